@@ -1,0 +1,215 @@
+//! The command line.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+
+use crate::load::Settings;
+use crate::model::{Mode, RunnerKind, SandboxMode, Size, Time, Tolerance};
+
+const MOST_JOBS: i64 = 1024;
+const EXIT_CODES: &str = "\
+Exit codes: 0 every case passed, 1 a solution failed, 2 the run cannot be trusted, \
+130 or 143 interrupted.";
+
+/// An online judge on your own machine. With no command, it grades the project.
+#[derive(Parser)]
+#[command(name = "grader", version, after_help = EXIT_CODES, max_term_width = 100, args_override_self = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: RunFlags,
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Build the solutions and grade them (the default)
+    #[command(after_help = EXIT_CODES)]
+    Run {
+        #[command(flatten)]
+        filters: Filters,
+        #[command(flatten)]
+        flags: RunFlags,
+    },
+    /// Show the problems, suites and cases found, and the limits in force
+    List {
+        #[command(flatten)]
+        filters: Filters,
+        #[command(flatten)]
+        settings: SettingFlags,
+    },
+    /// Show what the sandbox can do here, and which toolchains are installed
+    Doctor {
+        #[command(flatten)]
+        runner: RunnerFlags,
+    },
+    #[command(external_subcommand)]
+    Unknown(Vec<OsString>),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "General")]
+pub struct Global {
+    /// Act as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    pub directory: Option<PathBuf>,
+    /// List every case
+    #[arg(short, long, global = true, overrides_with = "quiet")]
+    pub verbose: bool,
+    /// Print only the total, warnings and errors
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// When to use colour
+    #[arg(long, value_name = "WHEN", global = true, default_value = "auto")]
+    pub color: ColorChoice,
+}
+
+#[derive(Args, Default)]
+pub struct Filters {
+    /// A problem, suite or case (turron, turron/TestD, turron/TestD/max), or a path under testdata/
+    #[arg(value_name = "FILTER")]
+    pub filters: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct RunFlags {
+    /// Cases to run at once [default: as many as the cores and the memory allow]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
+    pub jobs: Option<u16>,
+    /// Stop at the first failure
+    #[arg(long)]
+    pub fail_fast: bool,
+    /// Write a JSON report to PATH; with `-`, it is alone on stdout
+    #[arg(long, value_name = "PATH")]
+    pub json: Option<PathBuf>,
+    /// The longest that a build may take
+    #[arg(
+        long,
+        value_name = "TIME",
+        default_value = "10min",
+        allow_hyphen_values = true
+    )]
+    pub build_limit: Time,
+    #[command(flatten)]
+    pub runner: RunnerFlags,
+    #[command(flatten)]
+    pub settings: SettingFlags,
+}
+
+#[derive(Args)]
+pub struct RunnerFlags {
+    /// auto uses as much of the sandbox as the system gives; strict needs all of it
+    #[arg(long, value_name = "MODE", default_value = "auto")]
+    sandbox: SandboxChoice,
+    /// auto is native on Linux; portable enforces only the wall-clock and output limits
+    #[arg(long, value_name = "KIND", default_value = "auto")]
+    runner: RunnerChoice,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SandboxChoice {
+    Auto,
+    Strict,
+    Off,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum RunnerChoice {
+    Auto,
+    Native,
+    Portable,
+}
+
+impl RunnerFlags {
+    pub fn kind(&self) -> RunnerKind {
+        match self.runner {
+            RunnerChoice::Auto if cfg!(target_os = "linux") => RunnerKind::Native,
+            RunnerChoice::Native => RunnerKind::Native,
+            RunnerChoice::Auto | RunnerChoice::Portable => RunnerKind::Portable,
+        }
+    }
+
+    pub fn sandbox(&self) -> SandboxMode {
+        match self.sandbox {
+            SandboxChoice::Auto => SandboxMode::Auto,
+            SandboxChoice::Strict => SandboxMode::Strict,
+            SandboxChoice::Off => SandboxMode::Off,
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Settings, over those in grader.toml")]
+pub struct SettingFlags {
+    /// CPU time for a case: 2s, 500ms, or a number of seconds
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    time_limit: Option<Time>,
+    /// Wall-clock time for a case [default: twice the time limit, plus 1s]
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    wall_limit: Option<Time>,
+    /// Peak resident memory: 256MiB, 1GiB, or a number of MiB
+    #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
+    memory_limit: Option<Size>,
+    /// The most that a case may print
+    #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
+    output_limit: Option<Size>,
+    /// How to compare: tokens, lines or exact
+    #[arg(long, value_name = "MODE")]
+    compare: Option<Mode>,
+    /// Accept numbers within this absolute or relative error, such as 1e-6
+    #[arg(long, value_name = "ERROR", allow_hyphen_values = true)]
+    tolerance: Option<Tolerance>,
+    /// Accept letters in either case
+    #[arg(long)]
+    ignore_case: bool,
+    /// Use inputs and answers byte for byte, without cleaning their encoding and line ends
+    #[arg(long)]
+    raw: bool,
+}
+
+impl SettingFlags {
+    pub fn settings(&self) -> Settings {
+        Settings {
+            time_limit: self.time_limit,
+            wall_limit: self.wall_limit,
+            memory_limit: self.memory_limit,
+            output_limit: self.output_limit,
+            compare: self.compare,
+            tolerance: self.tolerance,
+            ignore_case: self.ignore_case.then_some(true),
+            raw: self.raw.then_some(true),
+        }
+    }
+}
+
+/// Reads the command line. On a usage error, `--help` or `--version`, it prints and exits.
+pub fn parse() -> (Global, Command) {
+    let mut words: Vec<OsString> = env::args_os().collect();
+    let cli = Cli::parse_from(&words);
+    let cli = match cli.command {
+        None => {
+            let (filters, flags) = (Filters::default(), cli.run);
+            return (cli.global, Command::Run { filters, flags });
+        }
+        Some(Command::Unknown(_)) => cli,
+        // Flags before the command are its own, as in `grader -j 1 run turron`.
+        Some(_) => {
+            let has_command = |&at: &usize| {
+                Cli::try_parse_from(&words[..=at]).is_ok_and(|cli| cli.command.is_some())
+            };
+            if let Some(at) = (1..words.len()).find(has_command) {
+                words[1..=at].rotate_right(1);
+            }
+            Cli::parse_from(&words)
+        }
+    };
+    (
+        cli.global,
+        cli.command.unwrap_or(Command::Unknown(Vec::new())),
+    )
+}

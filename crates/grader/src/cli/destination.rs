@@ -1,0 +1,87 @@
+//! Where a report goes. It is checked before grading, and written whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::Context;
+use crate::load;
+use crate::model::{Diagnostic, text};
+use crate::report::Console;
+
+pub enum Destination {
+    Stdout,
+    File(PathBuf),
+    /// A pipe or a device, which cannot be replaced.
+    Stream(PathBuf),
+}
+
+impl Destination {
+    /// `path` is the value of `flag`.
+    pub fn new(context: &Context, flag: &str, path: &Path) -> Result<Self, Diagnostic> {
+        if path == Path::new("-") || path == Path::new("/dev/stdout") {
+            return Ok(Self::Stdout);
+        }
+        let full = context.here.join(path);
+        let folder_exists = full.parent().is_some_and(Path::is_dir);
+        if context.names_problem(path) && (path.iter().count() == 1 || !folder_exists) {
+            let name = text::name(path.as_os_str());
+            return Err(Diagnostic::new(format!(
+                "`{flag}` needs a path, but `{name}` names a problem"
+            ))
+            .help(format!("did you mean `grader run {name} {flag} -`?")));
+        }
+        match fs::metadata(&full) {
+            Ok(found) if found.is_dir() => {
+                return Err(unwritable(&full, &io::ErrorKind::IsADirectory.into()));
+            }
+            Ok(found) if !found.is_file() => return Ok(Self::Stream(full)),
+            _ => {}
+        }
+        // A symlink is written through, not replaced.
+        let real = full.canonicalize().unwrap_or(full);
+        if let Ok(root) = &context.root
+            && (real == root.join(load::CONFIG) || real.starts_with(root.join(load::TESTDATA)))
+        {
+            let error = Diagnostic::new(format!("`{flag}` would write over the project's data"));
+            return Err(error
+                .path(real)
+                .help("choose a path outside testdata/, such as report.json"));
+        }
+        draft(&real).map_err(|cause| unwritable(&real, &cause))?;
+        Ok(Self::File(real))
+    }
+
+    pub fn write(&self, text: &str, console: &Console) -> Result<(), Diagnostic> {
+        let (path, written) = match self {
+            Self::Stdout => return console.print(text),
+            Self::Stream(path) => (
+                path,
+                File::create(path).and_then(|mut file| file.write_all(text.as_bytes())),
+            ),
+            Self::File(path) => (path, replace(path, text)),
+        };
+        written.map_err(|cause| unwritable(path, &cause))
+    }
+}
+
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let mut draft = draft(path)?;
+    draft.as_file_mut().write_all(text.as_bytes())?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+/// A temporary file beside `path`, with the permissions of an ordinary new file.
+fn draft(path: &Path) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    tempfile::Builder::new().make_in(folder, |name| File::create_new(name))
+}
+
+fn unwritable(path: &Path, cause: &io::Error) -> Diagnostic {
+    Diagnostic::new(format!("cannot write the report: {}", text::reason(cause)))
+        .path(path)
+        .help("name a file in a writable folder, or `-` for stdout")
+}

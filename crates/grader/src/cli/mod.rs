@@ -1,0 +1,140 @@
+//! The commands, one short file each, and what they share.
+
+mod args;
+mod destination;
+mod doctor;
+mod list;
+mod rerun;
+mod run;
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::ColorChoice;
+use etcetera::BaseStrategy;
+
+use self::args::{Command, Global, RunnerFlags};
+use crate::exec::Launcher;
+use crate::load::{self, Project, Settings};
+use crate::model::{Diagnostic, SandboxMode, Status, nearest, text};
+use crate::report::{self, Console, Detail};
+
+pub fn main() -> Status {
+    let (global, command) = args::parse();
+    let console = console(&global);
+    let ended = Context::new(&console, &global).and_then(|context| match command {
+        Command::Run { filters, flags } => run::run(&context, &filters.filters, &flags),
+        Command::List { filters, settings } => {
+            list::list(&context, &filters.filters, settings.settings())
+        }
+        Command::Doctor { runner } => doctor::doctor(&context, &runner),
+        Command::Unknown(words) => Err(unknown_command(&context, &words)),
+    });
+    ended.unwrap_or_else(|error| {
+        console.complain(&[], &[error]);
+        Status::Error
+    })
+}
+
+fn console(global: &Global) -> Console {
+    let colour = match global.color {
+        ColorChoice::Auto => None,
+        choice => Some(choice == ColorChoice::Always),
+    };
+    let detail = match (global.quiet, global.verbose) {
+        (true, _) => Detail::Quiet,
+        (_, true) => Detail::Verbose,
+        _ => Detail::Normal,
+    };
+    Console::new(colour, detail, env::current_dir().unwrap_or_default())
+}
+
+struct Context<'a> {
+    console: &'a Console,
+    /// The current folder, or the one that `-C` names.
+    here: PathBuf,
+    /// The project's folder.
+    root: Result<PathBuf, Diagnostic>,
+}
+
+impl<'a> Context<'a> {
+    fn new(console: &'a Console, global: &Global) -> Result<Self, Diagnostic> {
+        let folder = global.directory.as_deref().unwrap_or(Path::new("."));
+        // Entering it resolves it as the system does. We go back, so that other
+        // relative paths in the environment keep their meaning.
+        let here = env::set_current_dir(folder)
+            .and_then(|()| env::current_dir())
+            .map_err(|cause| {
+                let error = Diagnostic::new(format!(
+                    "cannot enter this folder: {}",
+                    text::reason(&cause)
+                ));
+                error.path(folder).help("give -C the folder of a project")
+            })?;
+        let _ = env::set_current_dir(&console.here);
+        Ok(Self {
+            console,
+            root: load::find_root(&here),
+            here,
+        })
+    }
+
+    fn project(&self, flags: Settings, filters: &[PathBuf]) -> Project {
+        match &self.root {
+            Ok(root) => Project::load(root, &self.here, flags, filters),
+            Err(error) => Project::failed(vec![error.clone()]),
+        }
+    }
+
+    /// Whether `word` is a problem's name, or starts with one as a filter does.
+    fn names_problem(&self, word: &Path) -> bool {
+        let first = word.iter().next().map(text::name).unwrap_or_default();
+        self.root
+            .as_ref()
+            .is_ok_and(|root| load::problem_ids(root).contains(&first))
+    }
+}
+
+/// `$GRADER_CACHE`, else a folder in the user's cache.
+fn cache_folder() -> Option<PathBuf> {
+    match env::var_os("GRADER_CACHE").filter(|folder| !folder.is_empty()) {
+        Some(folder) => std::path::absolute(folder).ok(),
+        None => Some(
+            etcetera::choose_base_strategy()
+                .ok()?
+                .cache_dir()
+                .join("grader"),
+        ),
+    }
+}
+
+fn launcher(flags: &RunnerFlags, hidden: &[PathBuf]) -> Result<Launcher, Diagnostic> {
+    Launcher::new(flags.kind(), flags.sandbox(), hidden).map_err(|cause| {
+        Diagnostic::new(format!("cannot run solutions: {}", text::reason(&cause))).help(
+            "they need a writable temporary folder (TMPDIR), and Linux with /proc or else `--runner portable`",
+        )
+    })
+}
+
+/// A warning if the runner gives less than was asked for; an error under `--sandbox strict`.
+fn shortfall(launcher: &Launcher) -> Result<Option<Diagnostic>, Diagnostic> {
+    let conditions = launcher.conditions();
+    match report::shortfall(conditions) {
+        Some(words) if conditions.sandbox == SandboxMode::Strict => Err(Diagnostic::new(words)
+            .help("`--sandbox strict` needs all of the sandbox; `auto` runs with what there is")),
+        words => Ok(words.map(Diagnostic::new)),
+    }
+}
+
+fn unknown_command(context: &Context, words: &[OsString]) -> Diagnostic {
+    let word = Path::new(words.first().map(OsString::as_os_str).unwrap_or_default());
+    let name = text::name(word.as_os_str());
+    let is_filter = context.names_problem(word) || word.iter().any(|part| part == load::TESTDATA);
+    let help = match nearest(&name, ["run", "list", "doctor", "help"]) {
+        _ if is_filter => format!("to grade it, use `grader run {name}`"),
+        Some(command) => format!("did you mean `grader {command}`?"),
+        None => "the commands are run, list and doctor; a filter goes after `run`".to_owned(),
+    };
+    Diagnostic::new(format!("unknown command `{name}`")).help(help)
+}

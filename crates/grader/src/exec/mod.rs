@@ -1,0 +1,26 @@
+//! Starts, limits, confines and measures processes. Knows nothing of verdicts.
+
+pub mod interrupt;
+pub mod machine;
+#[cfg(target_os = "linux")]
+mod native;
+mod outcome;
+mod portable;
+mod runner;
+mod scratch;
+#[cfg(unix)]
+#[allow(unsafe_code)]
+mod sys;
+pub mod tool;
+
+pub use outcome::{Cause, Ending, MOST_PROCESSES, Outcome, cpu_cutoff};
+pub use runner::{Launcher, Run, Runner};
+
+/// The first thing that `main` does. In a supervisor, which is this same
+/// program started by a worker, it never returns.
+pub fn init() {
+    #[cfg(target_os = "linux")]
+    native::supervise_if_asked();
+    #[cfg(unix)]
+    sys::reset_child_signal();
+}

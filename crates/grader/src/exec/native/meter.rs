@@ -1,0 +1,84 @@
+//! Adds up the CPU time and memory of all of a solution's processes.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use super::procfs::Process;
+use crate::exec::sys::Reaped;
+use crate::model::{Size, Time};
+
+#[derive(Default)]
+pub struct Meter {
+    /// The kernel's exact account, for processes that have been waited for.
+    reaped_cpu: Duration,
+    /// The most that a sample has shown.
+    sampled_cpu: Duration,
+    /// Each live process's own time at the last sample, by id and start time.
+    last_seen: HashMap<(Pid, u64), Duration>,
+    /// The sum of those times, the dead included. The kernel forgets the children
+    /// of a program that ignores SIGCHLD; this does not.
+    ever_seen: Duration,
+    peak_memory: Size,
+    /// The memory of all processes together at the last sample.
+    last_memory: Size,
+    last_sample: Duration,
+    /// For how long some thread was running or ready to.
+    runnable: Duration,
+}
+
+impl Meter {
+    pub fn add(&mut self, reaped: &Reaped) {
+        self.reaped_cpu += reaped.cpu;
+        self.peak_memory = self.peak_memory.max(reaped.memory);
+    }
+
+    /// Takes in the live processes, `elapsed` after the start.
+    pub fn sample(&mut self, processes: &[Process], elapsed: Duration) {
+        let mut seen = HashMap::with_capacity(processes.len());
+        let mut cpu = self.reaped_cpu;
+        for process in processes {
+            let key = (process.pid, process.started);
+            let before = self.last_seen.get(&key).copied().unwrap_or_default();
+            self.ever_seen += process.cpu.saturating_sub(before);
+            seen.insert(key, process.cpu.max(before));
+            cpu += process.cpu + process.children_cpu;
+        }
+        self.last_seen = seen;
+        self.sampled_cpu = self.sampled_cpu.max(cpu);
+
+        if processes.iter().any(|process| process.runnable) {
+            self.runnable += elapsed - self.last_sample;
+        }
+        self.last_sample = elapsed;
+        self.sample_memory(processes);
+    }
+
+    fn sample_memory(&mut self, processes: &[Process]) {
+        let resident = || processes.iter().map(|process| process.resident);
+        self.peak_memory = resident().fold(self.peak_memory, Size::max);
+        let mut together = Size(resident().map(|size| size.0).sum());
+        if together > self.peak_memory {
+            // After a fork most pages are shared, and must count once. This is slow to read.
+            together = Size(processes.iter().map(|process| process.share().0).sum());
+        }
+        // A child between `vfork` and `exec` shows its parent's memory as its own,
+        // so a total counts only if two samples in a row reach it.
+        self.peak_memory = self.peak_memory.max(together.min(self.last_memory));
+        self.last_memory = together;
+    }
+
+    pub fn cpu(&self) -> Time {
+        Time(self.reaped_cpu.max(self.sampled_cpu).max(self.ever_seen))
+    }
+
+    pub fn memory(&self) -> Size {
+        self.peak_memory
+    }
+
+    /// An estimate of the time spent waiting for a core.
+    pub fn waited(&self) -> Time {
+        Time(self.runnable.saturating_sub(self.cpu().0))
+    }
+}

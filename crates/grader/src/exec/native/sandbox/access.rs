@@ -1,0 +1,123 @@
+//! Landlock: the files that a solution may open. All else is refused.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use landlock::{
+    ABI, Access as _, AccessFs, AccessNet, BitFlags, CompatLevel, Compatible, PathBeneath, PathFd,
+    Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
+};
+
+use super::readable;
+
+/// The newest rules that we know; an older kernel enforces those that it has.
+const NEWEST: ABI = ABI::V10;
+
+pub struct Access {
+    hidden: Vec<PathBuf>,
+    /// `/proc` shows only the solution's own namespace.
+    private_proc: bool,
+    system: Vec<PathBuf>,
+    /// What each program seen so far needs besides.
+    runtimes: HashMap<PathBuf, Vec<PathBuf>>,
+}
+
+impl Access {
+    /// The error says why there is no Landlock here.
+    pub fn new(
+        hidden: Vec<PathBuf>,
+        home: Option<PathBuf>,
+        private_proc: bool,
+    ) -> Result<Self, String> {
+        required()
+            .handle_access(AccessFs::from_all(ABI::V1))
+            .and_then(Ruleset::create)
+            .map_err(|_| "the kernel does not offer it".to_owned())?;
+        Ok(Self {
+            system: readable::system(&[&hidden, home.as_slice()].concat()),
+            hidden,
+            private_proc,
+            runtimes: HashMap::new(),
+        })
+    }
+
+    pub fn rules(&mut self, program: &Path, input: &File, folder: &Path) -> io::Result<Rules> {
+        let runtime = self.runtimes.entry(program.to_owned()).or_insert_with(|| {
+            let mut paths = readable::runtime_of(program, &self.hidden);
+            paths.retain(|path| !self.system.iter().any(|outer| path.starts_with(outer)));
+            paths.push(program.to_owned());
+            paths
+        });
+        let build = || -> Result<RulesetCreated, RulesetError> {
+            let mut ruleset = Ruleset::default()
+                .handle_access(AccessFs::from_all(NEWEST))?
+                .handle_access(AccessNet::from_all(NEWEST))?
+                .scope(Scope::from_all(NEWEST))?
+                .create()?
+                // For those who open /dev/stdin.
+                .add_rule(PathBeneath::new(input, AccessFs::ReadFile))?;
+            for path in self.system.iter().chain(runtime.iter()) {
+                allow(&mut ruleset, path, AccessFs::from_read(NEWEST))?;
+            }
+            let write = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
+            allow(&mut ruleset, Path::new("/dev/null"), write)?;
+            let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
+            allow(&mut ruleset, folder, AccessFs::from_all(NEWEST) & !devices)?;
+            Ok(ruleset)
+        };
+        Ok(Rules {
+            ruleset: build().map_err(io::Error::other)?,
+            proc: Path::new(if self.private_proc {
+                "/proc"
+            } else {
+                "/proc/self"
+            }),
+        })
+    }
+}
+
+/// The rules for one run, ready for the child to take on.
+pub struct Rules {
+    ruleset: RulesetCreated,
+    /// Only the child can open its own `/proc/self`.
+    proc: &'static Path,
+}
+
+impl Rules {
+    pub fn enforce(mut self) -> io::Result<()> {
+        let read = AccessFs::ReadFile | AccessFs::ReadDir;
+        allow(&mut self.ruleset, self.proc, read).map_err(io::Error::other)?;
+        match self
+            .ruleset
+            .restrict_self()
+            .map_err(io::Error::other)?
+            .ruleset
+        {
+            RulesetStatus::NotEnforced => Err(io::ErrorKind::Unsupported.into()),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Whether Landlock keeps signals within the sandbox, as it does from Linux 6.12.
+pub fn confines_signals() -> bool {
+    required().scope(Scope::Signal).is_ok()
+}
+
+fn required() -> Ruleset {
+    Ruleset::default().set_compatibility(CompatLevel::HardRequirement)
+}
+
+/// A path that cannot be opened needs no rule.
+fn allow(
+    ruleset: &mut RulesetCreated,
+    path: &Path,
+    rights: BitFlags<AccessFs>,
+) -> Result<(), RulesetError> {
+    if let Ok(opened) = PathFd::new(path) {
+        ruleset.add_rule(PathBeneath::new(opened, rights))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,88 @@
+//! Confines solutions without root, in three layers that each work alone:
+//! Landlock for files, seccomp for system calls, namespaces for processes.
+
+mod access;
+mod namespaces;
+mod readable;
+mod syscalls;
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
+
+use self::access::Access;
+use self::syscalls::Signals;
+use super::wire::SandboxSetup;
+use crate::exec::sys::SingleThreaded;
+use crate::model::{Gap, Layer, text};
+
+pub struct Sandbox {
+    access: Option<Access>,
+    /// The system-call filter, if each solution must install it for itself.
+    filter: Option<Signals>,
+}
+
+impl Sandbox {
+    /// Sets up what lasts for all of a supervisor's runs, and says which layers
+    /// the system lacks. Failing to enter namespaces is an error.
+    pub fn enter(alone: SingleThreaded, setup: SandboxSetup) -> io::Result<(Self, Vec<Gap>)> {
+        if setup.namespaces {
+            namespaces::enter(alone)?;
+        }
+        set_no_new_privs(true)?;
+        let mut gaps = Vec::new();
+        let mut lacks = |layer: Layer, reason: String| gaps.push(Gap { layer, reason });
+
+        let hidden = setup.hidden.into_iter().map(Into::into).collect();
+        let access = Access::new(hidden, setup.home.map(Into::into), setup.namespaces)
+            .map_err(|reason| lacks(Layer::Landlock, reason))
+            .ok();
+        // In namespaces, the supervisor can live under the filter and hand it down.
+        // Outside them it needs calls that a solution must not have.
+        let filter = if setup.namespaces {
+            syscalls::install(Signals::Any).map(|()| None)
+        } else if access.is_some() && access::confines_signals() {
+            syscalls::probe().map(|()| Some(Signals::Any))
+        } else {
+            syscalls::probe().map(|()| Some(Signals::SelfOnly))
+        };
+        let filter = filter.map_err(|cause| lacks(Layer::Seccomp, text::reason(&cause)));
+        Ok((
+            Self {
+                access,
+                filter: filter.unwrap_or_default(),
+            },
+            gaps,
+        ))
+    }
+
+    /// What the child must do to itself, last of all, to become a confined `program`.
+    pub fn prepare(
+        &mut self,
+        program: &Path,
+        input: &File,
+        folder: &Path,
+    ) -> io::Result<impl FnMut() -> io::Result<()> + Send + Sync + use<>> {
+        let access = self.access.as_mut();
+        let mut rules = access
+            .map(|access| access.rules(program, input, folder))
+            .transpose()?;
+        let filter = self.filter;
+        Ok(move || {
+            // With no new privileges, even root does not get these back on `exec`.
+            let none = CapabilitySet::empty();
+            set_capabilities(
+                None,
+                CapabilitySets {
+                    effective: none,
+                    permitted: none,
+                    inheritable: none,
+                },
+            )?;
+            rules.take().map(access::Rules::enforce).transpose()?;
+            filter.map_or(Ok(()), syscalls::install)
+        })
+    }
+}

@@ -1,0 +1,70 @@
+//! Namespaces: a solution sees no other process and no network, and dies with
+//! its supervisor, which is process 1 there.
+
+use std::{fs, io, process};
+
+use rustix::mount::{MountFlags, MountPropagationFlags, mount, mount_change};
+use rustix::process::{Resource, Rlimit, Signal, getegid, geteuid, getrlimit, setrlimit};
+use rustix::thread::UnshareFlags;
+
+use crate::exec::MOST_PROCESSES;
+use crate::exec::sys::{self, SingleThreaded};
+use crate::model::text;
+
+/// Returns in a child of the caller; the caller itself waits for it and exits.
+pub fn enter(alone: SingleThreaded) -> io::Result<()> {
+    let (user, group) = (geteuid().as_raw(), getegid().as_raw());
+    let all = UnshareFlags::NEWUSER
+        | UnshareFlags::NEWPID
+        | UnshareFlags::NEWNET
+        | UnshareFlags::NEWIPC
+        | UnshareFlags::NEWNS;
+    step("create them", || alone.unshare(all))?;
+    step("map the user", || {
+        fs::write("/proc/self/setgroups", "deny")?;
+        fs::write("/proc/self/uid_map", format!("{user} {user} 1"))?;
+        fs::write("/proc/self/gid_map", format!("{group} {group} 1"))
+    })?;
+    if let Some(inner) = alone.fork()? {
+        let _ = sys::reap(inner);
+        process::exit(0);
+    }
+    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    step("mount /proc", || {
+        mount_change(
+            "/",
+            MountPropagationFlags::PRIVATE | MountPropagationFlags::REC,
+        )?;
+        let flags =
+            MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC | MountFlags::RDONLY;
+        Ok(mount("proc", "/proc", "proc", flags, None)?)
+    })?;
+    brake_forks()
+}
+
+/// Keeps a fork bomb small until the supervisor next counts. Root is exempt.
+fn brake_forks() -> io::Result<()> {
+    let system = rustix::system::uname();
+    let release = system.release().to_string_lossy();
+    let version: Vec<u32> = release
+        .split('.')
+        .map_while(|part| part.parse().ok())
+        .collect();
+    // Before this, the limit counts all of the user's processes, not the namespace's.
+    if version < vec![5, 14] {
+        return Ok(());
+    }
+    let ceiling = getrlimit(Resource::Nproc).maximum.unwrap_or(u64::MAX);
+    let most = Some(ceiling.min(4 * MOST_PROCESSES as u64));
+    Ok(setrlimit(
+        Resource::Nproc,
+        Rlimit {
+            current: most,
+            maximum: most,
+        },
+    )?)
+}
+
+fn step(what: &str, action: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    action().map_err(|cause| io::Error::other(format!("cannot {what}: {}", text::reason(&cause))))
+}

@@ -1,0 +1,78 @@
+//! What happened to a program, in the system's terms.
+
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Time, Usage};
+
+/// Processes and threads at one time; it leaves room for the JVM's.
+pub const MOST_PROCESSES: usize = 128;
+
+/// The CPU time at which a program is stopped. It is past the limit, so that a
+/// near miss, which load could explain, can be told from a clear one.
+pub fn cpu_cutoff(limit: Time) -> Time {
+    Time(limit.0 * 5 / 4 + Duration::from_millis(20))
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    pub ending: Ending,
+    pub usage: Usage,
+    /// How long it was ready to run but kept waiting, if that is known.
+    pub waited: Option<Time>,
+    /// The end of its stderr.
+    pub stderr: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    /// The runner ended it, or would have.
+    Stopped(Cause),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    Cpu,
+    Wall,
+    Memory,
+    /// The memory limit, with most of the memory in the stack.
+    Stack,
+    Output,
+    /// The output limit, in files.
+    Files,
+    Processes,
+    Cancelled,
+}
+
+impl From<ExitStatus> for Ending {
+    fn from(status: ExitStatus) -> Self {
+        #[cfg(unix)]
+        if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+            return Self::Signalled(signal);
+        }
+        Self::Exited(status.code().unwrap_or(-1))
+    }
+}
+
+/// Keeps the end of a stream, in bounded memory.
+#[derive(Default)]
+pub(super) struct Tail(Vec<u8>);
+
+impl Tail {
+    const KEPT: usize = 8 << 10;
+
+    pub fn push(&mut self, bytes: &[u8]) {
+        let bytes = &bytes[bytes.len().saturating_sub(Self::KEPT)..];
+        let excess = (self.0.len() + bytes.len()).saturating_sub(Self::KEPT);
+        self.0.drain(..excess);
+        self.0.extend_from_slice(bytes);
+    }
+
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.0
+    }
+}

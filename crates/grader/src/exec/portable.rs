@@ -1,0 +1,117 @@
+//! The runner for any system. It enforces the wall-clock and output limits,
+//! measures neither CPU time nor memory, and confines nothing.
+
+use std::io::{self, Read};
+use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::outcome::Tail;
+use super::scratch::{self, Scratch};
+use super::{Cause, Ending, Outcome, Run, Runner, interrupt, tool};
+use crate::model::{Time, Usage};
+
+/// How long a child that escaped may keep the pipes open after the program ends.
+const LINGER: Duration = Duration::from_secs(2);
+
+pub struct Portable;
+
+enum Piece {
+    Stdout(Vec<u8>),
+    Stderr(Vec<u8>),
+}
+
+impl Runner for Portable {
+    fn run(&mut self, run: Run) -> io::Result<Outcome> {
+        let folder = Scratch::new()?;
+        let mut command = folder.command(&run.program.path);
+        command
+            .stdin(run.stdin)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let start = Instant::now();
+        let mut child = tool::spawn_group(&mut command)
+            .map_err(|cause| scratch::start_error(&run.program.path, &cause))?;
+        let (sender, pieces) = mpsc::sync_channel(16);
+        forward(child.stdout.take(), sender.clone(), Piece::Stdout);
+        forward(child.stderr.take(), sender, Piece::Stderr);
+
+        let stop = AtomicBool::new(false);
+        let mut room = run.limits.output.0;
+        let mut overflowed = false;
+        let mut written = Ok(());
+        let mut stderr = Tail::default();
+        let (ending, wall) = thread::scope(|scope| {
+            let waiter = scope.spawn(|| {
+                let asked = || stop.load(Ordering::Relaxed).then_some(Cause::Cancelled);
+                let ending = tool::wait(&mut child, run.limits.wall.0, asked);
+                let wall = Time(start.elapsed());
+                tool::kill_group(&child);
+                (ending, wall)
+            });
+            let mut lingered = Duration::ZERO;
+            while lingered < LINGER {
+                let asked = Instant::now();
+                match pieces.recv_timeout(interrupt::GLANCE) {
+                    Ok(Piece::Stdout(bytes)) => {
+                        let fits = bytes.len().min(room.try_into().unwrap_or(usize::MAX));
+                        room -= fits as u64;
+                        overflowed |= fits < bytes.len();
+                        if written.is_ok() {
+                            written = run.stdout.write_all(&bytes[..fits]);
+                        }
+                    }
+                    Ok(Piece::Stderr(bytes)) => stderr.push(&bytes),
+                    Err(RecvTimeoutError::Timeout) => {}
+                    // The program closed both streams, and may still be running.
+                    Err(RecvTimeoutError::Disconnected) if waiter.is_finished() => break,
+                    Err(RecvTimeoutError::Disconnected) => thread::sleep(Duration::from_millis(1)),
+                }
+                if waiter.is_finished() {
+                    lingered += asked.elapsed().min(interrupt::GLANCE);
+                }
+                if overflowed || written.is_err() || (run.cancelled)() {
+                    stop.store(true, Ordering::Relaxed);
+                }
+            }
+            waiter
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        written?;
+        Ok(Outcome {
+            ending: if overflowed {
+                Ending::Stopped(Cause::Output)
+            } else {
+                ending?
+            },
+            usage: Usage {
+                wall,
+                ..Usage::default()
+            },
+            waited: None,
+            stderr: stderr.into_bytes(),
+        })
+    }
+}
+
+/// Reads a pipe on a thread that nobody joins, since the pipe may never close.
+fn forward(
+    pipe: Option<impl Read + Send + 'static>,
+    sender: SyncSender<Piece>,
+    piece: fn(Vec<u8>) -> Piece,
+) {
+    let Some(mut pipe) = pipe else { return };
+    thread::spawn(move || {
+        let mut buffer = vec![0; 64 << 10];
+        loop {
+            match pipe.read(&mut buffer) {
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+                Ok(length @ 1..) if sender.send(piece(buffer[..length].to_vec())).is_ok() => {}
+                _ => return,
+            }
+        }
+    });
+}

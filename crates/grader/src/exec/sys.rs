@@ -1,0 +1,139 @@
+//! The system calls that have no safe wrapper. All of the grader's `unsafe` is here.
+
+use std::{mem, ptr};
+
+/// wait-timeout needs SIGCHLD, which whoever started us may have ignored or blocked.
+pub fn reset_child_signal() {
+    reset_signals([libc::SIGCHLD]);
+}
+
+/// Gives `signals` their default action, and unblocks every signal.
+fn reset_signals(signals: impl IntoIterator<Item = i32>) {
+    // SAFETY: the default action runs none of our code, a number that cannot be
+    // set is only refused, and `none` is initialised before it is read.
+    unsafe {
+        for signal in signals {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        let mut none = mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, ptr::null_mut());
+    }
+}
+
+#[cfg(target_os = "linux")]
+pub use linux::*;
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
+    use std::process::{Command, ExitStatus};
+    use std::time::Duration;
+    use std::{fs, io, mem};
+
+    use rustix::process::Pid;
+    use rustix::thread::UnshareFlags;
+
+    use crate::model::Size;
+
+    /// Proof that this process is a supervisor, which never starts a thread.
+    #[derive(Clone, Copy)]
+    pub struct SingleThreaded(());
+
+    impl SingleThreaded {
+        /// For the very start of `main`. Drops the signal settings and the open
+        /// files that came from the grader's parent, so that no solution inherits them.
+        pub fn begin() -> io::Result<Self> {
+            if fs::read_dir("/proc/self/task")?.count() != 1 {
+                return Err(io::Error::other("the supervisor has more than one thread"));
+            }
+            super::reset_signals((1..=libc::SIGRTMAX()).filter(|&signal| signal != libc::SIGPIPE));
+            let open: Vec<i32> = fs::read_dir("/proc/self/fd")?
+                .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+                .collect();
+            for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
+                // SAFETY: this early, nothing in the program owns a descriptor above 2.
+                unsafe { libc::close(descriptor) };
+            }
+            Ok(Self(()))
+        }
+
+        pub fn unshare(self, flags: UnshareFlags) -> io::Result<()> {
+            // SAFETY: the hazard is threads that no longer share descriptors; there are none.
+            Ok(unsafe { rustix::thread::unshare_unsafe(flags) }?)
+        }
+
+        /// The child's id in the parent, `None` in the child.
+        pub fn fork(self) -> io::Result<Option<Pid>> {
+            // SAFETY: with no other thread, no lock is held across the fork.
+            match unsafe { libc::fork() } {
+                -1 => Err(io::Error::last_os_error()),
+                child => Ok(Pid::from_raw(child)),
+            }
+        }
+
+        /// Has `command` call `prepare` in the child, before the program starts.
+        pub fn before_exec(
+            self,
+            command: &mut Command,
+            prepare: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
+        ) {
+            // SAFETY: with no other thread, the child may allocate and lock as usual.
+            unsafe { command.pre_exec(prepare) };
+        }
+    }
+
+    /// A child that has ended, with what it and the children it waited for used.
+    pub struct Reaped {
+        pub status: ExitStatus,
+        pub cpu: Duration,
+        pub memory: Size,
+    }
+
+    /// Waits for one child to end, and releases it.
+    pub fn reap(child: Pid) -> io::Result<Reaped> {
+        let mut status = 0;
+        // SAFETY: `rusage` is plain integers, for which zero is valid.
+        let mut usage: libc::rusage = unsafe { mem::zeroed() };
+        let pid = child.as_raw_nonzero().get();
+        // SAFETY: both pointers are to live locals of the right type.
+        while unsafe { libc::wait4(pid, &mut status, libc::__WALL, &mut usage) } == -1 {
+            let cause = io::Error::last_os_error();
+            if cause.kind() != io::ErrorKind::Interrupted {
+                return Err(cause);
+            }
+        }
+        let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
+        Ok(Reaped {
+            status: ExitStatus::from_raw(status),
+            cpu: time(usage.ru_utime) + time(usage.ru_stime),
+            memory: Size((usage.ru_maxrss as u64) << 10),
+        })
+    }
+
+    /// A child that has ended and is not yet reaped. It is an error to have no children.
+    pub fn ended_child() -> io::Result<Option<Pid>> {
+        let flags = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT | libc::__WALL;
+        // SAFETY: zero is valid for `siginfo_t`, the pointer is to a live local, and
+        // `waitid` either fills in the process id or leaves it zero.
+        unsafe {
+            let mut info: libc::siginfo_t = mem::zeroed();
+            if libc::waitid(libc::P_ALL, 0, &mut info, flags) == -1 {
+                return Err(io::Error::last_os_error());
+            }
+            Ok(Pid::from_raw(info.si_pid()))
+        }
+    }
+
+    /// The CPU time of all the threads of a live process; `/proc` has only 10 ms ticks.
+    pub fn cpu_time(process: Pid) -> Option<Duration> {
+        let mut clock = 0;
+        // SAFETY: zero is valid for `timespec`, and both pointers are to live locals.
+        unsafe {
+            let mut time: libc::timespec = mem::zeroed();
+            let read = libc::clock_getcpuclockid(process.as_raw_nonzero().get(), &mut clock) == 0
+                && libc::clock_gettime(clock, &mut time) == 0;
+            read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Finds a problem's cases, and names whatever keeps a file from being one.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
+use super::pairing::{self, Group};
+use super::sniff::{self, Content};
+use super::walk::{self, DataFile};
+use super::{Findings, naming};
+use crate::model::{Case, Diagnostic, text};
+
+/// The cases under `folder`, by suite. A suite whose files are all faulty is there, empty.
+pub fn discover(
+    problem: &str,
+    folder: &Path,
+    findings: &mut Findings,
+) -> BTreeMap<String, Vec<Case>> {
+    let mut suites: BTreeMap<String, Vec<Case>> = BTreeMap::new();
+    let Some(mut listing) = walk::list(problem, folder, findings) else {
+        return suites;
+    };
+    for empty in &listing.empty_folders {
+        let scope = format!("{problem}/{}", text::relative(empty, folder));
+        let warning = Diagnostic::new("this folder holds no cases").path(empty);
+        findings.warning(&scope, warning.help("add cases to it, or remove it"));
+    }
+    listing
+        .files
+        .retain(|file| !naming::is_readme(pairing::split(&file.relative).1));
+    let files = &listing.files;
+    let paths: Vec<&str> = files.iter().map(|file| file.relative.as_str()).collect();
+    let pairing = pairing::pair(&paths);
+
+    for file in pairing.strays.iter().map(|&index| &files[index]) {
+        let suite = pairing::suite_of(pairing::split(&file.relative).0);
+        let scope = format!("{problem}/{suite}");
+        if file.regular {
+            findings.warning(&scope, stray(&file.path));
+        } else {
+            findings.error(&scope, irregular(file));
+        }
+    }
+    for group in pairing.groups {
+        let scope = format!("{problem}/{}/{}", group.suite, group.name);
+        let mut programs = Vec::new();
+        match case(&group, files, &mut programs) {
+            Ok(None) => {}
+            Ok(Some(case)) => suites.entry(group.suite).or_default().push(case),
+            Err(error) => {
+                suites.entry(group.suite).or_default();
+                findings.error(&scope, error);
+            }
+        }
+        for program in programs {
+            let warning = Diagnostic::new("ignored: a compiled program is never an answer");
+            findings.warning(&scope, warning.path(&program.path).help("remove it"));
+        }
+    }
+    for cases in suites.values_mut() {
+        cases.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+    }
+    suites
+}
+
+pub fn stray(path: &Path) -> Diagnostic {
+    Diagnostic::new("ignored: neither an input nor an answer")
+        .path(path)
+        .help("name a case's files NAME.in and NAME.out, or move this one away")
+}
+
+/// The case that a group of files makes. Answers that are really programs go
+/// to `programs`; if there is nothing else, there is no case.
+fn case<'a>(
+    group: &Group,
+    files: &'a [DataFile],
+    programs: &mut Vec<&'a DataFile>,
+) -> Result<Option<Case>, Diagnostic> {
+    let mut answers = Vec::new();
+    for file in group.answers.iter().map(|&index| &files[index]) {
+        match content(file)? {
+            Content::Program => programs.push(file),
+            _ => answers.push(file),
+        }
+    }
+    let inputs: Vec<&DataFile> = group.inputs.iter().map(|&index| &files[index]).collect();
+    let name = &group.name;
+    match (&inputs[..], &answers[..]) {
+        ([], []) => Ok(None),
+        ([], [answer, ..]) => Err(Diagnostic::new("no input file")
+            .path(&answer.path)
+            .help(format!("add its input, {name}.in, or remove this answer"))),
+        ([input], []) => Err(Diagnostic::new("no answer file")
+            .path(&input.path)
+            .help(format!(
+                "add the expected output, {name}.out, or remove this input"
+            ))),
+        ([first, second, ..], _) => Err(Diagnostic::new(format!(
+            "two cases have the id `{}/{name}`: {} and {}",
+            group.suite, first.relative, second.relative
+        ))
+        .path(&second.path)
+        .help("rename one of them")),
+        ([input], [answer, others @ ..]) => {
+            content(input)?;
+            for other in others {
+                if !same_bytes(&answer.path, &other.path).map_err(|e| unreadable(other, &e))? {
+                    return Err(Diagnostic::new(format!(
+                        "two different answers: {} and {}",
+                        answer.relative, other.relative
+                    ))
+                    .path(&input.path)
+                    .help("remove the wrong one"));
+                }
+            }
+            Ok(Some(Case {
+                name: name.clone(),
+                input: input.path.clone(),
+                answer: answer.path.clone(),
+            }))
+        }
+    }
+}
+
+/// What a file holds, unless it cannot serve as data at all.
+fn content(file: &DataFile) -> Result<Content, Diagnostic> {
+    if !file.regular {
+        return Err(irregular(file));
+    }
+    match sniff::content(&file.path).map_err(|cause| unreadable(file, &cause))? {
+        Content::LfsPointer => Err(Diagnostic::new("this is a Git LFS pointer, not the data")
+            .path(&file.path)
+            .help("fetch the data with `git lfs install && git lfs pull`")),
+        content => Ok(content),
+    }
+}
+
+fn irregular(file: &DataFile) -> Diagnostic {
+    Diagnostic::new("not a regular file: a FIFO, a socket or a device")
+        .path(&file.path)
+        .help("put a plain file in its place, or remove it")
+}
+
+fn unreadable(file: &DataFile, cause: &io::Error) -> Diagnostic {
+    Diagnostic::new(format!("cannot read this file: {}", text::reason(cause)))
+        .path(&file.path)
+        .help("make it readable")
+}
+
+fn same_bytes(a: &Path, b: &Path) -> io::Result<bool> {
+    if fs::metadata(a)?.len() != fs::metadata(b)?.len() {
+        return Ok(false);
+    }
+    let (mut a, mut b) = (
+        BufReader::new(File::open(a)?),
+        BufReader::new(File::open(b)?),
+    );
+    loop {
+        let (left, right) = (a.fill_buf()?, b.fill_buf()?);
+        let length = left.len().min(right.len());
+        if length == 0 || left[..length] != right[..length] {
+            return Ok(left.is_empty() && right.is_empty());
+        }
+        a.consume(length);
+        b.consume(length);
+    }
+}

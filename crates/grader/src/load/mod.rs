@@ -1,0 +1,52 @@
+//! From a project's folders and `grader.toml` to `Problem`s. Starts no process.
+
+mod cases;
+mod config;
+mod filter;
+mod naming;
+mod pairing;
+mod project;
+mod settings;
+mod sniff;
+mod solutions;
+mod walk;
+
+pub use project::{CONFIG, Project, TESTDATA, find_root, problem_ids};
+pub use settings::Settings;
+
+use crate::model::Diagnostic;
+
+/// An error or a warning about one part of a project.
+#[derive(Debug)]
+struct Finding {
+    /// The id of that problem, suite or case; empty for the whole project. A
+    /// run that selects none of it does not hear of it.
+    scope: String,
+    diagnostic: Diagnostic,
+}
+
+#[derive(Debug, Default)]
+struct Findings {
+    errors: Vec<Finding>,
+    warnings: Vec<Finding>,
+}
+
+impl Findings {
+    fn error(&mut self, scope: &str, diagnostic: Diagnostic) {
+        let scope = scope.to_owned();
+        self.errors.push(Finding { scope, diagnostic });
+    }
+
+    fn warning(&mut self, scope: &str, diagnostic: Diagnostic) {
+        let scope = scope.to_owned();
+        self.warnings.push(Finding { scope, diagnostic });
+    }
+}
+
+/// Whether `id` is `outer` or lies in it, by whole components.
+fn is_within(id: &str, outer: &str) -> bool {
+    outer.is_empty()
+        || id
+            .strip_prefix(outer)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}

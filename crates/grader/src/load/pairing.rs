@@ -1,0 +1,145 @@
+//! Pairs inputs with answers by their paths alone. Pure.
+//!
+//! Every path ends up in exactly one place: a group, or the strays.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::naming::{self, Role};
+
+/// The suite of cases that lie directly in the problem's folder.
+pub const MAIN_SUITE: &str = "main";
+
+/// The files that claim to be one case, as indices into the paths. A sound case
+/// has one input and an answer.
+#[derive(Debug, Default, PartialEq)]
+pub struct Group {
+    pub suite: String,
+    pub name: String,
+    pub inputs: Vec<usize>,
+    pub answers: Vec<usize>,
+}
+
+#[derive(Debug, Default)]
+pub struct Pairing {
+    pub groups: Vec<Group>,
+    pub strays: Vec<usize>,
+}
+
+/// One file's claim.
+struct Claim {
+    index: usize,
+    role: Role,
+    /// The suite's folder; empty for the problem's own.
+    folder: String,
+    name: String,
+}
+
+/// `paths` are relative to the problem's folder, with `/` between their parts.
+pub fn pair(paths: &[&str]) -> Pairing {
+    let marks: Vec<_> = paths.iter().map(|p| naming::marked(split(p).1)).collect();
+
+    // A folder called `out` that holds an input is just a suite of that name.
+    let mut plain_folders = HashSet::new();
+    for (path, mark) in paths.iter().zip(&marks) {
+        let Some((role, _)) = mark else { continue };
+        let contradicted = role_folders(path).filter(|folder| folder.role != *role);
+        plain_folders.extend(contradicted.map(|folder| &path[..folder.end]));
+    }
+    let bare_inputs: HashSet<String> = paths
+        .iter()
+        .filter_map(|path| Some(path.to_lowercase().strip_suffix(".a")?.to_owned()))
+        .collect();
+
+    let mut pairing = Pairing::default();
+    let mut claims: BTreeMap<(String, String), Vec<Claim>> = BTreeMap::new();
+    for (index, (path, mark)) in paths.iter().zip(marks).enumerate() {
+        let (folder, file) = split(path);
+        let by_folder = role_folders(path)
+            .filter(|folder| !plain_folders.contains(&path[..folder.end]))
+            .last();
+        let stem = naming::without_txt(file).to_owned();
+        let is_bare_input = || {
+            file.bytes().all(|byte| byte.is_ascii_digit())
+                || bare_inputs.contains(&path.to_lowercase())
+        };
+        let (role, name) = match (mark, &by_folder) {
+            (Some(mark), _) => mark,
+            (None, Some(folder)) => (folder.role, stem),
+            (None, None) if is_bare_input() => (Role::Input, stem),
+            (None, None) => {
+                pairing.strays.push(index);
+                continue;
+            }
+        };
+        let folder = match by_folder {
+            Some(cut) => {
+                let rest = folder[cut.end..].trim_start_matches('/');
+                let joined = format!("{}{rest}", &folder[..cut.start]);
+                joined.trim_end_matches('/').to_owned()
+            }
+            None => folder.to_owned(),
+        };
+        let key = (suite_of(&folder).to_owned(), name.to_lowercase());
+        claims.entry(key).or_default().push(Claim {
+            index,
+            role,
+            folder,
+            name,
+        });
+    }
+    pairing.groups = claims.into_values().flat_map(groups).collect();
+    pairing
+}
+
+/// Groups files whose ids differ at most in letter case. `A.INP` takes `a.out`,
+/// unless there is an `a.in` too.
+fn groups(claims: Vec<Claim>) -> Vec<Group> {
+    let mut inputs = claims.iter().filter(|claim| claim.role == Role::Input);
+    let (first, second) = (inputs.next(), inputs.next());
+    let only_input = first.filter(|_| second.is_none());
+    let mut groups: BTreeMap<(&str, bool), Group> = BTreeMap::new();
+    for claim in &claims {
+        let name = only_input.map_or(&claim.name, |input| &input.name);
+        // `1.in` and `main/1.out` share an id, but are no pair.
+        let apart = only_input.is_some_and(|input| input.folder != claim.folder);
+        let group = groups.entry((name, apart)).or_insert_with(|| Group {
+            suite: suite_of(&claim.folder).to_owned(),
+            name: name.clone(),
+            ..Group::default()
+        });
+        match claim.role {
+            Role::Input => group.inputs.push(claim.index),
+            Role::Answer => group.answers.push(claim.index),
+        }
+    }
+    groups.into_values().collect()
+}
+
+pub fn suite_of(folder: &str) -> &str {
+    if folder.is_empty() {
+        MAIN_SUITE
+    } else {
+        folder
+    }
+}
+
+/// A path's folder and its file name.
+pub fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// A folder on a path whose name gives a role, such as `input`.
+struct RoleFolder {
+    role: Role,
+    start: usize,
+    end: usize,
+}
+
+fn role_folders(path: &str) -> impl Iterator<Item = RoleFolder> {
+    let mut next = 0;
+    path.match_indices('/').filter_map(move |(end, _)| {
+        let start = std::mem::replace(&mut next, end + 1);
+        let role = naming::word_role(&path[start..end])?;
+        Some(RoleFolder { role, start, end })
+    })
+}

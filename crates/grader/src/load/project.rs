@@ -1,0 +1,296 @@
+//! Puts a project together. The folders say what exists; `grader.toml` only adjusts it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use alphanumeric_sort::compare_str;
+
+use super::config::{Config, ProblemTable, SuiteTable};
+use super::filter::{self, Filter};
+use super::{Finding, Findings, Settings, cases, is_within, naming, pairing, solutions, walk};
+use crate::model::{Case, Diagnostic, Problem, Suite, nearest, text};
+
+pub const CONFIG: &str = "grader.toml";
+pub const TESTDATA: &str = "testdata";
+const PROBLEMS: &str = "problems";
+
+/// The selected part of a project. With `errors`, `problems` is what is still sound.
+#[derive(Debug, Default)]
+pub struct Project {
+    pub problems: Vec<Problem>,
+    /// Problems set aside by `skip = true`.
+    pub skipped: Vec<String>,
+    pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// The nearest folder with a `grader.toml`, from `start` upwards.
+pub fn find_root(start: &Path) -> Result<PathBuf, Diagnostic> {
+    let root = start
+        .ancestors()
+        .find(|folder| folder.join(CONFIG).symlink_metadata().is_ok());
+    root.map(Path::to_owned).ok_or_else(|| {
+        Diagnostic::new(format!("no {CONFIG} in this folder or any above it"))
+            .path(start)
+            .help(format!(
+                "use -C to name a project, or create an empty {CONFIG} beside {TESTDATA}/"
+            ))
+    })
+}
+
+/// The names of the project's problems, sound or not.
+pub fn problem_ids(root: &Path) -> Vec<String> {
+    problem_folders(root, &mut Findings::default())
+        .into_keys()
+        .collect()
+}
+
+impl Project {
+    /// Loads what `filters` select, or everything if there are none. Paths among
+    /// them start at `here`, and `flags` outrank all settings in the file.
+    pub fn load(root: &Path, here: &Path, flags: Settings, filters: &[PathBuf]) -> Self {
+        let config = match Config::read(&root.join(CONFIG)) {
+            Ok(config) => config,
+            Err(errors) => return Self::failed(errors),
+        };
+        let mut loader = Loader {
+            root,
+            config: &config,
+            flags,
+            findings: Findings::default(),
+        };
+        let (mut problems, mut skipped) = loader.problems();
+        let findings = loader.findings;
+
+        let testdata = root.join(TESTDATA);
+        let filter = Filter {
+            bases: [here, root],
+            testdata: &testdata,
+            problems: &problems,
+            skipped: &skipped,
+            errors: &findings.errors,
+        };
+        let mut ids = Vec::new();
+        let mut unmatched = Vec::new();
+        for word in filters {
+            match filter.resolve(word) {
+                Ok(found) => ids.extend(found),
+                Err(error) => unmatched.push(error),
+            }
+        }
+        if !unmatched.is_empty() {
+            return Self::failed(unmatched);
+        }
+        if filters.is_empty() {
+            ids.push(String::new());
+        }
+
+        filter::keep_selected(&mut problems, &ids);
+        let selected = |scope: &str| {
+            ids.iter()
+                .any(|id| is_within(scope, id) || is_within(id, scope))
+        };
+        let heard = |findings: Vec<Finding>| -> Vec<Diagnostic> {
+            let findings = findings.into_iter().filter(|found| selected(&found.scope));
+            findings.map(|found| found.diagnostic).collect()
+        };
+        skipped.retain(|id| selected(id));
+        let mut errors = heard(findings.errors);
+        if problems.is_empty() && errors.is_empty() {
+            let help = if skipped.is_empty() {
+                format!("add {TESTDATA}/<problem>/<suite>/<case>.in, with <case>.out beside it")
+            } else {
+                format!("every problem has `skip = true` in {CONFIG}; remove one")
+            };
+            errors.push(Diagnostic::new("no cases to run").path(testdata).help(help));
+        }
+        Self {
+            problems,
+            skipped,
+            errors,
+            warnings: heard(findings.warnings),
+        }
+    }
+
+    pub fn failed(errors: Vec<Diagnostic>) -> Self {
+        Self {
+            errors,
+            ..Self::default()
+        }
+    }
+}
+
+/// The folders under `testdata/` and `problems/`, by id.
+fn problem_folders(root: &Path, findings: &mut Findings) -> BTreeMap<String, OsString> {
+    let mut folders = BTreeMap::new();
+    for parent in [TESTDATA, PROBLEMS] {
+        let folder = root.join(parent);
+        let listed = fs::read_dir(&folder).and_then(|entries| {
+            let paths = entries.map(|entry| Ok(entry?.path()));
+            paths.collect::<Result<BTreeSet<PathBuf>, _>>()
+        });
+        let paths = match listed {
+            Ok(paths) => paths,
+            Err(cause) if cause.kind() == ErrorKind::NotFound && !folder.is_symlink() => continue,
+            Err(cause) => {
+                let message = format!("cannot read this folder: {}", text::reason(&cause));
+                let error = Diagnostic::new(message).path(folder);
+                findings.error("", error.help("make it a readable folder"));
+                continue;
+            }
+        };
+        for path in paths.iter().filter(|path| !walk::is_litter(path)) {
+            let folder_name = path.file_name().unwrap_or_default();
+            let name = text::name(folder_name);
+            // A broken link may be a problem whose data is lost.
+            if path.is_dir() || !path.exists() {
+                folders.insert(name, folder_name.to_owned());
+            } else if parent != TESTDATA || naming::is_readme(&name) {
+                continue;
+            } else if naming::marked(&name).is_some() {
+                let error = Diagnostic::new("this file belongs to no problem").path(path);
+                findings.error(
+                    "",
+                    error.help(format!("move it into {TESTDATA}/<problem>/")),
+                );
+            } else {
+                findings.warning("", cases::stray(path));
+            }
+        }
+    }
+    folders
+}
+
+struct Loader<'a> {
+    root: &'a Path,
+    config: &'a Config,
+    flags: Settings,
+    findings: Findings,
+}
+
+impl Loader<'_> {
+    /// The problems that can be graded, and the ids of those set aside.
+    fn problems(&mut self) -> (Vec<Problem>, Vec<String>) {
+        let config = self.config;
+        let folders = problem_folders(self.root, &mut self.findings);
+        for (id, table) in &config.problems {
+            if !folders.contains_key(id) {
+                let message = format!("no folder {TESTDATA}/{id} for this problem");
+                let error = config.file.error(table.span.clone(), message);
+                self.findings
+                    .error("", error.help(advice(id, folders.keys())));
+            }
+        }
+        let mut folders: Vec<_> = folders.into_iter().collect();
+        folders.sort_by(|a, b| compare_str(&a.0, &b.0));
+
+        let (mut problems, mut skipped) = (Vec::new(), Vec::new());
+        let unlisted = ProblemTable::default();
+        for (id, folder) in folders {
+            let table = config.problems.get(&id).unwrap_or(&unlisted);
+            if table.skip {
+                skipped.push(id);
+            } else {
+                problems.extend(self.problem(id, Path::new(&folder), table));
+            }
+        }
+        (problems, skipped)
+    }
+
+    fn problem(&mut self, id: String, folder: &Path, table: &ProblemTable) -> Option<Problem> {
+        let data = self.root.join(TESTDATA).join(folder);
+        let own = self.root.join(PROBLEMS).join(folder);
+        let first_error = self.findings.errors.len();
+        let found = match data.symlink_metadata() {
+            Ok(_) => cases::discover(&id, &data, &mut self.findings),
+            Err(_) => BTreeMap::new(),
+        };
+        if found.is_empty() {
+            if self.findings.errors.len() == first_error {
+                let error = Diagnostic::new(format!("problem `{id}` has no cases")).help(format!(
+                    "add NAME.in and NAME.out here, or set `skip = true` under [problems.{id}]"
+                ));
+                self.findings.error(&id, error.path(data));
+            }
+            return None;
+        }
+        let suites = self.suites(&id, found, table, first_error);
+
+        // Comparing with the answer instead would give wrong verdicts.
+        let tools = ["checker", "interactor"].map(|tool| solutions::files_named(&own, tool));
+        if let Some(tool) = tools.concat().first() {
+            let error = Diagnostic::new("checkers and interactors are not supported").path(tool);
+            let help = format!("set `skip = true` under [problems.{id}], or remove this file");
+            self.findings.error(&id, error.help(help));
+            return None;
+        }
+        let mut solutions = Vec::new();
+        for solution in solutions::find(self.root, &own, table, &self.config.file) {
+            match solution {
+                Ok(solution) => solutions.push(solution),
+                Err(error) => self.findings.error(&id, error),
+            }
+        }
+        Some(Problem {
+            id,
+            title: table.title.clone(),
+            solutions,
+            suites,
+        })
+    }
+
+    /// The errors from `first_error` on are about this problem's data.
+    fn suites(
+        &mut self,
+        problem: &str,
+        found: BTreeMap<String, Vec<Case>>,
+        table: &ProblemTable,
+        first_error: usize,
+    ) -> Vec<Suite> {
+        let faulty: BTreeSet<String> = self.findings.errors[first_error..]
+            .iter()
+            .map(|error| pairing::split(&error.scope).0.to_owned())
+            .collect();
+        for (name, suite) in &table.suites {
+            if !found.contains_key(name) {
+                let message = format!("no cases in {TESTDATA}/{problem}/{name} for this suite");
+                let error = self.config.file.error(suite.span.clone(), message);
+                self.findings
+                    .error(problem, error.help(advice(name, found.keys())));
+            }
+        }
+        let unlisted = SuiteTable::default();
+        let inherited = table.settings.over(self.config.defaults);
+        let mut suites: Vec<Suite> = found
+            .into_iter()
+            .map(|(name, cases)| {
+                let own = table.suites.get(&name).unwrap_or(&unlisted);
+                let settings = self.flags.over(own.settings).over(inherited);
+                Suite {
+                    points: own.points,
+                    scoring: own.scoring,
+                    limits: settings.limits(),
+                    comparison: settings.comparison(),
+                    raw: settings.raw.unwrap_or_default(),
+                    // An error about the problem as a whole may hide cases of any suite.
+                    whole: !faulty.contains("") && !faulty.contains(&format!("{problem}/{name}")),
+                    name,
+                    cases,
+                }
+            })
+            .collect();
+        suites.sort_by(|a, b| compare_str(&a.name, &b.name));
+        suites
+    }
+}
+
+/// The fix for a table that names no folder.
+fn advice<'a>(name: &str, folders: impl Iterator<Item = &'a String>) -> String {
+    match nearest(name, folders) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "add its cases, or remove this table".to_owned(),
+    }
+}

@@ -1,0 +1,52 @@
+//! Recognises files that are named like test data but are something else.
+
+use std::fs::{File, Metadata};
+use std::io::{self, Read};
+use std::path::Path;
+
+#[derive(Debug, PartialEq)]
+pub enum Content {
+    Data,
+    /// A compiled program, such as `a.out`.
+    Program,
+    /// The few lines that Git LFS leaves in place of a file it has not fetched.
+    LfsPointer,
+}
+
+const PROGRAM_MAGIC: &[&[u8]] = &[
+    b"\x7fELF",
+    b"\xcf\xfa\xed\xfe",
+    b"\xce\xfa\xed\xfe",
+    b"\xca\xfe\xba\xbe",
+    b"MZ\x90\0",
+    b"MZx\0",
+];
+
+/// Goes by the first bytes, not by the mode: on FAT and on shared drives every
+/// file is executable.
+pub fn content(path: &Path) -> io::Result<Content> {
+    let mut head = Vec::with_capacity(64);
+    File::open(path)?.take(64).read_to_end(&mut head)?;
+    Ok(
+        if PROGRAM_MAGIC.iter().any(|magic| head.starts_with(magic)) {
+            Content::Program
+        } else if head.starts_with(b"version https://git-lfs.github.com/spec/") {
+            Content::LfsPointer
+        } else {
+            Content::Data
+        },
+    )
+}
+
+/// Whether the system would start this file as a program.
+#[cfg(unix)]
+pub fn is_executable(_path: &Path, metadata: &Metadata) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    metadata.is_file() && metadata.permissions().mode() & 0o111 != 0
+}
+
+#[cfg(not(unix))]
+pub fn is_executable(path: &Path, metadata: &Metadata) -> bool {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    metadata.is_file() && ["exe", "bat", "cmd", "com"].iter().any(|e| extension == *e)
+}

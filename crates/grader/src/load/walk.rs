@@ -1,0 +1,99 @@
+//! Lists the files under a problem's data folder, within stated limits.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::{Findings, naming};
+use crate::model::{Diagnostic, text};
+
+/// Folders below the problem's own.
+const DEEPEST: usize = 32;
+/// Files and folders of one problem: room for 100,000 cases and more.
+const MOST_ENTRIES: usize = 250_000;
+
+pub struct DataFile {
+    pub path: PathBuf,
+    /// From the problem's folder, with `/` between its parts.
+    pub relative: String,
+    /// False for a FIFO, a socket or a device.
+    pub regular: bool,
+}
+
+#[derive(Default)]
+pub struct Listing {
+    pub files: Vec<DataFile>,
+    /// Folders with nothing in them but litter.
+    pub empty_folders: Vec<PathBuf>,
+}
+
+/// `None` if the folder is past a limit. Symlinks are followed.
+pub fn list(problem: &str, folder: &Path, findings: &mut Findings) -> Option<Listing> {
+    let wanted = |entry: &DirEntry| entry.depth() == 0 || !is_litter(entry.path());
+    let walk = WalkDir::new(folder).follow_links(true).into_iter();
+    let mut listing = Listing::default();
+    for (seen, entry) in walk.filter_entry(wanted).enumerate() {
+        if seen > MOST_ENTRIES {
+            let error = Diagnostic::new(format!("more than {MOST_ENTRIES} files and folders"));
+            findings.error(
+                problem,
+                error
+                    .path(folder)
+                    .help("split the problem, or join small cases"),
+            );
+            return None;
+        }
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(cause) => {
+                let path = cause.path().unwrap_or(folder);
+                if !is_litter(path) {
+                    findings.error(problem, unreadable(&cause, path));
+                }
+                continue;
+            }
+        };
+        // The walk is depth first, so a folder's first entry follows it directly.
+        let parent = entry.path().parent();
+        listing
+            .empty_folders
+            .pop_if(|last| Some(last.as_path()) == parent);
+        if !entry.file_type().is_dir() {
+            listing.files.push(DataFile {
+                relative: text::relative(entry.path(), folder),
+                regular: entry.file_type().is_file(),
+                path: entry.into_path(),
+            });
+        } else if entry.depth() > DEEPEST {
+            let error = Diagnostic::new(format!("folders are nested more than {DEEPEST} deep"));
+            findings.error(
+                problem,
+                error.path(entry.path()).help("move its cases further up"),
+            );
+            return None;
+        } else if entry.depth() > 0 {
+            listing.empty_folders.push(entry.into_path());
+        }
+    }
+    listing.files.sort_by(|a, b| a.relative.cmp(&b.relative));
+    listing.empty_folders.sort();
+    Some(listing)
+}
+
+pub fn is_litter(path: &Path) -> bool {
+    naming::is_litter(&text::name(path.file_name().unwrap_or_default()))
+}
+
+fn unreadable(cause: &walkdir::Error, path: &Path) -> Diagnostic {
+    let error = match cause.io_error() {
+        None => Diagnostic::new("symlink loop: this link leads back to a folder that holds it")
+            .help("remove the link"),
+        Some(cause) if path.is_symlink() => {
+            Diagnostic::new(format!("broken symlink: {}", text::reason(cause)))
+                .help("point the link at a file, or remove it")
+        }
+        Some(cause) => Diagnostic::new(format!("cannot read this: {}", text::reason(cause)))
+            .help("make it readable, or remove it"),
+    };
+    error.path(path)
+}

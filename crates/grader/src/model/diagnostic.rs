@@ -1,0 +1,84 @@
+//! An error or a warning for the user: what is wrong, where, and the fix.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub message: String,
+    pub path: Option<PathBuf>,
+    pub place: Option<Box<Place>>,
+    pub help: Option<String>,
+}
+
+/// A stretch of one line of a file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    /// Counted from 1.
+    pub line: usize,
+    pub text: String,
+    /// Bytes of `text`.
+    pub span: Range<usize>,
+}
+
+impl Place {
+    /// The place of the bytes `span` of `source`, cut at the end of its first line.
+    pub fn of(source: &str, span: Range<usize>) -> Self {
+        let start = source.floor_char_boundary(span.start);
+        let line_start = source[..start].rfind('\n').map_or(0, |at| at + 1);
+        let line_end = source[start..]
+            .find('\n')
+            .map_or(source.len(), |at| start + at);
+        let end = source.ceil_char_boundary(span.end.clamp(start, line_end));
+        Self {
+            line: source[..start].matches('\n').count() + 1,
+            text: source[line_start..line_end].to_owned(),
+            span: start - line_start..end - line_start,
+        }
+    }
+}
+
+impl Diagnostic {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self {
+            message: message.into(),
+            path: None,
+            place: None,
+            help: None,
+        }
+    }
+
+    pub fn path(mut self, path: impl Into<PathBuf>) -> Self {
+        self.path = Some(path.into());
+        self
+    }
+
+    pub fn place(mut self, place: Place) -> Self {
+        self.place = Some(Box::new(place));
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+}
+
+/// The name that `word` is most likely a misspelling of, if any is close.
+pub fn nearest<S: AsRef<str>>(word: &str, names: impl IntoIterator<Item = S>) -> Option<S> {
+    let word = word.to_lowercase();
+    let likeness = |name: &S| {
+        let name = name.as_ref().to_lowercase();
+        // The two measures forgive different slips: swapped letters, and a lost ending.
+        strsim::normalized_damerau_levenshtein(&word, &name) + strsim::jaro_winkler(&word, &name)
+    };
+    if word.len() > 256 {
+        return None;
+    }
+    names
+        .into_iter()
+        .map(|name| (likeness(&name), name))
+        .filter(|(likeness, _)| *likeness > 1.2)
+        .reduce(|best, next| if next.0 > best.0 { next } else { best })
+        .map(|(_, name)| name)
+}

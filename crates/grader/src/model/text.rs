@@ -1,0 +1,76 @@
+//! Arbitrary bytes as text that is safe to show.
+
+use std::ffi::OsStr;
+use std::fmt::Write;
+use std::path::Path;
+
+/// One line of visible text: control and invisible characters, and bytes that
+/// are not UTF-8, become escapes such as `\n`, `\x1b` and `\u{feff}`.
+pub fn printable(bytes: impl AsRef<[u8]>) -> String {
+    escape(bytes.as_ref(), is_hidden)
+}
+
+/// A file's name as an id. Only bytes that are not UTF-8 are escaped, so that
+/// different names stay different.
+pub fn name(name: &OsStr) -> String {
+    escape(name.as_encoded_bytes(), |_| false)
+}
+
+/// A path as seen from `base`, with `/` between its parts. One outside `base` stays whole.
+pub fn relative(path: &Path, base: &Path) -> String {
+    match path.strip_prefix(base) {
+        Ok(inside) if inside.as_os_str().is_empty() => ".".to_owned(),
+        Ok(inside) => inside.iter().map(name).collect::<Vec<_>>().join("/"),
+        Err(_) => name(path.as_os_str()),
+    }
+}
+
+/// `1 case`, `2 cases`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// What went wrong, without the `(os error 2)` that Rust appends.
+pub fn reason(error: &std::io::Error) -> String {
+    let text = error.to_string();
+    let words = text.split(" (os error").next().unwrap_or_default();
+    let mut letters = words.chars();
+    let first = letters.next().map(|first| first.to_ascii_lowercase());
+    first.into_iter().chain(letters).collect()
+}
+
+fn is_hidden(c: char) -> bool {
+    c.is_control()
+        || c.is_whitespace() && c != ' '
+        || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}' | '\u{feff}')
+}
+
+fn escape(bytes: &[u8], hidden: fn(char) -> bool) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            match c {
+                _ if !hidden(c) => text.push(c),
+                '\n' | '\r' | '\t' | '\u{80}'.. => text.extend(c.escape_default()),
+                _ => _ = write!(text, "\\x{:02x}", u32::from(c)),
+            }
+        }
+        for byte in chunk.invalid() {
+            _ = write!(text, "\\x{byte:02x}");
+        }
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_printable_can_steer_a_terminal() {
+        assert_eq!(printable(b"\x1b[2J\xff\r\n"), r"\x1b[2J\xff\r\n");
+        assert_eq!(printable("\u{9b}\u{202e}\u{a0}"), r"\u{9b}\u{202e}\u{a0}");
+        assert_eq!(printable("turrón 巧"), "turrón 巧");
+    }
+}

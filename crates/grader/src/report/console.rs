@@ -1,0 +1,66 @@
+//! The user's terminal, or the pipes that stand for it.
+
+use std::env;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use super::diagnostics;
+use crate::model::{Diagnostic, text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    Quiet,
+    Normal,
+    Verbose,
+}
+
+pub struct Console {
+    pub detail: Detail,
+    /// The columns to fit: the terminal's, or 80 in a pipe.
+    pub width: usize,
+    /// Paths under this folder are shown relative to it.
+    pub here: PathBuf,
+    colour_stderr: bool,
+}
+
+impl Console {
+    /// With `colour` unset, each stream is coloured if it is a terminal that wants it.
+    pub fn new(colour: Option<bool>, detail: Detail, here: PathBuf) -> Self {
+        let wanted = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+            && env::var_os("TERM").is_none_or(|name| name != "dumb");
+        colored::control::set_override(colour.unwrap_or(wanted && io::stdout().is_terminal()));
+        #[cfg(windows)]
+        let _ = colored::control::set_virtual_terminal(true);
+        let columns = terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0);
+        Self {
+            detail,
+            width: columns.map_or(80, usize::from).clamp(40, 160),
+            here,
+            colour_stderr: colour.unwrap_or(wanted && io::stderr().is_terminal()),
+        }
+    }
+
+    pub fn path(&self, path: &Path) -> String {
+        text::printable(text::relative(path, &self.here))
+    }
+
+    /// Writes to stdout. A reader that has left, as `head` does, is no error.
+    pub fn print(&self, text: &str) -> Result<(), Diagnostic> {
+        let mut stdout = io::stdout().lock();
+        match stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush())
+        {
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Diagnostic::new(
+                format!("cannot write to stdout: {}", text::reason(&cause)),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes to stderr, warnings first. If that fails, there is nowhere left to say so.
+    pub fn complain(&self, warnings: &[Diagnostic], errors: &[Diagnostic]) {
+        let text = diagnostics::render(warnings, errors, self, self.colour_stderr);
+        let _ = io::stderr().write_all(text.as_bytes());
+    }
+}

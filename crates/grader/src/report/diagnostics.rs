@@ -1,0 +1,64 @@
+//! Errors and warnings, laid out as a compiler lays out its own.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::{Console, Detail};
+use crate::model::Diagnostic;
+use crate::model::text::{count, printable};
+
+/// Of each kind, the rest are only counted, unless `-v` asks for all.
+const MOST_SHOWN: usize = 10;
+
+pub fn render(
+    warnings: &[Diagnostic],
+    errors: &[Diagnostic],
+    console: &Console,
+    colour: bool,
+) -> String {
+    let renderer = if colour {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    }
+    .term_width(console.width);
+    let most = if console.detail == Detail::Verbose {
+        usize::MAX
+    } else {
+        MOST_SHOWN
+    };
+    let mut text = String::new();
+    for (level, noun, all) in [
+        (Level::WARNING, "more warning", warnings),
+        (Level::ERROR, "more error", errors),
+    ] {
+        for diagnostic in all.iter().take(most) {
+            text += &renderer.render(&[group(level.clone(), diagnostic, console)]);
+            text.push('\n');
+        }
+        if all.len() > most {
+            text += &format!("… and {}; -v shows all\n", count(all.len() - most, noun));
+        }
+    }
+    text
+}
+
+fn group<'a>(level: Level<'a>, diagnostic: &Diagnostic, console: &Console) -> Group<'a> {
+    let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)));
+    if let Some(path) = diagnostic.path.as_ref().map(|path| console.path(path)) {
+        group = match &diagnostic.place {
+            None => group.element(Origin::path(path)),
+            Some(place) => {
+                let shown = |end: usize| printable(place.text[..end].replace('\t', " "));
+                let span = shown(place.span.start).len()..shown(place.span.end).len();
+                let snippet = Snippet::source(shown(place.text.len()))
+                    .line_start(place.line)
+                    .path(path);
+                group.element(snippet.annotation(AnnotationKind::Primary.span(span)))
+            }
+        };
+    }
+    match &diagnostic.help {
+        Some(help) => group.element(Level::HELP.message(printable(help))),
+        None => group,
+    }
+}

@@ -1,0 +1,115 @@
+//! Fits text into columns, by the width that it has on a terminal.
+
+use colored::{Color, ColoredString, Colorize};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::model::Verdict;
+
+const GAP: usize = 2;
+/// The first column is never squeezed below this.
+const NARROWEST_NAME: usize = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Align {
+    Left,
+    Right,
+}
+
+pub enum Row {
+    Cells(Vec<ColoredString>),
+    /// A line that spans the columns.
+    Text(String),
+}
+
+/// Rows under `headings`. The first column gives way if they are wider than `width`.
+pub fn columns(headings: &[(&str, Align)], rows: Vec<Row>, width: usize) -> String {
+    let header = Row::Cells(headings.iter().map(|(heading, _)| heading.bold()).collect());
+    let rows: Vec<Row> = [header].into_iter().chain(rows).collect();
+    let mut widths = vec![0; headings.len()];
+    for row in &rows {
+        if let Row::Cells(cells) = row {
+            for (width, cell) in widths.iter_mut().zip(cells) {
+                *width = cell.width().max(*width);
+            }
+        }
+    }
+    let others: usize = widths[1..].iter().map(|width| width + GAP).sum();
+    widths[0] = widths[0].min(width.saturating_sub(others).max(NARROWEST_NAME));
+
+    let mut text = String::new();
+    for row in rows {
+        let line = match row {
+            Row::Text(line) => line,
+            Row::Cells(cells) => {
+                let cells = cells.into_iter().zip(&widths).zip(headings);
+                let padded = cells.map(|((mut cell, &width), (_, align))| {
+                    cell.input = shorten_middle(&cell.input, width);
+                    let padding = " ".repeat(width.saturating_sub(cell.width()));
+                    match align {
+                        Align::Left => format!("{cell}{padding}"),
+                        Align::Right => format!("{padding}{cell}"),
+                    }
+                });
+                padded.collect::<Vec<_>>().join(&" ".repeat(GAP))
+            }
+        };
+        text += line.trim_end();
+        text.push('\n');
+    }
+    text
+}
+
+/// Names mostly differ at their ends, so it is the middle that goes.
+fn shorten_middle(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.to_owned();
+    }
+    let start: String = within(text.chars(), (width - 1) / 2).collect();
+    let end: Vec<char> = within(text.chars().rev(), width - 1 - start.width()).collect();
+    format!("{start}…{}", end.iter().rev().collect::<String>())
+}
+
+pub fn shorten(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.to_owned();
+    }
+    within(text.chars(), width.saturating_sub(1))
+        .chain(['…'])
+        .collect()
+}
+
+fn within(letters: impl Iterator<Item = char>, width: usize) -> impl Iterator<Item = char> {
+    let mut used = 0;
+    letters.take_while(move |letter| {
+        used += letter.width().unwrap_or(0);
+        used <= width
+    })
+}
+
+/// Breaks `text` at spaces into lines that fit `width`, each after `indent`.
+pub fn wrap(text: &str, indent: &str, width: usize) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.width() + 1 + word.width() <= width => *line += &format!(" {word}"),
+            _ => lines.push(format!("{indent}{word}")),
+        }
+    }
+    lines.join("\n")
+}
+
+pub fn verdict(verdict: Verdict) -> ColoredString {
+    let colour = match verdict {
+        Verdict::Accepted => Color::Green,
+        Verdict::Skipped => return verdict.code().dimmed(),
+        Verdict::Time | Verdict::Memory | Verdict::Output | Verdict::Presentation => Color::Yellow,
+        Verdict::WrongAnswer | Verdict::RunTime | Verdict::Compile => Color::Red,
+        Verdict::Judge => Color::Magenta,
+    };
+    verdict.code().color(colour).bold()
+}
+
+/// A score, to at most two decimals. It rounds down, so as never to look full when it is not.
+pub fn points(points: f64) -> String {
+    ((points * 100.0 + 1e-6).floor() / 100.0).to_string()
+}

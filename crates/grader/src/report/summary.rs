@@ -1,0 +1,118 @@
+//! What follows the table: notes on single cases, and the one-line total.
+
+use std::collections::BTreeMap;
+
+use colored::Colorize;
+
+use super::{Console, Detail, layout};
+use crate::model::text::{count, printable};
+use crate::model::{CaseResult, Report, Status, Verdict};
+
+/// Of each kind, the rest are only counted, unless `-v` asks for all.
+const MOST_NOTES: usize = 3;
+
+pub fn notes(report: &Report, console: &Console) -> String {
+    let most = if console.detail == Detail::Verbose {
+        usize::MAX
+    } else {
+        MOST_NOTES
+    };
+    let about_cases = |note: fn(&CaseResult) -> Option<String>, others: &str| {
+        let mut notes = Vec::new();
+        for result in &report.results {
+            let by = match result.problem.solutions.len() {
+                1 => String::new(),
+                _ => format!(" by {}", result.solution.name),
+            };
+            notes.extend(
+                result
+                    .named_cases()
+                    .filter_map(|(id, _, case)| Some(format!("{id}{by} {}", note(case)?))),
+            );
+        }
+        if notes.len() > most {
+            let rest = notes.drain(most..).count();
+            notes.push(format!("{} {others}", count(rest, "more case")));
+        }
+        notes
+    };
+    let near = about_cases(
+        |case| case.message.clone().filter(|_| case.near_limit),
+        "came near a limit",
+    );
+    let rerun = about_cases(
+        |case| {
+            case.rerun.then(|| {
+                format!(
+                    "was run again alone, since load could explain its TLE, and got {}",
+                    case.verdict
+                )
+            })
+        },
+        "ran again alone",
+    );
+    let skipped = report
+        .skipped
+        .iter()
+        .map(|id| format!("{id} is skipped: it has `skip = true` in grader.toml"));
+    let line = |note: String| {
+        let wrapped = layout::wrap(&printable(note), "      ", console.width);
+        format!("{} {}\n", "note:".yellow(), wrapped.trim_start())
+    };
+    near.into_iter()
+        .chain(rerun)
+        .chain(skipped)
+        .map(line)
+        .collect()
+}
+
+pub fn total(report: &Report) -> String {
+    let status = report.status();
+    if report.results.is_empty() && status == Status::Error {
+        return String::new();
+    }
+    let mut tally: BTreeMap<Verdict, usize> = BTreeMap::new();
+    let mut cases = 0;
+    for result in &report.results {
+        for case in result.cases() {
+            // Its cases were skipped only because it could not be built.
+            let verdict = if result.message.is_some() {
+                result.verdict
+            } else {
+                case.verdict
+            };
+            *tally.entry(verdict).or_default() += 1;
+            cases += 1;
+        }
+    }
+    let passed = tally.remove(&Verdict::Accepted).unwrap_or(0);
+    let mut line = format!("{passed}/{} accepted", count(cases, "case"));
+    if !tally.is_empty() {
+        let others = tally
+            .iter()
+            .map(|(verdict, number)| format!("{number} {verdict}"));
+        line += &format!(" ({})", others.collect::<Vec<_>>().join(", "));
+    }
+    let most: f64 = report.results.iter().map(|result| result.max_score()).sum();
+    if most > 0.0 {
+        let score: f64 = report.results.iter().map(|result| result.score()).sum();
+        line += &format!(
+            ", {}/{} points",
+            layout::points(score),
+            layout::points(most)
+        );
+    }
+    if !report.skipped.is_empty() {
+        line += &format!(", {} skipped", count(report.skipped.len(), "problem"));
+    }
+    if !report.errors.is_empty() {
+        line += &format!(", {}", count(report.errors.len(), "error"));
+    }
+    let word = match status {
+        Status::Passed => "PASSED".green(),
+        Status::Failed => "FAILED".red(),
+        Status::Error => "ERROR".magenta(),
+        Status::Interrupted(_) => "INTERRUPTED".yellow(),
+    };
+    format!("{}  {line}\n", word.bold())
+}
