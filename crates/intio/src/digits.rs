@@ -57,27 +57,43 @@ fn join(text: u64) -> u64 {
     fours.wrapping_mul(1 + (10_000 << 32)) >> 32
 }
 
-/// Puts the digits of `value` at the start of `room`, and returns how many they
-/// are. `room` must have twenty bytes, and those after the digits may change.
-#[inline(always)]
-pub fn format(value: u64, room: &mut [u8]) -> usize {
-    let mut length = 0;
-    let mut put = |(text, count): (u64, usize)| {
-        room[length..length + 8].copy_from_slice(&text.to_le_bytes());
-        length += count;
-    };
-    if value < E8 {
-        put(trimmed(value));
-    } else {
-        if value < E16 {
-            put(trimmed(value / E8));
-        } else {
-            put(trimmed(value / E16));
-            put((padded(value / E8 % E8), 8));
+/// Turns numbers into text. It remembers the latest long one, so that a run of
+/// equal ones is converted once.
+#[derive(Default)]
+pub struct Formatter {
+    latest: u64,
+    /// The one to eight digits that `latest` starts with, and how many they are.
+    head: (u64, usize),
+    /// The eight or sixteen that follow, and how many they are.
+    tail: ([u64; 2], usize),
+}
+
+impl Formatter {
+    /// How many bytes [`Self::put`] may touch.
+    pub const ROOM: usize = 24;
+
+    /// Puts the digits of `value` at the start of `room`, and returns how many they are.
+    #[inline(always)]
+    pub fn put(&mut self, value: u64, room: &mut [u8]) -> usize {
+        if value < E8 {
+            let (text, length) = trimmed(value);
+            room[..8].copy_from_slice(&text.to_le_bytes());
+            return length;
         }
-        put((padded(value % E8), 8));
+        if value != self.latest {
+            self.latest = value;
+            let last = padded(value % E8);
+            (self.head, self.tail) = if value < E16 {
+                (trimmed(value / E8), ([last, 0], 8))
+            } else {
+                (trimmed(value / E16), ([padded(value / E8 % E8), last], 16))
+            };
+        }
+        let ((head, head_length), (tail, tail_length)) = (self.head, self.tail);
+        room[..8].copy_from_slice(&head.to_le_bytes());
+        room[head_length..][..16].copy_from_slice(tail.map(u64::to_le_bytes).as_flattened());
+        head_length + tail_length
     }
-    length
 }
 
 /// The eight digits of a `value` below 10⁸, with leading zeros.
@@ -104,8 +120,8 @@ mod tests {
     fn every_group_of_four_converts_in_both_halves() {
         for value in (0..10_000).flat_map(|four| [four, four * 10_000, four * 10_001]) {
             assert_eq!(join(padded(value)), value);
-            let mut text = [0; 20];
-            let length = format(value, &mut text);
+            let mut text = [0; Formatter::ROOM];
+            let length = Formatter::default().put(value, &mut text);
             assert_eq!(&text[..length], value.to_string().as_bytes());
         }
     }

@@ -3,10 +3,8 @@
 use std::io::{self, Write};
 use std::mem;
 
-use crate::{BUFFER_SIZE, digits};
-
-/// The twenty digits of `u64::MAX`, and a space.
-const LONGEST_NUMBER: usize = 21;
+use crate::BUFFER_SIZE;
+use crate::digits::Formatter;
 
 /// Lines of numbers, separated by one space and with none at the end.
 pub struct Writer<'a> {
@@ -15,6 +13,7 @@ pub struct Writer<'a> {
     // next call so that `end_line` can take it back.
     buffer: Box<[u8; BUFFER_SIZE]>,
     length: usize,
+    formatter: Formatter,
 }
 
 impl<'a> Writer<'a> {
@@ -24,6 +23,7 @@ impl<'a> Writer<'a> {
             sink,
             buffer,
             length: 0,
+            formatter: Formatter::default(),
         }
     }
 
@@ -34,8 +34,9 @@ impl<'a> Writer<'a> {
     /// If the output cannot be written.
     #[inline(always)]
     pub fn write(&mut self, value: u64) -> io::Result<()> {
-        let room = self.room()?;
-        let length = digits::format(value, room);
+        self.make_room()?;
+        let room = &mut self.buffer[self.length..][..Formatter::ROOM];
+        let length = self.formatter.put(value, room);
         room[length] = b' ';
         self.length += length + 1;
         Ok(())
@@ -50,18 +51,19 @@ impl<'a> Writer<'a> {
         if self.buffer[..self.length].ends_with(b" ") {
             self.length -= 1;
         }
-        self.room()?[0] = b'\n';
+        self.make_room()?;
+        self.buffer[self.length] = b'\n';
         self.length += 1;
         Ok(())
     }
 
-    /// Space for one more number, made by flushing if need be.
+    /// Flushes unless one more number and its space are sure to fit.
     #[inline]
-    fn room(&mut self) -> io::Result<&mut [u8]> {
-        if self.length > BUFFER_SIZE - LONGEST_NUMBER {
+    fn make_room(&mut self) -> io::Result<()> {
+        if self.length > BUFFER_SIZE - Formatter::ROOM {
             self.flush()?;
         }
-        Ok(&mut self.buffer[self.length..][..LONGEST_NUMBER])
+        Ok(())
     }
 
     #[cold]
@@ -95,7 +97,7 @@ mod tests {
     #[test]
     fn writes_numbers_of_every_length() {
         for power in (0..20).map(|exponent| 10u64.pow(exponent)) {
-            let line = vec![power - 1, power, power + 1, u64::MAX];
+            let line = vec![power - 1, power, power, power + 1, u64::MAX];
             assert_writes(&[line], &format!("around {power}"));
         }
     }
