@@ -4,12 +4,14 @@
 //! **Idea.** Halves are smaller than their piece, so the cuts come in order of
 //! falling size. The whole process is then summed up by a [`Plan`]: the size at
 //! which it stops, and how many pieces of that size it cuts. Finding the plan
-//! takes only sizes, not positions. With the plan, one pass from left to right
-//! cuts each bar and prints its pieces. No heap is needed.
+//! takes only a count of the pieces of each size. With the plan, one pass from
+//! left to right cuts each bar and prints its pieces.
 //!
-//! **Cost.** O(k log k + n) time and O(n) memory for each case.
+//! **Cost.** O(n + m log m) time and O(n) memory for each case. Sizes up to `n` are
+//! counted in a table; m is the number of larger ones met, O(min(n, T/n)).
 
 mod plan;
+mod tally;
 
 use std::io;
 use std::process::ExitCode;
@@ -30,9 +32,9 @@ fn solve(input: &mut Reader, output: &mut Writer) -> io::Result<()> {
     while !input.at_end()? {
         let n = input.read("n", 1..=MAX_PIECES)?;
         let k = input.read("k", 1..=n)?;
-        bars.clear();
-        for _ in 0..k {
-            bars.push(input.read("a size", 1..=MAX_TOTAL)? as u32);
+        bars.resize(k as usize, 0);
+        for bar in &mut bars {
+            *bar = input.read("a size", 1..=MAX_TOTAL)? as u32;
         }
         let total: u64 = bars.iter().copied().map(u64::from).sum();
         if !(n..=MAX_TOTAL).contains(&total) {

@@ -1,6 +1,6 @@
 //! Which pieces get cut, and the row that this leaves.
 
-use std::collections::VecDeque;
+use crate::tally::Tally;
 
 /// Cut every piece larger than `size`, and the leftmost `ties` of exactly `size`.
 pub struct Plan {
@@ -11,23 +11,20 @@ pub struct Plan {
 impl Plan {
     /// Plans `cuts` cuts. The bars must be long enough to take them.
     ///
-    /// Equal pieces are cut together, from the largest size down. That makes
-    /// halves in falling order too, so a plain queue keeps them sorted.
+    /// Equal pieces are cut together, from the largest size down.
     pub fn new(bars: &[u32], mut cuts: u32) -> Self {
-        let mut bars = within_reach(bars, cuts as usize);
-        let mut halves = Halves::default();
+        let mut pieces = Tally::new(bars.len() + cuts as usize);
+        for &bar in bars {
+            pieces.add(bar, 1);
+        }
         loop {
-            let size = halves.largest().max(bars.last().copied().unwrap_or(0));
-            let mut count = halves.take(size);
-            while bars.pop_if(|bar| *bar == size).is_some() {
-                count += 1;
-            }
+            let (size, count) = pieces.pop_largest().expect("a cut leaves pieces");
             if count >= cuts {
                 return Self { size, ties: cuts };
             }
             cuts -= count;
-            halves.add(size.div_ceil(2), count);
-            halves.add(size / 2, count);
+            pieces.add(size / 2, count);
+            pieces.add(size.div_ceil(2), count);
         }
     }
 
@@ -54,48 +51,11 @@ impl Plan {
 
     /// Whether the next piece from the left gets cut. A tie uses up one of `ties`.
     fn claims(&mut self, piece: u32) -> bool {
-        let tie = piece == self.size && self.ties > 0;
-        self.ties -= u32::from(tie);
-        tie || piece > self.size
-    }
-}
-
-/// The largest bars in rising order: at least one, and all that `cuts` cuts could
-/// reach. Sorting is the main cost of a plan, so it pays to leave out the rest.
-fn within_reach(bars: &[u32], cuts: usize) -> Vec<u32> {
-    // A piece that gets cut is the largest, so it is not below the final average.
-    let average = bars.iter().sum::<u32>() / (bars.len() + cuts) as u32;
-    let large = bars.iter().filter(|&&bar| bar >= average).count();
-    let spared = bars.len() - cuts.clamp(1, large);
-
-    let mut bars = bars.to_vec();
-    bars.select_nth_unstable(spared);
-    bars.drain(..spared);
-    bars.sort_unstable();
-    bars
-}
-
-/// The halves not yet cut, as `(size, count)` in strictly falling order of size.
-#[derive(Default)]
-struct Halves(VecDeque<(u32, u32)>);
-
-impl Halves {
-    fn largest(&self) -> u32 {
-        self.0.front().map_or(0, |&(size, _)| size)
-    }
-
-    /// Removes and counts the halves of `size`. There must be none larger.
-    fn take(&mut self, size: u32) -> u32 {
-        let taken = self.0.pop_front_if(|(largest, _)| *largest == size);
-        taken.map_or(0, |(_, count)| count)
-    }
-
-    /// Adds `count` halves of `size`. There must be none smaller.
-    fn add(&mut self, size: u32, count: u32) {
-        match self.0.back_mut() {
-            Some((smallest, total)) if *smallest == size => *total += count,
-            _ => self.0.push_back((size, count)),
+        if piece == self.size && self.ties > 0 {
+            self.ties -= 1;
+            return true;
         }
+        piece > self.size
     }
 }
 
