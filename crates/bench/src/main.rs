@@ -1,0 +1,37 @@
+//! The project's benchmarks, one subcommand each. `docs/benchmarks.md` has the
+//! method and the figures.
+//!
+//! Exits with 0 if every target is met, 1 if one is missed, and 2 if the
+//! benchmark could not be run.
+
+mod compile;
+mod process;
+mod side_by_side;
+mod solutions;
+
+use std::process::ExitCode;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const USAGE: &str = "usage: cargo run --release -p bench -- BENCHMARK
+
+  solutions   the three solution crates beside the usual C++ solutions";
+
+fn main() -> ExitCode {
+    let args: Vec<_> = std::env::args_os().skip(1).collect();
+    let targets_met = match &args[..] {
+        [name] if name == "solutions" => solutions::run(),
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    match targets_met {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}

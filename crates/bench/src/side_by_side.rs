@@ -1,0 +1,62 @@
+//! Timing two programs in alternation, so that a busy spell on the machine slows
+//! both alike.
+
+use std::time::Duration;
+
+use crate::Result;
+
+/// The median time of each side.
+pub struct Medians {
+    pub ours: Duration,
+    pub baseline: Duration,
+}
+
+impl Medians {
+    /// Our time as a fraction of the baseline's.
+    pub fn ratio(&self) -> f64 {
+        self.ours.div_duration_f64(self.baseline)
+    }
+}
+
+/// Calls the two sides in turn, `runs` times each and at least once. A side
+/// returns its own time, which lets it leave its preparations out.
+pub fn measure(
+    runs: usize,
+    mut ours: impl FnMut() -> Result<Duration>,
+    mut baseline: impl FnMut() -> Result<Duration>,
+) -> Result<Medians> {
+    let (mut our_times, mut baseline_times) = (Vec::new(), Vec::new());
+    for _ in 0..runs.max(1) {
+        our_times.push(ours()?);
+        baseline_times.push(baseline()?);
+    }
+    Ok(Medians {
+        ours: median(our_times),
+        baseline: median(baseline_times),
+    })
+}
+
+fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort();
+    times[times.len() / 2]
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+
+    #[test]
+    fn the_sides_alternate_and_an_outlier_does_not_count() {
+        let seconds = RefCell::new([900, 8, 1, 7, 2, 9].into_iter());
+        let next = || Ok(Duration::from_secs(seconds.borrow_mut().next().unwrap()));
+        assert_eq!(measure(3, next, next).unwrap().ratio(), 2.0 / 8.0);
+    }
+
+    #[test]
+    fn a_failed_run_is_not_a_time() {
+        let failed = measure(3, || Ok(Duration::ZERO), || Err("crashed".into()));
+        assert_eq!(failed.err().unwrap().to_string(), "crashed");
+    }
+}
