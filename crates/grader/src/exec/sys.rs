@@ -26,6 +26,7 @@ pub use linux::*;
 
 #[cfg(target_os = "linux")]
 mod linux {
+    use std::ops::Range;
     use std::os::unix::process::{CommandExt, ExitStatusExt};
     use std::process::{Command, ExitStatus};
     use std::time::Duration;
@@ -80,6 +81,54 @@ mod linux {
         ) {
             // SAFETY: with no other thread, the child may allocate and lock as usual.
             unsafe { command.pre_exec(prepare) };
+        }
+    }
+
+    /// The parts of this program's memory that are unchanged copies of its files:
+    /// its code and constants, and those of its libraries.
+    pub struct CleanPages(Vec<Range<usize>>);
+
+    impl CleanPages {
+        const STRIPE: usize = 256 << 10;
+
+        pub fn find() -> io::Result<Self> {
+            let mut ranges = Vec::new();
+            let mut read_only_file = None;
+            for line in String::from_utf8_lossy(&fs::read("/proc/self/smaps")?).lines() {
+                match line.split_whitespace().collect::<Vec<_>>()[..] {
+                    [span, "r--p" | "r-xp", _, _, inode, ..] if inode != "0" => {
+                        let address = |hex| usize::from_str_radix(hex, 16).ok();
+                        read_only_file = span
+                            .split_once('-')
+                            .and_then(|(start, end)| Some(address(start)?..address(end)?));
+                    }
+                    // The loader changes some pages before it makes them read-only.
+                    ["Anonymous:", changed, _] => {
+                        ranges.extend(read_only_file.take().filter(|_| changed == "0"));
+                    }
+                    _ => {}
+                }
+            }
+            // One fault can map a whole 2 MiB folio, but never across two mappings.
+            // Giving every other stripe different advice makes each a mapping.
+            for range in &ranges {
+                for start in range.clone().step_by(2 * Self::STRIPE) {
+                    let length = Self::STRIPE.min(range.end - start);
+                    // SAFETY: this advice only affects reading ahead.
+                    unsafe { libc::madvise(start as *mut libc::c_void, length, libc::MADV_RANDOM) };
+                }
+            }
+            Ok(Self(ranges))
+        }
+
+        /// Stops them counting as resident until they are next used.
+        pub fn release(&self) {
+            for range in &self.0 {
+                let start = range.start as *mut libc::c_void;
+                // SAFETY: these pages are read-only and equal to their files, from
+                // which the kernel maps them again on use. No byte of memory changes.
+                unsafe { libc::madvise(start, range.len(), libc::MADV_DONTNEED) };
+            }
         }
     }
 

@@ -8,11 +8,13 @@
 //! The socket between the two is also a lifeline. When it closes, however the
 //! grader ended, the supervisor ends the solution and removes its folder.
 
+mod child;
 mod files;
 mod meter;
 mod pipe;
 mod pool;
 mod procfs;
+mod rlimit;
 mod sandbox;
 mod supervisor;
 mod watch;

@@ -6,23 +6,20 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::{self, Command};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Instant;
 
-use rustix::process::{Pid, Resource, Rlimit, Signal, getpid, getrlimit, setrlimit};
+use rustix::process::{Pid, getpid};
 
+use super::child::Child;
 use super::files::Files;
 use super::sandbox::Sandbox;
 use super::watch::Watch;
 use super::wire::{Order, Reply, Request, SUPERVISE, SandboxSetup, Setup, Wire};
+use crate::exec::Outcome;
 use crate::exec::scratch::{self, Scratch};
-use crate::exec::sys::SingleThreaded;
-use crate::exec::{Outcome, cpu_cutoff};
-use crate::model::{Gap, Limits, Size, text};
-
-/// The stack may grow past the memory limit, so that deep recursion ends as MLE.
-const STACK_HEADROOM: Size = Size::mib(64);
-/// Each thread reserves a stack of this size too, and a larger one can be refused.
-const LARGEST_STACK: Size = Size::mib(4096);
+use crate::exec::sys::{CleanPages, SingleThreaded};
+use crate::model::{Gap, text};
 
 pub fn supervise_if_asked() {
     if std::env::args_os()
@@ -60,6 +57,7 @@ struct Supervisor<'a> {
     sandbox: Option<Sandbox>,
     /// Gets a byte when a child ends.
     child_ended: UnixStream,
+    clean_pages: Arc<CleanPages>,
     runs: u64,
 }
 
@@ -86,6 +84,7 @@ impl<'a> Supervisor<'a> {
             scratch,
             sandbox,
             child_ended,
+            clean_pages: Arc::new(CleanPages::find()?),
             runs: 0,
         };
         Ok((supervisor, gaps.unwrap_or_default()))
@@ -108,13 +107,16 @@ impl<'a> Supervisor<'a> {
 
         let program = Path::new(&order.program);
         let mut command = folder.command(program);
-        let limits = order.limits;
+        let sandbox = self.sandbox.as_mut();
+        let mut child = Child {
+            limits: order.limits,
+            confinement: sandbox
+                .map(|sandbox| sandbox.prepare(program, &stdin, folder.path()))
+                .transpose()?,
+            clean_pages: Arc::clone(&self.clean_pages),
+        };
         self.alone
-            .before_exec(&mut command, move || limit_self(&limits));
-        if let Some(sandbox) = &mut self.sandbox {
-            let confine = sandbox.prepare(program, &stdin, folder.path())?;
-            self.alone.before_exec(&mut command, confine);
-        }
+            .before_exec(&mut command, move || child.get_ready());
         command.stdin(stdin).stdout(stdout).stderr(stderr);
         let start = Instant::now();
         let main = spawn(command).map_err(|cause| scratch::start_error(program, &cause))?;
@@ -125,33 +127,4 @@ impl<'a> Supervisor<'a> {
 /// Dropping the command closes our copies of the solution's streams.
 fn spawn(mut command: Command) -> io::Result<Pid> {
     Ok(Pid::from_child(&command.spawn()?))
-}
-
-/// What the child does to itself before it becomes the solution.
-fn limit_self(limits: &Limits) -> io::Result<()> {
-    // A session of its own: no terminal, and one signal reaches its whole group.
-    rustix::process::setsid()?;
-    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
-    // Only a backstop, for when the supervisor cannot act.
-    let cpu = cpu_cutoff(limits.cpu).0 + Duration::from_secs(3);
-    for (resource, wanted) in [
-        (Resource::Core, 0),
-        (Resource::Cpu, cpu.as_secs()),
-        // One byte more than is allowed, so that a file at the cap is seen to be over.
-        (Resource::Fsize, limits.output.0 + 1),
-        (
-            Resource::Stack,
-            (limits.memory.0 + STACK_HEADROOM.0).min(LARGEST_STACK.0),
-        ),
-    ] {
-        let allowed = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-        setrlimit(
-            resource,
-            Rlimit {
-                current: allowed,
-                maximum: allowed,
-            },
-        )?;
-    }
-    Ok(())
 }

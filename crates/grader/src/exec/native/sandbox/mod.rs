@@ -12,7 +12,7 @@ use std::path::Path;
 
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
-use self::access::Access;
+use self::access::{Access, Rules};
 use self::syscalls::Signals;
 use super::wire::SandboxSetup;
 use crate::exec::sys::SingleThreaded;
@@ -58,31 +58,41 @@ impl Sandbox {
         ))
     }
 
-    /// What the child must do to itself, last of all, to become a confined `program`.
     pub fn prepare(
         &mut self,
         program: &Path,
         input: &File,
         folder: &Path,
-    ) -> io::Result<impl FnMut() -> io::Result<()> + Send + Sync + use<>> {
+    ) -> io::Result<Confinement> {
         let access = self.access.as_mut();
-        let mut rules = access
-            .map(|access| access.rules(program, input, folder))
-            .transpose()?;
-        let filter = self.filter;
-        Ok(move || {
-            // With no new privileges, even root does not get these back on `exec`.
-            let none = CapabilitySet::empty();
-            set_capabilities(
-                None,
-                CapabilitySets {
-                    effective: none,
-                    permitted: none,
-                    inheritable: none,
-                },
-            )?;
-            rules.take().map(access::Rules::enforce).transpose()?;
-            filter.map_or(Ok(()), syscalls::install)
+        Ok(Confinement {
+            rules: access
+                .map(|access| access.rules(program, input, folder))
+                .transpose()?,
+            filter: self.filter,
         })
+    }
+}
+
+/// The part of the sandbox that each solution's process takes on for itself.
+pub struct Confinement {
+    rules: Option<Rules>,
+    filter: Option<Signals>,
+}
+
+impl Confinement {
+    pub fn enforce(self) -> io::Result<()> {
+        // With no new privileges, even root does not get these back on `exec`.
+        let none = CapabilitySet::empty();
+        set_capabilities(
+            None,
+            CapabilitySets {
+                effective: none,
+                permitted: none,
+                inheritable: none,
+            },
+        )?;
+        self.rules.map_or(Ok(()), Rules::enforce)?;
+        self.filter.map_or(Ok(()), syscalls::install)
     }
 }

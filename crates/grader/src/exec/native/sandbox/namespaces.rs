@@ -4,10 +4,11 @@
 use std::{fs, io, process};
 
 use rustix::mount::{MountFlags, MountPropagationFlags, mount, mount_change};
-use rustix::process::{Resource, Rlimit, Signal, getegid, geteuid, getrlimit, setrlimit};
+use rustix::process::{Resource, Signal, getegid, geteuid};
 use rustix::thread::UnshareFlags;
 
 use crate::exec::MOST_PROCESSES;
+use crate::exec::native::rlimit::limit;
 use crate::exec::sys::{self, SingleThreaded};
 use crate::model::text;
 
@@ -35,8 +36,7 @@ pub fn enter(alone: SingleThreaded) -> io::Result<()> {
             "/",
             MountPropagationFlags::PRIVATE | MountPropagationFlags::REC,
         )?;
-        let flags =
-            MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC | MountFlags::RDONLY;
+        let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
         Ok(mount("proc", "/proc", "proc", flags, None)?)
     })?;
     brake_forks()
@@ -54,15 +54,7 @@ fn brake_forks() -> io::Result<()> {
     if version < vec![5, 14] {
         return Ok(());
     }
-    let ceiling = getrlimit(Resource::Nproc).maximum.unwrap_or(u64::MAX);
-    let most = Some(ceiling.min(4 * MOST_PROCESSES as u64));
-    Ok(setrlimit(
-        Resource::Nproc,
-        Rlimit {
-            current: most,
-            maximum: most,
-        },
-    )?)
+    limit(Resource::Nproc, 4 * MOST_PROCESSES as u64)
 }
 
 fn step(what: &str, action: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
