@@ -113,7 +113,8 @@ impl<R: Read + Seek> Side<R> {
             return Ok("end of output".to_owned());
         };
         let skipped = ahead.saturating_sub(SHOWN / 4);
-        let bytes = self.text.bytes(position.offset + skipped, SHOWN + 9)?;
+        let most = if ahead > 0 { SHOWN / 2 } else { SHOWN };
+        let bytes = self.text.bytes(position.offset + skipped, most + 1)?;
         let token = bytes
             .split(|&byte| is_space(byte))
             .next()
@@ -125,7 +126,7 @@ impl<R: Read + Seek> Side<R> {
             Some(b'\t') => "a tab".to_owned(),
             Some(&byte) if is_space(byte) => printable([byte]),
             Some(_) => {
-                let shown = &token[..token.len().min(SHOWN as usize + 8)];
+                let shown = &token[..token.len().min(most as usize)];
                 let dots = |cut: bool| if cut { "…" } else { "" };
                 format!(
                     "{}{}{}",

@@ -5,10 +5,10 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
-use super::pairing::{self, Group};
+use super::Findings;
+use super::pairing::{self, Group, naming};
 use super::sniff::{self, Content};
 use super::walk::{self, DataFile};
-use super::{Findings, naming};
 use crate::model::{Case, Diagnostic, text};
 
 /// The cases under `folder`, by suite. A suite whose files are all faulty is there, empty.

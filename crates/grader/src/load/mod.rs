@@ -3,7 +3,6 @@
 mod cases;
 mod config;
 mod filter;
-mod naming;
 mod pairing;
 mod project;
 mod settings;

@@ -10,7 +10,8 @@ use alphanumeric_sort::compare_str;
 
 use super::config::{Config, ProblemTable, SuiteTable};
 use super::filter::{self, Filter};
-use super::{Finding, Findings, Settings, cases, is_within, naming, pairing, solutions, walk};
+use super::pairing::{self, naming};
+use super::{Finding, Findings, Settings, cases, is_within, solutions, walk};
 use crate::model::{Case, Diagnostic, Problem, Suite, nearest, text};
 
 pub const CONFIG: &str = "grader.toml";

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Findings, naming};
+use super::Findings;
+use super::pairing::naming;
 use crate::model::{Diagnostic, text};
 
 /// Folders below the problem's own.

@@ -141,19 +141,7 @@ fn build_failure(result: &SolutionResult, console: &Console) -> String {
 fn case_failure(result: &CaseResult, suite: &Suite, console: &Console) -> String {
     let mut text = String::new();
     if let Some(message) = &result.message {
-        // The hint that may follow the difference reads better on its own line.
-        let parts = message.splitn(
-            if matches!(result.verdict, Verdict::WrongAnswer | Verdict::Presentation) {
-                2
-            } else {
-                1
-            },
-            "; only ",
-        );
-        for (part, start) in parts.zip(["", "only "]) {
-            text +=
-                &(layout::wrap(&printable(format!("{start}{part}")), "  ", console.width) + "\n");
-        }
+        text += &(layout::wrap(&printable(message), "  ", console.width) + "\n");
     }
     let input = console.path(&result.case.input);
     let Some(failure) = &result.failure else {

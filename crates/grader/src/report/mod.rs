@@ -29,7 +29,7 @@ pub fn results(report: &Report, console: &Console, rerun: &Rerun) -> String {
         blocks.push(table::table(report, console));
         blocks.push(summary::notes(report, console));
     }
-    blocks.push(summary::total(report));
+    blocks.push(summary::total(report, console));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
 }

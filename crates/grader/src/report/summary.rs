@@ -66,7 +66,7 @@ pub fn notes(report: &Report, console: &Console) -> String {
         .collect()
 }
 
-pub fn total(report: &Report) -> String {
+pub fn total(report: &Report, console: &Console) -> String {
     let status = report.status();
     if report.results.is_empty() && status == Status::Error {
         return String::new();
@@ -86,27 +86,22 @@ pub fn total(report: &Report) -> String {
         }
     }
     let passed = tally.remove(&Verdict::Accepted).unwrap_or(0);
-    let mut line = format!("{passed}/{} accepted", count(cases, "case"));
-    if !tally.is_empty() {
-        let others = tally
-            .iter()
-            .map(|(verdict, number)| format!("{number} {verdict}"));
-        line += &format!(" ({})", others.collect::<Vec<_>>().join(", "));
-    }
+    let accepted = format!("{passed}/{} accepted", count(cases, "case"));
+    let mut rest = String::new();
     let most: f64 = report.results.iter().map(|result| result.max_score()).sum();
     if most > 0.0 {
         let score: f64 = report.results.iter().map(|result| result.score()).sum();
-        line += &format!(
+        rest += &format!(
             ", {}/{} points",
             layout::points(score),
             layout::points(most)
         );
     }
     if !report.skipped.is_empty() {
-        line += &format!(", {} skipped", count(report.skipped.len(), "problem"));
+        rest += &format!(", {} skipped", count(report.skipped.len(), "problem"));
     }
     if !report.errors.is_empty() {
-        line += &format!(", {}", count(report.errors.len(), "error"));
+        rest += &format!(", {}", count(report.errors.len(), "error"));
     }
     let word = match status {
         Status::Passed => "PASSED".green(),
@@ -114,5 +109,14 @@ pub fn total(report: &Report) -> String {
         Status::Error => "ERROR".magenta(),
         Status::Interrupted(_) => "INTERRUPTED".yellow(),
     };
-    format!("{}  {line}\n", word.bold())
+    let others = tally
+        .iter()
+        .map(|(verdict, number)| format!("{number} {verdict}"));
+    let mut others = format!(" ({})", others.collect::<Vec<_>>().join(", "));
+    if tally.is_empty()
+        || word.len() + 2 + accepted.len() + others.len() + rest.len() > console.width
+    {
+        others.clear();
+    }
+    format!("{}  {accepted}{others}{rest}\n", word.bold())
 }

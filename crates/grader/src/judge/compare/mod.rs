@@ -1,6 +1,8 @@
 //! Finds the first difference between an answer and an output, streaming, on bytes.
 
 mod cursor;
+#[cfg(any(test, fuzzing))]
+pub mod oracle;
 #[cfg(test)]
 mod tests;
 

@@ -1,68 +1,5 @@
-//! The streaming comparer against the contract's rules, written out literally.
-
-use std::io::{self, Read};
-
-use super::{Difference, Kind, PIECE, compare};
-use crate::model::{Comparison, Mode, Tolerance, is_space};
-
-#[derive(Debug, PartialEq)]
-enum Outcome {
-    Same,
-    LayoutOnly,
-    Wrong,
-}
-
-fn tokens(text: &[u8]) -> Vec<&[u8]> {
-    text.split(|&byte| is_space(byte))
-        .filter(|token| !token.is_empty())
-        .collect()
-}
-
-fn tokens_per_line(text: &[u8]) -> Vec<usize> {
-    let mut counts: Vec<usize> = text
-        .split(|&byte| byte == b'\n')
-        .map(|line| tokens(line).len())
-        .collect();
-    while counts.pop_if(|count| *count == 0).is_some() {}
-    counts
-}
-
-/// The text with CRLF as LF, and each token as one `x`.
-fn skeleton(text: &[u8]) -> Vec<u8> {
-    let kept = (0..text.len()).filter(|&at| !text[at..].starts_with(b"\r\n"));
-    let mut bytes: Vec<u8> = kept
-        .map(|at| if is_space(text[at]) { text[at] } else { b'x' })
-        .collect();
-    bytes.dedup_by(|a, b| *a == b'x' && *b == b'x');
-    bytes
-}
-
-fn literal(answer: &[u8], output: &[u8], rules: &Comparison) -> Outcome {
-    let (expected, got) = (tokens(answer), tokens(output));
-    if expected.len() != got.len() || !expected.iter().zip(got).all(|(e, g)| rules.accepts(e, g)) {
-        return Outcome::Wrong;
-    }
-    let same_layout = match rules.mode {
-        Mode::Tokens => true,
-        Mode::Lines => tokens_per_line(answer) == tokens_per_line(output),
-        Mode::Exact => skeleton(answer) == skeleton(output),
-    };
-    if same_layout {
-        Outcome::Same
-    } else {
-        Outcome::LayoutOnly
-    }
-}
-
-/// Gives at most so many bytes at a time, as a pipe may.
-struct Trickle<'a>(&'a [u8], usize);
-
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let most = self.1.min(buffer.len());
-        self.0.read(&mut buffer[..most])
-    }
-}
+use super::{Difference, Kind, PIECE, compare, oracle};
+use crate::model::{Comparison, Mode, Tolerance};
 
 #[test]
 fn agrees_with_the_literal_rules_however_the_bytes_arrive() {
@@ -100,19 +37,12 @@ fn agrees_with_the_literal_rules_however_the_bytes_arrive() {
             tolerance: Tolerance(rng.bool().then_some(1e-3)),
             ignore_case: rng.bool(),
         };
-        let whole = compare(&answer[..], &output[..], &rules).unwrap();
-        let pieces = compare(
-            Trickle(&answer, rng.usize(1..20)),
-            Trickle(&output, rng.usize(1..20)),
+        let outcome = oracle::check(
+            &answer,
+            &output,
             &rules,
+            [rng.usize(1..20), rng.usize(1..20)],
         );
-        assert_eq!(whole, pieces.unwrap(), "seed {seed}");
-        let outcome = match whole.map(|difference| difference.kind) {
-            None => Outcome::Same,
-            Some(Kind::Layout { alone: true }) => Outcome::LayoutOnly,
-            Some(_) => Outcome::Wrong,
-        };
-        assert_eq!(outcome, literal(&answer, &output, &rules), "seed {seed}");
         seen[outcome as usize] += 1;
     }
     assert!(seen.iter().all(|&count| count > 1000), "{seen:?}");

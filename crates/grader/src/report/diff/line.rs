@@ -131,8 +131,10 @@ impl Line {
                         b"\t" if !self.layout => " ".to_owned(),
                         _ => printable(letter),
                     };
-                    // In a long token, the letters before the focus are right.
-                    let marked = piece.marked && start >= self.focus.unwrap_or(0);
+                    // A focus inside a token means a long one: mark that letter alone.
+                    let inside = self.focus.filter(|&focus| focus > piece.start);
+                    let is_there = |focus| (start..start + letter.len()).contains(&focus);
+                    let marked = piece.marked && inside.is_none_or(is_there);
                     cells.push(Cell {
                         text,
                         start,

@@ -41,6 +41,11 @@ pub fn render(diff: &Diff, rules: &Comparison, width: usize) -> String {
         mark_differences(expected, got);
     }
 
+    // A line that only one side has.
+    if let ([only, ..], []) | ([], [only, ..]) = (&mut expected[..], &mut got[..]) {
+        only.mark(0..only.keys_from_focus().len());
+    }
+
     let last = diff.expected.line.max(diff.got.line) + MOST_LINES as u64;
     let digits = last.to_string().len();
     let room = width.saturating_sub(digits + 16).max(16);

@@ -2,9 +2,15 @@
 //!
 //! Every path ends up in exactly one place: a group, or the strays.
 
+pub mod naming;
+#[cfg(any(test, fuzzing))]
+pub mod oracle;
+#[cfg(test)]
+mod tests;
+
 use std::collections::{BTreeMap, HashSet};
 
-use super::naming::{self, Role};
+use self::naming::Role;
 
 /// The suite of cases that lie directly in the problem's folder.
 pub const MAIN_SUITE: &str = "main";

@@ -1,0 +1,140 @@
+//! Solutions that are crates, built by the real Cargo.
+
+use crate::support::{Project, Ran};
+
+const WORKSPACE: &str = "[workspace]\nresolver = '3'\nmembers = ['crates/*']\n";
+
+fn add_crate(project: &Project, folder: &str, name: &str, body: &str) {
+    project
+        .write(
+            format!("{folder}/Cargo.toml"),
+            format!("[package]\nname = '{name}'\nedition = '2024'\n"),
+        )
+        .write(
+            format!("{folder}/src/main.rs"),
+            format!("fn main() {{ {body} }}\n"),
+        );
+}
+
+/// A workspace with the problem `good`, whose crate shows that it is built for release.
+fn workspace() -> Project {
+    let project = Project::new();
+    project
+        .write("Cargo.toml", WORKSPACE)
+        .case("good/s/1", "", "false\n");
+    add_crate(
+        &project,
+        "crates/good",
+        "good",
+        r#"println!("{}", cfg!(debug_assertions));"#,
+    );
+    project
+}
+
+fn result_verdicts(ran: &Ran) -> Vec<serde_json::Value> {
+    ran.json()["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|result| result["verdict"].clone())
+        .collect()
+}
+
+#[test]
+fn a_dropped_problem_is_built_and_one_that_breaks_is_never_graded_from_its_old_binary() {
+    let project = workspace();
+    assert_eq!(project.report("").exits(0).verdicts(), ["good/s/1 AC"]);
+
+    project.case("dropped/s/1", "", "1\n");
+    add_crate(
+        &project,
+        "crates/dropped",
+        "another-name",
+        r#"println!("1");"#,
+    );
+    assert_eq!(
+        project.report("").exits(0).verdicts(),
+        ["dropped/s/1 AC", "good/s/1 AC"]
+    );
+
+    add_crate(
+        &project,
+        "crates/dropped",
+        "another-name",
+        r#"let n: u8 = "No space left on device";"#,
+    );
+    let ran = project.report("").exits(1);
+    assert_eq!(result_verdicts(&ran), ["CE", "AC"]);
+    assert!(
+        ran.json()["results"][0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("mismatched types")
+    );
+    project.run("").exits(1).prints(&[
+        "CE dropped by crates/dropped: compile error",
+        "│ error[E0308]",
+        "(1 CE)",
+    ]);
+    assert_eq!(
+        result_verdicts(&project.report("--fail-fast").exits(1)),
+        ["CE", "SK"]
+    );
+}
+
+#[test]
+fn a_build_that_never_ends_is_a_compile_error() {
+    let project = workspace();
+    project.write(
+        "crates/good/build.rs",
+        "fn main() { std::thread::sleep(std::time::Duration::from_secs(50)); }",
+    );
+    project
+        .run("--build-limit 5")
+        .exits(1)
+        .prints(&["CE good", "did not finish within 5 s"]);
+    crate::support::host::eventually("the build script is gone", || {
+        project.running_solutions() == 0
+    });
+}
+
+#[test]
+fn a_failure_of_the_tools_is_no_compile_error() {
+    let project = workspace();
+    Ran::of(project.command("").env("CARGO", "/no/cargo"))
+        .exits(2)
+        .complains(&["cannot run Cargo", "install Rust"]);
+    project.write(
+        ".cargo/config.toml",
+        "target.'cfg(all())'.linker = '/no/linker'",
+    );
+    assert_eq!(
+        result_verdicts(&project.report("").exits(2).complains(&["linker"])),
+        ["JE"]
+    );
+    project.write("crates/other/Cargo.toml", "[package");
+    project
+        .run("")
+        .exits(2)
+        .prints(&["JE good", "other/Cargo.toml"]);
+}
+
+#[test]
+fn crates_need_no_workspace_but_may_not_share_a_binary() {
+    let project = Project::new();
+    project
+        .config("problems.p.solutions = ['ana', 'bo']")
+        .case("p/s/1", "", "1\n");
+    add_crate(&project, "ana", "solution", r#"println!("2");"#);
+    add_crate(&project, "bo", "solution", r#"println!("1");"#);
+    assert_eq!(result_verdicts(&project.report("").exits(1)), ["WA", "AC"]);
+    let shared = Ran::of(
+        project
+            .command("--json -")
+            .env("CARGO_TARGET_DIR", "../target"),
+    );
+    assert_eq!(
+        result_verdicts(&shared.exits(2).complains(&["also called `solution`"])),
+        ["JE", "JE"]
+    );
+}

@@ -1,0 +1,200 @@
+//! Signals, closed pipes, rivals and a hostile disk: a right result or a clear
+//! error, and nothing left behind.
+
+use std::fs::{self, File};
+use std::process::{Child, Command};
+
+use rustix::process::Signal;
+
+use crate::support::{Project, Ran, host};
+
+/// A grader that has judged its first case, and is stuck in its second.
+fn stuck(flags: &str) -> (Project, Child) {
+    let project = Project::solved_by("obey");
+    project
+        .case("p/s/1", "", "ok\n")
+        .case("p/s/2", "linger\n", "ok\n")
+        .case("p/s/3", "", "ok\n");
+    let grader = project
+        .command(&format!("-j1 --time-limit 60 {flags}"))
+        .spawn()
+        .unwrap();
+    host::eventually("the solution and its child run", || {
+        project.running_solutions() == 2
+    });
+    (project, grader)
+}
+
+#[test]
+fn an_interrupt_gives_what_finished_and_leaves_nothing() {
+    for (signal, code) in [(Signal::INT, 130), (Signal::TERM, 143)] {
+        for sandbox in ["auto", "off"] {
+            let (project, grader) = stuck(&format!("--sandbox {sandbox} --json report.json"));
+            host::signal(&grader, signal);
+            let mut ran = Ran::after(grader)
+                .exits(code)
+                .prints(&["INTERRUPTED  1/3 cases accepted"]);
+            assert!(project.is_tidy());
+            ran.stdout = fs::read_to_string(project.path("report.json")).unwrap();
+            assert_eq!(ran.verdicts(), ["p/s/1 AC", "p/s/2 SK", "p/s/3 SK"]);
+            assert!(ran.json()["passed"] == false && ran.json()["complete"] == false);
+        }
+    }
+}
+
+#[test]
+fn nothing_outlives_a_grader_that_is_killed() {
+    for sandbox in ["auto", "off"] {
+        let (project, grader) = stuck(&format!("--sandbox {sandbox}"));
+        host::signal(&grader, Signal::KILL);
+        assert_eq!(Ran::after(grader).code, None);
+        host::eventually("all is gone", || project.is_tidy());
+    }
+}
+
+#[test]
+fn a_solution_that_kills_its_supervisor_is_a_judge_error_and_the_rest_goes_on() {
+    let project = Project::new();
+    project.script(
+        "problems/p/solution",
+        r#"read order; [ "$order" = kill ] && kill -9 $PPID; echo ok"#,
+    );
+    project
+        .case("p/s/1", "kill\n", "ok\n")
+        .case("p/s/2", "behave\n", "ok\n");
+    let ran = project
+        .report("-j1 --sandbox off")
+        .exits(2)
+        .complains(&["supervisor was killed"]);
+    assert_eq!(ran.verdicts(), ["p/s/1 JE", "p/s/2 AC"]);
+}
+
+#[test]
+fn a_closed_stdout_is_quiet_and_keeps_the_exit_code() {
+    let project = Project::echoing();
+    for (answer, code) in [("1\n", 0), ("2\n", 1)] {
+        project.case("p/s/1", "1\n", answer);
+        for flags in ["-v --sandbox off", "--json - --sandbox off"] {
+            let (reader, writer) = std::io::pipe().unwrap();
+            drop(reader);
+            let ran = Ran::of(project.command(flags).stdout(writer)).exits(code);
+            assert_eq!(ran.stderr, "");
+        }
+    }
+}
+
+#[test]
+fn results_that_cannot_be_written_are_an_error() {
+    let project = Project::echoing();
+    project.case("p/s/1", "1\n", "1\n");
+    let full = File::options().write(true).open("/dev/full").unwrap();
+    Ran::of(project.command("").stdout(full))
+        .exits(2)
+        .complains(&["cannot write to stdout: no space left"]);
+    project
+        .run("--json /dev/full")
+        .exits(2)
+        .complains(&["cannot write the report: no space left"]);
+}
+
+#[test]
+fn an_inherited_deafness_to_children_does_no_harm() {
+    let project = Project::echoing();
+    project.case("p/s/1", "1\n", "1\n");
+    for runner in ["native", "portable"] {
+        let command = format!(r#"trap "" CHLD; exec "$0" --runner {runner}"#);
+        Ran::of(
+            project
+                .tool("bash")
+                .args(["-c", &command])
+                .arg(project.grader()),
+        )
+        .exits(0);
+    }
+}
+
+#[test]
+fn several_graders_at_once_agree() {
+    let project = Project::echoing();
+    for number in 0..20 {
+        project.case(
+            &format!("p/s/{number}"),
+            format!("{number}\n"),
+            format!("{}\n", number % 10),
+        );
+    }
+    let graders: Vec<Child> = (0..4)
+        .map(|_| project.command("").spawn().unwrap())
+        .collect();
+    for grader in graders {
+        let ran = Ran::after(grader)
+            .exits(1)
+            .prints(&["10/20 cases accepted (10 WA)"]);
+        let kept = ran
+            .stdout
+            .lines()
+            .find_map(|line| line.strip_prefix("  output  "))
+            .unwrap();
+        assert_eq!(fs::read_to_string(kept).unwrap(), "10\n");
+    }
+    assert!(project.is_tidy());
+}
+
+#[test]
+fn a_read_only_project_and_cache_give_the_right_verdicts() {
+    let project = Project::echoing();
+    project
+        .case("p/s/1", "1\r\n", "1\n")
+        .case("p/s/2", "2\n", "3\n")
+        .write("../cache/.keep", "");
+    let project = project.owned_by(host::ordinary_user());
+    let chmod = |mode| {
+        Command::new("chmod")
+            .args(["-R", mode, ".", "../cache"])
+            .current_dir(&project.root)
+            .status()
+    };
+    assert!(chmod("a-w").unwrap().success());
+    let (graded, with_report) = (project.run(""), project.run("--json report.json"));
+    assert!(chmod("u+w").unwrap().success());
+    graded.exits(1).prints(&[
+        "1/2 cases accepted (1 WA)",
+        "not kept: cannot write to the cache",
+    ]);
+    with_report
+        .exits(2)
+        .complains(&["cannot write the report: permission denied"]);
+}
+
+#[test]
+fn a_full_disk_is_a_judge_error_only_where_it_matters() {
+    if !host::can_mount() {
+        return host::skip("it needs mounts of its own");
+    }
+    let project = Project::echoing();
+    let large = "1234567\n".repeat(1 << 19);
+    project.case("p/s/right", &large, &large).case(
+        "p/s/to-store",
+        &large,
+        large.replace('\n', " "),
+    );
+    project.case("p/s/wrong", "1\n", "2\n");
+    let fill = r#"mount -t tmpfs -o size=64k none "$TMPDIR"; cat testdata/p/s/right.in > "$TMPDIR/fill" || true"#;
+    let ran = project.with_mounts(&format!(r#"{fill}; GRADER_CACHE="$TMPDIR" "$0" --json -"#));
+    let ran = ran
+        .exits(2)
+        .complains(&["cannot store the output in the temporary folder: no space left"]);
+    assert_eq!(
+        ran.verdicts(),
+        ["p/s/right AC", "p/s/to-store JE", "p/s/wrong WA"]
+    );
+}
+
+#[test]
+fn a_missing_temporary_folder_is_named() {
+    let project = Project::echoing();
+    project.case("p/s/1", "1\n", "1\n");
+    Ran::of(project.command("").env("TMPDIR", "/nowhere"))
+        .exits(2)
+        .complains(&["/nowhere", "TMPDIR"]);
+}

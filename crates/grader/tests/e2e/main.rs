@@ -1,0 +1,20 @@
+//! The grader as users meet it: the real binary, real processes, a real compiler.
+//!
+//! These tests need the native runner, so they run on Linux.
+
+#![cfg(target_os = "linux")]
+
+mod support;
+
+mod comparing;
+mod configuration;
+mod crates;
+mod discovery;
+mod display;
+mod gate;
+mod lifecycle;
+mod measuring;
+mod portable;
+mod sandbox;
+mod saved_files;
+mod zoo;

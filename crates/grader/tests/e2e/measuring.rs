@@ -1,0 +1,99 @@
+//! What the grader reports of time and memory, and how it allows for load.
+
+use std::process::Stdio;
+
+use crate::support::host::Bystander;
+use crate::support::{Project, Ran, programs};
+
+#[test]
+fn time_and_memory_are_the_solutions_own() {
+    let project = Project::solved_by("obey");
+    project
+        .case("p/s/1", "touch 40\nburn 300\n", "ok\n")
+        .case("p/s/2", "nap 300\n", "ok\n");
+    let ran = project.report("-j1 --time-limit 20").exits(0);
+    let number = |case: usize, field: &str| ran.case(case)[field].as_f64().unwrap();
+    assert!((300.0..600.0).contains(&number(0, "cpu_ms")), "{ran}");
+    assert!(
+        (40_960.0..46_000.0).contains(&number(0, "memory_kib")),
+        "{ran}"
+    );
+    // Nothing of the first case, or of the grader, shows in the second.
+    assert!(
+        number(1, "cpu_ms") < 100.0 && number(1, "wall_ms") >= 300.0,
+        "{ran}"
+    );
+    assert!(number(1, "memory_kib") < 4096.0, "{ran}");
+}
+
+#[test]
+fn an_accepted_run_near_a_limit_is_flagged() {
+    let project = Project::solved_by("obey");
+    project
+        .case("p/s/far", "", "ok\n")
+        .case("p/s/near", "touch 56\n", "ok\n");
+    let flags = "--memory-limit 64 --time-limit 20";
+    project
+        .run(flags)
+        .exits(0)
+        .prints(&["note: p/s/near used 9", "% of the memory limit"]);
+    let ran = project.report(flags);
+    assert!(
+        ran.case(0)["near_limit"] == false && ran.case(1)["near_limit"] == true,
+        "{ran}"
+    );
+}
+
+#[test]
+fn a_near_miss_is_run_again_and_a_clear_one_is_not() {
+    let project = Project::solved_by("obey");
+    let marker = project.outside.join("marker");
+    project.case("p/s/clear", "burn 30000\n", "ok\n");
+    project.case(
+        "p/s/near",
+        format!("burn-once 1010 {}\n", marker.display()),
+        "ok\n",
+    );
+    let flags = "--time-limit 1 --wall-limit 30 --sandbox off --json report.json";
+    let mut ran = project
+        .run(flags)
+        .exits(1)
+        .prints(&["note: p/s/near was run again alone"]);
+    ran.stdout = std::fs::read_to_string(project.path("report.json")).unwrap();
+    assert_eq!(ran.verdicts(), ["p/s/clear TLE", "p/s/near AC"]);
+    assert!(
+        ran.case(0)["rerun"] == false && ran.case(1)["rerun"] == true,
+        "{ran}"
+    );
+}
+
+#[test]
+fn waiting_for_a_core_does_not_fail_a_good_solution() {
+    let project = Project::solved_by("obey");
+    project
+        .case("p/s/1", "burn 300\n", "ok\n")
+        .write("../spin", "burn 30000\n");
+    let allowed = rustix::thread::sched_getaffinity(None).unwrap();
+    let core = (0..)
+        .find(|&core| allowed.is_set(core))
+        .unwrap()
+        .to_string();
+    // Each has a session of its own, as solutions do, so that the core is shared evenly.
+    let busy_loop = |_| {
+        let mut command = project.tool("taskset");
+        command
+            .args(["-c", &core, "setsid"])
+            .arg(programs::compiled("obey"));
+        let orders = std::fs::File::open(project.path("../spin")).unwrap();
+        Bystander(command.stdin(orders).stdout(Stdio::null()).spawn().unwrap())
+    };
+    let _load: Vec<Bystander> = (0..3).map(busy_loop).collect();
+    let mut grader = project.tool("taskset");
+    grader.args(["-c", &core]).arg(project.grader()).args([
+        "--time-limit=1",
+        "--wall-limit=0.6",
+        "--json=-",
+    ]);
+    let ran = Ran::of(&mut grader).exits(0);
+    assert_eq!(ran.case(0)["rerun"], true, "{ran}");
+}

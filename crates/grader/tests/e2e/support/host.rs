@@ -1,0 +1,105 @@
+//! The machine under the tests: its users, its processes, and what its kernel denies.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use rustix::process::{Pid, Signal, geteuid, kill_process};
+use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+
+/// Whom a test runs the grader as; `None` is whoever runs the tests.
+pub type User = Option<u32>;
+
+/// Root can also be an ordinary user, so as root it is both.
+pub fn users() -> Vec<User> {
+    if geteuid().is_root() {
+        vec![None, Some(65534)]
+    } else {
+        vec![None]
+    }
+}
+
+pub fn ordinary_user() -> User {
+    users().pop().flatten()
+}
+
+/// Says that a test cannot run here. In CI, every test must.
+pub fn skip(reason: &str) {
+    assert!(
+        env::var_os("CI").is_none(),
+        "CI must be able to run this test: {reason}"
+    );
+    // Straight to stderr, past the test harness's capture.
+    let test = thread::current();
+    writeln!(
+        std::io::stderr(),
+        "skipped {}: {reason}",
+        test.name().unwrap_or("a test")
+    )
+    .unwrap();
+}
+
+/// Whether `unshare` can give a test mounts of its own.
+pub fn can_mount() -> bool {
+    let tried = Command::new("unshare")
+        .args(["-rm", "mount", "-t", "tmpfs", "none", "/tmp"])
+        .output();
+    tried.is_ok_and(|output| output.status.success())
+}
+
+/// Runs `action` on a thread whose `calls`, and those of all that it starts,
+/// fail as they do in a container or on an older kernel.
+pub fn denying<T: Send>(calls: &[libc::c_long], action: impl FnOnce() -> T + Send) -> T {
+    let rules: BTreeMap<i64, _> = calls.iter().map(|&call| (call as _, Vec::new())).collect();
+    let deny = SeccompAction::Errno(libc::EPERM as u32);
+    let architecture = env::consts::ARCH.try_into().unwrap();
+    let filter = SeccompFilter::new(rules, SeccompAction::Allow, deny, architecture).unwrap();
+    let program = BpfProgram::try_from(filter).unwrap();
+    thread::scope(|scope| {
+        let denied = scope.spawn(|| {
+            seccompiler::apply_filter(&program).unwrap();
+            action()
+        });
+        denied.join().unwrap()
+    })
+}
+
+/// How many live processes were started from a program under `folder`.
+pub fn processes_from(folder: &Path) -> usize {
+    let commands = fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(|entry| fs::read(entry.path().join("cmdline")).ok());
+    commands
+        .filter(|command| command.starts_with(folder.as_os_str().as_encoded_bytes()))
+        .count()
+}
+
+/// Waits for `condition`. The deadline is far off, but sooner than a test program ends by itself.
+pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(
+            start.elapsed() < Duration::from_secs(30),
+            "never happened: {what}"
+        );
+        thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub fn signal(child: &Child, signal: Signal) {
+    kill_process(Pid::from_child(child), signal).unwrap();
+}
+
+/// A process of the test's own, ended with it.
+pub struct Bystander(pub Child);
+
+impl Drop for Bystander {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}

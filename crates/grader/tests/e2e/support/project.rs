@@ -1,0 +1,175 @@
+use std::fs::{self, File};
+use std::io::Write;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+use super::host::{self, User};
+use super::{Ran, programs};
+
+const GRADER: &str = env!("CARGO_BIN_EXE_grader");
+
+/// A project in a temporary folder, with a cache and a `TMPDIR` of its own beside it.
+pub struct Project {
+    _folder: TempDir,
+    pub outside: PathBuf,
+    pub root: PathBuf,
+    user: User,
+}
+
+impl Project {
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let outside = folder.path().canonicalize().unwrap();
+        let project = Self {
+            root: outside.join("project"),
+            outside,
+            _folder: folder,
+            user: None,
+        };
+        fs::create_dir(project.outside.join("tmp")).unwrap();
+        project.write("grader.toml", "");
+        project
+    }
+
+    /// A project whose problem `p` is solved by printing the input.
+    pub fn echoing() -> Self {
+        let project = Self::new();
+        project.echo_solution("p");
+        project
+    }
+
+    /// A project whose problem `p` is solved by the test program `name`.
+    pub fn solved_by(name: &str) -> Self {
+        let project = Self::new();
+        project.install(&programs::compiled(name), "problems/p/solution");
+        project
+    }
+
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.root.join(relative)
+    }
+
+    pub fn write(&self, relative: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    pub fn config(&self, content: &str) -> &Self {
+        self.write("grader.toml", content)
+    }
+
+    /// `id` is `problem/suite/name`.
+    pub fn case(&self, id: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Self {
+        self.write(format!("testdata/{id}.in"), input)
+            .write(format!("testdata/{id}.out"), answer)
+    }
+
+    pub fn echo_solution(&self, problem: &str) -> &Self {
+        self.script(&format!("problems/{problem}/solution"), "exec cat")
+    }
+
+    pub fn script(&self, relative: &str, commands: &str) -> &Self {
+        let draft = self.outside.join("draft");
+        fs::write(&draft, format!("#!/bin/sh\n{commands}\n")).unwrap();
+        self.install(&draft, relative)
+    }
+
+    /// Another process copies it: a file that one of our threads has open for
+    /// writing, while another forks, cannot be executed.
+    pub fn install(&self, program: &Path, relative: &str) -> &Self {
+        let status = Command::new("install")
+            .args(["-D", "-m755"])
+            .arg(program)
+            .arg(self.path(relative))
+            .status();
+        assert!(status.unwrap().success());
+        self
+    }
+
+    /// Hands the project over to `user`, with a grader that it can reach.
+    pub fn owned_by(mut self, user: User) -> Self {
+        if let Some(id) = user {
+            self.install(Path::new(GRADER), "../grader");
+            let status = Command::new("chown")
+                .arg("-R")
+                .arg(format!("{id}:{id}"))
+                .arg(&self.outside)
+                .status();
+            assert!(status.unwrap().success());
+        }
+        self.user = user;
+        self
+    }
+
+    /// Any program, as the project's user, in the project and with its environment.
+    pub fn tool(&self, program: impl AsRef<Path>) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command
+            .current_dir(&self.root)
+            .env("GRADER_CACHE", self.outside.join("cache"))
+            .env("TMPDIR", self.outside.join("tmp"))
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        for name in ["CARGO_PKG_NAME", "CARGO_TARGET_DIR", "NO_COLOR"] {
+            command.env_remove(name);
+        }
+        if let Some(id) = self.user {
+            command.uid(id).gid(id);
+        }
+        command
+    }
+
+    pub fn grader(&self) -> PathBuf {
+        self.user
+            .map_or(GRADER.into(), |_| self.outside.join("grader"))
+    }
+
+    /// The grader; `words` are its arguments, split at spaces.
+    pub fn command(&self, words: &str) -> Command {
+        let mut command = self.tool(self.grader());
+        command.arg0("grader").args(words.split_whitespace());
+        command
+    }
+
+    pub fn run(&self, words: &str) -> Ran {
+        Ran::of(&mut self.command(words))
+    }
+
+    /// Runs it with the JSON report on stdout.
+    pub fn report(&self, words: &str) -> Ran {
+        self.run(&format!("{words} --json -"))
+    }
+
+    /// Runs `commands` in a shell that has mounts of its own; `"$0"` is the grader.
+    pub fn with_mounts(&self, commands: &str) -> Ran {
+        Ran::of(
+            self.tool("unshare")
+                .args(["-rm", "sh", "-ec", commands])
+                .arg(self.grader()),
+        )
+    }
+
+    pub fn append(&self, relative: &str, content: &[u8]) {
+        let mut file = File::options()
+            .append(true)
+            .open(self.path(relative))
+            .unwrap();
+        file.write_all(content).unwrap();
+    }
+
+    pub fn running_solutions(&self) -> usize {
+        host::processes_from(&self.root)
+    }
+
+    /// No solution runs, and the temporary folder is empty.
+    pub fn is_tidy(&self) -> bool {
+        self.running_solutions() == 0
+            && fs::read_dir(self.outside.join("tmp")).unwrap().count() == 0
+    }
+}

@@ -1,0 +1,88 @@
+use std::fmt;
+use std::process::{Child, Command};
+
+use serde_json::Value;
+
+/// A finished run of the grader.
+pub struct Ran {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        Self::after(command.spawn().unwrap())
+    }
+
+    /// Whatever solutions print, all that the grader prints is UTF-8.
+    pub fn after(child: Child) -> Self {
+        let output = child.wait_with_output().unwrap();
+        Self {
+            code: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{self}");
+        self
+    }
+
+    #[track_caller]
+    pub fn prints(self, phrases: &[&str]) -> Self {
+        assert!(
+            phrases.iter().all(|phrase| self.stdout.contains(phrase)),
+            "wanted {phrases:?}\n{self}"
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn complains(self, phrases: &[&str]) -> Self {
+        assert!(
+            phrases.iter().all(|phrase| self.stderr.contains(phrase)),
+            "wanted {phrases:?}\n{self}"
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|cause| panic!("{cause}\n{self}"))
+    }
+
+    /// The first result's case number `index`.
+    #[track_caller]
+    pub fn case(&self, index: usize) -> Value {
+        self.json()["results"][0]["cases"][index].clone()
+    }
+
+    /// Every case as `problem/suite/name VERDICT`.
+    #[track_caller]
+    pub fn verdicts(&self) -> Vec<String> {
+        let text = |value: &Value| value.as_str().unwrap().to_owned();
+        let mut verdicts = Vec::new();
+        for result in self.json()["results"].as_array().unwrap() {
+            for case in result["cases"].as_array().unwrap() {
+                let id = [&result["problem"], &case["suite"], &case["name"]]
+                    .map(text)
+                    .join("/");
+                verdicts.push(format!("{id} {}", text(&case["verdict"])));
+            }
+        }
+        verdicts
+    }
+}
+
+impl fmt::Display for Ran {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "exit {:?}\n--- stdout\n{}--- stderr\n{}",
+            self.code, self.stdout, self.stderr
+        )
+    }
+}

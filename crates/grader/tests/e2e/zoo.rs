@@ -1,0 +1,60 @@
+//! Each program in `tests/programs/zoo` declares its verdict, and must get it.
+
+use std::fs;
+
+use crate::support::{Project, host, programs};
+
+/// Judges every program, as every user. `denied` are the calls that the kernel refuses.
+fn judge_all(mode: &str, denied: &[libc::c_long]) {
+    let mut sources: Vec<_> = fs::read_dir(programs::sources().join("zoo"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
+    sources.sort();
+    assert!(sources.len() >= 30);
+    let input = "1 2\n".to_owned() + &"more than a pipe holds\n".repeat(100_000);
+    let mut faults = Vec::new();
+    for source in sources {
+        let name = source.file_stem().unwrap().to_str().unwrap();
+        let text = fs::read_to_string(&source).unwrap();
+        let declared = |key: &str| {
+            text.lines()
+                .find_map(|line| line.strip_prefix(&format!("//! {key}: ")))
+        };
+        let (verdict, says) = (declared("verdict").unwrap(), declared("says").unwrap_or(""));
+        let flags = format!("{mode} --time-limit 15 {}", declared("flags").unwrap_or(""));
+        for user in host::users() {
+            let project = Project::solved_by(&format!("zoo/{name}"));
+            project.case("p/s/1", &input, "3\n");
+            let project = project.owned_by(user);
+            let ran = host::denying(denied, || project.report(&flags));
+            let case = ran.case(0);
+            let as_declared = case["verdict"] == verdict
+                && case["message"].as_str().unwrap_or("").contains(says)
+                && ran.code == Some(i32::from(verdict != "AC"));
+            if !as_declared || !project.is_tidy() {
+                faults.push(format!(
+                    "{name} as {user:?}, tidy {}: {case}\n{}",
+                    project.is_tidy(),
+                    ran.stderr
+                ));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn in_the_sandbox() {
+    judge_all("", &[]);
+}
+
+#[test]
+fn where_user_namespaces_are_denied() {
+    judge_all("", &[libc::SYS_unshare]);
+}
+
+#[test]
+fn with_the_sandbox_off() {
+    judge_all("--sandbox off", &[]);
+}

@@ -1,0 +1,8 @@
+//! Aborts.
+//!
+//! verdict: RE
+//! says: (SIGABRT)
+
+fn main() {
+    std::process::abort();
+}

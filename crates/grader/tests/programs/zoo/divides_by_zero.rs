@@ -1,0 +1,11 @@
+//! Gets the signal that a division by zero brings in C.
+//!
+//! verdict: RE
+//! says: division by zero
+
+#[path = "../shared/sys.rs"]
+mod sys;
+
+fn main() {
+    sys::raise(sys::SIGFPE);
+}

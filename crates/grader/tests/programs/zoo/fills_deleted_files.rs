@@ -1,0 +1,21 @@
+//! Writes to files that no longer have a name.
+//!
+//! verdict: OLE
+//! says: to files
+//! flags: --output-limit 1
+
+#[path = "../shared/sys.rs"]
+mod sys;
+
+use std::io::Write;
+
+fn main() {
+    let mut held = Vec::new();
+    for _ in 0..64 {
+        let mut file = std::fs::File::create("gone").unwrap();
+        std::fs::remove_file("gone").unwrap();
+        file.write_all(&[0; 1 << 19]).unwrap();
+        held.push(file);
+    }
+    sys::sleep();
+}

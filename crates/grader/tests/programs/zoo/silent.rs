@@ -1,0 +1,6 @@
+//! Prints nothing.
+//!
+//! verdict: WA
+//! says: expected 3, got end of output
+
+fn main() {}

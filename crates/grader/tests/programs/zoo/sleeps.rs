@@ -1,0 +1,12 @@
+//! Sleeps.
+//!
+//! verdict: TLE
+//! says: the wall clock ran out
+//! flags: --wall-limit 0.4
+
+#[path = "../shared/sys.rs"]
+mod sys;
+
+fn main() {
+    sys::sleep();
+}
