@@ -3,6 +3,9 @@
 //! Each module is a layer, and uses only those after it in this list: `cli`,
 //! `report`, `judge`, `load`, `build`, `exec`, `model`.
 
+// Parts of `exec` and `model` serve only the native runner.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
+
 mod build;
 mod cli;
 mod exec;

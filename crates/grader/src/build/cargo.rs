@@ -1,14 +1,17 @@
 //! Builds solution crates with Cargo, in release mode, one call for each workspace.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::freshness::{self, Stale};
 use super::{BuildError, Built, toolchains};
-use crate::exec::{Cause, Ending, tool};
+use crate::exec::{Cause, Ending, interrupt, tool};
 use crate::model::{Diagnostic, Program, Time, text};
 
 /// The compiler says these when the machine, not the source, is at fault.
@@ -24,6 +27,7 @@ const MACHINE_FAULTS: &[&str] = &[
 struct Workspace {
     packages: Vec<Package>,
     workspace_root: PathBuf,
+    target_directory: PathBuf,
 }
 
 #[derive(Deserialize)]
@@ -33,6 +37,14 @@ struct Package {
     manifest_path: PathBuf,
     targets: Vec<Target>,
     default_run: Option<String>,
+    dependencies: Vec<Dependency>,
+}
+
+#[derive(Deserialize)]
+struct Dependency {
+    name: String,
+    kind: Option<String>,
+    path: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -59,7 +71,7 @@ struct Message {
 /// The binary of one solution.
 struct Wanted<'a> {
     folder: &'a Path,
-    package: &'a str,
+    package: &'a Package,
     binary: &'a str,
 }
 
@@ -140,7 +152,7 @@ impl Workspace {
         };
         Ok(Wanted {
             folder,
-            package: &package.id,
+            package,
             binary,
         })
     }
@@ -150,6 +162,20 @@ impl Workspace {
     fn build(&self, folders: &[&Path], limit: Time) -> Vec<Built> {
         let wanted: Vec<_> = folders.iter().map(|folder| self.wanted(folder)).collect();
         let sound: Vec<&Wanted> = wanted.iter().flatten().collect();
+        let records = self.target_directory.join("grader");
+        let record = |wanted: &Wanted| records.join(format!("{}.json", wanted.binary));
+        // Without the lock, another grader could take our half-recorded build for a stale one.
+        let lock = fs::create_dir_all(&records).and_then(|()| File::create(records.join("lock")));
+        while lock
+            .as_ref()
+            .is_ok_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)))
+            && interrupt::received().is_none()
+        {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        if let Err(error) = self.forget_stale(&sound, record, limit) {
+            return vec![Err(error); folders.len()];
+        }
         let together = (sound.len() > 1)
             .then(|| self.compile(&sound, limit).ok())
             .flatten();
@@ -164,8 +190,58 @@ impl Workspace {
         };
         wanted
             .iter()
-            .map(|wanted| build(wanted.as_ref().map_err(Clone::clone)?))
+            .map(|wanted| {
+                let wanted = wanted.as_ref().map_err(Clone::clone)?;
+                let program = build(wanted)?;
+                // With no record, it is only built again next time.
+                let _ = freshness::remember(&record(wanted), wanted.real_folder(), &program.path);
+                Ok(program)
+            })
             .collect()
+    }
+
+    /// Has Cargo drop the builds that may not be of the present sources.
+    fn forget_stale(
+        &self,
+        wanted: &[&Wanted],
+        record: impl Fn(&Wanted) -> PathBuf,
+        limit: Time,
+    ) -> Result<(), BuildError> {
+        let (mut names, mut pending) = (BTreeSet::new(), Vec::new());
+        for wanted in wanted {
+            match freshness::check(&record(wanted), wanted.real_folder()) {
+                Stale::No => continue,
+                Stale::Itself => {}
+                Stale::WithDependencies => pending.push(wanted.package),
+            }
+            names.insert(wanted.package.name.as_str());
+        }
+        while let Some(package) = pending.pop() {
+            let local = package
+                .dependencies
+                .iter()
+                .filter(|other| other.path.is_some() && other.kind.as_deref() != Some("dev"));
+            for dependency in local.filter(|other| names.insert(&other.name)) {
+                pending.extend(
+                    self.packages
+                        .iter()
+                        .find(|member| member.name == dependency.name),
+                );
+            }
+        }
+        if names.is_empty() {
+            return Ok(());
+        }
+        let packages = names.into_iter().flat_map(|name| ["--package", name]);
+        let arguments: Vec<&str> = ["clean", "--release", "--quiet"]
+            .into_iter()
+            .chain(packages)
+            .collect();
+        let output = cargo(&self.workspace_root, wanted[0].folder, &arguments, limit)?;
+        match output.ending {
+            Ending::Exited(0) => Ok(()),
+            _ => Err(tool_failure(wanted[0].folder, output.stderr)),
+        }
     }
 
     fn compile(&self, wanted: &[&Wanted], limit: Time) -> Result<tool::Output, BuildError> {
@@ -177,7 +253,7 @@ impl Workspace {
             "--message-format=json",
         ];
         for wanted in wanted {
-            arguments.extend(["--package", wanted.package, "--bin", wanted.binary]);
+            arguments.extend(["--package", &wanted.package.id, "--bin", wanted.binary]);
         }
         cargo(&self.workspace_root, wanted[0].folder, &arguments, limit)
     }
@@ -190,11 +266,16 @@ impl Target {
 }
 
 impl Wanted<'_> {
+    /// Its folder as Cargo spells it.
+    fn real_folder(&self) -> &Path {
+        self.package.manifest_path.parent().unwrap_or(self.folder)
+    }
+
     /// Only Cargo's word counts: a file left in `target` may be from older source.
     fn program(&self, output: &tool::Output) -> Option<Program> {
         let path = events(output).find_map(|event| {
             let target = event.target?;
-            let ours = event.package_id? == self.package
+            let ours = event.package_id? == self.package.id
                 && target.is_binary()
                 && target.name == self.binary;
             event.executable.filter(|_| ours)
@@ -276,7 +357,7 @@ fn tool_failure(folder: &Path, log: String) -> BuildError {
     let first = log.lines().find_map(|line| line.strip_prefix("error: "));
     let error = Diagnostic::new(format!(
         "Cargo failed: {}",
-        first.unwrap_or("it was stopped")
+        first.unwrap_or("it was killed, or passed --build-limit")
     ));
     BuildError::Tool {
         error: error

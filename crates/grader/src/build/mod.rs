@@ -1,6 +1,7 @@
 //! From a solution's source to a `Program`. Knows nothing of cases.
 
 mod cargo;
+mod freshness;
 pub mod toolchains;
 
 use std::collections::BTreeMap;
@@ -42,4 +43,14 @@ pub fn build_all<'a>(
     let crates = cargo::build(&crates, limit).into_iter();
     built.extend(crates.map(|(folder, result)| (Source::Crate(folder.to_owned()), result)));
     built
+}
+
+/// The names in a rule of Make's: apart by spaces, with a backslash before a name's own.
+fn make_names(rule: &str) -> impl Iterator<Item = String> + use<> {
+    let rule = rule.replace("\\ ", "\0");
+    let names: Vec<String> = rule
+        .split_whitespace()
+        .map(|name| name.replace('\0', " "))
+        .collect();
+    names.into_iter()
 }

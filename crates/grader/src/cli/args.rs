@@ -183,6 +183,7 @@ impl SettingFlags {
             tolerance: self.tolerance,
             ignore_case: self.ignore_case.then_some(true),
             raw: self.raw.then_some(true),
+            ..Settings::default()
         }
     }
 }

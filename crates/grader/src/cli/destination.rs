@@ -41,16 +41,31 @@ impl Destination {
             _ => {}
         }
         // A symlink is written through, not replaced.
-        let real = full.canonicalize().unwrap_or(full);
+        let in_real_folder = full
+            .parent()
+            .zip(full.file_name())
+            .and_then(|(folder, name)| Some(folder.canonicalize().ok()?.join(name)));
+        let real = full
+            .canonicalize()
+            .ok()
+            .or(in_real_folder)
+            .unwrap_or_else(|| full.clone());
+        let is_within = |own: PathBuf| {
+            full.starts_with(&own) || own.canonicalize().is_ok_and(|own| real.starts_with(own))
+        };
         if let Ok(root) = &context.root
-            && (real == root.join(load::CONFIG) || real.starts_with(root.join(load::TESTDATA)))
+            && [load::CONFIG, load::TESTDATA, load::PROBLEMS]
+                .iter()
+                .any(|own| is_within(root.join(own)))
         {
             let error = Diagnostic::new(format!("`{flag}` would write over the project's data"));
             return Err(error
                 .path(real)
-                .help("choose a path outside testdata/, such as report.json"));
+                .help("choose a path outside testdata/ and problems/, such as report.json"));
         }
         draft(&real).map_err(|cause| unwritable(&real, &cause))?;
+        // If this run is killed, an earlier run's `passed` must not stand for it.
+        let _ = fs::remove_file(&real);
         Ok(Self::File(real))
     }
 

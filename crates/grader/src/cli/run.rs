@@ -89,6 +89,17 @@ fn grade<'a>(
     report.conditions = Some(launcher.conditions().clone());
     report.warnings.extend(super::shortfall(&launcher)?);
 
+    if let Some(ceiling) = machine::stack_ceiling()
+        .filter(|&ceiling| cfg!(target_os = "linux") && ceiling < plan.largest_memory_limit())
+    {
+        let warning = Diagnostic::new(format!(
+            "this shell caps the stack at {ceiling}, so deep recursion may crash"
+        ));
+        report
+            .warnings
+            .push(warning.help("use a shell in which `ulimit -Hs` is unlimited"));
+    }
+
     let progress = Progress::running(context.console, plan.job_count());
     let options = judge::Options {
         jobs: flags.jobs.map_or_else(

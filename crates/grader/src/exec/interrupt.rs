@@ -10,6 +10,9 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 /// The longest that a loop waits before it looks at the flag again.
 pub(super) const GLANCE: Duration = Duration::from_millis(50);
 
+/// A turn of such a loop that takes this long was held up, as by Ctrl-Z or a slow disk.
+pub(super) const STALL: Duration = Duration::from_millis(250);
+
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 /// From here on, the two signals set the flag instead of ending the process.

@@ -36,3 +36,38 @@ pub(super) fn kib_field(text: &str, name: &str) -> Option<Size> {
     let kib: u64 = value.split_whitespace().next()?.parse().ok()?;
     Some(Size(kib << 10))
 }
+
+/// The ceiling on a program's stack, if whoever started us has set one.
+pub fn stack_ceiling() -> Option<Size> {
+    #[cfg(unix)]
+    return rustix::process::getrlimit(rustix::process::Resource::Stack)
+        .maximum
+        .map(Size);
+    #[cfg(not(unix))]
+    None
+}
+
+/// Each worker holds a dozen files, and the usual limit is low.
+#[cfg(unix)]
+pub(super) fn allow_more_open_files() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    const ENOUGH: u64 = 10_240;
+    let limit = getrlimit(Resource::Nofile);
+    let wanted = limit.maximum.unwrap_or(ENOUGH).min(ENOUGH);
+    let current = limit.current.map(|current| current.max(wanted));
+    let _ = setrlimit(Resource::Nofile, Rlimit { current, ..limit });
+}
+
+/// Whether we may read `file` only by root's privileges, which solutions lack.
+pub fn is_another_users(file: &fs::Metadata) -> bool {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        file.mode() & 0o004 == 0 && file.uid() != rustix::process::geteuid().as_raw()
+    }
+    #[cfg(not(unix))]
+    {
+        let _ = file;
+        false
+    }
+}

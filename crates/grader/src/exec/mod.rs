@@ -8,6 +8,7 @@ mod outcome;
 mod portable;
 mod runner;
 mod scratch;
+mod streams;
 #[cfg(unix)]
 #[allow(unsafe_code)]
 mod sys;
@@ -22,5 +23,8 @@ pub fn init() {
     #[cfg(target_os = "linux")]
     native::supervise_if_asked();
     #[cfg(unix)]
-    sys::reset_child_signal();
+    {
+        sys::reset_child_signal();
+        machine::allow_more_open_files();
+    }
 }

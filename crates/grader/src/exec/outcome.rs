@@ -22,8 +22,22 @@ pub struct Outcome {
     pub usage: Usage,
     /// How long it was ready to run but kept waiting, if that is known.
     pub waited: Option<Time>,
-    /// The end of its stderr.
+    /// The start of its stderr, and the end. They overlap if it is short.
+    pub stderr_start: Vec<u8>,
     pub stderr: Vec<u8>,
+}
+
+impl Outcome {
+    /// All that is kept of its stderr.
+    pub fn stderr_text(&self) -> String {
+        let [start, end] =
+            [&self.stderr_start, &self.stderr].map(|part| String::from_utf8_lossy(part));
+        if start == end {
+            end.into_owned()
+        } else {
+            format!("{start}\n{end}")
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,24 +69,5 @@ impl From<ExitStatus> for Ending {
             return Self::Signalled(signal);
         }
         Self::Exited(status.code().unwrap_or(-1))
-    }
-}
-
-/// Keeps the end of a stream, in bounded memory.
-#[derive(Default)]
-pub(super) struct Tail(Vec<u8>);
-
-impl Tail {
-    const KEPT: usize = 8 << 10;
-
-    pub fn push(&mut self, bytes: &[u8]) {
-        let bytes = &bytes[bytes.len().saturating_sub(Self::KEPT)..];
-        let excess = (self.0.len() + bytes.len()).saturating_sub(Self::KEPT);
-        self.0.drain(..excess);
-        self.0.extend_from_slice(bytes);
-    }
-
-    pub fn into_bytes(self) -> Vec<u8> {
-        self.0
     }
 }

@@ -8,8 +8,8 @@ use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::outcome::Tail;
 use super::scratch::{self, Scratch};
+use super::streams::{Capped, Ends};
 use super::{Cause, Ending, Outcome, Run, Runner, interrupt, tool};
 use crate::model::{Time, Usage};
 
@@ -39,10 +39,10 @@ impl Runner for Portable {
         forward(child.stderr.take(), sender, Piece::Stderr);
 
         let stop = AtomicBool::new(false);
-        let mut room = run.limits.output.0;
-        let mut overflowed = false;
+        let mut output = Capped::new(run.stdout, run.limits.output);
+        let mut stalled = Duration::ZERO;
         let mut written = Ok(());
-        let mut stderr = Tail::default();
+        let mut stderr = Ends::new();
         let (ending, wall) = thread::scope(|scope| {
             let waiter = scope.spawn(|| {
                 let asked = || stop.load(Ordering::Relaxed).then_some(Cause::Cancelled);
@@ -55,24 +55,21 @@ impl Runner for Portable {
             while lingered < LINGER {
                 let asked = Instant::now();
                 match pieces.recv_timeout(interrupt::GLANCE) {
-                    Ok(Piece::Stdout(bytes)) => {
-                        let fits = bytes.len().min(room.try_into().unwrap_or(usize::MAX));
-                        room -= fits as u64;
-                        overflowed |= fits < bytes.len();
-                        if written.is_ok() {
-                            written = run.stdout.write_all(&bytes[..fits]);
-                        }
-                    }
+                    Ok(Piece::Stdout(bytes)) if written.is_ok() => written = output.push(&bytes),
+                    Ok(Piece::Stdout(_)) => {}
                     Ok(Piece::Stderr(bytes)) => stderr.push(&bytes),
                     Err(RecvTimeoutError::Timeout) => {}
                     // The program closed both streams, and may still be running.
                     Err(RecvTimeoutError::Disconnected) if waiter.is_finished() => break,
                     Err(RecvTimeoutError::Disconnected) => thread::sleep(Duration::from_millis(1)),
                 }
+                if asked.elapsed() > interrupt::STALL {
+                    stalled += asked.elapsed();
+                }
                 if waiter.is_finished() {
                     lingered += asked.elapsed().min(interrupt::GLANCE);
                 }
-                if overflowed || written.is_err() || (run.cancelled)() {
+                if output.overflowed || written.is_err() || (run.cancelled)() {
                     stop.store(true, Ordering::Relaxed);
                 }
             }
@@ -82,7 +79,7 @@ impl Runner for Portable {
         });
         written?;
         Ok(Outcome {
-            ending: if overflowed {
+            ending: if output.overflowed {
                 Ending::Stopped(Cause::Output)
             } else {
                 ending?
@@ -91,8 +88,9 @@ impl Runner for Portable {
                 wall,
                 ..Usage::default()
             },
-            waited: None,
-            stderr: stderr.into_bytes(),
+            waited: (!stalled.is_zero()).then_some(Time(stalled)),
+            stderr_start: stderr.start.bytes().to_vec(),
+            stderr: stderr.end,
         })
     }
 }

@@ -20,7 +20,7 @@ impl Scratch {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folder = builder.prefix("grader-").tempdir().map_err(|cause| {
             let place = std::env::temp_dir();
-            let reason = text::reason(&cause.kind().into());
+            let reason = text::reason(&cause);
             io::Error::other(format!(
                 "cannot make a folder in {}: {reason}",
                 place.display()
@@ -46,6 +46,8 @@ impl Scratch {
         #[cfg(unix)]
         command
             .envs([("PATH", SEARCH_PATH), ("LANG", "C.UTF-8")])
+            // Solutions need not free their memory, and the leak checker needs ptrace.
+            .env("ASAN_OPTIONS", "detect_leaks=0")
             .envs([("HOME", &self.0), ("TMPDIR", &self.0)]);
         // Windows finds its own libraries through these.
         #[cfg(not(unix))]
@@ -122,6 +124,9 @@ pub fn start_error(program: &Path, cause: &io::Error) -> io::Error {
     let hint = match cause.kind() {
         io::ErrorKind::NotFound if program.exists() => {
             "; its #! line names a missing interpreter, or ends in CRLF"
+        }
+        io::ErrorKind::PermissionDenied => {
+            "; in the sandbox even root cannot enter another user's private folder, nor a #! line name a program of the project"
         }
         _ => "",
     };

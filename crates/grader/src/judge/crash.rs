@@ -2,13 +2,17 @@
 
 use crate::model::text::printable;
 
-/// What runtimes print when they are refused memory.
+/// How runtimes start a line when they are refused memory.
 const OUT_OF_MEMORY: &[&str] = &[
     "memory allocation of ",
-    "std::bad_alloc",
+    "what():  std::bad_alloc",
+    "libc++abi: terminating due to uncaught exception of type std::bad_alloc",
     "MemoryError",
-    "heap out of memory",
-    "runtime: out of memory",
+    "FATAL ERROR: Reached heap limit",
+    "FATAL ERROR: Ineffective mark-compacts",
+    "RangeError: Array buffer allocation failed",
+    "fatal error: runtime: out of memory",
+    "fatal error: out of memory",
 ];
 
 /// What they print when they run out of stack.
@@ -20,15 +24,27 @@ const STACK_OVERFLOW: &[&str] = &[
     "goroutine stack exceeds",
 ];
 
-/// Letters of a panic's message that are shown.
+/// A line that names the cause holds one of these; the cause starts there.
+const CAUSES: &[&str] = &[
+    "panicked at ",
+    "what():  ",
+    "Assertion ",
+    "Exception in thread ",
+    "panic: ",
+];
+
+/// Letters of a cause that are shown.
 const MOST_LETTERS: usize = 160;
 
 /// One huge request is refused before any of it is resident; only the runtime tells.
-pub fn was_refused_memory(stderr: &[u8]) -> bool {
-    mentions(stderr, OUT_OF_MEMORY)
+pub fn was_refused_memory(stderr: &str) -> bool {
+    stderr.lines().map(str::trim_start).any(|line| {
+        OUT_OF_MEMORY.iter().any(|start| line.starts_with(start))
+            || line.starts_with("Exception") && line.contains("java.lang.OutOfMemoryError")
+    })
 }
 
-pub fn exit_words(code: i32, stderr: &[u8]) -> String {
+pub fn exit_words(code: i32, stderr: &str) -> String {
     // On Windows, a crash is an exit code.
     let meaning = match code as u32 {
         0xc000_0005 => Some("invalid memory access".to_owned()),
@@ -42,7 +58,7 @@ pub fn exit_words(code: i32, stderr: &[u8]) -> String {
     }
 }
 
-pub fn signal_words(signal: i32, stderr: &[u8]) -> String {
+pub fn signal_words(signal: i32, stderr: &str) -> String {
     let name = signal_hook::low_level::signal_name(signal);
     let meaning = match name.unwrap_or_default() {
         "SIGSEGV" => Some("segmentation fault, from a bad pointer or index, or a stack overflow"),
@@ -67,20 +83,47 @@ pub fn signal_words(signal: i32, stderr: &[u8]) -> String {
 }
 
 /// The cause that the program's runtime gave, if we know its way of saying it.
-fn cause_in(stderr: &[u8]) -> Option<String> {
-    if mentions(stderr, STACK_OVERFLOW) {
+fn cause_in(stderr: &str) -> Option<String> {
+    if STACK_OVERFLOW.iter().any(|phrase| stderr.contains(phrase)) {
         return Some("stack overflow".to_owned());
     }
-    let text = String::from_utf8_lossy(stderr);
-    let panic = &text[text.rfind("panicked at ")?..];
-    let words = panic.lines().take(2).collect::<Vec<_>>().join(" ");
+    let lines: Vec<&str> = stderr.lines().collect();
+    let known = lines.iter().enumerate().find_map(|(index, line)| {
+        let cause = &line[CAUSES.iter().find_map(|mark| line.find(mark))?..];
+        // Rust gives the place, and the message on the next line.
+        let next = lines.get(index + 1).filter(|_| cause.ends_with(':'));
+        Some(format!(
+            "{} {}",
+            cause.trim_start_matches("what():  "),
+            next.unwrap_or(&"")
+        ))
+    });
+    // Python and JavaScript: `IndexError: list index out of range`.
+    let is_error = |line: &&&str| {
+        let name = line.split(':').next().unwrap_or_default();
+        name.ends_with("Error") && !name.contains(' ')
+    };
+    let cause = known.or_else(|| Some(lines.iter().rfind(is_error)?.to_string()))?;
     Some(printable(
-        words.chars().take(MOST_LETTERS).collect::<String>(),
+        cause
+            .trim_end()
+            .chars()
+            .take(MOST_LETTERS)
+            .collect::<String>(),
     ))
 }
 
-fn mentions(stderr: &[u8], phrases: &[&str]) -> bool {
-    phrases
-        .iter()
-        .any(|phrase| memchr::memmem::find(stderr, phrase.as_bytes()).is_some())
+/// A hint, if the program may have died of the sandbox.
+pub fn sandbox_hint(stderr: &str) -> &'static str {
+    match [
+        "Permission denied",
+        "Operation not permitted",
+        "cannot open shared object",
+    ]
+    .iter()
+    .any(|phrase| stderr.contains(phrase))
+    {
+        true => "; if the sandbox refused it something that it needs, try --sandbox off",
+        false => "",
+    }
 }

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::path::Path;
 
-use crate::model::encoding::Cleaner;
+use crate::exec::machine;
+use crate::model::encoding::{self, Cleaner};
 use crate::model::text;
 
 /// The file as it is.
@@ -17,10 +18,11 @@ pub fn open(path: &Path, raw: bool) -> io::Result<File> {
     let mut file = open_raw(path)?;
     let clean = raw || is_clean(&file).map_err(|cause| failed("read", path, &cause))?;
     file.rewind()?;
-    if clean {
+    // A solution may open its input again, as /dev/stdin.
+    if clean && !machine::is_another_users(&file.metadata()?) {
         return Ok(file);
     }
-    clean_copy(&file).map_err(|cause| failed("make a temporary clean copy of", path, &cause))
+    copy(&file, !clean).map_err(|cause| failed("make a temporary copy of", path, &cause))
 }
 
 fn reader(file: &File) -> BufReader<&File> {
@@ -44,20 +46,12 @@ fn is_clean(file: &File) -> io::Result<bool> {
     Ok(ends_in_newline)
 }
 
-fn clean_copy(file: &File) -> io::Result<File> {
-    let mut reader = reader(file);
-    let mut cleaner = Cleaner::new(reader.fill_buf()?);
+fn copy(mut file: &File, cleaned: bool) -> io::Result<File> {
     let mut copy = tempfile::tempfile()?;
-    let mut clean = Vec::new();
-    while let piece @ [_, ..] = reader.fill_buf()? {
-        cleaner.push(piece, &mut clean);
-        copy.write_all(&clean)?;
-        clean.clear();
-        let length = piece.len();
-        reader.consume(length);
+    match cleaned {
+        true => encoding::clean_stream(reader(file), |piece| copy.write_all(piece))?,
+        false => _ = io::copy(&mut file, &mut copy)?,
     }
-    cleaner.finish(&mut clean);
-    copy.write_all(&clean)?;
     copy.rewind()?;
     Ok(copy)
 }

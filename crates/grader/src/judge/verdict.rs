@@ -9,12 +9,8 @@ use crate::model::{Limits, Usage, Verdict};
 /// The limit that ended it comes first, then any limit that it passed on its
 /// way, then a crash.
 pub fn of_run(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, String)> {
-    let Outcome {
-        ending,
-        usage,
-        stderr,
-        ..
-    } = outcome;
+    let Outcome { ending, usage, .. } = outcome;
+    let stderr = &outcome.stderr_text();
     let cause = match *ending {
         Ending::Stopped(cause) => cause,
         _ if usage.memory > Some(limits.memory) => Cause::Memory,
@@ -27,9 +23,17 @@ pub fn of_run(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, String)> {
             );
             return Some((Verdict::Memory, words));
         }
-        Ending::Exited(code) => return Some((Verdict::RunTime, crash::exit_words(code, stderr))),
+        Ending::Exited(code) => {
+            return Some((
+                Verdict::RunTime,
+                crash::exit_words(code, stderr) + crash::sandbox_hint(stderr),
+            ));
+        }
         Ending::Signalled(signal) => {
-            return Some((Verdict::RunTime, crash::signal_words(signal, stderr)));
+            return Some((
+                Verdict::RunTime,
+                crash::signal_words(signal, stderr) + crash::sandbox_hint(stderr),
+            ));
         }
     };
     let used = if matches!(ending, Ending::Stopped(_)) {
@@ -138,6 +142,7 @@ mod tests {
                 memory: Some(Size::mib(memory_mib)),
             },
             waited: Some(Time::default()),
+            stderr_start: Vec::new(),
             stderr: Vec::new(),
         }
     }

@@ -1,15 +1,15 @@
 //! Finds a problem's cases, and names whatever keeps a file from being one.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
+use std::fs::File;
+use std::io::{self, BufReader, Write};
 use std::path::Path;
 
 use super::Findings;
 use super::pairing::{self, Group, naming};
 use super::sniff::{self, Content};
 use super::walk::{self, DataFile};
-use crate::model::{Case, Diagnostic, text};
+use crate::model::{Case, Diagnostic, encoding, text};
 
 /// The cases under `folder`, by suite. A suite whose files are all faulty is there, empty.
 pub fn discover(
@@ -105,7 +105,7 @@ fn case<'a>(
         ([input], [answer, others @ ..]) => {
             content(input)?;
             for other in others {
-                if !same_bytes(&answer.path, &other.path).map_err(|e| unreadable(other, &e))? {
+                if digest(answer)? != digest(other)? {
                     return Err(Diagnostic::new(format!(
                         "two different answers: {} and {}",
                         answer.relative, other.relative
@@ -148,21 +148,13 @@ fn unreadable(file: &DataFile, cause: &io::Error) -> Diagnostic {
         .help("make it readable")
 }
 
-fn same_bytes(a: &Path, b: &Path) -> io::Result<bool> {
-    if fs::metadata(a)?.len() != fs::metadata(b)?.len() {
-        return Ok(false);
-    }
-    let (mut a, mut b) = (
-        BufReader::new(File::open(a)?),
-        BufReader::new(File::open(b)?),
-    );
-    loop {
-        let (left, right) = (a.fill_buf()?, b.fill_buf()?);
-        let length = left.len().min(right.len());
-        if length == 0 || left[..length] != right[..length] {
-            return Ok(left.is_empty() && right.is_empty());
-        }
-        a.consume(length);
-        b.consume(length);
-    }
+/// A hash of a file's clean form.
+fn digest(file: &DataFile) -> Result<blake3::Hash, Diagnostic> {
+    let mut hasher = blake3::Hasher::new();
+    File::open(&file.path)
+        .and_then(|opened| {
+            encoding::clean_stream(BufReader::new(opened), |piece| hasher.write_all(piece))
+        })
+        .map_err(|cause| unreadable(file, &cause))?;
+    Ok(hasher.finalize())
 }

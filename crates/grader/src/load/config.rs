@@ -15,7 +15,7 @@ use super::Settings;
 use crate::model::{Diagnostic, Place, Scoring, Size, encoding, nearest, text};
 
 const LARGEST_FILE: Size = Size::mib(1);
-const MOST_ERRORS: usize = 100;
+pub const MOST_ERRORS: usize = 100;
 const MOST_POINTS: f64 = 1e9;
 
 const TOP_KEYS: &[&str] = &["defaults", "problems"];

@@ -1,9 +1,57 @@
-//! Turns the filters on the command line into ids of problems, suites and cases.
+//! Turns the filters on the command line into a selection of cases.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
 use super::{Finding, is_within};
-use crate::model::{Case, Diagnostic, Problem, Suite, nearest, text};
+use crate::model::{Diagnostic, Problem, nearest, text};
+
+/// Suggestions are slow to find, so no more filters than this are reported.
+const MOST_UNMATCHED: usize = 10;
+
+/// Ids of problems, suites and cases, each with all that lies within it. The
+/// empty id is everything.
+#[derive(Default)]
+pub struct Selection(BTreeSet<String>);
+
+impl Selection {
+    fn holds(&self, id: &str) -> bool {
+        let outer = id.match_indices('/').map(|(end, _)| &id[..end]);
+        outer.chain(["", id]).any(|outer| self.0.contains(outer))
+    }
+
+    /// Whether `id`, or something within it, is in the set itself.
+    fn reaches(&self, id: &str) -> bool {
+        let inner = self.0.range(format!("{id}/")..).next();
+        id.is_empty() || self.0.contains(id) || inner.is_some_and(|inner| is_within(inner, id))
+    }
+
+    /// Whether any part of `id` is selected.
+    pub fn touches(&self, id: &str) -> bool {
+        self.holds(id) || self.reaches(id)
+    }
+
+    /// Drops the cases that are not selected, and what is then empty.
+    pub fn apply(&self, problems: &mut Vec<Problem>) {
+        for problem in problems.iter_mut() {
+            let mut suites = std::mem::take(&mut problem.suites);
+            for suite in &mut suites {
+                let mut cases = std::mem::take(&mut suite.cases);
+                let before = cases.len();
+                cases.retain(|case| self.holds(&problem.case_id(suite, case)));
+                suite.whole &= cases.len() == before;
+                suite.cases = cases;
+            }
+            // A suite with only faulty cases stays, so that its points are seen to be lost.
+            suites.retain(|suite| {
+                !suite.cases.is_empty() || self.holds(&format!("{}/{}", problem.id, suite.name))
+            });
+            problem.suites = suites;
+        }
+        problems.retain(|problem| problem.suites.iter().any(|suite| !suite.cases.is_empty()));
+    }
+}
 
 pub struct Filter<'a> {
     /// The folder that the user is in, and the project's, to find paths from.
@@ -14,43 +62,89 @@ pub struct Filter<'a> {
     pub errors: &'a [Finding],
 }
 
-impl Filter<'_> {
-    /// The ids that `word` selects, each with all that lies within it.
-    pub fn resolve(&self, word: &Path) -> Result<Vec<String>, Diagnostic> {
-        let typed = text::name(word.as_os_str());
-        let id = typed.trim_end_matches('/');
-        if !id.is_empty() && self.knows(id) {
-            return Ok(vec![id.to_owned()]);
-        }
-        let path = self.data_path(word).filter(|_| !id.is_empty());
-        let by_path = path.as_ref().map(|path| self.ids_under(path));
-        if let Some(ids) = by_path.filter(|ids| !ids.is_empty()) {
-            return Ok(ids);
-        }
+/// Every case, and all data with an error that the user should hear of.
+#[derive(Default)]
+struct Index<'a> {
+    ids: Selection,
+    by_path: BTreeMap<&'a Path, String>,
+}
 
-        let error = Diagnostic::new(format!("the filter `{typed}` matches no case"));
-        let inside = path.map(|path| text::relative(&path, self.testdata));
-        let id = inside.as_deref().unwrap_or(id);
-        let help = match self.skipped.iter().find(|problem| is_within(id, problem)) {
-            Some(problem) => format!("`{problem}` has `skip = true` in grader.toml"),
-            None => match self.suggestion(id) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => "`grader list -v` shows every problem, suite and case".to_owned(),
-            },
-        };
-        Err(error.path(self.testdata).help(help))
+impl Filter<'_> {
+    /// What `words` select; with none, everything.
+    pub fn select(&self, words: &[PathBuf]) -> Result<Selection, Vec<Diagnostic>> {
+        if words.is_empty() {
+            return Ok(Selection([String::new()].into()));
+        }
+        let index = self.index();
+        let (mut selection, mut unmatched) = (Selection::default(), Vec::new());
+        for word in words {
+            match self.resolve(word, &index) {
+                ids if !ids.is_empty() => selection.0.extend(ids),
+                _ if unmatched.len() < MOST_UNMATCHED => {
+                    unmatched.push(self.unmatched(word, &index))
+                }
+                _ => break,
+            }
+        }
+        if unmatched.is_empty() {
+            Ok(selection)
+        } else {
+            Err(unmatched)
+        }
     }
 
-    /// Whether `id` names a case, or data with an error that the user should hear of.
-    fn knows(&self, id: &str) -> bool {
-        self.cases()
-            .any(|(problem, suite, case)| is_within(&problem.case_id(suite, case), id))
-            || self.errors.iter().any(|error| is_within(&error.scope, id))
+    fn index(&self) -> Index<'_> {
+        let mut index = Index::default();
+        for problem in self.problems {
+            for suite in &problem.suites {
+                for case in &suite.cases {
+                    let id = problem.case_id(suite, case);
+                    index
+                        .by_path
+                        .extend(case.files().map(|file| (file, id.clone())));
+                    index.ids.0.insert(id);
+                }
+            }
+        }
+        for error in self.errors {
+            index.ids.0.insert(error.scope.clone());
+            index.by_path.extend(
+                error
+                    .diagnostic
+                    .path
+                    .as_deref()
+                    .map(|path| (path, error.scope.clone())),
+            );
+        }
+        index
+    }
+
+    fn resolve(&self, word: &Path, index: &Index) -> Vec<String> {
+        let typed = text::name(word.as_os_str());
+        let id = typed.trim_end_matches('/');
+        if !id.is_empty() && index.ids.reaches(id) {
+            return vec![id.to_owned()];
+        }
+        let Some(path) = self.data_path(word) else {
+            return Vec::new();
+        };
+        match text::relative(&path, self.testdata) {
+            folder if folder == "." => vec![String::new()],
+            folder if path.is_dir() && index.ids.reaches(&folder) => vec![folder],
+            _ => {
+                let after = index
+                    .by_path
+                    .range::<Path, _>((Bound::Included(path.as_path()), Bound::Unbounded));
+                after
+                    .take_while(|(file, _)| file.starts_with(&path))
+                    .map(|(_, id)| id.clone())
+                    .collect()
+            }
+        }
     }
 
     /// `word` as a path under `testdata/`, spelt as discovery spells it.
     fn data_path(&self, word: &Path) -> Option<PathBuf> {
-        let real_testdata = self.testdata.canonicalize().ok()?;
         self.bases.iter().find_map(|base| {
             let path = base.join(word);
             let plain = path.starts_with(self.testdata) && path.iter().all(|part| part != "..");
@@ -58,75 +152,46 @@ impl Filter<'_> {
                 return Some(path);
             }
             let real = path.canonicalize().ok()?;
-            Some(self.testdata.join(real.strip_prefix(&real_testdata).ok()?))
+            Some(
+                self.testdata
+                    .join(real.strip_prefix(self.testdata.canonicalize().ok()?).ok()?),
+            )
         })
     }
 
-    fn ids_under(&self, path: &Path) -> Vec<String> {
-        let folder = text::relative(path, self.testdata);
-        if folder == "." {
-            return vec![String::new()];
-        }
-        if path.is_dir() && self.knows(&folder) {
-            return vec![folder];
-        }
-        let cases = self
-            .cases()
-            .filter(|(_, _, case)| case.input.starts_with(path) || case.answer.starts_with(path))
-            .map(|(problem, suite, case)| problem.case_id(suite, case));
-        let faulty = self
-            .errors
-            .iter()
-            .filter(|error| {
-                error
-                    .diagnostic
-                    .path
-                    .as_ref()
-                    .is_some_and(|p| p.starts_with(path))
-            })
-            .map(|error| error.scope.clone());
-        cases.chain(faulty).collect()
-    }
-
-    /// The id that ends as `id` does, or else the one that is spelt most like it.
-    fn suggestion(&self, id: &str) -> Option<String> {
-        let mut ids = Vec::new();
-        for problem in self.problems {
-            ids.push(problem.id.clone());
-            for suite in &problem.suites {
-                ids.push(format!("{}/{}", problem.id, suite.name));
-                ids.extend(suite.cases.iter().map(|case| problem.case_id(suite, case)));
-            }
+    fn unmatched(&self, word: &Path, index: &Index) -> Diagnostic {
+        let typed = text::name(word.as_os_str());
+        let inside = self
+            .data_path(word)
+            .map(|path| text::relative(&path, self.testdata));
+        let id = inside
+            .as_deref()
+            .unwrap_or(&typed)
+            .trim_start_matches("testdata/")
+            .trim_end_matches('/');
+        let mut known = BTreeSet::new();
+        for case in &index.ids.0 {
+            known.extend(
+                case.match_indices('/')
+                    .map(|(end, _)| &case[..end])
+                    .chain([case.as_str()]),
+            );
         }
         let ending = format!("/{id}");
-        let by_ending = ids.iter().find(|known| known.ends_with(&ending));
-        by_ending.or_else(|| nearest(id, &ids)).cloned()
+        let near = known
+            .iter()
+            .find(|known| known.ends_with(&ending))
+            .or_else(|| nearest(id, &known));
+        let help = match (
+            self.skipped.iter().find(|problem| is_within(id, problem)),
+            near,
+        ) {
+            (Some(problem), _) => format!("`{problem}` has `skip = true` in grader.toml"),
+            (None, Some(near)) => format!("did you mean `{near}`?"),
+            (None, None) => "`grader list -v` shows every problem, suite and case".to_owned(),
+        };
+        Diagnostic::new(format!("the filter `{typed}` matches no case"))
+            .path(self.testdata)
+            .help(help)
     }
-
-    fn cases(&self) -> impl Iterator<Item = (&Problem, &Suite, &Case)> {
-        self.problems.iter().flat_map(|problem| {
-            let suites = problem.suites.iter();
-            suites.flat_map(move |suite| suite.cases.iter().map(move |case| (problem, suite, case)))
-        })
-    }
-}
-
-/// Drops the cases that lie within none of `ids`, and what is then empty.
-pub fn keep_selected(problems: &mut Vec<Problem>, ids: &[String]) {
-    for problem in problems.iter_mut() {
-        for suite in &mut problem.suites {
-            let before = suite.cases.len();
-            suite.cases.retain(|case| {
-                let id = format!("{}/{}/{}", problem.id, suite.name, case.name);
-                ids.iter().any(|outer| is_within(&id, outer))
-            });
-            suite.whole &= suite.cases.len() == before;
-        }
-        // A suite with only faulty cases stays, so that its points are seen to be lost.
-        problem.suites.retain(|suite| {
-            let id = format!("{}/{}", problem.id, suite.name);
-            !suite.cases.is_empty() || ids.iter().any(|outer| is_within(&id, outer))
-        });
-    }
-    problems.retain(|problem| problem.suites.iter().any(|suite| !suite.cases.is_empty()));
 }

@@ -10,7 +10,7 @@ mod sniff;
 mod solutions;
 mod walk;
 
-pub use project::{CONFIG, Project, TESTDATA, find_root, problem_ids};
+pub use project::{CONFIG, PROBLEMS, Project, TESTDATA, find_root, problem_ids};
 pub use settings::Settings;
 
 use crate::model::Diagnostic;

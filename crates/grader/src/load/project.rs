@@ -8,15 +8,15 @@ use std::path::{Path, PathBuf};
 
 use alphanumeric_sort::compare_str;
 
-use super::config::{Config, ProblemTable, SuiteTable};
-use super::filter::{self, Filter};
+use super::config::{Config, MOST_ERRORS, ProblemTable, SuiteTable};
+use super::filter::Filter;
 use super::pairing::{self, naming};
 use super::{Finding, Findings, Settings, cases, is_within, solutions, walk};
 use crate::model::{Case, Diagnostic, Problem, Suite, nearest, text};
 
 pub const CONFIG: &str = "grader.toml";
 pub const TESTDATA: &str = "testdata";
-const PROBLEMS: &str = "problems";
+pub const PROBLEMS: &str = "problems";
 
 /// The selected part of a project. With `errors`, `problems` is what is still sound.
 #[derive(Debug, Default)]
@@ -74,31 +74,18 @@ impl Project {
             skipped: &skipped,
             errors: &findings.errors,
         };
-        let mut ids = Vec::new();
-        let mut unmatched = Vec::new();
-        for word in filters {
-            match filter.resolve(word) {
-                Ok(found) => ids.extend(found),
-                Err(error) => unmatched.push(error),
-            }
-        }
-        if !unmatched.is_empty() {
-            return Self::failed(unmatched);
-        }
-        if filters.is_empty() {
-            ids.push(String::new());
-        }
-
-        filter::keep_selected(&mut problems, &ids);
-        let selected = |scope: &str| {
-            ids.iter()
-                .any(|id| is_within(scope, id) || is_within(id, scope))
+        let selection = match filter.select(filters) {
+            Ok(selection) => selection,
+            Err(unmatched) => return Self::failed(unmatched),
         };
+        selection.apply(&mut problems);
         let heard = |findings: Vec<Finding>| -> Vec<Diagnostic> {
-            let findings = findings.into_iter().filter(|found| selected(&found.scope));
+            let findings = findings
+                .into_iter()
+                .filter(|found| selection.touches(&found.scope));
             findings.map(|found| found.diagnostic).collect()
         };
-        skipped.retain(|id| selected(id));
+        skipped.retain(|id| selection.touches(id));
         let mut errors = heard(findings.errors);
         if problems.is_empty() && errors.is_empty() {
             let help = if skipped.is_empty() {
@@ -177,13 +164,15 @@ impl Loader<'_> {
     fn problems(&mut self) -> (Vec<Problem>, Vec<String>) {
         let config = self.config;
         let folders = problem_folders(self.root, &mut self.findings);
-        for (id, table) in &config.problems {
-            if !folders.contains_key(id) {
-                let message = format!("no folder {TESTDATA}/{id} for this problem");
-                let error = config.file.error(table.span.clone(), message);
-                self.findings
-                    .error("", error.help(advice(id, folders.keys())));
-            }
+        let orphans = config
+            .problems
+            .iter()
+            .filter(|(id, _)| !folders.contains_key(*id));
+        for (id, table) in orphans.take(MOST_ERRORS) {
+            let message = format!("no folder {TESTDATA}/{id} for this problem");
+            let error = config.file.error(table.span.clone(), message);
+            self.findings
+                .error("", error.help(advice(id, folders.keys())));
         }
         let mut folders: Vec<_> = folders.into_iter().collect();
         folders.sort_by(|a, b| compare_str(&a.0, &b.0));
@@ -255,13 +244,25 @@ impl Loader<'_> {
             .iter()
             .map(|error| pairing::split(&error.scope).0.to_owned())
             .collect();
-        for (name, suite) in &table.suites {
-            if !found.contains_key(name) {
-                let message = format!("no cases in {TESTDATA}/{problem}/{name} for this suite");
-                let error = self.config.file.error(suite.span.clone(), message);
-                self.findings
-                    .error(problem, error.help(advice(name, found.keys())));
-            }
+        let holds_suites = |name: &str| {
+            found
+                .range(format!("{name}/")..)
+                .next()
+                .is_some_and(|(inner, _)| is_within(inner, name))
+        };
+        // A table for a folder of suites gives them settings, but points go to one suite.
+        let orphans = table.suites.iter().filter(|(name, suite)| {
+            !found.contains_key(*name) && (suite.points > 0.0 || !holds_suites(name))
+        });
+        for (name, suite) in orphans.take(MOST_ERRORS) {
+            let message =
+                format!("no cases directly in {TESTDATA}/{problem}/{name} for this suite");
+            let help = match holds_suites(name) {
+                true => "give the points to the suites inside it".to_owned(),
+                false => advice(name, found.keys()),
+            };
+            let error = self.config.file.error(suite.span.clone(), message);
+            self.findings.error(problem, error.help(help));
         }
         let unlisted = SuiteTable::default();
         let inherited = table.settings.over(self.config.defaults);
@@ -269,7 +270,20 @@ impl Loader<'_> {
             .into_iter()
             .map(|(name, cases)| {
                 let own = table.suites.get(&name).unwrap_or(&unlisted);
-                let settings = self.flags.over(own.settings).over(inherited);
+                let outer = name
+                    .rmatch_indices('/')
+                    .filter_map(|(end, _)| table.suites.get(&name[..end]));
+                let layers = [own].into_iter().chain(outer).map(|suite| suite.settings);
+                let settings = layers.chain([inherited]).fold(self.flags, Settings::over);
+                if settings.wall_cuts_time_short {
+                    let warning = Diagnostic::new(format!(
+                        "{problem}/{name} inherits a `wall_limit` below its `time_limit`"
+                    ));
+                    self.findings.warning(
+                        &format!("{problem}/{name}"),
+                        warning.help("raise `wall_limit` too, or remove it"),
+                    );
+                }
                 Suite {
                     points: own.points,
                     scoring: own.scoring,

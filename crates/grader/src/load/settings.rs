@@ -15,6 +15,8 @@ pub struct Settings {
     pub tolerance: Option<Tolerance>,
     pub ignore_case: Option<bool>,
     pub raw: Option<bool>,
+    /// The time limit is above a wall-clock limit that a lower layer gave.
+    pub wall_cuts_time_short: bool,
 }
 
 impl Settings {
@@ -28,6 +30,11 @@ impl Settings {
             tolerance: self.tolerance.or(below.tolerance),
             ignore_case: self.ignore_case.or(below.ignore_case),
             raw: self.raw.or(below.raw),
+            wall_cuts_time_short: match (self.time_limit, self.wall_limit, below.wall_limit) {
+                (Some(time), None, Some(wall)) => wall < time,
+                (None, None, _) => below.wall_cuts_time_short,
+                _ => self.wall_cuts_time_short,
+            },
         }
     }
 

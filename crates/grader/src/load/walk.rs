@@ -49,6 +49,9 @@ pub fn list(problem: &str, folder: &Path, findings: &mut Findings) -> Option<Lis
             Err(cause) => {
                 let path = cause.path().unwrap_or(folder);
                 if !is_litter(path) {
+                    listing
+                        .empty_folders
+                        .pop_if(|last| Some(last.as_path()) == path.parent());
                     findings.error(problem, unreadable(&cause, path));
                 }
                 continue;
@@ -82,7 +85,8 @@ pub fn list(problem: &str, folder: &Path, findings: &mut Findings) -> Option<Lis
 }
 
 pub fn is_litter(path: &Path) -> bool {
-    naming::is_litter(&text::name(path.file_name().unwrap_or_default()))
+    let name = text::name(path.file_name().unwrap_or_default());
+    naming::is_hidden(&name) || naming::is_litter(&name) && !path.is_dir()
 }
 
 fn unreadable(cause: &walkdir::Error, path: &Path) -> Diagnostic {

@@ -22,6 +22,9 @@ pub struct Place {
 }
 
 impl Place {
+    /// Bytes of the line that are kept on either side of the start of the span.
+    const REACH: usize = 200;
+
     /// The place of the bytes `span` of `source`, cut at the end of its first line.
     pub fn of(source: &str, span: Range<usize>) -> Self {
         let start = source.floor_char_boundary(span.start);
@@ -30,8 +33,13 @@ impl Place {
             .find('\n')
             .map_or(source.len(), |at| start + at);
         let end = source.ceil_char_boundary(span.end.clamp(start, line_end));
+        // A line may be as long as the file.
+        let line_start =
+            source.floor_char_boundary(line_start.max(start.saturating_sub(Self::REACH)));
+        let line_end = source.ceil_char_boundary(line_end.min(start + Self::REACH));
+        let end = end.min(line_end);
         Self {
-            line: source[..start].matches('\n').count() + 1,
+            line: memchr::memchr_iter(b'\n', &source.as_bytes()[..start]).count() + 1,
             text: source[line_start..line_end].to_owned(),
             span: start - line_start..end - line_start,
         }

@@ -1,6 +1,8 @@
 //! Text files as people save them, turned into the clean form: UTF-8 with no
 //! byte-order mark, and LF at the end of every line.
 
+use std::io::{self, BufRead};
+
 const BOM: &[u8] = b"\xef\xbb\xbf";
 
 /// Cleans a file piece by piece.
@@ -95,6 +97,24 @@ impl Cleaner {
             self.line_open = last != b'\n';
         }
     }
+}
+
+/// Hands the clean form of `source` to `take`, piece by piece.
+pub fn clean_stream(
+    mut source: impl BufRead,
+    mut take: impl FnMut(&[u8]) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut cleaner = Cleaner::new(source.fill_buf()?);
+    let mut clean = Vec::new();
+    while let piece @ [_, ..] = source.fill_buf()? {
+        cleaner.push(piece, &mut clean);
+        take(&clean)?;
+        clean.clear();
+        let length = piece.len();
+        source.consume(length);
+    }
+    cleaner.finish(&mut clean);
+    take(&clean)
 }
 
 /// The clean form of a whole file.

@@ -1,6 +1,6 @@
 //! What there is to grade. A case holds paths, never contents.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::{Comparison, Limits};
@@ -60,6 +60,12 @@ pub struct Case {
     pub name: String,
     pub input: PathBuf,
     pub answer: PathBuf,
+}
+
+impl Case {
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        [self.input.as_path(), &self.answer].into_iter()
+    }
 }
 
 #[derive(Debug)]

@@ -34,7 +34,7 @@ impl Console {
         let columns = terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0);
         Self {
             detail,
-            width: columns.map_or(80, usize::from).clamp(40, 160),
+            width: columns.map_or(80, usize::from).clamp(24, 160),
             here,
             colour_stderr: colour.unwrap_or(wanted && io::stderr().is_terminal()),
         }

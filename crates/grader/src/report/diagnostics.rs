@@ -32,7 +32,13 @@ pub fn render(
         (Level::ERROR, "more error", errors),
     ] {
         for diagnostic in all.iter().take(most) {
-            text += &renderer.render(&[group(level.clone(), diagnostic, console)]);
+            let rendered = renderer.render(&[group(level.clone(), diagnostic, console)]);
+            // With no source to show, the margin's bar stands alone.
+            text += &if diagnostic.place.is_none() {
+                rendered.replace("\n  |\n", "\n")
+            } else {
+                rendered
+            };
             text.push('\n');
         }
         if all.len() > most {

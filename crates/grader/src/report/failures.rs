@@ -186,7 +186,7 @@ fn field(name: &str, value: &str) -> String {
     format!("{}\n", line.trim_end())
 }
 
-/// The printable lines of a text, without the blank ones at its ends.
+/// The printable lines of a text, without the blank ones at its end.
 fn lines(bytes: &[u8]) -> Vec<String> {
     let shown = |line: &[u8]| {
         let parts = line
@@ -197,7 +197,7 @@ fn lines(bytes: &[u8]) -> Vec<String> {
     };
     let lines = bytes.trim_ascii_end().split(|&byte| byte == b'\n');
     lines
-        .skip_while(|line| line.is_empty())
+        .filter(|_| !bytes.trim_ascii().is_empty())
         .map(shown)
         .collect()
 }

@@ -16,42 +16,58 @@ pub enum Align {
 }
 
 pub enum Row {
+    Header,
     Cells(Vec<ColoredString>),
     /// A line that spans the columns.
     Text(String),
 }
 
-/// Rows under `headings`. The first column gives way if they are wider than `width`.
-pub fn columns(headings: &[(&str, Align)], rows: Vec<Row>, width: usize) -> String {
-    let header = Row::Cells(headings.iter().map(|(heading, _)| heading.bold()).collect());
-    let rows: Vec<Row> = [header].into_iter().chain(rows).collect();
-    let mut widths = vec![0; headings.len()];
-    for row in &rows {
+/// The width of each column, and of all but the first with the gaps.
+fn widths(headings: &[(&str, Align)], rows: &[Row]) -> (Vec<usize>, usize) {
+    let mut widths: Vec<usize> = headings
+        .iter()
+        .map(|(heading, _)| heading.width())
+        .collect();
+    for row in rows {
         if let Row::Cells(cells) = row {
             for (width, cell) in widths.iter_mut().zip(cells) {
                 *width = cell.width().max(*width);
             }
         }
     }
-    let others: usize = widths[1..].iter().map(|width| width + GAP).sum();
+    let others = widths[1..].iter().map(|width| width + GAP).sum();
+    (widths, others)
+}
+
+pub fn fits(headings: &[(&str, Align)], rows: &[Row], width: usize) -> bool {
+    let (widths, others) = widths(headings, rows);
+    widths[0].min(NARROWEST_NAME) + others <= width
+}
+
+/// Rows under `headings`. The first column gives way if they are wider than `width`.
+pub fn columns(headings: &[(&str, Align)], rows: Vec<Row>, width: usize) -> String {
+    let (mut widths, others) = widths(headings, &rows);
     widths[0] = widths[0].min(width.saturating_sub(others).max(NARROWEST_NAME));
+    let header = || headings.iter().map(|(heading, _)| heading.bold()).collect();
 
     let mut text = String::new();
-    for row in rows {
-        let line = match row {
-            Row::Text(line) => line,
-            Row::Cells(cells) => {
-                let cells = cells.into_iter().zip(&widths).zip(headings);
-                let padded = cells.map(|((mut cell, &width), (_, align))| {
-                    cell.input = shorten_middle(&cell.input, width);
-                    let padding = " ".repeat(width.saturating_sub(cell.width()));
-                    match align {
-                        Align::Left => format!("{cell}{padding}"),
-                        Align::Right => format!("{padding}{cell}"),
-                    }
-                });
-                padded.collect::<Vec<_>>().join(&" ".repeat(GAP))
+    let lay_out = |cells: Vec<ColoredString>| {
+        let cells = cells.into_iter().zip(&widths).zip(headings);
+        let padded = cells.map(|((mut cell, &width), (_, align))| {
+            cell.input = shorten_middle(&cell.input, width);
+            let padding = " ".repeat(width.saturating_sub(cell.width()));
+            match align {
+                Align::Left => format!("{cell}{padding}"),
+                Align::Right => format!("{padding}{cell}"),
             }
+        });
+        padded.collect::<Vec<_>>().join(&" ".repeat(GAP))
+    };
+    for row in [Row::Header].into_iter().chain(rows) {
+        let line = match row {
+            Row::Header => lay_out(header()),
+            Row::Cells(cells) => lay_out(cells),
+            Row::Text(line) => line,
         };
         text += line.trim_end();
         text.push('\n');

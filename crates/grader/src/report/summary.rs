@@ -100,6 +100,16 @@ pub fn total(report: &Report, console: &Console) -> String {
     if !report.skipped.is_empty() {
         rest += &format!(", {} skipped", count(report.skipped.len(), "problem"));
     }
+    // Those about files may mean that cases were left out.
+    match report
+        .warnings
+        .iter()
+        .filter(|warning| warning.path.is_some())
+        .count()
+    {
+        0 => {}
+        warnings => rest += &format!(", {}", count(warnings, "warning")),
+    }
     if !report.errors.is_empty() {
         rest += &format!(", {}", count(report.errors.len(), "error"));
     }

@@ -15,6 +15,22 @@ pub fn table(report: &Report, console: &Console) -> String {
     if report.results.is_empty() {
         return String::new();
     }
+    let full = rows(report, console, true);
+    match layout::fits(&full.0, &full.1, console.width) {
+        true => layout::columns(&full.0, full.1, console.width),
+        false => {
+            let (headings, rows) = rows(report, console, false);
+            layout::columns(&headings, rows, console.width)
+        }
+    }
+}
+
+/// The headings and the rows; the limits are what goes on a narrow screen.
+fn rows(
+    report: &Report,
+    console: &Console,
+    with_limits: bool,
+) -> (Vec<(&'static str, Align)>, Vec<Row>) {
     let scored = report.results.iter().any(|result| result.max_score() > 0.0);
     let mut headings = vec![
         ("Suite", Align::Left),
@@ -36,7 +52,8 @@ pub fn table(report: &Report, console: &Console) -> String {
     let widths = [
         widest(|suite| time(&suite.cases, &suite.suite.limits).limit),
         widest(|suite| suite.suite.limits.memory.to_string()),
-    ];
+    ]
+    .map(|width| with_limits.then_some(width));
 
     let several = report
         .results
@@ -70,10 +87,15 @@ pub fn table(report: &Report, console: &Console) -> String {
             }
         }
     }
-    layout::columns(&headings, rows, console.width)
+    (headings, rows)
 }
 
-fn case_rows(case: &CaseResult, limits: &Limits, widths: [usize; 2], width: usize) -> Vec<Row> {
+fn case_rows(
+    case: &CaseResult,
+    limits: &Limits,
+    widths: [Option<usize>; 2],
+    width: usize,
+) -> Vec<Row> {
     let alone = std::slice::from_ref(case);
     let cells = vec![
         format!("  {}", printable(&case.case.name)).normal(),
@@ -100,13 +122,13 @@ struct Peak {
 }
 
 impl Peak {
-    fn against_limit(&self, width: usize) -> ColoredString {
-        self.followed_by(&format!(" / {:width$}", self.limit))
+    fn against_limit(&self, width: Option<usize>) -> ColoredString {
+        self.followed_by(&width.map_or(String::new(), |width| format!(" / {:width$}", self.limit)))
     }
 
     /// In line with the amounts above it.
-    fn alone(&self, width: usize) -> ColoredString {
-        self.followed_by(&" ".repeat(width + 3))
+    fn alone(&self, width: Option<usize>) -> ColoredString {
+        self.followed_by(&" ".repeat(width.map_or(0, |width| width + 3)))
     }
 
     fn followed_by(&self, rest: &str) -> ColoredString {

@@ -113,3 +113,24 @@ fn a_file_that_is_no_configuration_is_refused() {
     );
     project.run("").exits(2).complains(&["not a regular file"]);
 }
+
+#[test]
+fn nested_suites_inherit_settings_but_not_points() {
+    let project = Project::echoing();
+    project
+        .case("p/secret/g1/1", "", "")
+        .config("defaults.wall_limit = 5\nproblems.p.suites.secret.time_limit = 7");
+    let ran = project
+        .report("")
+        .exits(0)
+        .complains(&["inherits a `wall_limit` below its `time_limit`"]);
+    assert_eq!(
+        ran.json()["results"][0]["suites"][0]["limits"]["cpu_ms"],
+        7000
+    );
+    project
+        .config("problems.p.suites.secret.points = 7")
+        .run("")
+        .exits(2)
+        .complains(&["the suites inside it"]);
+}

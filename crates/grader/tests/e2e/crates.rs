@@ -138,3 +138,51 @@ fn crates_need_no_workspace_but_may_not_share_a_binary() {
         ["JE", "JE"]
     );
 }
+
+#[test]
+fn a_source_with_an_old_time_or_a_shared_target_folder_never_gets_a_stale_binary() {
+    let project = workspace();
+    let backdate = |project: &Project, file: &str| {
+        let file = std::fs::File::open(project.path(file)).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    };
+    project
+        .write(
+            "crates/shared/Cargo.toml",
+            "[package]\nname = 'shared'\nedition = '2024'\n",
+        )
+        .write("crates/shared/src/lib.rs", "pub const WORD: bool = false;");
+    add_crate(
+        &project,
+        "crates/good",
+        "good",
+        r#"println!("{}", shared::WORD);"#,
+    );
+    project.append(
+        "crates/good/Cargo.toml",
+        b"[dependencies]\nshared.path = '../shared'\n",
+    );
+    project.run("").exits(0);
+
+    project.write("crates/shared/src/lib.rs", "pub const WORD: bool = true;");
+    backdate(&project, "crates/shared/src/lib.rs");
+    project
+        .run("")
+        .exits(1)
+        .prints(&["expected false, got true"]);
+
+    project.write(
+        "crates/good/src/main.rs",
+        r#"fn main() { println!("false"); }"#,
+    );
+    backdate(&project, "crates/good/src/main.rs");
+    project.run("").exits(0);
+
+    let twin = workspace();
+    twin.write("crates/good/src/main.rs", "does not compile");
+    backdate(&twin, "crates/good/src/main.rs");
+    let mut beside = twin.command("");
+    Ran::of(beside.env("CARGO_TARGET_DIR", project.path("target")))
+        .exits(1)
+        .prints(&["CE good"]);
+}

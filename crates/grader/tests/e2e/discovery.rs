@@ -143,7 +143,7 @@ fn litter_is_ignored_and_other_strays_get_a_warning() {
     let project = Project::echoing();
     project
         .case("p/s/1", "1\n", "1\n")
-        .write("testdata/p/s/1.ans", "1\n");
+        .write("testdata/p/s/1.ans", "1\r\n");
     for litter in [
         "README.md",
         ".DS_Store",
@@ -167,6 +167,7 @@ fn litter_is_ignored_and_other_strays_get_a_warning() {
     project
         .run("")
         .exits(0)
+        .prints(&["3 warnings"])
         .complains(&["warning", "s/notes.txt", "s/a.out", "p/empty"]);
 }
 
@@ -230,4 +231,24 @@ fn a_filter_hears_of_the_faults_within_it_only() {
             .exits(2)
             .complains(&["no answer file"]);
     }
+}
+
+#[test]
+fn cases_are_not_mistaken_for_litter() {
+    let project = Project::echoing();
+    project
+        .echo_solution("q.tmp")
+        .case("q.tmp/s/1", "", "")
+        .case("p/v1.orig/readme", "", "");
+    project
+        .write("testdata/p/in/readme_long.txt", "")
+        .write("testdata/p/out/readme_long.txt", "");
+    assert_eq!(
+        project.report("").exits(0).verdicts(),
+        [
+            "p/main/readme_long AC",
+            "p/v1.orig/readme AC",
+            "q.tmp/s/1 AC"
+        ]
+    );
 }

@@ -284,3 +284,21 @@ fn points_need_the_whole_suite() {
     project.write("testdata/p/full/5.in", "");
     assert_eq!(score("p/full"), 0);
 }
+
+#[test]
+fn a_report_never_replaces_data_even_through_a_symlink() {
+    let project = passing();
+    fs::rename(project.path("testdata"), project.path("data")).unwrap();
+    std::os::unix::fs::symlink("data", project.path("testdata")).unwrap();
+    for path in [
+        "testdata/p/s/1.out",
+        "data/p/s/1.out",
+        "problems/p/solution",
+    ] {
+        project
+            .run(&format!("--json {path}"))
+            .exits(2)
+            .complains(&["write over"]);
+    }
+    project.run("").exits(0);
+}

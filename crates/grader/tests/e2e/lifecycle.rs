@@ -14,7 +14,8 @@ fn stuck(flags: &str) -> (Project, Child) {
     project
         .case("p/s/1", "", "ok\n")
         .case("p/s/2", "linger\n", "ok\n")
-        .case("p/s/3", "", "ok\n");
+        .case("p/s/3", "", "ok\n")
+        .write("report.json", r#"{"passed": true}"#);
     let grader = project
         .command(&format!("-j1 --time-limit 60 {flags}"))
         .spawn()
@@ -45,7 +46,11 @@ fn an_interrupt_gives_what_finished_and_leaves_nothing() {
 #[test]
 fn nothing_outlives_a_grader_that_is_killed() {
     for sandbox in ["auto", "off"] {
-        let (project, grader) = stuck(&format!("--sandbox {sandbox}"));
+        let (project, grader) = stuck(&format!("--sandbox {sandbox} --json report.json"));
+        assert!(
+            !project.path("report.json").exists(),
+            "an earlier report still stands"
+        );
         host::signal(&grader, Signal::KILL);
         assert_eq!(Ran::after(grader).code, None);
         host::eventually("all is gone", || project.is_tidy());
@@ -197,4 +202,36 @@ fn a_missing_temporary_folder_is_named() {
     Ran::of(project.command("").env("TMPDIR", "/nowhere"))
         .exits(2)
         .complains(&["/nowhere", "TMPDIR"]);
+}
+
+#[test]
+fn a_grader_that_is_suspended_does_not_fail_the_solution_that_it_held_up() {
+    for runner in ["native", "portable"] {
+        let project = Project::solved_by("obey");
+        let line = "x".repeat(4000);
+        let orders = "nap 300\n".to_owned() + &format!("say {line}\n").repeat(1000);
+        project.case("p/s/1", orders, format!("{line}\n").repeat(1000) + "ok\n");
+        let grader = project
+            .command(&format!("--wall-limit 3 --runner {runner}"))
+            .spawn()
+            .unwrap();
+        host::eventually("the solution runs", || project.running_solutions() == 1);
+        host::signal(&grader, Signal::STOP);
+        std::thread::sleep(std::time::Duration::from_millis(3500));
+        host::signal(&grader, Signal::CONT);
+        Ran::after(grader).exits(0);
+    }
+}
+
+#[test]
+fn a_low_ceiling_on_the_stack_is_pointed_out() {
+    let project = Project::echoing();
+    project.case("p/s/1", "", "");
+    let mut shell = project.tool("bash");
+    shell
+        .args(["-c", r#"ulimit -s 8192; exec "$0""#])
+        .arg(project.grader());
+    Ran::of(&mut shell)
+        .exits(0)
+        .complains(&["caps the stack at 8 MiB"]);
 }

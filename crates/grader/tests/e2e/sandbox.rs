@@ -283,3 +283,20 @@ fn a_first_line_cannot_borrow_another_solution() {
         .complains(&["cannot start solution: permission denied"]);
     project.run("--sandbox off").exits(0);
 }
+
+#[test]
+fn a_solution_may_raise_its_own_stack_limit() {
+    let project = Project::new();
+    project
+        .script(
+            "problems/p/solution",
+            "set -e; ulimit -s $(ulimit -Hs); ulimit -s",
+        )
+        .case("p/s/1", "", "");
+    let ceiling = rustix::process::getrlimit(rustix::process::Resource::Stack).maximum;
+    project.write(
+        "testdata/p/s/1.out",
+        ceiling.map_or("unlimited".to_owned(), |bytes| (bytes >> 10).to_string()),
+    );
+    project.run("").exits(0);
+}

@@ -28,6 +28,11 @@ pub struct Process {
 }
 
 impl Process {
+    /// The ids that it takes up; one that has ended still holds its own.
+    pub fn slots(&self) -> usize {
+        self.threads.max(1)
+    }
+
     /// Its resident memory, with each shared page divided among its users.
     pub fn share(&self) -> Size {
         match read(&self.folder.join("smaps_rollup")) {
@@ -98,7 +103,7 @@ pub fn descendants(most_threads: usize) -> Vec<Process> {
         let tasks = tasks(pid);
         // Reading a parent before its children never counts a child's time twice.
         if let Some(process) = Process::read(pid, &tasks) {
-            threads += process.threads;
+            threads += process.slots();
             processes.push(process);
         }
         pending.extend(tasks.iter().flat_map(|task| children(task)));

@@ -4,14 +4,15 @@ use std::io;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-/// Sets a limit for good: to `wanted`, or as near as we are allowed.
+/// Sets a limit: to `wanted`, or as near as we are allowed.
 pub fn limit(resource: Resource, wanted: u64) -> io::Result<()> {
-    let allowed = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-    Ok(setrlimit(
-        resource,
-        Rlimit {
-            current: allowed,
-            maximum: allowed,
-        },
-    )?)
+    let ceiling = getrlimit(resource).maximum;
+    let current = Some(wanted.min(ceiling.unwrap_or(u64::MAX)));
+    // Solutions often raise their own stack limit, and the memory limit bounds that.
+    let maximum = if resource == Resource::Stack {
+        ceiling
+    } else {
+        current
+    };
+    Ok(setrlimit(resource, Rlimit { current, maximum })?)
 }

@@ -69,6 +69,11 @@ impl<'a> Supervisor<'a> {
         sandbox: Option<SandboxSetup>,
     ) -> io::Result<(Self, Vec<Gap>)> {
         rustix::thread::set_name(c"grader-watch")?;
+        // `pkill grader` reaches us too, and we must live to clean up. Unlike an
+        // ignored signal, a caught one is not handed down to solutions.
+        for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGTERM] {
+            signal_hook::flag::register(signal, Arc::default())?;
+        }
         let (sandbox, gaps) = sandbox
             .map(|setup| Sandbox::enter(alone, setup))
             .transpose()?

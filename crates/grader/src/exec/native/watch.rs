@@ -67,6 +67,7 @@ impl<'a> Watch<'a> {
                 memory: Some(self.meter.memory()),
             },
             waited: Some(self.meter.waited()),
+            stderr_start: Vec::new(),
             stderr: Vec::new(),
         })
     }
@@ -116,12 +117,7 @@ impl<'a> Watch<'a> {
             true => self.meter.waited().0.min(limits.wall.0 * (PATIENCE - 1)),
             false => Duration::ZERO,
         };
-        if processes
-            .iter()
-            .map(|process| process.threads)
-            .sum::<usize>()
-            > MOST_PROCESSES
-        {
+        if processes.iter().map(Process::slots).sum::<usize>() > MOST_PROCESSES {
             Some(Cause::Processes)
         } else if self.meter.memory() > limits.memory {
             let in_stack = |process: &Process| process.stack().0 > limits.memory.0 / 2;

@@ -7,15 +7,13 @@ use std::time::{Duration, Instant};
 use super::pipe::Pipe;
 use super::watch::PATIENCE;
 use super::wire::{self, Order, Reply, Request, Wire};
-use crate::exec::outcome::Tail;
+use crate::exec::streams::{Capped, Ends};
 use crate::exec::{Cause, Ending, Outcome, Run, interrupt};
 use crate::model::Time;
 
 const BUFFER: usize = 64 << 10;
 /// After a short read, a pause lets many tiny writes gather, each without a wake-up.
 const PAUSE: Duration = Duration::from_millis(1);
-/// A turn of the loop that takes this long was held up, as by Ctrl-Z or a slow disk.
-const STALL: Duration = Duration::from_millis(250);
 /// A supervisor this far past the wall-clock limit is stuck.
 const OVERDUE: Duration = Duration::from_secs(30);
 
@@ -38,62 +36,55 @@ pub fn run(wire: &Wire, run: Run) -> io::Result<Reply<Outcome>> {
     let deadline = run.limits.wall.0 * if run.patient { PATIENCE } else { 1 } + OVERDUE;
     let start = Instant::now();
     let mut buffer = [0; BUFFER];
-    let mut tail = Tail::default();
-    let mut room = run.limits.output.0;
-    let (mut overflowed, mut stopping, mut ended) = (false, false, false);
-    let mut stalled = Duration::ZERO;
-    loop {
-        let turn = Instant::now();
-        if !ended {
-            let files = [Some(wire.as_fd()), stdout.descriptor(), stderr.descriptor()];
-            [ended, ..] = wire::readable(files, interrupt::GLANCE)?;
-        }
-
-        let output = stdout.read(&mut buffer)?;
-        let fits = output.len().min(room.try_into().unwrap_or(usize::MAX));
-        run.stdout.write_all(&output[..fits])?;
-        room -= fits as u64;
-        overflowed |= fits < output.len();
-        let output = output.len();
-        let errors = stderr.read(&mut buffer)?;
-        tail.push(errors);
-
-        if ended {
-            // Every writer is dead, so what is in the pipes is all there will be.
-            if overflowed || output + errors.len() == 0 || turn - start - stalled > deadline {
-                break;
-            }
-            continue;
-        }
-        if !stopping && (overflowed || (run.cancelled)()) {
+    let mut output = Capped::new(run.stdout, run.limits.output);
+    let mut errors = Ends::new();
+    // Takes what has arrived, and says how much that was on each stream.
+    let mut take =
+        |stdout: &mut Pipe, stderr: &mut Pipe, output: &mut Capped| -> io::Result<[usize; 2]> {
+            let printed = stdout.read(&mut buffer)?;
+            output.push(printed)?;
+            let printed = printed.len();
+            let complained = stderr.read(&mut buffer)?;
+            errors.push(complained);
+            Ok([printed, complained.len()])
+        };
+    let (mut stopping, mut ended) = (false, false);
+    let (mut stalled, mut turn) = (Duration::ZERO, start);
+    while !ended {
+        let files = [Some(wire.as_fd()), stdout.descriptor(), stderr.descriptor()];
+        [ended, ..] = wire::readable(files, interrupt::GLANCE)?;
+        let [printed, complained] = take(&mut stdout, &mut stderr, &mut output)?;
+        if !ended && !stopping && (output.overflowed || (run.cancelled)()) {
             stopping = true;
             wire.send(&Request::Stop, &[]).map_err(lost)?;
         }
         let can_pause = |pipe: &Pipe, read: usize| read == 0 || pipe.is_large() && read < BUFFER;
-        if can_pause(&stdout, output) && can_pause(&stderr, errors.len()) {
+        if !ended && can_pause(&stdout, printed) && can_pause(&stderr, complained) {
             [ended] = wire::readable([Some(wire.as_fd())], PAUSE)?;
         }
-        let took = turn.elapsed();
-        if took > STALL {
-            stalled += took;
-        } else if turn - start - stalled > deadline {
+        let began = std::mem::replace(&mut turn, Instant::now());
+        if turn - began > interrupt::STALL {
+            stalled += turn - began;
+        } else if !ended && turn - start - stalled > deadline {
             return Err(io::Error::new(
                 io::ErrorKind::TimedOut,
                 "the supervisor stopped answering",
             ));
         }
     }
-
     let (reply, _) = wire.receive::<Reply<Outcome>>().map_err(lost)?;
+    // Every writer is dead, so what is in the pipes is all there will be.
+    while !output.overflowed && take(&mut stdout, &mut stderr, &mut output)? != [0, 0] {}
     Ok(reply.map(|outcome| Outcome {
-        ending: if overflowed {
+        ending: if output.overflowed {
             Ending::Stopped(Cause::Output)
         } else {
             outcome.ending
         },
+        usage: outcome.usage,
         waited: outcome.waited.map(|waited| Time(waited.0 + stalled)),
-        stderr: tail.into_bytes(),
-        ..outcome
+        stderr_start: errors.start.bytes().to_vec(),
+        stderr: errors.end,
     }))
 }
 

@@ -57,6 +57,7 @@ pub fn pair(paths: &[&str]) -> Pairing {
         .collect();
 
     let mut pairing = Pairing::default();
+    let mut doubtful = HashSet::new();
     let mut claims: BTreeMap<(String, String), Vec<Claim>> = BTreeMap::new();
     for (index, (path, mark)) in paths.iter().zip(marks).enumerate() {
         let (folder, file) = split(path);
@@ -68,11 +69,16 @@ pub fn pair(paths: &[&str]) -> Pairing {
             file.bytes().all(|byte| byte.is_ascii_digit())
                 || bare_inputs.contains(&path.to_lowercase())
         };
-        let (role, name) = match (mark, &by_folder) {
-            (Some(mark), _) => mark,
-            (None, Some(folder)) => (folder.role, stem),
-            (None, None) if is_bare_input() => (Role::Input, stem),
-            (None, None) => {
+        let (role, name) = match (mark, &by_folder, naming::loosely_marked(file)) {
+            (Some(mark), ..) => mark,
+            (None, Some(folder), Some((role, name))) if role == folder.role => (role, name),
+            (None, Some(folder), _) => (folder.role, stem),
+            (None, None, _) if is_bare_input() => (Role::Input, stem),
+            (None, None, Some(mark)) => {
+                doubtful.insert(index);
+                mark
+            }
+            (None, None, None) => {
                 pairing.strays.push(index);
                 continue;
             }
@@ -93,7 +99,16 @@ pub fn pair(paths: &[&str]) -> Pairing {
             name,
         });
     }
-    pairing.groups = claims.into_values().flat_map(groups).collect();
+    for group in claims.into_values().flat_map(groups) {
+        let files = || group.inputs.iter().chain(&group.answers);
+        if (group.inputs.is_empty() || group.answers.is_empty())
+            && files().all(|file| doubtful.contains(file))
+        {
+            pairing.strays.extend(files());
+        } else {
+            pairing.groups.push(group);
+        }
+    }
     pairing
 }
 

@@ -19,19 +19,24 @@ const LITTER_ENDINGS: &[&str] = &[
 ];
 const LITTER_NAMES: &[&str] = &["__macosx", "__pycache__", "desktop.ini", "thumbs.db"];
 
-/// Hidden files and folders, and what editors and file managers leave around.
-pub fn is_litter(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    name.starts_with('.')
+/// Hidden files and folders, and the folders that tools make.
+pub fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') || LITTER_NAMES.contains(&name.to_ascii_lowercase().as_str())
+}
+
+/// Hidden files, and those that editors leave around. A folder `v1.orig` is no litter.
+pub fn is_litter(file: &str) -> bool {
+    let name = file.to_ascii_lowercase();
+    is_hidden(file)
         || name.starts_with("~$")
         || name.starts_with('#') && name.ends_with('#')
-        || LITTER_NAMES.contains(&name.as_str())
         || LITTER_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
 /// A README, unless its name marks it as part of a case.
 pub fn is_readme(name: &str) -> bool {
-    name.to_ascii_lowercase().starts_with("readme") && marked(name).is_none()
+    let stem = name.split('.').next().unwrap_or_default();
+    stem.eq_ignore_ascii_case("readme") && marked(name).is_none()
 }
 
 /// The role of a word that stands alone: a folder's name, or the start of a file's.
@@ -59,6 +64,22 @@ pub fn marked(file: &str) -> Option<(Role, String)> {
     by_extension(file)
         .or_else(|| by_middle(file))
         .or_else(|| by_prefix(file))
+}
+
+/// As `marked`, for `input_large` and `1_in`. Such a name may be chance, so it
+/// counts only beside its other half.
+pub fn loosely_marked(file: &str) -> Option<(Role, String)> {
+    let file = without_txt(file);
+    let ends = [
+        file.split_once(['_', '-']),
+        file.rsplit_once(['_', '-'])
+            .map(|(name, word)| (word, name)),
+    ];
+    let mut ends = ends
+        .into_iter()
+        .flatten()
+        .filter(|(_, name)| !name.is_empty());
+    ends.find_map(|(word, name)| Some((word_role(word)?, name.to_owned())))
 }
 
 pub fn without_txt(file: &str) -> &str {

@@ -17,6 +17,9 @@ const LAYOUTS: &[[&str; 3]] = &[
     ["in/x#.txt", "out/x#.txt", "x#"],
     ["in/#.in", "out/#.out", "#"],
     ["input_#.txt", "output_#.txt", "#"],
+    ["input_big#.txt", "output_big#.txt", "big#"],
+    ["input/input_x#.txt", "output/output_x#.txt", "x#"],
+    ["#_in.txt", "#_out.txt", "#"],
 ];
 
 #[test]
@@ -82,5 +85,8 @@ fn doubtful_names_are_kept_apart() {
         groups(&["1.in", "main/1.in"]),
         ["main/1: 1.in main/1.in -> "]
     );
-    assert_eq!(groups(&["02", "notes.txt", "1.in.gz"]), ["main/02: 02 -> "]);
+    assert_eq!(
+        groups(&["02", "notes.txt", "input_format.txt", "1.in.gz"]),
+        ["main/02: 02 -> "]
+    );
 }

@@ -142,7 +142,9 @@ fn mark_differences(expected: &mut Line, got: &mut Line) {
         }
     }
     let marks = |(old, new): &(Vec<usize>, Vec<usize>)| old.len() + new.len();
-    let (in_expected, in_got) = if marks(&shifted) < marks(&placed) {
+    // Lines of one length are most often wrong in place.
+    let margin = if old.len() == new.len() { 3 } else { 1 };
+    let (in_expected, in_got) = if margin * marks(&shifted) < marks(&placed) {
         shifted
     } else {
         placed

@@ -34,12 +34,8 @@ pub fn skip(reason: &str) {
     );
     // Straight to stderr, past the test harness's capture.
     let test = thread::current();
-    writeln!(
-        std::io::stderr(),
-        "skipped {}: {reason}",
-        test.name().unwrap_or("a test")
-    )
-    .unwrap();
+    let line = format!("skipped {}: {reason}\n", test.name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 /// Whether `unshare` can give a test mounts of its own.

@@ -59,17 +59,28 @@ pub fn system(hidden: &[PathBuf]) -> Vec<PathBuf> {
 /// What a script needs if its interpreter is installed in a folder of its own,
 /// as `<prefix>/bin/<name>`: that program, and `<prefix>/lib`.
 pub fn runtime_of(program: &Path, hidden: &[PathBuf]) -> Vec<PathBuf> {
-    let Some(interpreter) = interpreter(program).and_then(|path| path.canonicalize().ok()) else {
+    let Some(named) = interpreter(program) else {
         return Vec::new();
     };
+    // A virtual environment's interpreter is a link, and needs both ends.
+    let ends = [named.canonicalize().ok(), Some(named)];
     // A #! line must not be a way to run another solution of the project.
-    let in_project = hidden.iter().any(|secret| interpreter.starts_with(secret));
-    match interpreter.parent() {
-        Some(bin) if bin.ends_with("bin") && !in_project => {
-            without([bin.with_file_name("lib"), interpreter.clone()], hidden)
-        }
-        _ => Vec::new(),
-    }
+    let in_project = |path: &PathBuf| {
+        path.canonicalize()
+            .is_ok_and(|real| hidden.iter().any(|secret| real.starts_with(secret)))
+    };
+    let parts = ends
+        .into_iter()
+        .flatten()
+        .flat_map(|interpreter| match interpreter.parent() {
+            Some(bin) if bin.ends_with("bin") => vec![
+                bin.with_file_name("lib"),
+                bin.with_file_name("pyvenv.cfg"),
+                interpreter,
+            ],
+            _ => Vec::new(),
+        });
+    without(parts.filter(|path| !in_project(path)), hidden)
 }
 
 /// The program that a script's `#!` line names, also through `env`.
