@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::freshness::{self, Stale};
-use super::{BuildError, Built, toolchains};
+use super::{BuildError, Built, toolchain};
 use crate::exec::{Cause, Ending, interrupt, tool};
 use crate::model::{Diagnostic, Program, Time, text};
 
@@ -28,6 +28,9 @@ struct Workspace {
     packages: Vec<Package>,
     workspace_root: PathBuf,
     target_directory: PathBuf,
+    /// Builds have overflow checks, and a target folder of their own.
+    #[serde(skip)]
+    checked: bool,
 }
 
 #[derive(Deserialize)]
@@ -75,18 +78,22 @@ struct Wanted<'a> {
     binary: &'a str,
 }
 
-pub fn program() -> OsString {
+fn program() -> OsString {
     std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into())
 }
 
-pub fn build<'a>(folders: &[&'a Path], limit: Time) -> BTreeMap<&'a Path, Built> {
+pub fn build<'a>(folders: &[&'a Path], limit: Time, checked: bool) -> BTreeMap<&'a Path, Built> {
     let mut built: BTreeMap<&Path, Built> = BTreeMap::new();
     for &folder in folders {
         if built.contains_key(folder) {
             continue;
         }
         match Workspace::read(folder, limit) {
-            Ok(workspace) => {
+            Ok(mut workspace) => {
+                if checked {
+                    workspace.checked = true;
+                    workspace.target_directory.push("sanitize");
+                }
                 let members = folders.iter().copied().filter(|&other| {
                     other == folder
                         || !built.contains_key(other) && workspace.package(other).is_some()
@@ -109,7 +116,7 @@ pub fn build<'a>(folders: &[&'a Path], limit: Time) -> BTreeMap<&'a Path, Built>
 impl Workspace {
     fn read(folder: &Path, limit: Time) -> Result<Self, BuildError> {
         let arguments = ["metadata", "--no-deps", "--format-version=1"];
-        let output = cargo(folder, folder, &arguments, limit)?;
+        let output = cargo(&mut command_in(folder), folder, &arguments, limit)?;
         serde_json::from_str(&output.stdout).map_err(|_| {
             // One broken manifest stops a whole workspace, and most of it is not to blame.
             let own_manifest =
@@ -119,6 +126,16 @@ impl Workspace {
                 false => tool_failure(folder, output.stderr),
             }
         })
+    }
+
+    fn command(&self) -> Command {
+        let mut command = command_in(&self.workspace_root);
+        if self.checked {
+            command
+                .env("CARGO_TARGET_DIR", &self.target_directory)
+                .env("CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS", "true");
+        }
+        command
     }
 
     fn package(&self, folder: &Path) -> Option<&Package> {
@@ -237,7 +254,7 @@ impl Workspace {
             .into_iter()
             .chain(packages)
             .collect();
-        let output = cargo(&self.workspace_root, wanted[0].folder, &arguments, limit)?;
+        let output = cargo(&mut self.command(), wanted[0].folder, &arguments, limit)?;
         match output.ending {
             Ending::Exited(0) => Ok(()),
             _ => Err(tool_failure(wanted[0].folder, output.stderr)),
@@ -255,7 +272,7 @@ impl Workspace {
         for wanted in wanted {
             arguments.extend(["--package", &wanted.package.id, "--bin", wanted.binary]);
         }
-        cargo(&self.workspace_root, wanted[0].folder, &arguments, limit)
+        cargo(&mut self.command(), wanted[0].folder, &arguments, limit)
     }
 }
 
@@ -280,7 +297,7 @@ impl Wanted<'_> {
                 && target.name == self.binary;
             event.executable.filter(|_| ours)
         })?;
-        Some(Program { path })
+        Some(Program::executable(path))
     }
 }
 
@@ -291,23 +308,24 @@ fn events(output: &tool::Output) -> impl Iterator<Item = Event> {
         .filter_map(|line| serde_json::from_str(line).ok())
 }
 
-/// Runs Cargo in `place`, for the crate in `folder`.
-fn cargo(
-    place: &Path,
-    folder: &Path,
-    arguments: &[&str],
-    limit: Time,
-) -> Result<tool::Output, BuildError> {
+fn command_in(place: &Path) -> Command {
     let mut command = Command::new(program());
-    command
-        .args(arguments)
-        .arg("--color=never")
-        .current_dir(place);
+    command.current_dir(place);
     // A relative path would otherwise mean another folder for each workspace.
     if let Some(Ok(target)) = std::env::var_os("CARGO_TARGET_DIR").map(std::path::absolute) {
         command.env("CARGO_TARGET_DIR", target);
     }
-    match tool::run(&mut command, limit.0) {
+    command
+}
+
+/// Runs Cargo for the crate in `folder`.
+fn cargo(
+    command: &mut Command,
+    folder: &Path,
+    arguments: &[&str],
+    limit: Time,
+) -> Result<tool::Output, BuildError> {
+    match tool::run(command.args(arguments).arg("--color=never"), limit.0) {
         Ok(output) if output.ending == Ending::Stopped(Cause::Cancelled) => {
             Err(BuildError::Interrupted)
         }
@@ -317,7 +335,7 @@ fn cargo(
                 .path(folder)
                 .help(format!(
                     "{}, and check that the temporary folder is writable",
-                    toolchains::INSTALL_RUST
+                    toolchain::INSTALL_RUST
                 )),
             log: None,
         }),

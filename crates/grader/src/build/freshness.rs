@@ -7,6 +7,7 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
@@ -55,7 +56,7 @@ pub fn remember(record: &Path, folder: &Path, binary: &Path) -> io::Result<()> {
     // Beside each binary, Cargo lists the local files that went into it.
     let listing = fs::read_to_string(binary.with_extension("d"))?;
     let named = listing.split_once(": ").map_or("", |(_, files)| files);
-    let mut files: Vec<PathBuf> = super::make_names(named).map(PathBuf::from).collect();
+    let mut files: Vec<PathBuf> = make_names(named).map(PathBuf::from).collect();
     files.push(folder.join("Cargo.toml"));
     let sources = files
         .into_iter()
@@ -79,11 +80,32 @@ fn hash(file: &Path) -> String {
         .unwrap_or_default()
 }
 
-fn stamp(file: &Path) -> String {
+/// What tells a file from a later one in its place, short of reading it.
+pub fn stamp(file: &Path) -> String {
+    let Ok(file) = fs::metadata(file) else {
+        return String::new();
+    };
+    #[cfg(unix)]
+    let inode = std::os::unix::fs::MetadataExt::ino(&file);
+    #[cfg(not(unix))]
+    let inode = 0;
+    let changed = file
+        .modified()
+        .ok()
+        .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
     format!(
-        "{:?}",
-        fs::metadata(file)
-            .ok()
-            .map(|file| (file.len(), file.modified().ok()))
+        "{} {inode} {}",
+        file.len(),
+        changed.unwrap_or_default().as_nanos()
     )
+}
+
+/// The names in a rule of Make's: apart by spaces, with a backslash before a name's own.
+pub fn make_names(rule: &str) -> impl Iterator<Item = String> + use<> {
+    let rule = rule.replace("\\ ", "\0");
+    let names: Vec<String> = rule
+        .split_whitespace()
+        .map(|name| name.replace('\0', " "))
+        .collect();
+    names.into_iter()
 }

@@ -1,13 +1,28 @@
-//! From a solution's source to a `Program`. Knows nothing of cases.
+//! From a source to a `Program`. Knows nothing of cases.
 
+mod cache;
 mod cargo;
+mod code;
+mod command;
+mod compile;
 mod freshness;
-pub mod toolchains;
+mod java;
+mod stage;
+mod template;
+pub mod toolchain;
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
 
-use crate::model::{Diagnostic, Program, Source, Time};
+pub use self::cache::Cache;
+use self::code::Builder;
+use crate::exec::{Private, interrupt};
+use crate::model::{Conditions, Diagnostic, Languages, Program, Source, Time};
+
+/// For one call of Cargo on the project's workspace, which may fetch and build many crates.
+const WORKSPACE_LIMIT: Time = Time::from_millis(600_000);
 
 pub type Built = Result<Program, BuildError>;
 
@@ -23,34 +38,95 @@ pub enum BuildError {
     Interrupted,
 }
 
-/// Builds each distinct source once. No call of a build tool may last longer than `limit`.
-pub fn build_all<'a>(
-    sources: impl IntoIterator<Item = &'a Source>,
-    limit: Time,
-) -> BTreeMap<Source, Built> {
-    let mut built = BTreeMap::new();
-    let mut crates: Vec<&Path> = Vec::new();
-    for source in sources {
-        match source {
-            Source::Executable(path) => {
-                built.insert(source.clone(), Ok(Program { path: path.clone() }));
-            }
-            Source::Crate(folder) => crates.push(folder),
-        }
+impl From<Diagnostic> for BuildError {
+    fn from(error: Diagnostic) -> Self {
+        Self::Tool { error, log: None }
     }
-    crates.sort();
-    crates.dedup();
-    let crates = cargo::build(&crates, limit).into_iter();
-    built.extend(crates.map(|(folder, result)| (Source::Crate(folder.to_owned()), result)));
-    built
 }
 
-/// The names in a rule of Make's: apart by spaces, with a backslash before a name's own.
-fn make_names(rule: &str) -> impl Iterator<Item = String> + use<> {
-    let rule = rule.replace("\\ ", "\0");
-    let names: Vec<String> = rule
-        .split_whitespace()
-        .map(|name| name.replace('\0', " "))
-        .collect();
-    names.into_iter()
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Solution,
+    /// A checker or an interactor.
+    Tool,
+}
+
+pub struct Options<'a> {
+    pub languages: &'a Languages,
+    pub private: &'a Private,
+    pub cache: &'a Cache,
+    /// Compilers run under these too.
+    pub conditions: &'a Conditions,
+    pub limit: Option<Time>,
+    pub jobs: usize,
+    /// These two are for solutions only.
+    pub sanitize: bool,
+    pub allow_read: &'a [PathBuf],
+}
+
+pub struct Programs<'a>(BTreeMap<(Role, &'a Source), Built>);
+
+impl<'a> Programs<'a> {
+    /// `source` must be one of those that were built.
+    pub fn get(&self, role: Role, source: &'a Source) -> &Built {
+        &self.0[&(role, source)]
+    }
+}
+
+/// Builds each distinct source once.
+pub fn build_all<'a>(
+    sources: impl IntoIterator<Item = (Role, &'a Source)>,
+    options: &Options,
+) -> Programs<'a> {
+    let wanted: BTreeSet<(Role, &Source)> = sources.into_iter().collect();
+    let is_sanitized = |role: Role| options.sanitize && role == Role::Solution;
+    let crates = [false, true].map(|sanitize| {
+        let folders = wanted.iter().filter_map(|&(role, source)| match source {
+            Source::Crate(folder) if is_sanitized(role) == sanitize => Some(folder.as_path()),
+            _ => None,
+        });
+        let folders: Vec<&Path> = BTreeSet::from_iter(folders).into_iter().collect();
+        cargo::build(&folders, options.limit.unwrap_or(WORKSPACE_LIMIT), sanitize)
+    });
+
+    let builder = Builder::new(options);
+    let pending = Mutex::new(wanted.iter().copied());
+    let built = Mutex::new(BTreeMap::new());
+    let next = || {
+        pending
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .next()
+    };
+    let work = || {
+        let mut runner = None;
+        while let Some((role, source)) = next() {
+            let sanitize = is_sanitized(role);
+            let mut program = match source {
+                Source::Crate(folder) => crates[usize::from(sanitize)][folder.as_path()].clone(),
+                Source::Executable(path) => Ok(Program::executable(path.clone())),
+                Source::Invalid(_, why) => Err(BuildError::Compile(format!("error: {why}\n"))),
+                _ if interrupt::received().is_some() => Err(BuildError::Interrupted),
+                Source::Command(words) => command::program(words, options),
+                Source::Code(code) => builder.build(code, sanitize, &mut runner),
+            };
+            if let (Ok(program), Role::Solution) = (&mut program, role) {
+                program
+                    .grants
+                    .extend(options.private.grant(options.allow_read.to_vec()));
+            }
+            let mut built = built.lock().unwrap_or_else(PoisonError::into_inner);
+            built.insert((role, source), program);
+        }
+    };
+    let compiled = wanted
+        .iter()
+        .filter(|(_, source)| matches!(source, Source::Code(_)));
+    thread::scope(|scope| {
+        for _ in 1..options.jobs.min(compiled.count()) {
+            let _ = thread::Builder::new().spawn_scoped(scope, work);
+        }
+        work();
+    });
+    Programs(built.into_inner().unwrap_or_else(PoisonError::into_inner))
 }

@@ -2,12 +2,12 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::load::Settings;
-use crate::model::{Mode, RunnerKind, SandboxMode, Size, Time, Tolerance};
+use crate::load::{FileName, JudgingSettings, Overrides, Points, Settings};
+use crate::model::{Mode, RunnerKind, SandboxMode, Size, Style, Time, Tolerance};
 
 const MOST_JOBS: i64 = 1024;
 const EXIT_CODES: &str = "\
@@ -36,6 +36,14 @@ pub enum Command {
         #[command(flatten)]
         flags: RunFlags,
     },
+    /// Grade any source files, folders or executables, with or without a project
+    #[command(after_help = EXIT_CODES)]
+    Test {
+        #[command(flatten)]
+        test: TestFlags,
+        #[command(flatten)]
+        flags: RunFlags,
+    },
     /// Show the problems, suites and cases found, and the limits in force
     List {
         #[command(flatten)]
@@ -48,6 +56,8 @@ pub enum Command {
         #[command(flatten)]
         runner: RunnerFlags,
     },
+    /// Empty the cache of builds, unpacked zips and kept outputs
+    Clean,
     #[command(external_subcommand)]
     Unknown(Vec<OsString>),
 }
@@ -77,6 +87,28 @@ pub struct Filters {
 }
 
 #[derive(Args)]
+pub struct TestFlags {
+    /// A source file, a folder of sources, a crate or an executable
+    #[arg(value_name = "SOLUTION", required_unless_present = "command")]
+    pub solutions: Vec<PathBuf>,
+    /// Grade this command as a solution; it is split into words, with no shell
+    #[arg(long, value_name = "WORDS")]
+    pub command: Vec<String>,
+    /// A folder or a zip of cases [default: beside the solution, or in test/, tests/ or testdata/]
+    #[arg(long, value_name = "PATH", conflicts_with = "problem")]
+    pub data: Option<PathBuf>,
+    /// A problem of the project
+    #[arg(long, value_name = "ID")]
+    pub problem: Option<String>,
+    /// Only this case or suite; may be repeated
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    pub case: Vec<String>,
+    /// The language of the sources, such as pypy [default: by extension]
+    #[arg(long, value_name = "NAME")]
+    pub language: Option<String>,
+}
+
+#[derive(Args)]
 pub struct RunFlags {
     /// Cases to run at once [default: as many as the cores and the memory allow]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
@@ -87,14 +119,15 @@ pub struct RunFlags {
     /// Write a JSON report to PATH; with `-`, it is alone on stdout
     #[arg(long, value_name = "PATH")]
     pub json: Option<PathBuf>,
-    /// The longest that a build may take
-    #[arg(
-        long,
-        value_name = "TIME",
-        default_value = "10min",
-        allow_hyphen_values = true
-    )]
-    pub build_limit: Time,
+    /// The longest that a build may take [default: 1min; 10min for the project's crates]
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    pub build_limit: Option<Time>,
+    /// Build C and C++ with the address and undefined-behaviour sanitizers, Rust with overflow checks
+    #[arg(long)]
+    pub sanitize: bool,
+    /// Let solutions read this file or folder, less the test data in it; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub allow_read: Vec<PathBuf>,
     #[command(flatten)]
     pub runner: RunnerFlags,
     #[command(flatten)]
@@ -158,7 +191,7 @@ pub struct SettingFlags {
     /// The most that a case may print
     #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
     output_limit: Option<Size>,
-    /// How to compare: tokens, lines or exact
+    /// How to compare: tokens, lines, exact or unordered
     #[arg(long, value_name = "MODE")]
     compare: Option<Mode>,
     /// Accept numbers within this absolute or relative error, such as 1e-6
@@ -170,10 +203,52 @@ pub struct SettingFlags {
     /// Use inputs and answers byte for byte, without cleaning their encoding and line ends
     #[arg(long)]
     raw: bool,
+    /// A program that rules on each output, in place of the comparison
+    #[arg(long, value_name = "PATH")]
+    checker: Option<PathBuf>,
+    /// A program that the solution talks to
+    #[arg(long, value_name = "PATH")]
+    interactor: Option<PathBuf>,
+    /// The convention of the checker and the interactor: testlib or kattis [default: testlib]
+    #[arg(long, value_name = "STYLE")]
+    checker_style: Option<Style>,
+    /// The points that the checker gives for a perfect output [default: 1]
+    #[arg(long, value_name = "N")]
+    checker_points: Option<Points>,
+    /// CPU time for the checker or the interactor [default: 10s]
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    checker_time_limit: Option<Time>,
+    /// Solutions read this file, not stdin
+    #[arg(long, value_name = "NAME")]
+    input_file: Option<FileName>,
+    /// Solutions write this file, not stdout
+    #[arg(long, value_name = "NAME")]
+    output_file: Option<FileName>,
+    /// A folder with headers, such as testlib.h; may be repeated
+    #[arg(long, value_name = "DIR")]
+    include_dir: Vec<PathBuf>,
 }
 
 impl SettingFlags {
-    pub fn settings(&self) -> Settings {
+    /// Paths start at `here`.
+    pub fn overrides(&self, here: &Path) -> Overrides {
+        let whole = |path: &PathBuf| here.join(path);
+        Overrides {
+            settings: self.settings(),
+            judging: JudgingSettings {
+                style: self.checker_style,
+                points: self.checker_points,
+                time_limit: self.checker_time_limit,
+                input_file: self.input_file.clone(),
+                output_file: self.output_file.clone(),
+                include_dirs: self.include_dir.iter().map(whole).collect(),
+            },
+            checker: self.checker.as_ref().map(whole),
+            interactor: self.interactor.as_ref().map(whole),
+        }
+    }
+
+    fn settings(&self) -> Settings {
         Settings {
             time_limit: self.time_limit,
             wall_limit: self.wall_limit,
@@ -186,6 +261,13 @@ impl SettingFlags {
             ..Settings::default()
         }
     }
+}
+
+pub fn commands() -> Vec<String> {
+    Cli::command()
+        .get_subcommands()
+        .map(|command| command.get_name().to_owned())
+        .collect()
 }
 
 /// Reads the command line. On a usage error, `--help` or `--version`, it prints and exits.
@@ -201,7 +283,10 @@ pub fn parse() -> (Global, Command) {
         // Flags before the command are its own, as in `grader -j 1 run turron`.
         Some(_) => {
             let has_command = |&at: &usize| {
-                Cli::try_parse_from(&words[..=at]).is_ok_and(|cli| cli.command.is_some())
+                let start = Cli::command()
+                    .ignore_errors(true)
+                    .try_get_matches_from(&words[..=at]);
+                start.is_ok_and(|start| start.subcommand().is_some())
             };
             if let Some(at) = (1..words.len()).find(has_command) {
                 words[1..=at].rotate_right(1);

@@ -1,7 +1,7 @@
 //! Where a report goes. It is checked before grading, and written whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 use super::Context;
 use crate::load;
 use crate::model::{Diagnostic, text};
-use crate::report::Console;
+use crate::report::{Console, json};
 
 pub enum Destination {
     Stdout,
@@ -63,6 +63,12 @@ impl Destination {
                 .path(real)
                 .help("choose a path outside testdata/ and problems/, such as report.json"));
         }
+        if real.exists() && load::is_work(&real) && !is_report(&real) {
+            let error = Diagnostic::new(format!("`{flag}` would write over a source or a case"));
+            return Err(error.path(real).help(format!(
+                "give `{flag}` a path of its own, such as report.json"
+            )));
+        }
         draft(&real).map_err(|cause| unwritable(&real, &cause))?;
         // If this run is killed, an earlier run's `passed` must not stand for it.
         let _ = fs::remove_file(&real);
@@ -80,6 +86,14 @@ impl Destination {
         };
         written.map_err(|cause| unwritable(path, &cause))
     }
+}
+
+fn is_report(path: &Path) -> bool {
+    let mut start = [0; json::START.len()];
+    File::open(path)
+        .and_then(|mut file| file.read_exact(&mut start))
+        .is_ok()
+        && start == json::START.as_bytes()
 }
 
 fn replace(path: &Path, text: &str) -> io::Result<()> {

@@ -2,16 +2,20 @@
 
 use super::Context;
 use super::args::RunnerFlags;
-use crate::build::toolchains;
-use crate::exec::machine;
+use crate::build::toolchain;
+use crate::exec::{Private, machine};
+use crate::load::Config;
 use crate::model::{Diagnostic, Status};
 use crate::report::doctor;
 
 pub fn doctor(context: &Context, flags: &RunnerFlags) -> Result<Status, Diagnostic> {
     let console = context.console;
-    let launcher = super::launcher(flags, &[])?;
+    let launcher = super::launcher(flags, &Private::default())?;
     let memory = machine::available_memory().map(|size| format!("{size} available"));
-    let cache = super::cache_folder().map(|folder| console.path(&folder));
+    let cache = context
+        .cache_folder
+        .as_ref()
+        .map(|folder| console.path(folder));
     let facts = [
         ("cores", machine::cores().to_string()),
         ("memory", memory.unwrap_or_else(|| "unknown".to_owned())),
@@ -20,9 +24,11 @@ pub fn doctor(context: &Context, flags: &RunnerFlags) -> Result<Status, Diagnost
             cache.unwrap_or_else(|| "none; set GRADER_CACHE".to_owned()),
         ),
     ];
-    let toolchains = toolchains::survey()
-        .into_iter()
-        .map(|toolchain| (toolchain.language, toolchain.found));
+    // A broken grader.toml is for the other commands to report.
+    let config = Config::read(context.root.as_deref().ok())
+        .or_else(|_| Config::read(None))
+        .unwrap_or_default();
+    let toolchains = toolchain::survey(&config.languages).into_iter();
     console.print(&doctor::render(
         launcher.conditions(),
         &facts,

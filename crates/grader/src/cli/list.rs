@@ -3,13 +3,17 @@
 use std::path::PathBuf;
 
 use super::Context;
-use crate::load::Settings;
+use super::args::SettingFlags;
 use crate::model::{Diagnostic, Status};
 use crate::report::listing;
 
-pub fn list(context: &Context, filters: &[PathBuf], flags: Settings) -> Result<Status, Diagnostic> {
+pub fn list(
+    context: &Context,
+    filters: &[PathBuf],
+    flags: &SettingFlags,
+) -> Result<Status, Diagnostic> {
     let console = context.console;
-    let project = context.project(flags, filters);
+    let project = context.project(&context.overrides(flags)?, filters);
     console.print(&listing::render(
         &project.problems,
         &project.skipped,

@@ -1,11 +1,14 @@
 //! The commands, one short file each, and what they share.
 
 mod args;
+mod clean;
 mod destination;
 mod doctor;
+mod grade;
 mod list;
 mod rerun;
 mod run;
+mod test;
 
 use std::env;
 use std::ffi::OsString;
@@ -14,9 +17,10 @@ use std::path::{Path, PathBuf};
 use clap::ColorChoice;
 use etcetera::BaseStrategy;
 
-use self::args::{Command, Global, RunnerFlags};
-use crate::exec::Launcher;
-use crate::load::{self, Project, Settings};
+use self::args::{Command, Global, RunnerFlags, SettingFlags};
+use crate::build::Cache;
+use crate::exec::{Launcher, Private, Purpose};
+use crate::load::{self, Overrides, Project};
 use crate::model::{Diagnostic, SandboxMode, Status, nearest, text};
 use crate::report::{self, Console, Detail};
 
@@ -25,9 +29,9 @@ pub fn main() -> Status {
     let console = console(&global);
     let ended = Context::new(&console, &global).and_then(|context| match command {
         Command::Run { filters, flags } => run::run(&context, &filters.filters, &flags),
-        Command::List { filters, settings } => {
-            list::list(&context, &filters.filters, settings.settings())
-        }
+        Command::Test { test, flags } => test::test(&context, &test, &flags),
+        Command::List { filters, settings } => list::list(&context, &filters.filters, &settings),
+        Command::Clean => clean::clean(&context),
         Command::Doctor { runner } => doctor::doctor(&context, &runner),
         Command::Unknown(words) => Err(unknown_command(&context, &words)),
     });
@@ -56,6 +60,8 @@ struct Context<'a> {
     here: PathBuf,
     /// The project's folder.
     root: Result<PathBuf, Diagnostic>,
+    cache_folder: Option<PathBuf>,
+    cache: Cache,
 }
 
 impl<'a> Context<'a> {
@@ -73,14 +79,39 @@ impl<'a> Context<'a> {
                 error.path(folder).help("give -C the folder of a project")
             })?;
         let _ = env::set_current_dir(&console.here);
+        let cache_folder = cache_folder();
         Ok(Self {
             console,
             root: load::find_root(&here),
             here,
+            cache: Cache::new(cache_folder.as_deref()),
+            cache_folder,
         })
     }
 
-    fn project(&self, flags: Settings, filters: &[PathBuf]) -> Project {
+    /// The whole path of the value of `flag`.
+    fn existing(&self, flag: &str, path: &Path) -> Result<PathBuf, Diagnostic> {
+        let whole = self.here.join(path);
+        match whole.metadata() {
+            Ok(_) => Ok(whole),
+            Err(cause) => Err(Diagnostic::new(format!(
+                "cannot read what `{flag}` names: {}",
+                text::reason(&cause)
+            ))
+            .path(whole)
+            .help("give it the path of a file or a folder")),
+        }
+    }
+
+    fn overrides(&self, flags: &SettingFlags) -> Result<Overrides, Diagnostic> {
+        let overrides = flags.overrides(&self.here);
+        for folder in &overrides.judging.include_dirs {
+            self.existing("--include-dir", folder)?;
+        }
+        Ok(overrides)
+    }
+
+    fn project(&self, flags: &Overrides, filters: &[PathBuf]) -> Project {
         match &self.root {
             Ok(root) => Project::load(root, &self.here, flags, filters),
             Err(error) => Project::failed(vec![error.clone()]),
@@ -109,8 +140,8 @@ fn cache_folder() -> Option<PathBuf> {
     }
 }
 
-fn launcher(flags: &RunnerFlags, hidden: &[PathBuf]) -> Result<Launcher, Diagnostic> {
-    Launcher::new(flags.kind(), flags.sandbox(), hidden).map_err(|cause| {
+fn launcher(flags: &RunnerFlags, private: &Private) -> Result<Launcher, Diagnostic> {
+    Launcher::new(flags.kind(), flags.sandbox(), Purpose::Judging, private).map_err(|cause| {
         Diagnostic::new(format!("cannot run solutions: {}", text::reason(&cause))).help(
             "they need a writable temporary folder (TMPDIR), and Linux with /proc or else `--runner portable`",
         )
@@ -131,10 +162,16 @@ fn unknown_command(context: &Context, words: &[OsString]) -> Diagnostic {
     let word = Path::new(words.first().map(OsString::as_os_str).unwrap_or_default());
     let name = text::name(word.as_os_str());
     let is_filter = context.names_problem(word) || word.iter().any(|part| part == load::TESTDATA);
-    let help = match nearest(&name, ["run", "list", "doctor", "help"]) {
+    let help = match nearest(&name, args::commands()) {
+        _ if context.here.join(word).is_file() && !is_filter => {
+            format!("to grade it, use `grader test {name}`")
+        }
         _ if is_filter => format!("to grade it, use `grader run {name}`"),
         Some(command) => format!("did you mean `grader {command}`?"),
-        None => "the commands are run, list and doctor; a filter goes after `run`".to_owned(),
+        None => format!(
+            "the commands are {}; a filter goes after `run`",
+            args::commands().join(", ")
+        ),
     };
     Diagnostic::new(format!("unknown command `{name}`")).help(help)
 }

@@ -1,13 +1,14 @@
 //! Makes the command that grades one case again, under this run's settings.
 
 use std::env;
+use std::path::{Path, PathBuf};
 
 use super::Context;
-use super::args::RunFlags;
+use super::args::{RunFlags, TestFlags};
 use crate::model::{RunnerKind, SandboxMode, Size, Time, text};
 use crate::report::Rerun;
 
-pub fn command(context: &Context, flags: &RunFlags) -> Rerun {
+pub fn command(context: &Context, flags: &RunFlags, test: Option<&TestFlags>) -> Rerun {
     let mut before = program();
     if context.here != context.console.here {
         before.extend([
@@ -15,11 +16,38 @@ pub fn command(context: &Context, flags: &RunFlags) -> Rerun {
             text::relative(&context.here, &context.console.here),
         ]);
     }
-    before.push("run".to_owned());
+    before.push(if test.is_some() { "test" } else { "run" }.to_owned());
 
-    let settings = flags.settings.settings();
+    let overrides = flags.settings.overrides(Path::new(""));
+    let (settings, judging) = (overrides.settings, &overrides.judging);
+    let spelt = |path: &PathBuf| text::name(path.as_os_str());
     let portable = flags.runner.kind() == RunnerKind::Portable && cfg!(target_os = "linux");
     let valued = [
+        (
+            "--data",
+            test.and_then(|test| test.data.as_ref()).map(spelt),
+        ),
+        ("--problem", test.and_then(|test| test.problem.clone())),
+        ("--language", test.and_then(|test| test.language.clone())),
+        ("--checker", overrides.checker.as_ref().map(spelt)),
+        ("--interactor", overrides.interactor.as_ref().map(spelt)),
+        (
+            "--checker-style",
+            judging.style.map(|style| style.name().to_owned()),
+        ),
+        (
+            "--checker-points",
+            judging.points.map(|points| points.0.to_string()),
+        ),
+        ("--checker-time-limit", judging.time_limit.map(seconds)),
+        (
+            "--input-file",
+            judging.input_file.clone().map(|name| name.0),
+        ),
+        (
+            "--output-file",
+            judging.output_file.clone().map(|name| name.0),
+        ),
         ("--time-limit", settings.time_limit.map(seconds)),
         ("--wall-limit", settings.wall_limit.map(seconds)),
         ("--memory-limit", settings.memory_limit.map(bytes)),
@@ -42,18 +70,30 @@ pub fn command(context: &Context, flags: &RunFlags) -> Rerun {
             },
         ),
     ];
+    let folders = judging
+        .include_dirs
+        .iter()
+        .map(|path| ("--include-dir", Some(spelt(path))));
+    let readable = flags
+        .allow_read
+        .iter()
+        .map(|path| ("--allow-read", Some(spelt(path))));
     let valued = valued
         .into_iter()
+        .chain(folders)
+        .chain(readable)
         .filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
     let switches = [
         ("--ignore-case", settings.ignore_case),
         ("--raw", settings.raw),
+        ("--sanitize", flags.sanitize.then_some(true)),
     ];
     let switches = switches
         .into_iter()
         .filter_map(|(flag, on)| on.map(|_| flag.to_owned()));
     Rerun {
         before,
+        names_solution: test.is_some(),
         after: valued.flatten().chain(switches).collect(),
     }
 }

@@ -1,11 +1,13 @@
 //! Starts, limits, confines and measures processes. Knows nothing of verdicts.
 
 pub mod interrupt;
+mod invocation;
 pub mod machine;
 #[cfg(target_os = "linux")]
 mod native;
 mod outcome;
 mod portable;
+mod private;
 mod runner;
 mod scratch;
 mod streams;
@@ -14,8 +16,13 @@ mod streams;
 mod sys;
 pub mod tool;
 
+#[cfg(unix)]
+pub use invocation::SEARCH_PATH;
 pub use outcome::{Cause, Ending, MOST_PROCESSES, Outcome, cpu_cutoff};
-pub use runner::{Launcher, Run, Runner};
+pub use private::Private;
+pub use runner::{Launcher, Purpose, Run, Runner, Stdout};
+pub use scratch::Scratch;
+pub use streams::Head;
 
 /// The first thing that `main` does. In a supervisor, which is this same
 /// program started by a worker, it never returns.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Time, Usage};
+use crate::model::{Program, Time, Usage};
 
 /// Processes and threads at one time; it leaves room for the JVM's.
 pub const MOST_PROCESSES: usize = 128;
@@ -28,6 +28,20 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Has its stderr name the sources of `program` as the user does, and not by their copies.
+    pub fn shorten_paths(&mut self, program: &Program) {
+        let Some(folder) = &program.source_folder else {
+            return;
+        };
+        let folder = folder.join("");
+        let folder = folder.as_os_str().as_encoded_bytes();
+        for text in [&mut self.stderr_start, &mut self.stderr] {
+            while let Some(at) = memchr::memmem::rfind(text, folder) {
+                text.drain(at..at + folder.len());
+            }
+        }
+    }
+
     /// All that is kept of its stderr.
     pub fn stderr_text(&self) -> String {
         let [start, end] =

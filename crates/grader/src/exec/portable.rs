@@ -8,9 +8,9 @@ use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::scratch::{self, Scratch};
+use super::invocation::Invocation;
 use super::streams::{Capped, Ends};
-use super::{Cause, Ending, Outcome, Run, Runner, interrupt, tool};
+use super::{Cause, Ending, Outcome, Run, Runner, Scratch, Stdout, interrupt, tool};
 use crate::model::{Time, Usage};
 
 /// How long a child that escaped may keep the pipes open after the program ends.
@@ -24,22 +24,33 @@ enum Piece {
 }
 
 impl Runner for Portable {
+    fn folder(&mut self) -> io::Result<Scratch> {
+        Scratch::new()
+    }
+
     fn run(&mut self, run: Run) -> io::Result<Outcome> {
-        let folder = Scratch::new()?;
-        let mut command = folder.command(&run.program.path);
-        command
-            .stdin(run.stdin)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
+        let invocation = Invocation::of(&run);
+        let mut nowhere = io::sink();
+        let (stdout, sink): (Stdio, &mut dyn io::Write) = match run.stdout {
+            Stdout::Sink(sink) => (Stdio::piped(), sink),
+            Stdout::Pipe(pipe) => (pipe.into(), &mut nowhere),
+        };
+        let stdin = run.stdin.map_or(Stdio::null(), Stdio::from);
         let start = Instant::now();
-        let mut child = tool::spawn_group(&mut command)
-            .map_err(|cause| scratch::start_error(&run.program.path, &cause))?;
+        let mut child = tool::spawn_group(
+            invocation
+                .command()
+                .stdin(stdin)
+                .stdout(stdout)
+                .stderr(Stdio::piped()),
+        )
+        .map_err(|cause| invocation.start_error(&cause))?;
         let (sender, pieces) = mpsc::sync_channel(16);
         forward(child.stdout.take(), sender.clone(), Piece::Stdout);
         forward(child.stderr.take(), sender, Piece::Stderr);
 
         let stop = AtomicBool::new(false);
-        let mut output = Capped::new(run.stdout, run.limits.output);
+        let mut output = Capped::new(sink, run.limits.output);
         let mut stalled = Duration::ZERO;
         let mut written = Ok(());
         let mut stderr = Ends::new();

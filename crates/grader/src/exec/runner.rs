@@ -1,31 +1,89 @@
-//! The one way to run a solution, over the two runners.
+//! The one way to run a program, over the two runners.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
 
 #[cfg(target_os = "linux")]
 use super::native;
-use super::{Outcome, portable};
-use crate::model::{Conditions, Limits, Program, RunnerKind, SandboxMode};
+use super::{Outcome, Private, Scratch, portable};
+use crate::model::{Conditions, Limits, Program, RunnerKind, SandboxMode, Size};
 
 /// One run of a program.
 pub struct Run<'a> {
     pub program: &'a Program,
-    pub stdin: File,
-    /// Takes stdout as it arrives, up to the output limit.
-    pub stdout: &'a mut dyn io::Write,
+    /// These follow the program's own.
+    pub arguments: Vec<OsString>,
+    /// Files that it may read in this run.
+    pub reads: Vec<PathBuf>,
+    /// From `Runner::folder`. It may write here, and nowhere else.
+    pub folder: &'a Scratch,
+    pub start_in: &'a Path,
+    /// The size of the files that we put in the folder.
+    pub given: Size,
+    /// `None` is an empty one.
+    pub stdin: Option<File>,
+    pub stdout: Stdout<'a>,
     pub limits: Limits,
     /// Time spent waiting for a core does not count against the wall-clock limit.
     pub patient: bool,
     /// Asked now and then; true ends the run.
     pub cancelled: &'a dyn Fn() -> bool,
+    /// Hears of moments at which the program could do nothing but wait for its
+    /// stdin or stdout, where the runner can tell.
+    pub on_wait: Option<&'a dyn Fn(SystemTime)>,
+}
+
+pub enum Stdout<'a> {
+    /// Takes it as it arrives, up to the output limit.
+    Sink(&'a mut dyn io::Write),
+    /// A pipe, whose reader enforces the limit.
+    Pipe(File),
+}
+
+impl<'a> Run<'a> {
+    pub fn new(
+        program: &'a Program,
+        folder: &'a Scratch,
+        limits: Limits,
+        stdout: Stdout<'a>,
+        cancelled: &'a dyn Fn() -> bool,
+    ) -> Self {
+        Self {
+            program,
+            arguments: Vec::new(),
+            reads: Vec::new(),
+            folder,
+            start_in: folder.path(),
+            given: Size(0),
+            stdin: None,
+            stdout,
+            limits,
+            patient: false,
+            cancelled,
+            on_wait: None,
+        }
+    }
 }
 
 /// Runs programs one at a time. Each worker has its own.
-pub trait Runner {
+pub trait Runner: Send {
+    /// A fresh folder for the next run. It goes even if the grader is killed, where the runner can see to that.
+    fn folder(&mut self) -> io::Result<Scratch>;
+
     /// An error is the runner's failure, never the program's.
     fn run(&mut self, run: Run) -> io::Result<Outcome>;
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Purpose {
+    Judging,
+    /// Compilers also read the system's headers, and expect to set modes and times.
+    Building,
 }
 
 /// Makes runners that all work under the same conditions.
@@ -36,9 +94,13 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    /// Finds out how much of the sandbox the system gives. `hidden` are the
-    /// user's files and folders, which stay unreadable wherever they lie.
-    pub fn new(runner: RunnerKind, sandbox: SandboxMode, hidden: &[PathBuf]) -> io::Result<Self> {
+    /// Finds out how much of the sandbox the system gives.
+    pub fn new(
+        runner: RunnerKind,
+        sandbox: SandboxMode,
+        purpose: Purpose,
+        private: &Private,
+    ) -> io::Result<Self> {
         let conditions = Conditions {
             runner,
             sandbox,
@@ -52,7 +114,8 @@ impl Launcher {
             }),
             #[cfg(target_os = "linux")]
             RunnerKind::Native => {
-                let (pool, gaps) = native::Pool::start(sandbox != SandboxMode::Off, hidden)?;
+                let (pool, gaps) =
+                    native::Pool::start(sandbox != SandboxMode::Off, purpose, &private.hidden())?;
                 Ok(Self {
                     conditions: Conditions { gaps, ..conditions },
                     pool: Some(pool),
@@ -60,7 +123,7 @@ impl Launcher {
             }
             #[cfg(not(target_os = "linux"))]
             RunnerKind::Native => {
-                let _ = hidden;
+                let _ = (purpose, private);
                 Err(io::Error::other("the native runner needs Linux"))
             }
         }

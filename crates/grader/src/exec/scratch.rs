@@ -1,14 +1,10 @@
-//! The fresh folder that a solution runs in, and the command that starts it there.
+//! The fresh folder that a program runs in.
 
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use crate::model::text;
-
-#[cfg(unix)]
-pub const SEARCH_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// A private folder, removed with all that is in it when dropped.
 pub struct Scratch(PathBuf);
@@ -30,7 +26,6 @@ impl Scratch {
     }
 
     /// Takes charge of a folder that exists.
-    #[cfg(target_os = "linux")]
     pub fn adopt(path: PathBuf) -> Self {
         Self(path)
     }
@@ -39,26 +34,16 @@ impl Scratch {
         &self.0
     }
 
-    /// Starts `program` here, with none of the user's environment.
-    pub fn command(&self, program: &Path) -> Command {
-        let mut command = Command::new(program);
-        command.current_dir(&self.0).env_clear();
-        #[cfg(unix)]
-        command
-            .envs([("PATH", SEARCH_PATH), ("LANG", "C.UTF-8")])
-            // Solutions need not free their memory, and the leak checker needs ptrace.
-            .env("ASAN_OPTIONS", "detect_leaks=0")
-            .envs([("HOME", &self.0), ("TMPDIR", &self.0)]);
-        // Windows finds its own libraries through these.
-        #[cfg(not(unix))]
-        command
-            .envs(
-                ["PATH", "SystemRoot"]
-                    .into_iter()
-                    .filter_map(|name| Some((name, std::env::var_os(name)?))),
-            )
-            .envs([("TEMP", &self.0), ("TMP", &self.0)]);
-        command
+    /// Makes the folder `name` in this one.
+    pub fn inner(&self, name: &str) -> io::Result<Self> {
+        let path = self.0.join(name);
+        fs::create_dir(&path).map_err(|cause| {
+            io::Error::other(format!(
+                "cannot make a temporary folder: {}",
+                text::reason(&cause)
+            ))
+        })?;
+        Ok(Self(path))
     }
 }
 
@@ -118,21 +103,3 @@ fn unlock(folder: &Path) {
 
 #[cfg(not(unix))]
 fn unlock(_folder: &Path) {}
-
-/// Why a program did not start, for the user.
-pub fn start_error(program: &Path, cause: &io::Error) -> io::Error {
-    let hint = match cause.kind() {
-        io::ErrorKind::NotFound if program.exists() => {
-            "; its #! line names a missing interpreter, or ends in CRLF"
-        }
-        io::ErrorKind::PermissionDenied => {
-            "; in the sandbox even root cannot enter another user's private folder, nor a #! line name a program of the project"
-        }
-        _ => "",
-    };
-    let name = text::name(program.file_name().unwrap_or_default());
-    io::Error::other(format!(
-        "cannot start {name}: {}{hint}",
-        text::reason(cause)
-    ))
-}

@@ -1,130 +1,172 @@
 //! Judges one solution on one case.
 
+use std::fs::File;
 use std::io::{self, Read};
 
-use super::capture::Capture;
-use super::compare::{Kind, compare};
-use super::explain::explain;
+use super::batch::{self, Batch};
+use super::interact::{self, Conversation};
 use super::plan::Job;
-use super::{Keeper, data, verdict};
-use crate::exec::{Outcome, Run, Runner};
-use crate::model::{CaseResult, Diff, Failure, Input, Mode, Size, Verdict, encoding};
+use super::ruling::Ruling;
+use super::{Keeper, evidence, tool, verdict};
+use crate::exec::{Cause, Ending, Launcher, Outcome, Runner};
+use crate::model::{CaseResult, Failure, Verdict};
 
-/// An input up to this size is kept with a failure.
-const SHORT_INPUT: u64 = 600;
-const KEPT_STDERR: usize = 2 << 10;
+/// One worker's runners. The second is for interactors, and starts nothing until used.
+pub struct Runners<'a>([Box<dyn Runner + 'a>; 2]);
+
+impl<'a> Runners<'a> {
+    pub fn new(launcher: &'a Launcher) -> Self {
+        Self([launcher.runner(), launcher.runner()])
+    }
+}
 
 /// A run that has ended and is not yet judged.
 pub struct Attempt<'a, 'j> {
     job: &'j Job<'a>,
-    outcome: Outcome,
-    capture: Capture,
+    run: Ran<'j>,
+}
+
+enum Ran<'j> {
+    Batch(Batch),
+    Interactive(Conversation<'j>),
 }
 
 impl<'a, 'j> Attempt<'a, 'j> {
     pub fn run(
         job: &'j Job<'a>,
-        runner: &mut dyn Runner,
+        runners: &mut Runners,
         patient: bool,
         cancelled: &dyn Fn() -> bool,
     ) -> io::Result<Self> {
-        let mut capture = Capture::new(data::open_raw(&job.case.answer)?);
-        let outcome = runner.run(Run {
-            program: job.program,
-            stdin: data::open(&job.case.input, job.suite.raw)?,
-            stdout: &mut capture,
-            limits: job.suite.limits,
-            patient,
-            cancelled,
-        })?;
-        Ok(Self {
-            job,
-            outcome,
-            capture,
-        })
+        let [first, second] = &mut runners.0;
+        let mut run = match job.cast.interactor {
+            Some(interactor) => Ran::Interactive(interact::converse(
+                job,
+                interactor,
+                [&mut **first, &mut **second],
+                patient,
+                cancelled,
+            )?),
+            None => Ran::Batch(batch::run(job, &mut **first, patient, cancelled)?),
+        };
+        let (Ran::Batch(Batch { outcome, .. }) | Ran::Interactive(Conversation { outcome, .. })) =
+            &mut run;
+        outcome.shorten_paths(job.cast.solution);
+        Ok(Self { job, run })
+    }
+
+    fn outcome(&self) -> &Outcome {
+        let (Ran::Batch(Batch { outcome, .. }) | Ran::Interactive(Conversation { outcome, .. })) =
+            &self.run;
+        outcome
     }
 
     /// Whether this is a TLE that should not count yet.
     pub fn is_doubtful(&self, crowded: bool) -> bool {
-        matches!(
-            verdict::of_run(&self.outcome, &self.job.suite.limits),
-            Some((Verdict::Time, _))
-        ) && verdict::load_could_explain(&self.outcome, crowded)
+        let outcome = self.outcome();
+        let (is_late, held_up) = match &self.run {
+            Ran::Batch(_) => (
+                matches!(
+                    verdict::of_run(outcome, &self.job.limits),
+                    Some((Verdict::Time, _))
+                ),
+                false,
+            ),
+            Ran::Interactive(talk) => (
+                talk.ruling.verdict == Verdict::Time,
+                talk.held_up && outcome.ending == Ending::Stopped(Cause::Wall),
+            ),
+        };
+        is_late && (held_up || verdict::load_could_explain(outcome, crowded))
     }
 
-    pub fn judge(mut self, keeper: &Keeper) -> io::Result<CaseResult<'a>> {
-        let (case, limits) = (self.job.case, &self.job.suite.limits);
-        let fault = match verdict::of_run(&self.outcome, limits) {
-            Some((Verdict::Skipped, _)) => {
-                return Ok(CaseResult::bare(case, Verdict::Skipped, None));
+    pub fn judge(
+        mut self,
+        runners: &mut Runners,
+        keeper: &Keeper,
+        cancelled: &dyn Fn() -> bool,
+    ) -> io::Result<CaseResult<'a>> {
+        let job = self.job;
+        let mut ruling = self.rule(&mut *runners.0[0], cancelled)?;
+        if ruling.verdict == Verdict::Skipped {
+            return Ok(CaseResult::bare(job.case, Verdict::Skipped, None));
+        }
+        let mut result = CaseResult {
+            share: ruling.share,
+            usage: Some(self.outcome().usage),
+            ..CaseResult::bare(job.case, ruling.verdict, ruling.message.take())
+        };
+        if ruling.verdict == Verdict::Accepted {
+            let printed = match &self.run {
+                Ran::Batch(batch) => batch.output.length(),
+                Ran::Interactive(talk) => talk.printed,
+            };
+            result.near_limit = verdict::near_limit(self.outcome(), printed, &job.limits);
+        } else {
+            result.failure = Some(Box::new(self.evidence(ruling, keeper)));
+        }
+        Ok(result)
+    }
+
+    fn rule(
+        &mut self,
+        runner: &mut dyn Runner,
+        cancelled: &dyn Fn() -> bool,
+    ) -> io::Result<Ruling> {
+        let job = self.job;
+        match &mut self.run {
+            Ran::Batch(batch) => match (
+                verdict::of_run(&batch.outcome, &job.limits),
+                batch.missing.take(),
+                job.cast.checker,
+            ) {
+                (Some(fault), ..) => Ok(fault.into()),
+                (_, Some(words), _) => Ok(Ruling::new(Verdict::WrongAnswer, words)),
+                (.., Some(checker)) => {
+                    tool::check(job, checker, batch.output.output()?, runner, cancelled)
+                }
+                (.., None) => batch::against_answer(job, &mut batch.output),
+            },
+            Ran::Interactive(talk) => match job
+                .cast
+                .checker
+                .filter(|_| talk.ruling.verdict == Verdict::Accepted)
+            {
+                Some(checker) => {
+                    let mut written: Box<dyn Read> = match talk.call.output() {
+                        path if path.is_file() => Box::new(File::open(path)?),
+                        _ => Box::new(io::empty()),
+                    };
+                    tool::check(job, checker, &mut written, runner, cancelled)
+                }
+                None => Ok(std::mem::replace(&mut talk.ruling, Ruling::accepted())),
+            },
+        }
+    }
+
+    fn evidence(self, ruling: Ruling, keeper: &Keeper) -> Failure {
+        let (job, outcome) = (self.job, self.outcome());
+        let crashed = ruling.verdict == Verdict::RunTime;
+        let mut failure = Failure {
+            diff: ruling.diff,
+            input: evidence::input(job).ok(),
+            stderr: evidence::end_of(&outcome.stderr),
+            source_line: crashed
+                .then(|| evidence::source_line(job.cast.solution, &outcome.stderr_text()))
+                .flatten(),
+            tool_stderr: evidence::end_of(&ruling.tool_stderr),
+            ..Failure::default()
+        };
+        match self.run {
+            Ran::Interactive(talk) => failure.dialogue = Some(talk.dialogue),
+            Ran::Batch(Batch { mut output, .. }) => {
+                let length = output.length();
+                failure.output = (length > 0).then(|| {
+                    let output = output.output().map_err(|cause| cause.to_string())?;
+                    keeper.keep(job, output, length)
+                });
             }
-            Some((verdict, message)) => Some((verdict, message, None)),
-            None => self.check_output()?,
-        };
-        let usage = Some(self.outcome.usage);
-        let Some((verdict, message, diff)) = fault else {
-            let near = verdict::near_limit(&self.outcome, self.capture.length(), limits);
-            return Ok(CaseResult {
-                usage,
-                near_limit: near.is_some(),
-                ..CaseResult::bare(case, Verdict::Accepted, near)
-            });
-        };
-        Ok(CaseResult {
-            usage,
-            failure: Some(Box::new(self.evidence(diff, keeper))),
-            ..CaseResult::bare(case, verdict, Some(message))
-        })
-    }
-
-    /// What is wrong with the output, if anything.
-    fn check_output(&mut self) -> io::Result<Option<(Verdict, String, Option<Diff>)>> {
-        if self.capture.is_identical()? {
-            return Ok(None);
         }
-        let rules = &self.job.suite.comparison;
-        let mut answer = data::open(&self.job.case.answer, self.job.suite.raw)?;
-        let output = self.capture.output()?;
-        let Some(difference) = compare(&mut answer, &mut *output, rules)? else {
-            return Ok(None);
-        };
-        let verdict = match (rules.mode, difference.kind) {
-            (Mode::Exact, Kind::Layout { alone: true }) => Verdict::Presentation,
-            _ => Verdict::WrongAnswer,
-        };
-        let explained = explain(&mut answer, output, difference, rules)?;
-        Ok(Some((verdict, explained.message, Some(explained.diff))))
-    }
-
-    /// The verdict stands even if some of the evidence cannot be had.
-    fn evidence(mut self, diff: Option<Diff>, keeper: &Keeper) -> Failure {
-        let length = self.capture.length();
-        let output = (length > 0).then(|| {
-            let output = self.capture.output().map_err(|cause| cause.to_string())?;
-            keeper.keep(self.job, output, length)
-        });
-        let stderr = &self.outcome.stderr;
-        Failure {
-            diff,
-            input: self.input().ok(),
-            stderr: stderr[stderr.len().saturating_sub(KEPT_STDERR)..].to_vec(),
-            output,
-        }
-    }
-
-    fn input(&self) -> io::Result<Input> {
-        let mut file = data::open_raw(&self.job.case.input)?;
-        let size = Size(file.metadata()?.len());
-        let mut text = None;
-        if size.0 <= SHORT_INPUT {
-            let mut bytes = Vec::new();
-            file.by_ref().take(SHORT_INPUT).read_to_end(&mut bytes)?;
-            text = Some(if self.job.suite.raw {
-                bytes
-            } else {
-                encoding::clean(&bytes)
-            });
-        }
-        Ok(Input { size, text })
+        failure
     }
 }

@@ -13,6 +13,7 @@ const OUT_OF_MEMORY: &[&str] = &[
     "RangeError: Array buffer allocation failed",
     "fatal error: runtime: out of memory",
     "fatal error: out of memory",
+    "FATAL ERROR: CALL_AND_RETRY_LAST",
 ];
 
 /// What they print when they run out of stack.
@@ -22,6 +23,7 @@ const STACK_OVERFLOW: &[&str] = &[
     "RecursionError",
     "Maximum call stack size exceeded",
     "goroutine stack exceeds",
+    "AddressSanitizer: stack-overflow",
 ];
 
 /// A line that names the cause holds one of these; the cause starts there.
@@ -31,6 +33,8 @@ const CAUSES: &[&str] = &[
     "Assertion ",
     "Exception in thread ",
     "panic: ",
+    "AddressSanitizer: ",
+    "runtime error: ",
 ];
 
 /// Letters of a cause that are shown.
@@ -94,7 +98,15 @@ fn cause_in(stderr: &str) -> Option<String> {
         let next = lines.get(index + 1).filter(|_| cause.ends_with(':'));
         Some(format!(
             "{} {}",
-            cause.trim_start_matches("what():  "),
+            // A sanitizer goes on with addresses.
+            cause
+                .trim_start_matches("what():  ")
+                .split(" on address 0x")
+                .next()
+                .unwrap_or(cause)
+                .split(" on unknown address")
+                .next()
+                .unwrap_or(cause),
             next.unwrap_or(&"")
         ))
     });

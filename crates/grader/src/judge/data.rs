@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::exec::machine;
 use crate::model::encoding::{self, Cleaner};
@@ -15,14 +15,33 @@ pub fn open_raw(path: &Path) -> io::Result<File> {
 
 /// With `raw` or when it is clean already, the file itself; else a nameless clean copy.
 pub fn open(path: &Path, raw: bool) -> io::Result<File> {
+    let (file, copied) = open_or_copy(path, raw, tempfile::tempfile)?;
+    Ok(copied.unwrap_or(file))
+}
+
+/// The same, for a program that opens it by name: `path` itself, or a copy at `spare`.
+pub fn place(path: &Path, raw: bool, spare: PathBuf) -> io::Result<PathBuf> {
+    let (_, copied) = open_or_copy(path, raw, || File::create(&spare))?;
+    Ok(copied.map_or_else(|| path.to_owned(), |_| spare))
+}
+
+fn open_or_copy(
+    path: &Path,
+    raw: bool,
+    create: impl FnOnce() -> io::Result<File>,
+) -> io::Result<(File, Option<File>)> {
     let mut file = open_raw(path)?;
     let clean = raw || is_clean(&file).map_err(|cause| failed("read", path, &cause))?;
     file.rewind()?;
     // A solution may open its input again, as /dev/stdin.
     if clean && !machine::is_another_users(&file.metadata()?) {
-        return Ok(file);
+        return Ok((file, None));
     }
-    copy(&file, !clean).map_err(|cause| failed("make a temporary copy of", path, &cause))
+    let copied = create().and_then(|empty| copy(&file, empty, !clean));
+    Ok((
+        file,
+        Some(copied.map_err(|cause| failed("make a temporary copy of", path, &cause))?),
+    ))
 }
 
 fn reader(file: &File) -> BufReader<&File> {
@@ -46,8 +65,7 @@ fn is_clean(file: &File) -> io::Result<bool> {
     Ok(ends_in_newline)
 }
 
-fn copy(mut file: &File, cleaned: bool) -> io::Result<File> {
-    let mut copy = tempfile::tempfile()?;
+fn copy(mut file: &File, mut copy: File, cleaned: bool) -> io::Result<File> {
     match cleaned {
         true => encoding::clean_stream(reader(file), |piece| copy.write_all(piece))?,
         false => _ = io::copy(&mut file, &mut copy)?,

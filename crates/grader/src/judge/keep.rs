@@ -33,6 +33,13 @@ impl Keeper {
         }
     }
 
+    /// Removes every kept output, and says how much that freed.
+    pub fn empty(&self) -> Size {
+        self.folder
+            .as_deref()
+            .map_or(Size(0), |outputs| remove_older(outputs, Duration::ZERO))
+    }
+
     /// A case's output replaces that of its last failure. The error says why it is not kept.
     pub(super) fn keep(
         &self,
@@ -47,7 +54,8 @@ impl Keeper {
         if self.kept.fetch_add(length, Ordering::Relaxed) > MOST_PER_RUN.0 {
             return Err(format!("this run has already kept {MOST_PER_RUN}"));
         }
-        self.tidied.call_once(|| remove_old(outputs));
+        self.tidied
+            .call_once(|| _ = remove_older(outputs, KEPT_FOR));
 
         // The hash tells projects, solutions and suites apart; the name is for people.
         let mut hasher = DefaultHasher::new();
@@ -78,26 +86,27 @@ impl Keeper {
 }
 
 /// Best effort: what cannot be removed now is tried again next time.
-fn remove_old(outputs: &Path) {
+fn remove_older(outputs: &Path, oldest: Duration) -> Size {
     let entries = WalkDir::new(outputs)
         .min_depth(1)
         .max_depth(2)
         .contents_first(true);
+    let mut freed = 0;
     for entry in entries.into_iter().flatten() {
-        let age = entry
-            .metadata()
-            .ok()
-            .and_then(|file| file.modified().ok()?.elapsed().ok());
-        if age.is_some_and(|age| age > KEPT_FOR) {
-            if entry.file_type().is_dir() {
-                let _ = fs::remove_dir(entry.path());
-            } else if entry
-                .file_name()
-                .as_encoded_bytes()
-                .ends_with(ENDING.as_bytes())
-            {
-                let _ = fs::remove_file(entry.path());
-            }
+        let Ok(file) = entry.metadata() else { continue };
+        let age = file.modified().ok().and_then(|time| time.elapsed().ok());
+        let is_ours = entry
+            .file_name()
+            .as_encoded_bytes()
+            .ends_with(ENDING.as_bytes());
+        if age.unwrap_or_default() < oldest {
+            continue;
+        }
+        if file.is_dir() {
+            let _ = fs::remove_dir(entry.path());
+        } else if is_ours && fs::remove_file(entry.path()).is_ok() {
+            freed += file.len();
         }
     }
+    Size(freed)
 }

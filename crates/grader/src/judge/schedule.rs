@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{OnceLock, PoisonError, RwLock};
 use std::{io, thread};
 
-use super::case::Attempt;
+use super::case::{Attempt, Runners};
 use super::plan::Job;
 use super::{Keeper, Plan};
-use crate::exec::{Launcher, Runner, interrupt};
+use crate::exec::{Launcher, interrupt};
 use crate::model::{CaseResult, Verdict, text};
 
 pub struct Options<'a> {
@@ -36,7 +36,7 @@ pub fn run<'a>(plan: &Plan<'a>, launcher: &Launcher, options: &Options) -> Vec<C
         results: jobs.iter().map(|_| OnceLock::new()).collect(),
     };
     thread::scope(|scope| {
-        let work = || schedule.work(&mut *launcher.runner());
+        let work = || schedule.work(&mut Runners::new(launcher));
         for _ in 1..workers {
             // If the system has no thread to spare, fewer workers do the same jobs.
             let _ = thread::Builder::new().spawn_scoped(scope, work);
@@ -67,7 +67,7 @@ struct Schedule<'a, 's> {
 }
 
 impl<'a> Schedule<'a, '_> {
-    fn work(&self, runner: &mut dyn Runner) {
+    fn work(&self, runners: &mut Runners) {
         loop {
             let index = self.next.fetch_add(1, SeqCst);
             let cancelled = || index >= self.end.load(SeqCst) || interrupt::received().is_some();
@@ -75,9 +75,11 @@ impl<'a> Schedule<'a, '_> {
                 return;
             }
             let job = &self.jobs[index];
-            let result = self.judge(job, runner, &cancelled).unwrap_or_else(|cause| {
-                CaseResult::bare(job.case, Verdict::Judge, Some(text::reason(&cause)))
-            });
+            let result = self
+                .judge(job, runners, &cancelled)
+                .unwrap_or_else(|cause| {
+                    CaseResult::bare(job.case, Verdict::Judge, Some(text::reason(&cause)))
+                });
             if self.options.fail_fast && result.verdict.is_failure() {
                 self.end.fetch_min(index + 1, SeqCst);
             }
@@ -88,18 +90,22 @@ impl<'a> Schedule<'a, '_> {
     fn judge(
         &self,
         job: &Job<'a>,
-        runner: &mut dyn Runner,
+        runners: &mut Runners,
         cancelled: &dyn Fn() -> bool,
     ) -> io::Result<CaseResult<'a>> {
         let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
-        let first = Attempt::run(job, runner, false, cancelled)?;
+        let first = Attempt::run(job, runners, false, cancelled)?;
         if !first.is_doubtful(self.crowded) {
-            return first.judge(self.options.keeper);
+            return first.judge(runners, self.options.keeper, cancelled);
         }
         drop((first, shared));
 
         let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
-        let second = Attempt::run(job, runner, true, cancelled)?.judge(self.options.keeper)?;
+        let second = Attempt::run(job, runners, true, cancelled)?.judge(
+            runners,
+            self.options.keeper,
+            cancelled,
+        )?;
         Ok(CaseResult {
             rerun: second.verdict != Verdict::Skipped,
             ..second

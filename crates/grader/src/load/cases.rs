@@ -1,6 +1,5 @@
 //! Finds a problem's cases, and names whatever keeps a file from being one.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::path::Path;
@@ -8,20 +7,26 @@ use std::path::Path;
 use super::Findings;
 use super::pairing::{self, Group, naming};
 use super::sniff::{self, Content};
+use super::suites::Found;
 use super::walk::{self, DataFile};
 use crate::model::{Case, Diagnostic, encoding, text};
 
+#[derive(Clone, Copy, Default)]
+pub struct Rules {
+    pub needs_answers: bool,
+    /// Outside a project, `.ans` outranks a scratch `.out`, and an answer with no input only warns.
+    pub lenient: bool,
+    /// The folder is someone's desk: only some of it holds cases, and other files are expected.
+    pub working: bool,
+}
+
 /// The cases under `folder`, by suite. A suite whose files are all faulty is there, empty.
-pub fn discover(
-    problem: &str,
-    folder: &Path,
-    findings: &mut Findings,
-) -> BTreeMap<String, Vec<Case>> {
-    let mut suites: BTreeMap<String, Vec<Case>> = BTreeMap::new();
-    let Some(mut listing) = walk::list(problem, folder, findings) else {
+pub fn discover(problem: &str, folder: &Path, rules: Rules, findings: &mut Findings) -> Found {
+    let mut suites = Found::new();
+    let Some(mut listing) = walk::list(problem, folder, rules.working, findings) else {
         return suites;
     };
-    for empty in &listing.empty_folders {
+    for empty in listing.empty_folders.iter().filter(|_| !rules.working) {
         let scope = format!("{problem}/{}", text::relative(empty, folder));
         let warning = Diagnostic::new("this folder holds no cases").path(empty);
         findings.warning(&scope, warning.help("add cases to it, or remove it"));
@@ -33,7 +38,12 @@ pub fn discover(
     let paths: Vec<&str> = files.iter().map(|file| file.relative.as_str()).collect();
     let pairing = pairing::pair(&paths);
 
-    for file in pairing.strays.iter().map(|&index| &files[index]) {
+    for file in pairing
+        .strays
+        .iter()
+        .filter(|_| !rules.working)
+        .map(|&index| &files[index])
+    {
         let suite = pairing::suite_of(pairing::split(&file.relative).0);
         let scope = format!("{problem}/{suite}");
         if file.regular {
@@ -45,7 +55,10 @@ pub fn discover(
     for group in pairing.groups {
         let scope = format!("{problem}/{}/{}", group.suite, group.name);
         let mut programs = Vec::new();
-        match case(&group, files, &mut programs) {
+        match case(&group, files, rules, &mut programs) {
+            Err(error) if rules.lenient && group.inputs.is_empty() => {
+                findings.warning(&scope, error)
+            }
             Ok(None) => {}
             Ok(Some(case)) => suites.entry(group.suite).or_default().push(case),
             Err(error) => {
@@ -53,7 +66,7 @@ pub fn discover(
                 findings.error(&scope, error);
             }
         }
-        for program in programs {
+        for program in programs.into_iter().filter(|_| !rules.working) {
             let warning = Diagnostic::new("ignored: a compiled program is never an answer");
             findings.warning(&scope, warning.path(&program.path).help("remove it"));
         }
@@ -75,6 +88,7 @@ pub fn stray(path: &Path) -> Diagnostic {
 fn case<'a>(
     group: &Group,
     files: &'a [DataFile],
+    rules: Rules,
     programs: &mut Vec<&'a DataFile>,
 ) -> Result<Option<Case>, Diagnostic> {
     let mut answers = Vec::new();
@@ -84,14 +98,19 @@ fn case<'a>(
             _ => answers.push(file),
         }
     }
-    let inputs: Vec<&DataFile> = group.inputs.iter().map(|&index| &files[index]).collect();
+    if rules.lenient && !answers.iter().all(|file| is_scratch(file)) {
+        answers.retain(|file| !is_scratch(file));
+    }
+    let mut inputs: Vec<&DataFile> = group.inputs.iter().map(|&index| &files[index]).collect();
+    // As `1`, made of `1.cpp`.
+    inputs.retain(|file| !(rules.working && file.regular && sniff::is_compiled(&file.path)));
     let name = &group.name;
     match (&inputs[..], &answers[..]) {
         ([], []) => Ok(None),
         ([], [answer, ..]) => Err(Diagnostic::new("no input file")
             .path(&answer.path)
             .help(format!("add its input, {name}.in, or remove this answer"))),
-        ([input], []) => Err(Diagnostic::new("no answer file")
+        ([input], []) if rules.needs_answers => Err(Diagnostic::new("no answer file")
             .path(&input.path)
             .help(format!(
                 "add the expected output, {name}.out, or remove this input"
@@ -102,9 +121,9 @@ fn case<'a>(
         ))
         .path(&second.path)
         .help("rename one of them")),
-        ([input], [answer, others @ ..]) => {
+        ([input], answers) => {
             content(input)?;
-            for other in others {
+            for [answer, other] in answers.array_windows() {
                 if digest(answer)? != digest(other)? {
                     return Err(Diagnostic::new(format!(
                         "two different answers: {} and {}",
@@ -117,10 +136,19 @@ fn case<'a>(
             Ok(Some(Case {
                 name: name.clone(),
                 input: input.path.clone(),
-                answer: answer.path.clone(),
+                answer: answers.first().map(|answer| answer.path.clone()),
             }))
         }
     }
+}
+
+/// Named as people name what their own program printed.
+fn is_scratch(file: &DataFile) -> bool {
+    let name = pairing::split(&file.relative).1.to_lowercase();
+    let name = naming::without_txt(&name);
+    name.ends_with(".out")
+        || name.ends_with(".output")
+        || name.starts_with("out") && !name.contains('.')
 }
 
 /// What a file holds, unless it cannot serve as data at all.

@@ -53,6 +53,37 @@ impl Selection {
     }
 }
 
+/// Keeps the suites and cases that `words` name, as `suite`, `suite/name` or `name`.
+/// The errors are for words that name none.
+pub fn keep_only(words: &[String], problems: &mut Vec<Problem>) -> Vec<Diagnostic> {
+    if words.is_empty() || problems.is_empty() {
+        return Vec::new();
+    }
+    let (mut selection, mut errors) = (Selection::default(), Vec::new());
+    for word in words {
+        let mut ids = Vec::new();
+        for problem in problems.iter() {
+            for suite in &problem.suites {
+                let named = suite.cases.iter().filter(|case| {
+                    !word.is_empty()
+                        && (case.name == *word
+                            || is_within(&format!("{}/{}", suite.name, case.name), word))
+                });
+                ids.extend(named.map(|case| problem.case_id(suite, case)));
+            }
+        }
+        if ids.is_empty() {
+            errors.push(
+                Diagnostic::new(format!("`--case {word}` matches no case"))
+                    .help("without it, -v lists every case"),
+            );
+        }
+        selection.0.extend(ids);
+    }
+    selection.apply(problems);
+    errors
+}
+
 pub struct Filter<'a> {
     /// The folder that the user is in, and the project's, to find paths from.
     pub bases: [&'a Path; 2],

@@ -1,17 +1,28 @@
 //! From a project's folders and `grader.toml` to `Problem`s. Starts no process.
 
+mod archive;
 mod cases;
 mod config;
+mod entrant;
 mod filter;
+mod ownership;
 mod pairing;
+mod programs;
 mod project;
 mod settings;
 mod sniff;
-mod solutions;
+mod source;
+mod suites;
+mod trial;
 mod walk;
 
-pub use project::{CONFIG, PROBLEMS, Project, TESTDATA, find_root, problem_ids};
-pub use settings::Settings;
+use std::path::Path;
+
+pub use config::Config;
+pub use entrant::{Entrant, Given};
+pub use project::{CONFIG, CRATES, PROBLEMS, Project, TESTDATA, find_root, problem_ids};
+pub use settings::{FileName, JudgingSettings, Overrides, Points, Settings};
+pub use trial::Trial;
 
 use crate::model::Diagnostic;
 
@@ -48,4 +59,11 @@ fn is_within(id: &str, outer: &str) -> bool {
         || id
             .strip_prefix(outer)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// Whether a file is named as a source or as part of a case.
+pub fn is_work(file: &Path) -> bool {
+    let name = crate::model::text::name(file.file_name().unwrap_or_default());
+    pairing::naming::marked(&name).is_some()
+        || Config::read(None).is_ok_and(|config| config.languages.of_file(file).is_some())
 }

@@ -8,12 +8,18 @@ use std::path::{Path, PathBuf};
 
 use alphanumeric_sort::compare_str;
 
-use super::config::{Config, MOST_ERRORS, ProblemTable, SuiteTable};
+use super::cases::{self, Rules};
+use super::config::{Config, MOST_ERRORS, ProblemTable};
+use super::entrant::Entrants;
 use super::filter::Filter;
-use super::pairing::{self, naming};
-use super::{Finding, Findings, Settings, cases, is_within, solutions, walk};
-use crate::model::{Case, Diagnostic, Problem, Suite, nearest, text};
+use super::pairing::naming;
+use super::programs::Home;
+use super::source::Finder;
+use super::suites::{Tables, advice};
+use super::{Finding, Findings, Overrides, walk};
+use crate::model::{Diagnostic, Languages, Problem, text};
 
+pub const CRATES: &str = "crates";
 pub const CONFIG: &str = "grader.toml";
 pub const TESTDATA: &str = "testdata";
 pub const PROBLEMS: &str = "problems";
@@ -24,6 +30,8 @@ pub struct Project {
     pub problems: Vec<Problem>,
     /// Problems set aside by `skip = true`.
     pub skipped: Vec<String>,
+    pub languages: Languages,
+    pub notes: Vec<String>,
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -52,15 +60,27 @@ pub fn problem_ids(root: &Path) -> Vec<String> {
 impl Project {
     /// Loads what `filters` select, or everything if there are none. Paths among
     /// them start at `here`, and `flags` outrank all settings in the file.
-    pub fn load(root: &Path, here: &Path, flags: Settings, filters: &[PathBuf]) -> Self {
-        let config = match Config::read(&root.join(CONFIG)) {
-            Ok(config) => config,
-            Err(errors) => return Self::failed(errors),
-        };
+    pub fn load(root: &Path, here: &Path, flags: &Overrides, filters: &[PathBuf]) -> Self {
+        match Config::read(Some(root)) {
+            Ok(config) => Self::read(root, here, &config, flags, filters, None),
+            Err(errors) => Self::failed(errors),
+        }
+    }
+
+    /// `entrants` take the place of each problem's own solutions.
+    pub(super) fn read(
+        root: &Path,
+        here: &Path,
+        config: &Config,
+        flags: &Overrides,
+        filters: &[PathBuf],
+        entrants: Option<&Entrants>,
+    ) -> Self {
         let mut loader = Loader {
             root,
-            config: &config,
+            config,
             flags,
+            entrants,
             findings: Findings::default(),
         };
         let (mut problems, mut skipped) = loader.problems();
@@ -98,6 +118,8 @@ impl Project {
         Self {
             problems,
             skipped,
+            languages: config.languages.clone(),
+            notes: Vec::new(),
             errors,
             warnings: heard(findings.warnings),
         }
@@ -155,7 +177,8 @@ fn problem_folders(root: &Path, findings: &mut Findings) -> BTreeMap<String, OsS
 struct Loader<'a> {
     root: &'a Path,
     config: &'a Config,
-    flags: Settings,
+    flags: &'a Overrides,
+    entrants: Option<&'a Entrants<'a>>,
     findings: Findings,
 }
 
@@ -193,9 +216,38 @@ impl Loader<'_> {
     fn problem(&mut self, id: String, folder: &Path, table: &ProblemTable) -> Option<Problem> {
         let data = self.root.join(TESTDATA).join(folder);
         let own = self.root.join(PROBLEMS).join(folder);
+        let settings = self
+            .flags
+            .judging
+            .over(&table.judging)
+            .over(&self.config.judging);
+        let crates = self.root.join(CRATES);
+        let finder = Finder {
+            languages: &self.config.languages,
+            include_dirs: &settings.include_dirs,
+            workspace: Some(&crates),
+            forced: None,
+        };
+        let home = Home {
+            root: self.root,
+            own: Some(&own),
+            table,
+            file: &self.config.file,
+            finder,
+        };
+        // Comparing with the answers instead would give wrong verdicts.
+        let judging = home
+            .judging(&settings, self.flags)
+            .map_err(|error| self.findings.error(&id, error))
+            .ok()?;
+
         let first_error = self.findings.errors.len();
+        let rules = Rules {
+            needs_answers: judging.interactor.is_none(),
+            ..Rules::default()
+        };
         let found = match data.symlink_metadata() {
-            Ok(_) => cases::discover(&id, &data, &mut self.findings),
+            Ok(_) => cases::discover(&id, &data, rules, &mut self.findings),
             Err(_) => BTreeMap::new(),
         };
         if found.is_empty() {
@@ -207,105 +259,33 @@ impl Loader<'_> {
             }
             return None;
         }
-        let suites = self.suites(&id, found, table, first_error);
-
-        // Comparing with the answer instead would give wrong verdicts.
-        let tools = ["checker", "interactor"].map(|tool| solutions::files_named(&own, tool));
-        if let Some(tool) = tools.concat().first() {
-            let error = Diagnostic::new("checkers and interactors are not supported").path(tool);
-            let help = format!("set `skip = true` under [problems.{id}], or remove this file");
-            self.findings.error(&id, error.help(help));
-            return None;
-        }
-        let mut solutions = Vec::new();
-        for solution in solutions::find(self.root, &own, table, &self.config.file) {
-            match solution {
-                Ok(solution) => solutions.push(solution),
-                Err(error) => self.findings.error(&id, error),
+        let tables = Tables {
+            problem: &id,
+            table,
+            file: &self.config.file,
+            defaults: self.config.defaults,
+            flags: self.flags.settings,
+        };
+        let suites = tables.suites(found, &mut self.findings, first_error)?;
+        let solutions = match self.entrants {
+            Some(entrants) => entrants.solutions(finder),
+            None => {
+                let found = home.solutions(folder).into_iter();
+                found
+                    .filter_map(|solution| {
+                        solution
+                            .map_err(|error| self.findings.error(&id, error))
+                            .ok()
+                    })
+                    .collect()
             }
-        }
+        };
         Some(Problem {
             id,
             title: table.title.clone(),
             solutions,
             suites,
+            judging,
         })
-    }
-
-    /// The errors from `first_error` on are about this problem's data.
-    fn suites(
-        &mut self,
-        problem: &str,
-        found: BTreeMap<String, Vec<Case>>,
-        table: &ProblemTable,
-        first_error: usize,
-    ) -> Vec<Suite> {
-        let faulty: BTreeSet<String> = self.findings.errors[first_error..]
-            .iter()
-            .map(|error| pairing::split(&error.scope).0.to_owned())
-            .collect();
-        let holds_suites = |name: &str| {
-            found
-                .range(format!("{name}/")..)
-                .next()
-                .is_some_and(|(inner, _)| is_within(inner, name))
-        };
-        // A table for a folder of suites gives them settings, but points go to one suite.
-        let orphans = table.suites.iter().filter(|(name, suite)| {
-            !found.contains_key(*name) && (suite.points > 0.0 || !holds_suites(name))
-        });
-        for (name, suite) in orphans.take(MOST_ERRORS) {
-            let message =
-                format!("no cases directly in {TESTDATA}/{problem}/{name} for this suite");
-            let help = match holds_suites(name) {
-                true => "give the points to the suites inside it".to_owned(),
-                false => advice(name, found.keys()),
-            };
-            let error = self.config.file.error(suite.span.clone(), message);
-            self.findings.error(problem, error.help(help));
-        }
-        let unlisted = SuiteTable::default();
-        let inherited = table.settings.over(self.config.defaults);
-        let mut suites: Vec<Suite> = found
-            .into_iter()
-            .map(|(name, cases)| {
-                let own = table.suites.get(&name).unwrap_or(&unlisted);
-                let outer = name
-                    .rmatch_indices('/')
-                    .filter_map(|(end, _)| table.suites.get(&name[..end]));
-                let layers = [own].into_iter().chain(outer).map(|suite| suite.settings);
-                let settings = layers.chain([inherited]).fold(self.flags, Settings::over);
-                if settings.wall_cuts_time_short {
-                    let warning = Diagnostic::new(format!(
-                        "{problem}/{name} inherits a `wall_limit` below its `time_limit`"
-                    ));
-                    self.findings.warning(
-                        &format!("{problem}/{name}"),
-                        warning.help("raise `wall_limit` too, or remove it"),
-                    );
-                }
-                Suite {
-                    points: own.points,
-                    scoring: own.scoring,
-                    limits: settings.limits(),
-                    comparison: settings.comparison(),
-                    raw: settings.raw.unwrap_or_default(),
-                    // An error about the problem as a whole may hide cases of any suite.
-                    whole: !faulty.contains("") && !faulty.contains(&format!("{problem}/{name}")),
-                    name,
-                    cases,
-                }
-            })
-            .collect();
-        suites.sort_by(|a, b| compare_str(&a.name, &b.name));
-        suites
-    }
-}
-
-/// The fix for a table that names no folder.
-fn advice<'a>(name: &str, folders: impl Iterator<Item = &'a String>) -> String {
-    match nearest(name, folders) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None => "add its cases, or remove this table".to_owned(),
     }
 }

@@ -1,8 +1,24 @@
 //! The settings that a flag, a suite, a problem and `[defaults]` can each give.
 
+use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
-use crate::model::{Comparison, Limits, Mode, Size, Time, Tolerance};
+use crate::model::{
+    Case, Comparison, Diagnostic, Judging, Limits, Mode, Scoring, Size, Style, Suite, Time,
+    Tolerance,
+};
+
+const MOST_POINTS: f64 = 1e9;
+
+/// What the command line sets, over all that `grader.toml` does.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub settings: Settings,
+    pub judging: JudgingSettings,
+    pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+}
 
 /// One layer of settings; `None` leaves the choice to the layer below.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,7 +54,31 @@ impl Settings {
         }
     }
 
-    pub(super) fn limits(&self) -> Limits {
+    /// A suite with these settings, which is worth no points.
+    pub(super) fn suite(&self, name: String, cases: Vec<Case>) -> Suite {
+        Suite {
+            name,
+            points: 0.0,
+            scoring: Scoring::default(),
+            requires: Vec::new(),
+            limits: self.limits(),
+            comparison: self.comparison(),
+            raw: self.raw.unwrap_or_default(),
+            cases,
+            whole: true,
+        }
+    }
+
+    /// The error, if two of them cannot hold together.
+    pub(super) fn conflict(&self) -> Option<Diagnostic> {
+        let rules = self.comparison();
+        (rules.mode == Mode::Unordered && rules.tolerance.0.is_some()).then(|| {
+            Diagnostic::new(r#"compare = "unordered" cannot take a tolerance"#)
+                .help(r#"set tolerance = "none", or write a checker"#)
+        })
+    }
+
+    fn limits(&self) -> Limits {
         let cpu = self.time_limit.unwrap_or(Time::from_millis(2000));
         let usual_wall = Time(2 * cpu.0 + Duration::from_secs(1));
         Limits {
@@ -49,11 +89,83 @@ impl Settings {
         }
     }
 
-    pub(super) fn comparison(&self) -> Comparison {
+    fn comparison(&self) -> Comparison {
         Comparison {
             mode: self.compare.unwrap_or_default(),
             tolerance: self.tolerance.unwrap_or_default(),
             ignore_case: self.ignore_case.unwrap_or_default(),
+        }
+    }
+}
+
+/// As `Settings`, for those that hold for a whole problem.
+#[derive(Clone, Debug, Default)]
+pub struct JudgingSettings {
+    pub style: Option<Style>,
+    pub points: Option<Points>,
+    pub time_limit: Option<Time>,
+    pub input_file: Option<FileName>,
+    pub output_file: Option<FileName>,
+    /// These add up, where the others replace.
+    pub include_dirs: Vec<PathBuf>,
+}
+
+impl JudgingSettings {
+    pub(super) fn over(&self, below: &Self) -> Self {
+        Self {
+            style: self.style.or(below.style),
+            points: self.points.or(below.points),
+            time_limit: self.time_limit.or(below.time_limit),
+            input_file: self.input_file.clone().or_else(|| below.input_file.clone()),
+            output_file: self
+                .output_file
+                .clone()
+                .or_else(|| below.output_file.clone()),
+            include_dirs: [&self.include_dirs[..], &below.include_dirs].concat(),
+        }
+    }
+
+    /// It has no tools yet.
+    pub(super) fn judging(&self) -> Judging {
+        let usual = Judging::default();
+        Judging {
+            style: self.style.unwrap_or(usual.style),
+            full_points: self.points.map_or(usual.full_points, |Points(full)| full),
+            tool_time: self.time_limit.unwrap_or(usual.tool_time),
+            input_file: self.input_file.clone().map(|name| name.0),
+            output_file: self.output_file.clone().map(|name| name.0),
+            ..usual
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Points(pub f64);
+
+impl FromStr for Points {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.parse::<f64>() {
+            Ok(points) if (0.0..=MOST_POINTS).contains(&points) => Ok(Self(points.abs())),
+            _ => Err(format!("must be a number from 0 to {MOST_POINTS:e}")),
+        }
+    }
+}
+
+/// The name of a file in a solution's own folder.
+#[derive(Clone, Debug)]
+pub struct FileName(pub String);
+
+impl FromStr for FileName {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match ["", ".", ".."].contains(&text) || text.contains(['/', '\\', ':', '\0']) {
+            true => Err(
+                r#"must be a file's name with no folder; write one such as "input.txt""#.to_owned(),
+            ),
+            false => Ok(Self(text.to_owned())),
         }
     }
 }

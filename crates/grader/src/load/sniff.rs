@@ -1,4 +1,4 @@
-//! Recognises files that are named like test data but are something else.
+//! Tells from its first bytes what a file is, whatever its name says.
 
 use std::fs::{File, Metadata};
 use std::io::{self, Read};
@@ -38,11 +38,28 @@ pub fn content(path: &Path) -> io::Result<Content> {
     )
 }
 
+pub fn is_compiled(path: &Path) -> bool {
+    content(path).is_ok_and(|content| content == Content::Program)
+}
+
+/// The start of the first line of a regular file.
+pub fn first_line(path: &Path) -> Option<String> {
+    let mut head = Vec::new();
+    path.is_file()
+        .then(|| File::open(path).ok())??
+        .take(128)
+        .read_to_end(&mut head)
+        .ok()?;
+    Some(String::from_utf8_lossy(&head).lines().next()?.to_owned())
+}
+
 /// Whether the system would start this file as a program.
 #[cfg(unix)]
-pub fn is_executable(_path: &Path, metadata: &Metadata) -> bool {
+pub fn is_executable(path: &Path, metadata: &Metadata) -> bool {
     use std::os::unix::fs::PermissionsExt;
-    metadata.is_file() && metadata.permissions().mode() & 0o111 != 0
+    metadata.is_file()
+        && metadata.permissions().mode() & 0o111 != 0
+        && (is_compiled(path) || first_line(path).is_some_and(|line| line.starts_with("#!")))
 }
 
 #[cfg(not(unix))]

@@ -13,6 +13,9 @@ const DEEPEST: usize = 32;
 /// Files and folders of one problem: room for 100,000 cases and more.
 const MOST_ENTRIES: usize = 250_000;
 
+/// The folders of a working folder in which cases are looked for.
+pub const TEST_FOLDERS: [&str; 3] = ["test", "tests", "testdata"];
+
 pub struct DataFile {
     pub path: PathBuf,
     /// From the problem's folder, with `/` between its parts.
@@ -28,9 +31,28 @@ pub struct Listing {
     pub empty_folders: Vec<PathBuf>,
 }
 
-/// `None` if the folder is past a limit. Symlinks are followed.
-pub fn list(problem: &str, folder: &Path, findings: &mut Findings) -> Option<Listing> {
-    let wanted = |entry: &DirEntry| entry.depth() == 0 || !is_litter(entry.path());
+/// `None` if the folder is past a limit. Symlinks are followed. Of a `working`
+/// folder's own folders, only those for tests are entered.
+pub fn list(
+    problem: &str,
+    folder: &Path,
+    working: bool,
+    findings: &mut Findings,
+) -> Option<Listing> {
+    // An `out/` with no `in/` is more likely a compiler's.
+    let has_inputs = working
+        && ["in", "input", "inputs"]
+            .iter()
+            .any(|name| folder.join(name).is_dir());
+    let is_for_tests = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        TEST_FOLDERS.contains(&name.as_str()) || has_inputs && naming::word_role(&name).is_some()
+    };
+    let wanted = |entry: &DirEntry| match entry.depth() {
+        0 => true,
+        1 if working && entry.file_type().is_dir() => is_for_tests(entry),
+        _ => !is_litter(entry.path()),
+    };
     let walk = WalkDir::new(folder).follow_links(true).into_iter();
     let mut listing = Listing::default();
     for (seen, entry) in walk.filter_entry(wanted).enumerate() {
@@ -48,7 +70,11 @@ pub fn list(problem: &str, folder: &Path, findings: &mut Findings) -> Option<Lis
             Ok(entry) => entry,
             Err(cause) => {
                 let path = cause.path().unwrap_or(folder);
-                if !is_litter(path) {
+                let is_unrelated = working && path.parent() == Some(folder) && {
+                    let name = text::name(path.file_name().unwrap_or_default());
+                    naming::marked(&name).is_none() && !TEST_FOLDERS.contains(&name.as_str())
+                };
+                if !is_litter(path) && !is_unrelated {
                     listing
                         .empty_folders
                         .pop_if(|last| Some(last.as_path()) == path.parent());

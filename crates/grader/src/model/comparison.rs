@@ -26,6 +26,8 @@ pub enum Mode {
     Tokens,
     Lines,
     Exact,
+    /// As `Lines`, with the lines in any order.
+    Unordered,
 }
 
 impl Mode {
@@ -34,6 +36,7 @@ impl Mode {
             Self::Tokens => "tokens",
             Self::Lines => "lines",
             Self::Exact => "exact",
+            Self::Unordered => "unordered",
         }
     }
 }
@@ -42,10 +45,10 @@ impl FromStr for Mode {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        [Self::Tokens, Self::Lines, Self::Exact]
+        [Self::Tokens, Self::Lines, Self::Exact, Self::Unordered]
             .into_iter()
             .find(|mode| mode.name() == text)
-            .ok_or_else(|| r#"must be "tokens", "lines" or "exact""#.to_owned())
+            .ok_or_else(|| r#"must be "tokens", "lines", "exact" or "unordered""#.to_owned())
     }
 }
 

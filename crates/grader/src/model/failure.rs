@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Size;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Failure {
     pub diff: Option<Diff>,
     pub input: Option<Input>,
@@ -12,6 +12,32 @@ pub struct Failure {
     pub stderr: Vec<u8>,
     /// Where the whole output is kept, or why it is not; `None` if it was empty.
     pub output: Option<Result<PathBuf, String>>,
+    /// The last lines between the solution and the interactor.
+    pub dialogue: Option<Vec<Remark>>,
+    /// The line at which it crashed.
+    pub source_line: Option<SourceLine>,
+    /// The end of the stderr of a checker or an interactor that failed.
+    pub tool_stderr: Vec<u8>,
+}
+
+#[derive(Debug)]
+pub struct Remark {
+    pub speaker: Speaker,
+    /// The start of the line.
+    pub text: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Speaker {
+    Solution,
+    Interactor,
+}
+
+#[derive(Debug)]
+pub struct SourceLine {
+    pub file: String,
+    pub number: usize,
+    pub text: Vec<u8>,
 }
 
 #[derive(Debug)]

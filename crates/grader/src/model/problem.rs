@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::{Comparison, Limits};
+use super::{Comparison, Judging, Limits, Source};
 
 #[derive(Debug)]
 pub struct Problem {
@@ -11,20 +11,27 @@ pub struct Problem {
     pub title: Option<String>,
     pub solutions: Vec<Solution>,
     pub suites: Vec<Suite>,
+    pub judging: Judging,
 }
 
 impl Problem {
+    pub fn cases(&self) -> impl Iterator<Item = &Case> {
+        self.suites.iter().flat_map(|suite| &suite.cases)
+    }
+
     /// The id by which filters and reports know one of its cases.
     pub fn case_id(&self, suite: &Suite, case: &Case) -> String {
         format!("{}/{}/{}", self.id, suite.name, case.name)
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Suite {
     pub name: String,
     pub points: f64,
     pub scoring: Scoring,
+    /// It earns points only if these suites pass.
+    pub requires: Vec<String>,
     pub limits: Limits,
     pub comparison: Comparison,
     /// Inputs and answers are used byte for byte, with no cleaning.
@@ -55,16 +62,19 @@ impl FromStr for Scoring {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Case {
     pub name: String,
     pub input: PathBuf,
-    pub answer: PathBuf,
+    /// Only a case of an interactive problem may have none.
+    pub answer: Option<PathBuf>,
 }
 
 impl Case {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        [self.input.as_path(), &self.answer].into_iter()
+        [self.input.as_path()]
+            .into_iter()
+            .chain(self.answer.as_deref())
     }
 }
 
@@ -73,17 +83,4 @@ pub struct Solution {
     /// Its path as the project knows it, such as `crates/turron`.
     pub name: String,
     pub source: Source,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Source {
-    /// A folder with a `Cargo.toml`.
-    Crate(PathBuf),
-    Executable(PathBuf),
-}
-
-/// Something ready to be started.
-#[derive(Clone, Debug)]
-pub struct Program {
-    pub path: PathBuf,
 }

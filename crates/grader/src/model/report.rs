@@ -1,12 +1,16 @@
 //! All that a run found. Every display and export reads this alone.
 
-use super::{Case, Conditions, Diagnostic, Failure, Problem, Solution, Suite, Usage, Verdict};
+use super::{
+    Case, Conditions, Diagnostic, Failure, Limits, Problem, Solution, Suite, Usage, Verdict,
+};
 
 #[derive(Debug, Default)]
 pub struct Report<'a> {
     pub results: Vec<SolutionResult<'a>>,
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
+    /// What the user should know, though nothing is wrong.
+    pub notes: Vec<String>,
     /// Problems set aside by `skip = true`.
     pub skipped: Vec<String>,
     /// `None` if no solution was started.
@@ -28,8 +32,12 @@ pub struct SolutionResult<'a> {
 #[derive(Debug)]
 pub struct SuiteResult<'a> {
     pub suite: &'a Suite,
+    /// The suite's, with the allowance for the solution's language.
+    pub limits: Limits,
     pub verdict: Verdict,
     pub score: f64,
+    /// A suite that it requires and that did not pass, if that cost it points.
+    pub unmet: Option<&'a str>,
     pub cases: Vec<CaseResult<'a>>,
 }
 
@@ -37,12 +45,14 @@ pub struct SuiteResult<'a> {
 pub struct CaseResult<'a> {
     pub case: &'a Case,
     pub verdict: Verdict,
+    /// How much of its points it earned, from 0 to 1.
+    pub share: f64,
     pub usage: Option<Usage>,
     pub message: Option<String>,
     /// The first run's TLE could have come from load, so this is a second run, alone.
     pub rerun: bool,
-    /// Accepted, but above 80% of a limit; the message says which.
-    pub near_limit: bool,
+    /// Accepted, but above 80% of a limit; this says which.
+    pub near_limit: Option<String>,
     pub failure: Option<Box<Failure>>,
 }
 
@@ -137,10 +147,11 @@ impl<'a> CaseResult<'a> {
         Self {
             case,
             verdict,
+            share: f64::from(verdict == Verdict::Accepted),
             usage: None,
             message,
             rerun: false,
-            near_limit: false,
+            near_limit: None,
             failure: None,
         }
     }

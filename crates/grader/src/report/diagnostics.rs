@@ -35,7 +35,7 @@ pub fn render(
             let rendered = renderer.render(&[group(level.clone(), diagnostic, console)]);
             // With no source to show, the margin's bar stands alone.
             text += &if diagnostic.place.is_none() {
-                rendered.replace("\n  |\n", "\n")
+                rendered.replace("\n  |\n", "\n").replace("\n |\n ", "\n  ")
             } else {
                 rendered
             };

@@ -2,74 +2,31 @@
 
 use colored::Colorize;
 
-use super::{Console, Detail, diff, layout};
+use super::{Console, Detail, Rerun, diff, layout};
 use crate::model::text::{count, printable};
-use crate::model::{CaseResult, Report, SolutionResult, Suite, Verdict};
+use crate::model::{CaseResult, Remark, Report, SolutionResult, Speaker, Suite, Verdict};
 
 const MOST_SHOWN: usize = 3;
 const INPUT_LINES: usize = 8;
 const STDERR_LINES: usize = 6;
 const COMPILER_LINES: usize = 20;
 
-/// The command that grades one case again, as the words before and after its id.
-pub struct Rerun {
-    pub before: Vec<String>,
-    pub after: Vec<String>,
-}
-
-impl Rerun {
-    fn command(&self, id: &str) -> String {
-        // After `--`, an id that starts with a dash is still an id.
-        let words: Vec<&str> = match id.starts_with('-') {
-            true => self
-                .before
-                .iter()
-                .chain(&self.after)
-                .map(String::as_str)
-                .chain(["--", id])
-                .collect(),
-            false => self
-                .before
-                .iter()
-                .map(String::as_str)
-                .chain([id])
-                .chain(self.after.iter().map(String::as_str))
-                .collect(),
-        };
-        words
-            .into_iter()
-            .map(shell_word)
-            .collect::<Vec<_>>()
-            .join(" ")
-    }
-}
-
-/// A word that a shell reads back as it is, and that a terminal only shows.
-fn shell_word(word: &str) -> String {
-    if word
-        .chars()
-        .all(|c| c.is_alphanumeric() || "/._-+=:,@".contains(c))
-        && !word.is_empty()
-    {
-        return word.to_owned();
-    }
-    if printable(word) == word
-        && let Ok(quoted) = shlex::try_quote(word)
-    {
-        return quoted.into_owned();
-    }
-    let escaped = word.bytes().map(|byte| match byte {
-        b'/' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => char::from(byte).to_string(),
-        _ => format!("\\x{byte:02x}"),
-    });
-    format!("$'{}'", escaped.collect::<String>())
-}
-
 pub fn blocks(report: &Report, console: &Console, rerun: &Rerun) -> Vec<String> {
     // Each failure's rank among those of its solution, so that every solution gets a turn.
     let mut failures = Vec::new();
+    let mut said = std::collections::BTreeSet::new();
     for result in &report.results {
-        failures.extend(result.message.as_ref().map(|_| (0, result, None)));
+        // A broken checker or toolchain fails every solution with the same words.
+        let is_new = |message: &&String| {
+            result.verdict != Verdict::Judge || said.insert(message.to_string())
+        };
+        failures.extend(
+            result
+                .message
+                .as_ref()
+                .filter(is_new)
+                .map(|_| (0, result, None)),
+        );
         let cases = result
             .named_cases()
             .filter(|(_, _, case)| case.verdict.is_failure());
@@ -91,7 +48,7 @@ pub fn blocks(report: &Report, console: &Console, rerun: &Rerun) -> Vec<String> 
             (_, result, Some((id, suite, case))) => {
                 heading(case.verdict, id, result)
                     + &case_failure(case, suite, console)
-                    + &field("rerun", &rerun.command(id))
+                    + &field("rerun", &rerun.command(result, suite, case.case))
             }
         })
         .collect();
@@ -147,6 +104,13 @@ fn case_failure(result: &CaseResult, suite: &Suite, console: &Console) -> String
     let Some(failure) = &result.failure else {
         return text + &field("input", &input);
     };
+    if let Some(line) = &failure.source_line {
+        text += &field("at", &printable(format!("{}:{}", line.file, line.number)));
+        text += &quote(&lines(&line.text), console.width);
+    }
+    if let Some(remarks) = &failure.dialogue {
+        text += &dialogue(remarks, console.width);
+    }
     if let Some(found) = &failure.diff {
         text += &diff::render(found, &suite.comparison, console.width);
     }
@@ -165,20 +129,43 @@ fn case_failure(result: &CaseResult, suite: &Suite, console: &Console) -> String
         (None, Some(size)) => text += &field("input", &format!("{input} ({size})")),
         (None, None) => text += &field("input", &input),
     }
-    let stderr = lines(&failure.stderr);
-    if !stderr.is_empty() {
-        let hidden = stderr.len().saturating_sub(STDERR_LINES);
-        text += &field("stderr", if hidden > 0 { "(its end)" } else { "" });
-        text += &quote(&stderr[hidden..], console.width);
+    for (name, stderr) in [("stderr", &failure.stderr), ("judge", &failure.tool_stderr)] {
+        let stderr = lines(stderr);
+        if !stderr.is_empty() {
+            let hidden = stderr.len().saturating_sub(STDERR_LINES);
+            text += &field(name, if hidden > 0 { "(its end)" } else { "" });
+            text += &quote(&stderr[hidden..], console.width);
+        }
     }
-    if failure.diff.is_some() {
-        text += &field("answer", &console.path(&result.case.answer));
+    if let (Some(answer), Verdict::WrongAnswer | Verdict::Presentation) =
+        (&result.case.answer, result.verdict)
+    {
+        text += &field("answer", &console.path(answer));
     }
     text + &match &failure.output {
         Some(Ok(path)) => field("output", &console.path(path)),
         Some(Err(reason)) => field("output", &format!("not kept: {}", printable(reason))),
+        None if failure.dialogue.is_some() => String::new(),
         None => field("output", "(none)"),
     }
+}
+
+fn dialogue(remarks: &[Remark], width: usize) -> String {
+    if remarks.is_empty() {
+        return format!("  {}\n", "neither side said anything".dimmed());
+    }
+    let row = |remark: &Remark| {
+        let who = match remark.speaker {
+            Speaker::Solution => format!("{:>12}", "solution").normal(),
+            Speaker::Interactor => format!("{:>12}", "interactor").dimmed(),
+        };
+        let said = layout::shorten(&lines(&remark.text).concat(), width - 15);
+        format!("{who} {} {said}", "│".dimmed())
+            .trim_end()
+            .to_owned()
+            + "\n"
+    };
+    remarks.iter().map(row).collect()
 }
 
 fn field(name: &str, value: &str) -> String {

@@ -10,6 +10,8 @@ use crate::model::{
 };
 
 const VERSION: u32 = 1;
+/// How every report begins.
+pub const START: &str = "{\n  \"version\"";
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -78,6 +80,7 @@ struct Case<'a> {
     wall_ms: Option<f64>,
     memory_kib: Option<u64>,
     message: Option<&'a str>,
+    share: Number,
     near_limit: bool,
     rerun: bool,
 }
@@ -155,7 +158,7 @@ fn solution<'a>(result: &'a SolutionResult) -> Solution<'a> {
 }
 
 fn suite<'a>(result: &'a SuiteResult) -> Suite<'a> {
-    let limits = &result.suite.limits;
+    let limits = &result.limits;
     Suite {
         name: &result.suite.name,
         verdict: result.verdict.code(),
@@ -178,8 +181,9 @@ fn case<'a>(suite: &'a str, result: &'a CaseResult) -> Case<'a> {
         cpu_ms: result.usage.and_then(|usage| usage.cpu).map(Time::millis),
         wall_ms: result.usage.map(|usage| usage.wall.millis()),
         memory_kib: result.usage.and_then(|usage| Some(usage.memory?.kib())),
-        message: result.message.as_deref(),
-        near_limit: result.near_limit,
+        message: result.near_limit.as_deref().or(result.message.as_deref()),
+        share: Number(result.share),
+        near_limit: result.near_limit.is_some(),
         rerun: result.rerun,
     }
 }

@@ -5,7 +5,7 @@ use colored::Colorize;
 use super::layout::{self, Align, Row};
 use super::{Console, Detail};
 use crate::model::text::{count, printable};
-use crate::model::{Problem, Scoring, Suite};
+use crate::model::{Judging, Problem, Scoring, Suite};
 
 const HEADINGS: &[(&str, Align)] = &[
     ("Suite", Align::Left),
@@ -51,12 +51,20 @@ pub fn render(problems: &[Problem], skipped: &[String], console: &Console) -> St
             "{}{about}",
             printable(&problem.id).bold()
         )));
+        rows.extend(
+            judging(&problem.judging)
+                .map(|line| Row::Text(format!("  {}", printable(line).dimmed()))),
+        );
         for suite in &problem.suites {
             rows.push(Row::Cells(
-                cells(suite).iter().map(|cell| cell.normal()).collect(),
+                cells(suite, &problem.judging)
+                    .iter()
+                    .map(|cell| cell.normal())
+                    .collect(),
             ));
             rows.extend(
-                options(suite).map(|options| Row::Text(format!("    {}", options.dimmed()))),
+                options(suite)
+                    .map(|options| Row::Text(format!("    {}", printable(options).dimmed()))),
             );
             if console.detail == Detail::Verbose {
                 let ids = suite.cases.iter().map(|case| problem.case_id(suite, case));
@@ -77,7 +85,7 @@ pub fn render(problems: &[Problem], skipped: &[String], console: &Console) -> St
     layout::columns(HEADINGS, rows, console.width) + "\n" + &total
 }
 
-fn cells(suite: &Suite) -> [String; HEADINGS.len()] {
+fn cells(suite: &Suite, judging: &Judging) -> [String; HEADINGS.len()] {
     [
         format!("  {}", printable(&suite.name)),
         suite.cases.len().to_string(),
@@ -85,13 +93,37 @@ fn cells(suite: &Suite) -> [String; HEADINGS.len()] {
         suite.limits.wall.to_string(),
         suite.limits.memory.to_string(),
         suite.limits.output.to_string(),
-        suite.comparison.mode.name().to_owned(),
+        judging
+            .tools()
+            .next()
+            .map_or(suite.comparison.mode.name(), |_| "-")
+            .to_owned(),
         if suite.points > 0.0 {
             layout::points(suite.points)
         } else {
             "-".to_owned()
         },
     ]
+}
+
+fn judging(judging: &Judging) -> impl Iterator<Item = String> {
+    let style = judging.style.name();
+    let tools = [
+        ("checker", &judging.checker),
+        ("interactor", &judging.interactor),
+    ];
+    let tools = tools
+        .into_iter()
+        .filter_map(move |(what, tool)| Some(format!("{what}: {} ({style})", tool.as_ref()?.name)));
+    let files = [
+        ("input_file", &judging.input_file),
+        ("output_file", &judging.output_file),
+    ];
+    tools.chain(
+        files
+            .into_iter()
+            .filter_map(|(key, name)| Some(format!("{key}: {}", name.as_ref()?))),
+    )
 }
 
 /// The settings that most suites do not have.
@@ -103,6 +135,7 @@ fn options(suite: &Suite) -> Option<String> {
             .comparison
             .ignore_case
             .then(|| "ignore_case = true".to_owned()),
+        (!suite.requires.is_empty()).then(|| format!("requires {}", suite.requires.join(" and "))),
         suite.raw.then(|| "raw = true".to_owned()),
         (suite.scoring == Scoring::Sum).then(|| r#"scoring = "sum""#.to_owned()),
     ];

@@ -10,14 +10,16 @@ mod failures;
 pub mod json;
 mod layout;
 pub mod listing;
+mod matrix;
 mod progress;
+mod rerun;
 mod summary;
 mod table;
 
 pub use console::{Console, Detail};
 pub use doctor::shortfall;
-pub use failures::Rerun;
 pub use progress::Progress;
+pub use rerun::Rerun;
 
 use crate::model::Report;
 
@@ -26,7 +28,21 @@ pub fn results(report: &Report, console: &Console, rerun: &Rerun) -> String {
     let mut blocks = Vec::new();
     if console.detail > Detail::Quiet {
         blocks.extend(failures::blocks(report, console, rerun));
-        blocks.push(table::table(report, console));
+        // With `-v` every case is listed, which a matrix has no room for.
+        let by_problem = report
+            .results
+            .chunk_by(|a, b| std::ptr::eq(a.problem, b.problem));
+        let (fields, alone): (Vec<_>, Vec<_>) =
+            by_problem.partition(|results| results.len() > 1 && console.detail < Detail::Verbose);
+        blocks.push(table::table(
+            &alone.into_iter().flatten().collect::<Vec<_>>(),
+            console,
+        ));
+        blocks.extend(
+            fields
+                .into_iter()
+                .map(|results| matrix::matrix(results, console)),
+        );
         blocks.push(summary::notes(report, console));
     }
     blocks.push(summary::total(report, console));

@@ -6,7 +6,7 @@ use colored::Colorize;
 
 use super::{Console, Detail, layout};
 use crate::model::text::{count, printable};
-use crate::model::{CaseResult, Report, Status, Verdict};
+use crate::model::{CaseResult, Report, SolutionResult, Status, Verdict};
 
 /// Of each kind, the rest are only counted, unless `-v` asks for all.
 const MOST_NOTES: usize = 3;
@@ -20,10 +20,7 @@ pub fn notes(report: &Report, console: &Console) -> String {
     let about_cases = |note: fn(&CaseResult) -> Option<String>, others: &str| {
         let mut notes = Vec::new();
         for result in &report.results {
-            let by = match result.problem.solutions.len() {
-                1 => String::new(),
-                _ => format!(" by {}", result.solution.name),
-            };
+            let by = by(result);
             notes.extend(
                 result
                     .named_cases()
@@ -36,10 +33,7 @@ pub fn notes(report: &Report, console: &Console) -> String {
         }
         notes
     };
-    let near = about_cases(
-        |case| case.message.clone().filter(|_| case.near_limit),
-        "came near a limit",
-    );
+    let near = about_cases(|case| case.near_limit.clone(), "came near a limit");
     let rerun = about_cases(
         |case| {
             case.rerun.then(|| {
@@ -51,6 +45,27 @@ pub fn notes(report: &Report, console: &Console) -> String {
         },
         "ran again alone",
     );
+    let mut unmet: Vec<String> = report
+        .results
+        .iter()
+        .flat_map(|result| {
+            result.suites.iter().filter_map(move |suite| {
+                let (id, name) = (&result.problem.id, &suite.suite.name);
+                Some(format!(
+                    "{id}/{name}{} earns nothing: it requires {}, which did not pass in full",
+                    by(result),
+                    suite.unmet?
+                ))
+            })
+        })
+        .collect();
+    if unmet.len() > most {
+        let rest = unmet.drain(most..).count();
+        unmet.push(format!(
+            "{} lost points to `requires`",
+            count(rest, "more suite")
+        ));
+    }
     let skipped = report
         .skipped
         .iter()
@@ -61,9 +76,18 @@ pub fn notes(report: &Report, console: &Console) -> String {
     };
     near.into_iter()
         .chain(rerun)
+        .chain(unmet)
         .chain(skipped)
+        .chain(report.notes.iter().cloned())
         .map(line)
         .collect()
+}
+
+fn by(result: &SolutionResult) -> String {
+    match result.problem.solutions.len() {
+        1 => String::new(),
+        _ => format!(" by {}", result.solution.name),
+    }
 }
 
 pub fn total(report: &Report, console: &Console) -> String {
@@ -72,24 +96,34 @@ pub fn total(report: &Report, console: &Console) -> String {
         return String::new();
     }
     let mut tally: BTreeMap<Verdict, usize> = BTreeMap::new();
-    let mut cases = 0;
+    // Among rivals, it is solutions that are counted, and their points do not add up.
+    let rivals = report
+        .results
+        .iter()
+        .any(|result| result.problem.solutions.len() > 1);
     for result in &report.results {
-        for case in result.cases() {
+        let (whole, cases) = (result.verdict, result.cases());
+        let verdicts: Vec<Verdict> = match result.message {
+            _ if rivals => vec![whole],
             // Its cases were skipped only because it could not be built.
-            let verdict = if result.message.is_some() {
-                result.verdict
-            } else {
-                case.verdict
-            };
-            *tally.entry(verdict).or_default() += 1;
-            cases += 1;
-        }
+            Some(_) => cases.map(|_| whole).collect(),
+            None => cases.map(|case| case.verdict).collect(),
+        };
+        verdicts
+            .into_iter()
+            .for_each(|verdict| *tally.entry(verdict).or_default() += 1);
     }
-    let passed = tally.remove(&Verdict::Accepted).unwrap_or(0);
-    let accepted = format!("{passed}/{} accepted", count(cases, "case"));
+    let all = count(
+        tally.values().sum(),
+        if rivals { "solution" } else { "case" },
+    );
+    let accepted = format!(
+        "{}/{all} accepted",
+        tally.remove(&Verdict::Accepted).unwrap_or(0)
+    );
     let mut rest = String::new();
     let most: f64 = report.results.iter().map(|result| result.max_score()).sum();
-    if most > 0.0 {
+    if most > 0.0 && !rivals {
         let score: f64 = report.results.iter().map(|result| result.score()).sum();
         rest += &format!(
             ", {}/{} points",

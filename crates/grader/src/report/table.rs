@@ -6,20 +6,20 @@ use unicode_width::UnicodeWidthStr;
 use super::layout::{self, Align, Row};
 use super::{Console, Detail};
 use crate::model::text::printable;
-use crate::model::{CaseResult, Limits, Report, SuiteResult, Verdict};
+use crate::model::{CaseResult, Limits, SolutionResult, SuiteResult, Verdict};
 
 /// Stands for what was not measured.
 const NOTHING: &str = "-";
 
-pub fn table(report: &Report, console: &Console) -> String {
-    if report.results.is_empty() {
+pub fn table(results: &[&SolutionResult], console: &Console) -> String {
+    if results.is_empty() {
         return String::new();
     }
-    let full = rows(report, console, true);
+    let full = rows(results, console, true);
     match layout::fits(&full.0, &full.1, console.width) {
         true => layout::columns(&full.0, full.1, console.width),
         false => {
-            let (headings, rows) = rows(report, console, false);
+            let (headings, rows) = rows(results, console, false);
             layout::columns(&headings, rows, console.width)
         }
     }
@@ -27,11 +27,11 @@ pub fn table(report: &Report, console: &Console) -> String {
 
 /// The headings and the rows; the limits are what goes on a narrow screen.
 fn rows(
-    report: &Report,
+    results: &[&SolutionResult],
     console: &Console,
     with_limits: bool,
 ) -> (Vec<(&'static str, Align)>, Vec<Row>) {
-    let scored = report.results.iter().any(|result| result.max_score() > 0.0);
+    let scored = results.iter().any(|result| result.max_score() > 0.0);
     let mut headings = vec![
         ("Suite", Align::Left),
         ("Verdict", Align::Left),
@@ -42,7 +42,7 @@ fn rows(
     headings.extend(scored.then_some(("Points", Align::Right)));
 
     // Limits are padded to one width, so that the slashes line up.
-    let suites = || report.results.iter().flat_map(|result| &result.suites);
+    let suites = || results.iter().flat_map(|result| &result.suites);
     let widest = |limit: fn(&SuiteResult) -> String| {
         suites()
             .map(|suite| limit(suite).width())
@@ -50,24 +50,23 @@ fn rows(
             .unwrap_or(0)
     };
     let widths = [
-        widest(|suite| time(&suite.cases, &suite.suite.limits).limit),
-        widest(|suite| suite.suite.limits.memory.to_string()),
+        widest(|suite| time(&suite.cases, &suite.limits).limit),
+        widest(|suite| suite.limits.memory.to_string()),
     ]
     .map(|width| with_limits.then_some(width));
 
-    let several = report
-        .results
+    let several = results
         .iter()
         .any(|result| result.problem.solutions.len() > 1);
     let mut rows = Vec::new();
-    for result in &report.results {
+    for result in results {
         if several {
             rows.push(Row::Text(
                 printable(&result.solution.name).underline().to_string(),
             ));
         }
         for suite in &result.suites {
-            let limits = &suite.suite.limits;
+            let limits = &suite.limits;
             let mut cells = vec![
                 printable(format!("{}/{}", result.problem.id, suite.suite.name)).normal(),
                 layout::verdict(suite.verdict),
@@ -107,6 +106,7 @@ fn case_rows(
     let message = case
         .message
         .iter()
+        .chain(&case.near_limit)
         .map(|message| layout::wrap(&printable(message), "    ", width));
     [Row::Cells(cells)]
         .into_iter()
@@ -115,7 +115,7 @@ fn case_rows(
 }
 
 /// The most that some cases used of one limit.
-struct Peak {
+pub struct Peak {
     /// The amount, and its share of the limit.
     used: Option<(String, f64)>,
     limit: String,
@@ -127,8 +127,12 @@ impl Peak {
     }
 
     /// In line with the amounts above it.
-    fn alone(&self, width: Option<usize>) -> ColoredString {
+    pub fn alone(&self, width: Option<usize>) -> ColoredString {
         self.followed_by(&" ".repeat(width.map_or(0, |width| width + 3)))
+    }
+
+    pub fn share(&self) -> f64 {
+        self.used.as_ref().map_or(-1.0, |(_, share)| *share)
     }
 
     fn followed_by(&self, rest: &str) -> ColoredString {
@@ -142,7 +146,7 @@ impl Peak {
 }
 
 /// CPU time, unless it is unknown or it was the wall clock that ran out.
-fn time(cases: &[CaseResult], limits: &Limits) -> Peak {
+pub fn time(cases: &[CaseResult], limits: &Limits) -> Peak {
     let usages = || cases.iter().filter_map(|case| case.usage);
     let cpu = usages().filter_map(|usage| usage.cpu).max();
     let late = cases.iter().any(|case| case.verdict == Verdict::Time) && cpu <= Some(limits.cpu);
@@ -156,7 +160,7 @@ fn time(cases: &[CaseResult], limits: &Limits) -> Peak {
     }
 }
 
-fn memory(cases: &[CaseResult], limits: &Limits) -> Peak {
+pub fn memory(cases: &[CaseResult], limits: &Limits) -> Peak {
     let used = cases.iter().filter_map(|case| case.usage?.memory).max();
     Peak {
         used: used.map(|used| (used.to_string(), used.0 as f64 / limits.memory.0 as f64)),

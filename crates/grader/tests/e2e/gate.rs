@@ -129,8 +129,8 @@ fn a_problem_needs_a_solution_that_can_be_run() {
     for (solutions, complaint) in [
         ("[]", "is empty"),
         (r#"["gone"]"#, "`gone` does not exist"),
-        (r#"["grader.toml"]"#, "neither a crate nor an executable"),
-        (r#"["testdata"]"#, "has no Cargo.toml"),
+        (r#"["grader.toml"]"#, "grader.toml is no program"),
+        (r#"["testdata"]"#, "holds no source"),
         (r#"["/bin/cat", "/bin/cat"]"#, "listed twice"),
     ] {
         project.config(&format!("[problems.q]\nsolutions = {solutions}"));
@@ -152,16 +152,6 @@ fn a_program_that_cannot_start_is_a_judge_error() {
         .exits(2)
         .complains(&["cannot start solution", "CRLF"]);
     assert_eq!(ran.verdicts(), ["p/s/1 JE"]);
-}
-
-#[test]
-fn a_checker_is_never_silently_ignored() {
-    let project = passing();
-    project.write("problems/p/checker.cpp", "");
-    project
-        .run("")
-        .exits(2)
-        .complains(&["not supported", "problems/p/checker.cpp"]);
 }
 
 #[test]

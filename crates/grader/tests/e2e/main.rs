@@ -6,15 +6,23 @@
 
 mod support;
 
+mod building;
+mod checkers;
 mod comparing;
 mod configuration;
 mod crates;
 mod discovery;
 mod display;
+mod examples;
 mod gate;
+mod interaction;
+mod languages;
 mod lifecycle;
 mod measuring;
 mod portable;
 mod sandbox;
 mod saved_files;
+mod subtasks;
+mod testing;
+mod zips;
 mod zoo;

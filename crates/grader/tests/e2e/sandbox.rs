@@ -191,7 +191,7 @@ fn strict_refuses_to_run_without_a_layer_and_doctor_gives_the_fix() {
     without_namespaces("doctor").exits(0).prints(&[
         "namespaces  missing: cannot create them",
         "Ubuntu",
-        "Rust        cargo 1.",
+        "cargo       cargo 1.",
     ]);
     without_namespaces("doctor --sandbox strict").exits(2);
 }

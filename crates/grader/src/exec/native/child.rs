@@ -9,19 +9,21 @@ use rustix::process::{Resource, Signal};
 
 use super::rlimit::limit;
 use super::sandbox::Confinement;
-use crate::exec::cpu_cutoff;
 use crate::exec::sys::CleanPages;
+use crate::exec::{Purpose, cpu_cutoff};
 use crate::model::{Limits, Size};
 
 /// The stack may grow past the memory limit, so that deep recursion ends as MLE.
 const STACK_HEADROOM: Size = Size::mib(64);
 /// Each thread reserves a stack of this size too, and a larger one can be refused.
 const LARGEST_STACK: Size = Size::mib(4096);
+const COMPILER_STACK: Size = Size::mib(256);
 /// Written to `clear_refs`, this sets a process's peak memory to what it has now.
 const RESET_PEAK: &[u8] = b"5";
 
 pub struct Child {
     pub limits: Limits,
+    pub purpose: Purpose,
     pub confinement: Option<Confinement>,
     pub clean_pages: Arc<CleanPages>,
 }
@@ -53,6 +55,10 @@ impl Child {
             output,
             ..
         } = self.limits;
+        let largest_stack = match self.purpose {
+            Purpose::Judging => LARGEST_STACK,
+            Purpose::Building => COMPILER_STACK,
+        };
         for (resource, wanted) in [
             (Resource::Core, 0),
             // Only a backstop, for when the supervisor cannot act.
@@ -64,7 +70,7 @@ impl Child {
             (Resource::Fsize, output.0 + 1),
             (
                 Resource::Stack,
-                (memory.0 + STACK_HEADROOM.0).min(LARGEST_STACK.0),
+                (memory.0 + STACK_HEADROOM.0).min(largest_stack.0),
             ),
         ] {
             limit(resource, wanted)?;

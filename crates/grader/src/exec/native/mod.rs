@@ -17,6 +17,7 @@ mod procfs;
 mod rlimit;
 mod sandbox;
 mod supervisor;
+mod waits;
 mod watch;
 mod wire;
 mod worker;

@@ -24,10 +24,17 @@ impl Pipe {
         fcntl_setfl(&reader, OFlags::NONBLOCK)?;
         let pipe = Self {
             reader: Some(reader),
-            reads: 0,
-            enlarged: false,
+            ..Self::closed()
         };
         Ok((pipe, writer))
+    }
+
+    pub fn closed() -> Self {
+        Self {
+            reader: None,
+            reads: 0,
+            enlarged: false,
+        }
     }
 
     pub fn descriptor(&self) -> Option<BorrowedFd<'_>> {

@@ -11,10 +11,11 @@ use std::sync::Mutex;
 use super::wire::{Reply, SUPERVISE, SandboxSetup, Setup, Wire};
 use super::worker;
 use crate::exec::scratch::Scratch;
-use crate::exec::{Outcome, Run, Runner};
+use crate::exec::{Outcome, Purpose, Run, Runner};
 use crate::model::{Gap, Layer, text};
 
 pub struct Pool {
+    purpose: Purpose,
     sandbox: Option<SandboxSetup>,
     /// What the first supervisor lacked; the others must do as well.
     gaps: Vec<Gap>,
@@ -24,7 +25,11 @@ pub struct Pool {
 
 impl Pool {
     /// Starts the first supervisor, which shows what the sandbox lacks here.
-    pub fn start(sandboxed: bool, hidden: &[PathBuf]) -> io::Result<(Self, Vec<Gap>)> {
+    pub fn start(
+        sandboxed: bool,
+        purpose: Purpose,
+        hidden: &[PathBuf],
+    ) -> io::Result<(Self, Vec<Gap>)> {
         if !Path::new("/proc/thread-self/children").exists() {
             return Err(io::Error::other(
                 "/proc does not list the children of a process",
@@ -35,7 +40,7 @@ impl Pool {
             hidden: hidden.iter().map(|path| path.clone().into()).collect(),
             home: std::env::home_dir().and_then(|home| Some(home.canonicalize().ok()?.into())),
         });
-        let mut started = Supervisor::start(sandbox.clone())?;
+        let mut started = Supervisor::start(purpose, sandbox.clone())?;
         let mut refusal = None;
         // A half-made set of namespaces cannot be left, so it takes a new process.
         if let (Err(reason), Some(setup)) = (&started, &mut sandbox) {
@@ -44,13 +49,14 @@ impl Pool {
                 reason: reason.clone(),
             });
             setup.namespaces = false;
-            started = Supervisor::start(sandbox.clone())?;
+            started = Supervisor::start(purpose, sandbox.clone())?;
         }
         let (first, gaps) = started.map_err(io::Error::other)?;
         let all_gaps = gaps.iter().cloned().chain(refusal).collect();
         let spare = Mutex::new(Some(first));
         Ok((
             Self {
+                purpose,
                 sandbox,
                 gaps,
                 spare,
@@ -63,6 +69,7 @@ impl Pool {
         Native {
             pool: self,
             supervisor: None,
+            folders: 0,
         }
     }
 
@@ -70,7 +77,7 @@ impl Pool {
         if let Some(first) = self.spare.lock().ok().and_then(|mut spare| spare.take()) {
             return Ok(first);
         }
-        match Supervisor::start(self.sandbox.clone())? {
+        match Supervisor::start(self.purpose, self.sandbox.clone())? {
             Ok((supervisor, gaps)) if gaps == self.gaps => Ok(supervisor),
             Ok(_) => Err(io::Error::other(
                 "a part of the sandbox is no longer available",
@@ -83,14 +90,29 @@ impl Pool {
 struct Native<'a> {
     pool: &'a Pool,
     supervisor: Option<Supervisor>,
+    folders: u64,
+}
+
+impl Native<'_> {
+    fn take_supervisor(&mut self) -> io::Result<Supervisor> {
+        self.supervisor
+            .take()
+            .map_or_else(|| self.pool.supervisor(), Ok)
+    }
 }
 
 impl Runner for Native<'_> {
+    fn folder(&mut self) -> io::Result<Scratch> {
+        let supervisor = self.take_supervisor()?;
+        self.folders += 1;
+        self.supervisor
+            .insert(supervisor)
+            .scratch
+            .inner(&self.folders.to_string())
+    }
+
     fn run(&mut self, run: Run) -> io::Result<Outcome> {
-        let mut supervisor = match self.supervisor.take() {
-            Some(supervisor) => supervisor,
-            None => self.pool.supervisor()?,
-        };
+        let mut supervisor = self.take_supervisor()?;
         // After an error its state is unknown, so the next run gets a new one.
         let reply = worker::run(&supervisor.wire, run).inspect_err(|cause| {
             if cause.kind() == io::ErrorKind::TimedOut {
@@ -111,7 +133,10 @@ struct Supervisor {
 
 impl Supervisor {
     /// The inner error is the supervisor's word that it could not set itself up.
-    fn start(sandbox: Option<SandboxSetup>) -> io::Result<Reply<(Self, Vec<Gap>)>> {
+    fn start(
+        purpose: Purpose,
+        sandbox: Option<SandboxSetup>,
+    ) -> io::Result<Reply<(Self, Vec<Gap>)>> {
         let scratch = Scratch::new()?;
         let (ours, theirs) = UnixStream::pair()?;
         let process = Command::new("/proc/self/exe")
@@ -138,7 +163,14 @@ impl Supervisor {
         let scratch = supervisor.scratch.path().into();
         let reply = supervisor
             .wire
-            .send(&Setup { scratch, sandbox }, &[])
+            .send(
+                &Setup {
+                    scratch,
+                    purpose,
+                    sandbox,
+                },
+                &[],
+            )
             .and_then(|()| supervisor.wire.receive::<Reply<Vec<Gap>>>())
             // Some systems answer a forbidden call by killing the caller.
             .map_or_else(

@@ -120,7 +120,7 @@ pub fn each_descendant(action: impl Fn(Pid)) {
     }
 }
 
-fn tasks(pid: Pid) -> Vec<PathBuf> {
+pub fn tasks(pid: Pid) -> Vec<PathBuf> {
     let entries = fs::read_dir(format!("/proc/{}/task", pid.as_raw_nonzero()));
     entries
         .into_iter()

@@ -1,6 +1,6 @@
 //! The supervisor process: it sets itself up once, then starts one solution after another.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -14,12 +14,12 @@ use rustix::process::{Pid, getpid};
 use super::child::Child;
 use super::files::Files;
 use super::sandbox::Sandbox;
+use super::waits::Streams;
 use super::watch::Watch;
-use super::wire::{Order, Reply, Request, SUPERVISE, SandboxSetup, Setup, Wire};
-use crate::exec::Outcome;
-use crate::exec::scratch::{self, Scratch};
+use super::wire::{Order, Reply, Request, SUPERVISE, SandboxSetup, Setup, Update, Wire};
 use crate::exec::sys::{CleanPages, SingleThreaded};
-use crate::model::{Gap, text};
+use crate::exec::{Outcome, Purpose, Scratch};
+use crate::model::{Gap, Size, text};
 
 pub fn supervise_if_asked() {
     if std::env::args_os()
@@ -36,8 +36,8 @@ fn serve() -> io::Result<()> {
     let alone = SingleThreaded::begin()?;
     let wire = Wire(io::stdin().as_fd().try_clone_to_owned()?.into());
     let (setup, _) = wire.receive::<Setup>()?;
-    let scratch = Scratch::adopt(setup.scratch.into());
-    let (mut supervisor, gaps) = match Supervisor::new(alone, &wire, scratch, setup.sandbox) {
+    let _scratch = Scratch::adopt(setup.scratch.into());
+    let (mut supervisor, gaps) = match Supervisor::new(alone, &wire, setup.purpose, setup.sandbox) {
         Ok(ready) => ready,
         Err(cause) => return wire.send(&Reply::<()>::Err(text::reason(&cause)), &[]),
     };
@@ -45,7 +45,10 @@ fn serve() -> io::Result<()> {
     loop {
         if let (Request::Run(order), streams) = wire.receive()? {
             let outcome = supervisor.run(&order, streams);
-            wire.send(&outcome.map_err(|cause| text::reason(&cause)), &[])?;
+            wire.send(
+                &Update::Ended(outcome.map_err(|cause| text::reason(&cause))),
+                &[],
+            )?;
         }
     }
 }
@@ -53,19 +56,18 @@ fn serve() -> io::Result<()> {
 struct Supervisor<'a> {
     alone: SingleThreaded,
     wire: &'a Wire,
-    scratch: Scratch,
+    purpose: Purpose,
     sandbox: Option<Sandbox>,
     /// Gets a byte when a child ends.
     child_ended: UnixStream,
     clean_pages: Arc<CleanPages>,
-    runs: u64,
 }
 
 impl<'a> Supervisor<'a> {
     fn new(
         alone: SingleThreaded,
         wire: &'a Wire,
-        scratch: Scratch,
+        purpose: Purpose,
         sandbox: Option<SandboxSetup>,
     ) -> io::Result<(Self, Vec<Gap>)> {
         rustix::thread::set_name(c"grader-watch")?;
@@ -75,7 +77,7 @@ impl<'a> Supervisor<'a> {
             signal_hook::flag::register(signal, Arc::default())?;
         }
         let (sandbox, gaps) = sandbox
-            .map(|setup| Sandbox::enter(alone, setup))
+            .map(|setup| Sandbox::enter(alone, purpose, setup))
             .transpose()?
             .unzip();
         // Orphans then become our children, to be counted and ended.
@@ -86,11 +88,10 @@ impl<'a> Supervisor<'a> {
         let supervisor = Self {
             alone,
             wire,
-            scratch,
+            purpose,
             sandbox,
             child_ended,
             clean_pages: Arc::new(CleanPages::find()?),
-            runs: 0,
         };
         Ok((supervisor, gaps.unwrap_or_default()))
     }
@@ -98,25 +99,24 @@ impl<'a> Supervisor<'a> {
     fn run(&mut self, order: &Order, streams: Vec<OwnedFd>) -> io::Result<Outcome> {
         let [stdin, stdout, stderr] = <[OwnedFd; 3]>::try_from(streams)
             .map_err(|_| io::Error::other("too many open files; try a smaller -j"))?;
-        let stdin = File::from(stdin);
-        self.runs += 1;
-        let path = self.scratch.path().join(self.runs.to_string());
-        fs::create_dir(&path).map_err(|cause| {
-            io::Error::other(format!(
-                "cannot make a temporary folder: {}",
-                text::reason(&cause)
-            ))
-        })?;
-        let folder = Scratch::adopt(path);
-        let files = Files::new(folder.path(), &stdin.metadata()?, order.limits.output);
+        let [stdin, stdout] = [stdin, stdout].map(File::from);
+        let input = stdin.metadata()?;
+        let invocation = &order.invocation;
+        let room = Size(order.limits.output.0 + order.given.0);
+        let files = Files::new(Path::new(&invocation.folder), &input, room);
+        let streams = match order.report_waits {
+            true => Some(Streams::new(&input, &stdout.metadata()?)),
+            false => None,
+        };
 
-        let program = Path::new(&order.program);
-        let mut command = folder.command(program);
+        let mut command = invocation.command();
         let sandbox = self.sandbox.as_mut();
+        let input = input.is_file().then_some(&stdin);
         let mut child = Child {
             limits: order.limits,
+            purpose: self.purpose,
             confinement: sandbox
-                .map(|sandbox| sandbox.prepare(program, &stdin, folder.path()))
+                .map(|sandbox| sandbox.prepare(order, input))
                 .transpose()?,
             clean_pages: Arc::clone(&self.clean_pages),
         };
@@ -124,8 +124,8 @@ impl<'a> Supervisor<'a> {
             .before_exec(&mut command, move || child.get_ready());
         command.stdin(stdin).stdout(stdout).stderr(stderr);
         let start = Instant::now();
-        let main = spawn(command).map_err(|cause| scratch::start_error(program, &cause))?;
-        Watch::new(main, start, order, files).finish(self.wire, &self.child_ended)
+        let main = spawn(command).map_err(|cause| invocation.start_error(&cause))?;
+        Watch::new(main, start, order, files, streams).finish(self.wire, &self.child_ended)
     }
 }
 

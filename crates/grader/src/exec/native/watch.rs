@@ -5,14 +5,15 @@ use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::process::ExitStatus;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::files::Files;
 use super::meter::Meter;
 use super::procfs::{self, Process};
-use super::wire::{self, Order, Wire};
+use super::waits::Streams;
+use super::wire::{self, Order, Update, Wire};
 use crate::exec::{Cause, Ending, MOST_PROCESSES, Outcome, cpu_cutoff, sys};
 use crate::model::{Time, Usage};
 
@@ -28,6 +29,8 @@ pub struct Watch<'a> {
     start: Instant,
     order: &'a Order,
     files: Files<'a>,
+    /// Set if the worker wants to hear when it waits for them.
+    streams: Option<Streams>,
     meter: Meter,
     looks: u32,
     /// How the main process ended, once it has.
@@ -35,12 +38,19 @@ pub struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(main: Pid, start: Instant, order: &'a Order, files: Files<'a>) -> Self {
+    pub fn new(
+        main: Pid,
+        start: Instant,
+        order: &'a Order,
+        files: Files<'a>,
+        streams: Option<Streams>,
+    ) -> Self {
         Self {
             main,
             start,
             order,
             files,
+            streams,
             meter: Meter::default(),
             looks: 0,
             status: None,
@@ -97,8 +107,17 @@ impl<'a> Watch<'a> {
             }
             let now = Instant::now();
             if now >= next_look {
-                if let Some(cause) = self.look() {
+                let moment = SystemTime::now();
+                let processes = procfs::descendants(MOST_PROCESSES);
+                if let Some(cause) = self.look(&processes) {
                     return Ok(Some(cause));
+                }
+                if self
+                    .streams
+                    .as_ref()
+                    .is_some_and(|streams| streams.hold_up(&processes))
+                {
+                    wire.send(&Update::Waiting(moment), &[])?;
                 }
                 next_look = now + BETWEEN_LOOKS.max(2 * now.elapsed());
             }
@@ -106,11 +125,10 @@ impl<'a> Watch<'a> {
     }
 
     /// Measures the solution, and says if it is past a limit.
-    fn look(&mut self) -> Option<Cause> {
+    fn look(&mut self, processes: &[Process]) -> Option<Cause> {
         let limits = &self.order.limits;
-        let processes = procfs::descendants(MOST_PROCESSES);
         let elapsed = self.start.elapsed();
-        self.meter.sample(&processes, elapsed);
+        self.meter.sample(processes, elapsed);
         self.looks = self.looks.wrapping_add(1);
 
         let excused = match self.order.patient {
@@ -131,7 +149,7 @@ impl<'a> Watch<'a> {
         } else if elapsed >= limits.wall.0 + excused {
             Some(Cause::Wall)
         } else if self.looks.is_multiple_of(LOOKS_PER_FILE_COUNT)
-            && self.files.over_limit(&processes)
+            && self.files.over_limit(processes)
         {
             Some(Cause::Files)
         } else {

@@ -6,7 +6,7 @@ use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::{Errno, retry_on_intr};
@@ -17,7 +17,9 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::model::Limits;
+use crate::exec::invocation::Invocation;
+use crate::exec::{Outcome, Purpose};
+use crate::model::{Limits, Size};
 
 /// The only argument of a supervisor.
 pub const SUPERVISE: &str = "--internal-supervisor";
@@ -27,6 +29,7 @@ pub const SUPERVISE: &str = "--internal-supervisor";
 pub struct Setup {
     /// Where the solutions' folders go.
     pub scratch: OsString,
+    pub purpose: Purpose,
     pub sandbox: Option<SandboxSetup>,
 }
 
@@ -41,17 +44,35 @@ pub struct SandboxSetup {
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Comes with stdin, stdout and stderr. Its reply is an `Outcome`.
-    Run(Order),
+    /// Comes with stdin, stdout and stderr. `Update`s answer it.
+    Run(Box<Order>),
     /// Ends the run in progress, if there still is one. It has no reply.
     Stop,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Order {
-    pub program: OsString,
+    pub invocation: Invocation,
+    pub grants: Granted,
     pub limits: Limits,
+    pub given: Size,
     pub patient: bool,
+    pub report_waits: bool,
+}
+
+/// `Grants`, in a form that can hold any path.
+#[derive(Serialize, Deserialize)]
+pub struct Granted {
+    pub read: Vec<OsString>,
+    pub list: Vec<OsString>,
+    pub write: Vec<OsString>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Update {
+    /// From this moment until now, it was seen waiting for its stdin or stdout.
+    Waiting(SystemTime),
+    Ended(Reply<Outcome>),
 }
 
 pub type Reply<T> = Result<T, String>;

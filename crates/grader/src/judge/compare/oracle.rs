@@ -46,6 +46,7 @@ fn literal(answer: &[u8], output: &[u8], rules: &Comparison) -> Outcome {
         Mode::Tokens => true,
         Mode::Lines => tokens_per_line(answer) == tokens_per_line(output),
         Mode::Exact => skeleton(answer) == skeleton(output),
+        Mode::Unordered => unreachable!("another comparer has this mode"),
     };
     if same_layout {
         Outcome::Same

@@ -38,6 +38,16 @@ pub fn skip(reason: &str) {
     std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
+/// Whether `program` is installed; if not, the test says that it is skipped.
+pub fn has(program: &str) -> bool {
+    let found = env::split_paths(&env::var_os("PATH").unwrap())
+        .any(|folder| folder.join(program).is_file());
+    if !found {
+        skip(&format!("{program} is not installed"));
+    }
+    found
+}
+
 /// Whether `unshare` can give a test mounts of its own.
 pub fn can_mount() -> bool {
     let tried = Command::new("unshare")

@@ -34,6 +34,19 @@ impl Project {
         project
     }
 
+    /// A folder with no `grader.toml`.
+    pub fn none() -> Self {
+        let folder = Self::new();
+        fs::remove_file(folder.path("grader.toml")).unwrap();
+        folder
+    }
+
+    /// `path` is the files' own, less their extension.
+    pub fn pair(&self, path: &str, input: &str, answer: &str) -> &Self {
+        self.write(format!("{path}.in"), input)
+            .write(format!("{path}.out"), answer)
+    }
+
     /// A project whose problem `p` is solved by printing the input.
     pub fn echoing() -> Self {
         let project = Self::new();

@@ -60,6 +60,20 @@ impl Ran {
         self.json()["results"][0]["cases"][index].clone()
     }
 
+    /// Every result as `solution VERDICT`.
+    #[track_caller]
+    pub fn results(&self) -> Vec<String> {
+        let json = self.json();
+        let results = json["results"].as_array().unwrap().iter();
+        results
+            .map(|result| {
+                [&result["solution"], &result["verdict"]]
+                    .map(|part| part.as_str().unwrap())
+                    .join(" ")
+            })
+            .collect()
+    }
+
     /// Every case as `problem/suite/name VERDICT`.
     #[track_caller]
     pub fn verdicts(&self) -> Vec<String> {

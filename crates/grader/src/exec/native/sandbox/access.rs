@@ -11,6 +11,8 @@ use landlock::{
 };
 
 use super::readable;
+use crate::exec::Purpose;
+use crate::exec::native::wire::Order;
 
 /// The newest rules that we know; an older kernel enforces those that it has.
 const NEWEST: ABI = ABI::V10;
@@ -29,6 +31,7 @@ impl Access {
     pub fn new(
         hidden: Vec<PathBuf>,
         home: Option<PathBuf>,
+        purpose: Purpose,
         private_proc: bool,
     ) -> Result<Self, String> {
         required()
@@ -36,14 +39,16 @@ impl Access {
             .and_then(Ruleset::create)
             .map_err(|_| "the kernel does not offer it".to_owned())?;
         Ok(Self {
-            system: readable::system(&[&hidden, home.as_slice()].concat()),
+            system: readable::system(purpose, &[&hidden, home.as_slice()].concat()),
             hidden,
             private_proc,
             runtimes: HashMap::new(),
         })
     }
 
-    pub fn rules(&mut self, program: &Path, input: &File, folder: &Path) -> io::Result<Rules> {
+    pub fn rules(&mut self, order: &Order, input: Option<&File>) -> io::Result<Rules> {
+        let program = Path::new(&order.invocation.program);
+        let grants = &order.grants;
         let runtime = self.runtimes.entry(program.to_owned()).or_insert_with(|| {
             let mut paths = readable::runtime_of(program, &self.hidden);
             paths.retain(|path| !self.system.iter().any(|outer| path.starts_with(outer)));
@@ -55,16 +60,32 @@ impl Access {
                 .handle_access(AccessFs::from_all(NEWEST))?
                 .handle_access(AccessNet::from_all(NEWEST))?
                 .scope(Scope::from_all(NEWEST))?
-                .create()?
-                // For those who open /dev/stdin.
-                .add_rule(PathBeneath::new(input, AccessFs::ReadFile))?;
-            for path in self.system.iter().chain(runtime.iter()) {
+                .create()?;
+            // For those who open /dev/stdin.
+            if let Some(input) = input {
+                ruleset = ruleset.add_rule(PathBeneath::new(input, AccessFs::ReadFile))?;
+            }
+            let usual = self
+                .system
+                .iter()
+                .chain(runtime.iter())
+                .map(PathBuf::as_path);
+            for path in usual.chain(grants.read.iter().map(Path::new)) {
                 allow(&mut ruleset, path, AccessFs::from_read(NEWEST))?;
+            }
+            for folder in &grants.list {
+                allow(&mut ruleset, Path::new(folder), AccessFs::ReadDir.into())?;
             }
             let write = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
             allow(&mut ruleset, Path::new("/dev/null"), write)?;
             let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
-            allow(&mut ruleset, folder, AccessFs::from_all(NEWEST) & !devices)?;
+            for folder in grants.write.iter().chain([&order.invocation.folder]) {
+                allow(
+                    &mut ruleset,
+                    Path::new(folder),
+                    AccessFs::from_all(NEWEST) & !devices,
+                )?;
+            }
             Ok(ruleset)
         };
         Ok(Rules {

@@ -8,26 +8,30 @@ mod syscalls;
 
 use std::fs::File;
 use std::io;
-use std::path::Path;
 
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
 use self::access::{Access, Rules};
-use self::syscalls::Signals;
-use super::wire::SandboxSetup;
+use self::syscalls::{Filter, Signals};
+use super::wire::{Order, SandboxSetup};
+use crate::exec::Purpose;
 use crate::exec::sys::SingleThreaded;
 use crate::model::{Gap, Layer, text};
 
 pub struct Sandbox {
     access: Option<Access>,
     /// The system-call filter, if each solution must install it for itself.
-    filter: Option<Signals>,
+    filter: Option<Filter>,
 }
 
 impl Sandbox {
     /// Sets up what lasts for all of a supervisor's runs, and says which layers
     /// the system lacks. Failing to enter namespaces is an error.
-    pub fn enter(alone: SingleThreaded, setup: SandboxSetup) -> io::Result<(Self, Vec<Gap>)> {
+    pub fn enter(
+        alone: SingleThreaded,
+        purpose: Purpose,
+        setup: SandboxSetup,
+    ) -> io::Result<(Self, Vec<Gap>)> {
         if setup.namespaces {
             namespaces::enter(alone)?;
         }
@@ -36,17 +40,23 @@ impl Sandbox {
         let mut lacks = |layer: Layer, reason: String| gaps.push(Gap { layer, reason });
 
         let hidden = setup.hidden.into_iter().map(Into::into).collect();
-        let access = Access::new(hidden, setup.home.map(Into::into), setup.namespaces)
-            .map_err(|reason| lacks(Layer::Landlock, reason))
-            .ok();
+        let access = Access::new(
+            hidden,
+            setup.home.map(Into::into),
+            purpose,
+            setup.namespaces,
+        )
+        .map_err(|reason| lacks(Layer::Landlock, reason))
+        .ok();
         // In namespaces, the supervisor can live under the filter and hand it down.
         // Outside them it needs calls that a solution must not have.
+        let with = |signals| Filter { signals, purpose };
         let filter = if setup.namespaces {
-            syscalls::install(Signals::Any).map(|()| None)
+            syscalls::install(with(Signals::Any)).map(|()| None)
         } else if access.is_some() && access::confines_signals() {
-            syscalls::probe().map(|()| Some(Signals::Any))
+            syscalls::probe().map(|()| Some(with(Signals::Any)))
         } else {
-            syscalls::probe().map(|()| Some(Signals::SelfOnly))
+            syscalls::probe().map(|()| Some(with(Signals::SelfOnly)))
         };
         let filter = filter.map_err(|cause| lacks(Layer::Seccomp, text::reason(&cause)));
         Ok((
@@ -58,16 +68,11 @@ impl Sandbox {
         ))
     }
 
-    pub fn prepare(
-        &mut self,
-        program: &Path,
-        input: &File,
-        folder: &Path,
-    ) -> io::Result<Confinement> {
+    pub fn prepare(&mut self, order: &Order, input: Option<&File>) -> io::Result<Confinement> {
         let access = self.access.as_mut();
         Ok(Confinement {
             rules: access
-                .map(|access| access.rules(program, input, folder))
+                .map(|access| access.rules(order, input))
                 .transpose()?,
             filter: self.filter,
         })
@@ -77,7 +82,7 @@ impl Sandbox {
 /// The part of the sandbox that each solution's process takes on for itself.
 pub struct Confinement {
     rules: Option<Rules>,
-    filter: Option<Signals>,
+    filter: Option<Filter>,
 }
 
 impl Confinement {

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use crate::exec::scratch::SEARCH_PATH;
+use crate::exec::{Purpose, SEARCH_PATH};
 use crate::model::is_space;
 
 /// Programs, libraries and their data. Not all of `/usr`: `/usr/src` is where
@@ -42,18 +42,34 @@ const SYSTEM: &[&str] = &[
     "/sys/kernel/mm/transparent_hugepage",
 ];
 
+/// What compilers and linkers read besides.
+const HEADERS: &[&str] = &[
+    "/usr/include",
+    "/usr/local/include",
+    "/etc/ld.so.conf",
+    "/etc/ld.so.conf.d",
+];
+
 /// The settings of runtimes, which lie in `/etc` under names that start so.
-const RUNTIME_SETTINGS: &[&str] = &["java", "perl", "python"];
+const RUNTIME_SETTINGS: &[&str] = &["java", "perl", "pypy", "python"];
 
 /// Real paths, each readable with all that is under it.
-pub fn system(hidden: &[PathBuf]) -> Vec<PathBuf> {
+pub fn system(purpose: Purpose, hidden: &[PathBuf]) -> Vec<PathBuf> {
     let settings = entries(Path::new("/etc")).filter(|path| {
         let name = path.file_name().unwrap_or_default().as_bytes();
         RUNTIME_SETTINGS
             .iter()
             .any(|start| name.starts_with(start.as_bytes()))
     });
-    without(SYSTEM.iter().map(PathBuf::from).chain(settings), hidden)
+    let headers = HEADERS.iter().filter(|_| purpose == Purpose::Building);
+    without(
+        SYSTEM
+            .iter()
+            .chain(headers)
+            .map(PathBuf::from)
+            .chain(settings),
+        hidden,
+    )
 }
 
 /// What a script needs if its interpreter is installed in a folder of its own,

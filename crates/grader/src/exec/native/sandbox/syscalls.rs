@@ -10,6 +10,14 @@ use seccompiler::{
     SeccompRule, sock_filter,
 };
 
+use crate::exec::Purpose;
+
+#[derive(Clone, Copy)]
+pub struct Filter {
+    pub signals: Signals,
+    pub purpose: Purpose,
+}
+
 /// Whom the filter lets a solution signal.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Signals {
@@ -28,10 +36,10 @@ const REFUSED: &[c_long] = &[
     libc::SYS_process_madvise, libc::SYS_pidfd_getfd, libc::SYS_kcmp, libc::SYS_ioprio_set,
     libc::SYS_migrate_pages, libc::SYS_move_pages, libc::SYS_perf_event_open, libc::SYS_bpf,
     libc::SYS_syslog, libc::SYS_userfaultfd,
-    // A file's mode, owner, times and attributes, which Landlock does not guard;
-    // nor, before Linux 6.2, its length.
-    libc::SYS_fchmod, libc::SYS_fchmodat, libc::SYS_fchown, libc::SYS_fchownat,
-    libc::SYS_utimensat, libc::SYS_setxattr, libc::SYS_lsetxattr, libc::SYS_fsetxattr,
+    // A file's owner and attributes, which Landlock does not guard; nor, before
+    // Linux 6.2, its length.
+    libc::SYS_fchown, libc::SYS_fchownat,
+    libc::SYS_setxattr, libc::SYS_lsetxattr, libc::SYS_fsetxattr,
     libc::SYS_removexattr, libc::SYS_lremovexattr, libc::SYS_fremovexattr, libc::SYS_truncate,
     // What would outlive the case: System V and POSIX IPC, and the kernel's keys.
     libc::SYS_shmget, libc::SYS_shmat, libc::SYS_shmctl, libc::SYS_msgget, libc::SYS_msgsnd,
@@ -44,13 +52,25 @@ const REFUSED: &[c_long] = &[
 
 /// Older spellings of the calls above.
 #[cfg(target_arch = "x86_64")]
-#[rustfmt::skip]
-const REFUSED_OLD: &[c_long] = &[
-    libc::SYS_chmod, libc::SYS_chown, libc::SYS_lchown, libc::SYS_utime, libc::SYS_utimes,
-    libc::SYS_futimesat,
-];
+const REFUSED_OLD: &[c_long] = &[libc::SYS_chown, libc::SYS_lchown];
 #[cfg(not(target_arch = "x86_64"))]
 const REFUSED_OLD: &[c_long] = &[];
+
+/// Nor does Landlock guard modes and times. Compilers give up if they cannot set
+/// them, so for them these calls succeed, and do nothing.
+const MODES_AND_TIMES: &[c_long] = &[
+    libc::SYS_fchmod,
+    libc::SYS_fchmodat,
+    libc::SYS_utimensat,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_chmod,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_utime,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_utimes,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_futimesat,
+];
 
 /// `fchmodat2`. It and all later calls, which this list cannot know, seem not to exist.
 const FIRST_UNKNOWN: u32 = 452;
@@ -122,20 +142,25 @@ fn refused_when(signals: Signals) -> Vec<(c_long, Vec<Test>)> {
 }
 
 /// Puts this process and all that it starts under the filter, for good.
-pub fn install(signals: Signals) -> io::Result<()> {
-    apply(&compile(signals).map_err(io::Error::other)?)
+pub fn install(filter: Filter) -> io::Result<()> {
+    apply(&compile(filter).map_err(io::Error::other)?)
 }
 
 /// Whether `install` would work, tried with a filter that allows everything.
 pub fn probe() -> io::Result<()> {
-    compile(Signals::Any).map_err(io::Error::other)?;
+    compile(Filter {
+        signals: Signals::Any,
+        purpose: Purpose::Judging,
+    })
+    .map_err(io::Error::other)?;
     apply(&[instruction(BPF_RET | BPF_K, libc::SECCOMP_RET_ALLOW, 0, 0)])
 }
 
-fn compile(signals: Signals) -> Result<BpfProgram, BackendError> {
+fn compile(Filter { signals, purpose }: Filter) -> Result<BpfProgram, BackendError> {
     let always = REFUSED
         .iter()
         .chain(REFUSED_OLD)
+        .chain(MODES_AND_TIMES)
         .map(|&call| (call, Vec::new()));
     let mut rules: BTreeMap<i64, Vec<SeccompRule>> = BTreeMap::new();
     for (call, tests) in always.chain(refused_when(signals)) {
@@ -167,6 +192,15 @@ fn compile(signals: Signals) -> Result<BpfProgram, BackendError> {
             0,
         ),
     ];
+    for &call in MODES_AND_TIMES
+        .iter()
+        .filter(|_| purpose == Purpose::Building)
+    {
+        program.extend([
+            instruction(BPF_JMP | BPF_JEQ | BPF_K, call as u32, 0, 1),
+            instruction(BPF_RET | BPF_K, libc::SECCOMP_RET_ERRNO, 0, 0),
+        ]);
+    }
     program.extend(BpfProgram::try_from(filter)?);
     Ok(program)
 }

@@ -1,0 +1,354 @@
+//! Builds source files and folders, each at most once for what it is made of.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::SystemTime;
+use std::{env, fs, io, process};
+
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use super::compile::{Compiled, Compiler, OUT};
+use super::freshness::stamp;
+use super::stage::Stage;
+use super::template::Values;
+use super::toolchain::Toolchain;
+use super::{BuildError, Built, Options, java};
+use crate::exec::{Launcher, Purpose, Runner};
+use crate::model::{
+    Allowance, Code, Diagnostic, Language, Layer, Program, SandboxMode, Size, Time, text,
+};
+
+const LIMIT: Time = Time::from_millis(60_000);
+const RECORD: &str = "record.json";
+
+/// A thread's runner for compilers, started at its first cache miss.
+pub type Slot<'a> = Option<Box<dyn Runner + 'a>>;
+
+pub struct Builder<'a> {
+    options: &'a Options<'a>,
+    toolchains: BTreeMap<&'a str, OnceLock<Result<Toolchain, Diagnostic>>>,
+    launcher: OnceLock<Result<Launcher, String>>,
+}
+
+/// What must still hold for an entry of the cache to be used.
+#[derive(Serialize, Deserialize)]
+struct Record {
+    /// The system's headers, each with its stamp.
+    outside: Vec<(PathBuf, String)>,
+    /// The size of all that the compiler made.
+    made: u64,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(options: &'a Options<'a>) -> Self {
+        let names = options.languages.names();
+        Self {
+            options,
+            toolchains: names.map(|name| (name, OnceLock::new())).collect(),
+            launcher: OnceLock::new(),
+        }
+    }
+
+    pub fn build<'b>(&'b self, code: &Code, sanitize: bool, slot: &mut Slot<'b>) -> Built {
+        let language = self.options.languages.named(&code.language);
+        let language = language
+            .ok_or_else(|| Diagnostic::new(format!("unknown language `{}`", code.language)))?;
+        let fault = |words: &str| BuildError::Compile(format!("error: {words}\n"));
+        let compiler = self.compiler(code, language, sanitize)?;
+        let mut stage =
+            Stage::gather(code, language, self.options.private).map_err(|why| fault(&why))?;
+        if stage.main.is_none() && language.uses("{main}") {
+            let extension = language.extensions.first().map_or("", String::as_str);
+            return Err(fault(&format!(
+                "no file is the program's start; name one main.{extension}"
+            )));
+        }
+        if language.uses("{class}") {
+            java::name_files_for_classes(&mut stage);
+        }
+        let entry = self.entry(&compiler, &stage, slot).map_err(|cause| {
+            Diagnostic::new(format!("cannot build this: {}", text::reason(&cause)))
+                .path(&code.path)
+                .help("the cache (GRADER_CACHE) and the temporary folder (TMPDIR) must be writable, with room to spare")
+        })??;
+        let mut program = program(&compiler, &stage, &entry).map_err(fault)?;
+        // The address sanitizer is slow, and its shadow of the memory is resident.
+        if sanitize
+            && language
+                .sanitize_flags
+                .iter()
+                .any(|flag| flag.contains("address"))
+        {
+            program.allowance = Allowance {
+                time_multiplier: program.allowance.time_multiplier * 3.0,
+                memory_multiplier: 3,
+                extra_memory: Size(program.allowance.extra_memory.0 + Size::mib(512).0),
+            };
+        }
+        Ok(program)
+    }
+
+    fn compiler<'b>(
+        &'b self,
+        code: &Code,
+        language: &'b Language,
+        sanitize: bool,
+    ) -> Result<Compiler<'b>, Diagnostic> {
+        let Options {
+            conditions,
+            private,
+            cache,
+            limit,
+            ..
+        } = self.options;
+        let toolchain =
+            self.toolchains[language.name.as_str()].get_or_init(|| Toolchain::find(language));
+        let toolchain = toolchain.as_ref().map_err(Clone::clone)?;
+        // A manifest can have the build run any code.
+        let trusted = language.manifest.is_some() && conditions.sandbox == SandboxMode::Off;
+        if language.manifest.is_some() && !trusted && !conditions.has(Layer::Landlock) {
+            let error = Diagnostic::new(
+                "building this would run its code, and there is no sandbox for that here",
+            );
+            return Err(error
+                .path(&code.path)
+                .help("if you trust it, use --sandbox off"));
+        }
+        let shared = language
+            .uses("{cache}")
+            .then(|| cache.shared_folder(&blake3::hash(language.name.as_bytes())));
+        let checks = language.sanitize_flags.iter().filter(|_| sanitize);
+        Ok(Compiler {
+            language,
+            toolchain,
+            grants: private.grant(toolchain.reads.clone()),
+            flags: language.flags.iter().chain(checks).cloned().collect(),
+            shared: shared.transpose().map_err(|cause| {
+                Diagnostic::new(format!(
+                    "cannot write to the cache: {}",
+                    text::reason(&cause)
+                ))
+            })?,
+            trusted,
+            limit: limit.unwrap_or(LIMIT),
+        })
+    }
+
+    /// The cache's entry for this build, made if there is none.
+    fn entry<'b>(
+        &'b self,
+        compiler: &Compiler,
+        stage: &Stage,
+        slot: &mut Slot<'b>,
+    ) -> io::Result<Result<PathBuf, BuildError>> {
+        let cache = self.options.cache;
+        let mut key = key(
+            compiler,
+            stage,
+            self.options.conditions.has(Layer::Landlock),
+        );
+        // Another grader may be running a stale entry, so the new one takes the next key.
+        while let Some(entry) = cache.find(&key)? {
+            if is_fresh(&entry) {
+                return Ok(Ok(entry));
+            }
+            key = blake3::hash(key.as_bytes());
+        }
+        let draft = cache.draft()?;
+        let mut outside = Vec::new();
+        if !compiler.language.compile.is_empty() {
+            let runner = self.runner(slot)?;
+            outside = match compiler.run(stage, runner, draft.path())? {
+                Compiled::Done(outside) => outside,
+                Compiled::Failed(log) => {
+                    return blame(compiler, log, runner, draft.path()).map(Err);
+                }
+                Compiled::Killed(log) => {
+                    let error = Diagnostic::new("the compiler was killed")
+                        .help("the system may be out of memory; try a smaller -j");
+                    return Ok(Err(BuildError::Tool {
+                        error,
+                        log: Some(log),
+                    }));
+                }
+                Compiled::Interrupted => return Ok(Err(BuildError::Interrupted)),
+            };
+        }
+        stage.write_to(draft.path())?;
+        let record = Record {
+            outside: outside
+                .into_iter()
+                .map(|file| (file.clone(), stamp(&file)))
+                .collect(),
+            made: made(draft.path()),
+        };
+        fs::write(draft.path().join(RECORD), serde_json::to_vec(&record)?)?;
+        cache.commit(draft, &key).map(Ok)
+    }
+
+    fn runner<'b, 's>(&'b self, slot: &'s mut Slot<'b>) -> io::Result<&'s mut (dyn Runner + 'b)> {
+        let Options {
+            conditions,
+            private,
+            ..
+        } = self.options;
+        let launcher = self.launcher.get_or_init(|| {
+            match Launcher::new(
+                conditions.runner,
+                conditions.sandbox,
+                Purpose::Building,
+                private,
+            ) {
+                Ok(launcher) if launcher.conditions() == *conditions => Ok(launcher),
+                Ok(_) => Err("a part of the sandbox is no longer available".to_owned()),
+                Err(cause) => Err(text::reason(&cause)),
+            }
+        });
+        let launcher = launcher
+            .as_ref()
+            .map_err(|reason| io::Error::other(reason.clone()))?;
+        Ok(&mut **slot.get_or_insert_with(|| launcher.runner()))
+    }
+}
+
+fn key(compiler: &Compiler, stage: &Stage, confined: bool) -> blake3::Hash {
+    let Compiler {
+        language,
+        toolchain,
+        flags,
+        trusted,
+        ..
+    } = compiler;
+    let tools: Vec<_> = toolchain
+        .programs
+        .values()
+        .map(|program| (program, stamp(program)))
+        .collect();
+    // Such a build may read anything, so it is never used again.
+    let once = trusted.then(|| (SystemTime::now(), process::id()));
+    let recipe = (
+        env!("CARGO_PKG_VERSION"),
+        &language.compile,
+        flags,
+        &language.env,
+        tools,
+        confined,
+        once,
+    );
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(format!("{recipe:?} {:?}", (&stage.home, &stage.sources)).as_bytes());
+    for (path, content) in &stage.files {
+        hasher
+            .update(format!("{path:?} {}:", content.len()).as_bytes())
+            .update(content);
+    }
+    hasher.finalize()
+}
+
+fn is_fresh(entry: &Path) -> bool {
+    let record = fs::read(entry.join(RECORD))
+        .ok()
+        .and_then(|bytes| serde_json::from_slice::<Record>(&bytes).ok());
+    record.is_some_and(|record| {
+        record.made == made(entry) && record.outside.iter().all(|(file, was)| stamp(file) == *was)
+    })
+}
+
+fn products(entry: &Path) -> impl Iterator<Item = walkdir::DirEntry> + use<> {
+    let files = WalkDir::new(entry.join(OUT)).into_iter().flatten();
+    files.filter(|file| file.file_type().is_file())
+}
+
+fn made(entry: &Path) -> u64 {
+    products(entry)
+        .filter_map(|file| Some(file.metadata().ok()?.len()))
+        .sum()
+}
+
+/// A failure is the source's only if the compiler can build the simplest program.
+fn blame(
+    compiler: &Compiler,
+    mut log: String,
+    runner: &mut dyn Runner,
+    scratch: &Path,
+) -> io::Result<BuildError> {
+    let language = compiler.language;
+    if let Some((probe, extension)) = language.probe.as_ref().zip(language.extensions.first())
+        && !log.starts_with("error: the compiler did not finish")
+    {
+        let stage = Stage::of_text(Path::new("Main").with_extension(extension), probe);
+        match compiler.run(&stage, runner, scratch)? {
+            Compiled::Done(_) => {}
+            Compiled::Interrupted => return Ok(BuildError::Interrupted),
+            Compiled::Failed(log) | Compiled::Killed(log) => {
+                let name = &language.name;
+                let error = Diagnostic::new(format!("the toolchain for `{name}` cannot build even an empty program")).help(format!(
+                    "check its installation and the flags under [languages.{name}]; if it needs files that the sandbox hides, list them there in `reads`"
+                ));
+                return Ok(BuildError::Tool {
+                    error,
+                    log: Some(log),
+                });
+            }
+        }
+    }
+    if language.manifest.is_some()
+        && !compiler.trusted
+        && ["offline", "could not execute process"]
+            .iter()
+            .any(|sign| log.contains(sign))
+    {
+        log.insert_str(0, "note: this was built in the sandbox, with no network; if you trust it, use --sandbox off\n");
+    }
+    Ok(BuildError::Compile(log))
+}
+
+/// The command that runs the build in `entry`.
+fn program(compiler: &Compiler, stage: &Stage, entry: &Path) -> Result<Program, &'static str> {
+    let language = compiler.language;
+    let (home, out) = (entry.join(&stage.home), entry.join(OUT));
+    let mut values = Values::default()
+        .with("{main}", stage.main.iter().map(|main| home.join(main)))
+        .with(
+            "{sources}",
+            stage.sources.iter().map(|source| home.join(source)),
+        )
+        .with("{include}", [entry.join(super::stage::INCLUDE)])
+        .with("{flags}", &compiler.flags)
+        .with("{out}", [&out]);
+    if language.uses("{class}") {
+        let class =
+            java::main_class(&out, stage.main.as_deref()).ok_or("no class has a `main` method")?;
+        values = values.with("{class}", [class]);
+    }
+    if language.uses("{binary}") {
+        let made: Vec<PathBuf> = products(entry).map(|file| file.into_path()).collect();
+        match &made[..] {
+            [only] => values = values.with("{binary}", [only]),
+            _ => return Err("the build must make exactly one program"),
+        }
+    }
+    let mut words = values.command(&language.run).into_iter();
+    let first = words.next().unwrap_or_default();
+    let installed = language
+        .run
+        .first()
+        .and_then(|word| compiler.toolchain.programs.get(word));
+    let mut grants = compiler.grants.clone();
+    grants.read.push(entry.to_owned());
+    Ok(Program {
+        path: installed.cloned().unwrap_or(first.into()),
+        arguments: words.collect(),
+        env: language
+            .env
+            .iter()
+            .map(|(name, value)| (name.into(), values.word(value)))
+            .collect(),
+        grants,
+        allowance: language.allowance,
+        sources: stage.files.keys().map(|file| entry.join(file)).collect(),
+        source_folder: Some(home),
+    })
+}

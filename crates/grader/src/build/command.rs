@@ -1,0 +1,67 @@
+//! Makes a `Program` of the words of `--command`.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::toolchain::{self, Toolchain};
+use super::{Built, Options};
+use crate::model::{Command, Diagnostic, Program};
+
+pub fn program(command: &Command, options: &Options) -> Built {
+    let (first, rest) = command
+        .words
+        .split_first()
+        .ok_or_else(|| Diagnostic::new("the command is empty"))?;
+    let file =
+        |word: &str| Some(command.base.join(word)).filter(|path| !word.is_empty() && path.exists());
+    let mut reads = Vec::new();
+
+    // A language knows the way past a version manager's shim.
+    let mut languages = options.languages.0.iter();
+    let known = languages.find_map(|language| {
+        let word = language
+            .run
+            .first()
+            .filter(|word| word.split('|').next() == Some(first))?;
+        let Toolchain {
+            mut programs,
+            reads,
+        } = Toolchain::find(language).ok()?;
+        Some((programs.remove(word)?, reads))
+    });
+    let path = match known {
+        Some((path, runtime)) => {
+            reads = runtime;
+            path
+        }
+        None => {
+            let installed = (Path::new(first).iter().count() == 1 && !first.contains('/'))
+                .then(|| toolchain::on_path(first));
+            installed.flatten().or_else(|| file(first)).ok_or_else(|| {
+                Diagnostic::new(format!("the command `{first}` is neither a file nor on the PATH"))
+                    .help("--command is split into words, with no shell; for a pipe or a variable, write a script")
+            })?
+        }
+    };
+    reads.extend(
+        toolchain::prefixes_of(&path)
+            .iter()
+            .flat_map(|prefix| toolchain::parts_of(prefix)),
+    );
+
+    // It runs in a folder of its own, so the paths among its words must be whole.
+    let mut arguments: Vec<OsString> = Vec::new();
+    for word in rest {
+        let named: Option<PathBuf> = file(word);
+        arguments.push(named.clone().map_or_else(
+            || word.into(),
+            |path| path.components().collect::<PathBuf>().into(),
+        ));
+        reads.extend(named);
+    }
+    Ok(Program {
+        arguments,
+        grants: options.private.grant(reads),
+        ..Program::executable(path)
+    })
+}

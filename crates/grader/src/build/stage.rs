@@ -1,0 +1,360 @@
+//! Gathers the files of one program. The compiler sees a copy of these, and no
+//! other file of the user's, so they are all that a build depends on.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::exec::Private;
+use crate::model::{Code, Language, Size, encoding, text};
+
+const MOST_FILES: usize = 2000;
+const LARGEST: Size = Size::mib(64);
+
+/// The two folders of the copy.
+pub const SOURCES: &str = "src";
+pub const INCLUDE: &str = "include";
+
+/// What a folder's starting file may be called, best first.
+const MAIN_NAMES: &[&str] = &["main", "__main__", "solution", "index"];
+/// The file that stands for a folder that is imported.
+const PACKAGE_NAMES: &[&str] = &["mod", "__init__", "index"];
+
+pub struct Stage {
+    /// By their paths in the copy.
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// Where the compiler starts, in the copy. The next two are relative to it.
+    pub home: PathBuf,
+    pub main: Option<PathBuf>,
+    pub sources: Vec<PathBuf>,
+}
+
+impl Stage {
+    /// The error is the source's fault.
+    pub fn gather(code: &Code, language: &Language, private: &Private) -> Result<Self, String> {
+        let own = code
+            .path
+            .canonicalize()
+            .map_err(|cause| unreadable(&code.path, &cause))?;
+        let is_folder = own.is_dir();
+        // A link to a source keeps its own name and neighbours.
+        let home = match code.path.parent().filter(|_| !is_folder) {
+            Some(parent) => parent
+                .canonicalize()
+                .map_err(|cause| unreadable(parent, &cause))?,
+            None => own.clone(),
+        };
+        let mut gatherer = Gatherer {
+            language,
+            private,
+            own: &own,
+            home: &home,
+            include_dirs: code
+                .include_dirs
+                .iter()
+                .flat_map(|dir| dir.canonicalize())
+                .collect(),
+            files: BTreeMap::new(),
+            pending: Vec::new(),
+            bytes: 0,
+        };
+        let mut sources = Vec::new();
+        if is_folder {
+            sources = gatherer.take_folder()?;
+        } else {
+            sources.extend(code.path.file_name().map(PathBuf::from));
+            gatherer.take(Found::own(home.join(&sources[0])), true)?;
+        }
+        gatherer.follow_imports()?;
+
+        let beside = || {
+            gatherer
+                .files
+                .keys()
+                .filter(|found| found.library.is_none())
+        };
+        let top = home
+            .ancestors()
+            .find(|top| beside().all(|found| found.path.starts_with(top)));
+        let top = top.unwrap_or(&home);
+        let staged = |folder: &str, path: &Path, top: &Path| {
+            Path::new(folder).join(path.strip_prefix(top).unwrap_or(Path::new("")))
+        };
+        let files = gatherer
+            .files
+            .into_iter()
+            .map(|(found, content)| match &found.library {
+                Some(library) => (staged(INCLUDE, &found.path, library), content),
+                None => (staged(SOURCES, &found.path, top), content),
+            });
+        Ok(Self {
+            files: files.collect(),
+            home: staged(SOURCES, &home, top),
+            main: main_of(&sources),
+            sources,
+        })
+    }
+
+    /// A program of one file.
+    pub fn of_text(name: PathBuf, content: &str) -> Self {
+        Self {
+            files: [(Path::new(SOURCES).join(&name), content.into())].into(),
+            home: SOURCES.into(),
+            main: Some(name.clone()),
+            sources: vec![name],
+        }
+    }
+
+    /// Says how much it wrote.
+    pub fn write_to(&self, folder: &Path) -> io::Result<Size> {
+        fs::create_dir_all(folder.join(&self.home))?;
+        fs::create_dir_all(folder.join(INCLUDE))?;
+        for (path, content) in &self.files {
+            let path = folder.join(path);
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::write(path, content)?;
+        }
+        Ok(Size(
+            self.files
+                .values()
+                .map(|content| content.len() as u64)
+                .sum(),
+        ))
+    }
+}
+
+fn main_of(sources: &[PathBuf]) -> Option<PathBuf> {
+    if let [only] = sources {
+        return Some(only.clone());
+    }
+    let rank = |source: &PathBuf| {
+        let stem = source.file_stem()?;
+        let name = MAIN_NAMES
+            .iter()
+            .position(|name| stem.eq_ignore_ascii_case(name))?;
+        Some((source.iter().count(), name, source.clone()))
+    };
+    sources
+        .iter()
+        .filter_map(rank)
+        .min()
+        .map(|(_, _, source)| source)
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Found {
+    path: PathBuf,
+    /// The one of `include_dirs` in which it was found.
+    library: Option<PathBuf>,
+}
+
+impl Found {
+    fn own(path: PathBuf) -> Self {
+        Self {
+            path,
+            library: None,
+        }
+    }
+}
+
+struct Gatherer<'a> {
+    language: &'a Language,
+    private: &'a Private,
+    own: &'a Path,
+    home: &'a Path,
+    include_dirs: Vec<PathBuf>,
+    files: BTreeMap<Found, Vec<u8>>,
+    /// Code whose imports are yet to be followed.
+    pending: Vec<Found>,
+    bytes: u64,
+}
+
+impl Gatherer<'_> {
+    /// Takes all that is in the folder, and says which are sources.
+    fn take_folder(&mut self) -> Result<Vec<PathBuf>, String> {
+        let walk = WalkDir::new(self.home)
+            .min_depth(1)
+            .sort_by_file_name()
+            .into_iter();
+        let mut sources = Vec::new();
+        for entry in walk.filter_entry(|entry| !is_no_part(entry.path())) {
+            let path = entry
+                .map_err(|cause| unreadable(self.home, &cause.into()))?
+                .into_path();
+            let Some(real) = self.open_to_it(&path) else {
+                continue;
+            };
+            // A link out of the folder could name any file of the user's.
+            if real.starts_with(self.home) || self.language.is_header(&real) {
+                if self.language.is_source(&path) {
+                    sources.extend(path.strip_prefix(self.home).map(Path::to_owned));
+                }
+                let is_code = self.language.is_source(&path) || self.language.is_header(&path);
+                self.take(Found::own(path), is_code)?;
+            }
+        }
+        Ok(sources)
+    }
+
+    /// The real path of a plain file that is neither test data nor another program's.
+    fn open_to_it(&self, path: &Path) -> Option<PathBuf> {
+        let real = path.canonicalize().ok()?;
+        (real.is_file() && !self.private.forbids(&real, self.own)).then_some(real)
+    }
+
+    fn take(&mut self, found: Found, is_code: bool) -> Result<(), String> {
+        let mut content = Vec::new();
+        File::open(&found.path)
+            .and_then(|file| {
+                file.take(LARGEST.0 + 1 - self.bytes)
+                    .read_to_end(&mut content)
+            })
+            .map_err(|cause| unreadable(&found.path, &cause))?;
+        self.bytes += content.len() as u64;
+        if self.bytes > LARGEST.0 || self.files.len() >= MOST_FILES {
+            return Err(format!(
+                "a program may have at most {MOST_FILES} files, of {LARGEST} in all"
+            ));
+        }
+        if is_code {
+            content = encoding::clean(&content);
+            self.pending.push(found.clone());
+        }
+        self.files.insert(found, content);
+        Ok(())
+    }
+
+    fn follow_imports(&mut self) -> Result<(), String> {
+        while let Some(importer) = self.pending.pop() {
+            let names = imported_names(&self.files[&importer], &self.language.imports);
+            for name in names.iter().flat_map(|name| spellings(name, self.language)) {
+                if let Some(found) = self.resolve(&name, &importer)
+                    && !self.files.contains_key(&found)
+                {
+                    self.take(found, true)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn resolve(&self, name: &Path, importer: &Found) -> Option<Found> {
+        let library = &importer.library;
+        // Rust keeps the modules of `a.rs` in `a/`.
+        let near = [importer.path.parent()?, &importer.path.with_extension("")]
+            .map(|folder| (folder.join(name), library.clone()));
+        let libraries = self
+            .include_dirs
+            .iter()
+            .map(|dir| (dir.join(name), Some(dir.clone())));
+        let places = near
+            .into_iter()
+            .chain([(self.home.join(name), None)])
+            .chain(libraries);
+        let mut candidates = places.map(|(path, library)| Found {
+            path: tidied(&path),
+            library,
+        });
+        candidates.find(|found| self.may_import(found))
+    }
+
+    /// Headers may lie anywhere; other sources only under the program's own folder or a library.
+    fn may_import(&self, found: &Found) -> bool {
+        let Some(real) = self.open_to_it(&found.path) else {
+            return false;
+        };
+        let is_header = self.language.is_header(&real);
+        match &found.library {
+            Some(library) => {
+                found.path.starts_with(library)
+                    && (is_header
+                        || self.language.is_source(&real)
+                        || real.extension().is_none() && real.starts_with(library))
+            }
+            None => {
+                let is_lent = self.include_dirs.iter().any(|dir| real.starts_with(dir));
+                is_header
+                    || self.language.is_source(&real) && (real.starts_with(self.home) || is_lent)
+            }
+        }
+    }
+}
+
+/// Hidden files, and the folders that build tools make.
+pub fn is_no_part(path: &Path) -> bool {
+    let name = text::name(path.file_name().unwrap_or_default());
+    name.starts_with('.') || ["target", "__pycache__", "__MACOSX"].contains(&name.as_str())
+}
+
+/// Every word and quoted text on the lines that hold one of `keywords`. Most name no file.
+fn imported_names(code: &[u8], keywords: &[String]) -> BTreeSet<String> {
+    const LONGEST_LINE: usize = 1000;
+    let mut names = BTreeSet::new();
+    for line in code.split(|&byte| byte == b'\n') {
+        let line = String::from_utf8_lossy(&line[..line.len().min(LONGEST_LINE)]);
+        let in_name = |letter: char| letter.is_alphanumeric() || "_./-+".contains(letter);
+        let words = || {
+            line.split(|letter| !in_name(letter))
+                .filter(|word| !word.is_empty())
+        };
+        if words().any(|word| keywords.iter().any(|keyword| keyword == word)) {
+            names.extend(
+                words()
+                    .chain(line.split('"').skip(1).step_by(2))
+                    .map(str::to_owned),
+            );
+            // `from package import module`
+            if let ["from", package, "import", modules @ ..] = &words().collect::<Vec<_>>()[..] {
+                names.extend(modules.iter().map(|module| format!("{package}.{module}")));
+            }
+        }
+    }
+    names
+}
+
+/// The relative paths that an imported name may stand for.
+fn spellings(name: &str, language: &Language) -> Vec<PathBuf> {
+    let mut paths = vec![PathBuf::from(name)];
+    // Where there are headers, a name is a whole file name.
+    if language.headers.is_empty() {
+        let module = match name.contains('/') {
+            true => PathBuf::from(name),
+            false => name.split('.').collect(),
+        };
+        for extension in &language.extensions {
+            paths.push(module.with_added_extension(extension));
+            for package in module
+                .ancestors()
+                .filter(|folder| folder.file_name().is_some())
+            {
+                paths.extend(
+                    PACKAGE_NAMES
+                        .iter()
+                        .map(|own| package.join(own).with_extension(extension)),
+                );
+            }
+        }
+    }
+    paths.retain(|path| path.is_relative());
+    paths
+}
+
+/// With its `..` parts worked out as text.
+fn tidied(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => _ = tidy.pop(),
+            part => tidy.push(part),
+        }
+    }
+    tidy
+}
+
+fn unreadable(path: &Path, cause: &io::Error) -> String {
+    let name = text::name(path.file_name().unwrap_or_default());
+    format!("cannot read {name}: {}", text::reason(cause))
+}

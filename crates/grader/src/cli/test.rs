@@ -1,0 +1,77 @@
+//! `grader test`
+
+use std::path::{Component, PathBuf};
+
+use super::args::{RunFlags, TestFlags};
+use super::{Context, grade, rerun};
+use crate::load::{Entrant, Given, Project, Trial};
+use crate::model::{Command, Diagnostic, Status, text};
+
+pub fn test(context: &Context, test: &TestFlags, flags: &RunFlags) -> Result<Status, Diagnostic> {
+    let overrides = context.overrides(&flags.settings)?;
+    let data = test.data.as_ref().map(|path| context.here.join(path));
+    let load = |entrants: &[Entrant]| {
+        Trial {
+            entrants,
+            data: data.as_deref(),
+            problem: test.problem.as_deref(),
+            language: test.language.as_deref(),
+            only: &test.case,
+            flags: &overrides,
+            root: context.root.as_deref().ok(),
+            here: &context.here,
+            cache: &context.cache,
+        }
+        .load()
+    };
+    grade::grade(
+        context,
+        flags,
+        &rerun::command(context, flags, Some(test)),
+        || match entrants(context, test) {
+            Ok(entrants) => load(&entrants),
+            Err(error) => Project::failed(vec![error]),
+        },
+    )
+}
+
+fn entrants(context: &Context, test: &TestFlags) -> Result<Vec<Entrant>, Diagnostic> {
+    let mut entrants = Vec::new();
+    for path in &test.solutions {
+        let plain: PathBuf = path
+            .components()
+            .filter(|part| *part != Component::CurDir)
+            .collect();
+        let whole = context.here.join(&plain);
+        if whole.symlink_metadata().is_err() {
+            let error = Diagnostic::new("no such solution").path(whole);
+            return Err(error.help(match context.names_problem(path) {
+                true => "to choose a problem, use --problem",
+                false => {
+                    "name a source file, a folder or an executable; anything else goes in --command"
+                }
+            }));
+        }
+        let name = Some(text::name(plain.as_os_str())).filter(|name| !name.is_empty());
+        entrants.push(Entrant {
+            name: name.unwrap_or(".".to_owned()),
+            given: Given::Path(whole.components().collect()),
+        });
+    }
+    for line in &test.command {
+        let words = shlex::split(line)
+            .filter(|words| !words.is_empty())
+            .ok_or_else(|| {
+                Diagnostic::new("--command is empty, or has a quote that is never closed")
+                    .help(r#"write it as --command "python3 sol.py""#)
+            })?;
+        let base = context.here.clone();
+        entrants.push(Entrant {
+            name: line.clone(),
+            given: Given::Command(Command { words, base }),
+        });
+    }
+    let mut seen = std::collections::BTreeSet::new();
+    entrants.retain(|entrant| seen.insert(entrant.name.clone()));
+    Ok(entrants)
+}

@@ -1,0 +1,68 @@
+//! Tells whether a program can do nothing until the other end of its stdin or stdout does.
+
+use std::fs::{self, Metadata};
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use libc::c_long;
+
+use super::procfs::{self, Process};
+
+const TRANSFERS: &[c_long] = &[
+    libc::SYS_read,
+    libc::SYS_readv,
+    libc::SYS_write,
+    libc::SYS_writev,
+];
+const SLEEPS: &[c_long] = &[libc::SYS_nanosleep, libc::SYS_clock_nanosleep];
+const EVENT_LOOPS: &[c_long] = &[
+    libc::SYS_epoll_pwait,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_epoll_wait,
+];
+
+/// A program's stdin and stdout, by device and inode.
+pub struct Streams([(u64, u64); 2]);
+
+impl Streams {
+    pub fn new(stdin: &Metadata, stdout: &Metadata) -> Self {
+        Self([stdin, stdout].map(|file| (file.dev(), file.ino())))
+    }
+
+    /// Some thread waits for one of them, and none runs or will wake by the clock.
+    /// False where the system does not show the calls that threads are in.
+    pub fn hold_up(&self, processes: &[Process]) -> bool {
+        if processes.iter().any(|process| process.runnable) {
+            return false;
+        }
+        let mut waits = false;
+        for process in processes.iter().filter(|process| process.threads > 0) {
+            for (position, task) in procfs::tasks(process.pid).iter().enumerate() {
+                let Some((call, arguments)) = current_call(task) else {
+                    return false;
+                };
+                if SLEEPS.contains(&call) {
+                    return false;
+                }
+                let no_timeout = arguments[3] as i32 == -1;
+                waits |= TRANSFERS.contains(&call) && self.has(task, arguments[0])
+                    || EVENT_LOOPS.contains(&call) && no_timeout && position == 0;
+            }
+        }
+        waits
+    }
+
+    fn has(&self, task: &Path, descriptor: u64) -> bool {
+        fs::metadata(task.join(format!("fd/{}", descriptor as i32)))
+            .is_ok_and(|file| self.0.contains(&(file.dev(), file.ino())))
+    }
+}
+
+/// The number and first arguments of the system call in which a thread sleeps.
+fn current_call(task: &Path) -> Option<(c_long, [u64; 4])> {
+    let line = fs::read_to_string(task.join("syscall")).ok()?;
+    let mut words = line.split_whitespace();
+    let call = words.next()?.parse().ok()?;
+    let mut argument = || u64::from_str_radix(words.next()?.strip_prefix("0x")?, 16).ok();
+    Some((call, [argument()?, argument()?, argument()?, argument()?]))
+}

@@ -1,0 +1,98 @@
+//! The user's files that no solution may read, even inside a folder that it is granted.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::ops::Bound;
+use std::path::{Path, PathBuf};
+
+use crate::model::{Grants, Problem};
+
+/// All paths in it are real ones.
+#[derive(Default)]
+pub struct Private {
+    /// The project's and the cache's, and those that hold cases.
+    folders: BTreeSet<PathBuf>,
+    data: BTreeSet<PathBuf>,
+    /// Solutions and the judge's tools.
+    programs: BTreeSet<PathBuf>,
+}
+
+impl Private {
+    pub fn new(folders: &[&Path], problems: &[Problem]) -> Self {
+        let mut private = Self::default();
+        let mut parents: HashMap<&Path, Option<PathBuf>> = HashMap::new();
+        for problem in problems {
+            for file in problem.cases().flat_map(|case| case.files()) {
+                let parent = file.parent().unwrap_or(file);
+                let parent = parents.entry(parent).or_insert_with(|| real(parent));
+                let plain = parent.as_ref().zip(file.file_name());
+                private
+                    .data
+                    .extend(plain.map(|(parent, name)| parent.join(name)));
+                if file.is_symlink() {
+                    private.data.extend(real(file));
+                    private.folders.extend(real(file));
+                }
+            }
+            let solutions = problem.solutions.iter().map(|solution| &solution.source);
+            let sources = solutions.chain(problem.judging.tools().map(|tool| &tool.source));
+            private
+                .programs
+                .extend(sources.filter_map(|source| real(source.path()?)));
+        }
+        private.folders.extend(parents.into_values().flatten());
+        private
+            .folders
+            .extend(folders.iter().filter_map(|folder| real(folder)));
+        private
+    }
+
+    /// What is cut out of the system's folders.
+    pub(super) fn hidden(&self) -> Vec<PathBuf> {
+        // One that is installed, such as /bin/cat, is there for all to use.
+        let installed =
+            |program: &&PathBuf| program.parent().is_some_and(|bin| bin.ends_with("bin"));
+        let programs = self.programs.iter().filter(|program| !installed(program));
+        let mut hidden: Vec<PathBuf> = self.folders.iter().chain(programs).cloned().collect();
+        hidden.sort();
+        // A project at the top of a system folder cannot be hidden whole, so its parts stay listed.
+        hidden.dedup_by(|inner, outer| inner.starts_with(&outer) && outer.components().count() > 4);
+        hidden
+    }
+
+    /// Whether the real path `file` is test data, or part of a program other than `own`.
+    pub fn forbids(&self, file: &Path, own: &Path) -> bool {
+        let is_rival = |outer: &Path| self.programs.contains(outer) && !own.starts_with(outer);
+        self.data.contains(file) || file.ancestors().any(is_rival)
+    }
+
+    /// The right to read `paths`, less the test data and the programs in them.
+    /// Landlock can only allow, so a folder that holds any is granted entry by entry.
+    pub fn grant(&self, paths: impl IntoIterator<Item = PathBuf>) -> Grants {
+        let mut grants = Grants::default();
+        let paths: BTreeSet<PathBuf> = paths.into_iter().filter_map(|path| real(&path)).collect();
+        let mut pending = Vec::from_iter(paths);
+        while let Some(path) = pending.pop() {
+            let holds = |set: &BTreeSet<PathBuf>| {
+                let mut after = set.range::<Path, _>((Bound::Excluded(&*path), Bound::Unbounded));
+                after.next().is_some_and(|inner| inner.starts_with(&path))
+            };
+            if holds(&self.data) || holds(&self.programs) {
+                let entries = fs::read_dir(&path).into_iter().flatten().flatten();
+                pending.extend(entries.map(|entry| entry.path()).filter(|entry| {
+                    !self.data.contains(entry)
+                        && !self.programs.contains(entry)
+                        && !entry.is_symlink()
+                }));
+                grants.list.push(path);
+            } else if !self.data.contains(&path) {
+                grants.read.push(path);
+            }
+        }
+        grants
+    }
+}
+
+fn real(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok()
+}

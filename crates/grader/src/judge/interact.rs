@@ -1,0 +1,333 @@
+//! Runs a solution against its interactor, and finds whose fault an ending is.
+//!
+//! Which process the system ends first is chance, so blame does not go by that.
+//! When a solution fails, the interactor gets all that it printed, but no end of
+//! input. If it then rejects, it had cause before the failure: that is a wrong
+//! answer. If it waits for more, the failure stands.
+
+use std::fs::File;
+use std::io::{self, PipeWriter};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use super::plan::Job;
+use super::relay::Relay;
+use super::ruling::Ruling;
+use super::tool::Call;
+use super::verdict;
+use crate::exec::{Cause, Ending, Outcome, Run, Runner, Stdout};
+use crate::model::{Limits, Program, Remark, Speaker, Time, Verdict};
+
+/// Silence is counted in these, not by the clock, so that a suspended grader counts none.
+const TICK: Duration = Duration::from_millis(10);
+/// Ticks of silence after which a program that is seen waiting will wait for ever.
+const SETTLED: u32 = 10;
+const DEADLOCKED: u32 = 30;
+/// Ticks for which the end of input is held back where no waiting can be seen.
+const LONGEST_HOLD: u32 = 300;
+/// An older sight of a program waiting may be out of date.
+const FRESH: Duration = Duration::from_millis(100);
+
+const FLUSH_HINT: &str = "flush stdout after each line (std::endl, fflush(stdout), print(…, flush=True)), and read every reply";
+
+pub struct Conversation<'j> {
+    pub outcome: Outcome,
+    pub ruling: Ruling,
+    pub dialogue: Vec<Remark>,
+    pub printed: u64,
+    /// The interactor or the relay may have used up the solution's wall clock.
+    pub held_up: bool,
+    pub call: Call<'j>,
+}
+
+enum Event {
+    Solution(io::Result<Outcome>),
+    Interactor(io::Result<Outcome>),
+    /// All of the solution's output is passed on; here is the interactor's stdin, to close.
+    Delivered(PipeWriter),
+    Flooded(Speaker),
+}
+
+/// What the referee shares with the thread that runs one of the two programs.
+#[derive(Default)]
+struct Side {
+    stop: AtomicBool,
+    seen_waiting: Mutex<Option<SystemTime>>,
+}
+
+impl Side {
+    fn hear(&self, moment: SystemTime) {
+        *self
+            .seen_waiting
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = Some(moment);
+    }
+
+    fn waits_since(&self, traffic: SystemTime) -> bool {
+        let seen = *self
+            .seen_waiting
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        seen.is_some_and(|seen| seen > traffic && seen.elapsed().is_ok_and(|age| age < FRESH))
+    }
+}
+
+/// With `patient`, the solution's wall clock has room for the interactor's time.
+pub fn converse<'j>(
+    job: &'j Job<'j>,
+    interactor: &Program,
+    [runner, other]: [&mut dyn Runner; 2],
+    patient: bool,
+    cancelled: &dyn Fn() -> bool,
+) -> io::Result<Conversation<'j>> {
+    let (folder, call) = (runner.folder()?, Call::new(job, other)?);
+    let own = interactor.allowance.applied_to(job.judging.tool_limits());
+    let wall = Time(job.limits.wall.0 + if patient { own.cpu.0 } else { Duration::ZERO });
+    let limits = Limits { wall, ..job.limits };
+    let tool_limits = Limits {
+        cpu: Time(own.cpu.0 + limits.cpu.0),
+        wall: Time(own.wall.0 + limits.wall.0),
+        ..own
+    };
+
+    let (sender, events) = mpsc::channel();
+    let relay = Arc::new(Relay::new());
+    // Nobody joins these threads: a child that escaped the portable runner may hold a pipe open.
+    let wire = |speaker: Speaker, most: u64| -> io::Result<(File, File)> {
+        let ((mut from, stdout), (stdin, mut to)) = (io::pipe()?, io::pipe()?);
+        let (relay, sender) = (Arc::clone(&relay), sender.clone());
+        thread::Builder::new().spawn(move || {
+            if !relay.carry(speaker, &mut from, &mut to, most) {
+                let _ = sender.send(Event::Flooded(speaker));
+            }
+            if speaker == Speaker::Solution {
+                let _ = sender.send(Event::Delivered(to));
+            }
+        })?;
+        Ok((as_file(stdout), as_file(stdin)))
+    };
+    let (solution_out, tool_in) = wire(Speaker::Solution, limits.output.0)?;
+    let (tool_out, solution_in) = wire(Speaker::Interactor, own.output.0)?;
+
+    let mut referee = Referee {
+        job,
+        call: &call,
+        interactor,
+        tool_limits,
+        relay: &relay,
+        solution: &Side::default(),
+        tool: &Side::default(),
+        state: State::default(),
+    };
+    let (solution, tool) = (referee.solution, referee.tool);
+    thread::scope(|scope| -> io::Result<()> {
+        thread::Builder::new().spawn_scoped(scope, || {
+            let (stop, hear) = (|| tool.stop.load(SeqCst), |moment| tool.hear(moment));
+            let _ = sender.send(Event::Interactor(other.run(Run {
+                stdin: Some(tool_in),
+                on_wait: Some(&hear),
+                ..call.run(interactor, tool_limits, Stdout::Pipe(tool_out), &stop)
+            })));
+        })?;
+        let started = thread::Builder::new().spawn_scoped(scope, || {
+            let (stop, hear) = (
+                || solution.stop.load(SeqCst),
+                |moment| solution.hear(moment),
+            );
+            let _ = sender.send(Event::Solution(runner.run(Run {
+                stdin: Some(solution_in),
+                on_wait: Some(&hear),
+                patient,
+                ..Run::new(
+                    job.cast.solution,
+                    &folder,
+                    limits,
+                    Stdout::Pipe(solution_out),
+                    &stop,
+                )
+            })));
+        });
+        let followed = started.and_then(|_| referee.follow(&events, cancelled));
+        referee.stop_both();
+        followed
+    })?;
+
+    let state = referee.state;
+    let mut record = relay.record();
+    let (held_up, (outcome, ruling)) = (state.held_up, state.blame(&job.limits)?);
+    Ok(Conversation {
+        outcome,
+        ruling,
+        dialogue: record.take_lines(),
+        printed: record.printed,
+        held_up,
+        call,
+    })
+}
+
+#[cfg(unix)]
+fn as_file(pipe: impl Into<std::os::fd::OwnedFd>) -> File {
+    pipe.into().into()
+}
+
+#[cfg(windows)]
+fn as_file(pipe: impl Into<std::os::windows::io::OwnedHandle>) -> File {
+    pipe.into().into()
+}
+
+struct Referee<'a> {
+    job: &'a Job<'a>,
+    call: &'a Call<'a>,
+    interactor: &'a Program,
+    tool_limits: Limits,
+    relay: &'a Relay,
+    solution: &'a Side,
+    tool: &'a Side,
+    state: State,
+}
+
+#[derive(Default)]
+struct State {
+    outcome: Option<Outcome>,
+    ruling: Option<Ruling>,
+    delivered: bool,
+    /// The interactor's stdin, while its end is held back.
+    held: Option<PipeWriter>,
+    /// The interactor was given the end of its input before it ruled.
+    released: bool,
+    flooded: Vec<Speaker>,
+    deadlocked: bool,
+    held_up: bool,
+}
+
+impl Referee<'_> {
+    fn stop_both(&self) {
+        self.solution.stop.store(true, SeqCst);
+        self.tool.stop.store(true, SeqCst);
+    }
+
+    /// Returns when both programs have ended.
+    fn follow(&mut self, events: &Receiver<Event>, cancelled: &dyn Fn() -> bool) -> io::Result<()> {
+        let (mut silence, mut traffic) = (0, SystemTime::UNIX_EPOCH);
+        let is_over = |state: &State, silence| {
+            state.outcome.is_some()
+                && state.ruling.is_some()
+                && (state.delivered || silence > LONGEST_HOLD)
+        };
+        while !is_over(&self.state, silence) {
+            match events.recv_timeout(TICK) {
+                Ok(event) => {
+                    self.take(event, silence)?;
+                    silence = 0;
+                }
+                Err(_) => silence += 1,
+            }
+            let before = std::mem::replace(&mut traffic, self.relay.record().last_traffic);
+            if traffic != before {
+                silence = 0;
+            }
+            if cancelled() {
+                self.stop_both();
+            }
+            self.steer(silence, traffic);
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, event: Event, silence: u32) -> io::Result<()> {
+        let state = &mut self.state;
+        match event {
+            Event::Solution(outcome) => {
+                state.held_up |= silence < SETTLED;
+                state.outcome = Some(outcome?);
+            }
+            Event::Interactor(outcome) => {
+                let mut outcome = outcome?;
+                outcome.shorten_paths(self.interactor);
+                state.held_up |= outcome.usage.cpu.is_none_or(|cpu| {
+                    cpu.0 + outcome.waited.unwrap_or_default().0 > self.job.limits.wall.0 / 10
+                });
+                let ruling = self
+                    .call
+                    .ruling("interactor", &outcome, &self.tool_limits, &[]);
+                if !ruling.lets_pass() {
+                    self.solution.stop.store(true, SeqCst);
+                }
+                state.ruling = Some(ruling);
+            }
+            Event::Delivered(stdin) => (state.delivered, state.held) = (true, Some(stdin)),
+            Event::Flooded(speaker) => {
+                state.flooded.push(speaker);
+                self.solution.stop.store(true, SeqCst);
+                self.tool
+                    .stop
+                    .fetch_or(speaker == Speaker::Interactor, SeqCst);
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends a wait that nothing else would.
+    fn steer(&mut self, silence: u32, traffic: SystemTime) {
+        let waits = |side: &Side, ticks: u32| silence >= ticks && side.waits_since(traffic);
+        let state = &self.state;
+        if state.ruling.is_some() {
+            return;
+        }
+        let flooded = state.flooded.contains(&Speaker::Solution);
+        let failed = state
+            .outcome
+            .as_ref()
+            .map(|outcome| flooded || verdict::of_run(outcome, &self.job.limits).is_some());
+        let release = match (failed, &state.held) {
+            (Some(true), Some(_)) if waits(self.tool, SETTLED) => return self.stop_both(),
+            (Some(false), Some(_)) => true,
+            // It has closed its stdout, and waits for a last word.
+            (None, Some(_)) if !flooded && waits(self.solution, SETTLED) => true,
+            (_, Some(_)) => silence >= LONGEST_HOLD,
+            (None, None) if waits(self.solution, DEADLOCKED) && waits(self.tool, DEADLOCKED) => {
+                self.state.deadlocked = true;
+                return self.stop_both();
+            }
+            (_, None) => false,
+        };
+        if release {
+            (self.state.held, self.state.released) = (None, true);
+        }
+    }
+}
+
+impl State {
+    fn blame(self, limits: &Limits) -> io::Result<(Outcome, Ruling)> {
+        let (Some(mut outcome), Some(ruling)) = (self.outcome, self.ruling) else {
+            return Err(io::Error::other("lost track of the dialogue"));
+        };
+        if self.flooded.contains(&Speaker::Solution) {
+            outcome.ending = Ending::Stopped(Cause::Output);
+        }
+        let ruling = match verdict::of_run(&outcome, limits) {
+            _ if self.flooded.contains(&Speaker::Interactor) => Ruling::new(
+                Verdict::Judge,
+                "the interactor failed: it printed without end".to_owned(),
+            ),
+            _ if self.deadlocked => Ruling::new(
+                Verdict::Time,
+                format!("it and the interactor each waited for the other; {FLUSH_HINT}"),
+            ),
+            _ if ruling.verdict == Verdict::Judge => ruling,
+            Some((Verdict::Skipped, _)) if !ruling.lets_pass() => ruling,
+            _ if !ruling.lets_pass() && ruling.verdict != Verdict::Skipped && !self.released => {
+                ruling
+            }
+            Some((verdict, words)) if outcome.ending == Ending::Stopped(Cause::Wall) => {
+                Ruling::new(verdict, format!("{words}; if it was waiting, {FLUSH_HINT}"))
+            }
+            Some(failure) => failure.into(),
+            None => ruling,
+        };
+        Ok((outcome, ruling))
+    }
+}

@@ -1,0 +1,62 @@
+//! The text of `grader.toml`, kept so that errors can point into it.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use crate::model::{Diagnostic, Place, Size, encoding, text};
+
+const LARGEST_FILE: Size = Size::mib(1);
+
+#[derive(Debug, Default)]
+pub struct ConfigFile {
+    pub path: PathBuf,
+    pub source: String,
+}
+
+impl ConfigFile {
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let error = |message: String| Diagnostic::new(message).path(path);
+        let bytes = read_bounded(path).map_err(|cause| {
+            error(format!("cannot read this file: {}", text::reason(&cause)))
+                .help("make it a readable text file; it may be empty")
+        })?;
+        if bytes.len() as u64 > LARGEST_FILE.0 {
+            return Err(error(format!("the file is larger than {LARGEST_FILE}"))
+                .help("it needs only what differs from the defaults"));
+        }
+        match String::from_utf8(encoding::clean(&bytes)) {
+            Ok(source) => Ok(Self {
+                path: path.to_owned(),
+                source,
+            }),
+            Err(cause) => {
+                let at = cause.utf8_error().valid_up_to();
+                let source = String::from_utf8_lossy(cause.as_bytes());
+                Err(error("the text is not UTF-8".to_owned())
+                    .place(Place::of(&source, at..at + 1))
+                    .help("save the file with the encoding UTF-8"))
+            }
+        }
+    }
+
+    /// An error that points at the bytes `span` of the file.
+    pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message)
+            .path(&self.path)
+            .place(Place::of(&self.source, span))
+    }
+}
+
+fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+    // Opening a FIFO would wait for ever.
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(LARGEST_FILE.0 + 1)
+        .read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

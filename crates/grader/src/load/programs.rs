@@ -1,0 +1,174 @@
+//! Finds a problem's solutions, its checker and its interactor.
+
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+
+use super::config::{ConfigFile, ProblemTable};
+use super::settings::{JudgingSettings, Overrides};
+use super::source::Finder;
+use crate::model::{Diagnostic, Judging, Solution, Source, Style, Tool, text};
+
+/// Where one problem's programs may be.
+pub struct Home<'a> {
+    /// The project's folder; else the user's.
+    pub root: &'a Path,
+    /// `problems/<id>`, if the problem is a project's.
+    pub own: Option<&'a Path>,
+    pub table: &'a ProblemTable,
+    pub file: &'a ConfigFile,
+    pub finder: Finder<'a>,
+}
+
+impl Home<'_> {
+    /// Those that `grader.toml` lists, else `crates/<id>`, else `problems/<id>/solution.*`.
+    pub fn solutions(&self, folder_name: &Path) -> Vec<Result<Solution, Diagnostic>> {
+        let id = text::name(folder_name.as_os_str());
+        let mut found: Vec<Result<Source, Diagnostic>> = Vec::new();
+        for entry in self.table.solutions.iter().flatten() {
+            let source = self.listed(entry, "solution");
+            found.push(match source.is_ok() && found.contains(&source) {
+                true => Err(self
+                    .file
+                    .error(
+                        entry.span(),
+                        format!("the solution `{}` is listed twice", entry.get_ref()),
+                    )
+                    .help("remove one of the two")),
+                false => source,
+            });
+        }
+        let in_crates = self.root.join(super::CRATES).join(folder_name);
+        match (&self.table.solutions, self.own) {
+            (None, _) if in_crates.exists() => found.push(sound(self.finder.identify(&in_crates))),
+            (None, Some(own)) => {
+                found.extend(self.finder.named(own, "solution").into_iter().map(sound))
+            }
+            _ => {}
+        }
+        if found.is_empty() {
+            found.push(Err(match self.table.solutions {
+                Some(_) => self.file.error(self.table.span.clone(), format!("`solutions` of `{id}` is empty")).help("list a solution, or set `skip = true`"),
+                None => Diagnostic::new(format!("problem `{id}` has no solution"))
+                    .path(self.root.join(super::TESTDATA).join(folder_name))
+                    .help(format!("add the crate crates/{id} or a source problems/{id}/solution.cpp (or .py, …), or list `solutions` under [problems.{id}] in grader.toml")),
+            }));
+        }
+        let solution = |source: Source| Solution {
+            name: self.name(&source),
+            source,
+        };
+        found
+            .into_iter()
+            .map(|source| source.map(solution))
+            .collect()
+    }
+
+    pub fn judging(
+        &self,
+        settings: &JudgingSettings,
+        flags: &Overrides,
+    ) -> Result<Judging, Diagnostic> {
+        let judging = Judging {
+            checker: self.tool("checker", &flags.checker, &self.table.checker)?,
+            interactor: self.tool("interactor", &flags.interactor, &self.table.interactor)?,
+            ..settings.judging()
+        };
+        let Some(interactor) = &judging.interactor else {
+            return Ok(judging);
+        };
+        let (conflict, fix) = match judging {
+            Judging {
+                input_file: None,
+                output_file: None,
+                checker: Some(_),
+                style: Style::Kattis,
+                ..
+            } => (
+                "a checker, by Kattis's convention",
+                "the interactor decides alone; remove the checker",
+            ),
+            Judging {
+                input_file: None,
+                output_file: None,
+                ..
+            } => return Ok(judging),
+            _ => (
+                "an `input_file` or an `output_file`",
+                "the dialogue goes through stdin and stdout; remove that setting",
+            ),
+        };
+        let error =
+            Diagnostic::new(format!("an interactive problem cannot have {conflict}")).help(fix);
+        Err(Diagnostic {
+            path: interactor.source.path().map(Into::into),
+            ..error
+        })
+    }
+
+    /// The one that a flag names, else `grader.toml`, else the one in the problem's folder.
+    fn tool(
+        &self,
+        what: &str,
+        flag: &Option<PathBuf>,
+        listed: &Option<Spanned<String>>,
+    ) -> Result<Option<Tool>, Diagnostic> {
+        let source = match (flag, listed) {
+            (Some(path), _) => sound(self.finder.identify(path))?,
+            (None, Some(entry)) => self.listed(entry, what)?,
+            (None, None) => match &self
+                .own
+                .map(|own| self.finder.named(own, what))
+                .unwrap_or_default()[..]
+            {
+                [] => return Ok(None),
+                [only] => sound(only.clone())?,
+                [first, second, ..] => {
+                    let error = Diagnostic::new(format!(
+                        "two {what}s: {} and {}",
+                        self.name(first),
+                        self.name(second)
+                    ));
+                    return Err(error.help(format!(
+                        "remove one, or choose with `{what}` in grader.toml"
+                    )));
+                }
+            },
+        };
+        Ok(Some(Tool {
+            name: self.name(&source),
+            source,
+        }))
+    }
+
+    /// A crate that `grader.toml` names is the project's own, wherever in the project it lies.
+    fn listed(&self, entry: &Spanned<String>, what: &str) -> Result<Source, Diagnostic> {
+        let path: PathBuf = self.root.join(entry.get_ref()).components().collect();
+        if !path.exists() {
+            let error = self.file.error(
+                entry.span(),
+                format!("the {what} `{}` does not exist", entry.get_ref()),
+            );
+            return Err(error.help("paths are relative to grader.toml"));
+        }
+        let finder = Finder {
+            workspace: Some(self.root),
+            ..self.finder
+        };
+        sound(finder.identify(&path)).map_err(|error| self.file.error(entry.span(), error.message))
+    }
+
+    fn name(&self, source: &Source) -> String {
+        source
+            .path()
+            .map(|path| text::relative(path, self.root))
+            .unwrap_or_default()
+    }
+}
+
+fn sound(source: Source) -> Result<Source, Diagnostic> {
+    match source {
+        Source::Invalid(path, why) => Err(Diagnostic::new(why).path(path)),
+        source => Ok(source),
+    }
+}

@@ -1,0 +1,149 @@
+//! Tells what kind of program a file or a folder is.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::{sniff, walk};
+use crate::model::{Code, Language, Languages, Source, text};
+
+/// Files of a folder that are looked at for its language.
+const MOST_SEEN: usize = 5000;
+/// `solution.md` and the like are about a program, and are not one.
+const DOCUMENTS: &[&str] = &["md", "txt", "pdf", "tex", "html", "rst"];
+
+#[derive(Clone, Copy)]
+pub struct Finder<'a> {
+    pub languages: &'a Languages,
+    pub include_dirs: &'a [PathBuf],
+    /// Crates under this folder are the project's own.
+    pub workspace: Option<&'a Path>,
+    /// The language of every source, whatever its name.
+    pub forced: Option<&'a Language>,
+}
+
+impl Finder<'_> {
+    pub fn identify(&self, path: &Path) -> Source {
+        self.kind(path).unwrap_or_else(|why| {
+            let name = text::name(path.file_name().unwrap_or(path.as_os_str()));
+            Source::Invalid(path.to_owned(), format!("{name} {why}"))
+        })
+    }
+
+    /// The programs in `folder` that are called `stem`, with any extension or none.
+    /// A source outranks the executable that was made of it.
+    pub fn named(&self, folder: &Path, stem: &str) -> Vec<Source> {
+        let is_named = |path: &PathBuf| {
+            let is_document = DOCUMENTS
+                .iter()
+                .any(|own| path.extension().is_some_and(|extension| extension == *own));
+            path.file_stem().is_some_and(|own| own == stem)
+                && !walk::is_litter(path)
+                && !is_document
+        };
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut found: Vec<Source> = entries
+            .map(|entry| entry.path())
+            .filter(is_named)
+            .map(|path| self.identify(&path))
+            .collect();
+        let rank = |source: &Source| match source {
+            Source::Invalid(..) => 2,
+            Source::Executable(_) => 1,
+            _ => 0,
+        };
+        let best = found.iter().map(rank).min();
+        found.retain(|source| Some(rank(source)) == best);
+        found.sort();
+        found
+    }
+
+    fn kind(&self, path: &Path) -> Result<Source, String> {
+        let metadata = fs::metadata(path)
+            .map_err(|cause| format!("cannot be read: {}", text::reason(&cause)))?;
+        let language = if metadata.is_dir() {
+            let real = |path: &Path| path.canonicalize().ok();
+            let is_own = self
+                .workspace
+                .and_then(real)
+                .zip(real(path))
+                .is_some_and(|(workspace, real)| real.starts_with(workspace));
+            if is_own && path.join("Cargo.toml").is_file() {
+                return Ok(Source::Crate(path.to_owned()));
+            }
+            self.of_folder(path)?
+        } else if !metadata.is_file() {
+            return Err("is not a regular file".to_owned());
+        } else {
+            match self.forced.or_else(|| self.of_file(path)) {
+                Some(language) if !sniff::is_compiled(path) => language,
+                _ if sniff::is_executable(path, &metadata) => {
+                    return Ok(Source::Executable(path.to_owned()));
+                }
+                _ => {
+                    return Err("is no program: its extension is of no known language (see --language), and it is not an executable (a script needs a #! line and `chmod +x`)".to_owned());
+                }
+            }
+        };
+        Ok(Source::Code(Code {
+            path: path.to_owned(),
+            language: language.name.clone(),
+            include_dirs: self.include_dirs.to_vec(),
+        }))
+    }
+
+    /// Among the languages of one extension, a `#!` line may choose.
+    fn of_file(&self, file: &Path) -> Option<&Language> {
+        let usual = self.languages.of_file(file)?;
+        let line = sniff::first_line(file)
+            .filter(|line| line.starts_with("#!"))
+            .unwrap_or_default();
+
+        let is_named = |other: &&Language| other.is_source(file) && line.contains(&other.name);
+        self.languages.0.iter().find(is_named).or(Some(usual))
+    }
+
+    fn of_folder(&self, folder: &Path) -> Result<&Language, String> {
+        let has_manifest = |language: &&Language| {
+            language
+                .manifest
+                .as_ref()
+                .is_some_and(|name| folder.join(name).is_file())
+        };
+        if let Some(language) = self
+            .forced
+            .or_else(|| self.languages.0.iter().find(has_manifest))
+        {
+            return Ok(language);
+        }
+        // For each language: whether it has a file called main, and how many files.
+        let mut claims: BTreeMap<&str, (bool, usize)> = BTreeMap::new();
+        let walk = WalkDir::new(folder).min_depth(1).into_iter();
+        for entry in walk
+            .filter_entry(|entry| !walk::is_litter(entry.path()))
+            .take(MOST_SEEN)
+            .flatten()
+        {
+            if let Some(language) = self.of_file(entry.path()) {
+                let claim = claims.entry(&language.name).or_default();
+                claim.0 |= entry
+                    .path()
+                    .file_stem()
+                    .is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
+                claim.1 += 1;
+            }
+        }
+        let best = claims.values().max().copied();
+        claims.retain(|_, claim| Some(*claim) == best);
+        match claims.into_keys().collect::<Vec<_>>()[..] {
+            [only] => self.languages.named(only).ok_or_else(String::new),
+            [] => Err("is no program: it holds no source of a known language".to_owned()),
+            ref several => Err(format!(
+                "mixes {}; name its starting file main, or use --language",
+                several.join(" and ")
+            )),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! How the sources of a language become a program. `docs/languages.md` explains each field.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::Allowance;
+
+#[derive(Clone, Debug, Default)]
+pub struct Language {
+    pub name: String,
+    pub extensions: Vec<String>,
+    pub headers: Vec<String>,
+    pub imports: Vec<String>,
+    pub manifest: Option<String>,
+    pub compile: Vec<String>,
+    pub run: Vec<String>,
+    pub flags: Vec<String>,
+    pub sanitize_flags: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub locate: Vec<String>,
+    pub needs: Vec<String>,
+    pub reads: Vec<String>,
+    pub probe: Option<String>,
+    pub install: Option<String>,
+    pub allowance: Allowance,
+}
+
+impl Language {
+    /// What its commands and `env` may hold, besides `Program::AMOUNTS`.
+    pub const PLACEHOLDERS: [&str; 9] = [
+        "{main}",
+        "{sources}",
+        "{flags}",
+        "{out}",
+        "{binary}",
+        "{class}",
+        "{include}",
+        "{deps}",
+        "{cache}",
+    ];
+
+    pub fn is_source(&self, file: &Path) -> bool {
+        has_extension(file, &self.extensions)
+    }
+
+    pub fn is_header(&self, file: &Path) -> bool {
+        has_extension(file, &self.headers)
+    }
+
+    pub fn uses(&self, placeholder: &str) -> bool {
+        let commands = [&self.compile, &self.run, &self.flags];
+        let mut words = commands.into_iter().flatten().chain(self.env.values());
+        words.any(|word| word.contains(placeholder))
+    }
+}
+
+fn has_extension(file: &Path, extensions: &[String]) -> bool {
+    let own = file.extension().unwrap_or_default();
+    extensions
+        .iter()
+        .any(|known| own.eq_ignore_ascii_case(known))
+}
+
+/// Where two claim an extension, the earlier has it.
+#[derive(Clone, Debug, Default)]
+pub struct Languages(pub Vec<Language>);
+
+impl Languages {
+    pub fn named(&self, name: &str) -> Option<&Language> {
+        self.0.iter().find(|language| language.name == name)
+    }
+
+    /// An extension in its exact letter case comes first: `.C` is C++, and `.c` is C.
+    pub fn of_file(&self, file: &Path) -> Option<&Language> {
+        let own = file.extension()?;
+        let plain = || self.0.iter().filter(|language| language.manifest.is_none());
+        plain()
+            .find(|language| {
+                language
+                    .extensions
+                    .iter()
+                    .any(|known| own == known.as_str())
+            })
+            .or_else(|| plain().find(|language| language.is_source(file)))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|language| language.name.as_str())
+    }
+}

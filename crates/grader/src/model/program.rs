@@ -1,0 +1,133 @@
+//! Programs: as the user gives them, and ready to be started.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use super::{Limits, Size, Time};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Source {
+    /// A crate of the project's own, which is trusted and built where it lies.
+    Crate(PathBuf),
+    Executable(PathBuf),
+    Code(Code),
+    Command(Command),
+    /// Something that is no program, and why not.
+    Invalid(PathBuf, String),
+}
+
+/// A source file, or a folder that is one program.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Code {
+    pub path: PathBuf,
+    pub language: String,
+    pub include_dirs: Vec<PathBuf>,
+}
+
+/// The words of `--command`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Command {
+    pub words: Vec<String>,
+    /// Where the paths among them start.
+    pub base: PathBuf,
+}
+
+impl Source {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Crate(path) | Self::Executable(path) | Self::Invalid(path, _) => Some(path),
+            Self::Code(code) => Some(&code.path),
+            Self::Command(_) => None,
+        }
+    }
+}
+
+/// Something ready to be started.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub path: PathBuf,
+    /// These and the values of `env` may hold the `Program::AMOUNTS`.
+    pub arguments: Vec<OsString>,
+    pub env: Vec<(OsString, OsString)>,
+    pub grants: Grants,
+    pub allowance: Allowance,
+    /// The folder with the copy of its sources.
+    pub source_folder: Option<PathBuf>,
+    pub sources: Vec<PathBuf>,
+}
+
+/// What a program may use in the sandbox, besides itself and the system.
+#[derive(Clone, Debug, Default)]
+pub struct Grants {
+    pub read: Vec<PathBuf>,
+    /// Folders in which it may see the names.
+    pub list: Vec<PathBuf>,
+    pub write: Vec<PathBuf>,
+}
+
+impl Grants {
+    pub fn extend(&mut self, other: Self) {
+        self.read.extend(other.read);
+        self.list.extend(other.list);
+        self.write.extend(other.write);
+    }
+}
+
+/// How much more than a problem's limits a program gets, for its language's sake.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    pub time_multiplier: f64,
+    pub memory_multiplier: u64,
+    pub extra_memory: Size,
+}
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self {
+            time_multiplier: 1.0,
+            memory_multiplier: 1,
+            extra_memory: Size(0),
+        }
+    }
+}
+
+impl Allowance {
+    pub fn applied_to(&self, limits: Limits) -> Limits {
+        let longer = |time: Time| Time(time.0.mul_f64(self.time_multiplier));
+        Limits {
+            cpu: longer(limits.cpu),
+            wall: longer(limits.wall),
+            memory: Size(limits.memory.0 * self.memory_multiplier + self.extra_memory.0),
+            output: limits.output,
+        }
+    }
+}
+
+impl Program {
+    /// The placeholders that depend on the limits of a run.
+    pub const AMOUNTS: [&str; 2] = ["{heap_mib}", "{stack_kib}"];
+    /// The JVM starts with no smaller heap than this, and no larger stack.
+    const SMALLEST_HEAP: Size = Size::mib(32);
+    const LARGEST_STACK: Size = Size::mib(1024);
+
+    pub fn executable(path: PathBuf) -> Self {
+        Self {
+            path,
+            ..Self::default()
+        }
+    }
+
+    /// `word` with its amounts filled in. `limits` include the allowance.
+    pub fn filled(&self, word: &OsStr, limits: &Limits) -> OsString {
+        let Some(text) = word.to_str().filter(|text| text.contains('{')) else {
+            return word.to_owned();
+        };
+        // A quarter of the extra memory is the collector's room; the rest is the runtime's own.
+        let runtime = self.allowance.extra_memory.0 / 4 * 3;
+        let heap = Size(limits.memory.0.saturating_sub(runtime)).max(Self::SMALLEST_HEAP);
+        let stack = heap.min(Self::LARGEST_STACK);
+        text.replace(Self::AMOUNTS[0], &(heap.0 >> 20).to_string())
+            .replace(Self::AMOUNTS[1], &stack.kib().to_string())
+            .into()
+    }
+}

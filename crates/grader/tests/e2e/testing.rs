@@ -1,0 +1,276 @@
+//! `grader test`: finding cases with no project, commands, and the matrix.
+
+use crate::support::{Project, Ran};
+
+/// A folder with a solution, `echo`, that prints its input.
+fn folder() -> Project {
+    let folder = Project::none();
+    folder.script("echo", "exec cat");
+    folder
+}
+
+#[test]
+fn cases_are_found_beside_the_solution_and_in_the_usual_folders() {
+    let folder = folder();
+    folder.run("test echo").exits(2).complains(&[
+        "no cases found; looked in ./, and in test/, tests/, testdata/",
+        "--data",
+    ]);
+    for path in ["1", "test/2", "tests/deep/3", "testdata/4", "elsewhere/5"] {
+        folder.pair(path, "x", "x");
+    }
+    let found = [
+        "project/main/1 AC",
+        "project/test/2 AC",
+        "project/testdata/4 AC",
+        "project/tests/deep/3 AC",
+    ];
+    assert_eq!(folder.report("test echo").exits(0).verdicts(), found);
+    assert_eq!(folder.report("-C .. test project/echo").verdicts(), found);
+    assert_eq!(
+        folder.report("test echo --data elsewhere").verdicts(),
+        ["elsewhere/main/5 AC"]
+    );
+    assert_eq!(
+        folder.report("test echo --case 2 --case tests").verdicts(),
+        [found[1], found[3]]
+    );
+    folder
+        .run("test echo --case 9")
+        .exits(2)
+        .complains(&["matches no case"]);
+    folder
+        .run("test ehco")
+        .exits(2)
+        .complains(&["no such solution"]);
+    folder
+        .run("test echo --data echo")
+        .exits(2)
+        .complains(&["neither a folder nor a zip"]);
+}
+
+#[test]
+fn a_working_folder_may_be_untidy_but_an_input_needs_its_answer() {
+    let folder = folder();
+    folder
+        .pair("1", "x", "scratch")
+        .write("1.ans", "x")
+        .write("old.out", "")
+        .write("notes.txt", "")
+        .write("out/A.class", "");
+    folder
+        .install("/bin/true".as_ref(), "a.out")
+        .install("/bin/true".as_ref(), "2");
+    let ran = folder
+        .report("test echo")
+        .exits(0)
+        .complains(&["warning: no input file", "old.out"]);
+    assert_eq!(
+        (
+            ran.verdicts().len(),
+            ran.json()["warnings"].as_array().unwrap().len()
+        ),
+        (1, 1),
+        "{ran}"
+    );
+    folder
+        .write("3.in", "")
+        .run("test echo")
+        .exits(2)
+        .complains(&["no answer file", "3.in"]);
+}
+
+#[test]
+fn each_program_of_a_contest_folder_gets_its_own_cases() {
+    let folder = Project::none();
+    for name in ["a", "b", "c"] {
+        folder.write(
+            format!("{name}.rs"),
+            format!("fn main() {{ print!(\"{name}\") }}"),
+        );
+    }
+    folder
+        .pair("a1", "", "a")
+        .pair("b1", "", "b")
+        .write("d1.in", "");
+    assert_eq!(
+        folder.report("test a.rs b.rs").exits(0).verdicts(),
+        ["a/main/a1 AC", "b/main/b1 AC"]
+    );
+    folder
+        .run("test a.rs")
+        .exits(0)
+        .prints(&["left out 2 cases"]);
+    std::fs::remove_file(folder.path("d1.in")).unwrap();
+    folder
+        .run("test c.rs")
+        .exits(2)
+        .complains(&["no cases for c.rs"]);
+}
+
+#[test]
+fn a_class_is_graded_on_the_teachers_cases() {
+    let folder = Project::none();
+    folder
+        .pair("tests/1", "x", "x")
+        .script("ana/sol", "echo y")
+        .pair("ana/1", "", "y")
+        .script("bo/sol", "exec cat");
+    assert_eq!(
+        folder.report("test ana/sol bo/sol").results(),
+        ["ana/sol WA", "bo/sol AC"]
+    );
+}
+
+#[test]
+fn a_problem_of_the_project_brings_its_settings() {
+    let project = Project::new();
+    project
+        .case("p/s/1", "X", "x")
+        .case("q/s/1", "X", "x")
+        .config("[problems.p]\nignore_case = true");
+    project.script("mine", "exec cat").script("p", "exec cat");
+    for words in ["mine --problem p", "mine --data testdata/p/s", "p"] {
+        assert_eq!(
+            project.report(&format!("test {words}")).exits(0).verdicts(),
+            ["p/s/1 AC"]
+        );
+    }
+    project.run("test mine --problem q").exits(1);
+    project
+        .run("test mine")
+        .exits(2)
+        .complains(&["--problem: p, q"]);
+    project
+        .run("test mine --problem z")
+        .exits(2)
+        .complains(&["no problem `z`"]);
+}
+
+#[test]
+fn a_command_is_split_with_no_shell_and_reads_only_what_it_names() {
+    let folder = Project::none();
+    folder
+        .pair("1", "", "$HOME; x")
+        .write("my sol.sh", "echo \"$1\" x")
+        .write("table", "$HOME; x");
+    let command = |line: &str, flags: &str| {
+        Ran::of(folder.command(&format!("test {flags} --command")).arg(line))
+    };
+    command("sh 'my sol.sh' '$HOME;'", "").exits(0);
+    command("no-such-program", "")
+        .exits(2)
+        .complains(&["neither a file nor on the PATH"]);
+    command("sh 'open", "")
+        .exits(2)
+        .complains(&["never closed"]);
+
+    let root = folder.root.display();
+    folder
+        .write("table.sh", format!("cat {root}/table"))
+        .write("peek.sh", format!("cat {root}/1.out"));
+    command("sh table.sh", "")
+        .exits(1)
+        .prints(&["rerun   grader test --command 'sh table.sh' --case main/1"]);
+    command("sh table.sh", "--allow-read table").exits(0);
+    command("sh table.sh .", "").exits(0);
+    command("sh peek.sh . ", "--allow-read .")
+        .exits(1)
+        .prints(&["Permission denied"]);
+    command("cat 1.out", "").exits(1);
+    command("sh peek.sh", "--sandbox off").exits(0);
+}
+
+#[test]
+fn two_hundred_solutions_are_one_matrix() {
+    let folder = Project::none();
+    folder
+        .pair("tests/easy/1", "1", "1")
+        .pair("tests/hard/1", "2", "2")
+        .script("good", "exec cat")
+        .script("bad", "echo 1");
+    let mut names = String::new();
+    for number in 0..199 {
+        let name = format!("a-student-with-a-very-long-name-that-would-never-fit-{number}");
+        std::fs::hard_link(
+            folder.path(if number == 7 { "bad" } else { "good" }),
+            folder.path(&name),
+        )
+        .unwrap();
+        names += &format!(" {name}");
+    }
+    let ran = folder
+        .write("essay.pdf", "%PDF")
+        .run(&format!("test {names} essay.pdf"))
+        .exits(1);
+    let rows: Vec<Vec<&str>> = ran
+        .stdout
+        .lines()
+        .map(|line| line.split_whitespace().collect())
+        .collect();
+    let row = |ending: &str| {
+        rows.iter()
+            .rfind(|row| row.first().is_some_and(|name| name.ends_with(ending)))
+            .unwrap()
+    };
+    assert_eq!(row("-7")[1..5], ["WA", "AC", "WA", "1/2"]);
+    assert_eq!(row("essay.pdf")[1..5], ["CE", "CE", "CE", "0/2"]);
+    assert_eq!(
+        row("project")[1..4],
+        ["Verdict", "tests/easy", "tests/hard"]
+    );
+    let mut matrix = ran
+        .stdout
+        .lines()
+        .skip_while(|line| !line.starts_with("project"));
+    assert!(matrix.all(|line| line.chars().count() <= 80));
+    assert_eq!(ran.stdout.matches("Verdict").count(), 5);
+    ran.prints(&["FAILED  198/200 solutions accepted (1 WA, 1 CE)"]);
+}
+
+#[test]
+fn a_report_never_takes_the_place_of_a_source() {
+    let folder = folder();
+    folder.pair("1", "", "").write("a.rs", "precious");
+    folder
+        .run("test --json a.rs echo")
+        .exits(2)
+        .complains(&["would write over a source"]);
+    assert_eq!(std::fs::read(folder.path("a.rs")).unwrap(), b"precious");
+}
+
+#[test]
+fn named_files_stand_for_stdin_and_stdout() {
+    let folder = Project::none();
+    folder
+        .pair("1", "x\r\n", "x")
+        .script("right", "cat task.in > task.out")
+        .script("stdin", "cat > task.out")
+        .script("stdout", "cat task.in")
+        .script(
+            "link",
+            &format!("ln -s {}/1.out task.out", folder.root.display()),
+        )
+        .script("fifo", "mkfifo task.out")
+        .script("flood", "head -c 2M /dev/zero > task.out");
+    let ran = folder.report("test right stdin stdout link fifo flood --input-file task.in --output-file task.out --output-limit 1");
+    assert_eq!(
+        ran.results(),
+        [
+            "right AC",
+            "stdin WA",
+            "stdout WA",
+            "link WA",
+            "fifo WA",
+            "flood OLE"
+        ]
+    );
+    ran.prints(&[
+        "it printed to stdout, but the output must go to task.out",
+        "it did not write task.out",
+    ]);
+    folder
+        .run("test right --output-file ../x")
+        .exits(2)
+        .complains(&["with no folder"]);
+}
