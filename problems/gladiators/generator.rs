@@ -8,13 +8,15 @@
 //! | `uniform` | uniform from 0 to `MAX` |
 //! | `log` | log-uniform: every bit length is about as likely |
 //! | `equal` | all `MAX` |
+//! | `lasting` | four who fight for 1.8 million rounds if `MAX` is 10¹⁸, and the rest dead |
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-const USAGE: &str = "generator SEED [uniform|log|equal N K MAX]
+const USAGE: &str = "generator SEED [uniform|log|equal|lasting N K MAX]
 with 2 <= N <= 10^5, 1 <= K <= 10^18 and MAX <= 10^18";
 const E18: u64 = 10u64.pow(18);
+const LASTING: [u64; 4] = [1, 1_817_119, 1_650_961_638_640, E18];
 
 /// A 64-bit linear congruential generator with a scrambled output. It is spelt
 /// out here so that a seed gives the same bytes with every toolchain.
@@ -37,7 +39,8 @@ impl Rng {
     }
 }
 
-fn vitality(rng: &mut Rng, shape: &str, max: u64) -> Option<u64> {
+/// The vitality in place `i`.
+fn vitality(rng: &mut Rng, shape: &str, i: u64, max: u64) -> Option<u64> {
     match shape {
         "uniform" => Some(rng.between(0, max)),
         "log" => {
@@ -45,6 +48,7 @@ fn vitality(rng: &mut Rng, shape: &str, max: u64) -> Option<u64> {
             Some(rng.between(high.div_ceil(2), high))
         }
         "equal" => Some(max),
+        "lasting" => Some(LASTING.get(i as usize).map_or(0, |&value| value.min(max))),
         _ => None,
     }
 }
@@ -53,7 +57,7 @@ fn case(rng: &mut Rng, shape: &str, n: u64, k: u64, max: u64) -> Option<String> 
     if !((2..=100_000).contains(&n) && (1..=E18).contains(&k) && max <= E18) {
         return None;
     }
-    let row: Option<Vec<u64>> = (0..n).map(|_| vitality(rng, shape, max)).collect();
+    let row: Option<Vec<u64>> = (0..n).map(|i| vitality(rng, shape, i, max)).collect();
     Some(line(&[n, k]) + &line(&row?))
 }
 

@@ -1,0 +1,128 @@
+//! Checks an input for `envelopes` on stdin. Every suite has the same bounds, so
+//! `--group SUITE` changes nothing. Exits with 0 if the input is valid; otherwise
+//! names the line and the fault, and exits with 1.
+//!
+//! The layout is stricter than what a solution has to read: single spaces, no leading
+//! zeros, and a line break after `n k` and after the amounts. The one exception
+//! is an input flattened as the published samples are, with no line break at all.
+//! Line breaks are all LF or all CRLF.
+
+use std::io::{self, Read};
+use std::ops::RangeInclusive;
+use std::process::ExitCode;
+
+fn validate(input: &mut Input) -> Result<(), String> {
+    loop {
+        let n = input.number("n", 0..=500_000)?;
+        if n == 0 {
+            return end_marker(input);
+        }
+        input.separator(" ")?;
+        input.number("k", 1..=n.min(200_000))?;
+        input.end_line()?;
+
+        for i in 0..n {
+            if i > 0 {
+                input.separator(" ")?;
+            }
+            input.number("an amount", 1..=u64::MAX)?;
+        }
+        input.end_line()?;
+        if input.rest.is_empty() {
+            return Ok(());
+        }
+    }
+}
+
+/// What follows the first 0 of `0 0`, or a lone `0`.
+fn end_marker(input: &mut Input) -> Result<(), String> {
+    if input.separator(" ").is_ok() {
+        input.number("the end marker's k", 0..=0)?;
+    }
+    input.end_line()?;
+    input.end()
+}
+
+/// What is left of the input, and where it starts.
+struct Input<'a> {
+    rest: &'a [u8],
+    line: usize,
+    /// What follows the last number of a line: a space, if the input is flattened.
+    line_end: &'static str,
+}
+
+impl<'a> Input<'a> {
+    fn new(text: &'a [u8]) -> Self {
+        let line_end = match text.iter().position(|&byte| byte == b'\n') {
+            Some(end) if text[..end].ends_with(b"\r") => "\r\n",
+            Some(_) => "\n",
+            None => " ",
+        };
+        Self {
+            rest: text,
+            line: 1,
+            line_end,
+        }
+    }
+
+    fn unexpected(&self, wanted: &str) -> String {
+        match self.rest.first() {
+            Some(byte) => format!("expected {wanted}, found '{}'", byte.escape_ascii()),
+            None => format!("expected {wanted}, found the end of the input"),
+        }
+    }
+
+    fn number(&mut self, name: &str, bounds: RangeInclusive<u64>) -> Result<u64, String> {
+        let length = self.rest.iter().take_while(|b| b.is_ascii_digit()).count();
+        let (digits, rest) = self.rest.split_at(length);
+        match digits {
+            [] => return Err(self.unexpected(name)),
+            [b'0', _, ..] => return Err(format!("{name} has a leading zero")),
+            _ => self.rest = rest,
+        }
+        let (low, high) = bounds.into_inner();
+        match String::from_utf8_lossy(digits).parse() {
+            Ok(value) if (low..=high).contains(&value) => Ok(value),
+            Ok(value) => Err(format!("{name} is {value}, not from {low} to {high}")),
+            Err(_) => Err(format!("{name} is above {high}")),
+        }
+    }
+
+    fn separator(&mut self, text: &str) -> Result<(), String> {
+        let Some(rest) = self.rest.strip_prefix(text.as_bytes()) else {
+            return Err(self.unexpected(&format!("'{}'", text.escape_default())));
+        };
+        self.rest = rest;
+        Ok(())
+    }
+
+    fn end_line(&mut self) -> Result<(), String> {
+        match (self.line_end, self.rest) {
+            (" ", []) => Ok(()),
+            (" ", [b' ']) => Err("a space ends the input".into()),
+            (" ", _) => self.separator(" "),
+            _ => self.separator(self.line_end).map(|()| self.line += 1),
+        }
+    }
+
+    fn end(&self) -> Result<(), String> {
+        match self.rest {
+            [] => Ok(()),
+            _ => Err(self.unexpected("the end of the input")),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let mut text = Vec::new();
+    let read = io::stdin().read_to_end(&mut text);
+    let mut input = Input::new(&text);
+    let outcome = read
+        .map_err(|error| error.to_string())
+        .and_then(|_| validate(&mut input));
+    if let Err(fault) = outcome {
+        eprintln!("line {}: {fault}", input.line);
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}
