@@ -1,11 +1,12 @@
 //! An online judge on your own machine.
 //!
 //! Each module is a layer, and uses only those after it in this list: `cli`,
-//! `report`, `judge`, `load`, `build`, `exec`, `model`.
+//! `report`, `author`, `judge`, `load`, `build`, `exec`, `model`.
 
 // Parts of `exec` and `model` serve only the native runner.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 
+mod author;
 mod build;
 mod cli;
 mod exec;

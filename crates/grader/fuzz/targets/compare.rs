@@ -30,6 +30,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         mode: [Mode::Tokens, Mode::Lines, Mode::Exact][usize::from(settings >> 2) % 3],
         tolerance: Tolerance((settings & 1 != 0).then_some(1e-3)),
         ignore_case: settings & 2 != 0,
+        foreign: None,
     };
     let pieces = [pieces & 15, pieces >> 4].map(|size| usize::from(size) + 1);
     compare::oracle::check(&answer, &output, &rules, pieces);

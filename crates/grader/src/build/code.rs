@@ -9,7 +9,7 @@ use std::{env, fs, io, process};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::compile::{Compiled, Compiler, OUT};
+use super::compile::{Compiled, Compiler, OUT, STOPPED};
 use super::freshness::stamp;
 use super::stage::Stage;
 use super::template::Values;
@@ -17,7 +17,7 @@ use super::toolchain::Toolchain;
 use super::{BuildError, Built, Options, java};
 use crate::exec::{Launcher, Purpose, Runner};
 use crate::model::{
-    Allowance, Code, Diagnostic, Language, Layer, Program, SandboxMode, Size, Time, text,
+    Allowance, Code, Diagnostic, Language, Layer, Program, SandboxMode, Size, Source, Time, text,
 };
 
 const LIMIT: Time = Time::from_millis(60_000);
@@ -27,7 +27,7 @@ const RECORD: &str = "record.json";
 pub type Slot<'a> = Option<Box<dyn Runner + 'a>>;
 
 pub struct Builder<'a> {
-    options: &'a Options<'a>,
+    pub options: Options<'a>,
     toolchains: BTreeMap<&'a str, OnceLock<Result<Toolchain, Diagnostic>>>,
     launcher: OnceLock<Result<Launcher, String>>,
 }
@@ -42,7 +42,7 @@ struct Record {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(options: &'a Options<'a>) -> Self {
+    pub fn new(options: Options<'a>) -> Self {
         let names = options.languages.names();
         Self {
             options,
@@ -51,10 +51,32 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn build<'b>(&'b self, code: &Code, sanitize: bool, slot: &mut Slot<'b>) -> Built {
-        let language = self.options.languages.named(&code.language);
-        let language = language
-            .ok_or_else(|| Diagnostic::new(format!("unknown language `{}`", code.language)))?;
+    /// The error, if this machine has no toolchain for `source`.
+    pub fn lacks(&self, source: &Source) -> Option<Diagnostic> {
+        let Source::Code(code) = source else {
+            return None;
+        };
+        self.language(code)
+            .and_then(|language| self.toolchain(language))
+            .err()
+    }
+
+    fn language(&self, code: &Code) -> Result<&'a Language, Diagnostic> {
+        let name = &code.language;
+        self.options.languages.named(name).ok_or_else(|| {
+            Diagnostic::new(format!("the language `{name}` is not known"))
+                .help(format!("define it under [languages.{name}] in grader.toml"))
+        })
+    }
+
+    fn toolchain(&self, language: &Language) -> Result<&Toolchain, Diagnostic> {
+        let found =
+            self.toolchains[language.name.as_str()].get_or_init(|| Toolchain::find(language));
+        found.as_ref().map_err(Clone::clone)
+    }
+
+    pub(super) fn build<'b>(&'b self, code: &Code, sanitize: bool, slot: &mut Slot<'b>) -> Built {
+        let language = self.language(code)?;
         let fault = |words: &str| BuildError::Compile(format!("error: {words}\n"));
         let compiler = self.compiler(code, language, sanitize)?;
         let mut stage =
@@ -66,7 +88,7 @@ impl<'a> Builder<'a> {
             )));
         }
         if language.uses("{class}") {
-            java::name_files_for_classes(&mut stage);
+            java::prepare(&mut stage);
         }
         let entry = self.entry(&compiler, &stage, slot).map_err(|cause| {
             Diagnostic::new(format!("cannot build this: {}", text::reason(&cause)))
@@ -102,13 +124,10 @@ impl<'a> Builder<'a> {
             cache,
             limit,
             ..
-        } = self.options;
-        let toolchain =
-            self.toolchains[language.name.as_str()].get_or_init(|| Toolchain::find(language));
-        let toolchain = toolchain.as_ref().map_err(Clone::clone)?;
-        // A manifest can have the build run any code.
-        let trusted = language.manifest.is_some() && conditions.sandbox == SandboxMode::Off;
-        if language.manifest.is_some() && !trusted && !conditions.has(Layer::Landlock) {
+        } = &self.options;
+        let toolchain = self.toolchain(language)?;
+        let trusted = language.runs_code && conditions.sandbox == SandboxMode::Off;
+        if language.runs_code && !trusted && !conditions.has(Layer::Landlock) {
             let error = Diagnostic::new(
                 "building this would run its code, and there is no sandbox for that here",
             );
@@ -163,7 +182,7 @@ impl<'a> Builder<'a> {
             outside = match compiler.run(stage, runner, draft.path())? {
                 Compiled::Done(outside) => outside,
                 Compiled::Failed(log) => {
-                    return blame(compiler, log, runner, draft.path()).map(Err);
+                    return blame(compiler, stage.explain(log), runner, draft.path()).map(Err);
                 }
                 Compiled::Killed(log) => {
                     let error = Diagnostic::new("the compiler was killed")
@@ -193,7 +212,7 @@ impl<'a> Builder<'a> {
             conditions,
             private,
             ..
-        } = self.options;
+        } = &self.options;
         let launcher = self.launcher.get_or_init(|| {
             match Launcher::new(
                 conditions.runner,
@@ -201,7 +220,7 @@ impl<'a> Builder<'a> {
                 Purpose::Building,
                 private,
             ) {
-                Ok(launcher) if launcher.conditions() == *conditions => Ok(launcher),
+                Ok(launcher) if launcher.conditions() == conditions => Ok(launcher),
                 Ok(_) => Err("a part of the sandbox is no longer available".to_owned()),
                 Err(cause) => Err(text::reason(&cause)),
             }
@@ -230,10 +249,10 @@ fn key(compiler: &Compiler, stage: &Stage, confined: bool) -> blake3::Hash {
     let once = trusted.then(|| (SystemTime::now(), process::id()));
     let recipe = (
         env!("CARGO_PKG_VERSION"),
-        &language.compile,
+        (&language.compile, &language.dialects),
         flags,
         &language.env,
-        tools,
+        (tools, &toolchain.identity),
         confined,
         once,
     );
@@ -276,7 +295,7 @@ fn blame(
 ) -> io::Result<BuildError> {
     let language = compiler.language;
     if let Some((probe, extension)) = language.probe.as_ref().zip(language.extensions.first())
-        && !log.starts_with("error: the compiler did not finish")
+        && !log.starts_with(&format!("{STOPPED} did not finish"))
     {
         let stage = Stage::of_text(Path::new("Main").with_extension(extension), probe);
         match compiler.run(&stage, runner, scratch)? {
@@ -324,7 +343,20 @@ fn program(compiler: &Compiler, stage: &Stage, entry: &Path) -> Result<Program, 
         values = values.with("{class}", [class]);
     }
     if language.uses("{binary}") {
-        let made: Vec<PathBuf> = products(entry).map(|file| file.into_path()).collect();
+        let mut made: Vec<PathBuf> = products(entry).map(|file| file.into_path()).collect();
+        // Of several, it is the one that the manifest names.
+        let manifest = language
+            .manifest
+            .as_ref()
+            .and_then(|name| stage.files.get(&stage.home.join(name)));
+        if let Some(manifest) = manifest
+            .filter(|_| made.len() > 1)
+            .map(|bytes| String::from_utf8_lossy(bytes).replace('\'', "\""))
+        {
+            made.retain(|file| {
+                manifest.contains(&format!("{:?}", file.file_stem().unwrap_or_default()))
+            });
+        }
         match &made[..] {
             [only] => values = values.with("{binary}", [only]),
             _ => return Err("the build must make exactly one program"),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::toolchain::{self, Toolchain};
 use super::{Built, Options};
-use crate::model::{Command, Diagnostic, Program};
+use crate::model::{Command, Diagnostic, Language, Program};
 
 pub fn program(command: &Command, options: &Options) -> Built {
     let (first, rest) = command
@@ -19,15 +19,25 @@ pub fn program(command: &Command, options: &Options) -> Built {
     // A language knows the way past a version manager's shim.
     let mut languages = options.languages.0.iter();
     let known = languages.find_map(|language| {
-        let word = language
-            .run
-            .first()
-            .filter(|word| word.split('|').next() == Some(first))?;
+        let word = language.run.first()?;
+        let bare = first.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+        word.split('|')
+            .find(|name| name == first || *name == bare)?;
+        let mut own = Language {
+            run: vec![first.clone()],
+            compile: Vec::new(),
+            ..language.clone()
+        };
+        own.locate
+            .iter_mut()
+            .filter(|own| *own == word)
+            .for_each(|own| own.clone_from(first));
         let Toolchain {
             mut programs,
             reads,
-        } = Toolchain::find(language).ok()?;
-        Some((programs.remove(word)?, reads))
+            ..
+        } = Toolchain::find(&own).ok()?;
+        Some((programs.remove(first)?, reads))
     });
     let path = match known {
         Some((path, runtime)) => {

@@ -15,6 +15,8 @@ use crate::model::{Grants, Language, Limits, Program, Size, Time};
 
 /// The folder for what the compiler makes.
 pub const OUT: &str = "out";
+/// How the log starts when the compiler did not end by its own choice.
+pub const STOPPED: &str = "error: the compiler";
 const DEPS: &str = "deps";
 const MEMORY: Size = Size::mib(2048);
 const FILES: Size = Size::mib(512);
@@ -43,9 +45,30 @@ pub enum Compiled {
 }
 
 impl Compiler<'_> {
-    /// What it makes goes to `OUT` in `destination`.
+    /// What it makes goes to `OUT` in `destination`. If no dialect compiles, the log is the first's.
     pub fn run(
         &self,
+        stage: &Stage,
+        runner: &mut dyn Runner,
+        destination: &Path,
+    ) -> io::Result<Compiled> {
+        let mut dialects = self.language.dialects.iter();
+        let first = self.run_as(dialects.next(), stage, runner, destination)?;
+        if matches!(&first, Compiled::Failed(log) if !log.starts_with(STOPPED)) {
+            for dialect in dialects {
+                if let done @ Compiled::Done(_) =
+                    self.run_as(Some(dialect), stage, runner, destination)?
+                {
+                    return Ok(done);
+                }
+            }
+        }
+        Ok(first)
+    }
+
+    fn run_as(
+        &self,
+        dialect: Option<&String>,
         stage: &Stage,
         runner: &mut dyn Runner,
         destination: &Path,
@@ -54,7 +77,7 @@ impl Compiler<'_> {
         let top = folder.path();
         let given = stage.write_to(top)?;
         fs::create_dir(top.join(OUT))?;
-        let program = self.program(stage, top);
+        let program = self.program(dialect, stage, top);
         let limits = Limits {
             cpu: self.limit,
             wall: self.limit,
@@ -80,7 +103,7 @@ impl Compiler<'_> {
         let said = String::from_utf8_lossy(&said)
             .replace(&format!("{}/", home.components().as_path().display()), "")
             .replace(&format!("{}/", top.display()), "");
-        let stopped = |why: String| Compiled::Failed(format!("error: the compiler {why}\n{said}"));
+        let stopped = |why: String| Compiled::Failed(format!("{STOPPED} {why}\n{said}"));
         Ok(match outcome.ending {
             Ending::Exited(0) => {
                 copy_products(&top.join(OUT), &destination.join(OUT))?;
@@ -114,7 +137,7 @@ impl Compiler<'_> {
         })
     }
 
-    fn program(&self, stage: &Stage, top: &Path) -> Program {
+    fn program(&self, dialect: Option<&String>, stage: &Stage, top: &Path) -> Program {
         // No name may pass for an option, or for a file of options.
         let word = |source: &PathBuf| match source.as_os_str().as_encoded_bytes().first() {
             Some(b'-' | b'@') => Path::new(".").join(source),
@@ -126,7 +149,16 @@ impl Compiler<'_> {
             .with("{out}", [top.join(OUT)])
             .with("{include}", [top.join(INCLUDE)])
             .with("{deps}", [top.join(DEPS)])
-            .with("{cache}", &self.shared);
+            .with("{cache}", &self.shared)
+            .with(
+                "{dialect}",
+                dialect.filter(|word| {
+                    !self
+                        .flags
+                        .iter()
+                        .any(|flag| flag.split('=').next() == word.split('=').next())
+                }),
+            );
         let flags = values.command(&self.flags);
         let values = values.with("{flags}", flags);
         let mut words = values.command(&self.language.compile);

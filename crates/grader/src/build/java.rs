@@ -1,5 +1,6 @@
 //! Java's two rules on names: a public class names its file, and a class starts the program.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,8 +10,21 @@ use walkdir::WalkDir;
 use super::stage::Stage;
 use crate::model::text;
 
-/// Gives each source the name of its public class, as `javac` demands.
-pub fn name_files_for_classes(stage: &mut Stage) {
+/// Gives each source the name of its public class, and the encoding UTF-8, as `javac` demands.
+pub fn prepare(stage: &mut Stage) {
+    let sources = stage
+        .files
+        .iter_mut()
+        .filter(|(path, _)| path.extension().is_some_and(|ending| ending == "java"));
+    for (_, code) in sources.filter(|(_, code)| str::from_utf8(code).is_err()) {
+        *code = code
+            .iter()
+            .copied()
+            .map(char::from)
+            .collect::<String>()
+            .into();
+    }
+    let mut taken: BTreeSet<PathBuf> = stage.sources.iter().cloned().collect();
     for source in &mut stage.sources {
         let old = stage.home.join(&*source);
         let class = stage
@@ -19,7 +33,7 @@ pub fn name_files_for_classes(stage: &mut Stage) {
             .and_then(|code| public_class(&String::from_utf8_lossy(code)));
         let Some(class) = class else { continue };
         let named = source.with_file_name(class).with_extension("java");
-        if !stage.files.contains_key(&stage.home.join(&named))
+        if taken.insert(named.clone())
             && let Some(code) = stage.files.remove(&old)
         {
             stage.files.insert(stage.home.join(&named), code);

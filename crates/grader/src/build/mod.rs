@@ -17,7 +17,8 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 pub use self::cache::Cache;
-use self::code::Builder;
+pub use self::code::Builder;
+pub use self::freshness::stamp;
 use crate::exec::{Private, interrupt};
 use crate::model::{Conditions, Diagnostic, Languages, Program, Source, Time};
 
@@ -47,7 +48,7 @@ impl From<Diagnostic> for BuildError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Solution,
-    /// A checker or an interactor.
+    /// A program on the judge's side.
     Tool,
 }
 
@@ -56,7 +57,7 @@ pub struct Options<'a> {
     pub private: &'a Private,
     pub cache: &'a Cache,
     /// Compilers run under these too.
-    pub conditions: &'a Conditions,
+    pub conditions: Conditions,
     pub limit: Option<Time>,
     pub jobs: usize,
     /// These two are for solutions only.
@@ -64,20 +65,21 @@ pub struct Options<'a> {
     pub allow_read: &'a [PathBuf],
 }
 
-pub struct Programs<'a>(BTreeMap<(Role, &'a Source), Built>);
+pub struct Programs(BTreeMap<(Role, Source), Built>);
 
-impl<'a> Programs<'a> {
+impl Programs {
     /// `source` must be one of those that were built.
-    pub fn get(&self, role: Role, source: &'a Source) -> &Built {
-        &self.0[&(role, source)]
+    pub fn get(&self, role: Role, source: &Source) -> &Built {
+        &self.0[&(role, source.clone())]
     }
 }
 
 /// Builds each distinct source once.
 pub fn build_all<'a>(
     sources: impl IntoIterator<Item = (Role, &'a Source)>,
-    options: &Options,
-) -> Programs<'a> {
+    builder: &Builder,
+) -> Programs {
+    let options = &builder.options;
     let wanted: BTreeSet<(Role, &Source)> = sources.into_iter().collect();
     let is_sanitized = |role: Role| options.sanitize && role == Role::Solution;
     let crates = [false, true].map(|sanitize| {
@@ -89,7 +91,6 @@ pub fn build_all<'a>(
         cargo::build(&folders, options.limit.unwrap_or(WORKSPACE_LIMIT), sanitize)
     });
 
-    let builder = Builder::new(options);
     let pending = Mutex::new(wanted.iter().copied());
     let built = Mutex::new(BTreeMap::new());
     let next = || {
@@ -116,7 +117,7 @@ pub fn build_all<'a>(
                     .extend(options.private.grant(options.allow_read.to_vec()));
             }
             let mut built = built.lock().unwrap_or_else(PoisonError::into_inner);
-            built.insert((role, source), program);
+            built.insert((role, source.clone()), program);
         }
     };
     let compiled = wanted

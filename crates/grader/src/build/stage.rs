@@ -3,13 +3,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use crate::exec::Private;
-use crate::model::{Code, Language, Size, encoding, text};
+use crate::model::{Code, Language, Packaging, Size, encoding, text};
 
 const MOST_FILES: usize = 2000;
 const LARGEST: Size = Size::mib(64);
@@ -30,6 +30,8 @@ pub struct Stage {
     pub home: PathBuf,
     pub main: Option<PathBuf>,
     pub sources: Vec<PathBuf>,
+    /// Files that it names, and may not have.
+    withheld: BTreeSet<String>,
 }
 
 impl Stage {
@@ -50,6 +52,7 @@ impl Stage {
         let mut gatherer = Gatherer {
             language,
             private,
+            packaging: &code.packaging,
             own: &own,
             home: &home,
             include_dirs: code
@@ -60,13 +63,21 @@ impl Stage {
             files: BTreeMap::new(),
             pending: Vec::new(),
             bytes: 0,
+            withheld: BTreeSet::new(),
         };
         let mut sources = Vec::new();
         if is_folder {
-            sources = gatherer.take_folder()?;
+            sources = gatherer.take_folder(&home)?;
         } else {
             sources.extend(code.path.file_name().map(PathBuf::from));
-            gatherer.take(Found::own(home.join(&sources[0])), true)?;
+            gatherer.take(Found::own(home.join(&sources[0])), &own, true)?;
+        }
+        let mut main = code.packaging.entry.clone().or_else(|| main_of(&sources));
+        if let Some(overlay) = &code.packaging.overlay {
+            let added = gatherer.take_folder(overlay)?;
+            main = by_main_name(&added).or(main);
+            sources.retain(|source| !added.contains(source));
+            sources.extend(added);
         }
         gatherer.follow_imports()?;
 
@@ -93,8 +104,9 @@ impl Stage {
         Ok(Self {
             files: files.collect(),
             home: staged(SOURCES, &home, top),
-            main: main_of(&sources),
+            main,
             sources,
+            withheld: gatherer.withheld,
         })
     }
 
@@ -105,6 +117,17 @@ impl Stage {
             home: SOURCES.into(),
             main: Some(name.clone()),
             sources: vec![name],
+            withheld: BTreeSet::new(),
+        }
+    }
+
+    /// A compiler's log, with a note if it misses a file that was kept from it.
+    pub fn explain(&self, log: String) -> String {
+        match self.withheld.iter().find(|name| log.contains(*name)) {
+            Some(name) => format!(
+                "note: {name} is kept from the compiler, as is all but a program's own code; a library's folder goes in --include-dir\n{log}"
+            ),
+            None => log,
         }
     }
 
@@ -115,7 +138,15 @@ impl Stage {
         for (path, content) in &self.files {
             let path = folder.join(path);
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            fs::write(path, content)?;
+            let mut options = File::options();
+            // Any of them may be a script, and a confined build cannot mark it so.
+            #[cfg(unix)]
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o755);
+            options
+                .write(true)
+                .create_new(true)
+                .open(path)?
+                .write_all(content)?;
         }
         Ok(Size(
             self.files
@@ -127,9 +158,13 @@ impl Stage {
 }
 
 fn main_of(sources: &[PathBuf]) -> Option<PathBuf> {
-    if let [only] = sources {
-        return Some(only.clone());
+    match sources {
+        [only] => Some(only.clone()),
+        _ => by_main_name(sources),
     }
+}
+
+fn by_main_name(sources: &[PathBuf]) -> Option<PathBuf> {
     let rank = |source: &PathBuf| {
         let stem = source.file_stem()?;
         let name = MAIN_NAMES
@@ -163,6 +198,7 @@ impl Found {
 struct Gatherer<'a> {
     language: &'a Language,
     private: &'a Private,
+    packaging: &'a Packaging,
     own: &'a Path,
     home: &'a Path,
     include_dirs: Vec<PathBuf>,
@@ -170,30 +206,33 @@ struct Gatherer<'a> {
     /// Code whose imports are yet to be followed.
     pending: Vec<Found>,
     bytes: u64,
+    withheld: BTreeSet<String>,
 }
 
 impl Gatherer<'_> {
-    /// Takes all that is in the folder, and says which are sources.
-    fn take_folder(&mut self) -> Result<Vec<PathBuf>, String> {
-        let walk = WalkDir::new(self.home)
+    /// Takes all that is in `folder` as if it lay in the program's own, and says which are sources.
+    fn take_folder(&mut self, folder: &Path) -> Result<Vec<PathBuf>, String> {
+        let walk = WalkDir::new(folder)
             .min_depth(1)
             .sort_by_file_name()
             .into_iter();
         let mut sources = Vec::new();
         for entry in walk.filter_entry(|entry| !is_no_part(entry.path())) {
             let path = entry
-                .map_err(|cause| unreadable(self.home, &cause.into()))?
+                .map_err(|cause| unreadable(folder, &cause.into()))?
                 .into_path();
-            let Some(real) = self.open_to_it(&path) else {
+            let (Some(real), Ok(inner)) = (self.open_to_it(&path), path.strip_prefix(folder))
+            else {
                 continue;
             };
             // A link out of the folder could name any file of the user's.
-            if real.starts_with(self.home) || self.language.is_header(&real) {
-                if self.language.is_source(&path) {
-                    sources.extend(path.strip_prefix(self.home).map(Path::to_owned));
-                }
+            if real.starts_with(folder)
+                || self.language.is_header(&real)
+                || self.packaging.root.is_some()
+            {
+                sources.extend(self.language.is_source(&path).then(|| inner.to_owned()));
                 let is_code = self.language.is_source(&path) || self.language.is_header(&path);
-                self.take(Found::own(path), is_code)?;
+                self.take(Found::own(self.home.join(inner)), &real, is_code)?;
             }
         }
         Ok(sources)
@@ -202,12 +241,17 @@ impl Gatherer<'_> {
     /// The real path of a plain file that is neither test data nor another program's.
     fn open_to_it(&self, path: &Path) -> Option<PathBuf> {
         let real = path.canonicalize().ok()?;
-        (real.is_file() && !self.private.forbids(&real, self.own)).then_some(real)
+        let is_inside = self
+            .packaging
+            .root
+            .as_ref()
+            .is_none_or(|root| real.starts_with(root));
+        (real.is_file() && is_inside && !self.private.forbids(&real, self.own)).then_some(real)
     }
 
-    fn take(&mut self, found: Found, is_code: bool) -> Result<(), String> {
+    fn take(&mut self, found: Found, from: &Path, is_code: bool) -> Result<(), String> {
         let mut content = Vec::new();
-        File::open(&found.path)
+        File::open(from)
             .and_then(|file| {
                 file.take(LARGEST.0 + 1 - self.bytes)
                     .read_to_end(&mut content)
@@ -223,6 +267,16 @@ impl Gatherer<'_> {
             content = encoding::clean(&content);
             self.pending.push(found.clone());
         }
+        if !self.packaging.constants.is_empty()
+            && let Ok(text) = str::from_utf8(&content)
+        {
+            let constants = self.packaging.constants.iter();
+            content = constants
+                .fold(text.to_owned(), |text, (name, value)| {
+                    text.replace(name, value)
+                })
+                .into();
+        }
         self.files.insert(found, content);
         Ok(())
     }
@@ -230,35 +284,57 @@ impl Gatherer<'_> {
     fn follow_imports(&mut self) -> Result<(), String> {
         while let Some(importer) = self.pending.pop() {
             let names = imported_names(&self.files[&importer], &self.language.imports);
-            for name in names.iter().flat_map(|name| spellings(name, self.language)) {
-                if let Some(found) = self.resolve(&name, &importer)
-                    && !self.files.contains_key(&found)
+            for name in names {
+                let named = Found {
+                    path: tidied(&importer.path.with_file_name(&name)),
+                    ..importer.clone()
+                };
+                let found: Vec<Found> = spellings(&name, self.language)
+                    .iter()
+                    .flat_map(|path| self.resolve(path, &importer))
+                    .collect();
+                if found.is_empty()
+                    && name.contains('.')
+                    && named.path.is_file()
+                    && !self.files.contains_key(&named)
                 {
-                    self.take(found, true)?;
+                    self.withheld.insert(name);
+                }
+                for found in found {
+                    if !self.files.contains_key(&found) {
+                        self.take(found.clone(), &found.path, true)?;
+                    }
                 }
             }
         }
         Ok(())
     }
 
-    fn resolve(&self, name: &Path, importer: &Found) -> Option<Found> {
-        let library = &importer.library;
+    /// Every place where the compiler may look for it.
+    fn resolve(&self, name: &Path, importer: &Found) -> Vec<Found> {
         // Rust keeps the modules of `a.rs` in `a/`.
-        let near = [importer.path.parent()?, &importer.path.with_extension("")]
-            .map(|folder| (folder.join(name), library.clone()));
+        let near = [
+            importer.path.with_file_name(""),
+            importer.path.with_extension(""),
+        ]
+        .map(|folder| (folder.join(name), importer.library.clone()));
         let libraries = self
             .include_dirs
             .iter()
             .map(|dir| (dir.join(name), Some(dir.clone())));
-        let places = near
-            .into_iter()
+        let found = |(path, library): (PathBuf, _)| {
+            Some(Found {
+                path: tidied(&path),
+                library,
+            })
+            .filter(|found| self.may_import(found))
+        };
+        let lent = libraries.filter_map(found).take(1);
+        near.into_iter()
             .chain([(self.home.join(name), None)])
-            .chain(libraries);
-        let mut candidates = places.map(|(path, library)| Found {
-            path: tidied(&path),
-            library,
-        });
-        candidates.find(|found| self.may_import(found))
+            .filter_map(found)
+            .chain(lent)
+            .collect()
     }
 
     /// Headers may lie anywhere; other sources only under the program's own folder or a library.
@@ -275,9 +351,15 @@ impl Gatherer<'_> {
                         || real.extension().is_none() && real.starts_with(library))
             }
             None => {
-                let is_lent = self.include_dirs.iter().any(|dir| real.starts_with(dir));
+                let is_lent = self.packaging.root.is_some()
+                    || self.include_dirs.iter().any(|dir| real.starts_with(dir));
+                // As `atcoder/dsu`. Beside the program, such a name is more likely a binary.
+                let is_bare = real.extension().is_none()
+                    && !self.language.headers.is_empty()
+                    && real.parent() != Some(self.home);
                 is_header
                     || self.language.is_source(&real) && (real.starts_with(self.home) || is_lent)
+                    || is_bare && real.starts_with(self.home)
             }
         }
     }
@@ -293,13 +375,33 @@ pub fn is_no_part(path: &Path) -> bool {
 fn imported_names(code: &[u8], keywords: &[String]) -> BTreeSet<String> {
     const LONGEST_LINE: usize = 1000;
     let mut names = BTreeSet::new();
-    for line in code.split(|&byte| byte == b'\n') {
-        let line = String::from_utf8_lossy(&line[..line.len().min(LONGEST_LINE)]);
+    let mut lines = code
+        .split(|&byte| byte == b'\n')
+        .map(|line| String::from_utf8_lossy(&line[..line.len().min(LONGEST_LINE)]));
+    while let Some(mut line) = lines.next() {
+        // A list of modules may go on over several lines.
+        let is_open = |line: &str| {
+            line.starts_with("from ")
+                && (line.contains('(') && !line.contains(')') || line.ends_with('\\'))
+        };
+        while is_open(line.trim())
+            && line.len() < 20 * LONGEST_LINE
+            && let Some(next) = lines.next()
+        {
+            line = format!("{line} {next}").into();
+        }
         let in_name = |letter: char| letter.is_alphanumeric() || "_./-+".contains(letter);
         let words = || {
             line.split(|letter| !in_name(letter))
                 .filter(|word| !word.is_empty())
         };
+        if keywords == ["*"] {
+            names.extend(
+                words()
+                    .flat_map(|word| word.split(['.', '/', '-', '+']))
+                    .map(str::to_owned),
+            );
+        }
         if words().any(|word| keywords.iter().any(|keyword| keyword == word)) {
             names.extend(
                 words()

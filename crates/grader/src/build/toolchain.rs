@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use walkdir::WalkDir;
+
+use super::stamp;
 use crate::exec::{Ending, tool};
 use crate::model::{Diagnostic, Language, Languages};
 
@@ -34,6 +38,8 @@ pub struct Toolchain {
     /// By the word that names each in the language's commands.
     pub programs: BTreeMap<String, PathBuf>,
     pub reads: Vec<PathBuf>,
+    /// What else can change a build: the compilers behind scripts, and the files that the user's settings name.
+    pub identity: Vec<String>,
 }
 
 impl Toolchain {
@@ -88,7 +94,11 @@ impl Toolchain {
             reads.push(program.clone());
         }
         reads.extend(prefixes.iter().flat_map(|prefix| parts_of(prefix)));
-        Ok(Self { programs, reads })
+        Ok(Self {
+            identity: identity(language, &programs),
+            programs,
+            reads,
+        })
     }
 
     /// The folders of its programs, then the system's.
@@ -107,6 +117,43 @@ impl Toolchain {
             .filter(|folder| !usual.contains(folder));
         env::join_paths(own.chain(usual.clone())).unwrap_or_default()
     }
+}
+
+fn identity(language: &Language, programs: &BTreeMap<String, PathBuf>) -> Vec<String> {
+    const MOST_FILES: usize = 20_000;
+    let is_script = |program: &&PathBuf| {
+        let mut start = [0; 2];
+        fs::File::open(program)
+            .and_then(|mut file| file.read_exact(&mut start))
+            .is_ok()
+            && start == *b"#!"
+    };
+    let compiler = language.compile.first().and_then(|word| programs.get(word));
+    let version = compiler
+        .filter(is_script)
+        .and_then(|script| ask(script, &["--version".to_owned()]).ok());
+    let words = [&language.compile, &language.flags, &language.reads]
+        .into_iter()
+        .flatten();
+    // As in `-L/opt/lib`, `@/opt/flags` and `m=/opt/libm.rlib`.
+    let named = words
+        .filter_map(|word| Some(word.split_at(word.find('/')?)))
+        .filter(|(before, _)| {
+            before.is_empty()
+                || before.len() == 2 && before.starts_with('-')
+                || before.ends_with(['@', '=', ','])
+        });
+    let files = named.flat_map(|(_, path)| {
+        WalkDir::new(path)
+            .sort_by_file_name()
+            .into_iter()
+            .flatten()
+            .take(MOST_FILES)
+    });
+    files
+        .map(|file| stamp(file.path()))
+        .chain(version)
+        .collect()
 }
 
 /// The installations that `program`, as `<prefix>/bin/<name>`, belongs to: both ends of a link.
@@ -135,7 +182,7 @@ pub(super) fn parts_of(prefix: &Path) -> Vec<PathBuf> {
 }
 
 /// `word` is a name or a whole path, or several with `|` between them, best first.
-pub(super) fn on_path(word: &str) -> Option<PathBuf> {
+pub fn on_path(word: &str) -> Option<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
     in_folders(word, &env::split_paths(&path).collect::<Vec<_>>())
 }
@@ -184,6 +231,7 @@ pub fn survey(languages: &Languages) -> Vec<(&str, Result<String, &str>)> {
     let mut found: Vec<_> = languages
         .0
         .iter()
+        .filter(|language| !language.extensions.is_empty())
         .map(|language| {
             let install = language.install.as_deref().unwrap_or("install it");
             (language.name.as_str(), version(language).ok_or(install))

@@ -44,6 +44,14 @@ pub enum Command {
         #[command(flatten)]
         flags: RunFlags,
     },
+    /// Check problems or packages: valid inputs, right answers, and each labelled solution's verdict
+    #[command(after_help = EXIT_CODES)]
+    Verify {
+        #[command(flatten)]
+        verify: VerifyFlags,
+        #[command(flatten)]
+        flags: RunFlags,
+    },
     /// Show the problems, suites and cases found, and the limits in force
     List {
         #[command(flatten)]
@@ -94,10 +102,10 @@ pub struct TestFlags {
     /// Grade this command as a solution; it is split into words, with no shell
     #[arg(long, value_name = "WORDS")]
     pub command: Vec<String>,
-    /// A folder or a zip of cases [default: beside the solution, or in test/, tests/ or testdata/]
-    #[arg(long, value_name = "PATH", conflicts_with = "problem")]
+    /// A folder or a zip: cases, a problem package or a contest [default: beside the solution, or in test/, tests/ or testdata/]
+    #[arg(long, value_name = "PATH")]
     pub data: Option<PathBuf>,
-    /// A problem of the project
+    /// A problem of the project, or of the contest
     #[arg(long, value_name = "ID")]
     pub problem: Option<String>,
     /// Only this case or suite; may be repeated
@@ -109,6 +117,16 @@ pub struct TestFlags {
 }
 
 #[derive(Args)]
+pub struct VerifyFlags {
+    /// A filter of the project; or a Kattis, Polygon or Jutge package, or a contest, as a folder or a zip
+    #[arg(value_name = "FILTER|PATH")]
+    pub subjects: Vec<PathBuf>,
+    /// Exit with 1 on a warning too
+    #[arg(long)]
+    pub deny_warnings: bool,
+}
+
+#[derive(Args)]
 pub struct RunFlags {
     /// Cases to run at once [default: as many as the cores and the memory allow]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
@@ -116,6 +134,9 @@ pub struct RunFlags {
     /// Stop at the first failure
     #[arg(long)]
     pub fail_fast: bool,
+    /// Do not exit with 2 for what cannot be checked here, such as a language that is not installed
+    #[arg(long)]
+    pub allow_unchecked: bool,
     /// Write a JSON report to PATH; with `-`, it is alone on stdout
     #[arg(long, value_name = "PATH")]
     pub json: Option<PathBuf>,

@@ -9,6 +9,7 @@ mod list;
 mod rerun;
 mod run;
 mod test;
+mod verify;
 
 use std::env;
 use std::ffi::OsString;
@@ -31,6 +32,7 @@ pub fn main() -> Status {
         Command::Run { filters, flags } => run::run(&context, &filters.filters, &flags),
         Command::Test { test, flags } => test::test(&context, &test, &flags),
         Command::List { filters, settings } => list::list(&context, &filters.filters, &settings),
+        Command::Verify { verify, flags } => verify::verify(&context, &verify, &flags),
         Command::Clean => clean::clean(&context),
         Command::Doctor { runner } => doctor::doctor(&context, &runner),
         Command::Unknown(words) => Err(unknown_command(&context, &words)),

@@ -6,9 +6,14 @@ use std::path::{Path, PathBuf};
 use super::Context;
 use super::args::{RunFlags, TestFlags};
 use crate::model::{RunnerKind, SandboxMode, Size, Time, text};
-use crate::report::Rerun;
+use crate::report::{Rerun, Subject};
 
-pub fn command(context: &Context, flags: &RunFlags, test: Option<&TestFlags>) -> Rerun {
+pub fn command(
+    context: &Context,
+    flags: &RunFlags,
+    test: Option<&TestFlags>,
+    subject: Subject,
+) -> Rerun {
     let mut before = program();
     if context.here != context.console.here {
         before.extend([
@@ -16,7 +21,14 @@ pub fn command(context: &Context, flags: &RunFlags, test: Option<&TestFlags>) ->
             text::relative(&context.here, &context.console.here),
         ]);
     }
-    before.push(if test.is_some() { "test" } else { "run" }.to_owned());
+    before.push(
+        if matches!(subject, Subject::Filter) {
+            "run"
+        } else {
+            "test"
+        }
+        .to_owned(),
+    );
 
     let overrides = flags.settings.overrides(Path::new(""));
     let (settings, judging) = (overrides.settings, &overrides.judging);
@@ -93,7 +105,7 @@ pub fn command(context: &Context, flags: &RunFlags, test: Option<&TestFlags>) ->
         .filter_map(|(flag, on)| on.map(|_| flag.to_owned()));
     Rerun {
         before,
-        names_solution: test.is_some(),
+        subject,
         after: valued.flatten().chain(switches).collect(),
     }
 }

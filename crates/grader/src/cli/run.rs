@@ -3,15 +3,19 @@
 use std::path::PathBuf;
 
 use super::args::RunFlags;
-use super::{Context, grade, rerun};
+use super::grade::Grading;
+use super::{Context, rerun};
 use crate::model::{Diagnostic, Status};
+use crate::report::Subject;
 
 pub fn run(context: &Context, filters: &[PathBuf], flags: &RunFlags) -> Result<Status, Diagnostic> {
     let overrides = context.overrides(&flags.settings)?;
-    grade::grade(
+    let rerun = rerun::command(context, flags, None, Subject::Filter);
+    Grading {
         context,
         flags,
-        &rerun::command(context, flags, None),
-        || context.project(&overrides, filters),
-    )
+        verify: None,
+        rerun,
+    }
+    .run(|| context.project(&overrides, filters))
 }

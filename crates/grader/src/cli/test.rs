@@ -3,9 +3,11 @@
 use std::path::{Component, PathBuf};
 
 use super::args::{RunFlags, TestFlags};
-use super::{Context, grade, rerun};
+use super::grade::Grading;
+use super::{Context, rerun};
 use crate::load::{Entrant, Given, Project, Trial};
 use crate::model::{Command, Diagnostic, Status, text};
+use crate::report::Subject;
 
 pub fn test(context: &Context, test: &TestFlags, flags: &RunFlags) -> Result<Status, Diagnostic> {
     let overrides = context.overrides(&flags.settings)?;
@@ -24,15 +26,17 @@ pub fn test(context: &Context, test: &TestFlags, flags: &RunFlags) -> Result<Sta
         }
         .load()
     };
-    grade::grade(
+    let rerun = rerun::command(context, flags, Some(test), Subject::Solution);
+    Grading {
         context,
         flags,
-        &rerun::command(context, flags, Some(test)),
-        || match entrants(context, test) {
-            Ok(entrants) => load(&entrants),
-            Err(error) => Project::failed(vec![error]),
-        },
-    )
+        verify: None,
+        rerun,
+    }
+    .run(|| match entrants(context, test) {
+        Ok(entrants) => load(&entrants),
+        Err(error) => Project::failed(vec![error]),
+    })
 }
 
 fn entrants(context: &Context, test: &TestFlags) -> Result<Vec<Entrant>, Diagnostic> {
@@ -65,6 +69,14 @@ fn entrants(context: &Context, test: &TestFlags) -> Result<Vec<Entrant>, Diagnos
                 Diagnostic::new("--command is empty, or has a quote that is never closed")
                     .help(r#"write it as --command "python3 sol.py""#)
             })?;
+        if let Some(word) = line.split_whitespace().find(|word| {
+            ["<", ">", "|", "&&", ";"].contains(word) && words.iter().any(|own| own == word)
+        }) {
+            return Err(Diagnostic::new(format!(
+                "--command has no shell, so `{word}` would be an argument"
+            ))
+            .help("the input comes on stdin by itself; for anything else, write a script"));
+        }
         let base = context.here.clone();
         entrants.push(Entrant {
             name: line.clone(),

@@ -18,10 +18,20 @@ pub struct Private {
 }
 
 impl Private {
-    pub fn new(folders: &[&Path], problems: &[Problem]) -> Self {
+    pub fn new(folders: &[&Path], problems: &[Problem], archive: Option<&Path>) -> Self {
         let mut private = Self::default();
+        let zips = problems
+            .iter()
+            .filter_map(|problem| problem.package.as_deref())
+            .chain(archive);
+        private
+            .data
+            .extend(zips.filter(|zip| zip.is_file()).filter_map(real));
         let mut parents: HashMap<&Path, Option<PathBuf>> = HashMap::new();
         for problem in problems {
+            private
+                .folders
+                .extend(problem.package.as_deref().and_then(real));
             for file in problem.cases().flat_map(|case| case.files()) {
                 let parent = file.parent().unwrap_or(file);
                 let parent = parents.entry(parent).or_insert_with(|| real(parent));
@@ -34,8 +44,17 @@ impl Private {
                     private.folders.extend(real(file));
                 }
             }
-            let solutions = problem.solutions.iter().map(|solution| &solution.source);
-            let sources = solutions.chain(problem.judging.tools().map(|tool| &tool.source));
+            let jury = &problem.jury;
+            let solutions = problem
+                .solutions
+                .iter()
+                .chain(&jury.solutions)
+                .map(|solution| &solution.source);
+            let tools = problem
+                .judging
+                .tools()
+                .chain(jury.validators.iter().map(|validator| &validator.tool));
+            let sources = solutions.chain(tools.map(|tool| &tool.source));
             private
                 .programs
                 .extend(sources.filter_map(|source| real(source.path()?)));

@@ -1,15 +1,24 @@
 //! Judges one solution on one case.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
+use std::sync::Arc;
 
-use super::batch::{self, Batch};
-use super::interact::{self, Conversation};
-use super::plan::Job;
+use super::capture::Capture;
+use super::plan::{Cast, Job};
 use super::ruling::Ruling;
-use super::{Keeper, evidence, tool, verdict};
-use crate::exec::{Cause, Ending, Launcher, Outcome, Runner};
-use crate::model::{CaseResult, Failure, Verdict};
+use super::task::Task;
+use super::tool::Call;
+use super::{Keeper, batch, evidence, interact, verdict};
+use crate::build::{BuildError, Programs};
+use crate::exec::{Cause, Ending, Launcher, Outcome, Runner, interrupt};
+use crate::model::{
+    CaseResult, Diagnostic, Failure, Limits, Program, Remark, Source, Style, Time, Usage, Verdict,
+    text,
+};
+
+pub(super) const UNREAD_RESULT: &str =
+    "the interactor wrote a result for a checker, and there is none to read it";
 
 /// One worker's runners. The second is for interactors, and starts nothing until used.
 pub struct Runners<'a>([Box<dyn Runner + 'a>; 2]);
@@ -18,17 +27,40 @@ impl<'a> Runners<'a> {
     pub fn new(launcher: &'a Launcher) -> Self {
         Self([launcher.runner(), launcher.runner()])
     }
+
+    pub fn first(&mut self) -> &mut dyn Runner {
+        &mut *self.0[0]
+    }
 }
 
-/// A run that has ended and is not yet judged.
-pub struct Attempt<'a, 'j> {
+/// One run of a solution.
+pub(super) struct Play<'a> {
+    pub task: Task<'a>,
+    pub solution: &'a Program,
+    pub limits: Limits,
+    /// The limits at which it is stopped; the verdict goes by the others.
+    pub cutoff: Limits,
+    pub patient: bool,
+    pub cancelled: &'a dyn Fn() -> bool,
+}
+
+/// What came of one.
+pub(super) struct Pass {
+    pub outcome: Outcome,
+    pub ruling: Ruling,
+    pub output: Option<Capture>,
+    pub dialogue: Option<Vec<Remark>>,
+    pub printed: u64,
+    /// The interactor or the relay may have used up the solution's wall clock.
+    pub held_up: bool,
+}
+
+/// A case that was judged, though its verdict may not count yet.
+pub(super) struct Attempt<'a, 'j> {
     job: &'j Job<'a>,
-    run: Ran<'j>,
-}
-
-enum Ran<'j> {
-    Batch(Batch),
-    Interactive(Conversation<'j>),
+    last: Pass,
+    /// The most that any pass used.
+    usage: Usage,
 }
 
 impl<'a, 'j> Attempt<'a, 'j> {
@@ -38,135 +70,238 @@ impl<'a, 'j> Attempt<'a, 'j> {
         patient: bool,
         cancelled: &dyn Fn() -> bool,
     ) -> io::Result<Self> {
-        let [first, second] = &mut runners.0;
-        let mut run = match job.cast.interactor {
-            Some(interactor) => Ran::Interactive(interact::converse(
-                job,
-                interactor,
-                [&mut **first, &mut **second],
-                patient,
-                cancelled,
-            )?),
-            None => Ran::Batch(batch::run(job, &mut **first, patient, cancelled)?),
+        // A runner lets a program go a quarter past its limit anyway.
+        let longer = |time: Time| {
+            Time(
+                time.0
+                    .mul_f64((job.overtime.unwrap_or(1.0) / 1.25).max(1.0)),
+            )
         };
-        let (Ran::Batch(Batch { outcome, .. }) | Ran::Interactive(Conversation { outcome, .. })) =
-            &mut run;
-        outcome.shorten_paths(job.cast.solution);
-        Ok(Self { job, run })
-    }
-
-    fn outcome(&self) -> &Outcome {
-        let (Ran::Batch(Batch { outcome, .. }) | Ran::Interactive(Conversation { outcome, .. })) =
-            &self.run;
-        outcome
+        let cutoff = Limits {
+            cpu: longer(job.limits.cpu),
+            wall: longer(job.limits.wall),
+            ..job.limits
+        };
+        let play = Play {
+            task: job.task,
+            solution: job.cast.solution,
+            limits: job.limits,
+            cutoff,
+            patient,
+            cancelled,
+        };
+        let (mut call, mut usage) = (None, Usage::default());
+        let mut passes = 0;
+        loop {
+            let mut last = pass(&play, &job.cast, &mut call, runners)?;
+            let used = last.outcome.usage;
+            usage = Usage {
+                cpu: usage.cpu.max(used.cpu),
+                wall: usage.wall.max(used.wall),
+                memory: usage.memory.max(used.memory),
+            };
+            passes += 1;
+            let most = job.task.judging.passes;
+            let goes_on = most > 1 && call.as_mut().map_or(Ok(false), Call::take_next_input)?;
+            let fault = match last.ruling.verdict {
+                Verdict::Accepted if goes_on && passes < most => continue,
+                Verdict::Accepted if goes_on => {
+                    Some(format!("it asked for more than {most} passes"))
+                }
+                Verdict::WrongAnswer if goes_on => {
+                    Some("it rejected the output, yet wrote nextpass.in".to_owned())
+                }
+                _ => None,
+            };
+            if let Some(fault) = fault {
+                last.ruling = Ruling::new(Verdict::Judge, format!("the checker failed: {fault}"));
+            } else if passes > 1 && last.ruling.verdict.is_failure() {
+                last.ruling.message = Some(format!(
+                    "in pass {passes}: {}",
+                    last.ruling.message.unwrap_or_default()
+                ));
+            }
+            return Ok(Self { job, last, usage });
+        }
     }
 
     /// Whether this is a TLE that should not count yet.
     pub fn is_doubtful(&self, crowded: bool) -> bool {
-        let outcome = self.outcome();
-        let (is_late, held_up) = match &self.run {
-            Ran::Batch(_) => (
-                matches!(
-                    verdict::of_run(outcome, &self.job.limits),
-                    Some((Verdict::Time, _))
-                ),
-                false,
-            ),
-            Ran::Interactive(talk) => (
-                talk.ruling.verdict == Verdict::Time,
-                talk.held_up && outcome.ending == Ending::Stopped(Cause::Wall),
-            ),
-        };
-        is_late && (held_up || verdict::load_could_explain(outcome, crowded))
+        let Pass {
+            outcome,
+            ruling,
+            held_up,
+            ..
+        } = &self.last;
+        let held_up = *held_up && outcome.ending == Ending::Stopped(Cause::Wall);
+        ruling.verdict == Verdict::Time
+            && (held_up || verdict::load_could_explain(outcome, &self.job.limits, crowded))
     }
 
-    pub fn judge(
-        mut self,
-        runners: &mut Runners,
-        keeper: &Keeper,
-        cancelled: &dyn Fn() -> bool,
-    ) -> io::Result<CaseResult<'a>> {
-        let job = self.job;
-        let mut ruling = self.rule(&mut *runners.0[0], cancelled)?;
-        if ruling.verdict == Verdict::Skipped {
-            return Ok(CaseResult::bare(job.case, Verdict::Skipped, None));
-        }
+    pub fn result(self, keeper: &Keeper) -> CaseResult<'a> {
+        let Self { job, last, usage } = self;
+        let Pass {
+            outcome,
+            ruling,
+            output,
+            dialogue,
+            printed,
+            ..
+        } = last;
         let mut result = CaseResult {
             share: ruling.share,
-            usage: Some(self.outcome().usage),
-            ..CaseResult::bare(job.case, ruling.verdict, ruling.message.take())
+            points: ruling.points,
+            usage: Some(usage),
+            ..CaseResult::bare(job.task.case, ruling.verdict, ruling.message)
         };
-        if ruling.verdict == Verdict::Accepted {
-            let printed = match &self.run {
-                Ran::Batch(batch) => batch.output.length(),
-                Ran::Interactive(talk) => talk.printed,
-            };
-            result.near_limit = verdict::near_limit(self.outcome(), printed, &job.limits);
-        } else {
-            result.failure = Some(Box::new(self.evidence(ruling, keeper)));
-        }
-        Ok(result)
-    }
-
-    fn rule(
-        &mut self,
-        runner: &mut dyn Runner,
-        cancelled: &dyn Fn() -> bool,
-    ) -> io::Result<Ruling> {
-        let job = self.job;
-        match &mut self.run {
-            Ran::Batch(batch) => match (
-                verdict::of_run(&batch.outcome, &job.limits),
-                batch.missing.take(),
-                job.cast.checker,
-            ) {
-                (Some(fault), ..) => Ok(fault.into()),
-                (_, Some(words), _) => Ok(Ruling::new(Verdict::WrongAnswer, words)),
-                (.., Some(checker)) => {
-                    tool::check(job, checker, batch.output.output()?, runner, cancelled)
-                }
-                (.., None) => batch::against_answer(job, &mut batch.output),
-            },
-            Ran::Interactive(talk) => match job
-                .cast
-                .checker
-                .filter(|_| talk.ruling.verdict == Verdict::Accepted)
-            {
-                Some(checker) => {
-                    let mut written: Box<dyn Read> = match talk.call.output() {
-                        path if path.is_file() => Box::new(File::open(path)?),
-                        _ => Box::new(io::empty()),
-                    };
-                    tool::check(job, checker, &mut written, runner, cancelled)
-                }
-                None => Ok(std::mem::replace(&mut talk.ruling, Ruling::accepted())),
-            },
-        }
-    }
-
-    fn evidence(self, ruling: Ruling, keeper: &Keeper) -> Failure {
-        let (job, outcome) = (self.job, self.outcome());
-        let crashed = ruling.verdict == Verdict::RunTime;
-        let mut failure = Failure {
-            diff: ruling.diff,
-            input: evidence::input(job).ok(),
-            stderr: evidence::end_of(&outcome.stderr),
-            source_line: crashed
-                .then(|| evidence::source_line(job.cast.solution, &outcome.stderr_text()))
-                .flatten(),
-            tool_stderr: evidence::end_of(&ruling.tool_stderr),
-            ..Failure::default()
-        };
-        match self.run {
-            Ran::Interactive(talk) => failure.dialogue = Some(talk.dialogue),
-            Ran::Batch(Batch { mut output, .. }) => {
-                let length = output.length();
-                failure.output = (length > 0).then(|| {
-                    let output = output.output().map_err(|cause| cause.to_string())?;
-                    keeper.keep(job, output, length)
-                });
+        match ruling.verdict {
+            Verdict::Skipped => return CaseResult::bare(job.task.case, Verdict::Skipped, None),
+            Verdict::Accepted => {
+                result.near_limit =
+                    verdict::near_limit(&Outcome { usage, ..outcome }, printed, &job.limits)
+            }
+            failed => {
+                let keep = |mut output: Capture| {
+                    keeper.keep(
+                        job,
+                        output.output().map_err(|cause| cause.to_string())?,
+                        printed,
+                    )
+                };
+                let crashed = failed == Verdict::RunTime;
+                result.failure = Some(Arc::new(Failure {
+                    diff: ruling.diff,
+                    input: evidence::input(&job.task).ok(),
+                    stderr: evidence::end_of(&outcome.stderr),
+                    source_line: crashed
+                        .then(|| evidence::source_line(job.cast.solution, &outcome.stderr_text()))
+                        .flatten(),
+                    tool_stderr: evidence::end_of(&ruling.tool_stderr),
+                    output: output.filter(|_| printed > 0).map(keep),
+                    dialogue,
+                }));
             }
         }
-        failure
+        result
+    }
+}
+
+/// `call` is made when a tool first needs it, and lasts through the passes.
+fn pass<'a>(
+    play: &Play<'a>,
+    cast: &Cast,
+    call: &mut Option<Call<'a>>,
+    runners: &mut Runners,
+) -> io::Result<Pass> {
+    let [runner, other] = &mut runners.0;
+    let mut pass = match cast.interactor {
+        Some(interactor) => interact::converse(
+            play,
+            interactor,
+            Call::of(call, play.task, &mut **other)?,
+            [&mut **runner, &mut **other],
+        )?,
+        None => batch::run(play, call.as_ref().map(Call::input), &mut **runner)?,
+    };
+    pass.outcome.shorten_paths(play.solution);
+    if pass.ruling.verdict != Verdict::Accepted {
+        return Ok(pass);
+    }
+    if !cast.checkers.is_empty() {
+        let call = Call::of(call, play.task, &mut **runner)?;
+        // An interactor has written the file itself.
+        pass.output
+            .as_mut()
+            .map_or(Ok(()), |output| call.give(output.output()?))?;
+        pass.ruling = call.check(&cast.checkers, &mut **runner, play.cancelled)?;
+    } else if let Some(output) = &mut pass.output {
+        pass.ruling = batch::against_answer(&play.task, output)?;
+    } else if play.task.judging.style == Style::Testlib
+        && call.as_ref().is_some_and(Call::has_output)
+    {
+        pass.ruling.message = Some(UNREAD_RESULT.to_owned());
+    }
+    // When a thread runs out of memory, the program may still exit with 0.
+    if pass.ruling.verdict == Verdict::WrongAnswer
+        && let Some(refused) = verdict::of_refusal(&pass.outcome, &play.limits)
+    {
+        pass.ruling = refused.into();
+    }
+    Ok(pass)
+}
+
+/// What `checkers`, or else the comparison, make of `output`.
+pub fn rule_on(
+    task: Task,
+    checkers: &[&Program],
+    output: &mut dyn Read,
+    runner: &mut dyn Runner,
+) -> io::Result<(Verdict, String)> {
+    let ruling = if checkers.is_empty() {
+        let mut capture = batch::capture(&task)?;
+        io::copy(output, &mut capture)?;
+        batch::against_answer(&task, &mut capture)?
+    } else {
+        let call = Call::new(task, runner)?;
+        call.give(output)?;
+        call.check(checkers, runner, &|| interrupt::received().is_some())?
+    };
+    Ok((ruling.verdict, ruling.message.unwrap_or_default()))
+}
+
+/// Writes to `answer` what `solution` makes of a case, under generous limits.
+pub fn output_of(
+    task: Task,
+    solution: &Source,
+    programs: &Programs,
+    runners: &mut Runners,
+    answer: &mut dyn Write,
+) -> Result<(), Diagnostic> {
+    let failed = |why: String| {
+        Diagnostic::new(format!(
+            "cannot make the answer for `{}`: {why}",
+            task.case.name
+        ))
+        .path(solution.path().unwrap_or(&task.case.input))
+    };
+    let cast = Cast::new(solution, task.judging, programs).map_err(|error| match error {
+        BuildError::Tool { error, .. } => error,
+        BuildError::Compile(log) => failed(format!(
+            "the solution does not compile: {}",
+            text::first_error(&log)
+        )),
+        BuildError::Interrupted => failed("interrupted".to_owned()),
+    })?;
+    let cancelled = || interrupt::received().is_some();
+    let limits = Limits::GENEROUS;
+    let play = Play {
+        task,
+        solution: cast.solution,
+        limits,
+        cutoff: limits,
+        patient: true,
+        cancelled: &cancelled,
+    };
+    let [runner, other] = &mut runners.0;
+    let mut produce = || -> io::Result<Ruling> {
+        let Some(interactor) = cast.interactor else {
+            let mut pass = batch::run(&play, None, &mut **runner)?;
+            pass.output
+                .as_mut()
+                .map_or(Ok(0), |output| io::copy(output.output()?, answer))?;
+            return Ok(pass.ruling);
+        };
+        let call = Call::new(task, &mut **other)?;
+        let pass = interact::converse(&play, interactor, &call, [&mut **runner, &mut **other])?;
+        io::copy(&mut File::open(call.output())?, answer)?;
+        Ok(pass.ruling)
+    };
+    match produce().map_err(|cause| failed(text::reason(&cause)))? {
+        ruling if ruling.verdict == Verdict::Accepted => Ok(()),
+        ruling => Err(failed(format!(
+            "{}, {}",
+            ruling.verdict,
+            ruling.message.unwrap_or_default()
+        ))),
     }
 }

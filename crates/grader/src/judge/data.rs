@@ -1,12 +1,14 @@
 //! Opens a case's input or answer, in its clean form if asked.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use crate::exec::machine;
 use crate::model::encoding::{self, Cleaner};
-use crate::model::text;
+use crate::model::{Case, Size, text};
 
 /// The file as it is.
 pub fn open_raw(path: &Path) -> io::Result<File> {
@@ -42,6 +44,24 @@ fn open_or_copy(
         file,
         Some(copied.map_err(|cause| failed("make a temporary copy of", path, &cause))?),
     ))
+}
+
+/// Puts the files that come with a case in a program's folder, and says how much that is.
+pub fn copy_files(case: &Case, folder: &Path) -> io::Result<Size> {
+    let Some(files) = &case.extras.files else {
+        return Ok(Size(0));
+    };
+    let mut copied = 0;
+    for entry in WalkDir::new(files).follow_links(true) {
+        let entry = entry?;
+        let copy = folder.join(entry.path().strip_prefix(files).map_err(io::Error::other)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(copy)?;
+        } else if entry.file_type().is_file() {
+            copied += fs::copy(entry.path(), copy)?;
+        }
+    }
+    Ok(Size(copied))
 }
 
 fn reader(file: &File) -> BufReader<&File> {

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read};
 
 use super::data;
-use super::plan::Job;
+use super::task::Task;
 use crate::model::{Input, Program, Size, SourceLine, encoding, text};
 
 /// An input up to this size is kept with a failure.
@@ -12,14 +12,14 @@ const SHORT_INPUT: u64 = 600;
 const KEPT_STDERR: usize = 2 << 10;
 const KEPT_SOURCE: usize = 300;
 
-pub fn input(job: &Job) -> io::Result<Input> {
-    let mut file = data::open_raw(&job.case.input)?;
+pub fn input(task: &Task) -> io::Result<Input> {
+    let mut file = data::open_raw(&task.case.input)?;
     let size = Size(file.metadata()?.len());
     let mut text = None;
     if size.0 <= SHORT_INPUT {
         let mut bytes = Vec::new();
         file.by_ref().take(SHORT_INPUT).read_to_end(&mut bytes)?;
-        text = Some(if job.suite.raw {
+        text = Some(if task.suite.raw {
             bytes
         } else {
             encoding::clean(&bytes)

@@ -63,6 +63,8 @@ fn hint(
         Ok(lenient != *rules && compare(&mut *answer, &mut *output, &lenient)?.is_none())
     };
     Ok(match kind {
+        // A package's rules are not the user's to set.
+        _ if rules.foreign.is_some() => None,
         Kind::Layout { alone: true } => {
             Some(r#"only the layout differs, which compare = "tokens" would accept"#)
         }

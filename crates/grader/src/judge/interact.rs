@@ -13,13 +13,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-use super::plan::Job;
+use super::case::{Pass, Play};
 use super::relay::Relay;
 use super::ruling::Ruling;
 use super::tool::Call;
-use super::verdict;
+use super::{data, verdict};
 use crate::exec::{Cause, Ending, Outcome, Run, Runner, Stdout};
-use crate::model::{Limits, Program, Remark, Speaker, Time, Verdict};
+use crate::model::{Limits, Program, Speaker, Time, Verdict};
 
 /// Silence is counted in these, not by the clock, so that a suspended grader counts none.
 const TICK: Duration = Duration::from_millis(10);
@@ -31,17 +31,7 @@ const LONGEST_HOLD: u32 = 300;
 /// An older sight of a program waiting may be out of date.
 const FRESH: Duration = Duration::from_millis(100);
 
-const FLUSH_HINT: &str = "flush stdout after each line (std::endl, fflush(stdout), print(…, flush=True)), and read every reply";
-
-pub struct Conversation<'j> {
-    pub outcome: Outcome,
-    pub ruling: Ruling,
-    pub dialogue: Vec<Remark>,
-    pub printed: u64,
-    /// The interactor or the relay may have used up the solution's wall clock.
-    pub held_up: bool,
-    pub call: Call<'j>,
-}
+const FLUSH_HINT: &str = "both must flush stdout after each line (std::endl, fflush(stdout), print(…, flush=True)), and read all that the other says";
 
 enum Event {
     Solution(io::Result<Outcome>),
@@ -75,18 +65,28 @@ impl Side {
     }
 }
 
-/// With `patient`, the solution's wall clock has room for the interactor's time.
-pub fn converse<'j>(
-    job: &'j Job<'j>,
+/// A patient run's wall clock has room for the interactor's time.
+pub fn converse(
+    play: &Play,
     interactor: &Program,
+    call: &Call,
     [runner, other]: [&mut dyn Runner; 2],
-    patient: bool,
-    cancelled: &dyn Fn() -> bool,
-) -> io::Result<Conversation<'j>> {
-    let (folder, call) = (runner.folder()?, Call::new(job, other)?);
-    let own = interactor.allowance.applied_to(job.judging.tool_limits());
-    let wall = Time(job.limits.wall.0 + if patient { own.cpu.0 } else { Duration::ZERO });
-    let limits = Limits { wall, ..job.limits };
+) -> io::Result<Pass> {
+    let Play {
+        task,
+        solution: program,
+        patient,
+        cancelled,
+        ..
+    } = *play;
+    let folder = runner.folder()?;
+    let given = data::copy_files(task.case, folder.path())?;
+    let own = interactor.allowance.applied_to(task.judging.tool_limits());
+    let wall = Time(play.cutoff.wall.0 + if patient { own.cpu.0 } else { Duration::ZERO });
+    let limits = Limits {
+        wall,
+        ..play.cutoff
+    };
     let tool_limits = Limits {
         cpu: Time(own.cpu.0 + limits.cpu.0),
         wall: Time(own.wall.0 + limits.wall.0),
@@ -113,8 +113,8 @@ pub fn converse<'j>(
     let (tool_out, solution_in) = wire(Speaker::Interactor, own.output.0)?;
 
     let mut referee = Referee {
-        job,
-        call: &call,
+        limits: play.limits,
+        call,
         interactor,
         tool_limits,
         relay: &relay,
@@ -138,16 +138,12 @@ pub fn converse<'j>(
                 |moment| solution.hear(moment),
             );
             let _ = sender.send(Event::Solution(runner.run(Run {
+                arguments: task.case.extras.arguments.iter().map(Into::into).collect(),
+                given,
                 stdin: Some(solution_in),
                 on_wait: Some(&hear),
                 patient,
-                ..Run::new(
-                    job.cast.solution,
-                    &folder,
-                    limits,
-                    Stdout::Pipe(solution_out),
-                    &stop,
-                )
+                ..Run::new(program, &folder, limits, Stdout::Pipe(solution_out), &stop)
             })));
         });
         let followed = started.and_then(|_| referee.follow(&events, cancelled));
@@ -157,14 +153,14 @@ pub fn converse<'j>(
 
     let state = referee.state;
     let mut record = relay.record();
-    let (held_up, (outcome, ruling)) = (state.held_up, state.blame(&job.limits)?);
-    Ok(Conversation {
+    let (held_up, (outcome, ruling)) = (state.held_up, state.blame(&play.limits)?);
+    Ok(Pass {
         outcome,
         ruling,
-        dialogue: record.take_lines(),
+        output: None,
+        dialogue: Some(record.take_lines()),
         printed: record.printed,
         held_up,
-        call,
     })
 }
 
@@ -179,7 +175,8 @@ fn as_file(pipe: impl Into<std::os::windows::io::OwnedHandle>) -> File {
 }
 
 struct Referee<'a> {
-    job: &'a Job<'a>,
+    /// The solution's.
+    limits: Limits,
     call: &'a Call<'a>,
     interactor: &'a Program,
     tool_limits: Limits,
@@ -248,7 +245,7 @@ impl Referee<'_> {
                 let mut outcome = outcome?;
                 outcome.shorten_paths(self.interactor);
                 state.held_up |= outcome.usage.cpu.is_none_or(|cpu| {
-                    cpu.0 + outcome.waited.unwrap_or_default().0 > self.job.limits.wall.0 / 10
+                    cpu.0 + outcome.waited.unwrap_or_default().0 > self.limits.wall.0 / 10
                 });
                 let ruling = self
                     .call
@@ -281,7 +278,7 @@ impl Referee<'_> {
         let failed = state
             .outcome
             .as_ref()
-            .map(|outcome| flooded || verdict::of_run(outcome, &self.job.limits).is_some());
+            .map(|outcome| flooded || verdict::of_run(outcome, &self.limits).is_some());
         let release = match (failed, &state.held) {
             (Some(true), Some(_)) if waits(self.tool, SETTLED) => return self.stop_both(),
             (Some(false), Some(_)) => true,
@@ -307,6 +304,8 @@ impl State {
         };
         if self.flooded.contains(&Speaker::Solution) {
             outcome.ending = Ending::Stopped(Cause::Output);
+        } else if self.deadlocked {
+            outcome.ending = Ending::Stopped(Cause::Cancelled);
         }
         let ruling = match verdict::of_run(&outcome, limits) {
             _ if self.flooded.contains(&Speaker::Interactor) => Ruling::new(

@@ -61,12 +61,12 @@ impl Keeper {
         let mut hasher = DefaultHasher::new();
         (
             &job.solution.source,
-            job.case.input.parent(),
-            &job.suite.name,
+            job.task.case.input.parent(),
+            &job.task.suite.name,
         )
             .hash(&mut hasher);
         let folder = outputs.join(format!("{:012x}", hasher.finish() >> 16));
-        let path = folder.join(job.case.name.replace('\\', "%") + ENDING);
+        let path = folder.join(job.task.case.name.replace('\\', "%") + ENDING);
         let write = |output| -> io::Result<()> {
             let mut builder = fs::DirBuilder::new();
             #[cfg(unix)]

@@ -2,7 +2,7 @@
 
 use super::verdict;
 use crate::exec::{Cause, Ending, Outcome};
-use crate::model::{Diff, Judging, Limits, Style, Verdict};
+use crate::model::{Diff, Judging, Limits, Marks, Style, Verdict};
 
 /// Letters of a tool's message that are kept.
 const MOST_LETTERS: usize = 500;
@@ -15,12 +15,16 @@ const UNCAUGHT: &[&str] = &[
     "Error occurred during initialization of VM",
     "Node.js v",
     "goroutine ",
+    "SyntaxError: ",
+    "IndentationError: ",
 ];
 
 pub struct Ruling {
     pub verdict: Verdict,
     /// How much of the case's points it earns, from 0 to 1.
     pub share: f64,
+    /// The score that a checker gave, in place of that share.
+    pub points: Option<f64>,
     pub message: Option<String>,
     pub diff: Option<Diff>,
     /// That of a tool that failed.
@@ -32,6 +36,7 @@ impl Ruling {
         Self {
             verdict,
             share: f64::from(verdict == Verdict::Accepted),
+            points: None,
             message: message.into(),
             diff: None,
             tool_stderr: Vec::new(),
@@ -40,7 +45,7 @@ impl Ruling {
 
     /// Whether it earns anything, so that the rest of the run still matters.
     pub fn lets_pass(&self) -> bool {
-        self.share > 0.0
+        self.verdict == Verdict::Accepted || self.share > 0.0
     }
 
     pub fn accepted() -> Self {
@@ -73,6 +78,7 @@ impl Answer<'_> {
         let read = match (self.outcome.ending, judging.style) {
             (Ending::Exited(code), Style::Testlib) => self.testlib(code, judging),
             (Ending::Exited(code), Style::Kattis) => self.kattis(code, judging),
+            (Ending::Exited(_), Style::Jutge) => self.printed(),
             _ => Err(self.failure()),
         };
         read.unwrap_or_else(|why| Ruling {
@@ -94,21 +100,39 @@ impl Answer<'_> {
             said => said.into(),
         };
         let all = self.outcome.stderr_text();
-        let crashed = all
+        let is_shells =
+            |line: &str| line.starts_with('/') && line.to_lowercase().contains(": syntax error");
+        if let Some(line) = all
             .lines()
-            .any(|line| UNCAUGHT.iter().any(|sign| line.starts_with(sign)));
-        // `_pc(n)` exits with n, whatever else that code means.
+            .rfind(|line| is_shells(line) || UNCAUGHT.iter().any(|sign| line.starts_with(sign)))
+        {
+            // An exception in a thread leaves the exit code at 0.
+            return Err(if code == 0 || is_shells(line) {
+                brief(line)
+            } else {
+                self.failure()
+            });
+        }
+        // `_pc(n)` exits with n or 50 + n, whatever else that code means. But a checker
+        // that rejects may be quoting the output, so its 1 never earns all the points.
         let partial = said
             .strip_prefix("partially correct (")
             .and_then(|rest| rest.split(')').next());
+        let partial = partial.filter(|points| {
+            let is_full = code == 1 && judging.marks == Marks::OutOf(1.0);
+            points.parse::<u16>().is_ok_and(|n| {
+                [n, n.wrapping_add(50)]
+                    .map(|n| i32::from(n % 256))
+                    .contains(&code)
+            }) && !is_full
+        });
         let verdict = match (code, partial) {
-            (1.., _) if crashed => return Err(self.failure()),
-            (_, Some(points)) => return self.scored(points, judging.full_points, &said),
+            (_, Some(points)) => return self.scored(points, judging.marks, &said),
             (7, _) => {
                 let words = said.strip_prefix("points").unwrap_or(&said);
                 return self.scored(
                     words.split_whitespace().next().unwrap_or_default(),
-                    judging.full_points,
+                    judging.marks,
                     &said,
                 );
             }
@@ -146,9 +170,27 @@ impl Answer<'_> {
             code,
             ["score.txt", "score_multiplier.txt"].map(self.feedback),
         ) {
+            (42, [None, None])
+                if judging.marks == (Marks::Score { required: true })
+                    && (self.feedback)("nextpass.in").is_none() =>
+            {
+                Err("it wrote no score.txt".to_owned())
+            }
             (42, [None, None]) => Ok(Ruling::new(Verdict::Accepted, self.quoted(&said))),
-            (42, [Some(points), None]) => self.scored(&points, judging.full_points, &said),
-            (42, [None, Some(share)]) => self.scored(&share, 1.0, &said),
+            (42, [Some(points), None]) => self.scored(&points, judging.marks, &said),
+            (42, [None, Some(share)]) => {
+                self.scored(&share, Marks::OutOf(1.0), &said)
+                    .map(|ruling| match judging.marks {
+                        Marks::OutOf(_) => ruling,
+                        _ => Ruling {
+                            share: ruling.share,
+                            ..Ruling::new(Verdict::Accepted, self.quoted(&said))
+                        },
+                    })
+            }
+            (43, [Some(_), _] | [_, Some(_)]) if matches!(judging.marks, Marks::Score { .. }) => {
+                Err("it rejected the output, yet gave it a score".to_owned())
+            }
             (42, _) => Err("it wrote both score.txt and score_multiplier.txt".to_owned()),
             (43, _) => Ok(Ruling::new(Verdict::WrongAnswer, self.quoted(&said))),
             (0, _) => Err("exit code 0; by Kattis's convention it must be 42 or 43".to_owned()),
@@ -156,8 +198,37 @@ impl Answer<'_> {
         }
     }
 
-    /// Anything less than `full` fails the gate, and earns its share.
-    fn scored(&self, points: &str, full: f64, said: &str) -> Result<Ruling, String> {
+    fn printed(&self) -> Result<Ruling, String> {
+        let said = String::from_utf8_lossy(&self.outcome.stderr_start);
+        let verdict = match String::from_utf8_lossy(self.stdout).trim() {
+            "AC" => Verdict::Accepted,
+            "WA" | "IC" => Verdict::WrongAnswer,
+            "PE" => Verdict::Presentation,
+            other => {
+                return Err(format!(
+                    "it printed `{}`, not AC, WA, PE or IC",
+                    brief(other)
+                ));
+            }
+        };
+        Ok(Ruling::new(verdict, self.quoted(&said)))
+    }
+
+    fn scored(&self, points: &str, marks: Marks, said: &str) -> Result<Ruling, String> {
+        let accepted = Ruling::new(Verdict::Accepted, self.quoted(said));
+        let full = match (marks, points.trim().parse::<f64>()) {
+            (Marks::OutOf(full), _) => full,
+            (Marks::Nothing, _) => return Ok(accepted),
+            (Marks::Score { .. }, Ok(points)) if points.is_finite() => {
+                return Ok(Ruling {
+                    points: Some(points),
+                    ..accepted
+                });
+            }
+            (Marks::Score { .. }, _) => {
+                return Err(format!("its score is no number: {}", brief(points)));
+            }
+        };
         let points = match points.trim().parse::<f64>() {
             Ok(points) if (0.0..=full).contains(&points) => points,
             Ok(points) if points > full && points.is_finite() => {
@@ -173,7 +244,7 @@ impl Answer<'_> {
             }
         };
         if points == full {
-            return Ok(Ruling::new(Verdict::Accepted, self.quoted(said)));
+            return Ok(accepted);
         }
         let words = self
             .quoted(said)

@@ -6,20 +6,20 @@ use std::{io, thread};
 
 use super::case::{Attempt, Runners};
 use super::plan::Job;
-use super::{Keeper, Plan};
+use super::{Keeper, Known, Plan};
 use crate::exec::{Launcher, interrupt};
-use crate::model::{CaseResult, Verdict, text};
+use crate::model::{CaseResult, Report, Verdict, Watcher, text};
 
 pub struct Options<'a> {
     pub jobs: usize,
     pub fail_fast: bool,
     pub keeper: &'a Keeper,
-    /// Hears of each case as it ends, from any worker.
-    pub on_case: &'a (dyn Fn(&CaseResult) + Sync),
+    pub known: &'a Known,
+    pub watcher: &'a dyn Watcher,
 }
 
-/// One result for each of the plan's jobs, in their order.
-pub fn run<'a>(plan: &Plan<'a>, launcher: &Launcher, options: &Options) -> Vec<CaseResult<'a>> {
+/// Adds the results to `report`.
+pub fn run<'a>(plan: Plan<'a>, launcher: &Launcher, options: &Options, report: &mut Report<'a>) {
     let jobs = &plan.jobs;
     let workers = options.jobs.min(jobs.len());
     let schedule = Schedule {
@@ -32,26 +32,24 @@ pub fn run<'a>(plan: &Plan<'a>, launcher: &Launcher, options: &Options) -> Vec<C
                 .filter(|_| options.fail_fast)
                 .unwrap_or(jobs.len()),
         ),
+        first_late: jobs.iter().map(|_| AtomicUsize::new(usize::MAX)).collect(),
         machine: RwLock::new(()),
         results: jobs.iter().map(|_| OnceLock::new()).collect(),
     };
+    options.watcher.running(jobs.len());
+    let mut runners = Runners::new(launcher);
     thread::scope(|scope| {
-        let work = || schedule.work(&mut Runners::new(launcher));
         for _ in 1..workers {
             // If the system has no thread to spare, fewer workers do the same jobs.
-            let _ = thread::Builder::new().spawn_scoped(scope, work);
+            let _ = thread::Builder::new()
+                .spawn_scoped(scope, || schedule.work(&mut Runners::new(launcher)));
         }
-        work();
+        schedule.work(&mut runners);
     });
-    let end = schedule.end.into_inner();
-    let results = schedule.results.into_iter().zip(jobs).enumerate();
-    results
-        .map(|(index, (result, job))| {
-            // A case after the first failure may have ended before it; it is skipped all the same.
-            let result = result.into_inner().filter(|_| index < end);
-            result.unwrap_or_else(|| CaseResult::bare(job.case, Verdict::Skipped, None))
-        })
-        .collect()
+    let judged = (0..jobs.len())
+        .map(|index| schedule.result(index))
+        .collect();
+    plan.finish(judged, &mut runners, report);
 }
 
 struct Schedule<'a, 's> {
@@ -61,8 +59,11 @@ struct Schedule<'a, 's> {
     next: AtomicUsize,
     /// Jobs from this one on are not wanted.
     end: AtomicUsize,
+    /// For each streak, its first job that got TLE.
+    first_late: Vec<AtomicUsize>,
     /// Shared by ordinary runs, and held alone for a second run.
     machine: RwLock<()>,
+    /// Twins share the slot of the first.
     results: Vec<OnceLock<CaseResult<'a>>>,
 }
 
@@ -70,20 +71,63 @@ impl<'a> Schedule<'a, '_> {
     fn work(&self, runners: &mut Runners) {
         loop {
             let index = self.next.fetch_add(1, SeqCst);
-            let cancelled = || index >= self.end.load(SeqCst) || interrupt::received().is_some();
-            if cancelled() {
+            let is_unwanted =
+                |index: usize| index >= self.end.load(SeqCst) || interrupt::received().is_some();
+            if is_unwanted(index) {
                 return;
             }
             let job = &self.jobs[index];
-            let result = self
-                .judge(job, runners, &cancelled)
-                .unwrap_or_else(|cause| {
-                    CaseResult::bare(job.case, Verdict::Judge, Some(text::reason(&cause)))
+            if !self.is_after_tle(index) {
+                let first = &self.jobs[job.twin];
+                let result = self.results[job.twin].get_or_init(|| {
+                    let judged = self
+                        .options
+                        .known
+                        .result(first)
+                        .map_or_else(|| self.judge(first, runners, &|| is_unwanted(job.twin)), Ok);
+                    judged.unwrap_or_else(|cause| {
+                        CaseResult::bare(
+                            first.task.case,
+                            Verdict::Judge,
+                            Some(text::reason(&cause)),
+                        )
+                    })
                 });
-            if self.options.fail_fast && result.verdict.is_failure() {
-                self.end.fetch_min(index + 1, SeqCst);
+                if self.options.fail_fast && result.verdict.is_failure() {
+                    self.end.fetch_min(index + 1, SeqCst);
+                }
+                if let (Verdict::Time, Some(streak)) = (result.verdict, job.streak) {
+                    self.first_late[streak].fetch_min(index, SeqCst);
+                }
             }
-            (self.options.on_case)(self.results[index].get_or_init(|| result));
+            self.options.watcher.case_ended(&self.result(index));
+        }
+    }
+
+    fn is_after_tle(&self, index: usize) -> bool {
+        self.jobs[index]
+            .streak
+            .is_some_and(|streak| self.first_late[streak].load(SeqCst) < index)
+    }
+
+    /// A case after the first failure may have ended before it; it is skipped all the same.
+    fn result(&self, index: usize) -> CaseResult<'a> {
+        let job = &self.jobs[index];
+        let case = job.task.case;
+        match self.results[job.twin]
+            .get()
+            .filter(|_| index < self.end.load(SeqCst))
+        {
+            _ if self.is_after_tle(index) => CaseResult::bare(
+                case,
+                Verdict::Skipped,
+                Some("an earlier case of its group timed out".to_owned()),
+            ),
+            Some(result) => CaseResult {
+                case,
+                ..result.clone()
+            },
+            None => CaseResult::bare(case, Verdict::Skipped, None),
         }
     }
 
@@ -96,16 +140,12 @@ impl<'a> Schedule<'a, '_> {
         let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
         let first = Attempt::run(job, runners, false, cancelled)?;
         if !first.is_doubtful(self.crowded) {
-            return first.judge(runners, self.options.keeper, cancelled);
+            return Ok(first.result(self.options.keeper));
         }
         drop((first, shared));
 
         let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
-        let second = Attempt::run(job, runners, true, cancelled)?.judge(
-            runners,
-            self.options.keeper,
-            cancelled,
-        )?;
+        let second = Attempt::run(job, runners, true, cancelled)?.result(self.options.keeper);
         Ok(CaseResult {
             rerun: second.verdict != Verdict::Skipped,
             ..second

@@ -3,43 +3,56 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::data;
-use super::plan::Job;
 use super::ruling::{Answer, Ruling};
+use super::task::Task;
 use crate::exec::{Head, Outcome, Run, Runner, Scratch, Stdout};
-use crate::model::{Limits, Program, Size, Style};
+use crate::model::{Limits, Program, Size, Style, Verdict};
 
 const MOST_FEEDBACK: usize = 16 << 10;
 
 /// A tool's folder, with the files of one case.
-pub struct Call<'j> {
-    job: &'j Job<'j>,
+pub struct Call<'a> {
+    task: Task<'a>,
     folder: Scratch,
     input: PathBuf,
     /// An empty file if the case has none.
     answer: PathBuf,
 }
 
-impl<'j> Call<'j> {
-    pub fn new(job: &'j Job<'j>, runner: &mut dyn Runner) -> io::Result<Self> {
+impl<'a> Call<'a> {
+    pub fn new(task: Task<'a>, runner: &mut dyn Runner) -> io::Result<Self> {
         let folder = runner.folder()?;
-        let place = |file, name| data::place(file, job.suite.raw, folder.path().join(name));
-        let input = place(&job.case.input, "input")?;
-        let answer = match &job.case.answer {
-            Some(answer) => place(answer, "answer")?,
-            None => {
-                File::create(folder.path().join("answer")).map(|_| folder.path().join("answer"))?
-            }
+        let own = |name: &str| folder.path().join(name);
+        let input = data::place(&task.case.input, task.suite.raw, own("input"))?;
+        let answer = match task.answer() {
+            Some(answer) => data::place(answer, task.suite.raw, own("answer"))?,
+            None => File::create(own("answer")).map(|_| own("answer"))?,
         };
-        fs::create_dir(folder.path().join("feedback"))?;
+        fs::create_dir(own("feedback"))?;
+        File::create(own("output"))?;
         Ok(Self {
-            job,
+            task,
             folder,
             input,
             answer,
         })
+    }
+
+    /// The one in `slot`, made if there is none.
+    pub fn of<'s>(
+        slot: &'s mut Option<Self>,
+        task: Task<'a>,
+        runner: &mut dyn Runner,
+    ) -> io::Result<&'s Self> {
+        let call = slot.take().map_or_else(|| Self::new(task, runner), Ok)?;
+        Ok(slot.insert(call))
+    }
+
+    pub fn input(&self) -> &Path {
+        &self.input
     }
 
     /// Where a checker finds the output, and where an interactor writes for the checker.
@@ -47,27 +60,63 @@ impl<'j> Call<'j> {
         self.folder.path().join("output")
     }
 
-    pub fn run<'a>(
-        &'a self,
-        program: &'a Program,
+    /// A tool may have left a link there, which we would follow with our rights.
+    fn plain_file(&self, name: &str) -> Option<PathBuf> {
+        let (path, top) = (
+            self.folder.path().join(name),
+            self.folder.path().canonicalize().ok()?,
+        );
+        path.canonicalize()
+            .ok()
+            .filter(|real| real.starts_with(top) && real.is_file())
+    }
+
+    pub fn has_output(&self) -> bool {
+        fs::metadata(self.output()).is_ok_and(|file| file.len() > 0)
+    }
+
+    pub fn give(&self, output: &mut dyn Read) -> io::Result<()> {
+        let _ = fs::remove_file(self.output());
+        io::copy(output, &mut File::create_new(self.output())?).map(|_| ())
+    }
+
+    /// Whether the tool asks for another pass. What it wrote for that becomes the input.
+    pub fn take_next_input(&mut self) -> io::Result<bool> {
+        let Some(next) = self.plain_file("feedback/nextpass.in") else {
+            return Ok(false);
+        };
+        self.input = self.folder.path().join("input");
+        fs::rename(next, &self.input).map(|()| true)
+    }
+
+    pub fn run<'r>(
+        &'r self,
+        program: &'r Program,
         limits: Limits,
-        stdout: Stdout<'a>,
-        cancelled: &'a dyn Fn() -> bool,
-    ) -> Run<'a> {
+        stdout: Stdout<'r>,
+        cancelled: &'r dyn Fn() -> bool,
+    ) -> Run<'r> {
         let (input, answer) = (self.input.clone(), self.answer.clone());
-        let arguments = match self.job.judging.style {
-            Style::Testlib => [input.clone(), self.output(), answer.clone()],
+        let files = match self.task.judging.style {
+            Style::Testlib | Style::Jutge => [input.clone(), self.output(), answer.clone()],
             Style::Kattis => [
                 input.clone(),
                 answer.clone(),
                 self.folder.path().join("feedback/"),
             ],
         };
+        let more = self
+            .task
+            .case
+            .extras
+            .checker_arguments
+            .iter()
+            .map(OsString::from);
         let given = [&input, &answer, &self.output()]
             .map(|file| fs::metadata(file).map_or(0, |file| file.len()));
         Run {
-            arguments: arguments.map(OsString::from).into(),
-            reads: vec![input, answer],
+            arguments: files.into_iter().map(OsString::from).chain(more).collect(),
+            reads: self.task.case.files().map(Path::to_owned).collect(),
             given: Size(given.iter().sum()),
             patient: true,
             ..Run::new(program, &self.folder, limits, stdout, cancelled)
@@ -76,8 +125,7 @@ impl<'j> Call<'j> {
 
     pub fn ruling(&self, who: &str, outcome: &Outcome, limits: &Limits, stdout: &[u8]) -> Ruling {
         let feedback = |name: &str| {
-            let path = self.folder.path().join("feedback").join(name);
-            let file = path.is_file().then(|| File::open(path).ok())??;
+            let file = File::open(self.plain_file(&format!("feedback/{name}"))?).ok()?;
             let mut bytes = Vec::new();
             file.take(MOST_FEEDBACK as u64)
                 .read_to_end(&mut bytes)
@@ -91,28 +139,35 @@ impl<'j> Call<'j> {
             stdout,
             feedback: &feedback,
         }
-        .ruling(self.job.judging)
+        .ruling(self.task.judging)
     }
-}
 
-/// Has `checker` rule on `output`.
-pub fn check(
-    job: &Job,
-    checker: &Program,
-    output: &mut dyn Read,
-    runner: &mut dyn Runner,
-    cancelled: &dyn Fn() -> bool,
-) -> io::Result<Ruling> {
-    let call = Call::new(job, runner)?;
-    io::copy(output, &mut File::create(call.output())?)?;
-    let limits = checker.allowance.applied_to(job.judging.tool_limits());
-    let mut printed = Head::new(MOST_FEEDBACK);
-    let mut outcome = runner.run(Run {
-        stdin: (job.judging.style == Style::Kattis)
-            .then(|| File::open(call.output()))
-            .transpose()?,
-        ..call.run(checker, limits, Stdout::Sink(&mut printed), cancelled)
-    })?;
-    outcome.shorten_paths(checker);
-    Ok(call.ruling("checker", &outcome, &limits, printed.bytes()))
+    /// The ruling of the first of `checkers` that does not accept the output, else of the last.
+    pub fn check(
+        &self,
+        checkers: &[&Program],
+        runner: &mut dyn Runner,
+        cancelled: &dyn Fn() -> bool,
+    ) -> io::Result<Ruling> {
+        let mut ruling = Ruling::accepted();
+        for checker in checkers {
+            let limits = checker
+                .allowance
+                .applied_to(self.task.judging.tool_limits());
+            let mut printed = Head::new(MOST_FEEDBACK);
+            let stdin = self
+                .plain_file("output")
+                .filter(|_| self.task.judging.style == Style::Kattis);
+            let mut outcome = runner.run(Run {
+                stdin: stdin.map(File::open).transpose()?,
+                ..self.run(checker, limits, Stdout::Sink(&mut printed), cancelled)
+            })?;
+            outcome.shorten_paths(checker);
+            ruling = self.ruling("checker", &outcome, &limits, printed.bytes());
+            if ruling.verdict != Verdict::Accepted {
+                break;
+            }
+        }
+        Ok(ruling)
+    }
 }

@@ -1,7 +1,7 @@
 //! From what a run did to its verdict. Pure.
 
 use super::crash;
-use crate::exec::{Cause, Ending, MOST_PROCESSES, Outcome};
+use crate::exec::{Cause, Ending, MOST_PROCESSES, Outcome, cpu_cutoff};
 use crate::model::{Limits, Usage, Verdict};
 
 /// The verdict that a run earns whatever it printed; `None` if its output decides.
@@ -12,17 +12,13 @@ pub fn of_run(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, String)> {
     let Outcome { ending, usage, .. } = outcome;
     let stderr = &outcome.stderr_text();
     let cause = match *ending {
+        // In overtime, the wall clock may run out after the CPU time has.
+        Ending::Stopped(Cause::Wall) if usage.cpu > Some(cpu_cutoff(limits.cpu)) => Cause::Cpu,
         Ending::Stopped(cause) => cause,
         _ if usage.memory > Some(limits.memory) => Cause::Memory,
         _ if usage.cpu > Some(limits.cpu) => Cause::Cpu,
         Ending::Exited(0) => return None,
-        _ if crash::was_refused_memory(stderr) => {
-            let words = format!(
-                "asked for more memory than it could get; the limit is {}",
-                limits.memory
-            );
-            return Some((Verdict::Memory, words));
-        }
+        _ if crash::was_refused_memory(stderr) => return of_refusal(outcome, limits),
         Ending::Exited(code) => {
             return Some((
                 Verdict::RunTime,
@@ -76,6 +72,15 @@ pub fn of_run(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, String)> {
     })
 }
 
+/// MLE, if its runtime says that memory was refused.
+pub fn of_refusal(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, String)> {
+    let words = format!(
+        "asked for more memory than it could get; the limit is {}",
+        limits.memory
+    );
+    crash::was_refused_memory(&outcome.stderr_text()).then_some((Verdict::Memory, words))
+}
+
 fn wall_words(usage: &Usage, limits: &Limits) -> String {
     let ran_out = format!("the wall clock ran out at {}", limits.wall);
     match usage.cpu {
@@ -90,13 +95,15 @@ fn wall_words(usage: &Usage, limits: &Limits) -> String {
 /// Whether a TLE may be the machine's fault: the run ended by itself just past
 /// the CPU limit, or it spent a good part of its wall clock waiting for a core.
 /// `crowded` says that other cases ran beside it.
-pub fn load_could_explain(outcome: &Outcome, crowded: bool) -> bool {
+pub fn load_could_explain(outcome: &Outcome, limits: &Limits, crowded: bool) -> bool {
     match outcome.ending {
         Ending::Stopped(Cause::Wall) => outcome
             .waited
             .map_or(crowded, |waited| waited.0 >= outcome.usage.wall.0 / 10),
         Ending::Stopped(_) => false,
-        Ending::Exited(_) | Ending::Signalled(_) => true,
+        Ending::Exited(_) | Ending::Signalled(_) => {
+            outcome.usage.cpu <= Some(cpu_cutoff(limits.cpu))
+        }
     }
 }
 
@@ -178,16 +185,18 @@ mod tests {
     fn only_a_near_miss_or_a_wait_for_a_core_earns_a_second_run() {
         assert!(load_could_explain(
             &outcome(Ending::Exited(0), 1100, 1),
+            &LIMITS,
             false
         ));
         assert!(!load_could_explain(
             &outcome(Ending::Stopped(Cause::Cpu), 1300, 1),
+            &LIMITS,
             true
         ));
         let mut late = outcome(Ending::Stopped(Cause::Wall), 3000, 1);
-        assert!(!load_could_explain(&late, true));
+        assert!(!load_could_explain(&late, &LIMITS, true));
         late.waited = Some(Time::from_millis(400));
-        assert!(load_could_explain(&late, false));
+        assert!(load_could_explain(&late, &LIMITS, false));
     }
 
     #[test]

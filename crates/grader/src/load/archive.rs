@@ -23,6 +23,21 @@ pub fn is_zip(path: &Path) -> bool {
         && magic == *b"PK"
 }
 
+/// Whether `path` is a zip with a file of one of these names.
+pub fn holds_any<'a>(path: &Path, mut names: impl Iterator<Item = &'a str>) -> bool {
+    let archive = is_zip(path)
+        .then(|| ZipArchive::new(BufReader::new(File::open(path).ok()?)).ok())
+        .flatten();
+    archive.is_some_and(|archive| {
+        names.any(|name| {
+            archive
+                .file_names()
+                .flatten()
+                .any(|own| own.rsplit('/').next() == Some(name))
+        })
+    })
+}
+
 /// The folder with the zip's content, or the one folder that it holds.
 pub fn unpack(zip: &Path, cache: &Cache) -> Result<PathBuf, Diagnostic> {
     let top = unpacked(zip, cache).map_err(|cause| {
@@ -103,6 +118,9 @@ fn checked_paths(archive: &mut ZipArchive<BufReader<File>>) -> io::Result<Vec<(P
         return Err(io::Error::other(format!(
             "it has more than {MOST_ENTRIES} entries"
         )));
+    }
+    if archive.has_duplicate_names() {
+        return Err(io::Error::other("two of its entries have one name"));
     }
     let (mut paths, mut total) = (Vec::new(), 0u64);
     for index in 0..archive.len() {

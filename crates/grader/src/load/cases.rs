@@ -14,8 +14,10 @@ use crate::model::{Case, Diagnostic, encoding, text};
 #[derive(Clone, Copy, Default)]
 pub struct Rules {
     pub needs_answers: bool,
-    /// Outside a project, `.ans` outranks a scratch `.out`, and an answer with no input only warns.
-    pub lenient: bool,
+    /// An `.out` beside another answer is scratch.
+    pub ans_wins: bool,
+    /// An answer with no input only warns.
+    pub allows_orphans: bool,
     /// The folder is someone's desk: only some of it holds cases, and other files are expected.
     pub working: bool,
 }
@@ -56,7 +58,7 @@ pub fn discover(problem: &str, folder: &Path, rules: Rules, findings: &mut Findi
         let scope = format!("{problem}/{}/{}", group.suite, group.name);
         let mut programs = Vec::new();
         match case(&group, files, rules, &mut programs) {
-            Err(error) if rules.lenient && group.inputs.is_empty() => {
+            Err(error) if rules.allows_orphans && group.inputs.is_empty() => {
                 findings.warning(&scope, error)
             }
             Ok(None) => {}
@@ -98,7 +100,7 @@ fn case<'a>(
             _ => answers.push(file),
         }
     }
-    if rules.lenient && !answers.iter().all(|file| is_scratch(file)) {
+    if rules.ans_wins && !answers.iter().all(|file| is_scratch(file)) {
         answers.retain(|file| !is_scratch(file));
     }
     let mut inputs: Vec<&DataFile> = group.inputs.iter().map(|&index| &files[index]).collect();
@@ -133,11 +135,8 @@ fn case<'a>(
                     .help("remove the wrong one"));
                 }
             }
-            Ok(Some(Case {
-                name: name.clone(),
-                input: input.path.clone(),
-                answer: answers.first().map(|answer| answer.path.clone()),
-            }))
+            let answer = answers.first().map(|answer| answer.path.clone());
+            Ok(Some(Case::new(name.clone(), input.path.clone(), answer)))
         }
     }
 }

@@ -49,6 +49,7 @@ impl Entrants<'_> {
         };
         let solution = |entrant: &&Entrant| Solution {
             name: entrant.name.clone(),
+            label: None,
             source: match &entrant.given {
                 Given::Path(path) => finder.identify(path),
                 Given::Command(command) => Source::Command(command.clone()),

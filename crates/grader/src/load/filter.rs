@@ -35,6 +35,7 @@ impl Selection {
     /// Drops the cases that are not selected, and what is then empty.
     pub fn apply(&self, problems: &mut Vec<Problem>) {
         for problem in problems.iter_mut() {
+            let total = problem.cases().count();
             let mut suites = std::mem::take(&mut problem.suites);
             for suite in &mut suites {
                 let mut cases = std::mem::take(&mut suite.cases);
@@ -47,6 +48,13 @@ impl Selection {
             suites.retain(|suite| {
                 !suite.cases.is_empty() || self.holds(&format!("{}/{}", problem.id, suite.name))
             });
+            // A package's grading needs all of its cases.
+            if problem.grading.is_some()
+                && suites.iter().map(|suite| suite.cases.len()).sum::<usize>() < total
+            {
+                problem.grading = None;
+                suites.iter_mut().for_each(|suite| suite.points = 0.0);
+            }
             problem.suites = suites;
         }
         problems.retain(|problem| problem.suites.iter().any(|suite| !suite.cases.is_empty()));

@@ -1,8 +1,38 @@
 //! Shares out a folder's cases among its programs: `a1.in` is for `a.cpp`, not `b.cpp`. Pure.
 
+/// Programs and cases have these names in every problem, so a match means nothing.
+const COMMON: &[&str] = &[
+    "main",
+    "test",
+    "tests",
+    "testdata",
+    "sample",
+    "gen",
+    "generator",
+    "brute",
+    "stress",
+    "slow",
+    "naive",
+    "small",
+    "large",
+    "big",
+    "min",
+    "max",
+    "random",
+    "edge",
+    "easy",
+    "hard",
+];
+
 /// Which of `cases`, given as `suite/name`, are for the program named `stem`.
 /// `stems` are those of all the programs in the folder.
 pub fn share(stem: &str, stems: &[String], cases: &[&str]) -> Vec<bool> {
+    // A student called max must not take `max.in` from the class. Only a contest's
+    // letters claim cases while there are others that nobody claims.
+    let is_divided = cases
+        .iter()
+        .all(|case| stems.iter().any(|other| owns(other, case)));
+    let owns = |stem: &str, case: &str| (is_divided || letter(stem).is_some()) && owns(stem, case);
     // `a_slow.cpp` is another try at `a.cpp`.
     let is_mine = |case: &str| {
         owns(stem, case)
@@ -33,10 +63,8 @@ pub fn share(stem: &str, stems: &[String], cases: &[&str]) -> Vec<bool> {
 }
 
 fn owns(stem: &str, case: &str) -> bool {
-    // Programs called `main` or `test` must not claim the suites of those names, nor `1.cpp` the case `1`.
-    let is_common = ["main", "test", "tests", "testdata", "sample"]
-        .iter()
-        .any(|word| stem.eq_ignore_ascii_case(word));
+    let is_common = COMMON.iter().any(|word| starts_as(stem, word));
+    // Nor may `1.cpp` claim the case `1`.
     let is_number = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
     let name = case.rsplit('/').next().unwrap_or(case);
     !is_common
@@ -89,6 +117,14 @@ mod tests {
                 "main/1 test/test2",
                 "main/1 test/test2",
             ),
+            (
+                "small",
+                "small large",
+                "tests/small/1 tests/large/1",
+                "tests/small/1 tests/large/1",
+            ),
+            ("a", "a gen", "main/a1 main/gen1", "main/a1 main/gen1"),
+            ("bo", "ana bo", "tests/1 tests/ana", "tests/1 tests/ana"),
             ("1", "1 2", "main/1 main/2 main/3", "main/1 main/2 main/3"),
             ("1001", "1001 1002", "main/1001 main/1002", "main/1001"),
         ] {

@@ -22,7 +22,11 @@ pub struct Home<'a> {
 
 impl Home<'_> {
     /// Those that `grader.toml` lists, else `crates/<id>`, else `problems/<id>/solution.*`.
-    pub fn solutions(&self, folder_name: &Path) -> Vec<Result<Solution, Diagnostic>> {
+    pub fn solutions(
+        &self,
+        folder_name: &Path,
+        needs_one: bool,
+    ) -> Vec<Result<Solution, Diagnostic>> {
         let id = text::name(folder_name.as_os_str());
         let mut found: Vec<Result<Source, Diagnostic>> = Vec::new();
         for entry in self.table.solutions.iter().flatten() {
@@ -46,7 +50,7 @@ impl Home<'_> {
             }
             _ => {}
         }
-        if found.is_empty() {
+        if found.is_empty() && needs_one {
             found.push(Err(match self.table.solutions {
                 Some(_) => self.file.error(self.table.span.clone(), format!("`solutions` of `{id}` is empty")).help("list a solution, or set `skip = true`"),
                 None => Diagnostic::new(format!("problem `{id}` has no solution"))
@@ -57,6 +61,7 @@ impl Home<'_> {
         let solution = |source: Source| Solution {
             name: self.name(&source),
             source,
+            label: None,
         };
         found
             .into_iter()
@@ -70,33 +75,25 @@ impl Home<'_> {
         flags: &Overrides,
     ) -> Result<Judging, Diagnostic> {
         let judging = Judging {
-            checker: self.tool("checker", &flags.checker, &self.table.checker)?,
+            checkers: Vec::from_iter(self.tool("checker", &flags.checker, &self.table.checker)?),
             interactor: self.tool("interactor", &flags.interactor, &self.table.interactor)?,
             ..settings.judging()
         };
         let Some(interactor) = &judging.interactor else {
             return Ok(judging);
         };
-        let (conflict, fix) = match judging {
-            Judging {
-                input_file: None,
-                output_file: None,
-                checker: Some(_),
-                style: Style::Kattis,
-                ..
-            } => (
-                "a checker, by Kattis's convention",
-                "the interactor decides alone; remove the checker",
-            ),
-            Judging {
-                input_file: None,
-                output_file: None,
-                ..
-            } => return Ok(judging),
-            _ => (
+        let (conflict, fix) = if judging.input_file.is_some() || judging.output_file.is_some() {
+            (
                 "an `input_file` or an `output_file`",
                 "the dialogue goes through stdin and stdout; remove that setting",
-            ),
+            )
+        } else if judging.style == Style::Kattis && !judging.checkers.is_empty() {
+            (
+                "a checker, by Kattis's convention",
+                "the interactor decides alone; remove the checker",
+            )
+        } else {
+            return Ok(judging);
         };
         let error =
             Diagnostic::new(format!("an interactive problem cannot have {conflict}")).help(fix);
@@ -107,7 +104,7 @@ impl Home<'_> {
     }
 
     /// The one that a flag names, else `grader.toml`, else the one in the problem's folder.
-    fn tool(
+    pub fn tool(
         &self,
         what: &str,
         flag: &Option<PathBuf>,
@@ -158,7 +155,7 @@ impl Home<'_> {
         sound(finder.identify(&path)).map_err(|error| self.file.error(entry.span(), error.message))
     }
 
-    fn name(&self, source: &Source) -> String {
+    pub fn name(&self, source: &Source) -> String {
         source
             .path()
             .map(|path| text::relative(path, self.root))

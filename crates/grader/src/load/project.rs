@@ -12,11 +12,13 @@ use super::cases::{self, Rules};
 use super::config::{Config, MOST_ERRORS, ProblemTable};
 use super::entrant::Entrants;
 use super::filter::Filter;
+use super::package::Package;
 use super::pairing::naming;
 use super::programs::Home;
 use super::source::Finder;
 use super::suites::{Tables, advice};
-use super::{Finding, Findings, Overrides, walk};
+use super::{Finding, Findings, Overrides, jury, walk};
+use crate::build::Cache;
 use crate::model::{Diagnostic, Languages, Problem, text};
 
 pub const CRATES: &str = "crates";
@@ -32,8 +34,20 @@ pub struct Project {
     pub skipped: Vec<String>,
     pub languages: Languages,
     pub notes: Vec<String>,
+    pub unchecked: Vec<Diagnostic>,
+    /// The zip that its cases came from.
+    pub archive: Option<PathBuf>,
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
+}
+
+/// Whose solutions a problem is loaded with.
+#[derive(Clone, Copy)]
+pub(super) enum Field<'a> {
+    Own,
+    Entrants(&'a Entrants<'a>),
+    /// Its own, its reference and its labelled ones.
+    Jury,
 }
 
 /// The nearest folder with a `grader.toml`, from `start` upwards.
@@ -62,25 +76,87 @@ impl Project {
     /// them start at `here`, and `flags` outrank all settings in the file.
     pub fn load(root: &Path, here: &Path, flags: &Overrides, filters: &[PathBuf]) -> Self {
         match Config::read(Some(root)) {
-            Ok(config) => Self::read(root, here, &config, flags, filters, None),
+            Ok(config) => Self::read(root, here, &config, flags, filters, Field::Own),
             Err(errors) => Self::failed(errors),
         }
     }
 
-    /// `entrants` take the place of each problem's own solutions.
+    /// Loads what `verify` checks. Each of `words` is a package, a contest or a filter.
+    pub fn to_verify(
+        root: Result<&Path, &Diagnostic>,
+        here: &Path,
+        flags: &Overrides,
+        words: &[PathBuf],
+        cache: &Cache,
+    ) -> Self {
+        let config = match Config::read(root.ok()) {
+            Ok(config) => config,
+            Err(errors) => return Self::failed(errors),
+        };
+        let mut whole = Self {
+            languages: config.languages.clone(),
+            ..Self::default()
+        };
+        let (mut packages, mut filters) = (Vec::new(), Vec::new());
+        // With no words, it is the project; else the package or the contest that we are in.
+        let this = [PathBuf::from(".")];
+        let is_implied = words.is_empty() && (root.is_err() || Package::at(here).is_some());
+        for word in if is_implied { &this } else { words } {
+            match (Package::find(&here.join(word), cache), root) {
+                (Err(error), _) => whole.errors.push(error),
+                (Ok(found), _) if !found.is_empty() => packages.extend(found),
+                (_, Ok(_)) => filters.push(word.clone()),
+                (_, Err(error)) if is_implied => whole.errors.push(error.clone()),
+                (_, Err(_)) => {
+                    let error = Diagnostic::new("this is no package, nor a folder of them")
+                        .path(here.join(word));
+                    whole.errors.push(
+                        error.help("a package has a problem.yaml, a problem.xml or a handler.yml"),
+                    );
+                }
+            }
+        }
+        if let Some(root) = root
+            .ok()
+            .filter(|_| !filters.is_empty() || words.is_empty() && !is_implied)
+        {
+            whole.absorb(Self::read(
+                root,
+                here,
+                &config,
+                flags,
+                &filters,
+                Field::Jury,
+            ));
+        }
+        packages
+            .iter()
+            .for_each(|package| whole.absorb(package.load(&config.languages, flags, None)));
+        whole
+    }
+
+    pub(super) fn absorb(&mut self, part: Self) {
+        self.problems.extend(part.problems);
+        self.skipped.extend(part.skipped);
+        self.notes.extend(part.notes);
+        self.unchecked.extend(part.unchecked);
+        self.errors.extend(part.errors);
+        self.warnings.extend(part.warnings);
+    }
+
     pub(super) fn read(
         root: &Path,
         here: &Path,
         config: &Config,
         flags: &Overrides,
         filters: &[PathBuf],
-        entrants: Option<&Entrants>,
+        field: Field,
     ) -> Self {
         let mut loader = Loader {
             root,
             config,
             flags,
-            entrants,
+            field,
             findings: Findings::default(),
         };
         let (mut problems, mut skipped) = loader.problems();
@@ -119,9 +195,9 @@ impl Project {
             problems,
             skipped,
             languages: config.languages.clone(),
-            notes: Vec::new(),
             errors,
             warnings: heard(findings.warnings),
+            ..Self::default()
         }
     }
 
@@ -178,7 +254,7 @@ struct Loader<'a> {
     root: &'a Path,
     config: &'a Config,
     flags: &'a Overrides,
-    entrants: Option<&'a Entrants<'a>>,
+    field: Field<'a>,
     findings: Findings,
 }
 
@@ -267,25 +343,29 @@ impl Loader<'_> {
             flags: self.flags.settings,
         };
         let suites = tables.suites(found, &mut self.findings, first_error)?;
-        let solutions = match self.entrants {
-            Some(entrants) => entrants.solutions(finder),
-            None => {
-                let found = home.solutions(folder).into_iter();
-                found
-                    .filter_map(|solution| {
-                        solution
-                            .map_err(|error| self.findings.error(&id, error))
-                            .ok()
-                    })
-                    .collect()
-            }
-        };
-        Some(Problem {
+        let mut problem = Problem {
             id,
             title: table.title.clone(),
-            solutions,
             suites,
             judging,
-        })
+            ..Problem::default()
+        };
+        if let Field::Entrants(entrants) = self.field {
+            problem.solutions = entrants.solutions(finder);
+            return Some(problem);
+        }
+        let is_verifying = matches!(self.field, Field::Jury);
+        for solution in home.solutions(folder, !is_verifying) {
+            match solution {
+                Ok(solution) => problem.solutions.push(solution),
+                Err(error) => self.findings.error(&problem.id, error),
+            }
+        }
+        if is_verifying && let Err(error) = jury::add(&mut problem, &home, &own, &mut self.findings)
+        {
+            self.findings.error(&problem.id, error);
+            return None;
+        }
+        Some(problem)
     }
 }

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::time::Duration;
 
 use crate::model::{
-    Case, Comparison, Diagnostic, Judging, Limits, Mode, Scoring, Size, Style, Suite, Time,
+    Case, Comparison, Diagnostic, Judging, Limits, Marks, Mode, Scoring, Size, Style, Suite, Time,
     Tolerance,
 };
 
@@ -18,6 +17,30 @@ pub struct Overrides {
     pub judging: JudgingSettings,
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
+}
+
+impl Overrides {
+    /// Whether they say how to judge, and not only under which limits.
+    pub(super) fn changes_rules(&self) -> bool {
+        let (
+            Settings {
+                compare,
+                tolerance,
+                ignore_case,
+                ..
+            },
+            judging,
+        ) = (self.settings, &self.judging);
+        compare.is_some()
+            || tolerance.is_some()
+            || ignore_case.is_some()
+            || self.checker.is_some()
+            || self.interactor.is_some()
+            || judging.style.is_some()
+            || judging.points.is_some()
+            || judging.input_file.is_some()
+            || judging.output_file.is_some()
+    }
 }
 
 /// One layer of settings; `None` leaves the choice to the layer below.
@@ -64,6 +87,7 @@ impl Settings {
             limits: self.limits(),
             comparison: self.comparison(),
             raw: self.raw.unwrap_or_default(),
+            stops: false,
             cases,
             whole: true,
         }
@@ -80,12 +104,14 @@ impl Settings {
 
     fn limits(&self) -> Limits {
         let cpu = self.time_limit.unwrap_or(Time::from_millis(2000));
-        let usual_wall = Time(2 * cpu.0 + Duration::from_secs(1));
-        Limits {
+        let usual = Limits::of(
             cpu,
-            wall: self.wall_limit.unwrap_or(usual_wall),
-            memory: self.memory_limit.unwrap_or(Size::mib(256)),
-            output: self.output_limit.unwrap_or(Size::mib(64)),
+            self.memory_limit.unwrap_or(Size::mib(256)),
+            self.output_limit.unwrap_or(Size::mib(64)),
+        );
+        Limits {
+            wall: self.wall_limit.unwrap_or(usual.wall),
+            ..usual
         }
     }
 
@@ -94,6 +120,7 @@ impl Settings {
             mode: self.compare.unwrap_or_default(),
             tolerance: self.tolerance.unwrap_or_default(),
             ignore_case: self.ignore_case.unwrap_or_default(),
+            foreign: None,
         }
     }
 }
@@ -130,7 +157,9 @@ impl JudgingSettings {
         let usual = Judging::default();
         Judging {
             style: self.style.unwrap_or(usual.style),
-            full_points: self.points.map_or(usual.full_points, |Points(full)| full),
+            marks: self
+                .points
+                .map_or(usual.marks, |Points(full)| Marks::OutOf(full)),
             tool_time: self.time_limit.unwrap_or(usual.tool_time),
             input_file: self.input_file.clone().map(|name| name.0),
             output_file: self.output_file.clone().map(|name| name.0),

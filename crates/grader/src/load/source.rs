@@ -7,12 +7,43 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::{sniff, walk};
-use crate::model::{Code, Language, Languages, Source, text};
+use crate::model::{Code, Language, Languages, Packaging, Source, text};
 
 /// Files of a folder that are looked at for its language.
 const MOST_SEEN: usize = 5000;
 /// `solution.md` and the like are about a program, and are not one.
 const DOCUMENTS: &[&str] = &["md", "txt", "pdf", "tex", "html", "rst"];
+
+/// Languages that judges have, and that are not built in. A source in one is no
+/// stray file: it lacks a definition in `grader.toml`.
+const OTHERS: &[(&str, &[&str])] = &[
+    ("ada", &["adb"]),
+    ("clojure", &["clj"]),
+    ("cobol", &["cob"]),
+    ("csharp", &["cs"]),
+    ("dart", &["dart"]),
+    ("erlang", &["erl"]),
+    ("fortran", &["f90"]),
+    ("fsharp", &["fs"]),
+    ("haskell", &["hs"]),
+    ("julia", &["jl"]),
+    ("kotlin", &["kt"]),
+    ("lisp", &["lisp", "cl"]),
+    ("lua", &["lua"]),
+    ("nim", &["nim"]),
+    ("objectivec", &["m"]),
+    ("ocaml", &["ml"]),
+    ("pascal", &["pas", "dpr"]),
+    ("prolog", &["pl"]),
+    ("php", &["php"]),
+    ("python2", &["py2"]),
+    ("r", &["r", "R"]),
+    ("ruby", &["rb"]),
+    ("scala", &["scala", "sc"]),
+    ("swift", &["swift"]),
+    ("typescript", &["ts"]),
+    ("zig", &["zig"]),
+];
 
 #[derive(Clone, Copy)]
 pub struct Finder<'a> {
@@ -77,8 +108,19 @@ impl Finder<'_> {
         } else if !metadata.is_file() {
             return Err("is not a regular file".to_owned());
         } else {
-            match self.forced.or_else(|| self.of_file(path)) {
-                Some(language) if !sniff::is_compiled(path) => language,
+            match self
+                .forced
+                .map(|language| language.name.as_str())
+                .or_else(|| self.of_file(path))
+            {
+                // A script in a language that we lack can still start itself.
+                Some(language)
+                    if !sniff::is_compiled(path)
+                        && (self.languages.named(language).is_some()
+                            || !sniff::is_executable(path, &metadata)) =>
+                {
+                    language
+                }
                 _ if sniff::is_executable(path, &metadata) => {
                     return Ok(Source::Executable(path.to_owned()));
                 }
@@ -87,25 +129,46 @@ impl Finder<'_> {
                 }
             }
         };
-        Ok(Source::Code(Code {
+        Ok(self.code(path, language))
+    }
+
+    pub fn code(&self, path: &Path, language: &str) -> Source {
+        Source::Code(Code {
             path: path.to_owned(),
-            language: language.name.clone(),
+            language: language.to_owned(),
             include_dirs: self.include_dirs.to_vec(),
-        }))
+            packaging: Packaging::default(),
+        })
     }
 
     /// Among the languages of one extension, a `#!` line may choose.
-    fn of_file(&self, file: &Path) -> Option<&Language> {
-        let usual = self.languages.of_file(file)?;
+    fn of_file(&self, file: &Path) -> Option<&str> {
+        let Some(usual) = self.languages.of_file(file) else {
+            let extension = file.extension()?;
+            return OTHERS
+                .iter()
+                .find(|(_, own)| own.iter().any(|own| extension == *own))
+                .map(|(name, _)| *name);
+        };
         let line = sniff::first_line(file)
             .filter(|line| line.starts_with("#!"))
             .unwrap_or_default();
-
         let is_named = |other: &&Language| other.is_source(file) && line.contains(&other.name);
-        self.languages.0.iter().find(is_named).or(Some(usual))
+        match self
+            .languages
+            .0
+            .iter()
+            .find(is_named)
+            .unwrap_or(usual)
+            .name
+            .as_str()
+        {
+            "python" if line.contains("python2") => Some("python2"),
+            name => Some(name),
+        }
     }
 
-    fn of_folder(&self, folder: &Path) -> Result<&Language, String> {
+    fn of_folder(&self, folder: &Path) -> Result<&str, String> {
         let has_manifest = |language: &&Language| {
             language
                 .manifest
@@ -116,7 +179,7 @@ impl Finder<'_> {
             .forced
             .or_else(|| self.languages.0.iter().find(has_manifest))
         {
-            return Ok(language);
+            return Ok(&language.name);
         }
         // For each language: whether it has a file called main, and how many files.
         let mut claims: BTreeMap<&str, (bool, usize)> = BTreeMap::new();
@@ -127,7 +190,7 @@ impl Finder<'_> {
             .flatten()
         {
             if let Some(language) = self.of_file(entry.path()) {
-                let claim = claims.entry(&language.name).or_default();
+                let claim = claims.entry(language).or_default();
                 claim.0 |= entry
                     .path()
                     .file_stem()
@@ -138,7 +201,7 @@ impl Finder<'_> {
         let best = claims.values().max().copied();
         claims.retain(|_, claim| Some(*claim) == best);
         match claims.into_keys().collect::<Vec<_>>()[..] {
-            [only] => self.languages.named(only).ok_or_else(String::new),
+            [only] => Ok(only),
             [] => Err("is no program: it holds no source of a known language".to_owned()),
             ref several => Err(format!(
                 "mixes {}; name its starting file main, or use --language",

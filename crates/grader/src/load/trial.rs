@@ -1,13 +1,15 @@
 //! Loads what `grader test` grades: any solutions, on cases from wherever they are.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::cases::{self, Rules};
 use super::config::{Config, ProblemTable};
 use super::entrant::{Entrant, Entrants};
+use super::package::Package;
 use super::programs::Home;
+use super::project::Field;
 use super::source::Finder;
 use super::suites::{Found, Tables};
 use super::walk::TEST_FOLDERS;
@@ -17,15 +19,6 @@ use super::{
 };
 use crate::build::Cache;
 use crate::model::{Diagnostic, Judging, Problem, nearest, text};
-
-/// Files that mark a folder as another judge's package, whose rules we would ignore.
-const PACKAGE_FILES: &[&str] = &[
-    "problem.yaml",
-    "problem.xml",
-    "handler.yml",
-    "task.yaml",
-    "init.yml",
-];
 
 pub struct Trial<'a> {
     pub entrants: &'a [Entrant],
@@ -41,10 +34,11 @@ pub struct Trial<'a> {
 }
 
 /// Where an entrant's cases are.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Place {
     /// A filter of the project.
     Project(PathBuf),
+    Package(Package),
     /// All that is under a folder, with the name that it goes by.
     Data(PathBuf, String),
     /// Some of those of a working folder: the scopes left to other programs, and the name.
@@ -64,6 +58,7 @@ impl Trial<'_> {
             .errors
             .extend(filter::keep_only(self.only, &mut project.problems));
         project.languages = config.languages;
+        project.archive = self.data.filter(|data| data.is_file()).map(Path::to_owned);
         project
     }
 
@@ -103,15 +98,24 @@ impl Trial<'_> {
         };
 
         let mut project = Project::default();
-        let named = self.named_place()?;
-        let mut groups: Vec<(Place, Vec<&Entrant>)> =
-            Vec::from_iter(named.map(|place| (place, self.entrants.iter().collect())));
-        for entrant in self
-            .entrants
-            .iter()
-            .filter(|_| self.data.is_none() && self.problem.is_none())
-        {
-            match search.place_of(entrant) {
+        let contest = self
+            .data
+            .map(|data| Package::find(data, self.cache))
+            .transpose()?
+            .unwrap_or_default();
+        let named = if contest.is_empty() {
+            self.named_place()?
+        } else {
+            None
+        };
+        let mut groups: Vec<(Place, Vec<&Entrant>)> = Vec::new();
+        for entrant in self.entrants {
+            let place = match &named {
+                Some(place) => Ok(place.clone()),
+                None if contest.is_empty() => search.place_of(entrant),
+                None => self.package_for(entrant, &contest).map(Place::Package),
+            };
+            match place {
                 Ok(place) => match groups.iter_mut().find(|(known, _)| *known == place) {
                     Some((_, all)) => all.push(entrant),
                     None => groups.push((place, vec![entrant])),
@@ -120,6 +124,7 @@ impl Trial<'_> {
                 Err(error) => project.errors.push(error),
             }
         }
+        project.warnings.extend(left_out(&groups));
         for (place, all) in groups {
             let entrants = Entrants { all, language };
             let part = match (place, self.root) {
@@ -129,21 +134,69 @@ impl Trial<'_> {
                     config,
                     self.flags,
                     &[filter],
-                    Some(&entrants),
+                    Field::Entrants(&entrants),
                 ),
+                (Place::Package(package), _) => {
+                    package.load(&config.languages, self.flags, Some(&entrants))
+                }
                 (place, _) => search.problem(&place, &entrants, finder),
             };
-            project.problems.extend(part.problems);
-            project.errors.extend(part.errors);
-            project.warnings.extend(part.warnings);
-            project.notes.extend(part.notes);
+            project.absorb(part);
         }
         Ok(project)
+    }
+
+    /// Whether the real path `folder` is data of a problem of the project, whose limits and checker then go with it.
+    fn is_projects(&self, folder: &Path) -> bool {
+        let testdata = self
+            .root
+            .and_then(|root| root.join(TESTDATA).canonicalize().ok());
+        testdata.is_some_and(|testdata| folder.starts_with(&testdata) && folder != testdata)
+    }
+
+    /// The one of `contest` that `--problem` names, or that the entrant or its folder is named for.
+    fn package_for(&self, entrant: &Entrant, contest: &[Package]) -> Result<Package, Diagnostic> {
+        let anchor = entrant.anchor().unwrap_or_default();
+        let own = [
+            anchor.file_stem(),
+            anchor.parent().and_then(Path::file_name),
+        ]
+        .into_iter()
+        .flatten()
+        .map(text::name);
+        let names: Vec<String> = self
+            .problem
+            .map_or_else(|| own.collect(), |id| vec![id.to_owned()]);
+        let named = names.iter().find_map(|name| {
+            contest
+                .iter()
+                .find(|package| package.id.eq_ignore_ascii_case(name))
+        });
+        named
+            .or(contest
+                .first()
+                .filter(|_| contest.len() == 1 && self.problem.is_none()))
+            .cloned()
+            .ok_or_else(|| {
+                let ids: Vec<&str> = contest.iter().map(|package| package.id.as_str()).collect();
+                Diagnostic::new(format!(
+                    "none of these packages is named `{}`",
+                    names.first().map_or("", String::as_str)
+                ))
+                .path(self.data.unwrap_or(self.here))
+                .help(format!("choose one with --problem: {}", ids.join(", ")))
+            })
     }
 
     /// The place that `--problem` or `--data` names.
     fn named_place(&self) -> Result<Option<Place>, Diagnostic> {
         if let Some(id) = self.problem {
+            if self.data.is_some() {
+                return Err(Diagnostic::new(
+                    "--problem and --data go together only if the data is a folder of packages",
+                )
+                .help("leave one out"));
+            }
             let ids = problem_ids(&super::find_root(self.here)?);
             let first = id.split('/').next().unwrap_or(id);
             if !ids.iter().any(|known| known == first) {
@@ -168,15 +221,7 @@ impl Trial<'_> {
         let real = data
             .canonicalize()
             .map_err(|cause| refuse(format!("cannot read the data: {}", text::reason(&cause))))?;
-        // The project's limits and checker go with its data.
-        let testdata = self
-            .root
-            .and_then(|root| root.join(TESTDATA).canonicalize().ok());
-        if let Some(inner) =
-            testdata.and_then(|testdata| Some(real.strip_prefix(testdata).ok()?.iter().count()))
-            && inner > 0
-            && !archive::is_zip(&real)
-        {
+        if self.is_projects(&real) && !archive::is_zip(&real) {
             return Ok(Some(Place::Project(real)));
         }
         let (folder, name) = match real.is_dir() {
@@ -186,14 +231,6 @@ impl Trial<'_> {
             }
             false => return Err(refuse("this is neither a folder nor a zip".to_owned())),
         };
-        if let Some(marker) = PACKAGE_FILES.iter().find(|name| folder.join(name).exists()) {
-            let error = Diagnostic::new(format!(
-                "this is another judge's package (it has {marker}), whose rules are not read"
-            ));
-            return Err(error
-                .path(data)
-                .help("name its folder of cases, with --checker and the limits"));
-        }
         Ok(Some(Place::Data(
             folder,
             name.map_or("data".to_owned(), text::name),
@@ -235,7 +272,8 @@ impl Search<'_> {
     fn contents(&mut self, folder: &Path, working: bool) -> &Contents {
         let rules = Rules {
             needs_answers: self.judging.interactor.is_none(),
-            lenient: true,
+            ans_wins: true,
+            allows_orphans: working || folder == self.trial.here,
             working,
         };
         self.seen.entry(folder.to_owned()).or_insert_with(|| {
@@ -274,6 +312,17 @@ impl Search<'_> {
             .map(text::name)
             .unwrap_or_default();
 
+        // Deep enough for a package's own submissions/accepted/x/main.cpp.
+        if let Some(package) = folders
+            .iter()
+            .flat_map(|folder| folder.ancestors().take(4))
+            .find_map(Package::at)
+        {
+            return Ok(Place::Package(package));
+        }
+        if let Some(folder) = folders.iter().find(|folder| self.trial.is_projects(folder)) {
+            return Ok(Place::Project(folder.clone()));
+        }
         // The project's own `testdata/` holds problems, not suites.
         for folder in folders
             .iter()
@@ -367,10 +416,10 @@ impl Search<'_> {
         let (folder, others, id) = match place {
             Place::Working(folder, others, id) => (folder, &others[..], id),
             Place::Data(folder, id) => (folder, &[][..], id),
-            Place::Project(_) => return Project::default(),
+            Place::Project(_) | Place::Package(_) => return Project::default(),
         };
         let contents = self.contents(folder, matches!(place, Place::Working(..)));
-        let others: std::collections::BTreeSet<&String> = others.iter().collect();
+        let others: BTreeSet<&String> = others.iter().collect();
         let mut found = contents.found.clone();
         for (suite, cases) in &mut found {
             cases.retain(|case| !others.contains(&format!("/{suite}/{}", case.name)));
@@ -398,14 +447,6 @@ impl Search<'_> {
             }
             return project;
         }
-        if let Some(first) = others.first().filter(|_| self.trial.entrants.len() == 1) {
-            let name = first.rsplit('/').next().unwrap_or_default();
-            project.notes.push(format!(
-                "left out {} named for other programs, such as {name}; --data takes all",
-                text::count(others.len(), "case")
-            ));
-        }
-
         let tables = Tables {
             problem: id,
             table: &ProblemTable::default(),
@@ -419,16 +460,44 @@ impl Search<'_> {
                 .suites(found, &mut findings, 0)
                 .map(|suites| Problem {
                     id: id.clone(),
-                    title: None,
                     solutions: entrants.solutions(finder),
                     suites,
                     judging: self.judging.clone(),
+                    ..Problem::default()
                 }),
         );
         project.errors.extend(heard(&findings.errors));
         project.warnings.extend(heard(&findings.warnings));
         project
     }
+}
+
+/// A warning for each folder with cases that no solution of this run is for.
+fn left_out(groups: &[(Place, Vec<&Entrant>)]) -> Vec<Diagnostic> {
+    let mut unused: BTreeMap<&Path, BTreeSet<&String>> = BTreeMap::new();
+    for (place, _) in groups {
+        if let Place::Working(folder, others, _) = place {
+            let others = BTreeSet::from_iter(others);
+            unused
+                .entry(folder)
+                .and_modify(|unused| *unused = &*unused & &others)
+                .or_insert(others);
+        }
+    }
+    let warning = |(folder, cases): (&Path, BTreeSet<&String>)| {
+        let (number, name) = (
+            text::count(cases.len(), "case"),
+            cases.first()?.rsplit('/').next()?,
+        );
+        Some(
+            Diagnostic::new(format!(
+                "left out {number} named for other programs, such as {name}"
+            ))
+            .path(folder)
+            .help("--data takes them all"),
+        )
+    };
+    unused.into_iter().filter_map(warning).collect()
 }
 
 /// The problem that a solution is named for or lies under, or the project's only one.

@@ -115,7 +115,7 @@ pub fn is_litter(path: &Path) -> bool {
     naming::is_hidden(&name) || naming::is_litter(&name) && !path.is_dir()
 }
 
-fn unreadable(cause: &walkdir::Error, path: &Path) -> Diagnostic {
+pub fn unreadable(cause: &walkdir::Error, path: &Path) -> Diagnostic {
     let error = match cause.io_error() {
         None => Diagnostic::new("symlink loop: this link leads back to a folder that holds it")
             .help("remove the link"),

@@ -8,11 +8,39 @@ pub struct Comparison {
     pub mode: Mode,
     pub tolerance: Tolerance,
     pub ignore_case: bool,
+    pub foreign: Option<Foreign>,
+}
+
+/// Set for the comparison of another judge, to which only ASCII letters have a
+/// case, a CR is whitespace like any other, and no verdict is PE. Its numbers
+/// are those of C, and may differ by either of these errors.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Foreign {
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+}
+
+impl Foreign {
+    fn accepts(self, expected: &[u8], got: &[u8], ignore_case: bool) -> bool {
+        match c_number(expected).filter(|_| self != Self::default()) {
+            Some(e) => c_number(got).is_some_and(|g| {
+                let bounds = [self.absolute, self.relative.map(|share| share * e.abs())];
+                bounds
+                    .into_iter()
+                    .flatten()
+                    .any(|bound| (e - g).abs() <= bound)
+            }),
+            None => ignore_case && expected.eq_ignore_ascii_case(got),
+        }
+    }
 }
 
 impl Comparison {
     /// Whether the token `got` may stand for the token `expected`.
     pub fn accepts(&self, expected: &[u8], got: &[u8]) -> bool {
+        if let Some(foreign) = self.foreign {
+            return expected == got || foreign.accepts(expected, got, self.ignore_case);
+        }
         expected == got
             || self.ignore_case && same_letters(expected, got)
             || self.tolerance.accepts(expected, got)
@@ -106,6 +134,31 @@ pub fn is_space(byte: u8) -> bool {
 fn number(token: &[u8]) -> Option<f64> {
     let value: f64 = str::from_utf8(token).ok()?.parse().ok()?;
     value.is_finite().then_some(value)
+}
+
+/// The same, or one in hexadecimal, such as `0x1.8p3`.
+fn c_number(token: &[u8]) -> Option<f64> {
+    number(token).or_else(|| {
+        let text = str::from_utf8(token).ok()?.to_ascii_lowercase();
+        let digits = text
+            .strip_prefix(['+', '-'])
+            .unwrap_or(&text)
+            .strip_prefix("0x")?;
+        let (digits, power) = digits.split_once('p').unwrap_or((digits, "0"));
+        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+        let mut digits = whole
+            .chars()
+            .chain(fraction.chars())
+            .map(|digit| digit.to_digit(16));
+        let first = f64::from(digits.next()??);
+        let value =
+            digits.try_fold(first, |value, digit| Some(value * 16.0 + f64::from(digit?)))?;
+        let value =
+            value * (f64::from(power.parse::<i32>().ok()?) - 4.0 * fraction.len() as f64).exp2();
+        value
+            .is_finite()
+            .then_some(if text.starts_with('-') { -value } else { value })
+    })
 }
 
 fn same_letters(a: &[u8], b: &[u8]) -> bool {

@@ -1,19 +1,24 @@
 //! How a problem's solutions get their input, and who rules on what they do.
 
 use std::str::FromStr;
-use std::time::Duration;
 
-use super::{Limits, Size, Source, Time};
+use super::{Limits, Matcher, Size, Source, Time};
 
 #[derive(Clone, Debug)]
 pub struct Judging {
-    /// Rules on the output, in place of the comparison.
-    pub checker: Option<Tool>,
+    /// They rule on the output, in place of the comparison. All must accept it.
+    pub checkers: Vec<Tool>,
     pub interactor: Option<Tool>,
     pub style: Style,
-    /// The points that a checker gives for a perfect output.
-    pub full_points: f64,
+    pub marks: Marks,
+    /// In place of the comparison too.
+    pub matcher: Option<Matcher>,
+    /// Makes a group's result of its members', where the problem's grading says so.
+    pub grader: Option<Tool>,
+    /// How often a solution may be run on one case, each time on an input that the checker wrote.
+    pub passes: u32,
     pub tool_time: Time,
+    pub tool_memory: Size,
     /// The files that stand for stdin and stdout.
     pub input_file: Option<String>,
     pub output_file: Option<String>,
@@ -22,10 +27,14 @@ pub struct Judging {
 impl Default for Judging {
     fn default() -> Self {
         Self {
-            checker: None,
+            checkers: Vec::new(),
             interactor: None,
             style: Style::default(),
-            full_points: 1.0,
+            marks: Marks::OutOf(1.0),
+            matcher: None,
+            grader: None,
+            passes: 1,
+            tool_memory: Size::mib(1024),
             tool_time: Time::from_millis(10_000),
             input_file: None,
             output_file: None,
@@ -35,17 +44,27 @@ impl Default for Judging {
 
 impl Judging {
     pub fn tools(&self) -> impl Iterator<Item = &Tool> {
-        self.checker.iter().chain(&self.interactor)
+        self.checkers
+            .iter()
+            .chain(&self.interactor)
+            .chain(&self.grader)
     }
 
     pub fn tool_limits(&self) -> Limits {
-        Limits {
-            cpu: self.tool_time,
-            wall: Time(2 * self.tool_time.0 + Duration::from_secs(1)),
-            memory: Size::mib(1024),
-            output: Size::mib(1024),
-        }
+        Limits::of(self.tool_time, self.tool_memory, Size::mib(1024))
     }
+}
+
+/// What the points that a checker gives mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Marks {
+    /// A share of so many; with fewer, the output is not accepted.
+    OutOf(f64),
+    /// The score of an accepted case, for the problem's grading. `required` says that each must have one.
+    Score {
+        required: bool,
+    },
+    Nothing,
 }
 
 /// A program on the judge's side.
@@ -62,6 +81,8 @@ pub enum Style {
     #[default]
     Testlib,
     Kattis,
+    /// Called as by testlib; it prints the verdict.
+    Jutge,
 }
 
 impl Style {
@@ -69,6 +90,7 @@ impl Style {
         match self {
             Self::Testlib => "testlib",
             Self::Kattis => "kattis",
+            Self::Jutge => "jutge",
         }
     }
 }

@@ -12,9 +12,11 @@ pub struct Language {
     pub headers: Vec<String>,
     pub imports: Vec<String>,
     pub manifest: Option<String>,
+    pub runs_code: bool,
     pub compile: Vec<String>,
     pub run: Vec<String>,
     pub flags: Vec<String>,
+    pub dialects: Vec<String>,
     pub sanitize_flags: Vec<String>,
     pub env: BTreeMap<String, String>,
     pub locate: Vec<String>,
@@ -27,7 +29,8 @@ pub struct Language {
 
 impl Language {
     /// What its commands and `env` may hold, besides `Program::AMOUNTS`.
-    pub const PLACEHOLDERS: [&str; 9] = [
+    pub const PLACEHOLDERS: [&str; 10] = [
+        "{dialect}",
         "{main}",
         "{sources}",
         "{flags}",

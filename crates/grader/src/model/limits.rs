@@ -18,6 +18,24 @@ pub struct Limits {
 impl Limits {
     /// An accepted run above this share of a limit is flagged.
     pub const NEAR: f64 = 0.8;
+    /// For references, generators and validators.
+    pub const GENEROUS: Self =
+        Self::of(Time::from_millis(120_000), Size::mib(2048), Size::mib(1024));
+
+    /// With the usual wall-clock limit: twice the CPU time, plus a second.
+    pub const fn of(cpu: Time, memory: Size, output: Size) -> Self {
+        let wall = Time(
+            cpu.0
+                .saturating_mul(2)
+                .saturating_add(Duration::from_secs(1)),
+        );
+        Self {
+            cpu,
+            wall,
+            memory,
+            output,
+        }
+    }
 }
 
 /// What one run used. `None` is what the runner could not measure.

@@ -5,23 +5,33 @@ mod conditions;
 mod diagnostic;
 pub mod encoding;
 mod failure;
+mod grading;
 mod judging;
+mod jury;
+pub mod label;
 mod language;
 mod limits;
+mod matcher;
 mod problem;
 mod program;
 mod report;
 pub mod text;
 mod verdict;
 
-pub use comparison::{Comparison, Mode, Tolerance, is_space};
+pub use comparison::{Comparison, Foreign, Mode, Tolerance, is_space};
 pub use conditions::{Conditions, Gap, Layer, RunnerKind, SandboxMode};
 pub use diagnostic::{Diagnostic, Place, nearest};
 pub use failure::{Clip, Diff, Excerpt, Failure, Input, Remark, SourceLine, Speaker};
-pub use judging::{Judging, Style, Tool};
+pub use grading::{Grades, Grading, Group, Member, ScoreRule, VerdictRule, Worth};
+pub use judging::{Judging, Marks, Style, Tool};
+pub use jury::{Jury, Probe, ProbeKind, Timing, Validator};
+pub use label::{Demand, Label, Scope};
 pub use language::{Language, Languages};
 pub use limits::{Limits, Size, Time, Usage};
-pub use problem::{Case, Problem, Scoring, Solution, Suite};
-pub use program::{Allowance, Code, Command, Grants, Program, Source};
-pub use report::{CaseResult, Report, SolutionResult, Status, SuiteResult};
+pub use matcher::{Matcher, Shape};
+pub use problem::{Case, Extras, Problem, Recipe, Scoring, Solution, Suite};
+pub use program::{Allowance, Code, Command, Grants, Packaging, Program, Source};
+pub use report::{
+    Bound, CaseResult, Report, SolutionResult, Status, SuiteResult, TimingResult, Watcher,
+};
 pub use verdict::Verdict;

@@ -1,20 +1,44 @@
 //! What there is to grade. A case holds paths, never contents.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
-use super::{Comparison, Judging, Limits, Source};
+use super::{Comparison, Grading, Judging, Jury, Label, Limits, Source, Timing};
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub id: String,
     pub title: Option<String>,
     pub solutions: Vec<Solution>,
     pub suites: Vec<Suite>,
     pub judging: Judging,
+    /// With none, verdicts and scores follow from the suites alone.
+    pub grading: Option<Grading>,
+    pub jury: Jury,
+    pub timing: Timing,
+    /// The package that it came from, as the user named it.
+    pub package: Option<PathBuf>,
 }
 
 impl Problem {
+    /// The most that a solution can score; 0 if there are no points, or no bound on them.
+    pub fn max_score(&self) -> f64 {
+        match &self.grading {
+            Some(grading) => Some(grading.root.range.1)
+                .filter(|most| grading.scored && most.is_finite())
+                .unwrap_or(0.0),
+            None => self.suites.iter().map(|suite| suite.points).sum(),
+        }
+    }
+
+    pub fn is_scored(&self) -> bool {
+        self.grading
+            .as_ref()
+            .map_or_else(|| self.max_score() > 0.0, |grading| grading.scored)
+    }
+
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
         self.suites.iter().flat_map(|suite| &suite.cases)
     }
@@ -36,6 +60,8 @@ pub struct Suite {
     pub comparison: Comparison,
     /// Inputs and answers are used byte for byte, with no cleaning.
     pub raw: bool,
+    /// Its cases count only up to the first that fails.
+    pub stops: bool,
     pub cases: Vec<Case>,
     /// False when a filter or a fault in the data left cases out.
     pub whole: bool,
@@ -68,9 +94,43 @@ pub struct Case {
     pub input: PathBuf,
     /// Only a case of an interactive problem may have none.
     pub answer: Option<PathBuf>,
+    pub extras: Arc<Extras>,
+}
+
+/// What a package may say of a case, besides its two files.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Extras {
+    /// For the solution.
+    pub arguments: Vec<String>,
+    /// A folder whose files the solution finds in its own.
+    pub files: Option<PathBuf>,
+    pub checker_arguments: Vec<String>,
+    /// By the validator's name; the empty name stands for all.
+    pub validator_arguments: BTreeMap<String, Vec<String>>,
+    /// In place of the suite's.
+    pub comparison: Option<Comparison>,
+    /// How to make the input, while it does not exist.
+    pub recipe: Option<Recipe>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recipe {
+    pub generator: Source,
+    pub arguments: Vec<String>,
+    /// The file that it writes the input to, if not stdout.
+    pub file: Option<String>,
 }
 
 impl Case {
+    pub fn new(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
+        Self {
+            name,
+            input,
+            answer,
+            extras: Arc::default(),
+        }
+    }
+
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         [self.input.as_path()]
             .into_iter()
@@ -78,9 +138,11 @@ impl Case {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Solution {
     /// Its path as the project knows it, such as `crates/turron`.
     pub name: String,
     pub source: Source,
+    /// Set for a solution of the jury's.
+    pub label: Option<Label>,
 }

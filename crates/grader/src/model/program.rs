@@ -22,6 +22,20 @@ pub struct Code {
     pub path: PathBuf,
     pub language: String,
     pub include_dirs: Vec<PathBuf>,
+    pub packaging: Packaging,
+}
+
+/// What a package does to a program before it is built.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Packaging {
+    /// The package's real path. The program may use files from all over it, and from nowhere else.
+    pub root: Option<PathBuf>,
+    /// A folder whose files go over the program's own.
+    pub overlay: Option<PathBuf>,
+    /// The file that starts it.
+    pub entry: Option<PathBuf>,
+    /// Texts in its files, each with what takes its place.
+    pub constants: Vec<(String, String)>,
 }
 
 /// The words of `--command`.

@@ -1,7 +1,10 @@
 //! All that a run found. Every display and export reads this alone.
 
+use std::sync::Arc;
+
 use super::{
-    Case, Conditions, Diagnostic, Failure, Limits, Problem, Solution, Suite, Usage, Verdict,
+    Case, Conditions, Diagnostic, Failure, Grades, Limits, Problem, Solution, Suite, Time, Usage,
+    Verdict,
 };
 
 #[derive(Debug, Default)]
@@ -9,6 +12,13 @@ pub struct Report<'a> {
     pub results: Vec<SolutionResult<'a>>,
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
+    /// What `verify` found wrong with the problems themselves.
+    pub faults: Vec<Diagnostic>,
+    /// What could not be checked here.
+    pub unchecked: Vec<Diagnostic>,
+    pub allow_unchecked: bool,
+    pub deny_warnings: bool,
+    pub timings: Vec<TimingResult<'a>>,
     /// What the user should know, though nothing is wrong.
     pub notes: Vec<String>,
     /// Problems set aside by `skip = true`.
@@ -27,6 +37,37 @@ pub struct SolutionResult<'a> {
     /// What the compiler said, if the build failed.
     pub message: Option<String>,
     pub suites: Vec<SuiteResult<'a>>,
+    /// Set if the problem has a grading of its own.
+    pub grades: Option<Grades>,
+    /// Set under `verify`: each way in which it missed its label.
+    pub surprises: Option<Vec<String>>,
+}
+
+/// What the jury's solutions say of a problem's time limit.
+#[derive(Debug)]
+pub struct TimingResult<'a> {
+    pub problem: &'a Problem,
+    pub slowest_accepted: Bound,
+    pub fastest_too_slow: Option<Bound>,
+    pub proposed: Time,
+}
+
+/// One solution's slowest run, without its language's multiplier.
+#[derive(Clone, Debug)]
+pub struct Bound {
+    pub time: Time,
+    /// It was stopped, and would have taken longer.
+    pub stopped: bool,
+    pub solution: String,
+    pub case: String,
+}
+
+/// Hears how the work goes, from any thread.
+pub trait Watcher: Sync {
+    /// A stage with no steps to count begins.
+    fn busy(&self, verb: &str, what: &str);
+    fn running(&self, cases: usize);
+    fn case_ended(&self, result: &CaseResult);
 }
 
 #[derive(Debug)]
@@ -41,19 +82,21 @@ pub struct SuiteResult<'a> {
     pub cases: Vec<CaseResult<'a>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct CaseResult<'a> {
     pub case: &'a Case,
     pub verdict: Verdict,
     /// How much of its points it earned, from 0 to 1.
     pub share: f64,
+    /// The score that a checker gave it, in place of that share.
+    pub points: Option<f64>,
     pub usage: Option<Usage>,
     pub message: Option<String>,
     /// The first run's TLE could have come from load, so this is a second run, alone.
     pub rerun: bool,
     /// Accepted, but above 80% of a limit; this says which.
     pub near_limit: Option<String>,
-    pub failure: Option<Box<Failure>>,
+    pub failure: Option<Arc<Failure>>,
 }
 
 /// What the gate says.
@@ -82,28 +125,44 @@ impl<'a> Report<'a> {
         self.results.iter().flat_map(SolutionResult::cases)
     }
 
-    /// `Passed` takes positive evidence: at least one case, and all accepted.
+    /// `Passed` takes positive evidence: at least one solution, and all as they should be.
     pub fn status(&self) -> Status {
-        let verdicts = || self.results.iter().map(|result| result.verdict);
-        let mut every_verdict = verdicts().chain(self.cases().map(|case| case.verdict));
+        let verdicts = self.results.iter().map(|result| result.verdict);
+        let mut every_verdict = verdicts.chain(self.cases().map(|case| case.verdict));
         if let Some(signal) = self.interrupt {
             return Status::Interrupted(signal);
         }
-        if !self.errors.is_empty() || every_verdict.any(|verdict| verdict == Verdict::Judge) {
+        let is_unchecked = !self.unchecked.is_empty() && !self.allow_unchecked;
+        if !self.errors.is_empty()
+            || is_unchecked
+            || every_verdict.any(|verdict| verdict == Verdict::Judge)
+        {
             return Status::Error;
         }
-        match Verdict::of_parts(verdicts()) {
-            Verdict::Accepted => Status::Passed,
-            Verdict::Skipped => Status::Error,
-            _ => Status::Failed,
+        let is_faulty = !self.faults.is_empty() || self.deny_warnings && !self.warnings.is_empty();
+        let was_judged = |result: &SolutionResult| result.verdict != Verdict::Skipped;
+        if is_faulty
+            || self
+                .results
+                .iter()
+                .any(|result| was_judged(result) && !result.is_good())
+        {
+            Status::Failed
+        } else if !self.results.is_empty() && self.results.iter().all(was_judged) {
+            Status::Passed
+        } else {
+            Status::Error
         }
     }
 
-    /// Whether every selected case of every solution that compiles was run.
+    /// Whether every selected case of every solution that compiles was run, or left out
+    /// by the problem's own rule, which its message then gives.
     pub fn complete(&self) -> bool {
         let finished = |result: &SolutionResult| {
             result.verdict == Verdict::Compile
-                || result.cases().all(|case| case.verdict != Verdict::Skipped)
+                || result
+                    .cases()
+                    .all(|case| case.verdict != Verdict::Skipped || case.message.is_some())
         };
         self.interrupt.is_none() && !self.results.is_empty() && self.results.iter().all(finished)
     }
@@ -126,11 +185,39 @@ impl<'a> SolutionResult<'a> {
     }
 
     pub fn score(&self) -> f64 {
-        self.suites.iter().map(|suite| suite.score).sum()
+        let of_suites = || self.suites.iter().map(|suite| suite.score).sum();
+        self.grades
+            .as_ref()
+            .map_or_else(of_suites, |grades| grades.score)
     }
 
     pub fn max_score(&self) -> f64 {
-        self.suites.iter().map(|suite| suite.suite.points).sum()
+        self.problem.max_score()
+    }
+
+    /// Whether it has the best score; `None` if there is no such thing.
+    pub fn is_best(&self) -> Option<bool> {
+        let best = match &self.problem.grading {
+            Some(grading) => grading.best()?,
+            None => Some(self.max_score()).filter(|most| *most > 0.0)?,
+        };
+        Some((self.score() - best).abs() <= 1e-6 * best.abs().max(1.0))
+    }
+
+    /// A package may call a solution accepted that has only some of its points.
+    pub fn is_partial(&self) -> bool {
+        let is_best = self
+            .is_best()
+            .unwrap_or_else(|| self.cases().all(|case| case.verdict == Verdict::Accepted));
+        self.verdict == Verdict::Accepted && self.grades.is_some() && !is_best
+    }
+
+    /// Whether it passes the gate: as its label says, or else accepted in full.
+    pub fn is_good(&self) -> bool {
+        match &self.surprises {
+            Some(surprises) => surprises.is_empty(),
+            None => self.verdict == Verdict::Accepted && !self.is_partial(),
+        }
     }
 }
 
@@ -148,6 +235,7 @@ impl<'a> CaseResult<'a> {
             case,
             verdict,
             share: f64::from(verdict == Verdict::Accepted),
+            points: None,
             usage: None,
             message,
             rerun: false,

@@ -39,6 +39,16 @@ pub fn reason(error: &std::io::Error) -> String {
     first.into_iter().chain(letters).collect()
 }
 
+/// The line of a compiler's log that most likely says what is wrong.
+pub fn first_error(log: &str) -> &str {
+    let mut lines = log.lines().map(str::trim);
+    lines
+        .clone()
+        .find(|line| line.to_lowercase().contains("error"))
+        .or(lines.next())
+        .unwrap_or_default()
+}
+
 fn is_hidden(c: char) -> bool {
     c.is_control()
         || c.is_whitespace() && c != ' '

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::diagnostics;
-use crate::model::{Diagnostic, text};
+use crate::model::{Diagnostic, Report, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
@@ -60,7 +60,15 @@ impl Console {
 
     /// Writes to stderr, warnings first. If that fails, there is nowhere left to say so.
     pub fn complain(&self, warnings: &[Diagnostic], errors: &[Diagnostic]) {
-        let text = diagnostics::render(warnings, errors, self, self.colour_stderr);
-        let _ = io::stderr().write_all(text.as_bytes());
+        self.complain_of(&Report {
+            warnings: warnings.into(),
+            errors: errors.into(),
+            ..Report::default()
+        });
+    }
+
+    pub fn complain_of(&self, report: &Report) {
+        let _ = io::stderr()
+            .write_all(diagnostics::render(report, self, self.colour_stderr).as_bytes());
     }
 }

@@ -3,18 +3,13 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Console, Detail};
-use crate::model::Diagnostic;
 use crate::model::text::{count, printable};
+use crate::model::{Diagnostic, Report};
 
 /// Of each kind, the rest are only counted, unless `-v` asks for all.
 const MOST_SHOWN: usize = 10;
 
-pub fn render(
-    warnings: &[Diagnostic],
-    errors: &[Diagnostic],
-    console: &Console,
-    colour: bool,
-) -> String {
+pub fn render(report: &Report, console: &Console, colour: bool) -> String {
     let renderer = if colour {
         Renderer::styled()
     } else {
@@ -28,8 +23,18 @@ pub fn render(
     };
     let mut text = String::new();
     for (level, noun, all) in [
-        (Level::WARNING, "more warning", warnings),
-        (Level::ERROR, "more error", errors),
+        (Level::WARNING, "more warning", &report.warnings),
+        (
+            Level::WARNING.with_name("not checked"),
+            "more unchecked part",
+            &report.unchecked,
+        ),
+        (
+            Level::ERROR.with_name("fault"),
+            "more fault",
+            &report.faults,
+        ),
+        (Level::ERROR, "more error", &report.errors),
     ] {
         for diagnostic in all.iter().take(most) {
             let rendered = renderer.render(&[group(level.clone(), diagnostic, console)]);
@@ -44,6 +49,9 @@ pub fn render(
         if all.len() > most {
             text += &format!("… and {}; -v shows all\n", count(all.len() - most, noun));
         }
+    }
+    if !report.unchecked.is_empty() && !report.allow_unchecked && !report.results.is_empty() {
+        text += "The exit code is 2 for what was not checked; --allow-unchecked accepts that.\n";
     }
     text
 }

@@ -4,7 +4,7 @@ use colored::Colorize;
 
 use super::{Console, Detail, Rerun, diff, layout};
 use crate::model::text::{count, printable};
-use crate::model::{CaseResult, Remark, Report, SolutionResult, Speaker, Suite, Verdict};
+use crate::model::{CaseResult, Demand, Remark, Report, SolutionResult, Speaker, Suite, Verdict};
 
 const MOST_SHOWN: usize = 3;
 const INPUT_LINES: usize = 8;
@@ -15,7 +15,12 @@ pub fn blocks(report: &Report, console: &Console, rerun: &Rerun) -> Vec<String> 
     // Each failure's rank among those of its solution, so that every solution gets a turn.
     let mut failures = Vec::new();
     let mut said = std::collections::BTreeSet::new();
-    for result in &report.results {
+    for result in report.results.iter().filter(|result| {
+        result
+            .surprises
+            .as_ref()
+            .is_none_or(|missed| !missed.is_empty())
+    }) {
         // A broken checker or toolchain fails every solution with the same words.
         let is_new = |message: &&String| {
             result.verdict != Verdict::Judge || said.insert(message.to_string())
@@ -27,9 +32,9 @@ pub fn blocks(report: &Report, console: &Console, rerun: &Rerun) -> Vec<String> 
                 .filter(is_new)
                 .map(|_| (0, result, None)),
         );
-        let cases = result
-            .named_cases()
-            .filter(|(_, _, case)| case.verdict.is_failure());
+        let cases = result.named_cases().filter(|(_, suite, case)| {
+            case.verdict.is_failure() && !is_foreseen(result, suite, case)
+        });
         failures.extend(
             cases
                 .enumerate()
@@ -38,7 +43,11 @@ pub fn blocks(report: &Report, console: &Console, rerun: &Rerun) -> Vec<String> 
     }
     let mut shown: Vec<usize> = (0..failures.len()).collect();
     shown.sort_by_key(|&index| failures[index].0);
-    shown.truncate(MOST_SHOWN);
+    // With `-v`, every solution has its first.
+    let firsts = failures
+        .iter()
+        .filter(|(rank, ..)| *rank == 0 && console.detail == Detail::Verbose);
+    shown.truncate(firsts.count().max(MOST_SHOWN));
     shown.sort_unstable();
 
     let mut blocks: Vec<String> = shown
@@ -62,6 +71,25 @@ pub fn blocks(report: &Report, console: &Console, rerun: &Rerun) -> Vec<String> 
         blocks.push(format!("… and {rest}{how}\n"));
     }
     blocks
+}
+
+/// Whether a label, that was missed in some other way, allows this failure.
+fn is_foreseen(result: &SolutionResult, suite: &Suite, case: &CaseResult) -> bool {
+    let label = result
+        .solution
+        .label
+        .as_ref()
+        .filter(|_| result.surprises.is_some());
+    label.is_some_and(|label| {
+        case.verdict != Verdict::Judge
+            && label.demands.iter().all(|demand| match demand {
+                Demand::Every(scope, verdicts) => {
+                    !scope.holds(&suite.name, &case.case.name) || verdicts.contains(&case.verdict)
+                }
+                Demand::Overall(verdicts) => verdicts.contains(&case.verdict),
+                _ => true,
+            })
+    })
 }
 
 fn heading(verdict: Verdict, id: &str, result: &SolutionResult) -> String {
@@ -112,7 +140,16 @@ fn case_failure(result: &CaseResult, suite: &Suite, console: &Console) -> String
         text += &dialogue(remarks, console.width);
     }
     if let Some(found) = &failure.diff {
-        text += &diff::render(found, &suite.comparison, console.width);
+        text += &diff::render(
+            found,
+            result
+                .case
+                .extras
+                .comparison
+                .as_ref()
+                .unwrap_or(&suite.comparison),
+            console.width,
+        );
     }
 
     let size = failure.input.as_ref().map(|input| input.size);

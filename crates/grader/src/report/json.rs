@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::{Serialize, Serializer};
 
 use crate::model::{
-    CaseResult, Conditions, Diagnostic, Layer, Report, RunnerKind, SandboxMode, SolutionResult,
-    Status, SuiteResult, Time, text,
+    Bound, CaseResult, Conditions, Diagnostic, Layer, Report, RunnerKind, SandboxMode,
+    SolutionResult, Status, SuiteResult, Time, TimingResult, Verdict, text,
 };
 
 const VERSION: u32 = 1;
@@ -20,10 +20,37 @@ struct Document<'a> {
     complete: bool,
     errors: Vec<Note<'a>>,
     warnings: Vec<Note<'a>>,
+    faults: Vec<Note<'a>>,
+    unchecked: Vec<Note<'a>>,
     skipped: &'a [String],
     runner: Option<RunnerKind>,
     sandbox: Option<Sandbox>,
     results: Vec<Solution<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    timings: Vec<Timing<'a>>,
+}
+
+#[derive(Serialize)]
+struct Timing<'a> {
+    problem: &'a str,
+    slowest_accepted: Run<'a>,
+    fastest_too_slow: Option<Run<'a>>,
+    proposed_ms: Number,
+}
+
+#[derive(Serialize)]
+struct Run<'a> {
+    solution: &'a str,
+    case: &'a str,
+    cpu_ms: f64,
+    stopped: bool,
+}
+
+#[derive(Serialize)]
+struct Check<'a> {
+    expected: Vec<&'static str>,
+    as_expected: bool,
+    surprises: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -50,6 +77,8 @@ struct Solution<'a> {
     score: Number,
     max_score: Number,
     message: Option<&'a str>,
+    #[serde(flatten)]
+    check: Option<Check<'a>>,
     suites: Vec<Suite<'a>>,
     cases: Vec<Case<'a>>,
 }
@@ -81,6 +110,8 @@ struct Case<'a> {
     memory_kib: Option<u64>,
     message: Option<&'a str>,
     share: Number,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Number>,
     near_limit: bool,
     rerun: bool,
 }
@@ -105,6 +136,8 @@ pub fn render(report: &Report, root: &Path) -> serde_json::Result<String> {
         complete: report.complete(),
         errors: notes(&report.errors, root),
         warnings: notes(&report.warnings, root),
+        faults: notes(&report.faults, root),
+        unchecked: notes(&report.unchecked, root),
         skipped: &report.skipped,
         runner: report
             .conditions
@@ -112,6 +145,7 @@ pub fn render(report: &Report, root: &Path) -> serde_json::Result<String> {
             .map(|conditions| conditions.runner),
         sandbox: report.conditions.as_ref().map(sandbox),
         results: report.results.iter().map(solution).collect(),
+        timings: report.timings.iter().map(timing).collect(),
     };
     Ok(serde_json::to_string_pretty(&document)? + "\n")
 }
@@ -127,6 +161,21 @@ fn notes<'a>(diagnostics: &'a [Diagnostic], root: &Path) -> Vec<Note<'a>> {
         help: diagnostic.help.as_deref(),
     };
     diagnostics.iter().map(note).collect()
+}
+
+fn timing<'a>(result: &'a TimingResult) -> Timing<'a> {
+    let run = |bound: &'a Bound| Run {
+        solution: &bound.solution,
+        case: &bound.case,
+        cpu_ms: bound.time.millis(),
+        stopped: bound.stopped,
+    };
+    Timing {
+        problem: &result.problem.id,
+        slowest_accepted: run(&result.slowest_accepted),
+        fastest_too_slow: result.fastest_too_slow.as_ref().map(run),
+        proposed_ms: Number(result.proposed.millis()),
+    }
 }
 
 fn sandbox(conditions: &Conditions) -> Sandbox {
@@ -152,6 +201,15 @@ fn solution<'a>(result: &'a SolutionResult) -> Solution<'a> {
         score: Number(result.score()),
         max_score: Number(result.max_score()),
         message: result.message.as_deref(),
+        check: result
+            .surprises
+            .as_ref()
+            .zip(result.solution.label.as_ref())
+            .map(|(surprises, label)| Check {
+                expected: label.expected().into_iter().map(Verdict::code).collect(),
+                as_expected: surprises.is_empty(),
+                surprises,
+            }),
         suites: result.suites.iter().map(suite).collect(),
         cases: result.suites.iter().flat_map(cases).collect(),
     }
@@ -183,6 +241,7 @@ fn case<'a>(suite: &'a str, result: &'a CaseResult) -> Case<'a> {
         memory_kib: result.usage.and_then(|usage| Some(usage.memory?.kib())),
         message: result.near_limit.as_deref().or(result.message.as_deref()),
         share: Number(result.share),
+        score: result.points.map(Number),
         near_limit: result.near_limit.is_some(),
         rerun: result.rerun,
     }

@@ -1,5 +1,7 @@
 //! Fits text into columns, by the width that it has on a terminal.
 
+use std::collections::HashSet;
+
 use colored::{Color, ColoredString, Colorize};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -45,9 +47,12 @@ pub fn fits(headings: &[(&str, Align)], rows: &[Row], width: usize) -> bool {
 }
 
 /// Rows under `headings`. The first column gives way if they are wider than `width`.
-pub fn columns(headings: &[(&str, Align)], rows: Vec<Row>, width: usize) -> String {
+pub fn columns(headings: &[(&str, Align)], mut rows: Vec<Row>, width: usize) -> String {
     let (mut widths, others) = widths(headings, &rows);
-    widths[0] = widths[0].min(width.saturating_sub(others).max(NARROWEST_NAME));
+    let room = width.saturating_sub(others).max(NARROWEST_NAME);
+    if widths[0] > room {
+        widths[0] = squeeze_names(&mut rows, room);
+    }
     let header = || headings.iter().map(|(heading, _)| heading.bold()).collect();
 
     let mut text = String::new();
@@ -73,6 +78,54 @@ pub fn columns(headings: &[(&str, Align)], rows: Vec<Row>, width: usize) -> Stri
         text.push('\n');
     }
     text
+}
+
+/// Shortens the first cells to `room`, or as near to it as keeps different names
+/// apart, and says how wide they are then.
+fn squeeze_names(rows: &mut [Row], room: usize) -> usize {
+    let names = rows.iter_mut().filter_map(|row| match row {
+        Row::Cells(cells) => Some(&mut cells.first_mut()?.input),
+        _ => None,
+    });
+    let mut names: Vec<&mut String> = names.collect();
+    let distinct = |names: &mut dyn Iterator<Item = String>| names.collect::<HashSet<_>>().len();
+    let wanted = distinct(&mut names.iter().map(|name| name.to_string()));
+    let fit = |names: &[&mut String], width: usize| {
+        distinct(&mut names.iter().map(|name| shorten_middle(name, width))) == wanted
+    };
+    if !fit(&names, room) {
+        // What all the long names start and end with says nothing.
+        let mut long: Vec<&mut &mut String> = names
+            .iter_mut()
+            .filter(|name| name.width() > room)
+            .collect();
+        let letters: Vec<Vec<char>> = long.iter().map(|name| name.chars().collect()).collect();
+        let shortest = letters.iter().map(Vec::len).min().unwrap_or(0);
+        let start = (0..shortest)
+            .take_while(|&at| letters.iter().all(|name| name[at] == letters[0][at]))
+            .count();
+        let end = (1..=shortest - start)
+            .take_while(|&back| {
+                letters
+                    .iter()
+                    .all(|name| name[name.len() - back] == letters[0][letters[0].len() - back])
+            })
+            .count();
+        let dots = |cut: usize| if cut > 0 { "…" } else { "" };
+        for (name, letters) in long.iter_mut().zip(&letters) {
+            ***name = format!(
+                "{}{}{}",
+                dots(start),
+                String::from_iter(&letters[start..letters.len() - end]),
+                dots(end)
+            );
+        }
+    }
+    let widest = names.iter().map(|name| name.width()).max().unwrap_or(0);
+    (room..widest)
+        .step_by(4)
+        .find(|&width| fit(&names, width))
+        .unwrap_or(widest.max(room))
 }
 
 /// Names mostly differ at their ends, so it is the middle that goes.
@@ -128,4 +181,13 @@ pub fn verdict(verdict: Verdict) -> ColoredString {
 /// A score, to at most two decimals. It rounds down, so as never to look full when it is not.
 pub fn points(points: f64) -> String {
     ((points * 100.0 + 1e-6).floor() / 100.0).to_string()
+}
+
+/// `40/100`; only the score where there is no bound on it.
+pub fn out_of(score: f64, most: f64) -> String {
+    if most > 0.0 {
+        format!("{}/{}", points(score), points(most))
+    } else {
+        points(score)
+    }
 }

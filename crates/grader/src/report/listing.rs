@@ -109,12 +109,12 @@ fn cells(suite: &Suite, judging: &Judging) -> [String; HEADINGS.len()] {
 fn judging(judging: &Judging) -> impl Iterator<Item = String> {
     let style = judging.style.name();
     let tools = [
-        ("checker", &judging.checker),
-        ("interactor", &judging.interactor),
+        ("checker", judging.checkers.first()),
+        ("interactor", judging.interactor.as_ref()),
     ];
     let tools = tools
         .into_iter()
-        .filter_map(move |(what, tool)| Some(format!("{what}: {} ({style})", tool.as_ref()?.name)));
+        .filter_map(move |(what, tool)| Some(format!("{what}: {} ({style})", tool?.name)));
     let files = [
         ("input_file", &judging.input_file),
         ("output_file", &judging.output_file),

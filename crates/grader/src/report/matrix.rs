@@ -4,6 +4,7 @@ use colored::{ColoredString, Colorize};
 
 use super::layout::{self, Align, Row};
 use super::{Console, table};
+use crate::model::label::either;
 use crate::model::text::printable;
 use crate::model::{SolutionResult, Verdict};
 
@@ -34,7 +35,16 @@ pub fn matrix(results: &[SolutionResult], console: &Console) -> String {
     let names: Vec<String> = problem
         .suites
         .iter()
-        .map(|suite| printable(&suite.name))
+        .map(|suite| {
+            printable(
+                suite
+                    .name
+                    .rsplit_once("secret/")
+                    .map_or(&*suite.name, |(_, group)| {
+                        group.split('/').next().unwrap_or(group)
+                    }),
+            )
+        })
         .collect();
     let title = printable(&problem.id);
     let lay_out = |parts: Parts| {
@@ -60,7 +70,17 @@ fn headings<'a>(
     results: &[SolutionResult],
     parts: Parts,
 ) -> Vec<(&'a str, Align)> {
-    let mut headings = vec![(title, Align::Left), ("Verdict", Align::Left)];
+    let is_verified = results[0].surprises.is_some();
+    let verdicts = if is_verified {
+        &["Check", "Label", "Got"][..]
+    } else {
+        &["Verdict"]
+    };
+    let mut headings: Vec<_> = [title]
+        .iter()
+        .chain(verdicts)
+        .map(|name| (*name, Align::Left))
+        .collect();
     match parts {
         Parts::SuiteColumns => {
             headings.extend(suites.iter().map(|name| (name.as_str(), Align::Left)))
@@ -69,8 +89,18 @@ fn headings<'a>(
         Parts::SuiteStrip => headings.push(("By suite", Align::Left)),
         Parts::Nothing => {}
     }
-    headings.extend(["Cases", "Time", "Memory"].map(|name| (name, Align::Right)));
-    headings.extend((results[0].max_score() > 0.0).then_some(("Points", Align::Right)));
+    let figures = if is_verified {
+        &["Time"][..]
+    } else {
+        &["Cases", "Time", "Memory"]
+    };
+    headings.extend(figures.iter().map(|name| (*name, Align::Right)));
+    headings.extend(
+        results[0]
+            .problem
+            .is_scored()
+            .then_some(("Points", Align::Right)),
+    );
     headings
 }
 
@@ -80,10 +110,33 @@ fn rows(results: &[SolutionResult], parts: Parts) -> Vec<Row> {
         if index > 0 && index % PAGE == 0 {
             rows.extend([Row::Text(String::new()), Row::Header]);
         }
-        let mut cells = vec![
-            printable(&result.solution.name).normal(),
-            layout::verdict(result.verdict),
-        ];
+        let label = result
+            .solution
+            .label
+            .as_ref()
+            .filter(|_| result.surprises.is_some());
+        let mut cells =
+            vec![printable(label.map_or(&result.solution.name, |label| &label.title)).normal()];
+        if let Some(label) = label {
+            cells.push(if result.is_good() {
+                "ok".green()
+            } else {
+                "FAIL".red().bold()
+            });
+            cells.push(
+                if label.is_partial() {
+                    "partial".to_owned()
+                } else {
+                    either(&label.expected())
+                }
+                .normal(),
+            );
+        }
+        cells.push(if result.is_partial() {
+            "partial".yellow().bold()
+        } else {
+            layout::verdict(result.verdict)
+        });
         let suites = result.suites.iter().map(|suite| suite.verdict);
         match parts {
             Parts::SuiteColumns => cells.extend(suites.map(layout::verdict)),
@@ -92,8 +145,15 @@ fn rows(results: &[SolutionResult], parts: Parts) -> Vec<Row> {
             Parts::Nothing => {}
         }
         let passed: usize = result.suites.iter().map(|suite| suite.passed()).sum();
-        cells.push(format!("{passed}/{}", result.cases().count()).normal());
-        for peak in [table::time, table::memory] {
+        cells.extend(
+            label
+                .is_none()
+                .then(|| format!("{passed}/{}", result.cases().count()).normal()),
+        );
+        for peak in [table::time, table::memory]
+            .into_iter()
+            .take(if label.is_some() { 1 } else { 2 })
+        {
             let peaks = result
                 .suites
                 .iter()
@@ -104,16 +164,12 @@ fn rows(results: &[SolutionResult], parts: Parts) -> Vec<Row> {
                     .map(|peak| peak.alone(None)),
             );
         }
-        if result.max_score() > 0.0 {
-            cells.push(
-                format!(
-                    "{}/{}",
-                    layout::points(result.score()),
-                    layout::points(result.max_score())
-                )
-                .normal(),
-            );
-        }
+        cells.extend(
+            result
+                .problem
+                .is_scored()
+                .then(|| layout::out_of(result.score(), result.max_score()).normal()),
+        );
         rows.push(Row::Cells(cells));
     }
     rows

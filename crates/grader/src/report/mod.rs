@@ -15,11 +15,12 @@ mod progress;
 mod rerun;
 mod summary;
 mod table;
+mod verdicts;
 
 pub use console::{Console, Detail};
 pub use doctor::shortfall;
 pub use progress::Progress;
-pub use rerun::Rerun;
+pub use rerun::{Rerun, Subject};
 
 use crate::model::Report;
 
@@ -28,21 +29,21 @@ pub fn results(report: &Report, console: &Console, rerun: &Rerun) -> String {
     let mut blocks = Vec::new();
     if console.detail > Detail::Quiet {
         blocks.extend(failures::blocks(report, console, rerun));
-        // With `-v` every case is listed, which a matrix has no room for.
+
         let by_problem = report
             .results
             .chunk_by(|a, b| std::ptr::eq(a.problem, b.problem));
         let (fields, alone): (Vec<_>, Vec<_>) =
-            by_problem.partition(|results| results.len() > 1 && console.detail < Detail::Verbose);
-        blocks.push(table::table(
-            &alone.into_iter().flatten().collect::<Vec<_>>(),
-            console,
-        ));
-        blocks.extend(
-            fields
-                .into_iter()
-                .map(|results| matrix::matrix(results, console)),
-        );
+            by_problem.partition(|results| results.len() > 1 || results[0].surprises.is_some());
+        let listed = if console.detail == Detail::Verbose {
+            report.results.iter().collect()
+        } else {
+            alone.into_iter().flatten().collect::<Vec<_>>()
+        };
+        blocks.push(table::table(&listed, console));
+        blocks.extend(fields.into_iter().map(|results| {
+            matrix::matrix(results, console) + &verdicts::after_matrix(results, report, console)
+        }));
         blocks.push(summary::notes(report, console));
     }
     blocks.push(summary::total(report, console));

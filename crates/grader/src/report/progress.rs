@@ -6,49 +6,61 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Console, Detail};
-use crate::model::CaseResult;
+use crate::model::{CaseResult, Watcher, text};
 
-/// It clears itself when dropped.
 pub struct Progress {
     bar: ProgressBar,
     failures: AtomicUsize,
 }
 
 impl Progress {
-    pub fn building(console: &Console, what: &str) -> Self {
-        let progress = Self::new(console, 0, "{spinner} Building {elapsed:>3} {wide_msg}");
-        progress
-            .bar
-            .set_message(crate::model::text::printable(what));
-        progress
-    }
-
-    pub fn running(console: &Console, cases: usize) -> Self {
-        Self::new(
-            console,
-            cases,
-            "{spinner} Running {wide_bar} {pos}/{len}{msg}",
-        )
-    }
-
-    fn new(console: &Console, length: usize, template: &str) -> Self {
+    pub fn new(console: &Console) -> Self {
         let bar = match console.detail {
             Detail::Quiet => ProgressBar::hidden(),
-            _ => ProgressBar::new(length as u64).with_finish(ProgressFinish::AndClear),
+            _ => ProgressBar::new(0).with_finish(ProgressFinish::AndClear),
         };
-        if !bar.is_hidden()
-            && let Ok(style) = ProgressStyle::with_template(template)
-        {
-            bar.set_style(style);
-            bar.enable_steady_tick(Duration::from_millis(100));
-        }
         Self {
             bar,
             failures: AtomicUsize::new(0),
         }
     }
 
-    pub fn case_ended(&self, result: &CaseResult) {
+    pub fn clear(&self) {
+        self.bar.finish_and_clear();
+    }
+
+    fn begin(&self, template: &str, message: String, length: usize) {
+        if !self.bar.is_hidden()
+            && let Ok(style) = ProgressStyle::with_template(template)
+        {
+            self.bar.set_style(style);
+            self.bar.set_message(message);
+            self.bar.set_length(length as u64);
+            self.bar.reset();
+            self.bar.enable_steady_tick(Duration::from_millis(100));
+        }
+    }
+}
+
+impl Watcher for Progress {
+    fn busy(&self, verb: &str, what: &str) {
+        self.begin(
+            &format!("{{spinner}} {verb} {{elapsed:>3}} {{wide_msg}}"),
+            text::printable(what),
+            0,
+        );
+    }
+
+    fn running(&self, cases: usize) {
+        self.failures.store(0, Ordering::Relaxed);
+        self.begin(
+            "{spinner} Running {wide_bar} {pos}/{len}{msg}",
+            String::new(),
+            cases,
+        );
+    }
+
+    fn case_ended(&self, result: &CaseResult) {
         if result.verdict.is_failure() {
             let failures = self.failures.fetch_add(1, Ordering::Relaxed) + 1;
             self.bar.set_message(format!(", {failures} failed"));

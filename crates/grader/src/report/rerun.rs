@@ -1,24 +1,46 @@
 //! The command that grades one case again.
 
-use crate::model::text::printable;
+use std::path::PathBuf;
+
+use crate::model::text::{printable, relative};
 use crate::model::{Case, SolutionResult, Source, Suite};
 
 /// Its words, before and after those that choose the case.
 pub struct Rerun {
     pub before: Vec<String>,
     pub after: Vec<String>,
-    /// It is `grader test`, which takes a solution where `grader run` takes a filter.
-    pub names_solution: bool,
+    pub subject: Subject,
+}
+
+pub enum Subject {
+    /// `grader run` takes a case's id.
+    Filter,
+    /// `grader test` takes a solution, and has the flags that name its data.
+    Solution,
+    /// Or those are the problem's, and paths start at this folder.
+    Jury(PathBuf),
 }
 
 impl Rerun {
     pub(super) fn command(&self, result: &SolutionResult, suite: &Suite, case: &Case) -> String {
         let name = result.solution.name.clone();
         let only = || ["--case".to_owned(), format!("{}/{}", suite.name, case.name)];
-        let (subject, flags) = match (self.names_solution, &result.solution.source) {
-            (false, _) => (Some(result.problem.case_id(suite, case)), Vec::new()),
-            (true, Source::Command(_)) => (None, [["--command".to_owned(), name], only()].concat()),
-            (true, _) => (Some(name), only().into()),
+        let (subject, flags) = match (&self.subject, &result.solution.source) {
+            (Subject::Filter, _) => (Some(result.problem.case_id(suite, case)), Vec::new()),
+            (Subject::Solution, Source::Command(_)) => {
+                (None, [["--command".to_owned(), name], only()].concat())
+            }
+            (Subject::Solution, _) => (Some(name), only().into()),
+            (Subject::Jury(here), source) => {
+                let data = match &result.problem.package {
+                    Some(package) => ["--data".to_owned(), relative(package, here)],
+                    None => ["--problem".to_owned(), result.problem.id.clone()],
+                };
+                (
+                    source.path().map(|path| relative(path, here)),
+                    [data, only()].concat(),
+                )
+            }
         };
         let flags = [&flags[..], &self.after].concat();
         let rest = match subject {

@@ -19,7 +19,11 @@ pub fn notes(report: &Report, console: &Console) -> String {
     };
     let about_cases = |note: fn(&CaseResult) -> Option<String>, others: &str| {
         let mut notes = Vec::new();
-        for result in &report.results {
+        for result in report
+            .results
+            .iter()
+            .filter(|result| result.surprises.is_none())
+        {
             let by = by(result);
             notes.extend(
                 result
@@ -48,6 +52,7 @@ pub fn notes(report: &Report, console: &Console) -> String {
     let mut unmet: Vec<String> = report
         .results
         .iter()
+        .filter(|result| result.surprises.is_none())
         .flat_map(|result| {
             result.suites.iter().filter_map(move |suite| {
                 let (id, name) = (&result.problem.id, &suite.suite.name);
@@ -97,10 +102,15 @@ pub fn total(report: &Report, console: &Console) -> String {
     }
     let mut tally: BTreeMap<Verdict, usize> = BTreeMap::new();
     // Among rivals, it is solutions that are counted, and their points do not add up.
-    let rivals = report
+    let is_verified = report
         .results
         .iter()
-        .any(|result| result.problem.solutions.len() > 1);
+        .any(|result| result.surprises.is_some());
+    let rivals = is_verified
+        || report
+            .results
+            .iter()
+            .any(|result| result.problem.solutions.len() > 1);
     for result in &report.results {
         let (whole, cases) = (result.verdict, result.cases());
         let verdicts: Vec<Verdict> = match result.message {
@@ -117,19 +127,39 @@ pub fn total(report: &Report, console: &Console) -> String {
         tally.values().sum(),
         if rivals { "solution" } else { "case" },
     );
+    let mut passed = tally.remove(&Verdict::Accepted).unwrap_or(0);
+    if rivals {
+        passed = report
+            .results
+            .iter()
+            .filter(|result| result.is_good())
+            .count();
+    }
+    tally.retain(|_, _| !is_verified);
     let accepted = format!(
-        "{}/{all} accepted",
-        tally.remove(&Verdict::Accepted).unwrap_or(0)
+        "{passed}/{all} {}",
+        if is_verified {
+            "as labelled"
+        } else {
+            "accepted"
+        }
     );
     let mut rest = String::new();
     let most: f64 = report.results.iter().map(|result| result.max_score()).sum();
-    if most > 0.0 && !rivals {
+    if !rivals
+        && report
+            .results
+            .iter()
+            .any(|result| result.problem.is_scored())
+    {
         let score: f64 = report.results.iter().map(|result| result.score()).sum();
-        rest += &format!(
-            ", {}/{} points",
-            layout::points(score),
-            layout::points(most)
-        );
+        rest += &format!(", {} points", layout::out_of(score, most));
+    }
+    if !report.faults.is_empty() {
+        rest += &format!(", {}", count(report.faults.len(), "fault"));
+    }
+    if !report.unchecked.is_empty() {
+        rest += &format!(", {} not checked", report.unchecked.len());
     }
     if !report.skipped.is_empty() {
         rest += &format!(", {} skipped", count(report.skipped.len(), "problem"));
@@ -138,7 +168,7 @@ pub fn total(report: &Report, console: &Console) -> String {
     match report
         .warnings
         .iter()
-        .filter(|warning| warning.path.is_some())
+        .filter(|warning| is_verified || warning.path.is_some())
         .count()
     {
         0 => {}

@@ -100,7 +100,7 @@ fn each_program_of_a_contest_folder_gets_its_own_cases() {
     folder
         .run("test a.rs")
         .exits(0)
-        .prints(&["left out 2 cases"]);
+        .complains(&["left out 2 cases"]);
     std::fs::remove_file(folder.path("d1.in")).unwrap();
     folder
         .run("test c.rs")

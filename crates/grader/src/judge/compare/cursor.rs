@@ -75,17 +75,17 @@ impl<R: Read> Cursor<R> {
         Ok(newline)
     }
 
-    /// Takes the gap's next byte, with CRLF as one LF; with `lines_only`, its
+    /// Takes the gap's next byte, with CRLF as one LF if it `folds`; with `lines_only`, its
     /// next LF. Gives its offset, and `None` if the gap has ended there.
     #[inline]
-    pub fn next_in_gap(&mut self, lines_only: bool) -> io::Result<(u64, Option<u8>)> {
+    pub fn next_in_gap(&mut self, lines_only: bool, folds: bool) -> io::Result<(u64, Option<u8>)> {
         loop {
             let offset = self.offset();
             let Some(byte) = self.peek()?.filter(|&byte| is_space(byte)) else {
                 return Ok((offset, None));
             };
             self.advance(1);
-            let folded = byte == b'\r' && self.peek()? == Some(b'\n');
+            let folded = folds && byte == b'\r' && self.peek()? == Some(b'\n');
             if !folded && (byte == b'\n' || !lines_only) {
                 return Ok((offset, Some(byte)));
             }

@@ -144,8 +144,12 @@ impl<A: Read, O: Read> Pair<'_, A, O> {
         let lines_only = self.rules.mode == Mode::Lines;
         let mut gap = Gap::default();
         loop {
-            let (expected_at, expected) = self.answer.next_in_gap(lines_only)?;
-            let (got_at, got) = self.output.next_in_gap(lines_only)?;
+            let (expected_at, expected) = self
+                .answer
+                .next_in_gap(lines_only, self.rules.foreign.is_none())?;
+            let (got_at, got) = self
+                .output
+                .next_in_gap(lines_only, self.rules.foreign.is_none())?;
             gap.newlines.0 |= expected == Some(b'\n');
             gap.newlines.1 |= got == Some(b'\n');
             gap.differs_at = (expected != got).then_some((expected_at, got_at));

@@ -36,6 +36,7 @@ fn agrees_with_the_literal_rules_however_the_bytes_arrive() {
             mode: [Mode::Tokens, Mode::Lines, Mode::Exact][rng.usize(..3)],
             tolerance: Tolerance(rng.bool().then_some(1e-3)),
             ignore_case: rng.bool(),
+            foreign: None,
         };
         let outcome = oracle::check(
             &answer,

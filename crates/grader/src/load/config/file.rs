@@ -24,7 +24,7 @@ impl ConfigFile {
         })?;
         if bytes.len() as u64 > LARGEST_FILE.0 {
             return Err(error(format!("the file is larger than {LARGEST_FILE}"))
-                .help("it needs only what differs from the defaults"));
+                .help("a file of settings is never that large"));
         }
         match String::from_utf8(encoding::clean(&bytes)) {
             Ok(source) => Ok(Self {

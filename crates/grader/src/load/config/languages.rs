@@ -13,9 +13,11 @@ pub const KEYS: &[&str] = &[
     "headers",
     "imports",
     "manifest",
+    "runs_code",
     "compile",
     "run",
     "flags",
+    "dialects",
     "sanitize_flags",
     "env",
     "locate",
@@ -92,7 +94,8 @@ impl Reader<'_> {
                 .for_each(|entry| self.language_key(entry, &mut language));
 
             if self.errors.len() == errors
-                && (language.extensions.is_empty() || language.run.is_empty())
+                && (language.extensions.is_empty() && !language.runs_code
+                    || language.run.is_empty())
             {
                 let known: Vec<&str> = languages.names().collect();
                 let help = match nearest(&name, &known) {
@@ -129,10 +132,12 @@ impl Reader<'_> {
             "run" => language.run = self.words(entry),
             "flags" => language.flags = self.words(entry),
             "sanitize_flags" => language.sanitize_flags = self.words(entry),
+            "dialects" => language.dialects = self.words(entry),
             "locate" => language.locate = self.words(entry),
             "needs" => language.needs = self.words(entry),
             "reads" => language.reads = self.words(entry),
             "manifest" => language.manifest = self.typed(entry, "a file name in quotes"),
+            "runs_code" => language.runs_code = self.switch(entry).unwrap_or_default(),
             "probe" => language.probe = self.typed(entry, "text in quotes"),
             "install" => language.install = self.typed(entry, "text in quotes"),
             "time_multiplier" => {

@@ -1,0 +1,257 @@
+//! Checks a problem's data with its own tools: inputs by the validators, answers by the checker.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::bench::{Bench, built};
+use crate::build::Programs;
+use crate::exec::{Ending, Head, Run, Runner, Stdout, interrupt};
+use crate::judge::{self, Task};
+use crate::model::{
+    Case, Diagnostic, Limits, ProbeKind, Problem, Program, Report, Validator, Verdict, text,
+};
+
+/// Outputs that no checker should accept, and on how many cases they are tried.
+const NONSENSE: [(&str, &[u8]); 2] = [
+    ("an empty output", b""),
+    ("garbage", b"#garbage? \xff -99999999999999999999999 ]\n"),
+];
+const TRIED_ON: usize = 3;
+
+pub fn check(problem: &Problem, programs: &Programs, bench: &Bench, report: &mut Report) {
+    bench.watcher.busy("Validating", &problem.id);
+    if let Err(error) = inputs(problem, programs, bench, report) {
+        report.errors.push(error);
+    }
+    // If a checker is not built, the solutions' results say so.
+    let checkers: Result<Vec<&Program>, _> = problem
+        .judging
+        .checkers
+        .iter()
+        .map(|tool| built(programs, tool, "checker"))
+        .collect();
+    if let Some(checkers) = checkers
+        .ok()
+        .filter(|_| problem.judging.interactor.is_none() && problem.judging.passes == 1)
+    {
+        outputs(problem, &checkers, bench, report);
+    }
+}
+
+fn inputs(
+    problem: &Problem,
+    programs: &Programs,
+    bench: &Bench,
+    report: &mut Report,
+) -> Result<(), Diagnostic> {
+    let validators = problem
+        .jury
+        .validators
+        .iter()
+        .map(|validator| Ok((validator, built(programs, &validator.tool, "validator")?)));
+    let validators = validators.collect::<Result<Vec<_>, Diagnostic>>()?;
+    let probes = problem
+        .jury
+        .probes
+        .iter()
+        .map(|probe| (&probe.case, !matches!(probe.kind, ProbeKind::InvalidInput)));
+    let cases: Vec<(&Case, bool)> = problem
+        .cases()
+        .map(|case| (case, true))
+        .chain(probes)
+        .filter(|_| !validators.is_empty())
+        .collect();
+    let complaints = bench.each(&cases, |(case, _), runners| {
+        let mut complaints = validators
+            .iter()
+            .map(|(validator, program)| complaint(validator, program, case, runners.first()));
+        complaints
+            .find(|complaint| !matches!(complaint, Ok(None)))
+            .unwrap_or(Ok(None))
+    });
+    for ((case, is_valid), complaint) in cases.into_iter().zip(complaints) {
+        let complaint = complaint.map_err(|cause| {
+            Diagnostic::new(format!(
+                "cannot validate this input: {}",
+                text::reason(&cause)
+            ))
+            .path(&case.input)
+        })?;
+        let fault = match (complaint, is_valid) {
+            (Some(words), true) => Diagnostic::new(format!("invalid input: {words}")),
+            (None, false) => {
+                Diagnostic::new("this input is meant to be invalid, but every validator accepts it")
+            }
+            _ => continue,
+        };
+        report.faults.push(fault.path(&case.input));
+    }
+    Ok(())
+}
+
+/// What a validator has against an input. It gets the file byte for byte.
+fn complaint(
+    validator: &Validator,
+    program: &Program,
+    case: &Case,
+    runner: &mut dyn Runner,
+) -> io::Result<Option<String>> {
+    let name = Path::new(&validator.tool.name);
+    let names = [name.file_name(), name.file_stem(), Some("".as_ref())]
+        .into_iter()
+        .flatten();
+    let arguments = names
+        .filter_map(|name| case.extras.validator_arguments.get(name.to_str()?))
+        .next();
+    let (folder, mut printed) = (runner.folder()?, Head::new(4096));
+    let mut outcome = runner.run(Run {
+        arguments: arguments.into_iter().flatten().map(Into::into).collect(),
+        given: judge::copy_files(case, folder.path())?,
+        stdin: Some(File::open(&case.input)?),
+        patient: true,
+        ..Run::new(
+            program,
+            &folder,
+            Limits::GENEROUS,
+            Stdout::Sink(&mut printed),
+            &|| interrupt::received().is_some(),
+        )
+    })?;
+    outcome.shorten_paths(program);
+    let ended = judge::of_run(&outcome, &Limits::GENEROUS)
+        .map_or("exit code 0".to_owned(), |(_, words)| words);
+    match outcome.ending {
+        Ending::Exited(code) if validator.valid.contains(&code) => Ok(None),
+        Ending::Stopped(_) => Err(io::Error::other(format!(
+            "{}: {ended}",
+            validator.tool.name
+        ))),
+        _ => {
+            let said = String::from_utf8_lossy(if outcome.stderr.is_empty() {
+                printed.bytes()
+            } else {
+                &outcome.stderr
+            });
+            let last = said
+                .lines()
+                .map(str::trim)
+                .rfind(|line| !line.is_empty() && !line.starts_with("note: "));
+            let words: String = last.unwrap_or(&ended).chars().take(300).collect();
+            Ok(Some(format!("{words} ({})", validator.tool.name)))
+        }
+    }
+}
+
+/// An output for the checker to rule on.
+enum Sample<'a> {
+    Answer(&'a Path),
+    Probe(&'a Path, bool),
+    Nonsense(&'static str, &'static [u8]),
+}
+
+fn outputs(problem: &Problem, checkers: &[&Program], bench: &Bench, report: &mut Report) {
+    let judging = &problem.judging;
+    let tasks = problem.suites.iter().flat_map(|suite| {
+        suite.cases.iter().map(move |case| Task {
+            judging,
+            suite,
+            case,
+        })
+    });
+    let tasks: Vec<Task> = tasks.filter(|_| !checkers.is_empty()).collect();
+    let mut samples: Vec<(Task, Sample)> = tasks
+        .iter()
+        .filter_map(|task| Some((*task, Sample::Answer(task.case.answer.as_deref()?))))
+        .collect();
+    let has_content = |task: &&Task| {
+        task.case
+            .answer
+            .as_ref()
+            .and_then(|answer| answer.metadata().ok())
+            .is_some_and(|file| file.len() > 1 || problem.jury.answers_may_be_notes)
+    };
+    for task in tasks.iter().filter(has_content).take(TRIED_ON) {
+        samples.extend(NONSENSE.map(|(name, bytes)| (*task, Sample::Nonsense(name, bytes))));
+    }
+    for (probe, suite) in problem
+        .jury
+        .probes
+        .iter()
+        .zip(problem.suites.iter().take(1).cycle())
+    {
+        if let ProbeKind::Output(path, is_valid) = &probe.kind {
+            samples.push((
+                Task {
+                    judging,
+                    suite,
+                    case: &probe.case,
+                },
+                Sample::Probe(path, *is_valid),
+            ));
+        }
+    }
+    let rulings = bench.each(&samples, |(task, sample), runners| {
+        let mut output: Box<dyn Read> = match *sample {
+            Sample::Answer(path) => Box::new(judge::open_data(path, task.suite.raw)?),
+            Sample::Probe(path, _) => Box::new(File::open(path)?),
+            Sample::Nonsense(_, bytes) => Box::new(bytes),
+        };
+        judge::rule_on(*task, checkers, &mut output, runners.first())
+    });
+
+    let mut warned = Vec::new();
+    let mut warn_once = |kind: &'static str, warning: Diagnostic| {
+        if !warned.contains(&kind) {
+            warned.push(kind);
+            report.warnings.push(warning);
+        }
+    };
+    for ((task, sample), ruling) in samples.iter().zip(rulings) {
+        let (verdict, said) = ruling.unwrap_or_else(|cause| (Verdict::Judge, text::reason(&cause)));
+        let id = problem.case_id(task.suite, task.case);
+        let about = |words: String, path: &Path| {
+            Diagnostic::new(format!("{words}: {verdict}, {said}").trim_end_matches([',', ' ']))
+                .path(path)
+        };
+        match (sample, verdict) {
+            (_, Verdict::Skipped)
+            | (Sample::Answer(_) | Sample::Probe(_, true), Verdict::Accepted) => {}
+            (Sample::Answer(path), _)
+                if problem.jury.answers_may_be_notes && task.suite.name != "sample" =>
+            {
+                warn_once(
+                    "answer",
+                    about(
+                        "the checker does not accept every answer as an output".to_owned(),
+                        path,
+                    ),
+                );
+            }
+            (Sample::Answer(path), _) => report.faults.push(about(
+                "the checker does not accept this answer".to_owned(),
+                path,
+            )),
+            (Sample::Probe(path, true), _) => report.faults.push(about(
+                "this output is meant to be accepted".to_owned(),
+                path,
+            )),
+            (Sample::Probe(path, false), Verdict::Accepted | Verdict::Judge) => report.faults.push(
+                about("this output is meant to be rejected".to_owned(), path),
+            ),
+            (Sample::Nonsense(name, _), Verdict::Accepted) => warn_once(
+                name,
+                Diagnostic::new(format!("the checker accepts {name} on {id}"))
+                    .path(&task.case.input),
+            ),
+            (Sample::Nonsense(name, _), Verdict::Judge) => warn_once(
+                name,
+                about(
+                    format!("the checker does not survive {name} on {id}"),
+                    &task.case.input,
+                ),
+            ),
+            (Sample::Nonsense(..) | Sample::Probe(..), _) => {}
+        }
+    }
+}

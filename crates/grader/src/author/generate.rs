@@ -1,0 +1,233 @@
+//! Makes the inputs and answers that a package lacks, in the cache.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+use super::bench::{Bench, built};
+use crate::build::{Programs, Role, stamp};
+use crate::exec::{Run, Runner, Stdout, interrupt};
+use crate::judge::{self, Runners, Task};
+use crate::model::{Case, Diagnostic, Limits, Problem, Program, Recipe, Source, Suite, Tool, text};
+
+pub fn missing_data(problem: &mut Problem, bench: &Bench) -> Result<(), Diagnostic> {
+    let judging = &problem.judging;
+    let needs_answers = judging.interactor.is_none()
+        || problem.jury.author.is_some() && !judging.checkers.is_empty();
+    let lacks_answer = |case: &Case| needs_answers && case.answer.is_none();
+    let cases = problem
+        .suites
+        .iter()
+        .flat_map(|suite| suite.cases.iter().map(move |case| (suite, case)));
+    let lacking: Vec<_> = cases
+        .filter(|(_, case)| case.extras.recipe.is_some() || lacks_answer(case))
+        .enumerate()
+        .collect();
+    if lacking.is_empty() {
+        return Ok(());
+    }
+    let author = match (
+        lacking.iter().find(|(_, (_, case))| lacks_answer(case)),
+        &problem.jury.author,
+    ) {
+        (Some((_, (_, case))), None) => {
+            return Err(
+                Diagnostic::new("no answer file, and no solution to make it")
+                    .path(&case.input)
+                    .help("add the answer, or the main solution"),
+            );
+        }
+        (first, author) => first.and(author.as_ref()),
+    };
+    let generators = lacking
+        .iter()
+        .filter_map(|(_, (_, case))| Some((Role::Tool, &case.extras.recipe.as_ref()?.generator)));
+    let tools = judging.tools().map(|tool| (Role::Tool, &tool.source));
+    let sources: Vec<_> = generators
+        .chain(tools)
+        .chain(author.map(|source| (Role::Solution, source)))
+        .collect();
+    let programs = bench.build(sources.iter().copied());
+
+    // A program's path in the cache is a hash of all that went into it.
+    let makers: Vec<_> = sources
+        .iter()
+        .map(|(role, source)| {
+            programs
+                .get(*role, source)
+                .as_ref()
+                .ok()
+                .map(|program| (&program.path, &program.arguments, stamp(&program.path)))
+        })
+        .collect();
+    let inputs: Vec<_> = lacking
+        .iter()
+        .map(|(_, (_, case))| {
+            (
+                &case.input,
+                stamp(&case.input),
+                case.extras
+                    .recipe
+                    .as_ref()
+                    .map(|recipe| (&recipe.arguments, &recipe.file)),
+                lacks_answer(case),
+            )
+        })
+        .collect();
+    let key = blake3::hash(
+        format!(
+            "data {makers:?} {inputs:?} {:?}",
+            (&judging.input_file, &judging.output_file)
+        )
+        .as_bytes(),
+    );
+    let cache = bench.builder.options.cache;
+    let unwritable = |cause: io::Error| {
+        Diagnostic::new(format!(
+            "cannot write generated data to the cache: {}",
+            text::reason(&cause)
+        ))
+    };
+    let folder = match cache.find(&key).map_err(unwritable)? {
+        Some(folder) => folder,
+        None => {
+            bench.watcher.busy("Generating", &problem.id);
+            let draft = cache.draft().map_err(unwritable)?;
+            let maker = Maker {
+                problem,
+                programs: &programs,
+                author,
+                folder: draft.path(),
+            };
+            let made = bench.each(&lacking, |(number, (suite, case)), runners| {
+                maker.make(*number, suite, case, runners)
+            });
+            if made.into_iter().collect::<Result<Vec<()>, _>>()?.len() < lacking.len() {
+                return Err(Diagnostic::new("interrupted"));
+            }
+            cache.commit(draft, &key).map_err(unwritable)?
+        }
+    };
+
+    let cases = problem.suites.iter_mut().flat_map(|suite| &mut suite.cases);
+    for (number, case) in cases
+        .filter(|case| case.extras.recipe.is_some() || lacks_answer(case))
+        .enumerate()
+    {
+        *case = placed(case, number, &folder, lacks_answer(case));
+    }
+    Ok(())
+}
+
+/// `case`, with the files that it lacks in `folder`.
+fn placed(case: &Case, number: usize, folder: &Path, with_answer: bool) -> Case {
+    let path = |ending: &str| {
+        folder.join(format!(
+            "{number}-{}.{ending}",
+            case.name.replace('\\', "%")
+        ))
+    };
+    Case {
+        input: if case.extras.recipe.is_some() {
+            path("in")
+        } else {
+            case.input.clone()
+        },
+        answer: if with_answer {
+            Some(path("ans"))
+        } else {
+            case.answer.clone()
+        },
+        ..case.clone()
+    }
+}
+
+struct Maker<'a> {
+    problem: &'a Problem,
+    programs: &'a Programs,
+    author: Option<&'a Source>,
+    folder: &'a Path,
+}
+
+impl Maker<'_> {
+    fn make(
+        &self,
+        number: usize,
+        suite: &Suite,
+        lacking: &Case,
+        runners: &mut Runners,
+    ) -> Result<(), Diagnostic> {
+        let author = self.author.filter(|_| lacking.answer.is_none());
+        let mut case = placed(lacking, number, self.folder, author.is_some());
+        let failed = |why: String| {
+            Diagnostic::new(format!(
+                "cannot generate `{}`: {why}",
+                self.problem.case_id(suite, lacking)
+            ))
+        };
+        if let Some(recipe) = &case.extras.recipe {
+            let generator = built(
+                self.programs,
+                &Tool {
+                    name: "of the tests".to_owned(),
+                    source: recipe.generator.clone(),
+                },
+                "generator",
+            )?;
+            let blamed = |why: String| Diagnostic {
+                path: recipe.generator.path().map(Into::into),
+                ..failed(why)
+            };
+            input(generator, recipe, &case.input, runners.first())
+                .map_err(|cause| blamed(text::reason(&cause)))?;
+        }
+        if let Some(author) = author
+            && let Some(path) = case.answer.take()
+        {
+            let mut answer = File::create(path).map_err(|cause| failed(text::reason(&cause)))?;
+            let task = Task {
+                judging: &self.problem.judging,
+                suite,
+                case: &case,
+            };
+            judge::output_of(task, author, self.programs, runners, &mut answer)?;
+        }
+        Ok(())
+    }
+}
+
+fn input(
+    generator: &Program,
+    recipe: &Recipe,
+    path: &Path,
+    runner: &mut dyn Runner,
+) -> io::Result<()> {
+    let folder = runner.folder()?;
+    let outcome = runner.run(Run {
+        arguments: recipe.arguments.iter().map(Into::into).collect(),
+        patient: true,
+        ..Run::new(
+            generator,
+            &folder,
+            Limits::GENEROUS,
+            Stdout::Sink(&mut File::create(path)?),
+            &|| interrupt::received().is_some(),
+        )
+    })?;
+    if let Some((_, words)) = judge::of_run(&outcome, &Limits::GENEROUS) {
+        return Err(io::Error::other(format!("the generator failed: {words}")));
+    }
+    match recipe
+        .file
+        .as_ref()
+        .map(|name| (name, folder.path().join(name)))
+    {
+        Some((_, written)) if written.symlink_metadata().is_ok_and(|file| file.is_file()) => {
+            fs::copy(written, path).map(|_| ())
+        }
+        Some((name, _)) => Err(io::Error::other(format!(
+            "the generator did not write {name}"
+        ))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,264 @@
+//! The time limit that a problem's own solutions call for.
+
+use std::time::Duration;
+use std::{fs, slice};
+
+use walkdir::WalkDir;
+
+use super::Bench;
+use crate::build::stamp;
+use crate::judge::{self, Known};
+use crate::model::{
+    Bound, Diagnostic, Limits, Problem, Report, Scope, SolutionResult, Time, TimingResult, Verdict,
+};
+
+/// The limit under which solutions run while there is none yet.
+const OPEN: Time = Time::from_millis(60_000);
+const RECORD: &str = "milliseconds";
+
+/// Sets the limit of a problem that gives none, and says so in a note.
+pub fn find_limit(
+    problem: &mut Problem,
+    bench: &Bench,
+    measure: bool,
+    known: &mut Known,
+) -> Result<Option<String>, Diagnostic> {
+    if problem.timing.given {
+        return Ok(None);
+    }
+    let mut trial = problem.clone();
+    trial.solutions = problem.jury.solutions.clone();
+    trial.solutions.retain(|solution| {
+        solution
+            .label
+            .as_ref()
+            .is_some_and(|label| !label.fast_on.is_empty())
+            && bench.builder.lacks(&solution.source).is_none()
+    });
+    (trial.grading, trial.timing.margin) = (None, 1.0);
+    for suite in &mut trial.suites {
+        let scopes = || {
+            trial
+                .solutions
+                .iter()
+                .flat_map(|solution| &solution.label)
+                .flat_map(|label| &label.fast_on)
+        };
+        let name = &suite.name;
+        suite
+            .cases
+            .retain(|case| scopes().any(|scope| scope.holds(name, &case.name)));
+        (suite.limits, suite.stops) = (
+            Limits::of(OPEN, suite.limits.memory, suite.limits.output),
+            true,
+        );
+    }
+
+    let (cache, key) = (bench.builder.options.cache, key(&trial, bench));
+    let record = cache
+        .find(&key)
+        .ok()
+        .flatten()
+        .map(|entry| entry.join(RECORD));
+    let remembered = record
+        .filter(|_| !measure)
+        .and_then(|record| fs::read_to_string(record).ok()?.parse().ok());
+    let limit = match remembered {
+        Some(millis) => Time::from_millis(millis),
+        None => {
+            let limit = problem.timing.limit_for(slowest(&trial, bench, known)?);
+            let _ = cache
+                .shared_folder(&key)
+                .and_then(|entry| fs::write(entry.join(RECORD), limit.0.as_millis().to_string()));
+            limit
+        }
+    };
+    for suite in &mut problem.suites {
+        // A wall-clock limit above the usual one is the user's.
+        let usual = Limits::of(limit, suite.limits.memory, suite.limits.output);
+        suite.limits = Limits {
+            wall: usual.wall.max(suite.limits.wall),
+            ..usual
+        };
+    }
+    let note = format!(
+        "{} gives no time limit; its accepted solutions make it {limit} on this machine",
+        problem.id
+    );
+    Ok(Some(note).filter(|_| !measure))
+}
+
+fn key(trial: &Problem, bench: &Bench) -> blake3::Hash {
+    let sources = trial
+        .solutions
+        .iter()
+        .filter_map(|solution| solution.source.path());
+    let sources = sources
+        .flat_map(|path| WalkDir::new(path).sort_by_file_name())
+        .flatten()
+        .map(|entry| entry.into_path());
+    let files = sources.chain(trial.cases().map(|case| case.input.clone()));
+    let stamps: Vec<_> = files.map(|file| (stamp(&file), file)).collect();
+    let solutions: Vec<_> = trial
+        .solutions
+        .iter()
+        .map(|solution| &solution.source)
+        .collect();
+    let options = &bench.builder.options;
+    blake3::hash(
+        format!(
+            "limit {stamps:?} {solutions:?} {:?} {:?} {}",
+            trial.timing, options.languages, options.sanitize
+        )
+        .as_bytes(),
+    )
+}
+
+fn slowest(trial: &Problem, bench: &Bench, known: &mut Known) -> Result<Time, Diagnostic> {
+    let problems = slice::from_ref(trial);
+    let programs = bench.build(judge::sources(problems));
+    let mut report = Report::default();
+    bench.judge(problems, &programs, &Known::default(), false, &mut report);
+    known.learn(&report);
+    if let Some(error) = report.errors.into_iter().next() {
+        return Err(error);
+    }
+    let ended = report
+        .results
+        .iter()
+        .filter_map(|result| lower_bound(result).filter(|bound| !bound.stopped));
+    ended
+        .map(|bound| bound.time)
+        .max()
+        .filter(|_| crate::exec::interrupt::received().is_none())
+        .ok_or_else(|| {
+            let error = Diagnostic::new(format!(
+                "`{}` gives no time limit, and has no accepted solution that runs here",
+                trial.id
+            ));
+            Diagnostic {
+                path: trial.package.clone(),
+                ..error.help("give one with --time-limit")
+            }
+        })
+}
+
+/// A solution's slowest run in `scope`.
+fn bound(result: &SolutionResult, scope: &Scope) -> Option<Bound> {
+    let runs = result
+        .suites
+        .iter()
+        .flat_map(|suite| suite.cases.iter().map(move |case| (suite, case)));
+    let bounds = runs
+        .filter(|(suite, case)| scope.holds(&suite.suite.name, &case.case.name))
+        .filter_map(|(suite, case)| {
+            let usage = case.usage?;
+            let is_late = case.verdict == Verdict::Time;
+            // One that sleeps or waits would be too slow under any limit.
+            let used = usage.cpu.unwrap_or(usage.wall).0.max(
+                if is_late && usage.cpu <= Some(suite.limits.cpu) {
+                    suite.limits.cpu.0 * 1000
+                } else {
+                    Duration::ZERO
+                },
+            );
+            let cutoff = suite
+                .limits
+                .cpu
+                .0
+                .mul_f64(result.problem.timing.margin.max(1.25));
+            Some(Bound {
+                time: Time(
+                    used.min(cutoff).mul_f64(
+                        suite
+                            .suite
+                            .limits
+                            .cpu
+                            .0
+                            .div_duration_f64(suite.limits.cpu.0),
+                    ),
+                ),
+                stopped: is_late && used >= cutoff,
+                solution: result.solution.label.as_ref()?.title.clone(),
+                case: format!("{}/{}", suite.suite.name, case.case.name),
+            })
+        });
+    bounds.max_by_key(|bound| (bound.stopped, bound.time))
+}
+
+fn lower_bound(result: &SolutionResult) -> Option<Bound> {
+    let scopes = result
+        .solution
+        .label
+        .iter()
+        .flat_map(|label| &label.fast_on);
+    scopes
+        .filter_map(|scope| bound(result, scope))
+        .max_by_key(|bound| bound.time)
+}
+
+/// `results` are those of one problem. Adds a warning for each margin that is not kept.
+pub fn review<'a>(
+    results: &[SolutionResult<'a>],
+    warnings: &mut Vec<Diagnostic>,
+) -> Option<TimingResult<'a>> {
+    let problem = results.first()?.problem;
+    let slowest = results
+        .iter()
+        .filter_map(lower_bound)
+        .max_by_key(|bound| bound.time)?;
+    let uppers = results.iter().flat_map(|result| {
+        let scopes = result
+            .solution
+            .label
+            .iter()
+            .flat_map(|label| &label.slow_on);
+        scopes.filter_map(move |scope| bound(result, scope))
+    });
+    let fastest = uppers.min_by_key(|bound| (bound.stopped, bound.time));
+
+    let (timing, id) = (&problem.timing, &problem.id);
+    let limit_on = |bound: &Bound| {
+        problem
+            .suites
+            .iter()
+            .rfind(|suite| {
+                bound
+                    .case
+                    .rsplit_once('/')
+                    .is_some_and(|(name, _)| name == suite.name)
+            })
+            .map(|suite| suite.limits.cpu)
+    };
+    if let Some(limit) = limit_on(&slowest).filter(|limit| {
+        slowest.time <= *limit && slowest.time.0.mul_f64(timing.multiplier) > limit.0
+    }) {
+        let warning = Diagnostic::new(format!(
+            "{id}: {} takes {} of a limit of {limit}",
+            slowest.solution, slowest.time
+        ));
+        warnings.push(warning.help(format!(
+            "the limit should be {} times that; raise it, or speed the solution up",
+            timing.multiplier
+        )));
+    }
+    if let Some(bound) = fastest
+        .as_ref()
+        .filter(|bound| !bound.stopped && limit_on(bound).is_some_and(|limit| bound.time > limit))
+    {
+        let warning = Diagnostic::new(format!(
+            "{id}: {} is too slow only by a little, at {}",
+            bound.solution, bound.time
+        ));
+        warnings.push(warning.help(format!(
+            "it should need {} times the limit; add a harder case",
+            timing.margin
+        )));
+    }
+    Some(TimingResult {
+        problem,
+        proposed: timing.limit_for(slowest.time),
+        slowest_accepted: slowest,
+        fastest_too_slow: fastest,
+    })
+}

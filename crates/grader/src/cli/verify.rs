@@ -1,0 +1,32 @@
+//! `grader verify`
+
+use super::args::{RunFlags, VerifyFlags};
+use super::grade::Grading;
+use super::{Context, rerun};
+use crate::load::Project;
+use crate::model::{Diagnostic, Status};
+use crate::report::Subject;
+
+pub fn verify(
+    context: &Context,
+    verify: &VerifyFlags,
+    flags: &RunFlags,
+) -> Result<Status, Diagnostic> {
+    let overrides = context.overrides(&flags.settings)?;
+    let rerun = rerun::command(context, flags, None, Subject::Jury(context.here.clone()));
+    Grading {
+        context,
+        flags,
+        verify: Some(verify),
+        rerun,
+    }
+    .run(|| {
+        Project::to_verify(
+            context.root.as_deref(),
+            &context.here,
+            &overrides,
+            &verify.subjects,
+            &context.cache,
+        )
+    })
+}

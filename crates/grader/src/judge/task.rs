@@ -1,0 +1,26 @@
+//! One case as a solution and its checker meet it.
+
+use std::path::Path;
+
+use crate::model::{Case, Comparison, Judging, Suite};
+
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub judging: &'a Judging,
+    pub suite: &'a Suite,
+    pub case: &'a Case,
+}
+
+impl<'a> Task<'a> {
+    pub(super) fn comparison(&self) -> &'a Comparison {
+        self.case
+            .extras
+            .comparison
+            .as_ref()
+            .unwrap_or(&self.suite.comparison)
+    }
+
+    pub(super) fn answer(&self) -> Option<&'a Path> {
+        self.case.answer.as_deref()
+    }
+}

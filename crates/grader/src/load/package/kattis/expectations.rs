@@ -1,0 +1,204 @@
+//! `submissions/submissions.yaml`, and the rules that it adds to.
+
+use super::glob::Glob;
+use crate::load::package::yaml::Field;
+use crate::model::label::{CRASHED, FAILED, WRONG};
+use crate::model::{Demand, Diagnostic, Label, Problem, Scope, Verdict};
+
+const KEYS: &[&str] = &[
+    "permitted",
+    "required",
+    "score",
+    "message",
+    "use_for_time_limit",
+    "language",
+    "entrypoint",
+    "authors",
+    "model_solution",
+];
+const VERDICTS: &[(&str, &[Verdict])] = &[
+    ("AC", &[Verdict::Accepted]),
+    ("WA", WRONG),
+    ("TLE", &[Verdict::Time]),
+    ("RTE", CRASHED),
+];
+
+pub struct Expectations<'a>(Vec<(&'a str, Glob, Field<'a>)>);
+
+/// What one entry says of some cases.
+#[derive(Default)]
+struct Rule {
+    permitted: Option<Vec<Verdict>>,
+    required: Option<Vec<Verdict>>,
+}
+
+impl<'a> Expectations<'a> {
+    pub fn read(top: Field<'a>) -> Result<Self, Diagnostic> {
+        let entries = top
+            .entries()?
+            .into_iter()
+            .map(|(pattern, field)| Ok((pattern, glob(pattern, field)?, field)));
+        entries.collect::<Result<_, _>>().map(Self)
+    }
+
+    /// The entries that match the submission `name`, with their patterns.
+    fn about(&self, name: &str) -> impl DoubleEndedIterator<Item = (&'a str, Field<'a>)> {
+        self.0
+            .iter()
+            .filter(move |(_, glob, _)| glob.covers(name))
+            .map(|(pattern, _, field)| (*pattern, *field))
+    }
+
+    /// `language` or `entrypoint`.
+    pub fn setting(&self, name: &str, key: &'a str) -> Result<Option<&'a str>, Diagnostic> {
+        self.about(name).try_fold(None, |found, (_, field)| {
+            Ok(field.get(key)?.text()?.or(found))
+        })
+    }
+
+    /// The label of `folder/…`, where `usual` is its folder's. `None` if nothing is said of it.
+    pub fn label(
+        &self,
+        name: &str,
+        usual: Option<Label>,
+        problem: &Problem,
+    ) -> Result<Option<Label>, Diagnostic> {
+        let folder = name.split('/').next().unwrap_or(name);
+        let mut entries: Vec<_> = self.about(name).collect();
+        if entries.is_empty() {
+            return Ok(usual);
+        }
+        let mut label = usual.unwrap_or_default();
+        // An entry for the folder itself changes its rule, where all others add one.
+        if let Some(at) = entries
+            .iter()
+            .position(|(pattern, _)| pattern.trim_end_matches('/') == folder)
+        {
+            let mut rule = Rule::default();
+            (label.fast_on, label.slow_on) = Default::default();
+            for demand in std::mem::take(&mut label.demands) {
+                match demand {
+                    Demand::Every(_, verdicts) => rule.permitted = Some(verdicts),
+                    Demand::Some(_, verdicts) => rule.required = Some(verdicts),
+                    other => label.demands.push(other),
+                }
+            }
+            add_entry(&mut label, entries.remove(at).1, rule, problem)?;
+        }
+        for (_, field) in entries {
+            add_entry(&mut label, field, Rule::default(), problem)?;
+        }
+        Ok(Some(label))
+    }
+}
+
+fn glob(pattern: &str, field: Field) -> Result<Glob, Diagnostic> {
+    Glob::new(pattern).ok_or_else(|| field.error("stands for too many patterns"))
+}
+
+fn add_entry(
+    label: &mut Label,
+    entry: Field,
+    usual: Rule,
+    problem: &Problem,
+) -> Result<(), Diagnostic> {
+    add_rule(label, entry, usual, Scope::default())?;
+    for (pattern, field) in entry
+        .entries()?
+        .into_iter()
+        .filter(|(key, _)| !KEYS.contains(key))
+    {
+        let glob = glob(pattern, field)?;
+        let ids = problem.suites.iter().flat_map(|suite| {
+            suite
+                .cases
+                .iter()
+                .map(|case| format!("{}/{}", suite.name, case.name))
+        });
+        let cases: std::collections::BTreeSet<String> = ids.filter(|id| glob.covers(id)).collect();
+        if cases.is_empty() || !field.is_map() {
+            return Err(field
+                .error("is neither a key of submissions.yaml nor a pattern that matches a case"));
+        }
+        add_rule(
+            label,
+            field,
+            Rule::default(),
+            Scope(Some((pattern.to_owned(), cases))),
+        )?;
+    }
+    Ok(())
+}
+
+fn add_rule(label: &mut Label, field: Field, usual: Rule, scope: Scope) -> Result<(), Diagnostic> {
+    let verdicts = |key| {
+        let list = field.get(key)?;
+        let kinds = list
+            .items()
+            .into_iter()
+            .map(|item| Ok(item.choice(VERDICTS)?.unwrap_or_default()));
+        Ok::<_, Diagnostic>(
+            Some(kinds.collect::<Result<Vec<_>, Diagnostic>>()?.concat()).filter(|_| list.exists()),
+        )
+    };
+    let (mut permitted, mut required) = (
+        verdicts("permitted")?.or(usual.permitted),
+        verdicts("required")?.or(usual.required),
+    );
+    let timing = field.get("use_for_time_limit")?.choice(&[
+        ("true", "true"),
+        ("false", "false"),
+        ("lower", "lower"),
+        ("upper", "upper"),
+    ])?;
+    match timing {
+        Some("lower") => permitted
+            .get_or_insert_with(|| [&[Verdict::Accepted], FAILED].concat())
+            .retain(|verdict| *verdict != Verdict::Time),
+        Some("upper") => _ = required.get_or_insert(vec![Verdict::Time]),
+        _ => {}
+    }
+    if timing != Some("false") {
+        label.fast_on.extend(
+            permitted
+                .as_ref()
+                .filter(|verdicts| !verdicts.contains(&Verdict::Time))
+                .map(|_| scope.clone()),
+        );
+        label.slow_on.extend(
+            required
+                .as_ref()
+                .filter(|verdicts| **verdicts == [Verdict::Time])
+                .map(|_| scope.clone()),
+        );
+    }
+    label
+        .demands
+        .extend(required.map(|verdicts| Demand::Some(scope.clone(), verdicts)));
+    label
+        .demands
+        .extend(permitted.map(|verdicts| Demand::Every(scope.clone(), verdicts)));
+    label.demands.extend(
+        field
+            .get("message")?
+            .text()?
+            .map(|text| Demand::Message(scope.clone(), text.to_owned())),
+    );
+
+    let score = field.get("score")?;
+    let ends = score
+        .items()
+        .into_iter()
+        .map(|end| end.number(-1e15, 1e15))
+        .collect::<Result<Vec<_>, _>>()?;
+    match ends[..] {
+        [] => {}
+        [Some(low), Some(high)] | [Some(low @ high)] => {
+            label
+                .demands
+                .push(Demand::Score(scope.0.map(|(group, _)| group), low, high))
+        }
+        _ => return Err(score.error("must be a number, or a list of two")),
+    }
+    Ok(())
+}

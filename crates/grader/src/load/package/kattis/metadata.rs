@@ -1,0 +1,295 @@
+//! `problem.yaml`, and the two other files that may give the time limit.
+
+use std::time::Duration;
+
+use crate::load::config::ConfigFile;
+use crate::load::package::site::{Refusal, Site};
+use crate::load::package::yaml::{Document, Field};
+use crate::model::{Diagnostic, Limits, Size, Time, Timing};
+
+const KEYS: &[&str] = &[
+    "problem_format_version",
+    "type",
+    "name",
+    "uuid",
+    "version",
+    "credits",
+    "author",
+    "source",
+    "source_url",
+    "license",
+    "rights_owner",
+    "embargo_until",
+    "limits",
+    "keywords",
+    "languages",
+    "allow_file_writing",
+    "constants",
+    "validation",
+    "validator_flags",
+    "grading",
+    "scoring",
+];
+const LIMIT_KEYS: &[&str] = &[
+    "time_limit",
+    "time_multipliers",
+    "time_resolution",
+    "time_multiplier",
+    "time_safety_margin",
+    "memory",
+    "output",
+    "code",
+    "compilation_time",
+    "compilation_memory",
+    "validation_time",
+    "validation_memory",
+    "validation_output",
+    "validation_passes",
+];
+const VERSIONS: &[(&str, bool)] = &[
+    ("legacy", true),
+    ("legacy-icpc", true),
+    ("2023-07-draft", false),
+    ("2023-07", false),
+    ("2025-09-draft", false),
+    ("2025-09", false),
+];
+
+pub struct Metadata {
+    pub legacy: bool,
+    pub title: Option<String>,
+    pub scoring: bool,
+    pub minimize: bool,
+    /// The validator must score every accepted case.
+    pub needs_score: bool,
+    pub interactive: bool,
+    pub passes: u32,
+    /// Whether there must be an output validator, or must be none.
+    pub custom: Option<bool>,
+    pub validator_flags: Vec<String>,
+    pub limits: Limits,
+    pub timing: Timing,
+    pub tool_time: Time,
+    pub tool_memory: Size,
+    pub code_limit: Option<Size>,
+    /// Those in which it may be solved; with none, all.
+    pub languages: Vec<String>,
+    pub constants: Vec<(String, String)>,
+}
+
+impl Metadata {
+    pub fn read(site: &mut Site) -> Result<Self, Refusal> {
+        let document = Document::read(&site.root.join("problem.yaml"), &[])?;
+        let top = document.top();
+        let version = top.get("problem_format_version")?;
+        let legacy = version
+            .choice(VERSIONS)
+            .map_err(|_| site.unsupported("this version of the Kattis format"))?
+            .unwrap_or(true);
+        let limits = top.get("limits")?;
+        site.warnings
+            .extend([top.strangers(KEYS)?, limits.strangers(LIMIT_KEYS)?].concat());
+
+        let (kind, validation) = (top.get("type")?, top.get("validation")?);
+        let traits = [
+            known_words(
+                kind,
+                &[
+                    "pass-fail",
+                    "scoring",
+                    "interactive",
+                    "multi-pass",
+                    "submit-answer",
+                ],
+            )?,
+            known_words(
+                validation,
+                &["default", "custom", "interactive", "score", "multi-pass"],
+            )?,
+        ]
+        .concat();
+        let has = |word: &str| traits.iter().any(|own| own == word);
+        if has("submit-answer") {
+            return Err(site.unsupported("a submit-answer problem"));
+        }
+        if site.root.join("static_validator").exists() {
+            return Err(site.unsupported("a static validator"));
+        }
+        let grading = top.get("scoring")?.or(top.get("grading")?);
+        for key in ["accept_score", "reject_score", "on_reject", "range"] {
+            if grading.get(key)?.exists() {
+                return Err(site.unsupported(&format!(
+                    "`{key}` in problem.yaml, rather than testdata.yaml,"
+                )));
+            }
+        }
+
+        let seconds = |key| {
+            Ok::<_, Diagnostic>(
+                limits
+                    .get(key)?
+                    .number(0.001, 86_400.0)?
+                    .map(|seconds| Time(Duration::from_secs_f64(seconds))),
+            )
+        };
+        let size = |key, unit: f64| {
+            Ok::<_, Diagnostic>(
+                limits
+                    .get(key)?
+                    .number(1.0, 1e6)?
+                    .map(|count| Size((count * unit) as u64)),
+            )
+        };
+        let mib =
+            |key, usual| Ok::<_, Diagnostic>(size(key, 1_048_576.0)?.unwrap_or(Size::mib(usual)));
+        let multipliers = limits.get("time_multipliers")?;
+        let factor = |new, old| {
+            multipliers
+                .get(new)?
+                .or(limits.get(old)?)
+                .number(1.0, 1000.0)
+        };
+        let time_limit = time_limit(site, seconds("time_limit")?)?;
+        let passes = limits
+            .get("validation_passes")?
+            .number(2.0, 10_000.0)?
+            .unwrap_or(2.0);
+        let name = top.get("name")?;
+        Ok(Self {
+            legacy,
+            title: if name.is_map() { name.get("en")? } else { name }
+                .text()?
+                .map(str::to_owned),
+            scoring: has("scoring"),
+            minimize: grading
+                .get("objective")?
+                .choice(&[("min", true), ("max", false)])?
+                .unwrap_or(false),
+            needs_score: has("score"),
+            interactive: has("interactive"),
+            passes: if has("multi-pass") { passes as u32 } else { 1 },
+            custom: Some(["custom", "interactive", "multi-pass"].into_iter().any(has))
+                .filter(|&custom| custom || legacy),
+            validator_flags: top.get("validator_flags")?.words()?,
+            limits: Limits::of(
+                time_limit.unwrap_or_default(),
+                mib("memory", 2048)?,
+                mib("output", 8)?,
+            ),
+            timing: Timing {
+                given: time_limit.is_some(),
+                multiplier: factor("ac_to_time_limit", "time_multiplier")?.unwrap_or(if legacy {
+                    5.0
+                } else {
+                    2.0
+                }),
+                margin: factor("time_limit_to_tle", "time_safety_margin")?.unwrap_or(if legacy {
+                    2.0
+                } else {
+                    1.5
+                }),
+                resolution: seconds("time_resolution")?.unwrap_or(Time::from_millis(1000)),
+                constant: Time::default(),
+            },
+            tool_time: seconds("validation_time")?.unwrap_or(Time::from_millis(60_000)),
+            tool_memory: mib("validation_memory", 2048)?,
+            code_limit: size("code", 1024.0)?,
+            languages: top
+                .get("languages")?
+                .words()?
+                .into_iter()
+                .filter(|language| language != "all")
+                .collect(),
+            constants: constants(top.get("constants")?)?,
+        })
+    }
+}
+
+fn known_words(field: Field, known: &[&str]) -> Result<Vec<String>, Diagnostic> {
+    let words = field.words()?;
+    match words.iter().all(|word| known.contains(&word.as_str())) {
+        true => Ok(words),
+        false => Err(field.error(&format!("may only hold {}", known.join(", ")))),
+    }
+}
+
+/// The first of `problem.yaml`'s, `.timelimit`'s and `domjudge-problem.ini`'s.
+fn time_limit(site: &mut Site, mut limit: Option<Time>) -> Result<Option<Time>, Refusal> {
+    for (name, is_ini) in [(".timelimit", false), ("domjudge-problem.ini", true)] {
+        let path = site.root.join(name);
+        if !path.exists() {
+            continue;
+        }
+        let text = ConfigFile::read(&path)?.source;
+        let value_of = |wanted: &str| {
+            let mut pairs = text.lines().filter_map(|line| line.split_once('='));
+            let (_, value) = pairs.find(|(key, _)| key.trim() == wanted)?;
+            Some(
+                value
+                    .split([';', '#'])
+                    .next()?
+                    .trim()
+                    .trim_matches(['"', '\'']),
+            )
+            .filter(|value| !value.is_empty())
+        };
+        if value_of("special_compare")
+            .or(value_of("special_run"))
+            .is_some()
+        {
+            return Err(site.unsupported(
+                "a program that is installed in DOMjudge (special_compare, special_run)",
+            ));
+        }
+        let Some(value) = (if is_ini {
+            value_of("timelimit")
+        } else {
+            Some(&*text)
+        }) else {
+            continue;
+        };
+        let own: Time = value
+            .parse()
+            .map_err(|why| Diagnostic::new(format!("the time limit {why}")).path(&path))?;
+        if let Some(first) = limit.filter(|first| *first != own) {
+            let warning = Diagnostic::new(format!(
+                "ignored: this gives a time limit of {own}, and another file {first}"
+            ));
+            site.warnings
+                .push(warning.path(path).help("keep one of the two"));
+        }
+        limit.get_or_insert(own);
+    }
+    Ok(limit)
+}
+
+/// Each way to write a constant, with its value.
+fn constants(table: Field) -> Result<Vec<(String, String)>, Diagnostic> {
+    let mut constants = Vec::new();
+    for (name, field) in table.entries()? {
+        let variants = if field.is_map() {
+            field.entries()?
+        } else {
+            vec![("value", field)]
+        };
+        for (variant, field) in variants {
+            // Values that name constants could grow without bound.
+            let value = field
+                .text()?
+                .filter(|value| value.len() <= 1000 && !value.contains("{{"));
+            let value = value
+                .ok_or_else(|| field.error("must be a short value that names no other constant"))?;
+            let spellings = [
+                Some(format!("{name}.{variant}")),
+                (variant == "value").then(|| name.to_owned()),
+            ];
+            constants.extend(
+                spellings
+                    .into_iter()
+                    .flatten()
+                    .map(|name| (format!("{{{{{name}}}}}"), value.to_owned())),
+            );
+        }
+    }
+    Ok(constants)
+}

@@ -1,0 +1,238 @@
+//! Other judges' packages. Each format has one loader, and all make the same `Problem`.
+
+mod jutge;
+mod kattis;
+mod polygon;
+mod site;
+mod yaml;
+
+use std::path::{Path, PathBuf};
+
+use self::site::{Refusal, Site, entries};
+use super::entrant::Entrants;
+use super::source::Finder;
+use super::{Overrides, Project, archive};
+use crate::build::Cache;
+use crate::model::{Case, Diagnostic, Languages, Limits, Problem, Suite, text};
+
+/// The file that marks each format.
+const MARKS: &[(&str, Format)] = &[
+    ("problem.yaml", Format::Kattis),
+    ("domjudge-problem.ini", Format::Kattis),
+    ("problem.xml", Format::Polygon),
+    ("handler.yml", Format::Jutge),
+    ("task.yaml", Format::Unsupported("a CMS task")),
+    ("init.yml", Format::Unsupported("a DMOJ problem")),
+    (
+        "info.toml",
+        Format::Unsupported("a Library Checker problem"),
+    ),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Kattis,
+    Polygon,
+    Jutge,
+    Unsupported(&'static str),
+}
+
+/// A package that was found, and is not yet read.
+#[derive(Clone, PartialEq)]
+pub struct Package {
+    pub id: String,
+    /// The folder or zip by which the user knows it.
+    origin: PathBuf,
+    root: PathBuf,
+    format: Format,
+}
+
+impl Package {
+    /// The package that `folder` is.
+    pub fn at(folder: &Path) -> Option<Self> {
+        let folder = folder.canonicalize().ok()?;
+        let format_of = |folder: &Path| {
+            MARKS
+                .iter()
+                .find(|(mark, _)| folder.join(mark).symlink_metadata().is_ok())
+                .map(|(_, format)| *format)
+        };
+        let is_pbm = folder.extension().is_some_and(|ending| ending == "pbm");
+        let (root, format) = match format_of(&folder) {
+            Some(format) => (folder.clone(), format),
+            // It has a folder for each language of its statement, and their cases are the same.
+            None if is_pbm => {
+                let mut languages = [folder.join("en")].into_iter().chain(entries(&folder));
+                (
+                    languages.find(|inner| format_of(inner) == Some(Format::Jutge))?,
+                    Format::Jutge,
+                )
+            }
+            None if folder.join("data/secret").is_dir() && folder.join("submissions").is_dir() => {
+                (folder.clone(), Format::Kattis)
+            }
+            None => return None,
+        };
+        let name = if is_pbm {
+            folder.file_stem()
+        } else {
+            folder.file_name()
+        };
+        Some(Self {
+            id: text::name(name?),
+            origin: folder,
+            root,
+            format,
+        })
+    }
+
+    /// The package that a folder or a zip is, or those of the contest that it is.
+    pub fn find(path: &Path, cache: &Cache) -> Result<Vec<Self>, Diagnostic> {
+        let (folder, is_zip) = match archive::is_zip(path) {
+            true => (archive::unpack(path, cache)?, true),
+            false => (path.to_owned(), false),
+        };
+        if let Some(mut package) = Self::at(&folder) {
+            if is_zip {
+                package.id = text::name(path.file_stem().unwrap_or_default());
+                package.origin = path.to_owned();
+            }
+            return Ok(vec![package]);
+        }
+        let inner = [entries(&folder), entries(&folder.join("problems"))].concat();
+        let mut packages: Vec<Self> = inner
+            .iter()
+            .filter(|path| path.is_dir())
+            .filter_map(|path| Self::at(path))
+            .collect();
+        // Beside folders that are packages, zips are most likely their exports.
+        if packages.is_empty() && !is_zip {
+            for zip in inner
+                .iter()
+                .filter(|path| archive::holds_any(path, MARKS.iter().map(|(mark, _)| *mark)))
+            {
+                packages.extend(Self::find(zip, cache)?);
+            }
+        }
+        packages.sort_by(|a, b| alphanumeric_sort::compare_str(&a.id, &b.id));
+        Ok(packages)
+    }
+
+    /// With no `entrants`, its solutions are the jury's.
+    pub(super) fn load(
+        &self,
+        languages: &Languages,
+        flags: &Overrides,
+        entrants: Option<&Entrants>,
+    ) -> Project {
+        let finder = Finder {
+            languages,
+            include_dirs: &flags.judging.include_dirs,
+            workspace: None,
+            forced: None,
+        };
+        let mut site = Site {
+            root: &self.root,
+            finder,
+            warnings: Vec::new(),
+            unchecked: Vec::new(),
+            jury_warnings: Vec::new(),
+        };
+        let mut problem = Problem {
+            id: self.id.clone(),
+            package: Some(self.origin.clone()),
+            ..Problem::default()
+        };
+        problem.solutions = entrants
+            .map(|entrants| entrants.solutions(finder))
+            .unwrap_or_default();
+        let is_forced = entrants.is_some_and(|entrants| entrants.language.is_some());
+        let read = match self.format {
+            Format::Kattis => kattis::read(&mut site, &mut problem, is_forced),
+            Format::Polygon => polygon::read(&mut site, &mut problem),
+            Format::Jutge => jutge::read(&mut site, &mut problem),
+            Format::Unsupported(what) => Err(site.unsupported(what)),
+        };
+        let mut project = Project {
+            warnings: site.warnings,
+            ..Project::default()
+        };
+        match read.and_then(|()| Ok(self.settle(&mut problem, flags)?)) {
+            Err(Refusal::Broken(error)) => project.errors.push(error),
+            Err(Refusal::Unsupported(what)) => project.unchecked.push(Diagnostic {
+                path: Some(self.origin.clone()),
+                ..what
+            }),
+            Ok(()) => {
+                if entrants.is_none() {
+                    problem.solutions = problem.jury.solutions.clone();
+                    project.unchecked = site.unchecked;
+                    project.warnings.extend(site.jury_warnings);
+                }
+                project.problems.push(problem);
+            }
+        }
+        project
+    }
+
+    /// Puts the flags over the package's limits, and gives each suite its group's points.
+    fn settle(&self, problem: &mut Problem, flags: &Overrides) -> Result<(), Diagnostic> {
+        if problem.cases().next().is_none() {
+            return Err(Diagnostic::new("the package has no cases")
+                .path(&self.origin)
+                .help("if its data is generated, generate it first"));
+        }
+        if flags.changes_rules() {
+            let error = Diagnostic::new("a package has its own rules for comparing and checking")
+                .path(&self.origin);
+            return Err(error.help("only limits can be set over it; to use other rules, give --data its folder of cases"));
+        }
+        let (settings, groups) = (
+            flags.settings,
+            problem
+                .grading
+                .as_ref()
+                .filter(|grading| grading.scored)
+                .map(|grading| grading.root.by_suite()),
+        );
+        problem.timing.given |= settings.time_limit.is_some();
+        problem.judging.tool_time = flags
+            .judging
+            .time_limit
+            .unwrap_or(problem.judging.tool_time);
+        for suite in &mut problem.suites {
+            let own = suite.limits;
+            let limits = Limits::of(
+                settings.time_limit.unwrap_or(own.cpu),
+                settings.memory_limit.unwrap_or(own.memory),
+                settings.output_limit.unwrap_or(own.output),
+            );
+            suite.limits = Limits {
+                wall: settings.wall_limit.unwrap_or(limits.wall),
+                ..limits
+            };
+            let most = groups
+                .as_ref()
+                .and_then(|groups| Some(groups.get(&*suite.name)?.range.1));
+            suite.points = most.filter(|most| most.is_finite()).unwrap_or(0.0);
+        }
+        Ok(())
+    }
+}
+
+/// Adds `case` to the suite `name`, whose data is used byte for byte.
+fn add_case(problem: &mut Problem, name: &str, limits: Limits, case: Case) {
+    match problem.suites.iter_mut().rfind(|suite| suite.name == name) {
+        Some(suite) => suite.cases.push(case),
+        None => {
+            let comparison = case.extras.comparison.unwrap_or_default();
+            let plain = super::Settings::default().suite(name.to_owned(), vec![case]);
+            problem.suites.push(Suite {
+                limits,
+                comparison,
+                raw: true,
+                ..plain
+            });
+        }
+    }
+}

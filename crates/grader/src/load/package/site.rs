@@ -1,0 +1,178 @@
+//! A package's folder: the paths and programs in it, and what was noticed on the way.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::load::sniff::{self, Content};
+use crate::load::source::Finder;
+use crate::load::walk;
+use crate::model::{Diagnostic, Source, Tool, text};
+
+const MOST_ENTRIES: usize = 250_000;
+const DEEPEST: usize = 32;
+
+/// Why a package cannot be judged.
+pub enum Refusal {
+    Broken(Diagnostic),
+    /// It is sound, but needs something that we lack.
+    Unsupported(Diagnostic),
+}
+
+impl From<Diagnostic> for Refusal {
+    fn from(error: Diagnostic) -> Self {
+        Self::Broken(error)
+    }
+}
+
+pub struct Site<'a> {
+    /// A real path.
+    pub root: &'a Path,
+    pub finder: Finder<'a>,
+    pub warnings: Vec<Diagnostic>,
+    /// These two matter only to `verify`.
+    pub unchecked: Vec<Diagnostic>,
+    pub jury_warnings: Vec<Diagnostic>,
+}
+
+impl Site<'_> {
+    pub fn unsupported(&self, what: &str) -> Refusal {
+        Refusal::Unsupported(Diagnostic::new(format!("{what} is not supported")).path(self.root))
+    }
+
+    /// Refuses whatever under `name` leads out of the package, or is no plain file or folder.
+    pub fn guard(&self, name: &str) -> Result<(), Diagnostic> {
+        let top = self.root.join(name);
+        if top.symlink_metadata().is_err() {
+            return Ok(());
+        }
+        let entries = WalkDir::new(&top).follow_links(true).into_iter();
+        for (seen, entry) in entries
+            .filter_entry(|entry| entry.depth() == 0 || !walk::is_litter(entry.path()))
+            .enumerate()
+        {
+            let entry =
+                entry.map_err(|cause| walk::unreadable(&cause, cause.path().unwrap_or(&top)))?;
+            let path = entry.path();
+            let (why, fix) = if path.is_symlink() && !self.holds(path) {
+                (
+                    "this link leads out of the package".to_owned(),
+                    "put a copy of the file in its place",
+                )
+            } else if !entry.file_type().is_dir() && !entry.file_type().is_file() {
+                (
+                    "not a regular file: a FIFO, a socket or a device".to_owned(),
+                    "remove it",
+                )
+            } else if seen > MOST_ENTRIES || entry.depth() > DEEPEST {
+                (
+                    format!("more than {MOST_ENTRIES} files, or folders more than {DEEPEST} deep"),
+                    "split the problem",
+                )
+            } else {
+                continue;
+            };
+            return Err(Diagnostic::new(why).path(path).help(fix));
+        }
+        Ok(())
+    }
+
+    fn holds(&self, path: &Path) -> bool {
+        path.canonicalize()
+            .is_ok_and(|real| real.starts_with(self.root))
+    }
+
+    /// A path that `file` names. It need not exist.
+    pub fn inside(&self, named: &str, file: &Path) -> Result<PathBuf, Diagnostic> {
+        let path = self.root.join(named);
+        let is_plain = Path::new(named)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        match is_plain && (path.symlink_metadata().is_err() || self.holds(&path)) {
+            true => Ok(path),
+            false => Err(
+                Diagnostic::new(format!("the path `{named}` leads out of the package"))
+                    .path(file)
+                    .help("put the file in the package"),
+            ),
+        }
+    }
+
+    /// The real path of an input or an answer, if it exists. Cases that are links to one file are then seen to be the same.
+    pub fn data(&self, path: &Path) -> Result<Option<PathBuf>, Diagnostic> {
+        if path.symlink_metadata().is_err() {
+            return Ok(None);
+        }
+        let error = |why: &str, fix: &str| Diagnostic::new(why).path(path).help(fix);
+        let real = path
+            .canonicalize()
+            .ok()
+            .filter(|real| real.is_file() && real.starts_with(self.root));
+        let real = real.ok_or_else(|| {
+            error(
+                "this is no plain file of the package",
+                "put one in its place",
+            )
+        })?;
+        match sniff::content(&real) {
+            Ok(Content::LfsPointer) => Err(error(
+                "this is a Git LFS pointer, not the data",
+                "fetch the data with `git lfs install && git lfs pull`",
+            )),
+            Ok(_) => Ok(Some(real)),
+            Err(cause) => Err(error(
+                &format!("cannot read this file: {}", text::reason(&cause)),
+                "make it readable",
+            )),
+        }
+    }
+
+    pub fn name(&self, path: &Path) -> String {
+        text::relative(path, self.root)
+    }
+
+    /// `language` outranks its extension.
+    pub fn program(&self, path: &Path, language: Option<&str>) -> Source {
+        let mut source = match language {
+            Some(language) => self.finder.code(path, language),
+            None => self.finder.identify(path),
+        };
+        if let Source::Code(code) = &mut source {
+            code.packaging.root = Some(self.root.to_owned());
+        }
+        source
+    }
+
+    /// A program without which nothing can be judged.
+    pub fn tool(&self, path: &Path, language: Option<&str>) -> Result<Tool, Diagnostic> {
+        match self.program(path, language) {
+            _ if !path.exists() => Err(Diagnostic::new(
+                "the package names this program, but lacks it",
+            )
+            .path(path)
+            .help("add it")),
+            Source::Invalid(_, why) => Err(Diagnostic::new(why).path(path)),
+            source => Ok(Tool {
+                name: self.name(path),
+                source,
+            }),
+        }
+    }
+}
+
+/// What a folder holds, by the bytes of their names; nothing if it does not exist.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let entries = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"-"));
+    let mut paths: Vec<PathBuf> = entries
+        .map(|entry| entry.path())
+        .filter(|path| !walk::is_litter(path))
+        .collect();
+    paths.sort();
+    paths
+}
+
+pub fn file_name(path: &Path) -> String {
+    text::name(path.file_name().unwrap_or_default())
+}

@@ -1,0 +1,138 @@
+//! A package's own way from the results of cases to a verdict and a score: a tree of groups.
+
+use std::collections::BTreeMap;
+
+use super::Verdict;
+
+#[derive(Clone, Debug)]
+pub struct Grading {
+    pub root: Group,
+    /// False for a problem that is only passed or failed.
+    pub scored: bool,
+    /// The lowest score is the best.
+    pub minimize: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub name: String,
+    pub members: Vec<Member>,
+    pub verdict: VerdictRule,
+    pub score: ScoreRule,
+    /// The arguments for the problem's grader, which then stands for both rules.
+    pub custom: Option<Vec<String>>,
+    /// The members after the first that fails do not count.
+    pub stops: bool,
+    /// Only the last member counts.
+    pub last_only: bool,
+    pub any_accepted: bool,
+    /// It scores only if these groups, which come before it, are accepted.
+    pub requires: Vec<String>,
+    /// The lowest and the highest score that it may have.
+    pub range: (f64, f64),
+}
+
+#[derive(Clone, Debug)]
+pub enum Member {
+    Case(Worth),
+    Group(Group),
+}
+
+/// A case, and what it scores unless a checker says otherwise.
+#[derive(Clone, Debug)]
+pub struct Worth {
+    pub suite: String,
+    pub name: String,
+    pub accepted: f64,
+    pub rejected: f64,
+    /// A checker may give no more than `accepted`.
+    pub capped: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum VerdictRule {
+    FirstFailure,
+    /// The first of these that any member has.
+    Worst(&'static [Verdict]),
+    AlwaysAccepted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ScoreRule {
+    Sum,
+    Mean,
+    Least,
+    Greatest,
+    /// So many points, if every member is accepted.
+    AllOrNothing(f64),
+}
+
+/// What one solution got.
+#[derive(Debug, Default)]
+pub struct Grades {
+    pub score: f64,
+    pub groups: BTreeMap<String, (Verdict, f64)>,
+}
+
+impl Grading {
+    /// The best score, if there is a bound on it.
+    pub fn best(&self) -> Option<f64> {
+        let (low, high) = self.root.range;
+        Some(if self.minimize { low } else { high }).filter(|best| self.scored && best.is_finite())
+    }
+}
+
+impl Group {
+    /// The first failure, and the sum.
+    pub fn plain(name: &str, members: Vec<Member>) -> Self {
+        Self {
+            name: name.to_owned(),
+            members,
+            verdict: VerdictRule::FirstFailure,
+            score: ScoreRule::Sum,
+            custom: None,
+            stops: false,
+            last_only: false,
+            any_accepted: false,
+            requires: Vec::new(),
+            range: (f64::NEG_INFINITY, f64::INFINITY),
+        }
+    }
+
+    pub fn cases(&self) -> Vec<&Worth> {
+        let inner = self.members.iter().map(|member| match member {
+            Member::Case(worth) => vec![worth],
+            Member::Group(group) => group.cases(),
+        });
+        inner.flatten().collect()
+    }
+
+    /// For each suite, the outermost group that holds its cases and no others.
+    pub fn by_suite(&self) -> BTreeMap<&str, &Self> {
+        let cases = self.cases();
+        match cases.first() {
+            Some(first) if cases.iter().all(|case| case.suite == first.suite) => {
+                [(first.suite.as_str(), self)].into()
+            }
+            _ => {
+                let inner = self.members.iter().filter_map(|member| match member {
+                    Member::Group(group) => Some(group.by_suite()),
+                    Member::Case(_) => None,
+                });
+                inner.flatten().collect()
+            }
+        }
+    }
+}
+
+impl Worth {
+    pub fn new(suite: &str, name: &str, accepted: f64) -> Self {
+        Self {
+            suite: suite.to_owned(),
+            name: name.to_owned(),
+            accepted,
+            rejected: 0.0,
+            capped: true,
+        }
+    }
+}

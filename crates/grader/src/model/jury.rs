@@ -1,0 +1,72 @@
+//! What a problem comes with, to check it and to complete it.
+
+use super::{Case, Solution, Source, Time, Tool};
+
+#[derive(Clone, Debug, Default)]
+pub struct Jury {
+    /// Each has a label.
+    pub solutions: Vec<Solution>,
+    pub validators: Vec<Validator>,
+    /// The solution that writes the answers that a package lacks.
+    pub author: Option<Source>,
+    /// Outside the samples, an answer may be a note to the checker, and no valid output.
+    pub answers_may_be_notes: bool,
+    pub probes: Vec<Probe>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Validator {
+    pub tool: Tool,
+    /// The exit codes that mean "valid".
+    pub valid: &'static [i32],
+}
+
+/// A case that tests the problem's tools, and that no solution runs on.
+#[derive(Clone, Debug)]
+pub struct Probe {
+    pub case: Case,
+    pub kind: ProbeKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ProbeKind {
+    InvalidInput,
+    /// An output, and whether it is to be accepted.
+    Output(std::path::PathBuf, bool),
+}
+
+/// How a time limit follows from the jury's solutions.
+#[derive(Clone, Copy, Debug)]
+pub struct Timing {
+    /// False while the suites' time limits are yet to be found that way.
+    pub given: bool,
+    /// The limit is the slowest accepted run times this, plus `constant`, rounded up to `resolution`.
+    pub multiplier: f64,
+    pub constant: Time,
+    pub resolution: Time,
+    /// A solution that is too slow should need so many times the limit.
+    pub margin: f64,
+}
+
+impl Default for Timing {
+    fn default() -> Self {
+        Self {
+            given: true,
+            multiplier: 2.0,
+            constant: Time::default(),
+            resolution: Time::from_millis(500),
+            margin: 1.5,
+        }
+    }
+}
+
+impl Timing {
+    pub fn limit_for(&self, slowest: Time) -> Time {
+        let exact = slowest.0.mul_f64(self.multiplier) + self.constant.0;
+        Time(
+            self.resolution
+                .0
+                .mul_f64(exact.div_duration_f64(self.resolution.0).ceil().max(1.0)),
+        )
+    }
+}
