@@ -1,6 +1,5 @@
 //! The time limit that a problem's own solutions call for.
 
-use std::time::Duration;
 use std::{fs, slice};
 
 use walkdir::WalkDir;
@@ -154,14 +153,11 @@ fn bound(result: &SolutionResult, scope: &Scope) -> Option<Bound> {
         .filter_map(|(suite, case)| {
             let usage = case.usage?;
             let is_late = case.verdict == Verdict::Time;
-            // One that sleeps or waits would be too slow under any limit.
-            let used = usage.cpu.unwrap_or(usage.wall).0.max(
-                if is_late && usage.cpu <= Some(suite.limits.cpu) {
-                    suite.limits.cpu.0 * 1000
-                } else {
-                    Duration::ZERO
-                },
-            );
+            let used = usage.cpu.unwrap_or(usage.wall).0;
+            // One that sleeps or waits says nothing of the limit.
+            if is_late && used <= suite.limits.cpu.0 {
+                return None;
+            }
             let cutoff = suite
                 .limits
                 .cpu
@@ -178,6 +174,7 @@ fn bound(result: &SolutionResult, scope: &Scope) -> Option<Bound> {
                             .div_duration_f64(suite.limits.cpu.0),
                     ),
                 ),
+                is_late,
                 stopped: is_late && used >= cutoff,
                 solution: result.solution.label.as_ref()?.title.clone(),
                 case: format!("{}/{}", suite.suite.name, case.case.name),
@@ -213,7 +210,11 @@ pub fn review<'a>(
             .label
             .iter()
             .flat_map(|label| &label.slow_on);
-        scopes.filter_map(move |scope| bound(result, scope))
+        scopes
+            .filter_map(move |scope| bound(result, scope))
+            .filter(move |bound| {
+                bound.is_late || result.cases().all(|case| case.verdict != Verdict::Time)
+            })
     });
     let fastest = uppers.min_by_key(|bound| (bound.stopped, bound.time));
 
@@ -244,7 +245,7 @@ pub fn review<'a>(
     }
     if let Some(bound) = fastest
         .as_ref()
-        .filter(|bound| !bound.stopped && limit_on(bound).is_some_and(|limit| bound.time > limit))
+        .filter(|bound| bound.is_late && !bound.stopped)
     {
         let warning = Diagnostic::new(format!(
             "{id}: {} is too slow only by a little, at {}",

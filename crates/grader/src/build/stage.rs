@@ -241,12 +241,12 @@ impl Gatherer<'_> {
     /// The real path of a plain file that is neither test data nor another program's.
     fn open_to_it(&self, path: &Path) -> Option<PathBuf> {
         let real = path.canonicalize().ok()?;
-        let is_inside = self
-            .packaging
-            .root
-            .as_ref()
-            .is_none_or(|root| real.starts_with(root));
-        (real.is_file() && is_inside && !self.private.forbids(&real, self.own)).then_some(real)
+        let is_open = match &self.packaging.root {
+            // A jury's programs may share files.
+            Some(root) => real.starts_with(root) && !self.private.forbids(&real, &real),
+            None => !self.private.forbids(&real, self.own),
+        };
+        (is_open && real.is_file()).then_some(real)
     }
 
     fn take(&mut self, found: Found, from: &Path, is_code: bool) -> Result<(), String> {

@@ -56,6 +56,7 @@ pub struct TimingResult<'a> {
 #[derive(Clone, Debug)]
 pub struct Bound {
     pub time: Time,
+    pub is_late: bool,
     /// It was stopped, and would have taken longer.
     pub stopped: bool,
     pub solution: String,

@@ -40,7 +40,11 @@ pub fn render(report: &Report, console: &Console, colour: bool) -> String {
             let rendered = renderer.render(&[group(level.clone(), diagnostic, console)]);
             // With no source to show, the margin's bar stands alone.
             text += &if diagnostic.place.is_none() {
-                rendered.replace("\n  |\n", "\n").replace("\n |\n ", "\n  ")
+                rendered
+                    .lines()
+                    .filter(|line| line.trim() != "|")
+                    .collect::<Vec<_>>()
+                    .join("\n")
             } else {
                 rendered
             };

@@ -105,7 +105,7 @@ fn headings<'a>(
 }
 
 fn rows(results: &[SolutionResult], parts: Parts) -> Vec<Row> {
-    let mut rows = Vec::new();
+    let (mut rows, mut folder) = (Vec::new(), None);
     for (index, result) in results.iter().enumerate() {
         if index > 0 && index % PAGE == 0 {
             rows.extend([Row::Text(String::new()), Row::Header]);
@@ -115,8 +115,16 @@ fn rows(results: &[SolutionResult], parts: Parts) -> Vec<Row> {
             .label
             .as_ref()
             .filter(|_| result.surprises.is_some());
-        let mut cells =
-            vec![printable(label.map_or(&result.solution.name, |label| &label.title)).normal()];
+        let mut name = label
+            .map_or(&result.solution.name, |label| &label.title)
+            .clone();
+        if let Some((own, inner)) = label.and_then(|label| label.title.split_once('/')) {
+            if folder.replace(own) != Some(own) {
+                rows.push(Row::Text(printable(format!("{own}/")).dimmed().to_string()));
+            }
+            name = format!("  {inner}");
+        }
+        let mut cells = vec![printable(name).normal()];
         if let Some(label) = label {
             cells.push(if result.is_good() {
                 "ok".green()

@@ -11,7 +11,7 @@ fn stamping() -> Project {
     project
         .script(
             "../tools/bin/stamp",
-            r#"cat "$@" > "$OUT/text"; date +%N > "$OUT/stamp""#,
+            r#"test -z "$OUT" || date +%N > "$OUT/stamp""#,
         )
         .config(&config(&project, ""));
     project.pair("1", "", "never").write("a.txt1", "one\n");
@@ -37,11 +37,23 @@ fn a_build_is_reused_until_anything_that_went_into_it_changes() {
         .write("a.txt1", "use \"../lib/x.inc\"")
         .write("../lib/x.inc", "use \"y.inc\"")
         .write("../lib/y.inc", "1");
-    let changes: [&dyn Fn(); 5] = [
+    let changes: [&dyn Fn(); 7] = [
         &|| project.append("a.txt1", b"\nmore"),
         &|| _ = project.write("../lib/y.inc", "2"),
         &|| _ = project.config(&config(&project, "-u")),
-        &|| _ = project.script("../tools/bin/stamp", r#"date +%N%s > "$OUT/stamp""#),
+        &|| {
+            _ = project.script(
+                "../tools/bin/stamp",
+                r#"test -z "$OUT" || date +%N%s > "$OUT/stamp""#,
+            )
+        },
+        &|| {
+            _ = project.write("../linked.o", "1").config(&config(
+                &project,
+                &project.outside.join("linked.o").display().to_string(),
+            ))
+        },
+        &|| _ = project.write("../linked.o", "22"),
         &|| _ = project.run("clean").exits(0),
     ];
     let mut last = stamp(&project);
@@ -173,7 +185,10 @@ fn a_compile_bomb_is_a_compile_error() {
         ("head -c 600M /dev/zero > big", "wrote more than 512 MiB"),
     ] {
         let limit = if bomb.starts_with("sleep") { 1 } else { 60 };
-        project.script("../tools/bin/stamp", &format!("{bomb}; sleep 50"));
+        project.script(
+            "../tools/bin/stamp",
+            &format!("test -n \"$OUT\" || exit; {bomb}; sleep 50"),
+        );
         let ran = project
             .report(&format!("test a.txt1 --build-limit {limit}"))
             .exits(1)

@@ -49,6 +49,12 @@ fn by_testlibs_convention() {
             ("echo points 10 >&2; exit 7", "AC 1"),
             ("echo 'partially correct (0)' >&2", "WA 0"),
             ("echo 'partially correct (3)' >&2; exit 3", "WA 0.3"),
+            ("echo 'partially correct (10)' >&2; exit 3", "JE"),
+            (
+                "echo 'partially correct (10) is wrong' >&2; exit 1",
+                "WA 0 ",
+            ),
+            ("if then", "JE"),
             (
                 "echo points 11 >&2; exit 7",
                 "JE 0 the checker failed: it gave 11 points out of 10",
@@ -137,6 +143,10 @@ fn an_uncaught_exception_in_a_checker_is_no_wrong_answer() {
     folder.pair("1", "x", "x").script("echo", "exec cat");
     for (name, source) in [
         ("check.py", "int('x')"),
+        (
+            "thread.py",
+            "import threading\nthreading.Thread(target=lambda: 1 / 0).start()",
+        ),
         ("check.js", "null.x"),
         (
             "check.java",
@@ -159,7 +169,7 @@ fn testlib_is_the_users_own() {
     let project = Project::echoing();
     project.case("p/s/1", "1", "2").write(
         "problems/p/checker.cpp",
-        "#include \"testlib.h\"\nint main() { return OK; }",
+        "#include <testlib.h>\nint main() { return OK; }",
     );
     project
         .run("")
@@ -171,6 +181,7 @@ fn testlib_is_the_users_own() {
         .run("")
         .exits(0);
     project
+        .config("")
         .write("problems/p/testlib.h", "#define OK 1")
         .run("")
         .exits(1);
@@ -198,7 +209,7 @@ fn a_checker_of_an_unknown_language_is_never_replaced_by_the_comparison() {
         .write("problems/p/checker.kt", "")
         .run("")
         .exits(2)
-        .complains(&["checker.kt is no program"]);
+        .complains(&["[languages.kotlin]"]);
 }
 
 #[test]

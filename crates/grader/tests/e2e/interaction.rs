@@ -144,6 +144,11 @@ fn a_checker_rules_on_what_the_interactor_wrote() {
         .run("--checker-style kattis")
         .exits(2)
         .complains(&["the interactor decides alone"]);
+    std::fs::remove_file(project.path("problems/p/checker")).unwrap();
+    project
+        .run("run p/s/2")
+        .exits(0)
+        .complains(&["there is none to read it"]);
 }
 
 #[test]

@@ -225,6 +225,36 @@ fn a_folder_of_sources_is_one_program() {
 }
 
 #[test]
+fn the_usual_idioms_work() {
+    if !["g++", "python3", "javac"].into_iter().all(host::has) {
+        return;
+    }
+    let folder = Project::none();
+    folder.pair("1", "", "7").write("latin.java", b"// a\xf1o\npublic class Main { public static void main(String[] a) { Fast.print(); } }").files(&[
+        ("Fast.java", "class Fast { static void print() { System.out.println(7); } }"),
+        ("Main.java", "public class Main { broken"),
+        ("thread.java", "class T { public static void main(String[] a) { new Thread(() -> { long[] all = new long[100_000_000]; }).start(); } }"),
+        ("judge.cpp", "#include <cstdio>\n#include <lib/seven>\nint main() {\n#ifdef ONLINE_JUDGE\nprintf(\"%d\", SEVEN);\n#endif\n}"),
+        ("lib/seven", "#define SEVEN 7"),
+        ("old.rs", "fn main() { let gen = 7; print!(\"{gen}\") }"),
+        ("wrapped.py", "from lib import (\n  seven,\n)\nprint(seven.VALUE)"),
+        ("lib/seven.py", "VALUE = 7"),
+    ]);
+    let ran = folder.report("test latin.java thread.java judge.cpp old.rs wrapped.py");
+    assert_eq!(
+        ran.results(),
+        [
+            "latin.java AC",
+            "thread.java MLE",
+            "judge.cpp AC",
+            "old.rs AC",
+            "wrapped.py AC"
+        ],
+        "{ran}"
+    );
+}
+
+#[test]
 fn a_source_saved_on_windows_compiles() {
     let folder = Project::none();
     let source = "\u{feff}fn main() {\r\n    println!(\"ñ\");\r\n}";

@@ -136,6 +136,7 @@ fn a_problem_of_the_project_brings_its_settings() {
             ["p/s/1 AC"]
         );
     }
+    project.run("-C testdata/p/s test ../../../mine").exits(0);
     project.run("test mine --problem q").exits(1);
     project
         .run("test mine")
@@ -161,6 +162,9 @@ fn a_command_is_split_with_no_shell_and_reads_only_what_it_names() {
     command("no-such-program", "")
         .exits(2)
         .complains(&["neither a file nor on the PATH"]);
+    command("sh a.sh < 1.in", "")
+        .exits(2)
+        .complains(&["has no shell"]);
     command("sh 'open", "")
         .exits(2)
         .complains(&["never closed"]);
@@ -191,7 +195,8 @@ fn two_hundred_solutions_are_one_matrix() {
         .script("bad", "echo 1");
     let mut names = String::new();
     for number in 0..199 {
-        let name = format!("a-student-with-a-very-long-name-that-would-never-fit-{number}");
+        let name =
+            format!("a-student-with-a-very-long-name-{number}-that-would-never-fit-a-screen");
         std::fs::hard_link(
             folder.path(if number == 7 { "bad" } else { "good" }),
             folder.path(&name),
@@ -213,7 +218,7 @@ fn two_hundred_solutions_are_one_matrix() {
             .rfind(|row| row.first().is_some_and(|name| name.ends_with(ending)))
             .unwrap()
     };
-    assert_eq!(row("-7")[1..5], ["WA", "AC", "WA", "1/2"]);
+    assert_eq!(row("…7…")[1..5], ["WA", "AC", "WA", "1/2"]);
     assert_eq!(row("essay.pdf")[1..5], ["CE", "CE", "CE", "0/2"]);
     assert_eq!(
         row("project")[1..4],

@@ -46,6 +46,16 @@ fn a_zip_is_read_as_its_folder_would_be() {
         );
     }
     assert_eq!(fs::read_dir(&folder.root).unwrap().count(), 2);
+
+    folder.script("echo", &format!("cat {}/cases.zip", folder.root.display()));
+    folder
+        .run(&format!("{TEST} --allow-read ."))
+        .exits(1)
+        .prints(&["Permission denied"]);
+    zipped(&[("1.in", ""), ("1.out", ""), ("2.out", "")])
+        .run(TEST)
+        .exits(2)
+        .complains(&["no input file"]);
 }
 
 #[test]

@@ -41,6 +41,21 @@ impl Project {
         folder
     }
 
+    /// A project in which `.sh` files are sources, with these files. It spares a test the compilers.
+    pub fn of_scripts(files: &[(&str, &str)]) -> Self {
+        let project = Self::new();
+        project
+            .config("[languages.sh]\nextensions = ['sh']\nrun = 'sh {main}'")
+            .files(files);
+        project
+    }
+
+    pub fn files(&self, files: &[(&str, &str)]) -> &Self {
+        files.iter().fold(self, |project, (path, content)| {
+            project.write(path, content)
+        })
+    }
+
     /// `path` is the files' own, less their extension.
     pub fn pair(&self, path: &str, input: &str, answer: &str) -> &Self {
         self.write(format!("{path}.in"), input)

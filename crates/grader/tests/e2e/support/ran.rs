@@ -74,6 +74,36 @@ impl Ran {
             .collect()
     }
 
+    /// Every result as `file VERDICT score`, with a `!` if it missed its label.
+    #[track_caller]
+    pub fn scores(&self) -> Vec<String> {
+        let json = self.json();
+        let line = |result: &Value| {
+            let file = result["solution"]
+                .as_str()
+                .unwrap()
+                .rsplit('/')
+                .next()
+                .unwrap();
+            let missed = if result["as_expected"] == false {
+                " !"
+            } else {
+                ""
+            };
+            format!(
+                "{file} {} {}{missed}",
+                result["verdict"].as_str().unwrap(),
+                result["score"]
+            )
+        };
+        json["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(line)
+            .collect()
+    }
+
     /// Every case as `problem/suite/name VERDICT`.
     #[track_caller]
     pub fn verdicts(&self) -> Vec<String> {

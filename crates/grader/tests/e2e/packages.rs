@@ -1,0 +1,198 @@
+//! What holds for packages of every format: contests, zips, refusals and confinement.
+
+use std::fs::File;
+use std::io::Write;
+use std::os::unix::fs::symlink;
+
+use walkdir::WalkDir;
+
+use crate::support::Project;
+
+fn contest() -> Project {
+    let project = Project::of_scripts(&[]);
+    for name in ["one", "two"] {
+        for (path, content) in [
+            ("problem.yaml", ""),
+            (".timelimit", "5"),
+            ("data/secret/1.in", ""),
+            ("data/secret/1.ans", name),
+            ("submissions/accepted/a.sh", &format!("echo {name}")),
+        ] {
+            project.write(format!("contest/{name}/{path}"), content);
+        }
+    }
+    project
+}
+
+#[test]
+fn a_folder_of_packages_is_a_contest_and_is_left_as_it_was() {
+    let project = contest();
+    let files = || {
+        WalkDir::new(&project.root)
+            .into_iter()
+            .flatten()
+            .map(|entry| {
+                (
+                    entry.metadata().unwrap().modified().unwrap(),
+                    entry.into_path(),
+                )
+            })
+            .collect::<Vec<_>>()
+    };
+    project
+        .write("two.sh", "echo two")
+        .write("mine.sh", "echo one");
+    let before = files();
+    for words in ["verify contest", "verify contest/one contest/two"] {
+        assert_eq!(
+            project.report(words).exits(0).verdicts(),
+            ["one/secret/1 AC", "two/secret/1 AC"]
+        );
+    }
+    assert_eq!(
+        project.report("-C contest/two verify").verdicts(),
+        ["two/secret/1 AC"]
+    );
+    assert_eq!(
+        project.report("test two.sh --data contest").verdicts(),
+        ["two/secret/1 AC"]
+    );
+    assert_eq!(
+        project
+            .report("test mine.sh --data contest --problem one")
+            .verdicts(),
+        ["one/secret/1 AC"]
+    );
+    project
+        .run("test mine.sh --data contest")
+        .exits(2)
+        .complains(&["--problem: one, two"]);
+    project
+        .run("test mine.sh --data contest/one --tolerance 0.1")
+        .exits(2)
+        .complains(&["has its own rules"]);
+    assert_eq!(files(), before);
+}
+
+#[test]
+fn a_package_may_be_a_zip() {
+    let project = contest();
+    let mut zip = zip::ZipWriter::new(File::create(project.path("packed.zip")).unwrap());
+    for file in WalkDir::new(project.path("contest/one"))
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+    {
+        let name = file.path().strip_prefix(project.path("contest")).unwrap();
+        zip.start_file(
+            name.to_str().unwrap(),
+            zip::write::SimpleFileOptions::default(),
+        )
+        .unwrap();
+        zip.write_all(&std::fs::read(file.path()).unwrap()).unwrap();
+    }
+    zip.finish().unwrap();
+    assert_eq!(
+        project.report("verify packed.zip").exits(0).verdicts(),
+        ["packed/secret/1 AC"]
+    );
+}
+
+#[test]
+fn what_is_not_supported_is_named_and_the_rest_still_runs() {
+    for (file, words) in [
+        ("three/task.yaml", "a CMS task is not supported"),
+        ("three/init.yml", "a DMOJ problem is not supported"),
+        ("one/input_validators/format.ctd", "Checktestdata"),
+        ("one/submissions/accepted/b.hs", "[languages.haskell]"),
+    ] {
+        let project = contest();
+        let ran = project
+            .write(format!("contest/{file}"), "")
+            .report("verify contest")
+            .exits(2)
+            .complains(&["not checked", words]);
+        assert_eq!(ran.verdicts().len(), 2);
+        project
+            .run("verify contest --allow-unchecked")
+            .exits(0)
+            .prints(&["1 not checked"]);
+    }
+    let project = Project::of_scripts(&[
+        ("cms/task.yaml", ""),
+        ("cms/input/input0.txt", ""),
+        ("cms/output/output0.txt", ""),
+        ("mine.sh", ""),
+    ]);
+    project
+        .run("test mine.sh --data cms --allow-unchecked")
+        .exits(2);
+}
+
+#[test]
+fn bad_files_are_refused_with_their_place() {
+    let deep = "[".repeat(100_000);
+    for (content, words) in [
+        (
+            "a: &a [1, 1]\nb: &b [*a, *a]\nc: [*b, *b]",
+            "nested aliases",
+        ),
+        (&*deep, "problem.yaml"),
+        ("limits:\n  memory: lots", "problem.yaml:2"),
+        ("limits: [", "invalid YAML"),
+        ("type: guessing", "`type` may only hold"),
+    ] {
+        let ran = contest()
+            .write("contest/one/problem.yaml", content)
+            .report("verify contest")
+            .exits(2)
+            .complains(&[words]);
+        assert_eq!(ran.verdicts(), ["two/secret/1 AC"]);
+    }
+    contest()
+        .write(
+            "contest/one/problem.yaml",
+            "\u{feff}name: &n k\r\nsource: *n\r\nvalidator_flag: x",
+        )
+        .run("verify contest")
+        .exits(0)
+        .complains(&["did you mean `validator_flags`?"]);
+
+    let project = contest();
+    symlink(
+        "../../../two/data/secret/1.ans",
+        project.path("contest/one/data/secret/2.ans"),
+    )
+    .unwrap();
+    project
+        .write("contest/one/data/secret/2.in", "")
+        .run("verify contest")
+        .exits(2)
+        .complains(&["leads out of the package", "2.ans"]);
+}
+
+#[test]
+fn a_packages_programs_are_confined() {
+    let project = contest();
+    let mark = project.outside.join("mark");
+    let attempt = format!("#!/bin/sh\necho >> {}\n", mark.display());
+    project.files(&[
+        ("contest/one/problem.yaml", "validation: custom"),
+        (
+            "contest/one/output_validators/v/build",
+            &format!("{attempt}true"),
+        ),
+        (
+            "contest/one/output_validators/v/run",
+            &format!("{attempt}exit 42"),
+        ),
+        (
+            "contest/one/input_validators/v.sh",
+            &format!("{attempt}exit 42"),
+        ),
+    ]);
+    project.run("verify contest/one").exits(0);
+    assert!(!mark.exists());
+    project.run("verify contest/one --sandbox off").exits(0);
+    assert!(mark.exists());
+}
