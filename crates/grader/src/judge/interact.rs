@@ -282,14 +282,15 @@ impl Referee<'_> {
         let release = match (failed, &state.held) {
             (Some(true), Some(_)) if waits(self.tool, SETTLED) => return self.stop_both(),
             (Some(false), Some(_)) => true,
-            // It has closed its stdout, and waits for a last word.
-            (None, Some(_)) if !flooded && waits(self.solution, SETTLED) => true,
-            (_, Some(_)) => silence >= LONGEST_HOLD,
-            (None, None) if waits(self.solution, DEADLOCKED) && waits(self.tool, DEADLOCKED) => {
+            (Some(true), Some(_)) => silence >= LONGEST_HOLD,
+            // As on judges, closing stdout ends nothing: only an exit does.
+            (None, _)
+                if !flooded && waits(self.solution, DEADLOCKED) && waits(self.tool, DEADLOCKED) =>
+            {
                 self.state.deadlocked = true;
                 return self.stop_both();
             }
-            (_, None) => false,
+            _ => false,
         };
         if release {
             (self.state.held, self.state.released) = (None, true);

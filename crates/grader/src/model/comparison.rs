@@ -136,10 +136,21 @@ fn number(token: &[u8]) -> Option<f64> {
     value.is_finite().then_some(value)
 }
 
-/// The same, or one in hexadecimal, such as `0x1.8p3`.
+/// One as glibc's `scanf` reads it: also in hexadecimal, such as `0x1.8p3`, or with no digits in its exponent.
 fn c_number(token: &[u8]) -> Option<f64> {
     number(token).or_else(|| {
-        let text = str::from_utf8(token).ok()?.to_ascii_lowercase();
+        let mut text = str::from_utf8(token).ok()?.to_ascii_lowercase();
+        let mark = if text.contains('x') { 'p' } else { 'e' };
+        if text
+            .strip_suffix(['+', '-'])
+            .unwrap_or(&text)
+            .ends_with(mark)
+        {
+            text.push('0');
+        }
+        if mark == 'e' {
+            return number(text.as_bytes());
+        }
         let digits = text
             .strip_prefix(['+', '-'])
             .unwrap_or(&text)

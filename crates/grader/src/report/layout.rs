@@ -46,6 +46,11 @@ pub fn fits(headings: &[(&str, Align)], rows: &[Row], width: usize) -> bool {
     widths[0].min(NARROWEST_NAME) + others <= width
 }
 
+pub fn fits_whole(headings: &[(&str, Align)], rows: &[Row], width: usize) -> bool {
+    let (widths, others) = widths(headings, rows);
+    widths[0] + others <= width
+}
+
 /// Rows under `headings`. The first column gives way if they are wider than `width`.
 pub fn columns(headings: &[(&str, Align)], mut rows: Vec<Row>, width: usize) -> String {
     let (mut widths, others) = widths(headings, &rows);

@@ -48,10 +48,21 @@ pub fn matrix(results: &[SolutionResult], console: &Console) -> String {
         .collect();
     let title = printable(&problem.id);
     let lay_out = |parts: Parts| {
-        (
+        let (mut headings, mut rows) = (
             headings(&title, &names, results, parts),
             rows(results, parts),
-        )
+        );
+        // Under `verify` the times that matter follow the matrix, so that column gives way to names.
+        if results[0].surprises.is_some() && !layout::fits_whole(&headings, &rows, console.width) {
+            let at = headings.len() - 1 - usize::from(problem.is_scored());
+            headings.remove(at);
+            rows.iter_mut().for_each(|row| {
+                if let Row::Cells(cells) = row {
+                    cells.remove(at);
+                }
+            });
+        }
+        (headings, rows)
     };
     let tables = choices
         .into_iter()

@@ -63,7 +63,7 @@ const PROMPT: &[Ending] = &[
 /// In these, the grader must see that a program is waiting.
 const SILENT: &[Ending] = &[
     ("abort", "expect:q accept", "RE"),
-    ("say:q close hear", "expect:q drain say:a accept", "AC"),
+    ("say:q close hear", "expect:q drain say:a accept", "TLE"),
     ("flood", "drain accept", "OLE"),
     ("mumble:q hear", "expect:q say:a accept", "TLE"),
     ("flood", "flood", "TLE"),
