@@ -64,9 +64,7 @@ pub fn lone_catch(result: &SolutionResult) -> Option<Diagnostic> {
         .label
         .as_ref()
         .filter(|_| result.is_good() && result.verdict.is_failure())?;
-    if result.cases().any(|case| case.verdict == Verdict::Skipped)
-        || result.suites.iter().any(|suite| !suite.suite.whole)
-    {
+    if result.cases().any(|case| case.verdict == Verdict::Skipped) || result.problem.is_filtered {
         return None;
     }
     let mut caught = result

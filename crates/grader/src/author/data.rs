@@ -17,7 +17,7 @@ const NONSENSE: [(&str, &[u8]); 2] = [
     ("an empty output", b""),
     ("garbage", b"#garbage? \xff -99999999999999999999999 ]\n"),
 ];
-const TRIED_ON: usize = 3;
+const TRIED_ON: usize = 20;
 
 pub fn check(problem: &Problem, programs: &Programs, bench: &Bench, report: &mut Report) {
     bench.watcher.busy("Validating", &problem.id);
@@ -36,6 +36,18 @@ pub fn check(problem: &Problem, programs: &Programs, bench: &Bench, report: &mut
         .filter(|_| problem.judging.interactor.is_none() && problem.judging.passes == 1)
     {
         outputs(problem, &checkers, bench, report);
+    } else {
+        let outputs = problem
+            .jury
+            .probes
+            .iter()
+            .filter(|probe| matches!(probe.kind, ProbeKind::Output(..)));
+        report.unchecked.extend(outputs.map(|probe| {
+            Diagnostic::new(
+                "a given output cannot be tried on an interactive or multi-pass problem",
+            )
+            .path(&probe.case.input)
+        }));
     }
 }
 
@@ -138,6 +150,16 @@ fn complaint(
                 .map(str::trim)
                 .rfind(|line| !line.is_empty() && !line.starts_with("note: "));
             let words: String = last.unwrap_or(&ended).chars().take(300).collect();
+            if ["ModuleNotFoundError", "ImportError"]
+                .iter()
+                .any(|sign| words.starts_with(sign))
+                || outcome.ending == Ending::Exited(127)
+            {
+                return Err(io::Error::other(format!(
+                    "{} does not start: {words}",
+                    validator.tool.name
+                )));
+            }
             Ok(Some(format!("{words} ({})", validator.tool.name)))
         }
     }
@@ -171,7 +193,11 @@ fn outputs(problem: &Problem, checkers: &[&Program], bench: &Bench, report: &mut
             .and_then(|answer| answer.metadata().ok())
             .is_some_and(|file| file.len() > 1 || problem.jury.answers_may_be_notes)
     };
-    for task in tasks.iter().filter(has_content).take(TRIED_ON) {
+    for task in tasks
+        .iter()
+        .filter(has_content)
+        .step_by(tasks.len().div_ceil(TRIED_ON).max(1))
+    {
         samples.extend(NONSENSE.map(|(name, bytes)| (*task, Sample::Nonsense(name, bytes))));
     }
     for (probe, suite) in problem

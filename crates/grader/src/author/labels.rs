@@ -53,8 +53,22 @@ fn surprise(demand: &Demand, result: &SolutionResult) -> Option<String> {
             .unwrap_or_default()
     };
     match demand {
-        Demand::Overall(verdicts) => (!verdicts.contains(&result.verdict))
-            .then(|| format!("expected {}, got {}", either(verdicts), result.verdict)),
+        // The failure or the points may lie in the cases that were left out.
+        Demand::Some(..) | Demand::Best(_) if result.problem.is_filtered => None,
+        Demand::Overall(_) if result.problem.is_filtered && result.verdict == Verdict::Accepted => {
+            None
+        }
+        Demand::Overall(verdicts) => (!verdicts.contains(&result.verdict)).then(|| {
+            let first = run_in(&Scope(None), result)
+                .find(|(_, case)| case.verdict.is_failure() && case.verdict == result.verdict)
+                .map(|(id, _)| format!(" on {id}"));
+            format!(
+                "expected {}, got {}{}",
+                either(verdicts),
+                result.verdict,
+                first.unwrap_or_default()
+            )
+        }),
         Demand::Some(scope, verdicts) => {
             let got = || run_in(scope, result).map(|(_, case)| case.verdict);
             let is_met = got().any(|verdict| verdicts.contains(&verdict)) || got().next().is_none();

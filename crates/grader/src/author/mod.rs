@@ -11,6 +11,7 @@ mod verify;
 pub use bench::Bench;
 pub use verify::{drop_unbuildable, verify};
 
+use crate::exec::interrupt;
 use crate::judge::Known;
 use crate::load::Project;
 
@@ -29,7 +30,7 @@ pub fn complete(project: &mut Project, bench: &Bench, measure: bool) -> Known {
             .and_then(|()| timing::find_limit(problem, bench, measure, &mut known));
         completed
             .map(|note| notes.extend(note))
-            .map_err(|error| errors.push(error))
+            .map_err(|error| errors.extend(interrupt::received().is_none().then_some(error)))
             .is_ok()
     });
     known

@@ -6,9 +6,11 @@ use walkdir::WalkDir;
 
 use super::Bench;
 use crate::build::stamp;
+use crate::exec::interrupt;
 use crate::judge::{self, Known};
 use crate::model::{
-    Bound, Diagnostic, Limits, Problem, Report, Scope, SolutionResult, Time, TimingResult, Verdict,
+    Bound, Diagnostic, Limits, Problem, Report, Scope, SolutionResult, Source, Time, TimingResult,
+    Verdict,
 };
 
 /// The limit under which solutions run while there is none yet.
@@ -73,10 +75,9 @@ pub fn find_limit(
         }
     };
     for suite in &mut problem.suites {
-        // A wall-clock limit above the usual one is the user's.
         let usual = Limits::of(limit, suite.limits.memory, suite.limits.output);
         suite.limits = Limits {
-            wall: usual.wall.max(suite.limits.wall),
+            wall: problem.timing.wall.unwrap_or(usual.wall),
             ..usual
         };
     }
@@ -91,7 +92,11 @@ fn key(trial: &Problem, bench: &Bench) -> blake3::Hash {
     let sources = trial
         .solutions
         .iter()
-        .filter_map(|solution| solution.source.path());
+        .flat_map(|solution| match &solution.source {
+            Source::Code(code) => [Some(code.path.as_path()), code.packaging.overlay.as_deref()],
+            other => [other.path(), None],
+        });
+    let sources = sources.flatten();
     let sources = sources
         .flat_map(|path| WalkDir::new(path).sort_by_file_name())
         .flatten()
@@ -122,24 +127,23 @@ fn slowest(trial: &Problem, bench: &Bench, known: &mut Known) -> Result<Time, Di
     if let Some(error) = report.errors.into_iter().next() {
         return Err(error);
     }
+    if interrupt::received().is_some() {
+        return Err(Diagnostic::new("interrupted"));
+    }
     let ended = report
         .results
         .iter()
         .filter_map(|result| lower_bound(result).filter(|bound| !bound.stopped));
-    ended
-        .map(|bound| bound.time)
-        .max()
-        .filter(|_| crate::exec::interrupt::received().is_none())
-        .ok_or_else(|| {
-            let error = Diagnostic::new(format!(
-                "`{}` gives no time limit, and has no accepted solution that runs here",
-                trial.id
-            ));
-            Diagnostic {
-                path: trial.package.clone(),
-                ..error.help("give one with --time-limit")
-            }
-        })
+    ended.map(|bound| bound.time).max().ok_or_else(|| {
+        let error = Diagnostic::new(format!(
+            "`{}` gives no time limit, and has no accepted solution that runs here",
+            trial.id
+        ));
+        Diagnostic {
+            path: trial.package.clone(),
+            ..error.help("give one with --time-limit")
+        }
+    })
 }
 
 /// A solution's slowest run in `scope`.
@@ -212,9 +216,7 @@ pub fn review<'a>(
             .flat_map(|label| &label.slow_on);
         scopes
             .filter_map(move |scope| bound(result, scope))
-            .filter(move |bound| {
-                bound.is_late || result.cases().all(|case| case.verdict != Verdict::Time)
-            })
+            .filter(|bound| bound.is_late)
     });
     let fastest = uppers.min_by_key(|bound| (bound.stopped, bound.time));
 
@@ -243,10 +245,7 @@ pub fn review<'a>(
             timing.multiplier
         )));
     }
-    if let Some(bound) = fastest
-        .as_ref()
-        .filter(|bound| bound.is_late && !bound.stopped)
-    {
+    if let Some(bound) = fastest.as_ref().filter(|bound| !bound.stopped) {
         let warning = Diagnostic::new(format!(
             "{id}: {} is too slow only by a little, at {}",
             bound.solution, bound.time

@@ -28,10 +28,7 @@ pub fn drop_unbuildable(project: &mut Project, bench: &Bench) {
     let mut unvalidated = Vec::new();
     for problem in problems {
         unvalidated.extend(
-            problem
-                .jury
-                .validators
-                .is_empty()
+            (problem.jury.validators.is_empty() && !problem.jury.needs_no_validator)
                 .then(|| (problem.id.clone(), problem.package.clone())),
         );
         problem
@@ -64,7 +61,7 @@ pub fn verify<'p>(
             .solutions
             .iter()
             .flat_map(|solution| &solution.label);
-        if !labels.any(|label| label.expected().contains(&Verdict::Accepted)) {
+        if !labels.any(|label| label.expected() == [Verdict::Accepted]) {
             let error = Diagnostic::new(format!(
                 "`{}` has no accepted solution that runs here",
                 problem.id

@@ -6,7 +6,7 @@ use std::io::{self, Seek, Write};
 use super::verdict;
 use crate::exec::{Head, Run, Runner, Stdout, interrupt};
 use crate::model::{
-    CaseResult, Diagnostic, Grades, Grading, Group, Limits, Member, Program, ScoreRule,
+    CaseResult, Diagnostic, Grades, Grading, Group, Limits, Marks, Member, Program, ScoreRule,
     SolutionResult, Verdict, VerdictRule, Worth, text,
 };
 
@@ -33,6 +33,7 @@ struct Walk<'a> {
     cases: HashMap<(&'a str, &'a str), &'a CaseResult<'a>>,
     grades: Grades,
     scored: bool,
+    marks: Marks,
 }
 
 impl Grader<'_> {
@@ -53,6 +54,7 @@ impl Grader<'_> {
             cases: cases.collect(),
             grades: Grades::default(),
             scored: grading.scored,
+            marks: result.problem.judging.marks,
         };
         let whole = walk.group(&grading.root);
         let mut grades = walk.grades;
@@ -136,6 +138,18 @@ impl Walk<'_> {
         let Some(result) = self.cases.get(&(&*worth.suite, &*worth.name)) else {
             return Ok((Verdict::Skipped, 0.0));
         };
+        if worth.capped
+            && worth.accepted == 0.0
+            && result.verdict == Verdict::Accepted
+            && result.share < 1.0
+        {
+            return Err(format!(
+                "the checker scored {}/{}, which is only passed or failed",
+                worth.suite, worth.name
+            ));
+        }
+        let is_short = self.marks == Marks::OutOfCase
+            && result.points.is_some_and(|points| points < worth.accepted);
         let score = match result.points {
             Some(points) if worth.capped && !(0.0..=worth.accepted + 1e-9).contains(&points) => {
                 return Err(format!(
@@ -150,7 +164,14 @@ impl Walk<'_> {
             None => worth.rejected,
         };
         match score.is_finite() {
-            true => Ok((result.verdict, score)),
+            true => Ok((
+                if is_short {
+                    Verdict::WrongAnswer
+                } else {
+                    result.verdict
+                },
+                score,
+            )),
             false => Err(format!(
                 "{}/{} has no bound on its score, and the checker gave it none",
                 worth.suite, worth.name

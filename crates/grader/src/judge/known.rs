@@ -1,13 +1,14 @@
 //! Accepted runs that need not be made again.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use super::plan::Job;
 use crate::model::{CaseResult, Report, Usage, Verdict};
 
-/// By the solution's name and the case's id.
+/// By the package, the solution's name and the case's id.
 #[derive(Default)]
-pub struct Known(HashMap<(String, String), Accepted>);
+pub struct Known(HashMap<(Option<PathBuf>, String, String), Accepted>);
 
 struct Accepted {
     usage: Usage,
@@ -28,7 +29,14 @@ impl Known {
                         points: case.points,
                         message: case.message.clone(),
                     };
-                    self.0.insert((result.solution.name.clone(), id), run);
+                    self.0.insert(
+                        (
+                            result.problem.package.clone(),
+                            result.solution.name.clone(),
+                            id,
+                        ),
+                        run,
+                    );
                 }
             }
         }
@@ -44,6 +52,7 @@ impl Known {
         } = job;
         let run = (!self.0.is_empty()).then(|| {
             self.0.get(&(
+                problem.package.clone(),
                 solution.name.clone(),
                 problem.case_id(task.suite, task.case),
             ))

@@ -178,6 +178,9 @@ impl Answer<'_> {
             }
             (42, [None, None]) => Ok(Ruling::new(Verdict::Accepted, self.quoted(&said))),
             (42, [Some(points), None]) => self.scored(&points, judging.marks, &said),
+            (42, [None, Some(share)]) if judging.marks == Marks::Nothing => {
+                self.scored(&share, judging.marks, &said)
+            }
             (42, [None, Some(share)]) => {
                 self.scored(&share, Marks::OutOf(1.0), &said)
                     .map(|ruling| match judging.marks {
@@ -218,14 +221,17 @@ impl Answer<'_> {
         let accepted = Ruling::new(Verdict::Accepted, self.quoted(said));
         let full = match (marks, points.trim().parse::<f64>()) {
             (Marks::OutOf(full), _) => full,
-            (Marks::Nothing, _) => return Ok(accepted),
-            (Marks::Score { .. }, Ok(points)) if points.is_finite() => {
+            (Marks::Nothing, _) => {
+                return Err("it gave a score, and the problem takes none from it".to_owned());
+            }
+            (Marks::OutOfCase, Ok(0.0)) => 1.0,
+            (Marks::Score { .. } | Marks::OutOfCase, Ok(points)) if points.is_finite() => {
                 return Ok(Ruling {
                     points: Some(points),
                     ..accepted
                 });
             }
-            (Marks::Score { .. }, _) => {
+            (Marks::Score { .. } | Marks::OutOfCase, _) => {
                 return Err(format!("its score is no number: {}", brief(points)));
             }
         };

@@ -48,10 +48,10 @@ impl Selection {
             suites.retain(|suite| {
                 !suite.cases.is_empty() || self.holds(&format!("{}/{}", problem.id, suite.name))
             });
+            problem.is_filtered |=
+                suites.iter().map(|suite| suite.cases.len()).sum::<usize>() < total;
             // A package's grading needs all of its cases.
-            if problem.grading.is_some()
-                && suites.iter().map(|suite| suite.cases.len()).sum::<usize>() < total
-            {
+            if problem.grading.is_some() && problem.is_filtered {
                 problem.grading = None;
                 suites.iter_mut().for_each(|suite| suite.points = 0.0);
             }

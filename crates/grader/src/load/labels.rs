@@ -69,18 +69,21 @@ pub fn with_tags(
 ) -> Result<Option<Label>, Diagnostic> {
     let text = sources(program);
     let tagged = |tag: &str| {
-        let rest = text
+        let lists = text
             .lines()
-            .find_map(|line| Some(line.split_once(tag)?.1))?;
-        let rest = rest
-            .trim_end()
-            .trim_end_matches(['*', '/', '-', '>', '}', ')', '"', ' ']);
+            .filter_map(|line| Some(line.split_once(tag)?.1));
+        let items = lists.flat_map(|list| {
+            list.trim_end()
+                .trim_end_matches(['*', '/', '-', '>', '}', ')', '"', ' '])
+                .split(',')
+        });
         Some(
-            rest.split(',')
+            items
                 .map(str::trim)
                 .filter(|item| !item.is_empty())
                 .collect::<Vec<_>>(),
         )
+        .filter(|items| !items.is_empty())
     };
     let fault = |message: String| Diagnostic::new(message).path(program);
     let named = |name: &str| {
@@ -90,6 +93,18 @@ pub fn with_tags(
         })
     };
 
+    let is_garbled = |line: &str| {
+        line.contains("@EXPECTED")
+            && (!line.contains(RESULTS) && !line.contains(SUITES)
+                || line.trim_end().ends_with([',', ':']))
+    };
+    if text.lines().any(is_garbled) {
+        warnings.push(
+            fault("a tag is misspelt, or goes on past its line".to_owned()).help(format!(
+                "write {RESULTS} or {SUITES} before each line of the list"
+            )),
+        );
+    }
     if let Some(names) = tagged(RESULTS) {
         let listed = names
             .into_iter()

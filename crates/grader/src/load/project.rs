@@ -99,8 +99,12 @@ impl Project {
         };
         let (mut packages, mut filters) = (Vec::new(), Vec::new());
         // With no words, it is the project; else the package or the contest that we are in.
-        let this = [PathBuf::from(".")];
-        let is_implied = words.is_empty() && (root.is_err() || Package::at(here).is_some());
+        let nearer = here
+            .ancestors()
+            .take_while(|folder| root.ok().is_none_or(|root| folder.starts_with(root)));
+        let inside = nearer.take(4).find(|folder| Package::at(folder).is_some());
+        let is_implied = words.is_empty() && (root.is_err() || inside.is_some());
+        let this = [inside.unwrap_or(here).to_owned()];
         for word in if is_implied { &this } else { words } {
             match (Package::find(&here.join(word), cache), root) {
                 (Err(error), _) => whole.errors.push(error),
@@ -108,10 +112,14 @@ impl Project {
                 (_, Ok(_)) => filters.push(word.clone()),
                 (_, Err(error)) if is_implied => whole.errors.push(error.clone()),
                 (_, Err(_)) => {
-                    let error = Diagnostic::new("this is no package, nor a folder of them")
-                        .path(here.join(word));
+                    let error = Diagnostic::new(if here.join(word).exists() {
+                        "this is no package, nor a folder of them"
+                    } else {
+                        "no such package"
+                    })
+                    .path(here.join(word));
                     whole.errors.push(
-                        error.help("a package has a problem.yaml, a problem.xml or a handler.yml"),
+                        error.help("name the folder or the zip that holds a problem.yaml, a problem.xml or a handler.yml"),
                     );
                 }
             }
@@ -129,6 +137,7 @@ impl Project {
                 Field::Jury,
             ));
         }
+        Package::tell_apart(&mut packages, here);
         packages
             .iter()
             .for_each(|package| whole.absorb(package.load(&config.languages, flags, None)));

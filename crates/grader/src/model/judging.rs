@@ -61,9 +61,10 @@ pub enum Marks {
     /// A share of so many; with fewer, the output is not accepted.
     OutOf(f64),
     /// The score of an accepted case, for the problem's grading. `required` says that each must have one.
-    Score {
-        required: bool,
-    },
+    Score { required: bool },
+    /// Points out of what the problem's grading makes the case worth.
+    OutOfCase,
+    /// It may give none.
     Nothing,
 }
 

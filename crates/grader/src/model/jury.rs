@@ -7,6 +7,8 @@ pub struct Jury {
     /// Each has a label.
     pub solutions: Vec<Solution>,
     pub validators: Vec<Validator>,
+    /// Its format has no place for any.
+    pub needs_no_validator: bool,
     /// The solution that writes the answers that a package lacks.
     pub author: Option<Source>,
     /// Outside the samples, an answer may be a note to the checker, and no valid output.
@@ -46,6 +48,8 @@ pub struct Timing {
     pub resolution: Time,
     /// A solution that is too slow should need so many times the limit.
     pub margin: f64,
+    /// The wall-clock limit that the user set, to go with a time limit that is found.
+    pub wall: Option<Time>,
 }
 
 impl Default for Timing {
@@ -56,6 +60,7 @@ impl Default for Timing {
             constant: Time::default(),
             resolution: Time::from_millis(500),
             margin: 1.5,
+            wall: None,
         }
     }
 }

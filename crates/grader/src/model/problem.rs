@@ -18,6 +18,8 @@ pub struct Problem {
     pub grading: Option<Grading>,
     pub jury: Jury,
     pub timing: Timing,
+    /// A filter left some of its cases out.
+    pub is_filtered: bool,
     /// The package that it came from, as the user named it.
     pub package: Option<PathBuf>,
 }

@@ -56,6 +56,8 @@ pub fn render(report: &Report, console: &Console, colour: bool) -> String {
     }
     if !report.unchecked.is_empty() && !report.allow_unchecked && !report.results.is_empty() {
         text += "The exit code is 2 for what was not checked; --allow-unchecked accepts that.\n";
+    } else if !report.unchecked.is_empty() && report.results.is_empty() {
+        text += "Nothing was checked, so the exit code is 2.\n";
     }
     text
 }

@@ -32,20 +32,17 @@ pub fn matrix(results: &[SolutionResult], console: &Console) -> String {
             (2..=WIDEST_STRIP).contains(&problem.suites.len()),
         ),
     ];
-    let names: Vec<String> = problem
+    let mut names: Vec<String> = problem
         .suites
         .iter()
-        .map(|suite| {
-            printable(
-                suite
-                    .name
-                    .rsplit_once("secret/")
-                    .map_or(&*suite.name, |(_, group)| {
-                        group.split('/').next().unwrap_or(group)
-                    }),
-            )
-        })
+        .map(|suite| printable(suite.name.trim_start_matches("secret/")))
         .collect();
+    // As `group1/group1`.
+    for name in &mut names {
+        if let Some((outer, _)) = name.split_once('/').filter(|(outer, inner)| outer == inner) {
+            name.truncate(outer.len());
+        }
+    }
     let title = printable(&problem.id);
     let lay_out = |parts: Parts| {
         let (mut headings, mut rows) = (

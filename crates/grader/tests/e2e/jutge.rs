@@ -97,6 +97,7 @@ fn answers_are_made_and_parts_are_scored() {
             "- {part: Easy, prefix: easy, points: 30}\n- {part: Hard, prefix: hard, points: 70}",
         ),
         ("j.pbm/en/solution.sh", "cat"),
+        ("j.pbm/en/solution.hs", ""),
         ("j.pbm/en/easy-1.inp", "1\n"),
         ("j.pbm/en/hard-1.inp", "a\n"),
         ("j.pbm/en/hard-2.inp", "3\n"),
@@ -104,7 +105,10 @@ fn answers_are_made_and_parts_are_scored() {
         ("mine.sh", "tr a3 A0"),
     ]);
     assert_eq!(
-        project.report("verify j.pbm").exits(0).scores(),
+        project
+            .report("verify j.pbm --allow-unchecked")
+            .exits(0)
+            .scores(),
         ["solution.sh AC 100"]
     );
     let ran = project.report("test mine.sh --data j.pbm").exits(1);

@@ -335,6 +335,11 @@ fn the_new_scoring_with_its_requirements() {
         project.report("verify k").exits(1).scores(),
         ["right.sh AC 100", "less.sh AC 45", "locked.sh WA 0 !"]
     );
+    project
+        .write("mine.sh", "sed s/1/half/")
+        .run("test mine.sh --data k")
+        .exits(2)
+        .complains(&["only passed or failed"]);
 }
 
 #[test]

@@ -75,6 +75,39 @@ fn a_folder_of_packages_is_a_contest_and_is_left_as_it_was() {
 }
 
 #[test]
+fn packages_of_one_name_share_nothing_and_none_is_dropped() {
+    let project = contest();
+    std::fs::create_dir(project.path("contest/day2")).unwrap();
+    std::fs::rename(
+        project.path("contest/two"),
+        project.path("contest/day2/one"),
+    )
+    .unwrap();
+    std::fs::remove_file(project.path("contest/one/.timelimit")).unwrap();
+    project.write("contest/day2/one/submissions/accepted/a.sh", "echo one");
+    let mut verdicts = project.report("verify contest").exits(1).verdicts();
+    verdicts.sort();
+    assert_eq!(
+        verdicts,
+        ["contest/day2/one/secret/1 WA", "contest/one/secret/1 AC"]
+    );
+    project
+        .write("contest/three/problem.yml", "")
+        .run("verify contest")
+        .exits(2)
+        .complains(&["contest/three"]);
+    std::fs::rename(
+        project.path("contest/one/data/secret"),
+        project.path("contest/one/data/sample"),
+    )
+    .unwrap();
+    project
+        .run("-C contest/one/data verify")
+        .exits(2)
+        .complains(&["no secret cases"]);
+}
+
+#[test]
 fn a_package_may_be_a_zip() {
     let project = contest();
     let mut zip = zip::ZipWriter::new(File::create(project.path("packed.zip")).unwrap());

@@ -95,6 +95,23 @@ fn missing_data_is_generated_and_groups_are_scored() {
 }
 
 #[test]
+fn a_test_that_is_short_of_its_points_has_not_passed() {
+    let project = package(XML);
+    project.write("mine.sh", "cat");
+    for (points, scores) in [
+        ("0", "mine.sh WA 0"),
+        ("10", "mine.sh WA 0"),
+        ("$(($(cat \"$1\") * 10))", "mine.sh AC 100"),
+    ] {
+        project.write(
+            "g/files/check.sh",
+            format!("echo points {points} >&2; exit 7"),
+        );
+        assert_eq!(project.report("test mine.sh --data g").scores(), [scores]);
+    }
+}
+
+#[test]
 fn an_interactors_result_goes_to_the_checker() {
     let xml = XML.replace(
         "<checker>",

@@ -43,6 +43,7 @@ fn an_expected_failure_passes_and_still_reads_as_a_failure() {
         row.split_whitespace().collect::<Vec<_>>()[1..6],
         ["ok", "WA", "WA", "WA", "AC"]
     );
+    project.run("verify p/small").exits(0);
     let json = project.report("verify p").json();
     let wrong = &json["results"][3];
     assert_eq!(

@@ -19,6 +19,32 @@ const WORST: VerdictRule = VerdictRule::Worst(&[
 ]);
 const UNSCORED: &str = "main";
 
+const KEYS: &[&str] = &[
+    "handler",
+    "solution",
+    "compilers",
+    "source_modifier",
+    "checker",
+    "presentation_error",
+    "separator",
+    "separator1",
+    "separator2",
+    "starting",
+    "ending",
+    "epsilon",
+    "relative",
+    "external_program",
+    "external_timeout",
+    "time_factor",
+    "time_constant",
+    "continue_on_ee",
+    "pylibs",
+    "author",
+    "func_name",
+    "invisible_main",
+    "del_files",
+];
+
 /// The values of `solution` in `handler.yml`, each with its extension.
 const AUTHORS: &[(&str, &str)] = &[
     ("C++", "cc"),
@@ -49,6 +75,8 @@ pub fn read(site: &mut Site, problem: &mut Problem) -> Result<(), Refusal> {
             return Err(site.unsupported(&format!("`{key}: {other}`")));
         }
     }
+    site.warnings.extend(handler.strangers(KEYS)?);
+    problem.jury.needs_no_validator = true;
     checker(site, handler, problem)?;
     let first = |key| {
         handler
@@ -102,7 +130,12 @@ pub fn read(site: &mut Site, problem: &mut Problem) -> Result<(), Refusal> {
     let is_solution =
         |path: &&std::path::PathBuf| path.file_stem().is_some_and(|stem| stem == "solution");
     let mut solutions: Vec<_> = files.iter().filter(is_solution).collect();
-    solutions.sort_by_key(|path| path.extension().is_none_or(|own| own != extension));
+    solutions.sort_by_key(|path| {
+        (
+            site.finder.languages.of_file(path).is_none(),
+            path.extension().is_none_or(|own| own != extension),
+        )
+    });
     for path in solutions {
         let source @ Source::Code(_) = site.program(path, None) else {
             continue;

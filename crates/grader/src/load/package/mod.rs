@@ -99,23 +99,51 @@ impl Package {
             }
             return Ok(vec![package]);
         }
-        let inner = [entries(&folder), entries(&folder.join("problems"))].concat();
-        let mut packages: Vec<Self> = inner
-            .iter()
-            .filter(|path| path.is_dir())
-            .filter_map(|path| Self::at(path))
-            .collect();
-        // Beside folders that are packages, zips are most likely their exports.
-        if packages.is_empty() && !is_zip {
-            for zip in inner
-                .iter()
-                .filter(|path| archive::holds_any(path, MARKS.iter().map(|(mark, _)| *mark)))
+        // A contest may have its problems in `problems/`, or a folder for each day.
+        let (mut packages, mut doubtful) = (Vec::new(), Vec::new());
+        let mut pending: Vec<(PathBuf, usize)> =
+            entries(&folder).into_iter().map(|path| (path, 1)).collect();
+        while let Some((path, depth)) = pending.pop() {
+            if !path.is_dir() {
+                // Beside a folder of its name, a zip is that one's export.
+                if !is_zip
+                    && !path.with_extension("").is_dir()
+                    && archive::holds_any(&path, MARKS.iter().map(|(mark, _)| *mark))
+                {
+                    packages.extend(Self::find(&path, cache)?);
+                }
+            } else if let Some(package) = Self::at(&path) {
+                packages.push(package);
+            } else if path.join("problem.yml").exists()
+                || path.join("submissions").is_dir() && path.join("data").is_dir()
             {
-                packages.extend(Self::find(zip, cache)?);
+                let format = Format::Unsupported("a package with no problem.yaml");
+                doubtful.push(Self {
+                    id: site::file_name(&path),
+                    origin: path.clone(),
+                    root: path,
+                    format,
+                });
+            } else if depth < 2 {
+                pending.extend(entries(&path).into_iter().map(|inner| (inner, depth + 1)));
             }
+        }
+        if !packages.is_empty() {
+            packages.extend(doubtful);
         }
         packages.sort_by(|a, b| alphanumeric_sort::compare_str(&a.id, &b.id));
         Ok(packages)
+    }
+
+    /// Those that share a name go by their paths.
+    pub(super) fn tell_apart(packages: &mut [Self], here: &Path) {
+        let ids: Vec<String> = packages.iter().map(|package| package.id.clone()).collect();
+        for package in packages
+            .iter_mut()
+            .filter(|package| ids.iter().filter(|id| **id == package.id).count() > 1)
+        {
+            package.id = text::relative(&package.origin, here);
+        }
     }
 
     /// With no `entrants`, its solutions are the jury's.
@@ -143,6 +171,7 @@ impl Package {
             package: Some(self.origin.clone()),
             ..Problem::default()
         };
+        problem.timing.given = flags.settings.time_limit.is_some();
         problem.solutions = entrants
             .map(|entrants| entrants.solutions(finder))
             .unwrap_or_default();
@@ -196,6 +225,7 @@ impl Package {
                 .map(|grading| grading.root.by_suite()),
         );
         problem.timing.given |= settings.time_limit.is_some();
+        problem.timing.wall = settings.wall_limit;
         problem.judging.tool_time = flags
             .judging
             .time_limit

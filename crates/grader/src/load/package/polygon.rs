@@ -246,7 +246,7 @@ impl<'a> Reader<'a, '_> {
         });
         problem.judging.marks = match (as_percent, grading.scored) {
             (true, _) => Marks::OutOf(100.0),
-            (false, true) => Marks::Score { required: false },
+            (false, true) => Marks::OutOfCase,
             (false, false) => Marks::OutOf(1.0),
         };
         problem.grading = Some(grading);

@@ -9,6 +9,7 @@ use super::metadata::Metadata;
 use crate::load::package::add_case;
 use crate::load::package::site::{Site, entries, file_name};
 use crate::load::package::yaml::{Document, Field};
+use crate::load::pairing::naming;
 use crate::model::{
     Case, Comparison, Diagnostic, Extras, Foreign, Mode, Probe, ProbeKind, Problem,
 };
@@ -171,6 +172,11 @@ impl Reader<'_, '_> {
                 return Err(Diagnostic::new("no input file")
                     .path(path)
                     .help("add its input, or remove this answer"));
+            } else if naming::marked(&own).is_some_and(|(role, _)| role == naming::Role::Input) {
+                let warning = Diagnostic::new(
+                    "ignored: in this format, only a name that ends in .in is a case",
+                );
+                self.site.warnings.push(warning.path(path));
             }
         }
         Ok(Folder {

@@ -49,6 +49,15 @@ impl<'a> Expectations<'a> {
             .map(|(pattern, _, field)| (*pattern, *field))
     }
 
+    /// A warning for each entry that matches none of `names`.
+    pub fn unused(&self, names: &[String]) -> impl Iterator<Item = Diagnostic> {
+        let unused = self
+            .0
+            .iter()
+            .filter(|(_, glob, _)| !names.iter().any(|name| glob.covers(name)));
+        unused.map(|(.., field)| field.error("matches no submission"))
+    }
+
     /// `language` or `entrypoint`.
     pub fn setting(&self, name: &str, key: &'a str) -> Result<Option<&'a str>, Diagnostic> {
         self.about(name).try_fold(None, |found, (_, field)| {

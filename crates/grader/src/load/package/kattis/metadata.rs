@@ -189,7 +189,7 @@ impl Metadata {
                     1.5
                 }),
                 resolution: seconds("time_resolution")?.unwrap_or(Time::from_millis(1000)),
-                constant: Time::default(),
+                ..Timing::default()
             },
             tool_time: seconds("validation_time")?.unwrap_or(Time::from_millis(60_000)),
             tool_memory: mib("validation_memory", 2048)?,

@@ -32,13 +32,14 @@ const USED: &[&str] = &[
 pub fn read(site: &mut Site, problem: &mut Problem, is_forced: bool) -> Result<(), Refusal> {
     USED.iter().try_for_each(|name| site.guard(name))?;
     let metadata = Metadata::read(site)?;
+    let has_limit = problem.timing.given || metadata.timing.given;
     (problem.title, problem.timing) = (metadata.title.clone(), metadata.timing);
 
     let mut checkers = checkers(site, &metadata)?;
     let judging = &mut problem.judging;
     (judging.style, judging.passes) = (Style::Kattis, metadata.passes);
     (judging.tool_time, judging.tool_memory) = (metadata.tool_time, metadata.tool_memory);
-    judging.marks = if metadata.scoring {
+    judging.marks = if metadata.needs_score || metadata.scoring && !metadata.legacy {
         Marks::Score {
             required: metadata.needs_score,
         }
@@ -55,6 +56,15 @@ pub fn read(site: &mut Site, problem: &mut Problem, is_forced: bool) -> Result<(
     judging.checkers = checkers;
 
     let tree = data::read(site, &metadata, problem)?;
+    if !problem
+        .suites
+        .iter()
+        .any(|suite| suite.name.starts_with("secret"))
+    {
+        let error =
+            Diagnostic::new("the package has no secret cases").path(site.root.join("data/secret"));
+        return Err(error.help("if they are generated, generate them; for the samples alone, give --data that folder").into());
+    }
     let grading = scoring::grading(&tree, &metadata, problem)?;
     if scoring::wants_grader(&grading.root) {
         problem.judging.grader = Some(match &programs_in(&site.root.join("graders"))[..] {
@@ -72,7 +82,11 @@ pub fn read(site: &mut Site, problem: &mut Problem, is_forced: bool) -> Result<(
 
     problem.jury.validators = validators(site, &metadata)?;
     problem.jury.answers_may_be_notes = true;
-    problem.jury.solutions = submissions::read(site, &metadata, problem)?;
+    problem.jury.solutions = match submissions::read(site, &metadata, problem) {
+        // Someone who only tests a solution does not need them.
+        Err(_) if has_limit && !problem.solutions.is_empty() => Vec::new(),
+        solutions => solutions?,
+    };
     for solution in &mut problem.solutions {
         submissions::dress(site, &metadata, &mut solution.source, !is_forced);
     }

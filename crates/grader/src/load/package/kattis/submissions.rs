@@ -38,9 +38,13 @@ pub fn read(
         })
         .collect();
 
+    let titles: Vec<String> = paths
+        .iter()
+        .map(|path| text::relative(path, &top))
+        .collect();
+    site.jury_warnings.extend(expectations.unused(&titles));
     let mut solutions = Vec::new();
-    for path in paths {
-        let title = text::relative(&path, &top);
+    for (path, title) in paths.into_iter().zip(titles) {
         let folder = title.split_once('/').map_or("", |(folder, _)| folder);
         let language = expectations.setting(&title, "language")?;
         let ours = language.map(|named| {
@@ -55,7 +59,16 @@ pub fn read(
         } else {
             labels::of_folder(folder)
         };
-        let usual = labels::with_tags(usual, &path, problem, &mut site.jury_warnings)?;
+        let tagged = labels::with_tags(usual.clone(), &path, problem, &mut site.jury_warnings)?;
+        // As in DOMjudge, no tag overrules these folders.
+        let is_fixed = [
+            "accepted",
+            "wrong_answer",
+            "time_limit_exceeded",
+            "run_time_error",
+        ]
+        .contains(&folder);
+        let usual = if is_fixed { usual } else { tagged };
         let label = match (&source, expectations.label(&title, usual, problem)?) {
             (Source::Invalid(..) | Source::Executable(_), _) => Err("it is no source of a known language"),
             (_, label) => label.ok_or("neither its folder, submissions.yaml nor @EXPECTED_RESULTS@ says what it should get"),
