@@ -1,0 +1,140 @@
+//! The whole search, against judges that are closures.
+
+use std::collections::BTreeSet;
+
+use super::{Answer, shrink};
+
+fn shrunk(input: &str, validated: bool, mut fails: impl FnMut(&str) -> bool) -> String {
+    let mut ask = |candidate: &[u8]| match fails(str::from_utf8(candidate).unwrap()) {
+        true => Answer::Fails,
+        false => Answer::DoesNot,
+    };
+    String::from_utf8(shrink(input.as_bytes(), validated, &mut ask)).unwrap()
+}
+
+fn numbers(text: &str) -> Vec<i64> {
+    text.split_whitespace().flat_map(str::parse).collect()
+}
+
+#[test]
+fn with_no_validator_counts_stay_true_and_values_above_their_floor() {
+    let input = "6 4\r\n50 70 90 60 80 55\r\n3 2\r\n65 75 85\r\n0 0\r\n";
+    let small = shrunk(input, false, |candidate| {
+        let lines: Vec<_> = candidate.lines().map(numbers).collect();
+        assert_eq!(lines.last().unwrap(), &[0, 0]);
+        for case in lines.chunks_exact(2) {
+            assert_eq!(case[0][0], case[1].len() as i64);
+            assert!((1..=case[0][0]).contains(&case[0][1]));
+            assert!(case[1].iter().all(|&value| value >= 50));
+        }
+        true
+    });
+    assert_eq!(small, "1 1\r\n50\r\n0 0\r\n");
+}
+
+#[test]
+fn a_tree_stays_a_tree() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let edges = (2..=60).map(|child| format!("{child} {}\n", rng.usize(1..child)));
+    let input = format!("60\n{}", edges.collect::<String>());
+    let small = shrunk(&input, false, |candidate| {
+        let numbers = numbers(candidate);
+        let mut groups: Vec<i64> = (1..=numbers[0]).collect();
+        for edge in numbers[1..].chunks(2) {
+            let [a, b] = [edge[0], edge[1]].map(|end| groups[end as usize - 1]);
+            assert_ne!(a, b, "{candidate}");
+            let joined = groups.iter_mut().filter(|group| **group == a);
+            joined.for_each(|group| *group = b);
+        }
+        assert!(groups.iter().all(|&group| group == groups[0]));
+        numbers[0] >= 3
+    });
+    assert_eq!(numbers(&small).len(), 5);
+}
+
+#[test]
+fn each_structure_shrinks_with_no_validator() {
+    for (input, mark, small) in [
+        ("3 4\n....\n..#.\n....\n", "#", "1 1\n#\n"),
+        ("8\nabcdefgh\n", "de", "2\nde\n"),
+        ("abcdefgh", "de", "de"),
+        ("5\n30 40 50 60 70\nx y z y x\n", "z", "1\n30\nz\n"),
+        ("5 2 30 40 50 60 70 0 0", "50", "1 1 50 0 0"),
+        ("6\n1 1 2 2 5\n", "\n", "2\n1\n"),
+        ("6\n2 0 2 3 3 5\n", "\n", "1\n0\n"),
+        ("3\n2\n50 60\n1\n70\n2\n80 90\n", "80", "1\n1\n80\n"),
+        ("5 3\na b c d e\n1 4\n2 5\n3 3\n", "d", "1 1\nd\n1 1\n"),
+    ] {
+        assert_eq!(shrunk(input, false, |text| text.contains(mark)), small);
+    }
+}
+
+#[test]
+fn a_permutation_stays_one() {
+    let small = shrunk("7\n3 7 1 6 2 5 4\n", false, |candidate| {
+        let mut values = numbers(candidate).split_off(1);
+        let fails = !values.is_sorted();
+        values.sort_unstable();
+        assert!(values.iter().copied().eq(1..=values.len() as i64));
+        fails
+    });
+    assert_eq!(small, "2\n2 1\n");
+}
+
+#[test]
+fn numbers_of_every_kind_get_small() {
+    let lowered = |input, fails: fn(f64) -> bool| {
+        shrunk(input, true, |text| text.trim().parse().is_ok_and(fails))
+    };
+    assert_eq!(
+        lowered("18446744073709551615\n", |x| x > 4294967295.0),
+        "4294967296\n"
+    );
+    assert_eq!(lowered("-98765\n", |x| x < -6.0), "-7\n");
+    assert_eq!(lowered("123.456\n", |x| x.fract() > 0.0), "0.456\n");
+}
+
+#[test]
+fn any_bytes_keep_the_contract() {
+    let pieces: [&[u8]; 16] = [
+        b"0 ",
+        b"1 ",
+        b"2 ",
+        b"3 ",
+        b"1\n",
+        b"2\n",
+        b"3\n",
+        b"4\n",
+        b"0\n",
+        b"-1 ",
+        b"\r\n",
+        b"ab",
+        b"\xff",
+        b".5",
+        b"4294967295 ",
+        b"18446744073709551615\n",
+    ];
+    for seed in 0..300 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let variety = rng.usize(5..=pieces.len());
+        let input: Vec<u8> = (0..rng.usize(..14))
+            .flat_map(|_| pieces[rng.usize(..variety)].to_vec())
+            .collect();
+        let run = || {
+            let mut rng = rng.clone();
+            let (mut asked, mut best, mut stopped) = (BTreeSet::new(), input.clone(), false);
+            let small = shrink(&input, seed % 3 > 0, &mut |candidate| {
+                assert!(!stopped && asked.insert(candidate.to_vec()), "seed {seed}");
+                match rng.u8(..100) {
+                    0 => stopped = true,
+                    1..15 => best = candidate.to_vec(),
+                    _ => return Answer::DoesNot,
+                }
+                if stopped { Answer::Stop } else { Answer::Fails }
+            });
+            assert_eq!(small, best, "seed {seed}");
+            asked
+        };
+        assert_eq!(run(), run(), "seed {seed}");
+    }
+}
