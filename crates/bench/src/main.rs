@@ -8,6 +8,7 @@ mod compile;
 mod process;
 mod side_by_side;
 mod solutions;
+mod stress;
 
 use std::process::ExitCode;
 
@@ -15,12 +16,14 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "usage: cargo run --release -p bench -- BENCHMARK
 
-  solutions   the three solution crates beside the usual C++ solutions";
+  solutions   the three solution crates beside the usual C++ solutions
+  stress      grader stress beside merely starting its three programs";
 
 fn main() -> ExitCode {
     let args: Vec<_> = std::env::args_os().skip(1).collect();
     let targets_met = match &args[..] {
         [name] if name == "solutions" => solutions::run(),
+        [name] if name == "stress" => stress::run(),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);

@@ -67,6 +67,20 @@ impl Bench<'_> {
         judge::run(plan, self.launcher, &options, report);
     }
 
+    /// Runs `work` on each worker, of which there are at `most` so many.
+    pub(super) fn on_all_workers(&self, most: usize, work: impl Fn(&mut Runners) + Sync) {
+        let workers = self
+            .jobs
+            .unwrap_or_else(|| machine::jobs_that_fit(TOOL_MEMORY));
+        let work = || work(&mut Runners::new(self.launcher));
+        thread::scope(|scope| {
+            for _ in 1..workers.min(most) {
+                let _ = thread::Builder::new().spawn_scoped(scope, work);
+            }
+            work();
+        });
+    }
+
     /// What `action` makes of each of `items`, in their order, on all workers. An interrupt cuts the list short.
     pub(super) fn each<T: Sync, R: Send + Sync>(
         &self,
@@ -77,24 +91,14 @@ impl Bench<'_> {
             AtomicUsize::new(0),
             Vec::from_iter(items.iter().map(|_| OnceLock::new())),
         );
-        let work = || {
-            let mut runners = Runners::new(self.launcher);
+        self.on_all_workers(items.len(), |runners| {
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 match items.get(index).filter(|_| interrupt::received().is_none()) {
-                    Some(item) => _ = results[index].set(action(item, &mut runners)),
+                    Some(item) => _ = results[index].set(action(item, runners)),
                     None => return,
                 }
             }
-        };
-        let workers = self
-            .jobs
-            .unwrap_or_else(|| machine::jobs_that_fit(TOOL_MEMORY));
-        thread::scope(|scope| {
-            for _ in 1..workers.min(items.len()) {
-                let _ = thread::Builder::new().spawn_scoped(scope, work);
-            }
-            work();
         });
         results
             .into_iter()

@@ -103,7 +103,7 @@ fn inputs(
 }
 
 /// What a validator has against an input. It gets the file byte for byte.
-fn complaint(
+pub(super) fn complaint(
     validator: &Validator,
     program: &Program,
     case: &Case,

@@ -2,13 +2,23 @@
 
 mod advice;
 mod bench;
+mod cases;
 mod data;
+mod duel;
 mod generate;
 mod labels;
+mod ledger;
+mod save;
+mod shrink;
+mod stress;
 mod timing;
 mod verify;
 
 pub use bench::Bench;
+pub use cases::{Change, write_cases};
+pub use duel::{Duel, sources};
+pub use save::{replace, save_case};
+pub use stress::{Search, Stress};
 pub use verify::{drop_unbuildable, verify};
 
 use crate::exec::interrupt;

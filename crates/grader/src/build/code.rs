@@ -382,5 +382,7 @@ fn program(compiler: &Compiler, stage: &Stage, entry: &Path) -> Result<Program, 
         allowance: language.allowance,
         sources: stage.files.keys().map(|file| entry.join(file)).collect(),
         source_folder: Some(home),
+        origins: stage.origins.clone(),
+        lent: Vec::new(),
     })
 }

@@ -60,18 +60,19 @@ pub fn program(command: &Command, options: &Options) -> Built {
     );
 
     // It runs in a folder of its own, so the paths among its words must be whole.
-    let mut arguments: Vec<OsString> = Vec::new();
+    let (mut arguments, mut lent): (Vec<OsString>, _) = (Vec::new(), Vec::new());
     for word in rest {
         let named: Option<PathBuf> = file(word);
         arguments.push(named.clone().map_or_else(
             || word.into(),
             |path| path.components().collect::<PathBuf>().into(),
         ));
-        reads.extend(named);
+        lent.extend(named);
     }
     Ok(Program {
         arguments,
-        grants: options.private.grant(reads),
+        grants: options.private.grant([reads, lent.clone()].concat()),
+        lent,
         ..Program::executable(path)
     })
 }

@@ -68,6 +68,14 @@ pub struct Options<'a> {
 pub struct Programs(BTreeMap<(Role, Source), Built>);
 
 impl Programs {
+    /// The user's files that went into them, or that they read.
+    pub fn origins(&self) -> impl Iterator<Item = &PathBuf> {
+        self.0
+            .values()
+            .flatten()
+            .flat_map(|program| program.origins.iter().chain(&program.lent))
+    }
+
     /// `source` must be one of those that were built.
     pub fn get(&self, role: Role, source: &Source) -> &Built {
         &self.0[&(role, source.clone())]
@@ -112,6 +120,7 @@ pub fn build_all<'a>(
                 Source::Code(code) => builder.build(code, sanitize, &mut runner),
             };
             if let (Ok(program), Role::Solution) = (&mut program, role) {
+                program.lent.extend_from_slice(options.allow_read);
                 program
                     .grants
                     .extend(options.private.grant(options.allow_read.to_vec()));

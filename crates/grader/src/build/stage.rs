@@ -30,6 +30,7 @@ pub struct Stage {
     pub home: PathBuf,
     pub main: Option<PathBuf>,
     pub sources: Vec<PathBuf>,
+    pub origins: Vec<PathBuf>,
     /// Files that it names, and may not have.
     withheld: BTreeSet<String>,
 }
@@ -94,6 +95,11 @@ impl Stage {
         let staged = |folder: &str, path: &Path, top: &Path| {
             Path::new(folder).join(path.strip_prefix(top).unwrap_or(Path::new("")))
         };
+        let origins = gatherer
+            .files
+            .keys()
+            .map(|found| found.path.clone())
+            .collect();
         let files = gatherer
             .files
             .into_iter()
@@ -106,6 +112,7 @@ impl Stage {
             home: staged(SOURCES, &home, top),
             main,
             sources,
+            origins,
             withheld: gatherer.withheld,
         })
     }
@@ -117,6 +124,7 @@ impl Stage {
             home: SOURCES.into(),
             main: Some(name.clone()),
             sources: vec![name],
+            origins: Vec::new(),
             withheld: BTreeSet::new(),
         }
     }

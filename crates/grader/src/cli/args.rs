@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
+use super::{add, generate, listen, scaffold, shrink, stress};
 use crate::load::{FileName, JudgingSettings, Overrides, Points, Settings};
 use crate::model::{Mode, RunnerKind, SandboxMode, Size, Style, Time, Tolerance};
 
@@ -52,6 +53,20 @@ pub enum Command {
         #[command(flatten)]
         flags: RunFlags,
     },
+    /// Look for an input on which a solution fails, and make it small
+    Stress(stress::Flags),
+    /// Print a small input on which a solution fails as it does on a given one
+    Shrink(shrink::Flags),
+    /// Write the cases that problems/<id>/cases.txt lists, with the generator and the reference
+    Gen(generate::Flags),
+    /// Start a project in the current folder
+    Init,
+    /// Add a problem with a solution and a case, ready to run
+    New(scaffold::Flags),
+    /// Save a case, from files or stdin
+    Add(add::Flags),
+    /// Take problems from the Competitive Companion browser extension
+    Listen(listen::Flags),
     /// Show the problems, suites and cases found, and the limits in force
     List {
         #[command(flatten)]
@@ -128,9 +143,6 @@ pub struct VerifyFlags {
 
 #[derive(Args)]
 pub struct RunFlags {
-    /// Cases to run at once [default: as many as the cores and the memory allow]
-    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
-    pub jobs: Option<u16>,
     /// Stop at the first failure
     #[arg(long)]
     pub fail_fast: bool,
@@ -140,6 +152,22 @@ pub struct RunFlags {
     /// Write a JSON report to PATH; with `-`, it is alone on stdout
     #[arg(long, value_name = "PATH")]
     pub json: Option<PathBuf>,
+    /// Reuse results whose program, input, answer, checker, limits and grader are all unchanged
+    #[arg(long)]
+    pub cached: bool,
+    /// Grade again whenever a file is saved
+    #[arg(long)]
+    pub watch: bool,
+    #[command(flatten)]
+    pub work: WorkFlags,
+}
+
+// For every command that builds and runs programs.
+#[derive(Args)]
+pub struct WorkFlags {
+    /// Cases to run at once [default: as many as the cores and the memory allow]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
+    pub jobs: Option<u16>,
     /// The longest that a build may take [default: 1min; 10min for the project's crates]
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     pub build_limit: Option<Time>,

@@ -1,22 +1,19 @@
 //! What `run`, `test` and `verify` share: build, judge, report.
 
-use std::env;
 use std::mem::take;
-use std::path::{Path, PathBuf};
 
 use super::Context;
 use super::args::{RunFlags, VerifyFlags};
+use super::bench::{catch_signals, with_bench};
 use super::destination::Destination;
+use super::watch::{self, Session};
 use crate::author::{self, Bench};
-use crate::build::{self, Builder, Role};
-use crate::exec::{Launcher, Private, interrupt, machine};
-use crate::judge::{self, Keeper};
+use crate::build::Role;
+use crate::exec::interrupt;
+use crate::judge::{self, Store};
 use crate::load::Project;
-use crate::model::{Diagnostic, Report, Size, Status, text};
+use crate::model::{Diagnostic, Report, Status};
 use crate::report::{self, Progress, Rerun};
-
-/// About what a compiler needs.
-const BUILD_MEMORY: Size = Size::mib(1024);
 
 pub struct Grading<'a> {
     pub context: &'a Context<'a>,
@@ -30,61 +27,65 @@ impl Grading<'_> {
     /// The reports are checked before `load` is called.
     pub fn run(&self, load: impl FnOnce() -> Project) -> Result<Status, Diagnostic> {
         let Self { context, flags, .. } = *self;
+        let session = Session::current();
+        if flags.watch && session.is_none() {
+            return watch::watch(context, flags);
+        }
         let json = flags
             .json
             .as_ref()
             .map(|path| Destination::new(context, "--json", path))
             .transpose()?;
         let mut project = load();
-        interrupt::catch().map_err(|cause| {
-            Diagnostic::new(format!("cannot catch signals: {}", text::reason(&cause)))
-        })?;
-        let target = env::var_os("CARGO_TARGET_DIR").map(PathBuf::from);
-        let own_folders = [
-            context.root.as_deref().ok(),
-            context.cache_folder.as_deref(),
-            target.as_deref(),
-        ];
-        let private = Private::new(
-            &own_folders.into_iter().flatten().collect::<Vec<&Path>>(),
-            &project.problems,
-            project.archive.as_deref(),
-        );
-        let ready = (!project.problems.is_empty())
-            .then(|| self.set_up(&private, &mut project))
-            .transpose();
-        let Some((launcher, allow_read)) = ready
-            .map_err(|error| project.errors.push(error))
-            .ok()
-            .flatten()
-        else {
-            return Ok(self.publish(self.report(&mut project), json));
-        };
-
-        let (languages, progress) = (take(&mut project.languages), Progress::new(context.console));
-        let jobs = flags.jobs.map(usize::from);
-        let builder = Builder::new(build::Options {
-            languages: &languages,
-            private: &private,
-            cache: &context.cache,
-            conditions: launcher.conditions().clone(),
-            limit: flags.build_limit,
-            jobs: jobs.unwrap_or_else(|| machine::jobs_that_fit(BUILD_MEMORY)),
-            sanitize: flags.sanitize,
-            allow_read: &allow_read,
-        });
-        let keeper = Keeper::new(context.cache_folder.clone());
-        let bench = Bench {
-            launcher: &launcher,
-            builder,
-            keeper,
-            jobs,
-            watcher: &progress,
-        };
-        if self.verify.is_some() {
-            author::drop_unbuildable(&mut project, &bench);
+        session
+            .iter()
+            .for_each(|session| session.note_project(context, &project));
+        if !project.problems.is_empty() {
+            let graded = with_bench(
+                context,
+                &flags.work,
+                &mut project,
+                |project, bench, progress| {
+                    self.grade(project, bench, progress, session.as_ref(), json.as_ref())
+                },
+            );
+            match graded {
+                Ok(status) => return Ok(status),
+                Err(error) => project.errors.push(error),
+            }
         }
-        let known = author::complete(&mut project, &bench, self.verify.is_some());
+        catch_signals()?;
+        Ok(self.publish(self.report(&mut project), json.as_ref()))
+    }
+
+    fn grade(
+        &self,
+        project: &mut Project,
+        bench: &Bench,
+        progress: &Progress,
+        session: Option<&Session>,
+        json: Option<&Destination>,
+    ) -> Status {
+        let (flags, conditions) = (self.flags, bench.launcher.conditions());
+        if self.verify.is_some() {
+            author::drop_unbuildable(project, bench);
+        }
+        let mut known = author::complete(project, bench, self.verify.is_some());
+        let lasting = || {
+            flags
+                .cached
+                .then(|| {
+                    self.context
+                        .cache
+                        .shared_folder(&blake3::hash(b"results"))
+                        .ok()
+                })
+                .flatten()
+        };
+        let folder = session
+            .map(|session| session.folder.clone())
+            .or_else(lasting);
+        known.store = folder.map(|folder| Store::new(folder, conditions, session.is_some()));
 
         let problems = take(&mut project.problems);
         let validators = problems
@@ -95,9 +96,16 @@ impl Grading<'_> {
             judge::sources(&problems)
                 .chain(validators.map(|validator| (Role::Tool, &validator.tool.source))),
         );
+        session.iter().for_each(|session| {
+            session.note(
+                programs
+                    .origins()
+                    .map(|path| watch::Watched::Tree(path.clone())),
+            )
+        });
         let mut report = Report {
-            conditions: Some(launcher.conditions().clone()),
-            ..self.report(&mut project)
+            conditions: Some(conditions.clone()),
+            ..self.report(project)
         };
         match self.verify {
             Some(_) => author::verify(
@@ -105,29 +113,17 @@ impl Grading<'_> {
                 &programs,
                 &known,
                 flags.fail_fast,
-                &bench,
+                bench,
                 &mut report,
             ),
             None => bench.judge(&problems, &programs, &known, flags.fail_fast, &mut report),
         }
         progress.clear();
-        Ok(self.publish(report, json))
-    }
-
-    /// The sandbox, and the paths of `--allow-read`.
-    fn set_up(
-        &self,
-        private: &Private,
-        project: &mut Project,
-    ) -> Result<(Launcher, Vec<PathBuf>), Diagnostic> {
-        let launcher = super::launcher(&self.flags.runner, private)?;
-        project.warnings.extend(super::shortfall(&launcher)?);
-        let allow_read = self
-            .flags
-            .allow_read
+        known
+            .store
             .iter()
-            .map(|path| self.context.existing("--allow-read", path));
-        Ok((launcher, allow_read.collect::<Result<_, _>>()?))
+            .for_each(|store| store.note_failures(&report));
+        self.publish(report, json)
     }
 
     /// A report with what loading found.
@@ -144,7 +140,7 @@ impl Grading<'_> {
         }
     }
 
-    fn publish(&self, mut report: Report, json: Option<Destination>) -> Status {
+    fn publish(&self, mut report: Report, json: Option<&Destination>) -> Status {
         let console = self.context.console;
         report.interrupt = interrupt::received();
         if !matches!(json, Some(Destination::Stdout)) {

@@ -1,15 +1,23 @@
 //! The commands, one short file each, and what they share.
 
+mod add;
 mod args;
+mod bench;
 mod clean;
 mod destination;
 mod doctor;
+mod generate;
 mod grade;
 mod list;
+mod listen;
 mod rerun;
 mod run;
+mod scaffold;
+mod shrink;
+mod stress;
 mod test;
 mod verify;
+mod watch;
 
 use std::env;
 use std::ffi::OsString;
@@ -21,7 +29,7 @@ use etcetera::BaseStrategy;
 use self::args::{Command, Global, RunnerFlags, SettingFlags};
 use crate::build::Cache;
 use crate::exec::{Launcher, Private, Purpose};
-use crate::load::{self, Overrides, Project};
+use crate::load::{self, Overrides, Project, Workshop};
 use crate::model::{Diagnostic, SandboxMode, Status, nearest, text};
 use crate::report::{self, Console, Detail};
 
@@ -33,6 +41,13 @@ pub fn main() -> Status {
         Command::Test { test, flags } => test::test(&context, &test, &flags),
         Command::List { filters, settings } => list::list(&context, &filters.filters, &settings),
         Command::Verify { verify, flags } => verify::verify(&context, &verify, &flags),
+        Command::Stress(flags) => stress::stress(&context, &flags),
+        Command::Shrink(flags) => shrink::shrink(&context, &flags),
+        Command::Gen(flags) => generate::generate(&context, &flags),
+        Command::Init => scaffold::init(&context),
+        Command::New(flags) => scaffold::new(&context, &flags),
+        Command::Add(flags) => add::add(&context, &flags),
+        Command::Listen(flags) => listen::listen(&context, &flags),
         Command::Clean => clean::clean(&context),
         Command::Doctor { runner } => doctor::doctor(&context, &runner),
         Command::Unknown(words) => Err(unknown_command(&context, &words)),
@@ -117,6 +132,18 @@ impl<'a> Context<'a> {
         match &self.root {
             Ok(root) => Project::load(root, &self.here, flags, filters),
             Err(error) => Project::failed(vec![error.clone()]),
+        }
+    }
+
+    fn workshop<'w>(&'w self, flags: &'w Overrides, problem: Option<&'w str>) -> Workshop<'w> {
+        Workshop {
+            root: self.root.as_deref().ok(),
+            here: &self.here,
+            flags,
+            problem,
+            solution: None,
+            input: None,
+            tools: [None; 3],
         }
     }
 

@@ -4,13 +4,13 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use super::Context;
-use super::args::{RunFlags, TestFlags};
+use super::args::{TestFlags, WorkFlags};
 use crate::model::{RunnerKind, SandboxMode, Size, Time, text};
 use crate::report::{Rerun, Subject};
 
 pub fn command(
     context: &Context,
-    flags: &RunFlags,
+    flags: &WorkFlags,
     test: Option<&TestFlags>,
     subject: Subject,
 ) -> Rerun {
@@ -104,6 +104,7 @@ pub fn command(
         .into_iter()
         .filter_map(|(flag, on)| on.map(|_| flag.to_owned()));
     Rerun {
+        here: context.here.clone(),
         before,
         subject,
         after: valued.flatten().chain(switches).collect(),
@@ -111,7 +112,7 @@ pub fn command(
 }
 
 /// How the user started us: `cargo run` names this package in the environment.
-fn program() -> Vec<String> {
+pub fn program() -> Vec<String> {
     if env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == env!("CARGO_PKG_NAME")) {
         return ["cargo", "run", "-p", "grader", "--"]
             .map(str::to_owned)

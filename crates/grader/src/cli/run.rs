@@ -9,8 +9,8 @@ use crate::model::{Diagnostic, Status};
 use crate::report::Subject;
 
 pub fn run(context: &Context, filters: &[PathBuf], flags: &RunFlags) -> Result<Status, Diagnostic> {
-    let overrides = context.overrides(&flags.settings)?;
-    let rerun = rerun::command(context, flags, None, Subject::Filter);
+    let overrides = context.overrides(&flags.work.settings)?;
+    let rerun = rerun::command(context, &flags.work, None, Subject::Filter);
     Grading {
         context,
         flags,

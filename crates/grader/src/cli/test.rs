@@ -10,7 +10,7 @@ use crate::model::{Command, Diagnostic, Status, text};
 use crate::report::Subject;
 
 pub fn test(context: &Context, test: &TestFlags, flags: &RunFlags) -> Result<Status, Diagnostic> {
-    let overrides = context.overrides(&flags.settings)?;
+    let overrides = context.overrides(&flags.work.settings)?;
     let data = test.data.as_ref().map(|path| context.here.join(path));
     let load = |entrants: &[Entrant]| {
         Trial {
@@ -26,7 +26,7 @@ pub fn test(context: &Context, test: &TestFlags, flags: &RunFlags) -> Result<Sta
         }
         .load()
     };
-    let rerun = rerun::command(context, flags, Some(test), Subject::Solution);
+    let rerun = rerun::command(context, &flags.work, Some(test), Subject::Solution);
     Grading {
         context,
         flags,

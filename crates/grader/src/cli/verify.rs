@@ -12,8 +12,8 @@ pub fn verify(
     verify: &VerifyFlags,
     flags: &RunFlags,
 ) -> Result<Status, Diagnostic> {
-    let overrides = context.overrides(&flags.settings)?;
-    let rerun = rerun::command(context, flags, None, Subject::Jury(context.here.clone()));
+    let overrides = context.overrides(&flags.work.settings)?;
+    let rerun = rerun::command(context, &flags.work, None, Subject::Jury);
     Grading {
         context,
         flags,

@@ -53,6 +53,8 @@ impl Private {
             let tools = problem
                 .judging
                 .tools()
+                .chain(&jury.generator)
+                .chain(&jury.reference)
                 .chain(jury.validators.iter().map(|validator| &validator.tool));
             let sources = solutions.chain(tools.map(|tool| &tool.source));
             private

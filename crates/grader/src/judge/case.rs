@@ -1,7 +1,6 @@
 //! Judges one solution on one case.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::sync::Arc;
 
 use super::capture::Capture;
@@ -10,18 +9,17 @@ use super::ruling::Ruling;
 use super::task::Task;
 use super::tool::Call;
 use super::{Keeper, batch, evidence, interact, verdict};
-use crate::build::{BuildError, Programs};
-use crate::exec::{Cause, Ending, Launcher, Outcome, Runner, interrupt};
+
+use crate::exec::{Cause, Ending, Launcher, Outcome, Runner};
 use crate::model::{
-    CaseResult, Diagnostic, Failure, Limits, Program, Remark, Source, Style, Time, Usage, Verdict,
-    text,
+    CaseResult, Failure, Limits, Program, Remark, Style, Time, Trial, Usage, Verdict,
 };
 
 pub(super) const UNREAD_RESULT: &str =
     "the interactor wrote a result for a checker, and there is none to read it";
 
 /// One worker's runners. The second is for interactors, and starts nothing until used.
-pub struct Runners<'a>([Box<dyn Runner + 'a>; 2]);
+pub struct Runners<'a>(pub(super) [Box<dyn Runner + 'a>; 2]);
 
 impl<'a> Runners<'a> {
     pub fn new(launcher: &'a Launcher) -> Self {
@@ -138,6 +136,27 @@ impl<'a, 'j> Attempt<'a, 'j> {
             && (held_up || verdict::load_could_explain(outcome, &self.job.limits, crowded))
     }
 
+    pub fn trial(self) -> io::Result<Trial> {
+        const SHOWN: u64 = 4096;
+        let Pass {
+            outcome,
+            ruling,
+            output: capture,
+            ..
+        } = self.last;
+        let mut output = Vec::new();
+        if let Some(mut capture) = capture.filter(|_| ruling.verdict.is_failure()) {
+            capture.output()?.take(SHOWN).read_to_end(&mut output)?;
+        }
+        Ok(Trial {
+            verdict: ruling.verdict,
+            message: ruling.message,
+            usage: self.usage,
+            output,
+            stderr: evidence::end_of(&outcome.stderr),
+        })
+    }
+
     pub fn result(self, keeper: &Keeper) -> CaseResult<'a> {
         let Self { job, last, usage } = self;
         let Pass {
@@ -228,80 +247,4 @@ fn pass<'a>(
         pass.ruling = refused.into();
     }
     Ok(pass)
-}
-
-/// What `checkers`, or else the comparison, make of `output`.
-pub fn rule_on(
-    task: Task,
-    checkers: &[&Program],
-    output: &mut dyn Read,
-    runner: &mut dyn Runner,
-) -> io::Result<(Verdict, String)> {
-    let ruling = if checkers.is_empty() {
-        let mut capture = batch::capture(&task)?;
-        io::copy(output, &mut capture)?;
-        batch::against_answer(&task, &mut capture)?
-    } else {
-        let call = Call::new(task, runner)?;
-        call.give(output)?;
-        call.check(checkers, runner, &|| interrupt::received().is_some())?
-    };
-    Ok((ruling.verdict, ruling.message.unwrap_or_default()))
-}
-
-/// Writes to `answer` what `solution` makes of a case, under generous limits.
-pub fn output_of(
-    task: Task,
-    solution: &Source,
-    programs: &Programs,
-    runners: &mut Runners,
-    answer: &mut dyn Write,
-) -> Result<(), Diagnostic> {
-    let failed = |why: String| {
-        Diagnostic::new(format!(
-            "cannot make the answer for `{}`: {why}",
-            task.case.name
-        ))
-        .path(solution.path().unwrap_or(&task.case.input))
-    };
-    let cast = Cast::new(solution, task.judging, programs).map_err(|error| match error {
-        BuildError::Tool { error, .. } => error,
-        BuildError::Compile(log) => failed(format!(
-            "the solution does not compile: {}",
-            text::first_error(&log)
-        )),
-        BuildError::Interrupted => failed("interrupted".to_owned()),
-    })?;
-    let cancelled = || interrupt::received().is_some();
-    let limits = Limits::GENEROUS;
-    let play = Play {
-        task,
-        solution: cast.solution,
-        limits,
-        cutoff: limits,
-        patient: true,
-        cancelled: &cancelled,
-    };
-    let [runner, other] = &mut runners.0;
-    let mut produce = || -> io::Result<Ruling> {
-        let Some(interactor) = cast.interactor else {
-            let mut pass = batch::run(&play, None, &mut **runner)?;
-            pass.output
-                .as_mut()
-                .map_or(Ok(0), |output| io::copy(output.output()?, answer))?;
-            return Ok(pass.ruling);
-        };
-        let call = Call::new(task, &mut **other)?;
-        let pass = interact::converse(&play, interactor, &call, [&mut **runner, &mut **other])?;
-        io::copy(&mut File::open(call.output())?, answer)?;
-        Ok(pass.ruling)
-    };
-    match produce().map_err(|cause| failed(text::reason(&cause)))? {
-        ruling if ruling.verdict == Verdict::Accepted => Ok(()),
-        ruling => Err(failed(format!(
-            "{}, {}",
-            ruling.verdict,
-            ruling.message.unwrap_or_default()
-        ))),
-    }
 }

@@ -1,48 +1,45 @@
-//! Accepted runs that need not be made again.
+//! Runs that need not be made again.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use super::Store;
 use super::plan::Job;
-use crate::model::{CaseResult, Report, Usage, Verdict};
+use super::store::Record;
+use crate::model::{CaseResult, Report, Verdict};
 
-/// By the package, the solution's name and the case's id.
 #[derive(Default)]
-pub struct Known(HashMap<(Option<PathBuf>, String, String), Accepted>);
-
-struct Accepted {
-    usage: Usage,
-    share: f64,
-    points: Option<f64>,
-    message: Option<String>,
+pub struct Known {
+    /// Accepted runs under other time limits, by the package, the solution's name and the case's id.
+    accepted: HashMap<(Option<PathBuf>, String, String), Record>,
+    pub store: Option<Store>,
 }
 
 impl Known {
     /// `report` is of the same problems, under other time limits.
     pub fn learn(&mut self, report: &Report) {
         for result in &report.results {
-            for (id, _, case) in result.named_cases() {
-                if let (Verdict::Accepted, Some(usage)) = (case.verdict, case.usage) {
-                    let run = Accepted {
-                        usage,
-                        share: case.share,
-                        points: case.points,
-                        message: case.message.clone(),
-                    };
-                    self.0.insert(
-                        (
-                            result.problem.package.clone(),
-                            result.solution.name.clone(),
-                            id,
-                        ),
-                        run,
-                    );
-                }
+            for (id, _, case) in result
+                .named_cases()
+                .filter(|(_, _, case)| case.verdict == Verdict::Accepted)
+            {
+                let key = (
+                    result.problem.package.clone(),
+                    result.solution.name.clone(),
+                    id,
+                );
+                self.accepted
+                    .extend(Record::of(case).map(|record| (key, record)));
             }
         }
     }
 
-    pub(super) fn result<'a>(&self, job: &Job<'a>) -> Option<CaseResult<'a>> {
+    /// The result of `job`: one that is known, or else that of `run`.
+    pub(super) fn or_else<'a>(
+        &self,
+        job: &Job<'a>,
+        run: impl FnOnce() -> CaseResult<'a>,
+    ) -> CaseResult<'a> {
         let Job {
             problem,
             solution,
@@ -50,18 +47,24 @@ impl Known {
             limits,
             ..
         } = job;
-        let run = (!self.0.is_empty()).then(|| {
-            self.0.get(&(
+        let key = || {
+            (
                 problem.package.clone(),
                 solution.name.clone(),
                 problem.case_id(task.suite, task.case),
-            ))
-        })??;
-        (run.usage.cpu <= Some(limits.cpu) && run.usage.wall <= limits.wall).then(|| CaseResult {
-            usage: Some(run.usage),
-            share: run.share,
-            points: run.points,
-            ..CaseResult::bare(task.case, Verdict::Accepted, run.message.clone())
-        })
+            )
+        };
+        let earlier = (!self.accepted.is_empty())
+            .then(|| self.accepted.get(&key()))
+            .flatten();
+        match (
+            earlier
+                .filter(|run| run.usage.cpu <= Some(limits.cpu) && run.usage.wall <= limits.wall),
+            &self.store,
+        ) {
+            (Some(record), _) => record.result(task.case),
+            (None, Some(store)) => store.or_else(job, run),
+            (None, None) => run(),
+        }
     }
 }

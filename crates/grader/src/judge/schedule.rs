@@ -22,7 +22,18 @@ pub struct Options<'a> {
 pub fn run<'a>(plan: Plan<'a>, launcher: &Launcher, options: &Options, report: &mut Report<'a>) {
     let jobs = &plan.jobs;
     let workers = options.jobs.min(jobs.len());
+    let failed = |job: &Job| {
+        options
+            .known
+            .store
+            .as_ref()
+            .is_some_and(|store| store.failed_last_time(job))
+    };
+    let (retries, others): (Vec<usize>, Vec<usize>) =
+        (0..jobs.len()).partition(|&index| failed(&jobs[index]));
     let schedule = Schedule {
+        retries: retries.len(),
+        order: [retries, others].concat(),
         jobs,
         options,
         crowded: workers > 1,
@@ -54,6 +65,9 @@ pub fn run<'a>(plan: Plan<'a>, launcher: &Launcher, options: &Options, report: &
 
 struct Schedule<'a, 's> {
     jobs: &'s [Job<'a>],
+    /// The jobs as they are started: first so many retries of last time's failures.
+    order: Vec<usize>,
+    retries: usize,
     options: &'s Options<'s>,
     crowded: bool,
     next: AtomicUsize,
@@ -70,29 +84,35 @@ struct Schedule<'a, 's> {
 impl<'a> Schedule<'a, '_> {
     fn work(&self, runners: &mut Runners) {
         loop {
-            let index = self.next.fetch_add(1, SeqCst);
+            let turn = self.next.fetch_add(1, SeqCst);
+            let Some(&index) = self.order.get(turn) else {
+                return;
+            };
             let is_unwanted =
                 |index: usize| index >= self.end.load(SeqCst) || interrupt::received().is_some();
             if is_unwanted(index) {
-                return;
+                continue;
             }
             let job = &self.jobs[index];
             if !self.is_after_tle(index) {
                 let first = &self.jobs[job.twin];
                 let result = self.results[job.twin].get_or_init(|| {
-                    let judged = self
-                        .options
-                        .known
-                        .result(first)
-                        .map_or_else(|| self.judge(first, runners, &|| is_unwanted(job.twin)), Ok);
-                    judged.unwrap_or_else(|cause| {
-                        CaseResult::bare(
-                            first.task.case,
-                            Verdict::Judge,
-                            Some(text::reason(&cause)),
-                        )
+                    self.options.known.or_else(first, || {
+                        let judged = self.judge(first, runners, &|| is_unwanted(job.twin));
+                        judged.unwrap_or_else(|cause| {
+                            CaseResult::bare(
+                                first.task.case,
+                                Verdict::Judge,
+                                Some(text::reason(&cause)),
+                            )
+                        })
                     })
                 });
+                if turn < self.retries && !result.cached {
+                    self.options
+                        .watcher
+                        .retried(&job.problem.case_id(job.task.suite, job.task.case), result);
+                }
                 if self.options.fail_fast && result.verdict.is_failure() {
                     self.end.fetch_min(index + 1, SeqCst);
                 }

@@ -115,7 +115,7 @@ fn case<'a>(
         ([input], []) if rules.needs_answers => Err(Diagnostic::new("no answer file")
             .path(&input.path)
             .help(format!(
-                "add the expected output, {name}.out, or remove this input"
+                "add the expected output, {name}.out, or remove this input; in a project, `grader gen --answers` writes it with the reference"
             ))),
         ([first, second, ..], _) => Err(Diagnostic::new(format!(
             "two cases have the id `{}/{name}`: {} and {}",

@@ -12,22 +12,28 @@ mod package;
 mod pairing;
 mod programs;
 mod project;
+pub mod recipes;
 mod settings;
 mod sniff;
 mod source;
 mod suites;
 mod trial;
 mod walk;
+mod workshop;
 
 use std::path::Path;
 
-pub use config::Config;
+pub use config::{Config, ConfigFile};
 pub use entrant::{Entrant, Given};
-pub use project::{CONFIG, CRATES, PROBLEMS, Project, TESTDATA, find_root, problem_ids};
+pub use project::{
+    CONFIG, CRATES, PROBLEMS, Project, TESTDATA, find_root, known_problem, problem_ids,
+};
 pub use settings::{FileName, JudgingSettings, Overrides, Points, Settings};
 pub use trial::Trial;
+pub use walk::{TEST_FOLDERS, is_litter};
+pub use workshop::Workshop;
 
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, text};
 
 /// An error or a warning about one part of a project.
 #[derive(Debug)]
@@ -57,7 +63,7 @@ impl Findings {
 }
 
 /// Whether `id` is `outer` or lies in it, by whole components.
-fn is_within(id: &str, outer: &str) -> bool {
+pub fn is_within(id: &str, outer: &str) -> bool {
     outer.is_empty()
         || id
             .strip_prefix(outer)
@@ -66,7 +72,10 @@ fn is_within(id: &str, outer: &str) -> bool {
 
 /// Whether a file is named as a source or as part of a case.
 pub fn is_work(file: &Path) -> bool {
-    let name = crate::model::text::name(file.file_name().unwrap_or_default());
-    pairing::naming::marked(&name).is_some()
-        || Config::read(None).is_ok_and(|config| config.languages.of_file(file).is_some())
+    is_case(file) || Config::read(None).is_ok_and(|config| config.languages.of_file(file).is_some())
+}
+
+/// Whether a file is named as part of a case.
+pub fn is_case(file: &Path) -> bool {
+    pairing::naming::marked(&text::name(file.file_name().unwrap_or_default())).is_some()
 }

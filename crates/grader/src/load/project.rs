@@ -19,7 +19,7 @@ use super::source::Finder;
 use super::suites::{Tables, advice};
 use super::{Finding, Findings, Overrides, jury, walk};
 use crate::build::Cache;
-use crate::model::{Diagnostic, Languages, Problem, text};
+use crate::model::{Diagnostic, Languages, Problem, nearest, text};
 
 pub const CRATES: &str = "crates";
 pub const CONFIG: &str = "grader.toml";
@@ -58,9 +58,7 @@ pub fn find_root(start: &Path) -> Result<PathBuf, Diagnostic> {
     root.map(Path::to_owned).ok_or_else(|| {
         Diagnostic::new(format!("no {CONFIG} in this folder or any above it"))
             .path(start)
-            .help(format!(
-                "use -C to name a project, or create an empty {CONFIG} beside {TESTDATA}/"
-            ))
+            .help("use -C to name a project, or start one with `grader init`")
     })
 }
 
@@ -69,6 +67,20 @@ pub fn problem_ids(root: &Path) -> Vec<String> {
     problem_folders(root, &mut Findings::default())
         .into_keys()
         .collect()
+}
+
+/// An error unless `named` starts with the id of a problem of the project that `here` is in.
+pub fn known_problem(here: &Path, named: &str) -> Result<(), Diagnostic> {
+    let ids = problem_ids(&find_root(here)?);
+    let first = named.split('/').next().unwrap_or(named);
+    if ids.iter().any(|known| known == first) {
+        return Ok(());
+    }
+    let help = nearest(first, &ids).map_or_else(
+        || format!("the problems are {}", ids.join(", ")),
+        |near| format!("did you mean `{near}`?"),
+    );
+    Err(Diagnostic::new(format!("the project has no problem `{first}`")).help(help))
 }
 
 impl Project {
@@ -144,7 +156,7 @@ impl Project {
         whole
     }
 
-    pub(super) fn absorb(&mut self, part: Self) {
+    pub fn absorb(&mut self, part: Self) {
         self.problems.extend(part.problems);
         self.skipped.extend(part.skipped);
         self.notes.extend(part.notes);
@@ -194,7 +206,9 @@ impl Project {
         let mut errors = heard(findings.errors);
         if problems.is_empty() && errors.is_empty() {
             let help = if skipped.is_empty() {
-                format!("add {TESTDATA}/<problem>/<suite>/<case>.in, with <case>.out beside it")
+                format!(
+                    "add {TESTDATA}/<problem>/<suite>/<case>.in, with <case>.out beside it, or run `grader new ID`"
+                )
             } else {
                 format!("every problem has `skip = true` in {CONFIG}; remove one")
             };
@@ -359,6 +373,7 @@ impl Loader<'_> {
             judging,
             ..Problem::default()
         };
+        problem.jury.reference = home.tool("reference", &None, &None).ok().flatten();
         if let Field::Entrants(entrants) = self.field {
             problem.solutions = entrants.solutions(finder);
             return Some(problem);

@@ -18,7 +18,7 @@ use super::{
     problem_ids,
 };
 use crate::build::Cache;
-use crate::model::{Diagnostic, Judging, Problem, nearest, text};
+use crate::model::{Diagnostic, Judging, Problem, text};
 
 pub struct Trial<'a> {
     pub entrants: &'a [Entrant],
@@ -197,17 +197,7 @@ impl Trial<'_> {
                 )
                 .help("leave one out"));
             }
-            let ids = problem_ids(&super::find_root(self.here)?);
-            let first = id.split('/').next().unwrap_or(id);
-            if !ids.iter().any(|known| known == first) {
-                let help = nearest(first, &ids).map_or_else(
-                    || format!("the problems are {}", ids.join(", ")),
-                    |near| format!("did you mean `{near}`?"),
-                );
-                return Err(
-                    Diagnostic::new(format!("the project has no problem `{first}`")).help(help),
-                );
-            }
+            super::known_problem(self.here, id)?;
             return Ok(Some(Place::Project(id.into())));
         }
         let Some(data) = self.data else {
@@ -366,7 +356,7 @@ impl Search<'_> {
             };
             return Ok(Place::Working(folder.clone(), others, name));
         }
-        match root.and_then(|root| problem_for(root, anchor.as_deref())) {
+        match root.and_then(|root| problem_for(root, anchor.as_deref(), true)) {
             Some(id) => Ok(Place::Project(id.into())),
             None => Err(self.nowhere(&folders)),
         }
@@ -500,8 +490,8 @@ fn left_out(groups: &[(Place, Vec<&Entrant>)]) -> Vec<Diagnostic> {
     unused.into_iter().filter_map(warning).collect()
 }
 
-/// The problem that a solution is named for or lies under, or the project's only one.
-fn problem_for(root: &Path, solution: Option<&Path>) -> Option<String> {
+/// The problem that a solution is named for or lies under; failing that, with `or_only`, the project's only one.
+pub fn problem_for(root: &Path, solution: Option<&Path>, or_only: bool) -> Option<String> {
     let ids = problem_ids(root);
     let real = solution
         .and_then(|path| path.canonicalize().ok())
@@ -515,5 +505,5 @@ fn problem_for(root: &Path, solution: Option<&Path>) -> Option<String> {
     names
         .into_iter()
         .find(|name| ids.contains(name))
-        .or_else(|| ids.first().filter(|_| ids.len() == 1).cloned())
+        .or_else(|| ids.first().filter(|_| or_only && ids.len() == 1).cloned())
 }

@@ -9,6 +9,8 @@ pub struct Jury {
     pub validators: Vec<Validator>,
     /// Its format has no place for any.
     pub needs_no_validator: bool,
+    pub generator: Option<Tool>,
+    pub reference: Option<Tool>,
     /// The solution that writes the answers that a package lacks.
     pub author: Option<Source>,
     /// Outside the samples, an answer may be a note to the checker, and no valid output.

@@ -22,6 +22,7 @@ pub struct Language {
     pub locate: Vec<String>,
     pub needs: Vec<String>,
     pub reads: Vec<String>,
+    pub template: Option<String>,
     pub probe: Option<String>,
     pub install: Option<String>,
     pub allowance: Allowance,

@@ -68,6 +68,10 @@ pub struct Program {
     /// The folder with the copy of its sources.
     pub source_folder: Option<PathBuf>,
     pub sources: Vec<PathBuf>,
+    /// The user's files that those are copies of.
+    pub origins: Vec<PathBuf>,
+    /// The user's files and folders that it reads where they lie.
+    pub lent: Vec<PathBuf>,
 }
 
 /// What a program may use in the sandbox, besides itself and the system.

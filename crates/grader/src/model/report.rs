@@ -67,7 +67,11 @@ pub struct Bound {
 pub trait Watcher: Sync {
     /// A stage with no steps to count begins.
     fn busy(&self, verb: &str, what: &str);
+    /// How that stage is going.
+    fn status(&self, words: &str);
     fn running(&self, cases: usize);
+    /// A case that failed last time was run before the others.
+    fn retried(&self, id: &str, result: &CaseResult);
     fn case_ended(&self, result: &CaseResult);
 }
 
@@ -95,6 +99,8 @@ pub struct CaseResult<'a> {
     pub message: Option<String>,
     /// The first run's TLE could have come from load, so this is a second run, alone.
     pub rerun: bool,
+    /// It is from an earlier run.
+    pub cached: bool,
     /// Accepted, but above 80% of a limit; this says which.
     pub near_limit: Option<String>,
     pub failure: Option<Arc<Failure>>,
@@ -240,6 +246,7 @@ impl<'a> CaseResult<'a> {
             usage: None,
             message,
             rerun: false,
+            cached: false,
             near_limit: None,
             failure: None,
         }

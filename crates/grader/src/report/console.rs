@@ -45,10 +45,10 @@ impl Console {
     }
 
     /// Writes to stdout. A reader that has left, as `head` does, is no error.
-    pub fn print(&self, text: &str) -> Result<(), Diagnostic> {
+    pub fn print(&self, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Diagnostic> {
         let mut stdout = io::stdout().lock();
         match stdout
-            .write_all(text.as_bytes())
+            .write_all(text.as_ref())
             .and_then(|()| stdout.flush())
         {
             Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Diagnostic::new(
@@ -65,6 +65,13 @@ impl Console {
             errors: errors.into(),
             ..Report::default()
         });
+    }
+
+    /// Tells on stderr how the work goes, unless `-q` is given.
+    pub fn say(&self, words: &str) {
+        if self.detail > Detail::Quiet {
+            let _ = writeln!(io::stderr(), "{}", text::printable(words));
+        }
     }
 
     pub fn complain_of(&self, report: &Report) {

@@ -58,6 +58,10 @@ pub fn blocks(report: &Report, console: &Console, rerun: &Rerun) -> Vec<String> 
                 heading(case.verdict, id, result)
                     + &case_failure(case, suite, console)
                     + &field("rerun", &rerun.command(result, suite, case.case))
+                    + &rerun
+                        .shrink(result, case)
+                        .map(|command| field("shrink", &command))
+                        .unwrap_or_default()
             }
         })
         .collect();
@@ -205,13 +209,13 @@ fn dialogue(remarks: &[Remark], width: usize) -> String {
     remarks.iter().map(row).collect()
 }
 
-fn field(name: &str, value: &str) -> String {
+pub(super) fn field(name: &str, value: &str) -> String {
     let line = format!("  {}{}{value}", name.cyan(), " ".repeat(8 - name.len()));
     format!("{}\n", line.trim_end())
 }
 
 /// The printable lines of a text, without the blank ones at its end.
-fn lines(bytes: &[u8]) -> Vec<String> {
+pub(super) fn lines(bytes: &[u8]) -> Vec<String> {
     let shown = |line: &[u8]| {
         let parts = line
             .strip_suffix(b"\r")
@@ -227,7 +231,7 @@ fn lines(bytes: &[u8]) -> Vec<String> {
 }
 
 /// The bar keeps other people's text from passing for ours.
-fn quote(lines: &[String], width: usize) -> String {
+pub(super) fn quote(lines: &[String], width: usize) -> String {
     let quoted = |line: &String| {
         let line = format!("    {} {}", "│".dimmed(), layout::shorten(line, width - 6));
         format!("{}\n", line.trim_end())

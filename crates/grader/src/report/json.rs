@@ -114,6 +114,7 @@ struct Case<'a> {
     score: Option<Number>,
     near_limit: bool,
     rerun: bool,
+    cached: bool,
 }
 
 /// Written with no fraction when it is whole.
@@ -244,5 +245,6 @@ fn case<'a>(suite: &'a str, result: &'a CaseResult) -> Case<'a> {
         score: result.points.map(Number),
         near_limit: result.near_limit.is_some(),
         rerun: result.rerun,
+        cached: result.cached,
     }
 }

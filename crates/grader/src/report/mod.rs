@@ -7,6 +7,7 @@ mod diagnostics;
 mod diff;
 pub mod doctor;
 mod failures;
+pub mod finding;
 pub mod json;
 mod layout;
 pub mod listing;
@@ -20,7 +21,7 @@ mod verdicts;
 pub use console::{Console, Detail};
 pub use doctor::shortfall;
 pub use progress::Progress;
-pub use rerun::{Rerun, Subject};
+pub use rerun::{Rerun, Subject, shell_line};
 
 use crate::model::Report;
 

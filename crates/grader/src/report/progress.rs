@@ -1,16 +1,20 @@
 //! The progress bar. It is drawn on stderr, and only on a terminal.
 
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Console, Detail};
-use crate::model::{CaseResult, Watcher, text};
+use crate::model::{CaseResult, Verdict, Watcher, text};
+
+const MOST_RETRIES_SHOWN: usize = 3;
 
 pub struct Progress {
     bar: ProgressBar,
     failures: AtomicUsize,
+    retries: AtomicUsize,
 }
 
 impl Progress {
@@ -22,6 +26,7 @@ impl Progress {
         Self {
             bar,
             failures: AtomicUsize::new(0),
+            retries: AtomicUsize::new(0),
         }
     }
 
@@ -49,6 +54,28 @@ impl Watcher for Progress {
             text::printable(what),
             0,
         );
+    }
+
+    fn status(&self, words: &str) {
+        if !self.bar.is_hidden() {
+            self.bar.set_message(text::printable(words));
+        }
+    }
+
+    fn retried(&self, id: &str, result: &CaseResult) {
+        let news = match result.verdict {
+            Verdict::Skipped => return,
+            Verdict::Accepted => "passes now".to_owned(),
+            verdict => format!(
+                "still fails: {verdict}, {}",
+                result.message.as_deref().unwrap_or_default()
+            ),
+        };
+        if self.retries.fetch_add(1, Ordering::Relaxed) < MOST_RETRIES_SHOWN {
+            self.bar.suspend(|| {
+                _ = writeln!(io::stderr(), "{}", text::printable(format!("{id} {news}")))
+            });
+        }
     }
 
     fn running(&self, cases: usize) {

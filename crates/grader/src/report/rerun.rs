@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use crate::model::text::{printable, relative};
-use crate::model::{Case, SolutionResult, Source, Suite};
+use crate::model::{Case, CaseResult, SolutionResult, Source, Suite, Verdict};
 
 /// Its words, before and after those that choose the case.
 pub struct Rerun {
     pub before: Vec<String>,
     pub after: Vec<String>,
     pub subject: Subject,
+    /// Where its paths start.
+    pub here: PathBuf,
 }
 
 pub enum Subject {
@@ -17,11 +19,45 @@ pub enum Subject {
     Filter,
     /// `grader test` takes a solution, and has the flags that name its data.
     Solution,
-    /// Or those are the problem's, and paths start at this folder.
-    Jury(PathBuf),
+    /// Or those are the problem's.
+    Jury,
 }
 
 impl Rerun {
+    /// The command that makes a failing input small, if the problem has what that takes.
+    pub(super) fn shrink(&self, result: &SolutionResult, case: &CaseResult) -> Option<String> {
+        result
+            .problem
+            .jury
+            .reference
+            .as_ref()
+            .filter(|_| matches!(case.verdict, Verdict::WrongAnswer | Verdict::RunTime))?;
+        let paths = [result.solution.source.path()?, &case.case.input]
+            .map(|path| relative(path, &self.here));
+        let paths = paths.map(|path| {
+            if path.starts_with('-') {
+                format!("./{path}")
+            } else {
+                path
+            }
+        });
+        // The input's place tells the problem and its suite.
+        let is_for_test =
+            |at: usize| ["--data", "--problem", "--language"].contains(&self.after[at].as_str());
+        let flags = (0..self.after.len())
+            .filter(|&at| !is_for_test(at) && (at == 0 || !is_for_test(at - 1)))
+            .map(|at| self.after[at].clone());
+        let program = &self.before[..self.before.len() - 1];
+        Some(shell_line(
+            program
+                .iter()
+                .cloned()
+                .chain(["shrink".to_owned()])
+                .chain(paths)
+                .chain(flags),
+        ))
+    }
+
     pub(super) fn command(&self, result: &SolutionResult, suite: &Suite, case: &Case) -> String {
         let name = result.solution.name.clone();
         let only = || ["--case".to_owned(), format!("{}/{}", suite.name, case.name)];
@@ -31,7 +67,8 @@ impl Rerun {
                 (None, [["--command".to_owned(), name], only()].concat())
             }
             (Subject::Solution, _) => (Some(name), only().into()),
-            (Subject::Jury(here), source) => {
+            (Subject::Jury, source) => {
+                let here = &self.here;
                 let data = match &result.problem.package {
                     Some(package) => ["--data".to_owned(), relative(package, here)],
                     None => ["--problem".to_owned(), result.problem.id.clone()],
@@ -50,9 +87,15 @@ impl Rerun {
             }
             subject => subject.into_iter().chain(flags).collect(),
         };
-        let words = self.before.iter().chain(&rest).map(|word| shell_word(word));
-        words.collect::<Vec<_>>().join(" ")
+        shell_line(self.before.iter().cloned().chain(rest))
     }
+}
+
+pub fn shell_line(words: impl Iterator<Item = String>) -> String {
+    words
+        .map(|word| shell_word(&word))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// A word that a shell reads back as it is, and that a terminal only shows.

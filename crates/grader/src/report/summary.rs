@@ -155,6 +155,10 @@ pub fn total(report: &Report, console: &Console) -> String {
         let score: f64 = report.results.iter().map(|result| result.score()).sum();
         rest += &format!(", {} points", layout::out_of(score, most));
     }
+    match report.cases().filter(|case| case.cached).count() {
+        0 => {}
+        reused => rest += &format!(", {reused} reused"),
+    }
     if !report.faults.is_empty() {
         rest += &format!(", {}", count(report.faults.len(), "fault"));
     }

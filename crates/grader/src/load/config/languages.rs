@@ -24,6 +24,7 @@ pub const KEYS: &[&str] = &[
     "needs",
     "reads",
     "probe",
+    "template",
     "install",
     "time_multiplier",
     "extra_memory",
@@ -139,6 +140,7 @@ impl Reader<'_> {
             "manifest" => language.manifest = self.typed(entry, "a file name in quotes"),
             "runs_code" => language.runs_code = self.switch(entry).unwrap_or_default(),
             "probe" => language.probe = self.typed(entry, "text in quotes"),
+            "template" => language.template = self.typed(entry, "text in quotes"),
             "install" => language.install = self.typed(entry, "text in quotes"),
             "time_multiplier" => {
                 language.allowance.time_multiplier =

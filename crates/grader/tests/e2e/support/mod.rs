@@ -1,9 +1,12 @@
 //! Throwaway projects, the programs that run in them, and what the grader said.
 
 pub mod host;
+mod live;
 pub mod programs;
 mod project;
 mod ran;
+pub mod sums;
 
+pub use live::Live;
 pub use project::Project;
 pub use ran::Ran;

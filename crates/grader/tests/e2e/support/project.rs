@@ -87,6 +87,10 @@ impl Project {
         self
     }
 
+    pub fn read(&self, relative: impl AsRef<Path>) -> String {
+        fs::read_to_string(self.path(relative)).unwrap()
+    }
+
     pub fn config(&self, content: &str) -> &Self {
         self.write("grader.toml", content)
     }

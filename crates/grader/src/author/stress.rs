@@ -1,0 +1,140 @@
+//! Looks for an input on which a solution fails, on all workers.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+use super::duel::{Duel, Round};
+use crate::exec::interrupt;
+use crate::model::{Diagnostic, Finding, Time, text};
+
+/// So many inputs are validated up front; later ones only if something fails on them.
+const VALIDATED: u64 = 10;
+/// Repeats are looked for among so many inputs.
+const REMEMBERED: u64 = 100_000;
+
+pub struct Stress {
+    pub first_seed: u64,
+    pub runs: Option<u64>,
+    pub budget: Option<Time>,
+    /// For the generator, after the seed.
+    pub arguments: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Search {
+    pub runs: u64,
+    pub elapsed: Time,
+    /// That of the lowest seed that did not pass, however many workers there were.
+    pub failure: Option<(u64, Result<Finding, Diagnostic>)>,
+    pub slowest: Option<(u64, Finding)>,
+    inputs: HashSet<u64>,
+}
+
+impl Search {
+    pub fn rate(&self) -> f64 {
+        self.runs as f64 / self.elapsed.0.as_secs_f64().max(1e-6)
+    }
+
+    /// A warning, if most inputs were repeats.
+    pub fn repeats(&self) -> Option<Diagnostic> {
+        let (distinct, among) = (self.inputs.len() as u64, self.runs.min(REMEMBERED));
+        (among >= 5 && distinct * 2 <= among).then(|| {
+            Diagnostic::new(format!(
+                "the generator repeats itself: {} among {among}",
+                text::count(distinct as usize, "different input")
+            ))
+            .help("it gets a seed as its first argument, and should make its choices by that")
+        })
+    }
+}
+
+impl Stress {
+    pub fn run(&self, duel: &Duel) -> Search {
+        duel.bench.watcher.busy("Stressing", "");
+        let (start, hasher) = (Instant::now(), RandomState::new());
+        let (next, search) = (AtomicU64::new(0), Mutex::new(Search::default()));
+        let lock = || search.lock().unwrap_or_else(PoisonError::into_inner);
+        let most = self.runs.unwrap_or(u64::MAX);
+        duel.bench
+            .on_all_workers(most.try_into().unwrap_or(usize::MAX), |runners| {
+                let mut round = duel.round(runners);
+                while lock().failure.is_none() {
+                    let number = next.fetch_add(1, SeqCst);
+                    // The budget never takes the first run.
+                    if number >= most
+                        || number > 0
+                            && self.budget.is_some_and(|budget| start.elapsed() > budget.0)
+                    {
+                        return;
+                    }
+                    let seed = self.first_seed.wrapping_add(number);
+                    let found = round
+                        .as_mut()
+                        .map_err(|error| error.clone())
+                        .and_then(|round| self.try_seed(seed, number < VALIDATED, round));
+                    if interrupt::received().is_some() {
+                        return;
+                    }
+                    let mut search = lock();
+                    (search.runs, search.elapsed) = (search.runs + 1, Time(start.elapsed()));
+                    if let Some(found) = found.as_ref().ok().filter(|_| search.runs <= REMEMBERED) {
+                        search.inputs.insert(hasher.hash_one(&found.input));
+                    }
+                    let time =
+                        |found: &Finding| found.trial.usage.cpu.unwrap_or(found.trial.usage.wall);
+                    match found {
+                        Ok(found) if !found.trial.verdict.is_failure() => {
+                            if search
+                                .slowest
+                                .as_ref()
+                                .is_none_or(|(_, slowest)| time(slowest) < time(&found))
+                            {
+                                search.slowest = Some((seed, found));
+                            }
+                        }
+                        failure
+                            if search
+                                .failure
+                                .as_ref()
+                                .is_none_or(|(first, _)| seed < *first) =>
+                        {
+                            search.failure = Some((seed, failure))
+                        }
+                        _ => {}
+                    }
+                    duel.bench.watcher.status(&format!(
+                        "{}, {:.0} a second",
+                        text::count(search.runs as usize, "case"),
+                        search.rate()
+                    ));
+                }
+            });
+        search.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn try_seed(
+        &self,
+        seed: u64,
+        validate: bool,
+        round: &mut Round,
+    ) -> Result<Finding, Diagnostic> {
+        let input = round.generate(
+            &format!("seed {seed}"),
+            &[&[seed.to_string()], &self.arguments[..]].concat(),
+        )?;
+        let found = round.judge(input);
+        if validate
+            || !found
+                .as_ref()
+                .is_ok_and(|found| !found.trial.verdict.is_failure())
+        {
+            round
+                .validate(None)
+                .map_err(|error| error.help("the generator is at fault, or the validator"))?;
+        }
+        found
+    }
+}

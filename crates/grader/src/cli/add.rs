@@ -1,0 +1,139 @@
+//! `grader add`
+
+use std::fs;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::Context;
+use super::args::WorkFlags;
+use super::bench::with_duel;
+use super::scaffold::check_name;
+use crate::author;
+use crate::load::TESTDATA;
+use crate::model::{Diagnostic, Status, encoding, text};
+
+const USUAL_SUITE: &str = "added";
+
+#[derive(Args)]
+#[group(id = "add")]
+pub struct Flags {
+    /// The problem, or the problem and the suite, such as turron/mine [default suite: added]
+    #[arg(value_name = "PROBLEM[/SUITE]")]
+    place: String,
+    /// A file with the input [default: stdin]
+    input: Option<PathBuf>,
+    /// A file with the answer [default: what the reference prints]
+    answer: Option<PathBuf>,
+    /// The case's name [default: the input file's, or the next free number]
+    #[arg(long)]
+    name: Option<String>,
+    #[command(flatten)]
+    work: WorkFlags,
+}
+
+pub fn add(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
+    let root = context.root.as_ref().map_err(Clone::clone)?;
+    let place = flags.place.trim_end_matches('/');
+    let place = if place.contains('/') {
+        place.to_owned()
+    } else {
+        format!("{place}/{USUAL_SUITE}")
+    };
+    place
+        .split('/')
+        .chain(flags.name.as_deref())
+        .try_for_each(check_name)?;
+    crate::load::known_problem(&context.here, &place)?;
+    let file = flags
+        .input
+        .as_deref()
+        .filter(|path| *path != Path::new("-"));
+    let input = read(context, file)?;
+    let answer = flags
+        .answer
+        .as_deref()
+        .map(|path| read(context, Some(path)))
+        .transpose()?;
+
+    let stem = file
+        .and_then(Path::file_stem)
+        .map(text::name)
+        .filter(|stem| check_name(stem).is_ok());
+    let numbered = |number: u32| {
+        stem.as_ref().map_or(number.to_string(), |stem| {
+            if number == 1 {
+                stem.clone()
+            } else {
+                format!("{stem}-{number}")
+            }
+        })
+    };
+    let names = flags
+        .name
+        .iter()
+        .cloned()
+        .chain((1..).map(numbered).take_while(|_| flags.name.is_none()));
+    let overrides = context.overrides(&flags.work.settings)?;
+    with_duel(
+        context,
+        &flags.work,
+        context.workshop(&overrides, Some(&place)),
+        |duel, progress| {
+            let suite = &duel.problem.suites[0];
+            let (input, answer) = duel.alone(|round| {
+                let input = round.set_saved(&place, input, Some(&suite.name))?;
+                let given = answer.map(|answer| {
+                    if suite.raw {
+                        answer
+                    } else {
+                        encoding::clean(&answer)
+                    }
+                });
+                let made = || {
+                    round.answer().map_err(|error| Diagnostic {
+                        help: error
+                            .help
+                            .map(|help| help + "; or name a file with the answer"),
+                        ..error
+                    })
+                };
+                Ok((input, given.map_or_else(made, |answer| Ok(Some(answer)))?))
+            })?;
+            progress.clear();
+            let saved = author::save_case(
+                &root.join(TESTDATA).join(&place),
+                names,
+                &input,
+                answer.as_deref(),
+            )?;
+            context
+                .console
+                .print(&format!("wrote {}\n", context.console.path(&saved)))
+                .map(|()| Status::Passed)
+        },
+    )
+}
+
+fn read(context: &Context, file: Option<&Path>) -> Result<Vec<u8>, Diagnostic> {
+    let unreadable =
+        |cause: io::Error| Diagnostic::new(format!("cannot read this: {}", text::reason(&cause)));
+    if let Some(path) = file.map(|path| context.here.join(path)) {
+        return fs::read(&path).map_err(|cause| unreadable(cause).path(path));
+    }
+    if io::stdin().is_terminal() {
+        context
+            .console
+            .say("Type or paste the input, and end it with Ctrl-D.");
+    }
+    let mut input = Vec::new();
+    io::stdin().read_to_end(&mut input).map_err(unreadable)?;
+    match input.is_empty() {
+        true => {
+            Err(Diagnostic::new("nothing came on stdin")
+                .help("pipe the input in, or name its file"))
+        }
+        false => Ok(input),
+    }
+}

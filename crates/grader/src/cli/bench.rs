@@ -1,0 +1,102 @@
+//! Sets up the sandbox, the builder and the progress bar for a command.
+
+use std::env;
+use std::mem::take;
+use std::path::{Path, PathBuf};
+
+use super::Context;
+use super::args::WorkFlags;
+use crate::author::{self, Bench, Duel};
+use crate::build::{self, Builder};
+use crate::exec::{Private, interrupt, machine};
+use crate::judge::Keeper;
+use crate::load::{Project, Workshop};
+use crate::model::{Diagnostic, Size, Status, text};
+use crate::report::Progress;
+
+/// About what a compiler needs.
+const BUILD_MEMORY: Size = Size::mib(1024);
+
+pub fn catch_signals() -> Result<(), Diagnostic> {
+    interrupt::catch()
+        .map_err(|cause| Diagnostic::new(format!("cannot catch signals: {}", text::reason(&cause))))
+}
+
+pub fn with_bench<T>(
+    context: &Context,
+    flags: &WorkFlags,
+    project: &mut Project,
+    work: impl FnOnce(&mut Project, &Bench, &Progress) -> T,
+) -> Result<T, Diagnostic> {
+    catch_signals()?;
+    let target = env::var_os("CARGO_TARGET_DIR").map(PathBuf::from);
+    let own_folders = [
+        context.root.as_deref().ok(),
+        context.cache_folder.as_deref(),
+        target.as_deref(),
+    ];
+    let private = Private::new(
+        &own_folders.into_iter().flatten().collect::<Vec<&Path>>(),
+        &project.problems,
+        project.archive.as_deref(),
+    );
+    let launcher = super::launcher(&flags.runner, &private)?;
+    project.warnings.extend(super::shortfall(&launcher)?);
+    let allow_read = flags
+        .allow_read
+        .iter()
+        .map(|path| context.existing("--allow-read", path));
+    let allow_read = allow_read.collect::<Result<Vec<_>, _>>()?;
+
+    let (languages, progress) = (take(&mut project.languages), Progress::new(context.console));
+    let jobs = flags.jobs.map(usize::from);
+    let builder = Builder::new(build::Options {
+        languages: &languages,
+        private: &private,
+        cache: &context.cache,
+        conditions: launcher.conditions().clone(),
+        limit: flags.build_limit,
+        jobs: jobs.unwrap_or_else(|| machine::jobs_that_fit(BUILD_MEMORY)),
+        sanitize: flags.sanitize,
+        allow_read: &allow_read,
+    });
+    let keeper = Keeper::new(context.cache_folder.clone());
+    Ok(work(
+        project,
+        &Bench {
+            launcher: &launcher,
+            builder,
+            keeper,
+            jobs,
+            watcher: &progress,
+        },
+        &progress,
+    ))
+}
+
+/// Builds a workshop's programs, and does `work` with them. An interrupt outranks what it says.
+pub fn with_duel(
+    context: &Context,
+    flags: &WorkFlags,
+    workshop: Workshop,
+    work: impl FnOnce(&Duel, &Progress) -> Result<Status, Diagnostic>,
+) -> Result<Status, Diagnostic> {
+    let mut project = workshop.load();
+    let Some(problem) = project.problems.first().cloned() else {
+        context.console.complain(&[], &project.errors);
+        return Ok(Status::Error);
+    };
+    let ended = with_bench(context, flags, &mut project, |_, bench, progress| {
+        let programs = bench.build(author::sources(&problem));
+        work(
+            &Duel {
+                problem: &problem,
+                programs: &programs,
+                bench,
+            },
+            progress,
+        )
+    })?;
+    context.console.complain(&project.warnings, &[]);
+    interrupt::received().map_or(ended, |signal| Ok(Status::Interrupted(signal)))
+}

@@ -1,0 +1,182 @@
+//! `grader init` and `grader new`, and the files of a new problem.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::Context;
+use crate::build::toolchain::Toolchain;
+use crate::load::{self, CONFIG, CRATES, Config, PROBLEMS, TESTDATA};
+use crate::model::{Diagnostic, Language, Status, text};
+
+/// With no `--language`, the first of these that is installed.
+const USUAL_LANGUAGES: [&str; 3] = ["cpp", "python", "rust"];
+
+const NEW_CONFIG: &str = "\
+# Only what differs from the defaults. Problems, suites and cases exist because
+# their folders and files do: testdata/<problem>/<suite>/<case>.in and .out.
+
+# [defaults]
+# time_limit = \"2s\"
+# memory_limit = \"256MiB\"
+";
+
+#[derive(Args)]
+#[group(id = "new")]
+pub struct Flags {
+    /// The problem's name
+    id: String,
+    /// The solution's language [default: the first installed of cpp, python and rust]
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+}
+
+pub fn init(context: &Context) -> Result<Status, Diagnostic> {
+    let config = context.here.join(CONFIG);
+    let words = if config.symlink_metadata().is_ok() {
+        "This is a project already; nothing was changed."
+    } else {
+        create(&config, NEW_CONFIG.as_bytes())?;
+        for folder in [TESTDATA, PROBLEMS].map(|name| context.here.join(name)) {
+            fs::create_dir_all(&folder).map_err(|cause| unwritable(&folder, &cause))?;
+        }
+        "Started a project. `grader new ID` adds a problem."
+    };
+    context
+        .console
+        .print(&format!("{words}\n"))
+        .map(|()| Status::Passed)
+}
+
+pub fn new(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
+    let root = context.root.as_ref().map_err(Clone::clone)?;
+    let id = &flags.id;
+    check_name(id)?;
+    let language = language(root, flags.language.as_deref())?;
+    if is_taken(root, id) {
+        return Err(
+            Diagnostic::new(format!("there is a problem `{id}` already"))
+                .help("choose another name"),
+        );
+    }
+    let statement = format!("# {id}\n\nRead two integers, and print their sum.\n");
+    let written = write_problem(root, id, &language, &statement, &[("1 2\n", "3\n")])?;
+    let lines: String = written
+        .iter()
+        .map(|path| format!("wrote {}\n", context.console.path(path)))
+        .collect();
+    context
+        .console
+        .print(&format!(
+            "{lines}`grader run {}` grades it.\n",
+            text::printable(id)
+        ))
+        .map(|()| Status::Passed)
+}
+
+/// An error unless `name` can be a folder or a case that the grader finds again.
+pub fn check_name(name: &str) -> Result<(), Diagnostic> {
+    let is_plain = !name.starts_with(['.', '-'])
+        && !name.contains(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter));
+    match is_plain && (1..=100).contains(&name.len()) && !load::is_litter(Path::new(name)) {
+        true => Ok(()),
+        false => Err(Diagnostic::new(format!("`{name}` cannot be a name"))
+            .help("use letters, digits, `-` and `_`")),
+    }
+}
+
+pub fn is_taken(root: &Path, id: &str) -> bool {
+    let has_folder = [TESTDATA, PROBLEMS, CRATES]
+        .iter()
+        .any(|top| root.join(top).join(id).symlink_metadata().is_ok());
+    has_folder
+        || load::problem_ids(root)
+            .iter()
+            .any(|other| other.to_lowercase() == id.to_lowercase())
+}
+
+pub fn language(root: &Path, name: Option<&str>) -> Result<Language, Diagnostic> {
+    let languages = Config::read(Some(root))
+        .map_err(|mut errors| errors.swap_remove(0))?
+        .languages;
+    let usual = || {
+        USUAL_LANGUAGES.into_iter().find(|name| {
+            languages
+                .named(name)
+                .is_some_and(|language| Toolchain::find(language).is_ok())
+        })
+    };
+    let name = name.or_else(usual).unwrap_or(USUAL_LANGUAGES[0]);
+    let offered = || {
+        languages
+            .0
+            .iter()
+            .filter(|language| language.template.is_some())
+    };
+    let by_extension = || {
+        offered().find(|language| {
+            language
+                .extensions
+                .iter()
+                .any(|extension| extension == name)
+        })
+    };
+    offered()
+        .find(|language| language.name == name)
+        .or_else(by_extension)
+        .cloned()
+        .ok_or_else(|| {
+            let names: Vec<&str> = offered().map(|language| language.name.as_str()).collect();
+            Diagnostic::new(format!("there is no template for `{name}`")).help(format!(
+                "choose one of {}, or set `template` under [languages.{name}]",
+                names.join(", ")
+            ))
+        })
+}
+
+/// Says which files it wrote, the solution first.
+pub fn write_problem(
+    root: &Path,
+    id: &str,
+    language: &Language,
+    statement: &str,
+    samples: &[(&str, &str)],
+) -> Result<Vec<PathBuf>, Diagnostic> {
+    let (own, data) = (
+        root.join(PROBLEMS).join(id),
+        root.join(TESTDATA).join(id).join("sample"),
+    );
+    let solution = own
+        .join("solution")
+        .with_extension(language.extensions.first().map_or("", String::as_str));
+    let mut files = vec![
+        (solution, language.template.as_deref().unwrap_or_default()),
+        (own.join("statement.md"), statement),
+    ];
+    for (number, (input, answer)) in (1..).zip(samples) {
+        files.extend([
+            (data.join(format!("{number}.in")), *input),
+            (data.join(format!("{number}.out")), *answer),
+        ]);
+    }
+    files
+        .into_iter()
+        .map(|(path, content)| create(&path, content.as_bytes()).map(|()| path))
+        .collect()
+}
+
+fn create(path: &Path, content: &[u8]) -> Result<(), Diagnostic> {
+    let created =
+        fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| File::create_new(path));
+    created
+        .and_then(|mut file| file.write_all(content))
+        .map_err(|cause| unwritable(path, &cause))
+}
+
+fn unwritable(path: &Path, cause: &io::Error) -> Diagnostic {
+    Diagnostic::new(format!("cannot create this: {}", text::reason(cause)))
+        .path(path)
+        .help("its folder must be writable")
+}

@@ -1,0 +1,242 @@
+//! `--watch`. Each round is this same command in a child process, so a newer save can simply end it.
+//!
+//! The child says which paths it depends on, and keeps its results, in a folder
+//! that lasts for the session. Files are polled, which sees every way to save.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use std::time::{Duration, Instant, SystemTime};
+use std::{env, thread};
+
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use super::Context;
+use super::args::RunFlags;
+use crate::build::stamp;
+use crate::exec::{Scratch, interrupt};
+use crate::load::{self, Project};
+use crate::model::{Diagnostic, Status, text};
+
+const VARIABLE: &str = "GRADER_WATCH_SESSION";
+const PATHS: &str = "paths.jsonl";
+const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Watched {
+    /// A file, or all that is under a folder.
+    Tree(PathBuf),
+    /// The files of cases that lie directly in a folder.
+    Cases(PathBuf),
+}
+
+/// The child's side.
+pub struct Session {
+    pub folder: PathBuf,
+}
+
+impl Session {
+    pub fn current() -> Option<Self> {
+        env::var_os(VARIABLE).map(|folder| Self {
+            folder: folder.into(),
+        })
+    }
+
+    pub fn note(&self, paths: impl IntoIterator<Item = Watched>) {
+        let paths = BTreeSet::from_iter(paths);
+        let lines: String = paths
+            .iter()
+            .filter_map(|path| Some(serde_json::to_string(path).ok()? + "\n"))
+            .collect();
+        let _ = File::options()
+            .append(true)
+            .create(true)
+            .open(self.folder.join(PATHS))
+            .and_then(|mut file| file.write_all(lines.as_bytes()));
+    }
+
+    pub fn note_project(&self, context: &Context, project: &Project) {
+        let mut trees: Vec<PathBuf> = load::TEST_FOLDERS
+            .iter()
+            .map(|name| context.here.join(name))
+            .collect();
+        if let Ok(root) = &context.root {
+            trees.extend(
+                [
+                    load::CONFIG,
+                    load::TESTDATA,
+                    load::PROBLEMS,
+                    load::CRATES,
+                    "Cargo.toml",
+                ]
+                .map(|name| root.join(name)),
+            );
+        }
+        let mut folders = BTreeSet::from([context.here.as_path()]);
+        for problem in &project.problems {
+            let sources = problem
+                .solutions
+                .iter()
+                .map(|solution| &solution.source)
+                .chain(problem.judging.tools().map(|tool| &tool.source));
+            trees.extend(
+                sources
+                    .filter_map(|source| source.path())
+                    .chain(problem.package.as_deref())
+                    .map(Path::to_owned),
+            );
+            folders.extend(
+                problem
+                    .cases()
+                    .flat_map(|case| case.files())
+                    .filter_map(Path::parent),
+            );
+        }
+        // What an error is about may be all that there is to mend.
+        trees.extend(
+            project
+                .errors
+                .iter()
+                .filter_map(|error| error.path.clone())
+                .filter(|path| !path.is_dir())
+                .chain(project.archive.clone()),
+        );
+        self.note(
+            trees.into_iter().map(Watched::Tree).chain(
+                folders
+                    .into_iter()
+                    .map(|folder| Watched::Cases(folder.to_owned())),
+            ),
+        );
+    }
+}
+
+pub fn watch(context: &Context, flags: &RunFlags) -> Result<Status, Diagnostic> {
+    super::bench::catch_signals()?;
+    let failed =
+        |cause: io::Error| Diagnostic::new(format!("cannot watch: {}", text::reason(&cause)));
+    let session = Scratch::new().map_err(failed)?;
+    let report = flags.json.as_ref().map(|path| context.here.join(path));
+    let mut files = Files {
+        list: session.path().join(PATHS),
+        report,
+        watched: BTreeSet::new(),
+        stamps: BTreeMap::new(),
+    };
+    let program = env::current_exe().map_err(failed)?;
+    loop {
+        if io::stdout().is_terminal() {
+            context.console.print("\x1b[H\x1b[2J")?;
+        }
+        let started = SystemTime::now();
+        let mut command = Command::new(&program);
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::arg0(
+            &mut command,
+            env::args_os().next().unwrap_or_default(),
+        );
+        let mut child = Some(
+            command
+                .args(env::args_os().skip(1))
+                .env(VARIABLE, session.path())
+                .spawn()
+                .map_err(failed)?,
+        );
+        let mut pause = BETWEEN_LOOKS;
+        loop {
+            thread::sleep(pause);
+            if let Some(signal) = interrupt::received() {
+                end(child);
+                return Ok(Status::Interrupted(signal));
+            }
+            if child
+                .take_if(|child| !matches!(child.try_wait(), Ok(None)))
+                .is_some()
+            {
+                context.console.say("Watching for changes; Ctrl-C ends it.");
+            }
+            let look = Instant::now();
+            if files.changed(started) {
+                break;
+            }
+            pause = BETWEEN_LOOKS.max(5 * look.elapsed());
+        }
+        end(child);
+        // An editor may save in several steps.
+        thread::sleep(BETWEEN_LOOKS / 2);
+        files.changed(started);
+    }
+}
+
+/// Its supervisors end what it started.
+fn end(child: Option<Child>) {
+    if let Some(mut child) = child {
+        let _ = child.kill();
+        let _ = child.wait();
+    }
+}
+
+struct Files {
+    list: PathBuf,
+    report: Option<PathBuf>,
+    watched: BTreeSet<Watched>,
+    stamps: BTreeMap<PathBuf, String>,
+}
+
+impl Files {
+    /// Whether a file has changed since the last look; or, if it is newly watched, since `started`.
+    fn changed(&mut self, started: SystemTime) -> bool {
+        let now = self.look(self.watched.iter());
+        let mut changed = now != self.stamps;
+        self.stamps = now;
+
+        let noted = fs::read_to_string(&self.list).unwrap_or_default();
+        let new: BTreeSet<Watched> = noted
+            .lines()
+            .filter_map(|line| serde_json::from_str(line).ok())
+            .filter(|path| !self.watched.contains(path))
+            .collect();
+        for (file, stamp) in self.look(new.iter()) {
+            changed |= fs::metadata(&file)
+                .and_then(|file| file.modified())
+                .is_ok_and(|time| (started..=SystemTime::now()).contains(&time));
+            self.stamps.entry(file).or_insert(stamp);
+        }
+        self.watched.extend(new);
+        changed
+    }
+
+    fn look<'a>(&self, watched: impl Iterator<Item = &'a Watched>) -> BTreeMap<PathBuf, String> {
+        let mut stamps = BTreeMap::new();
+        for watched in watched {
+            let (top, depth) = match watched {
+                Watched::Tree(top) => (top, usize::MAX),
+                Watched::Cases(top) => (top, 1),
+            };
+            let is_ours = |entry: &walkdir::DirEntry| {
+                entry.depth() == 0
+                    || !load::is_litter(entry.path())
+                        && !["target", "Cargo.lock"]
+                            .iter()
+                            .any(|made| entry.file_name() == *made)
+            };
+            let entries = WalkDir::new(top)
+                .max_depth(depth)
+                .follow_links(true)
+                .into_iter()
+                .filter_entry(is_ours)
+                .flatten();
+            let files = entries
+                .filter(|entry| entry.file_type().is_file())
+                .map(walkdir::DirEntry::into_path);
+            let files = files.filter(|file| {
+                (depth > 1 || load::is_case(file)) && Some(file) != self.report.as_ref()
+            });
+            stamps.extend(files.map(|file| (file.clone(), stamp(&file))));
+        }
+        stamps
+    }
+}

@@ -1,0 +1,274 @@
+//! Results on disk, by a hash of all that they depend on: `--cached` and `--watch`.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{env, iter};
+
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use super::plan::Job;
+use crate::build::stamp;
+use crate::model::{Case, CaseResult, Conditions, Limits, Program, Report, Usage, Verdict};
+
+const FAILURES: &str = "failures.json";
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Record {
+    verdict: Verdict,
+    share: f64,
+    points: Option<f64>,
+    pub usage: Usage,
+    message: Option<String>,
+}
+
+impl Record {
+    pub fn of(result: &CaseResult) -> Option<Self> {
+        let CaseResult {
+            verdict,
+            share,
+            points,
+            ..
+        } = *result;
+        Some(Self {
+            verdict,
+            share,
+            points,
+            usage: result.usage?,
+            message: result.message.clone(),
+        })
+    }
+
+    pub fn result<'a>(&self, case: &'a Case) -> CaseResult<'a> {
+        CaseResult {
+            usage: Some(self.usage),
+            share: self.share,
+            points: self.points,
+            ..CaseResult::bare(case, self.verdict, self.message.clone())
+        }
+    }
+}
+
+/// A value that is worked out once for each key.
+struct Memo<V>(Mutex<HashMap<String, V>>);
+
+impl<V: Clone> Memo<V> {
+    fn get(&self, key: String, make: impl FnOnce() -> V) -> V {
+        let known = self
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(&key)
+            .cloned();
+        known.unwrap_or_else(|| {
+            let value = make();
+            self.0
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .entry(key)
+                .or_insert(value)
+                .clone()
+        })
+    }
+}
+
+pub struct Store {
+    /// It has a file for each solution, with a line for each result.
+    folder: PathBuf,
+    /// The grader itself, and how it runs programs.
+    setting: String,
+    /// It serves one `--watch`, so even a result that load could change stands.
+    is_session: bool,
+    failed: BTreeSet<String>,
+    hashes: Memo<Option<String>>,
+    records: Memo<Arc<HashMap<String, Record>>>,
+}
+
+impl Store {
+    pub fn new(folder: PathBuf, conditions: &Conditions, is_session: bool) -> Self {
+        let own = env::current_exe()
+            .map(|path| stamp(&path))
+            .unwrap_or_default();
+        let failed = fs::read(folder.join(FAILURES))
+            .ok()
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        Self {
+            setting: format!("{} {own} {conditions:?}", env!("CARGO_PKG_VERSION")),
+            folder,
+            is_session,
+            failed: failed.unwrap_or_default(),
+            hashes: Memo(Mutex::default()),
+            records: Memo(Mutex::default()),
+        }
+    }
+
+    pub(super) fn failed_last_time(&self, job: &Job) -> bool {
+        !self.failed.is_empty()
+            && self
+                .failed
+                .contains(&job.problem.case_id(job.task.suite, job.task.case))
+    }
+
+    /// Has the next run of this session start with the cases that failed.
+    pub fn note_failures(&self, report: &Report) {
+        let cases = report
+            .results
+            .iter()
+            .flat_map(|result| result.named_cases());
+        let (failed, others): (Vec<_>, Vec<_>) =
+            cases.partition(|(_, _, case)| case.verdict.is_failure());
+        // A compile error in between must not make us forget.
+        let skipped = others
+            .iter()
+            .filter(|(id, _, case)| case.verdict == Verdict::Skipped && self.failed.contains(id));
+        let ids: Vec<&String> = failed.iter().chain(skipped).map(|(id, ..)| id).collect();
+        if self.is_session
+            && let Ok(list) = serde_json::to_vec(&ids)
+        {
+            let _ = fs::write(self.folder.join(FAILURES), list);
+        }
+    }
+
+    pub(super) fn or_else<'a>(
+        &self,
+        job: &Job<'a>,
+        run: impl FnOnce() -> CaseResult<'a>,
+    ) -> CaseResult<'a> {
+        let Some((name, key)) = self.keys(job) else {
+            return run();
+        };
+        let file = self.folder.join(format!("{name}.results"));
+        let records = self.records.get(name, || {
+            let text = fs::read_to_string(&file).unwrap_or_default();
+            Arc::new(
+                text.lines()
+                    .filter_map(|line| serde_json::from_str(line).ok())
+                    .collect(),
+            )
+        });
+        if let Some(record) = records.get(&key) {
+            return CaseResult {
+                cached: true,
+                ..record.result(job.task.case)
+            };
+        }
+        let result = run();
+        // A file may have been saved while the case ran.
+        let is_same = || self.keys(job).is_some_and(|(_, after)| after == key);
+        if let Some(record) =
+            Record::of(&result).filter(|_| self.can_keep(&result, &job.limits) && is_same())
+            && let Ok(line) = serde_json::to_string(&(&key, record))
+        {
+            // One write, so that graders side by side do not mix their lines.
+            let _ = File::options()
+                .append(true)
+                .create(true)
+                .open(file)
+                .and_then(|mut file| file.write_all(format!("\n{line}").as_bytes()));
+        }
+        result
+    }
+
+    fn can_keep(&self, result: &CaseResult, limits: &Limits) -> bool {
+        let usage = result.usage.unwrap_or_default();
+        let is_near = |used: f64, limit: f64| used > limit * Limits::NEAR;
+        let is_timely = !is_near(usage.cpu.unwrap_or_default().millis(), limits.cpu.millis())
+            && !is_near(usage.wall.millis(), limits.wall.millis());
+        match result.verdict {
+            Verdict::Judge | Verdict::Skipped => false,
+            _ if self.is_session => true,
+            verdict => {
+                verdict != Verdict::Time
+                    && is_timely
+                    && !result.rerun
+                    && result.near_limit.is_none()
+            }
+        }
+    }
+
+    /// The solution's hash, and the job's. `None` if a file cannot be read.
+    fn keys(&self, job: &Job) -> Option<(String, String)> {
+        let (task, cast) = (&job.task, &job.cast);
+
+        let solution = self.program(cast.solution)?;
+        let tools: Option<Vec<String>> = cast
+            .checkers
+            .iter()
+            .chain(&cast.interactor)
+            .map(|tool| self.program(tool))
+            .collect();
+        let extra = task
+            .case
+            .extras
+            .files
+            .iter()
+            .flat_map(|folder| WalkDir::new(folder).sort_by_file_name())
+            .flatten();
+        let extra: Vec<_> = extra
+            .map(|entry| (stamp(entry.path()), entry.into_path()))
+            .collect();
+        let files: Option<Vec<String>> = task.case.files().map(|file| self.content(file)).collect();
+        let rules = (
+            task.judging,
+            task.suite.comparison,
+            task.suite.raw,
+            &task.case.extras,
+            job.limits,
+            job.overtime,
+        );
+        Some((
+            solution,
+            hash(&format!(
+                "{} {rules:?} {:?} {:?} {extra:?}",
+                self.setting, tools?, files?
+            )),
+        ))
+    }
+
+    fn program(&self, program: &Program) -> Option<String> {
+        let described = format!(
+            "{:?}",
+            (
+                &program.path,
+                &program.arguments,
+                &program.env,
+                &program.grants.read
+            )
+        );
+        // A build's path in the cache is a hash of its sources; `lent` is what else the user lets it read.
+        let lent = program
+            .lent
+            .iter()
+            .flat_map(|path| WalkDir::new(path).sort_by_file_name())
+            .flatten();
+        let stamps = || lent.map(|entry| stamp(entry.path()));
+        let own = self.content(&program.path)?;
+        self.hashes.get(format!("{described} {own}"), || {
+            Some(hash(
+                &iter::once(described.clone() + &own)
+                    .chain(stamps())
+                    .collect::<String>(),
+            ))
+        })
+    }
+
+    fn content(&self, file: &Path) -> Option<String> {
+        let read = || {
+            Some(
+                blake3::Hasher::new()
+                    .update_reader(File::open(file).ok()?)
+                    .ok()?
+                    .finalize()
+                    .to_string(),
+            )
+        };
+        self.hashes.get(format!("{file:?} {}", stamp(file)), read)
+    }
+}
+
+fn hash(text: &str) -> String {
+    blake3::hash(text.as_bytes()).to_hex()[..32].to_owned()
+}

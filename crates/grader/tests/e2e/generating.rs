@@ -1,0 +1,151 @@
+//! `grader gen`.
+
+use std::fs;
+
+use crate::support::{Project, sums};
+
+const LIST: &str = "problems/p/cases.txt";
+
+fn generated() -> Project {
+    let project = sums::project();
+    project.write(LIST, "# two cases\nsmall/a 1 2\nlarge/b 10 3\n");
+    project
+        .run("gen")
+        .exits(0)
+        .prints(&["0 cases up to date, 2 written"]);
+    project
+}
+
+#[test]
+fn listed_cases_are_written_and_graded() {
+    let project = generated();
+    assert_eq!(project.read("testdata/p/large/b.in"), "3\n10 11 12\n");
+    assert_eq!(project.read("testdata/p/large/b.out"), "33\n");
+    project
+        .run("gen")
+        .exits(0)
+        .prints(&["2 cases up to date, 0 written"]);
+    project.run("gen --check").exits(0);
+    assert_eq!(project.run("").exits(0).prints(&["2/2"]).stderr, "");
+}
+
+#[test]
+fn a_list_saved_on_windows_is_the_same_list() {
+    let project = generated();
+    project.write(LIST, "\u{feff}small/a 1 2\r\n\r\nlarge/b\t10 3");
+    project
+        .run("gen --check")
+        .exits(0)
+        .prints(&["2 cases up to date"]);
+}
+
+#[test]
+fn drift_fails_the_check_which_writes_nothing() {
+    let project = generated();
+    project.write(LIST, "small/a 2 2\nsmall/new 1 1\n");
+    project.run("gen --check").exits(1).complains(&[
+        "small/a.in",
+        "small/new.in",
+        "large/b.in",
+        "no longer listed",
+    ]);
+    assert_eq!(project.read("testdata/p/small/a.in"), "2\n1 2\n");
+    assert!(!project.path("testdata/p/small/new.in").exists());
+
+    project
+        .run("gen")
+        .exits(0)
+        .prints(&["2 written", "removed"]);
+    assert_eq!(project.read("testdata/p/small/a.out"), "5\n");
+    assert!(!project.path("testdata/p/large/b.in").exists());
+    project.run("gen --check").exits(0);
+}
+
+#[test]
+fn what_it_did_not_make_is_neither_overwritten_nor_deleted() {
+    let project = generated();
+    project
+        .case("p/small/mine", "1\n9\n", "9\n")
+        .case("p/small/other", "1\n8\n", "8\n");
+    project
+        .write("testdata/p/small/a.in", "edited\n")
+        .write("testdata/p/large/b.out", "edited\n");
+    project.write(LIST, "small/a 1 2\nsmall/mine 1 1\n");
+    project
+        .run("gen")
+        .exits(2)
+        .complains(&["small/a.in", "small/mine", "left as it is"]);
+    for (file, content) in [
+        ("small/a.in", "edited\n"),
+        ("small/mine.in", "1\n9\n"),
+        ("small/other.out", "8\n"),
+        ("large/b.in", "3\n10 11 12\n"),
+        ("large/b.out", "edited\n"),
+    ] {
+        assert_eq!(project.read(format!("testdata/p/{file}")), content);
+    }
+}
+
+#[test]
+fn a_filter_leaves_the_other_cases_alone() {
+    let project = generated();
+    project.write(LIST, "small/a 2 2\nlarge/b 20 3\n");
+    project.run("gen p/small").exits(0).prints(&["1 written"]);
+    assert_eq!(project.read("testdata/p/large/b.out"), "33\n");
+    project
+        .run("gen p/none --check")
+        .exits(2)
+        .complains(&["matches no listed case"]);
+}
+
+#[test]
+fn a_failing_tool_leaves_no_half_of_a_pair() {
+    for (tool, why) in [
+        ("generator", "the generator failed"),
+        ("validator", "is invalid"),
+        ("reference", "the reference failed"),
+    ] {
+        let project = sums::project();
+        project
+            .write(LIST, "s/a 1\n")
+            .write(format!("problems/p/{tool}.sh"), "echo 1; exit 1");
+        project.run("gen").exits(2).complains(&[why, "s/a"]);
+        assert!(!project.path("testdata/p/s").exists());
+    }
+}
+
+#[test]
+fn a_bad_list_is_an_error_at_its_line_and_no_list_is_no_pass() {
+    let project = sums::project();
+    project
+        .run("gen --check")
+        .exits(2)
+        .complains(&["no cases are listed"]);
+    for (line, why) in [
+        ("../../x 1", "no name"),
+        ("/x 1", "no name"),
+        ("S/A 2", "twice"),
+        ("s/b '1", "quote"),
+    ] {
+        project.write(LIST, format!("s/a 1\n{line}\n"));
+        project.run("gen").exits(2).complains(&["cases.txt:2", why]);
+    }
+}
+
+#[test]
+fn bare_inputs_get_answers_by_the_command_that_their_error_names() {
+    let project = sums::project();
+    project.case("p/new/kept", "1\n5\n", "5 \n").files(&[
+        ("testdata/p/new/1.in", "2\r\n3 4\r\n"),
+        ("testdata/p/more/input/input00.txt", "1\n6\n"),
+    ]);
+    project.run("").exits(2).complains(&["gen --answers"]);
+    project.run("gen --answers --check").exits(1);
+    project.run("gen --answers").exits(0).prints(&["2 written"]);
+    assert_eq!(project.read("testdata/p/new/1.out"), "7\n");
+    assert_eq!(project.read("testdata/p/new/kept.out"), "5 \n");
+    project.run("").exits(0).prints(&["3/3"]);
+
+    project.write(LIST, "s/a 1\n").run("gen").exits(0);
+    assert!(fs::exists(project.path("testdata/p/new/1.out")).unwrap());
+}

@@ -1,0 +1,118 @@
+//! `grader listen`, over real HTTP.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+
+use crate::support::{Live, Project};
+
+const EXTENSION: &str =
+    "Host: localhost\r\nOrigin: chrome-extension://abc\r\nContent-Type: application/json";
+
+fn start(project: &Project, flags: &str) -> (Live, String) {
+    let mut grader = Live::start(project, &format!("listen --port 0 --language rust {flags}"));
+    grader.until("Listening on ");
+    let address = grader.until(". ");
+    assert!(address.starts_with("127.0.0.1:"));
+    (grader, address)
+}
+
+fn status(address: &str, request: &str) -> u16 {
+    let mut stream = TcpStream::connect(address).unwrap();
+    stream.write_all(request.as_bytes()).unwrap();
+    let mut reply = [0; 12];
+    stream.read_exact(&mut reply).unwrap();
+    str::from_utf8(&reply[9..]).unwrap().parse().unwrap()
+}
+
+fn post(address: &str, headers: &str, body: &Value) -> u16 {
+    let body = body.to_string();
+    status(
+        address,
+        &format!(
+            "POST / HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        ),
+    )
+}
+
+fn problem(name: &str) -> Value {
+    json!({
+        "name": name, "url": "about:blank", "interactive": false, "memoryLimit": 512, "timeLimit": 3500,
+        "tests": [{"input": "1 2\n", "output": "3\n"}, {"input": "5 5\n", "output": "10\n"}],
+        "input": {"type": "stdin"}, "output": {"type": "stdout"}, "batch": {"id": "x", "size": 2},
+    })
+}
+
+#[test]
+fn a_contest_arrives_with_its_samples_and_limits() {
+    let project = Project::new();
+    let (mut grader, address) = start(&project, "--once");
+    let _silent = TcpStream::connect(&address).unwrap();
+    assert_eq!(post(&address, EXTENSION, &problem("A. Two \"Sums\"")), 200);
+    assert_eq!(post(&address, EXTENSION, &problem("B. Más")), 200);
+    assert_eq!(grader.exit_code(), Some(0));
+    project
+        .run("run a-two-sums")
+        .exits(0)
+        .prints(&["2/2", "3.5 s", "512 MiB"]);
+    project
+        .run("list")
+        .exits(0)
+        .prints(&["A. Two \"Sums\"", "b-más"]);
+}
+
+#[test]
+fn a_name_leads_nowhere_and_overwrites_nothing() {
+    let project = Project::new();
+    project.write("problems/mine/solution.rs", "my work");
+    let (mut grader, address) = start(&project, "");
+    for name in ["../../up", "/", "Mine", "x\"]\n[defaults]\u{1b}", "Mine"] {
+        assert_eq!(post(&address, EXTENSION, &problem(name)), 200);
+    }
+    assert!(!grader.until("here already").contains('\u{1b}'));
+    let folders = fs::read_dir(project.path("problems")).unwrap();
+    let mut ids: Vec<_> = folders.map(|entry| entry.unwrap().file_name()).collect();
+    ids.sort();
+    assert_eq!(ids, ["mine", "mine-2", "problem", "up", "x-defaults"]);
+    assert_eq!(project.read("problems/mine/solution.rs"), "my work");
+    project.run("list x-defaults").exits(0);
+    assert_eq!(grader.interrupt(), Some(130));
+}
+
+#[test]
+fn pages_and_faulty_requests_are_refused() {
+    let project = Project::new();
+    let (_grader, address) = start(&project, "");
+    for (from, to, expected) in [
+        ("chrome-extension://abc", "https://page.invalid", 403),
+        ("chrome-extension://abc", "null", 403),
+        ("localhost", "rebound.invalid", 403),
+        ("application/json", "text/plain", 415),
+    ] {
+        assert_eq!(
+            post(&address, &EXTENSION.replace(from, to), &problem("a")),
+            expected
+        );
+    }
+    assert_eq!(post(&address, EXTENSION, &json!({"name": 1})), 400);
+    assert_eq!(
+        status(
+            &address,
+            &format!("OPTIONS / HTTP/1.1\r\n{EXTENSION}\r\n\r\n")
+        ),
+        405
+    );
+    assert_eq!(
+        status(
+            &address,
+            &format!("POST / HTTP/1.1\r\n{EXTENSION}\r\nContent-Length: 99999999999\r\n\r\n")
+        ),
+        413
+    );
+    assert_eq!(status(&address, "\u{1}\r\n\r\n"), 400);
+    assert!(!project.path("problems").exists());
+    assert_eq!(post(&address, EXTENSION, &problem("a")), 200);
+}
