@@ -69,12 +69,20 @@ pub fn write_cases(
             }
         })
         .collect();
+    // A file that merely equals what we would make stays the user's.
+    let is_made = |file: &Made| {
+        file.old
+            .as_ref()
+            .is_none_or(|old| ledger.made(&file.path, old))
+    };
     // The ledger knows both versions before any file changes, in case we are killed.
     let listed = || {
         made.iter()
             .zip(wanted)
             .filter(|(_, case)| case.arguments.is_some())
-            .flat_map(|(files, _)| files.iter().flatten())
+            .flat_map(|(files, _)| files)
+            .filter(|files| files.iter().all(is_made))
+            .flatten()
     };
     let recorded: Vec<(PathBuf, String)> = listed()
         .map(|file| (file.path.clone(), file.hash.clone()))
@@ -97,7 +105,11 @@ pub fn write_cases(
         ledger.forget(path);
         ledger.add(path, hash);
     }
-    if is_all {
+    if is_all
+        && !changes
+            .iter()
+            .any(|change| matches!(change, Change::Failed(_)))
+    {
         changes.extend(remove_unlisted(&mut ledger, wanted, check));
     }
     changes.extend(
@@ -210,4 +222,9 @@ fn remove_unlisted(ledger: &mut Ledger, wanted: &[Wanted], check: bool) -> Vec<C
         }
     }
     changes
+}
+
+/// Whether `data` holds files that a list once named.
+pub fn has_generated(data: &Path) -> bool {
+    Ledger::read(data).files().iter().any(|file| file.exists())
 }

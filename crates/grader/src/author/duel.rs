@@ -201,13 +201,16 @@ impl Round<'_, '_> {
             if let Some((_, words)) = judge::of_run(&outcome, &Limits::GENEROUS) {
                 let said = String::from_utf8_lossy(&outcome.stderr);
                 return Err(Diagnostic {
-                    help: said
-                        .lines()
-                        .map(str::trim)
-                        .find(|line| !line.is_empty())
+                    help: Some(text::first_error(said.trim()))
+                        .filter(|line| !line.is_empty())
                         .map(str::to_owned),
                     ..failed(words)
                 });
+            }
+            if input.is_empty() {
+                return Err(
+                    failed("it printed nothing".to_owned()).help("the input goes to stdout")
+                );
             }
         }
         self.set(name, &input).map(|()| input)

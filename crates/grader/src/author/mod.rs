@@ -15,7 +15,7 @@ mod timing;
 mod verify;
 
 pub use bench::Bench;
-pub use cases::{Change, write_cases};
+pub use cases::{Change, has_generated, write_cases};
 pub use duel::{Duel, sources};
 pub use save::{replace, save_case};
 pub use stress::{Search, Stress};

@@ -38,6 +38,17 @@ impl Search {
         self.runs as f64 / self.elapsed.0.as_secs_f64().max(1e-6)
     }
 
+    fn note_pass(&mut self, seed: u64, found: Finding) {
+        let time = |found: &Finding| found.trial.usage.cpu.unwrap_or(found.trial.usage.wall);
+        if self
+            .slowest
+            .as_ref()
+            .is_none_or(|(_, slowest)| time(slowest) < time(&found))
+        {
+            self.slowest = Some((seed, found));
+        }
+    }
+
     /// A warning, if most inputs were repeats.
     pub fn repeats(&self) -> Option<Diagnostic> {
         let (distinct, among) = (self.inputs.len() as u64, self.runs.min(REMEMBERED));
@@ -83,17 +94,10 @@ impl Stress {
                     if let Some(found) = found.as_ref().ok().filter(|_| search.runs <= REMEMBERED) {
                         search.inputs.insert(hasher.hash_one(&found.input));
                     }
-                    let time =
-                        |found: &Finding| found.trial.usage.cpu.unwrap_or(found.trial.usage.wall);
+
                     match found {
                         Ok(found) if !found.trial.verdict.is_failure() => {
-                            if search
-                                .slowest
-                                .as_ref()
-                                .is_none_or(|(_, slowest)| time(slowest) < time(&found))
-                            {
-                                search.slowest = Some((seed, found));
-                            }
+                            search.note_pass(seed, found)
                         }
                         failure
                             if search

@@ -73,6 +73,7 @@ pub fn program(command: &Command, options: &Options) -> Built {
         arguments,
         grants: options.private.grant([reads, lent.clone()].concat()),
         lent,
+        origins: vec![path.clone()],
         ..Program::executable(path)
     })
 }

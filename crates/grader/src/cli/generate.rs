@@ -9,7 +9,7 @@ use super::args::{Filters, WorkFlags};
 use super::bench::with_duel;
 use crate::author::{self, Change};
 use crate::load::recipes::{self, LIST, Wanted};
-use crate::load::{self, TESTDATA, is_within};
+use crate::load::{self, PROBLEMS, TESTDATA, is_within};
 use crate::model::{Diagnostic, Report, Status, text};
 use crate::report::Detail;
 
@@ -54,6 +54,14 @@ pub fn generate(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> 
         } else {
             recipes::listed(root, id)
         };
+        let data = root.join(TESTDATA).join(id);
+        if matches!(listed, Ok(None)) && author::has_generated(&data) {
+            let error = Diagnostic::new(format!(
+                "problem `{id}` has generated cases, and no list of them"
+            ))
+            .path(root.join(PROBLEMS).join(id).join(LIST));
+            changes.push(Change::Failed(error.help("restore it; or remove the .generated file beside the cases, to keep them as your own")));
+        }
         let Some(mut wanted) = listed.unwrap_or_else(|error| {
             changes.push(Change::Failed(error));
             None
@@ -74,7 +82,7 @@ pub fn generate(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> 
             |duel, _| {
                 changes.extend(author::write_cases(
                     duel,
-                    &root.join(TESTDATA).join(id),
+                    &data,
                     &wanted,
                     is_all,
                     flags.check,
@@ -94,6 +102,14 @@ pub fn generate(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> 
             format!("`{filter}` matches no listed case")
         }));
         changes.push(Change::Failed(error.help(format!("list them in problems/<id>/{LIST}, a line each: SUITE/NAME and the generator's arguments"))));
+    }
+    let is_unknown = |filter: &&String| {
+        !root.join(TESTDATA).join(filter).exists() && !used.iter().any(|id| is_within(id, filter))
+    };
+    if let Some(filter) = filters.iter().find(is_unknown).filter(|_| flags.answers) {
+        changes.push(Change::Failed(Diagnostic::new(format!(
+            "`{filter}` matches no folder of cases, and no input that lacks an answer"
+        ))));
     }
     conclude(context, changes, flags.check)
 }

@@ -112,13 +112,18 @@ fn conclude(
             } else {
                 found
             };
+            let shrunk = if small.tokens() < before {
+                format!("shrunk from {before} to ")
+            } else {
+                String::new()
+            };
             warnings.extend(unvalidated(duel).filter(|_| is_shrunk));
             progress.clear();
             show(
                 context,
                 flags,
                 &format!(
-                    "seed {seed}, shrunk from {before} to {}",
+                    "seed {seed}, {shrunk}{}",
                     text::count(small.tokens(), "token")
                 ),
                 seed,

@@ -4,6 +4,7 @@ use std::path::{Component, PathBuf};
 
 use super::args::{RunFlags, TestFlags};
 use super::grade::Grading;
+use super::watch::{Session, Watched};
 use super::{Context, rerun};
 use crate::load::{Entrant, Given, Project, Trial};
 use crate::model::{Command, Diagnostic, Status, text};
@@ -12,6 +13,12 @@ use crate::report::Subject;
 pub fn test(context: &Context, test: &TestFlags, flags: &RunFlags) -> Result<Status, Diagnostic> {
     let overrides = context.overrides(&flags.work.settings)?;
     let data = test.data.as_ref().map(|path| context.here.join(path));
+    if let Some(session) = Session::current() {
+        session.note(
+            data.clone()
+                .map(|folder| Watched::Cases(folder, usize::MAX)),
+        );
+    }
     let load = |entrants: &[Entrant]| {
         Trial {
             entrants,

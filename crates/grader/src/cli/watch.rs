@@ -29,8 +29,22 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 pub enum Watched {
     /// A file, or all that is under a folder.
     Tree(PathBuf),
-    /// The files of cases that lie directly in a folder.
-    Cases(PathBuf),
+    /// The files of cases, down to so many levels under a folder.
+    Cases(PathBuf, usize),
+    /// The files in a folder that have one of these extensions: what a broken build may be missing.
+    Sources(PathBuf, Vec<String>),
+}
+
+impl Watched {
+    fn takes(&self, file: &Path) -> bool {
+        match self {
+            Self::Tree(_) => true,
+            Self::Cases(..) => load::is_case(file),
+            Self::Sources(_, extensions) => file
+                .extension()
+                .is_some_and(|own| extensions.iter().any(|extension| own == extension.as_str())),
+        }
+    }
 }
 
 /// The child's side.
@@ -104,13 +118,26 @@ impl Session {
                 .filter(|path| !path.is_dir())
                 .chain(project.archive.clone()),
         );
+        self.note(trees.into_iter().map(Watched::Tree));
         self.note(
-            trees.into_iter().map(Watched::Tree).chain(
-                folders
-                    .into_iter()
-                    .map(|folder| Watched::Cases(folder.to_owned())),
-            ),
+            folders
+                .into_iter()
+                .map(|folder| Watched::Cases(folder.to_owned(), 1)),
         );
+
+        let languages = project.languages.0.iter();
+        let extensions: Vec<String> = languages
+            .flat_map(|language| language.extensions.iter().chain(&language.headers))
+            .cloned()
+            .collect();
+        let solutions = project
+            .problems
+            .iter()
+            .flat_map(|problem| &problem.solutions);
+        let homes = solutions
+            .filter_map(|solution| solution.source.path()?.parent())
+            .chain([context.here.as_path()]);
+        self.note(homes.map(|home| Watched::Sources(home.to_owned(), extensions.clone())));
     }
 }
 
@@ -214,7 +241,8 @@ impl Files {
         for watched in watched {
             let (top, depth) = match watched {
                 Watched::Tree(top) => (top, usize::MAX),
-                Watched::Cases(top) => (top, 1),
+                Watched::Cases(top, depth) => (top, *depth),
+                Watched::Sources(top, _) => (top, 1),
             };
             let is_ours = |entry: &walkdir::DirEntry| {
                 entry.depth() == 0
@@ -232,9 +260,8 @@ impl Files {
             let files = entries
                 .filter(|entry| entry.file_type().is_file())
                 .map(walkdir::DirEntry::into_path);
-            let files = files.filter(|file| {
-                (depth > 1 || load::is_case(file)) && Some(file) != self.report.as_ref()
-            });
+            let files =
+                files.filter(|file| watched.takes(file) && Some(file) != self.report.as_ref());
             stamps.extend(files.map(|file| (file.clone(), stamp(&file))));
         }
         stamps

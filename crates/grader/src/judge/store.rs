@@ -1,18 +1,18 @@
 //! Results on disk, by a hash of all that they depend on: `--cached` and `--watch`.
 
 use std::collections::{BTreeSet, HashMap};
+use std::env;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::{env, iter};
 
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::plan::Job;
 use crate::build::stamp;
-use crate::model::{Case, CaseResult, Conditions, Limits, Program, Report, Usage, Verdict};
+use crate::model::{Case, CaseResult, Conditions, Layer, Limits, Program, Report, Usage, Verdict};
 
 const FAILURES: &str = "failures.json";
 
@@ -82,6 +82,7 @@ pub struct Store {
     setting: String,
     /// It serves one `--watch`, so even a result that load could change stands.
     is_session: bool,
+    confines_reads: bool,
     failed: BTreeSet<String>,
     hashes: Memo<Option<String>>,
     records: Memo<Arc<HashMap<String, Record>>>,
@@ -99,6 +100,7 @@ impl Store {
             setting: format!("{} {own} {conditions:?}", env!("CARGO_PKG_VERSION")),
             folder,
             is_session,
+            confines_reads: conditions.has(Layer::Landlock),
             failed: failed.unwrap_or_default(),
             hashes: Memo(Mutex::default()),
             records: Memo(Mutex::default()),
@@ -200,16 +202,7 @@ impl Store {
             .chain(&cast.interactor)
             .map(|tool| self.program(tool))
             .collect();
-        let extra = task
-            .case
-            .extras
-            .files
-            .iter()
-            .flat_map(|folder| WalkDir::new(folder).sort_by_file_name())
-            .flatten();
-        let extra: Vec<_> = extra
-            .map(|entry| (stamp(entry.path()), entry.into_path()))
-            .collect();
+        let extra = self.trees(task.case.extras.files.iter())?;
         let files: Option<Vec<String>> = task.case.files().map(|file| self.content(file)).collect();
         let rules = (
             task.judging,
@@ -228,31 +221,44 @@ impl Store {
         ))
     }
 
+    /// `None` too if nothing tells which files it depends on.
     fn program(&self, program: &Program) -> Option<String> {
-        let described = format!(
-            "{:?}",
-            (
-                &program.path,
-                &program.arguments,
-                &program.env,
-                &program.grants.read
-            )
+        let is_script = || {
+            File::open(&program.path)
+                .and_then(|file| io::read_to_string(file.take(2)))
+                .is_ok_and(|start| start == "#!")
+        };
+        if !self.confines_reads
+            && program.source_folder.is_none()
+            && (!program.arguments.is_empty() || is_script())
+        {
+            return None;
+        }
+        let described = (
+            &program.path,
+            &program.arguments,
+            &program.env,
+            &program.grants.read,
         );
         // A build's path in the cache is a hash of its sources; `lent` is what else the user lets it read.
-        let lent = program
-            .lent
-            .iter()
-            .flat_map(|path| WalkDir::new(path).sort_by_file_name())
+        let (own, lent) = (
+            self.content(&program.path)?,
+            self.trees(program.lent.iter())?,
+        );
+        Some(hash(&format!("{described:?} {own} {lent:?}")))
+    }
+
+    /// Every file under `tops`, with its hash.
+    fn trees<'p>(&self, tops: impl Iterator<Item = &'p PathBuf>) -> Option<Vec<(String, PathBuf)>> {
+        let entries = tops
+            .flat_map(|top| WalkDir::new(top).sort_by_file_name())
             .flatten();
-        let stamps = || lent.map(|entry| stamp(entry.path()));
-        let own = self.content(&program.path)?;
-        self.hashes.get(format!("{described} {own}"), || {
-            Some(hash(
-                &iter::once(described.clone() + &own)
-                    .chain(stamps())
-                    .collect::<String>(),
-            ))
-        })
+        let files = entries
+            .map(walkdir::DirEntry::into_path)
+            .filter(|path| path.is_file());
+        files
+            .map(|file| Some((self.content(&file)?, file)))
+            .collect()
     }
 
     fn content(&self, file: &Path) -> Option<String> {

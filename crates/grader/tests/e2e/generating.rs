@@ -149,3 +149,29 @@ fn bare_inputs_get_answers_by_the_command_that_their_error_names() {
     project.write(LIST, "s/a 1\n").run("gen").exits(0);
     assert!(fs::exists(project.path("testdata/p/new/1.out")).unwrap());
 }
+
+#[test]
+fn a_case_that_merely_equals_a_listed_one_stays_the_users() {
+    let project = generated();
+    project.case("p/small/mine", "1\n9\n", "9\n");
+    for list in ["small/mine 9 1\n", "small/a 1 2\n"] {
+        project.write(LIST, list).run("gen").exits(0);
+    }
+    assert_eq!(project.read("testdata/p/small/mine.out"), "9\n");
+}
+
+#[test]
+fn a_lost_list_a_silent_generator_and_a_mistyped_suite_are_errors() {
+    let project = generated();
+    project
+        .run("gen --answers p/smal")
+        .exits(2)
+        .complains(&["`p/smal`"]);
+    project.write("problems/p/generator.sh", "true");
+    project.run("gen").exits(2).complains(&["printed nothing"]);
+    fs::remove_file(project.path(LIST)).unwrap();
+    project
+        .run("gen --check")
+        .exits(2)
+        .complains(&["no list of them"]);
+}

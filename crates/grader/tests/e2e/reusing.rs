@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Live, Project, host};
+use crate::support::{Live, Project, Ran, host};
 
 const WAITING: &str = "Watching for changes";
 
@@ -125,4 +125,51 @@ fn a_newer_save_drops_the_run_and_the_last_failure_goes_first() {
     save(&project, "a.sh", "cat");
     assert!(!grader.until("PASSED  2/2").contains("FAILED"));
     assert_eq!(fs::read_to_string(&order).unwrap(), "2\n");
+}
+
+#[test]
+fn a_command_is_reused_only_if_all_that_it_can_read_is_known() {
+    let project = project();
+    project
+        .write("part", "cat")
+        .write("a.sh", format!(". '{}'", project.path("part").display()));
+    let run = |sandbox: &str| {
+        let mut command = project.command(&format!(
+            "test --problem p --cached --sandbox {sandbox} --command"
+        ));
+        Ran::of(command.arg("sh a.sh"))
+    };
+    run("off").exits(0);
+    project.write("part", "echo");
+    run("off").exits(1);
+
+    for (source, code) in [("cat;", 0), ("echo", 1)] {
+        project.write("a.sh", source);
+        let file = fs::File::options().write(true).open(project.path("a.sh"));
+        file.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        run("auto").exits(code);
+    }
+}
+
+#[test]
+fn a_watch_sees_a_mended_header_a_new_suite_and_a_command() {
+    if !host::has("gcc") {
+        return;
+    }
+    let project = Project::none();
+    project
+        .pair("d/s/1", "", "")
+        .files(&[
+            ("a.c", "#include \"v.h\"\nint main() { return V; }"),
+            ("v.h", "#define V 0 +"),
+        ])
+        .script("x", "true");
+    let mut grader = Live::start(&project, "test a.c --command ./x --data d --watch");
+    grader.until("FAILED");
+    save(&project, "v.h", "#define V 0");
+    grader.until("PASSED  2/2");
+    project.pair("d/t/1", "", "");
+    grader.until("PASSED  4/4");
+    project.script("x", "echo more");
+    grader.until("FAILED  2/4");
 }

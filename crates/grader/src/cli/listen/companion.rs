@@ -154,7 +154,8 @@ impl Problem {
                 "cannot add [problems.{id}] to this file: {}",
                 cause.message()
             ))
-            .path(path)),
+            .path(path)
+            .help("if it has such a table already, remove that")),
         }
     }
 }
