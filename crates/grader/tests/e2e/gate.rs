@@ -56,7 +56,7 @@ fn nothing_to_run_is_an_error() {
     project
         .run("")
         .exits(2)
-        .complains(&["no grader.toml", "create an empty"]);
+        .complains(&["no grader.toml", "grader init"]);
     project
         .run("-C nowhere")
         .exits(2)

@@ -168,8 +168,8 @@ fn a_watch_sees_a_mended_header_a_new_suite_and_a_command() {
     grader.until("FAILED");
     save(&project, "v.h", "#define V 0");
     grader.until("PASSED  2/2");
-    project.pair("d/t/1", "", "");
-    grader.until("PASSED  4/4");
     project.script("x", "echo more");
-    grader.until("FAILED  2/4");
+    grader.until("FAILED  1/2");
+    project.pair("d/t/1", "", "more");
+    grader.until("FAILED  0/2");
 }
