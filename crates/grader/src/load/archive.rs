@@ -80,7 +80,7 @@ fn unpacked(zip: &Path, cache: &Cache) -> io::Result<PathBuf> {
             continue;
         }
         let mut entry = archive.by_index(index)?;
-        let (size, mode) = (entry.size(), entry.unix_mode().unwrap_or_default());
+        let size = entry.size();
         if entry.is_symlink() {
             let mut target = String::new();
             entry.by_ref().take(4096).read_to_string(&mut target)?;
@@ -89,7 +89,10 @@ fn unpacked(zip: &Path, cache: &Cache) -> io::Result<PathBuf> {
         }
         let mut options = File::options();
         #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o644 | mode & 0o111);
+        std::os::unix::fs::OpenOptionsExt::mode(
+            &mut options,
+            0o644 | entry.unix_mode().unwrap_or_default() & 0o111,
+        );
         let mut file = options.write(true).create_new(true).open(&path)?;
         if io::copy(&mut entry.by_ref().take(size + 1), &mut file)? > size {
             return Err(refusal(&inner, "is larger than the zip says"));
