@@ -425,3 +425,19 @@ fn included_files_go_over_every_submission() {
         .run("test mine.cpp --data k")
         .exits(0);
 }
+
+#[test]
+fn the_output_limit_does_not_hold_for_a_dialogue() {
+    for (kind, verdict) in [("pass-fail", "OLE"), ("interactive", "AC")] {
+        let project = package(
+            &format!("{NEW}type: {kind}\nlimits: {{output: 1}}"),
+            ONE,
+            &[("output_validator/check.sh", "cat > /dev/null; exit 42")],
+        );
+        project.write("long.sh", "head -c 9000000 /dev/zero");
+        assert_eq!(
+            project.report("test long.sh --data k").case(0)["verdict"],
+            verdict
+        );
+    }
+}

@@ -174,7 +174,12 @@ impl Metadata {
             limits: Limits::of(
                 time_limit.unwrap_or_default(),
                 mib("memory", 2048)?,
-                mib("output", 8)?,
+                // The format's judges put no limit on what is said to an interactor.
+                if has("interactive") {
+                    Limits::GENEROUS.output
+                } else {
+                    mib("output", 8)?
+                },
             ),
             timing: Timing {
                 given: time_limit.is_some(),
