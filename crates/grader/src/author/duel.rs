@@ -105,6 +105,14 @@ impl<'a> Duel<'a> {
         })
     }
 
+    fn task<'c>(&'c self, case: &'c Case) -> Task<'c> {
+        Task {
+            judging: &self.problem.judging,
+            suite: &self.problem.suites[0],
+            case,
+        }
+    }
+
     /// Does `work` on one worker.
     pub fn alone<T>(
         &self,
@@ -154,15 +162,6 @@ impl<'a> Duel<'a> {
 }
 
 impl Round<'_, '_> {
-    fn task(&self) -> Task<'_> {
-        let problem = self.duel.problem;
-        Task {
-            judging: &problem.judging,
-            suite: &problem.suites[0],
-            case: &self.case,
-        }
-    }
-
     /// Makes `input` the one that the other methods work on. `name` is for messages.
     pub fn set(&mut self, name: &str, input: &[u8]) -> Result<(), Diagnostic> {
         (self.case.name, self.case.answer) = (name.to_owned(), None);
@@ -265,7 +264,7 @@ impl Round<'_, '_> {
         saved: Vec<u8>,
         suite: Option<&str>,
     ) -> Result<Vec<u8>, Diagnostic> {
-        let clean = if self.task().suite.raw {
+        let clean = if self.duel.task(&self.case).suite.raw {
             saved.clone()
         } else {
             encoding::clean(&saved)
@@ -285,14 +284,7 @@ impl Round<'_, '_> {
         let Some(reference) = &problem.jury.reference else {
             return Ok(None);
         };
-        let (mut answer, task) = (
-            Vec::new(),
-            Task {
-                judging: &problem.judging,
-                suite: &problem.suites[0],
-                case: &self.case,
-            },
-        );
+        let (mut answer, task) = (Vec::new(), self.duel.task(&self.case));
         judge::output_of(
             task,
             &reference.source,
@@ -312,11 +304,7 @@ impl Round<'_, '_> {
                 answer,
             )?;
         }
-        let task = Task {
-            judging: &problem.judging,
-            suite: &problem.suites[0],
-            case: &self.case,
-        };
+        let task = self.duel.task(&self.case);
         let solution = problem
             .solutions
             .first()

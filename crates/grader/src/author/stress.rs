@@ -39,7 +39,7 @@ impl Search {
     }
 
     fn note_pass(&mut self, seed: u64, found: Finding) {
-        let time = |found: &Finding| found.trial.usage.cpu.unwrap_or(found.trial.usage.wall);
+        let time = |found: &Finding| found.trial.usage.time();
         if self
             .slowest
             .as_ref()

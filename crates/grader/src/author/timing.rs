@@ -157,7 +157,7 @@ fn bound(result: &SolutionResult, scope: &Scope) -> Option<Bound> {
         .filter_map(|(suite, case)| {
             let usage = case.usage?;
             let is_late = case.verdict == Verdict::Time;
-            let used = usage.cpu.unwrap_or(usage.wall).0;
+            let used = usage.time().0;
             // One that sleeps or waits says nothing of the limit.
             if is_late && used <= suite.limits.cpu.0 {
                 return None;

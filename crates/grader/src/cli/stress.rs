@@ -139,10 +139,7 @@ fn conclude(
                 show(
                     context,
                     flags,
-                    &format!(
-                        "seed {seed}, the slowest, at {}",
-                        usage.cpu.unwrap_or(usage.wall)
-                    ),
+                    &format!("seed {seed}, the slowest, at {}", usage.time()),
                     *seed,
                     found,
                 )?;

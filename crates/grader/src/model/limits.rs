@@ -46,6 +46,13 @@ pub struct Usage {
     pub memory: Option<Size>,
 }
 
+impl Usage {
+    /// CPU time, or the wall clock where that was not measured.
+    pub fn time(&self) -> Time {
+        self.cpu.unwrap_or(self.wall)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Time(pub Duration);
 
