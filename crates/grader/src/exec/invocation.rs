@@ -1,6 +1,7 @@
 //! The command that starts one run, the same for both runners.
 
-use std::ffi::OsString;
+use std::collections::BTreeMap;
+use std::ffi::{CString, OsString};
 use std::io;
 use std::path::Path;
 use std::process::Command;
@@ -19,7 +20,7 @@ pub struct Invocation {
     arguments: Vec<OsString>,
     env: Vec<(OsString, OsString)>,
     pub folder: OsString,
-    start_in: OsString,
+    pub start_in: OsString,
 }
 
 impl Invocation {
@@ -38,30 +39,57 @@ impl Invocation {
         }
     }
 
-    /// It has none of the user's environment.
+    /// It has none of the user's.
+    fn environment(&self) -> BTreeMap<OsString, OsString> {
+        let folder = || Some(self.folder.clone());
+        #[cfg(unix)]
+        let usual = [
+            ("PATH", Some(SEARCH_PATH.into())),
+            ("LANG", Some("C.UTF-8".into())),
+            // Solutions need not free their memory, and the leak checker needs ptrace.
+            ("ASAN_OPTIONS", Some("detect_leaks=0".into())),
+            ("HOME", folder()),
+            ("TMPDIR", folder()),
+        ];
+        #[cfg(not(unix))]
+        let usual = [
+            // Windows finds its own libraries through these two.
+            ("PATH", std::env::var_os("PATH")),
+            ("SystemRoot", std::env::var_os("SystemRoot")),
+            ("TEMP", folder()),
+            ("TMP", folder()),
+        ];
+        let mut all = BTreeMap::new();
+        all.extend(
+            usual
+                .into_iter()
+                .filter_map(|(name, value)| Some((name.into(), value?))),
+        );
+        all.extend(self.env.iter().cloned());
+        all
+    }
+
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         command
             .args(&self.arguments)
             .current_dir(&self.start_in)
-            .env_clear();
-        #[cfg(unix)]
+            .env_clear()
+            .envs(self.environment());
         command
-            .envs([("PATH", SEARCH_PATH), ("LANG", "C.UTF-8")])
-            // Solutions need not free their memory, and the leak checker needs ptrace.
-            .env("ASAN_OPTIONS", "detect_leaks=0")
-            .envs([("HOME", &self.folder), ("TMPDIR", &self.folder)]);
-        // Windows finds its own libraries through these.
-        #[cfg(not(unix))]
-        command
-            .envs(
-                ["PATH", "SystemRoot"]
-                    .into_iter()
-                    .filter_map(|name| Some((name, std::env::var_os(name)?))),
-            )
-            .envs([("TEMP", &self.folder), ("TMP", &self.folder)]);
-        command.envs(self.env.iter().cloned());
-        command
+    }
+
+    /// The command line and the environment, as `exec` takes them.
+    pub fn c_strings(&self) -> io::Result<[Vec<CString>; 2]> {
+        let words = [&self.program].into_iter().chain(&self.arguments);
+        let words = words.map(|word| CString::new(word.as_encoded_bytes()));
+        let env = self.environment().into_iter().map(|(name, value)| {
+            CString::new([name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat())
+        });
+        Ok([
+            words.collect::<Result<_, _>>()?,
+            env.collect::<Result<_, _>>()?,
+        ])
     }
 
     /// Why the program did not start, for the user.

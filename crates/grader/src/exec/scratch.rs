@@ -3,11 +3,40 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
 
 use crate::model::text;
 
 /// A private folder, removed with all that is in it when dropped.
-pub struct Scratch(PathBuf);
+pub struct Scratch {
+    path: PathBuf,
+    /// Where it goes instead if it is still as it was made, and what shows that.
+    spares: Option<(Spares, Stamp)>,
+}
+
+/// Folders that nobody has written in. To use one again costs less than to make one.
+#[derive(Clone, Default)]
+pub struct Spares(Arc<Mutex<Vec<(PathBuf, Stamp)>>>);
+
+type Stamp = (SystemTime, fs::Permissions, (i64, i64));
+
+/// `None` unless it is an empty folder. The clock alone is too coarse to tell.
+fn stamp(folder: &Path) -> Option<Stamp> {
+    let found = folder
+        .symlink_metadata()
+        .ok()
+        .filter(fs::Metadata::is_dir)?;
+    #[cfg(unix)]
+    let changed = {
+        use std::os::unix::fs::MetadataExt;
+        (found.ctime(), found.ctime_nsec())
+    };
+    #[cfg(not(unix))]
+    let changed = (0, 0);
+    let is_empty = fs::read_dir(folder).ok()?.next().is_none();
+    is_empty.then_some((found.modified().ok()?, found.permissions(), changed))
+}
 
 impl Scratch {
     pub fn new() -> io::Result<Self> {
@@ -22,36 +51,48 @@ impl Scratch {
                 place.display()
             ))
         })?;
-        Ok(Self(folder.keep()))
+        Ok(Self::adopt(folder.keep()))
     }
 
     /// Takes charge of a folder that exists.
     pub fn adopt(path: PathBuf) -> Self {
-        Self(path)
+        Self { path, spares: None }
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
-    /// Makes the folder `name` in this one.
-    pub fn inner(&self, name: &str) -> io::Result<Self> {
-        let path = self.0.join(name);
+    /// An empty folder in this one: one of `spares`, or else a new one called `name`.
+    pub fn inner(&self, name: &str, spares: &Spares) -> io::Result<Self> {
+        if let Some((path, made)) = spares.0.lock().ok().and_then(|mut spares| spares.pop()) {
+            return Ok(Self {
+                path,
+                spares: Some((spares.clone(), made)),
+            });
+        }
+        let path = self.path.join(name);
         fs::create_dir(&path).map_err(|cause| {
             io::Error::other(format!(
                 "cannot make a temporary folder: {}",
                 text::reason(&cause)
             ))
         })?;
-        Ok(Self(path))
+        let spares = stamp(&path).map(|made| (spares.clone(), made));
+        Ok(Self { path, spares })
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        // Nearly always it is empty. If it cannot go, there is nobody to tell.
-        if fs::remove_dir(&self.0).is_err() {
-            let _ = remove_tree(&self.0);
+        if let Some((spares, made)) = self.spares.take()
+            && stamp(&self.path).as_ref() == Some(&made)
+            && let Ok(mut spares) = spares.0.lock()
+        {
+            spares.push((std::mem::take(&mut self.path), made));
+        } else if fs::remove_dir(&self.path).is_err() {
+            // If it cannot go, there is nobody to tell.
+            let _ = remove_tree(&self.path);
         }
     }
 }

@@ -26,11 +26,12 @@ pub use linux::*;
 
 #[cfg(target_os = "linux")]
 mod linux {
+    use std::ffi::CString;
     use std::ops::Range;
-    use std::os::unix::process::{CommandExt, ExitStatusExt};
-    use std::process::{Command, ExitStatus};
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::ExitStatus;
     use std::time::Duration;
-    use std::{fs, io, mem};
+    use std::{fs, io, mem, ptr};
 
     use rustix::process::Pid;
     use rustix::thread::UnshareFlags;
@@ -72,15 +73,86 @@ mod linux {
                 child => Ok(Pid::from_raw(child)),
             }
         }
+    }
 
-        /// Has `command` call `prepare` in the child, before the program starts.
-        pub fn before_exec(
-            self,
-            command: &mut Command,
-            prepare: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
-        ) {
-            // SAFETY: with no other thread, the child may allocate and lock as usual.
-            unsafe { command.pre_exec(prepare) };
+    /// Starts programs as `vfork` does: the child borrows our memory, and we stand
+    /// still until it has become the program. That costs far less than a fork.
+    pub struct Spawner {
+        /// The child's. Only the pages that it touches are resident.
+        stack: Vec<u128>,
+    }
+
+    struct Launch<'a> {
+        arguments: Vec<*const libc::c_char>,
+        env: Vec<*const libc::c_char>,
+        prepare: &'a dyn Fn() -> io::Result<()>,
+        /// Unset until the child is done with our heap.
+        outcome: Option<io::Result<()>>,
+    }
+
+    impl Spawner {
+        const STACK: usize = 1 << 20;
+
+        pub fn new(_: SingleThreaded) -> Self {
+            Self {
+                stack: Vec::with_capacity(Self::STACK / size_of::<u128>()),
+            }
+        }
+
+        /// The first of `arguments` is the program. The child calls `prepare` first, with
+        /// descriptors of its own but our memory: it must keep none that it opens.
+        pub fn spawn(
+            &mut self,
+            arguments: &[CString],
+            env: &[CString],
+            prepare: &dyn Fn() -> io::Result<()>,
+        ) -> io::Result<Pid> {
+            if arguments.is_empty() || size_of_val(arguments) > Self::STACK / 2 {
+                return Err(io::ErrorKind::ArgumentListTooLong.into());
+            }
+            let list = |words: &[CString]| {
+                words
+                    .iter()
+                    .map(|word| word.as_ptr())
+                    .chain([ptr::null()])
+                    .collect()
+            };
+            let mut launch = Launch {
+                arguments: list(arguments),
+                env: list(env),
+                prepare,
+                outcome: None,
+            };
+            let top = self.stack.spare_capacity_mut().as_mut_ptr_range().end;
+            let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+            // SAFETY: we have no other thread and are stopped while the child shares our
+            // memory, so it is as if we made the call. Its stack is aligned and unused.
+            let child =
+                unsafe { libc::clone(become_program, top.cast(), flags, (&raw mut launch).cast()) };
+            let child = Pid::from_raw(child.max(0)).ok_or_else(io::Error::last_os_error)?;
+            match launch.outcome {
+                Some(Ok(())) => Ok(child),
+                Some(Err(cause)) => reap(child).and(Err(cause)),
+                // SAFETY: it was killed, perhaps halfway through an allocation; this touches no memory.
+                None => unsafe { libc::_exit(1) },
+            }
+        }
+    }
+
+    extern "C" fn become_program(launch: *mut libc::c_void) -> libc::c_int {
+        // SAFETY: `spawn` lends us its `Launch`, whose lists end in null and point into live strings.
+        unsafe {
+            let launch = &mut *launch.cast::<Launch>();
+            libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+            if let Ok(()) = launch.outcome.insert((launch.prepare)()) {
+                libc::execvpe(
+                    launch.arguments[0],
+                    launch.arguments.as_ptr(),
+                    launch.env.as_ptr(),
+                );
+                launch.outcome = Some(Err(io::Error::last_os_error()));
+            }
+            libc::_exit(127)
         }
     }
 
@@ -89,7 +161,7 @@ mod linux {
     pub struct CleanPages(Vec<Range<usize>>);
 
     impl CleanPages {
-        const STRIPE: usize = 256 << 10;
+        const STRIPE: usize = 32 << 10;
 
         pub fn find() -> io::Result<Self> {
             let mut ranges = Vec::new();
@@ -109,16 +181,27 @@ mod linux {
                     _ => {}
                 }
             }
-            // One fault can map a whole 2 MiB folio, but never across two mappings.
-            // Giving every other stripe different advice makes each a mapping.
-            for range in &ranges {
-                for start in range.clone().step_by(2 * Self::STRIPE) {
-                    let length = Self::STRIPE.min(range.end - start);
-                    // SAFETY: this advice only affects reading ahead.
-                    unsafe { libc::madvise(start as *mut libc::c_void, length, libc::MADV_RANDOM) };
+            let found = Self(ranges);
+            // One fault can map a whole 2 MiB folio.
+            found.split(Self::STRIPE, libc::MADV_RANDOM);
+            Ok(found)
+        }
+
+        /// From here on, a fault maps one page and none of its neighbours.
+        pub fn map_singly(&self) {
+            self.split(rustix::param::page_size(), libc::MADV_DONTDUMP);
+        }
+
+        /// A fault never reaches across two mappings, and giving every other
+        /// stripe different advice makes each a mapping.
+        fn split(&self, stripe: usize, advice: libc::c_int) {
+            for range in &self.0 {
+                for start in range.clone().step_by(2 * stripe) {
+                    let length = stripe.min(range.end - start);
+                    // SAFETY: the advice that we give only affects reading ahead and core dumps.
+                    unsafe { libc::madvise(start as *mut libc::c_void, length, advice) };
                 }
             }
-            Ok(Self(ranges))
         }
 
         /// Stops them counting as resident until they are next used.

@@ -1,15 +1,15 @@
 //! What a supervisor's child does to itself before it becomes the solution.
 
-use std::fs::OpenOptions;
-use std::io::{self, Write};
-use std::sync::Arc;
+use std::ffi::OsStr;
+use std::io;
+use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
 use rustix::process::{Resource, Signal};
 
 use super::rlimit::limit;
 use super::sandbox::Confinement;
-use crate::exec::sys::CleanPages;
+
 use crate::exec::{Purpose, cpu_cutoff};
 use crate::model::{Limits, Size};
 
@@ -18,34 +18,29 @@ const STACK_HEADROOM: Size = Size::mib(64);
 /// Each thread reserves a stack of this size too, and a larger one can be refused.
 const LARGEST_STACK: Size = Size::mib(4096);
 const COMPILER_STACK: Size = Size::mib(256);
-/// Written to `clear_refs`, this sets a process's peak memory to what it has now.
-const RESET_PEAK: &[u8] = b"5";
 
-pub struct Child {
+pub struct Child<'a> {
+    pub streams: [BorrowedFd<'a>; 3],
+    pub start_in: &'a OsStr,
     pub limits: Limits,
     pub purpose: Purpose,
     pub confinement: Option<Confinement>,
-    pub clean_pages: Arc<CleanPages>,
 }
 
-impl Child {
-    pub fn get_ready(&mut self) -> io::Result<()> {
+impl Child<'_> {
+    pub fn get_ready(&self) -> io::Result<()> {
+        let [stdin, stdout, stderr] = self.streams;
+        rustix::stdio::dup2_stdin(stdin)?;
+        rustix::stdio::dup2_stdout(stdout)?;
+        rustix::stdio::dup2_stderr(stderr)?;
+        rustix::process::chdir(self.start_in)?;
         // A session of its own: no terminal, and one signal reaches its whole group.
         rustix::process::setsid()?;
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
         self.set_limits()?;
-        let clear_refs = OpenOptions::new().write(true).open("/proc/self/clear_refs");
         self.confinement
-            .take()
-            .map_or(Ok(()), Confinement::enforce)?;
-
-        // The solution inherits our peak memory, most of which is our own code.
-        // Where that cannot be shed, tiny programs read 2 MiB too high.
-        if let Ok(mut clear_refs) = clear_refs {
-            self.clean_pages.release();
-            let _ = clear_refs.write(RESET_PEAK);
-        }
-        Ok(())
+            .as_ref()
+            .map_or(Ok(()), Confinement::enforce)
     }
 
     fn set_limits(&self) -> io::Result<()> {

@@ -10,6 +10,7 @@
 
 mod child;
 mod files;
+mod footprint;
 mod meter;
 mod pipe;
 mod pool;

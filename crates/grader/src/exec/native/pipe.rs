@@ -3,6 +3,7 @@
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
+use rustix::buffer::spare_capacity;
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, fcntl_setpipe_size, pipe_with};
@@ -46,12 +47,13 @@ impl Pipe {
         self.enlarged
     }
 
-    /// What has arrived, up to the size of `buffer`. Never waits.
-    pub fn read<'a>(&mut self, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
+    /// What has arrived, up to the capacity of `buffer`. Never waits.
+    pub fn read<'a>(&mut self, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
         let Some(reader) = &self.reader else {
             return Ok(&[]);
         };
-        let length = match rustix::io::read(reader, &mut *buffer) {
+        buffer.clear();
+        let length = match rustix::io::read(reader, spare_capacity(buffer)) {
             Ok(length) => length,
             Err(Errno::AGAIN) => return Ok(&[]),
             Err(cause) => return Err(cause.into()),
@@ -63,6 +65,6 @@ impl Pipe {
             // Users have a quota of pipe space, so only busy pipes get it.
             self.enlarged = fcntl_setpipe_size(reader, LARGE).is_ok();
         }
-        Ok(&buffer[..length])
+        Ok(buffer)
     }
 }

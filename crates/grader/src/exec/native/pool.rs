@@ -10,7 +10,7 @@ use std::sync::Mutex;
 
 use super::wire::{Reply, SUPERVISE, SandboxSetup, Setup, Wire};
 use super::worker;
-use crate::exec::scratch::Scratch;
+use crate::exec::scratch::{Scratch, Spares};
 use crate::exec::{Outcome, Purpose, Run, Runner};
 use crate::model::{Gap, Layer, text};
 
@@ -105,10 +105,10 @@ impl Runner for Native<'_> {
     fn folder(&mut self) -> io::Result<Scratch> {
         let supervisor = self.take_supervisor()?;
         self.folders += 1;
-        self.supervisor
-            .insert(supervisor)
-            .scratch
-            .inner(&self.folders.to_string())
+        let Supervisor {
+            scratch, spares, ..
+        } = self.supervisor.insert(supervisor);
+        scratch.inner(&self.folders.to_string(), spares)
     }
 
     fn run(&mut self, run: Run) -> io::Result<Outcome> {
@@ -129,6 +129,7 @@ struct Supervisor {
     process: Child,
     /// The supervisor removes this as it leaves; we do if it was killed.
     scratch: Scratch,
+    spares: Spares,
 }
 
 impl Supervisor {
@@ -159,6 +160,7 @@ impl Supervisor {
             wire: Wire(ours),
             process,
             scratch,
+            spares: Spares::default(),
         };
         let scratch = supervisor.scratch.path().into();
         let reply = supervisor

@@ -5,19 +5,20 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
-use std::process::{self, Command};
+use std::process;
 use std::sync::Arc;
 use std::time::Instant;
 
-use rustix::process::{Pid, getpid};
+use rustix::process::getpid;
 
 use super::child::Child;
 use super::files::Files;
+use super::footprint::Footprint;
 use super::sandbox::Sandbox;
 use super::waits::Streams;
-use super::watch::Watch;
+use super::watch::{BETWEEN_LOOKS, Watch};
 use super::wire::{Order, Reply, Request, SUPERVISE, SandboxSetup, Setup, Update, Wire};
-use crate::exec::sys::{CleanPages, SingleThreaded};
+use crate::exec::sys::{SingleThreaded, Spawner};
 use crate::exec::{Outcome, Purpose, Scratch};
 use crate::model::{Gap, Size, text};
 
@@ -54,13 +55,13 @@ fn serve() -> io::Result<()> {
 }
 
 struct Supervisor<'a> {
-    alone: SingleThreaded,
+    spawner: Spawner,
     wire: &'a Wire,
     purpose: Purpose,
     sandbox: Option<Sandbox>,
     /// Gets a byte when a child ends.
     child_ended: UnixStream,
-    clean_pages: Arc<CleanPages>,
+    footprint: Footprint,
 }
 
 impl<'a> Supervisor<'a> {
@@ -86,12 +87,12 @@ impl<'a> Supervisor<'a> {
         child_ended.set_nonblocking(true)?;
         signal_hook::low_level::pipe::register(libc::SIGCHLD, handler_end)?;
         let supervisor = Self {
-            alone,
+            spawner: Spawner::new(alone),
             wire,
             purpose,
             sandbox,
             child_ended,
-            clean_pages: Arc::new(CleanPages::find()?),
+            footprint: Footprint::new()?,
         };
         Ok((supervisor, gaps.unwrap_or_default()))
     }
@@ -109,27 +110,30 @@ impl<'a> Supervisor<'a> {
             false => None,
         };
 
-        let mut command = invocation.command();
         let sandbox = self.sandbox.as_mut();
         let input = input.is_file().then_some(&stdin);
-        let mut child = Child {
+        let child = Child {
+            streams: [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
+            start_in: &invocation.start_in,
             limits: order.limits,
             purpose: self.purpose,
             confinement: sandbox
                 .map(|sandbox| sandbox.prepare(order, input))
                 .transpose()?,
-            clean_pages: Arc::clone(&self.clean_pages),
         };
-        self.alone
-            .before_exec(&mut command, move || child.get_ready());
-        command.stdin(stdin).stdout(stdout).stderr(stderr);
+        let failed = |cause| invocation.start_error(&cause);
+        let [arguments, env] = invocation.c_strings().map_err(failed)?;
+        self.footprint.shed();
         let start = Instant::now();
-        let main = spawn(command).map_err(|cause| invocation.start_error(&cause))?;
-        Watch::new(main, start, order, files, streams).finish(self.wire, &self.child_ended)
+        let main = self
+            .spawner
+            .spawn(&arguments, &env, &|| child.get_ready())
+            .map_err(failed)?;
+        drop(child);
+        drop((stdin, stdout, stderr));
+        let outcome =
+            Watch::new(main, start, order, files, streams).finish(self.wire, &self.child_ended)?;
+        self.footprint.has_grown = outcome.usage.wall.0 >= BETWEEN_LOOKS;
+        Ok(outcome)
     }
-}
-
-/// Dropping the command closes our copies of the solution's streams.
-fn spawn(mut command: Command) -> io::Result<Pid> {
-    Ok(Pid::from_child(&command.spawn()?))
 }

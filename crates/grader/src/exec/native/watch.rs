@@ -20,7 +20,7 @@ use crate::model::{Time, Usage};
 /// Even a patient run ends after this many wall-clock limits.
 pub const PATIENCE: u32 = 10;
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
+pub const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
 /// Files cost more to count, so only every so many looks do it.
 const LOOKS_PER_FILE_COUNT: u32 = 4;
 

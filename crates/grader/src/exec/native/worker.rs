@@ -17,6 +17,7 @@ use crate::model::Time;
 const BUFFER: usize = 64 << 10;
 /// After a short read, a pause lets many tiny writes gather, each without a wake-up.
 const PAUSE: Duration = Duration::from_millis(1);
+const HEAD_START: Duration = Duration::from_millis(2);
 /// A supervisor this far past the wall-clock limit is stuck.
 const OVERDUE: Duration = Duration::from_secs(30);
 
@@ -39,7 +40,7 @@ pub fn run(wire: &Wire, run: Run) -> io::Result<Reply<Outcome>> {
 
     let deadline = run.limits.wall.0 * if run.patient { PATIENCE } else { 1 } + OVERDUE;
     let start = Instant::now();
-    let mut buffer = [0; BUFFER];
+    let mut buffer = Vec::with_capacity(BUFFER);
     let mut output = Capped::new(sink, run.limits.output);
     let mut errors = Ends::new();
     // Takes what has arrived, and says how much that was on each stream.
@@ -54,6 +55,8 @@ pub fn run(wire: &Wire, run: Run) -> io::Result<Reply<Outcome>> {
         };
     let mut stopping = false;
     let (mut stalled, mut turn) = (Duration::ZERO, start);
+    // A short run that prints little then wakes us only once.
+    wire::readable([Some(wire.as_fd())], HEAD_START)?;
     let reply = loop {
         let files = [Some(wire.as_fd()), stdout.descriptor(), stderr.descriptor()];
         let [has_update, ..] = wire::readable(files, interrupt::GLANCE)?;

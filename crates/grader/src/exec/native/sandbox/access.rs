@@ -22,6 +22,8 @@ pub struct Access {
     /// `/proc` shows only the solution's own namespace.
     private_proc: bool,
     system: Vec<PathBuf>,
+    /// The rules that every run has. Opening their paths would cost more than the rest.
+    common: Vec<(PathFd, BitFlags<AccessFs>)>,
     /// What each program seen so far needs besides.
     runtimes: HashMap<PathBuf, Vec<PathBuf>>,
 }
@@ -38,8 +40,18 @@ impl Access {
             .handle_access(AccessFs::from_all(ABI::V1))
             .and_then(Ruleset::create)
             .map_err(|_| "the kernel does not offer it".to_owned())?;
+        let system = readable::system(purpose, &[&hidden, home.as_slice()].concat());
+        let write = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
+        let common = system
+            .iter()
+            .map(|path| (path.as_path(), AccessFs::from_read(NEWEST)))
+            .chain([(Path::new("/dev/null"), write)])
+            .chain(private_proc.then(|| (Path::new("/proc"), look())));
         Ok(Self {
-            system: readable::system(purpose, &[&hidden, home.as_slice()].concat()),
+            common: common
+                .filter_map(|(path, rights)| Some((PathFd::new(path).ok()?, rights)))
+                .collect(),
+            system,
             hidden,
             private_proc,
             runtimes: HashMap::new(),
@@ -65,19 +77,20 @@ impl Access {
             if let Some(input) = input {
                 ruleset = ruleset.add_rule(PathBeneath::new(input, AccessFs::ReadFile))?;
             }
-            let usual = self
-                .system
+            for (opened, rights) in &self.common {
+                ruleset = ruleset.add_rule(PathBeneath::new(opened, *rights))?;
+            }
+            for path in runtime
                 .iter()
-                .chain(runtime.iter())
-                .map(PathBuf::as_path);
-            for path in usual.chain(grants.read.iter().map(Path::new)) {
+                .map(PathBuf::as_path)
+                .chain(grants.read.iter().map(Path::new))
+            {
                 allow(&mut ruleset, path, AccessFs::from_read(NEWEST))?;
             }
             for folder in &grants.list {
                 allow(&mut ruleset, Path::new(folder), AccessFs::ReadDir.into())?;
             }
-            let write = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
-            allow(&mut ruleset, Path::new("/dev/null"), write)?;
+
             let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
             for folder in grants.write.iter().chain([&order.invocation.folder]) {
                 allow(
@@ -90,11 +103,7 @@ impl Access {
         };
         Ok(Rules {
             ruleset: build().map_err(io::Error::other)?,
-            proc: Path::new(if self.private_proc {
-                "/proc"
-            } else {
-                "/proc/self"
-            }),
+            lacks_proc: !self.private_proc,
         })
     }
 }
@@ -103,23 +112,24 @@ impl Access {
 pub struct Rules {
     ruleset: RulesetCreated,
     /// Only the child can open its own `/proc/self`.
-    proc: &'static Path,
+    lacks_proc: bool,
 }
 
 impl Rules {
-    pub fn enforce(mut self) -> io::Result<()> {
-        let read = AccessFs::ReadFile | AccessFs::ReadDir;
-        allow(&mut self.ruleset, self.proc, read).map_err(io::Error::other)?;
-        match self
-            .ruleset
-            .restrict_self()
-            .map_err(io::Error::other)?
-            .ruleset
-        {
+    pub fn enforce(&self) -> io::Result<()> {
+        let mut ruleset = self.ruleset.try_clone()?;
+        if self.lacks_proc {
+            allow(&mut ruleset, Path::new("/proc/self"), look()).map_err(io::Error::other)?;
+        }
+        match ruleset.restrict_self().map_err(io::Error::other)?.ruleset {
             RulesetStatus::NotEnforced => Err(io::ErrorKind::Unsupported.into()),
             _ => Ok(()),
         }
     }
+}
+
+fn look() -> BitFlags<AccessFs> {
+    AccessFs::ReadFile | AccessFs::ReadDir
 }
 
 /// Whether Landlock keeps signals within the sandbox, as it does from Linux 6.12.

@@ -86,7 +86,7 @@ pub struct Confinement {
 }
 
 impl Confinement {
-    pub fn enforce(self) -> io::Result<()> {
+    pub fn enforce(&self) -> io::Result<()> {
         // With no new privileges, even root does not get these back on `exec`.
         let none = CapabilitySet::empty();
         set_capabilities(
@@ -97,7 +97,7 @@ impl Confinement {
                 inheritable: none,
             },
         )?;
-        self.rules.map_or(Ok(()), Rules::enforce)?;
+        self.rules.as_ref().map_or(Ok(()), Rules::enforce)?;
         self.filter.map_or(Ok(()), syscalls::install)
     }
 }
