@@ -93,7 +93,7 @@ pub fn against_answer(task: &Task, output: &mut Capture) -> io::Result<Ruling> {
     }
     let rules = task.comparison();
     let mut answer = data::open(answer, task.suite.raw)?;
-    let output = output.output()?;
+    let output = output.output();
     if let Some(whole) = &task.judging.matcher {
         let ruling = matcher::rule(whole, &mut answer, output)?;
         if ruling.message.is_some() || ruling.verdict == Verdict::Accepted {

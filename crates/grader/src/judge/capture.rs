@@ -2,28 +2,34 @@
 //! byte, which a right one mostly does to the end, nothing needs storing.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 
 use tempfile::SpooledTempFile;
 
 use crate::model::text;
 
-/// A larger output goes to a nameless temporary file.
+/// A larger rest goes to a nameless temporary file.
 const IN_MEMORY: usize = 1 << 20;
 
+/// It is written first, and read after that.
 pub struct Capture {
     answer: BufReader<File>,
+    /// The output starts with so many bytes of the answer, and goes on with `rest`.
+    same: u64,
+    rest: SpooledTempFile,
     length: u64,
-    /// All of the output, once it has left the answer.
-    stored: Option<SpooledTempFile>,
+    /// Where it is read from.
+    position: u64,
 }
 
 impl Capture {
     pub fn new(answer: File) -> Self {
         Self {
             answer: BufReader::with_capacity(64 << 10, answer),
+            same: 0,
+            rest: SpooledTempFile::new(IN_MEMORY),
             length: 0,
-            stored: None,
+            position: 0,
         }
     }
 
@@ -31,45 +37,31 @@ impl Capture {
         self.length
     }
 
-    pub fn is_identical(&mut self) -> io::Result<bool> {
-        Ok(self.stored.is_none() && self.answer.fill_buf()?.is_empty())
+    pub fn is_identical(&self) -> io::Result<bool> {
+        Ok(self.same == self.length && self.answer.get_ref().metadata()?.len() == self.length)
     }
 
     /// The whole output, from its start.
-    pub fn output(&mut self) -> io::Result<&mut SpooledTempFile> {
-        let stored = self.store()?;
-        stored.rewind()?;
-        Ok(stored)
-    }
-
-    fn store(&mut self) -> io::Result<&mut SpooledTempFile> {
-        let stored = match self.stored.take() {
-            Some(stored) => stored,
-            None => {
-                let mut stored = SpooledTempFile::new(IN_MEMORY);
-                self.answer.rewind()?;
-                io::copy(&mut self.answer.by_ref().take(self.length), &mut stored)
-                    .map_err(unstored)?;
-                stored
-            }
-        };
-        Ok(self.stored.insert(stored))
+    pub fn output(&mut self) -> &mut Self {
+        self.position = 0;
+        self
     }
 }
 
 impl Write for Capture {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut taken = 0;
-        if self.stored.is_none() {
+        if self.same == self.length {
             let expected = self.answer.fill_buf()?;
             let length = expected.len().min(bytes.len());
             if expected[..length] == bytes[..length] {
                 self.answer.consume(length);
+                self.same += length as u64;
                 taken = length;
             }
         }
         if taken == 0 {
-            taken = self.store()?.write(bytes).map_err(unstored)?;
+            taken = self.rest.write(bytes).map_err(unstored)?;
         }
         self.length += taken as u64;
         Ok(taken)
@@ -77,6 +69,41 @@ impl Write for Capture {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+impl Read for Capture {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = match self.position.checked_sub(self.same) {
+            Some(offset) => {
+                self.rest.seek(SeekFrom::Start(offset))?;
+                self.rest.read(buffer)?
+            }
+            None => {
+                let answer = self.answer.get_mut();
+                answer.seek(SeekFrom::Start(self.position))?;
+                match answer.take(self.same - self.position).read(buffer)? {
+                    0 if !buffer.is_empty() => {
+                        return Err(io::Error::other("the answer changed during the run"));
+                    }
+                    read => read,
+                }
+            }
+        };
+        self.position += read as u64;
+        Ok(read)
+    }
+}
+
+impl Seek for Capture {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(offset) => Some(offset),
+            SeekFrom::Current(step) => self.position.checked_add_signed(step),
+            SeekFrom::End(step) => self.length.checked_add_signed(step),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
     }
 }
 

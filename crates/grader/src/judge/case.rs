@@ -146,7 +146,7 @@ impl<'a, 'j> Attempt<'a, 'j> {
         } = self.last;
         let mut output = Vec::new();
         if let Some(mut capture) = capture.filter(|_| ruling.verdict.is_failure()) {
-            capture.output()?.take(SHOWN).read_to_end(&mut output)?;
+            capture.output().take(SHOWN).read_to_end(&mut output)?;
         }
         Ok(Trial {
             verdict: ruling.verdict,
@@ -180,13 +180,7 @@ impl<'a, 'j> Attempt<'a, 'j> {
                     verdict::near_limit(&Outcome { usage, ..outcome }, printed, &job.limits)
             }
             failed => {
-                let keep = |mut output: Capture| {
-                    keeper.keep(
-                        job,
-                        output.output().map_err(|cause| cause.to_string())?,
-                        printed,
-                    )
-                };
+                let keep = |mut output: Capture| keeper.keep(job, output.output(), printed);
                 let crashed = failed == Verdict::RunTime;
                 result.failure = Some(Arc::new(Failure {
                     diff: ruling.diff,
@@ -231,7 +225,7 @@ fn pass<'a>(
         // An interactor has written the file itself.
         pass.output
             .as_mut()
-            .map_or(Ok(()), |output| call.give(output.output()?))?;
+            .map_or(Ok(()), |output| call.give(output.output()))?;
         pass.ruling = call.check(&cast.checkers, &mut **runner, play.cancelled)?;
     } else if let Some(output) = &mut pass.output {
         pass.ruling = batch::against_answer(&play.task, output)?;

@@ -1,6 +1,6 @@
 //! Puts a difference into words, and says which setting would accept it, if one would.
 
-use std::io::{self, Read, Seek};
+use std::io::{self, Read, Seek, SeekFrom};
 
 use super::compare::{Difference, Kind, compare};
 use super::excerpt::{Position, Text};
@@ -45,7 +45,7 @@ pub fn explain(
         layout,
     };
     let mut message = format!("{place}: expected {expected_words}, got {got_words}");
-    if let Some(hint) = hint(answer, output, kind, rules)? {
+    if let Some(hint) = hint(answer, output, difference, rules)? {
         message += &format!("; {hint}");
     }
     Ok(Explanation { message, diff })
@@ -54,15 +54,22 @@ pub fn explain(
 fn hint(
     answer: &mut (impl Read + Seek),
     output: &mut (impl Read + Seek),
-    kind: Kind,
+    difference: Difference,
     rules: &Comparison,
 ) -> io::Result<Option<&'static str>> {
     let mut passes_under = |lenient: Comparison| -> io::Result<bool> {
-        answer.rewind()?;
-        output.rewind()?;
-        Ok(lenient != *rules && compare(&mut *answer, &mut *output, &lenient)?.is_none())
+        // Trying from the difference on mostly spares a second reading of it all.
+        let there = [difference.expected, difference.got].map(Option::unwrap_or_default);
+        for [expected, got] in [there, [0, 0]] {
+            answer.seek(SeekFrom::Start(expected))?;
+            output.seek(SeekFrom::Start(got))?;
+            if lenient == *rules || compare(&mut *answer, &mut *output, &lenient)?.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     };
-    Ok(match kind {
+    Ok(match difference.kind {
         // A package's rules are not the user's to set.
         _ if rules.foreign.is_some() => None,
         Kind::Layout { alone: true } => {

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -75,7 +75,12 @@ impl Keeper {
             let mut file = tempfile::Builder::new()
                 .suffix(ENDING)
                 .tempfile_in(&folder)?;
-            io::copy(output, file.as_file_mut())?;
+            io::copy(
+                &mut BufReader::with_capacity(256 << 10, output),
+                file.as_file_mut(),
+            )?;
+            // A rename over a file would have ext4 write the new one out to the disk.
+            let _ = fs::remove_file(&path);
             file.persist(&path)?;
             Ok(())
         };

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use super::data;
@@ -77,7 +77,11 @@ impl<'a> Call<'a> {
 
     pub fn give(&self, output: &mut dyn Read) -> io::Result<()> {
         let _ = fs::remove_file(self.output());
-        io::copy(output, &mut File::create_new(self.output())?).map(|_| ())
+        io::copy(
+            &mut BufReader::with_capacity(256 << 10, output),
+            &mut File::create_new(self.output())?,
+        )
+        .map(|_| ())
     }
 
     /// Whether the tool asks for another pass. What it wrote for that becomes the input.

@@ -109,7 +109,7 @@ pub fn output_of(
             let mut pass = batch::run(&play, None, &mut **runner)?;
             pass.output
                 .as_mut()
-                .map_or(Ok(0), |output| io::copy(output.output()?, answer))?;
+                .map_or(Ok(0), |output| io::copy(output.output(), answer))?;
             return Ok(pass.ruling);
         };
         let call = Call::new(task, &mut **other)?;

@@ -1,5 +1,6 @@
 //! Finds the first difference between an answer and an output, streaming, on bytes.
 
+mod agree;
 mod cursor;
 #[cfg(any(test, fuzzing))]
 pub mod oracle;
@@ -8,8 +9,9 @@ mod tests;
 
 use std::io::{self, Read};
 
+use self::agree::{agreed, common_prefix};
 use self::cursor::Cursor;
-use crate::model::{Comparison, Mode, is_space};
+use crate::model::{Comparison, Mode};
 
 /// A token is read in pieces of this size. One that fills a piece is never a
 /// number, and only its ASCII letters have a case.
@@ -51,7 +53,7 @@ pub fn compare(
     let mut layout = None;
     // At the top of the loop, each side is at its start or at the end of a token.
     loop {
-        pair.skip_identical()?;
+        pair.skip_agreed(layout.map_or(rules.mode, |_| Mode::Tokens))?;
         let gap_starts = pair.offsets();
         let mut gap = Gap::default();
         if rules.mode != Mode::Tokens && layout.is_none() {
@@ -127,15 +129,11 @@ impl<A: Read, O: Read> Pair<'_, A, O> {
         (self.answer.offset(), self.output.offset())
     }
 
-    /// Passes the buffered tokens that are the same byte for byte, with their gaps.
-    fn skip_identical(&mut self) -> io::Result<()> {
-        let answer = self.answer.unread()?;
-        let same = &answer[..common_prefix(answer, self.output.unread()?)];
-        let last_gap = same.iter().rposition(|&byte| is_space(byte)).unwrap_or(0);
-        if let Some(last) = same[..last_gap].iter().rposition(|&byte| !is_space(byte)) {
-            self.answer.advance(last + 1);
-            self.output.advance(last + 1);
-        }
+    /// Passes the buffered tokens that need no close look.
+    fn skip_agreed(&mut self, mode: Mode) -> io::Result<()> {
+        let (expected, got) = agreed(self.answer.unread()?, self.output.unread()?, mode);
+        self.answer.advance(expected);
+        self.output.advance(got);
         Ok(())
     }
 
@@ -182,22 +180,4 @@ impl<A: Read, O: Read> Pair<'_, A, O> {
             }
         }
     }
-}
-
-/// The number of bytes with which both start.
-#[inline]
-fn common_prefix(a: &[u8], b: &[u8]) -> usize {
-    let mut same = 0;
-    for (a, b) in a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0) {
-        let differing = u128::from_le_bytes(*a) ^ u128::from_le_bytes(*b);
-        if differing != 0 {
-            return same + differing.trailing_zeros() as usize / 8;
-        }
-        same += 16;
-    }
-    same + a[same..]
-        .iter()
-        .zip(&b[same..])
-        .take_while(|(a, b)| a == b)
-        .count()
 }

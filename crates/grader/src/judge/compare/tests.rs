@@ -22,11 +22,11 @@ fn agrees_with_the_literal_rules_however_the_bytes_arrive() {
     let mut seen = [0; 3];
     for seed in 0..20_000 {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let answer: Vec<&[u8]> = (0..rng.usize(..14))
+        let answer: Vec<&[u8]> = (0..rng.usize(..30))
             .map(|_| parts[rng.usize(..14)])
             .collect();
         let mut output = answer.clone();
-        for _ in 0..rng.usize(..3) {
+        for _ in 0..rng.usize(..4) {
             let at = rng.usize(..=output.len());
             let end = (at + rng.usize(..2)).min(output.len());
             output.splice(at..end, rng.bool().then(|| parts[rng.usize(..14)]));
@@ -42,7 +42,7 @@ fn agrees_with_the_literal_rules_however_the_bytes_arrive() {
             &answer,
             &output,
             &rules,
-            [rng.usize(1..20), rng.usize(1..20)],
+            [rng.usize(1..20), rng.usize(1..20)].map(|size| size << (seed % 3)),
         );
         seen[outcome as usize] += 1;
     }
