@@ -9,10 +9,7 @@ use crate::model::{Diagnostic, Problem, SolutionResult, Verdict};
 /// Inputs with the same bytes. Links to one file are deliberate, as is a
 /// package's use of one input in several groups.
 pub fn duplicates(problem: &Problem, warnings: &mut Vec<Diagnostic>) {
-    let cases = problem
-        .suites
-        .iter()
-        .flat_map(|suite| suite.cases.iter().map(move |case| (suite, case)));
+    let cases = problem.suite_cases();
     let mut seen_files = BTreeSet::new();
     let mut by_size: HashMap<_, Vec<_>> = HashMap::new();
     for (suite, case) in cases.filter(|(_, case)| {

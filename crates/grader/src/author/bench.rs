@@ -35,7 +35,7 @@ impl Bench<'_> {
         build::build_all(sources, &self.builder)
     }
 
-    /// Judges every solution of `problems`, whose programs must be among `programs`.
+    /// Judges every solution of `problems`, or the part that is the report's shard. Their programs must be among `programs`.
     pub fn judge<'p>(
         &self,
         problems: &'p [Problem],
@@ -44,7 +44,7 @@ impl Bench<'_> {
         fail_fast: bool,
         report: &mut Report<'p>,
     ) {
-        let plan = Plan::new(problems, programs);
+        let plan = Plan::new(problems, programs, report.shard);
         let memory = plan.largest_memory_limit();
         if let Some(ceiling) = machine::stack_ceiling()
             .filter(|&ceiling| cfg!(target_os = "linux") && ceiling < memory)

@@ -27,7 +27,7 @@ pub fn sources(problem: &Problem) -> impl Iterator<Item = (Role, &Source)> {
         .reference
         .iter()
         .map(|tool| (Role::Solution, &tool.source));
-    judge::sources(std::slice::from_ref(problem))
+    judge::sources(std::slice::from_ref(problem), None)
         .chain(reference)
         .chain(tools.map(|tool| (Role::Tool, &tool.source)))
 }

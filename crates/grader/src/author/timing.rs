@@ -120,7 +120,7 @@ fn key(trial: &Problem, bench: &Bench) -> blake3::Hash {
 
 fn slowest(trial: &Problem, bench: &Bench, known: &mut Known) -> Result<Time, Diagnostic> {
     let problems = slice::from_ref(trial);
-    let programs = bench.build(judge::sources(problems));
+    let programs = bench.build(judge::sources(problems, None));
     let mut report = Report::default();
     bench.judge(problems, &programs, &Known::default(), false, &mut report);
     known.learn(&report);

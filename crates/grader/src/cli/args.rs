@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
-use super::{add, generate, listen, scaffold, shrink, stress};
+use super::{add, generate, listen, merge, reports, scaffold, shard, shrink, stress};
 use crate::load::{FileName, JudgingSettings, Overrides, Points, Settings};
-use crate::model::{Mode, RunnerKind, SandboxMode, Size, Style, Time, Tolerance};
+use crate::model::{Mode, RunnerKind, SandboxMode, Shard, Size, Style, Time, Tolerance};
 
 const MOST_JOBS: i64 = 1024;
 const EXIT_CODES: &str = "\
@@ -53,6 +53,9 @@ pub enum Command {
         #[command(flatten)]
         flags: RunFlags,
     },
+    /// Put the JSON reports of shards together, as if of one run
+    #[command(after_help = EXIT_CODES)]
+    Merge(merge::Flags),
     /// Look for an input on which a solution fails, and make it small
     Stress(stress::Flags),
     /// Print a small input on which a solution fails as it does on a given one
@@ -149,9 +152,9 @@ pub struct RunFlags {
     /// Do not exit with 2 for what cannot be checked here, such as a language that is not installed
     #[arg(long)]
     pub allow_unchecked: bool,
-    /// Write a JSON report to PATH; with `-`, it is alone on stdout
-    #[arg(long, value_name = "PATH")]
-    pub json: Option<PathBuf>,
+    /// Grade only part I of N, such as 1/3; `auto` reads them from a Slurm job array or GitLab's `parallel`
+    #[arg(long, value_name = "I/N", value_parser = shard::parse, conflicts_with = "watch")]
+    pub shard: Option<Shard>,
     /// Reuse results whose program, input, answer, checker, limits and grader are all unchanged
     #[arg(long)]
     pub cached: bool,
@@ -160,6 +163,8 @@ pub struct RunFlags {
     pub watch: bool,
     #[command(flatten)]
     pub work: WorkFlags,
+    #[command(flatten)]
+    pub reports: reports::Flags,
 }
 
 // For every command that builds and runs programs.

@@ -9,8 +9,10 @@ use tempfile::NamedTempFile;
 use super::Context;
 use crate::load;
 use crate::model::{Diagnostic, text};
-use crate::report::{Console, json};
+use crate::report::Console;
+use crate::report::export::json;
 
+#[derive(PartialEq)]
 pub enum Destination {
     Stdout,
     File(PathBuf),
@@ -40,52 +42,92 @@ impl Destination {
             Ok(found) if !found.is_file() => return Ok(Self::Stream(full)),
             _ => {}
         }
-        // A symlink is written through, not replaced.
-        let in_real_folder = full
-            .parent()
-            .zip(full.file_name())
-            .and_then(|(folder, name)| Some(folder.canonicalize().ok()?.join(name)));
-        let real = full
-            .canonicalize()
-            .ok()
-            .or(in_real_folder)
-            .unwrap_or_else(|| full.clone());
-        let is_within = |own: PathBuf| {
-            full.starts_with(&own) || own.canonicalize().is_ok_and(|own| real.starts_with(own))
-        };
-        if let Ok(root) = &context.root
-            && [load::CONFIG, load::TESTDATA, load::PROBLEMS]
-                .iter()
-                .any(|own| is_within(root.join(own)))
-        {
-            let error = Diagnostic::new(format!("`{flag}` would write over the project's data"));
-            return Err(error
-                .path(real)
-                .help("choose a path outside testdata/ and problems/, such as report.json"));
-        }
+        let real = outside_data(context, flag, &full)?;
         if real.exists() && load::is_work(&real) && !is_report(&real) {
             let error = Diagnostic::new(format!("`{flag}` would write over a source or a case"));
-            return Err(error.path(real).help(format!(
-                "give `{flag}` a path of its own, such as report.json"
-            )));
+            return Err(error
+                .path(real)
+                .help(format!("give `{flag}` a path of its own")));
         }
         draft(&real).map_err(|cause| unwritable(&real, &cause))?;
-        // If this run is killed, an earlier run's `passed` must not stand for it.
-        let _ = fs::remove_file(&real);
         Ok(Self::File(real))
     }
 
-    pub fn write(&self, text: &str, console: &Console) -> Result<(), Diagnostic> {
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        self == other && !matches!(self, Self::Stream(_))
+    }
+
+    /// If this run is killed, an earlier run's report must not stand for it.
+    pub fn clear(&self) {
+        if let Self::File(path) = self {
+            let _ = fs::remove_file(path);
+        }
+    }
+
+    pub fn write(&self, text: io::Result<String>, console: &Console) -> Result<(), Diagnostic> {
+        let text = text.map_err(|cause| {
+            Diagnostic::new(format!("cannot make the report: {}", text::reason(&cause)))
+        })?;
         let (path, written) = match self {
-            Self::Stdout => return console.print(text),
+            Self::Stdout => return console.print_data(text.as_bytes()),
             Self::Stream(path) => (
                 path,
                 File::create(path).and_then(|mut file| file.write_all(text.as_bytes())),
             ),
-            Self::File(path) => (path, replace(path, text)),
+            Self::File(path) => (path, replace(path, &text)),
         };
         written.map_err(|cause| unwritable(path, &cause))
     }
+}
+
+/// A folder for several reports. It is made if need be, and its other files stay.
+pub struct Folder(PathBuf);
+
+impl Folder {
+    pub fn new(context: &Context, flag: &str, path: &Path) -> Result<Self, Diagnostic> {
+        let real = outside_data(context, flag, &context.here.join(path))?;
+        let made = match path == Path::new("-") {
+            true => Err(io::Error::other("stdout is no folder")),
+            false => fs::create_dir_all(&real).and_then(|()| draft(&real.join("page"))),
+        };
+        made.map_err(|cause| {
+            unwritable(&real, &cause).help(format!("give `{flag}` a folder that can be written"))
+        })?;
+        Ok(Self(real))
+    }
+
+    pub fn write(&self, name: &str, text: io::Result<String>) -> Result<(), Diagnostic> {
+        let path = self.0.join(name);
+        text.and_then(|text| replace(&path, &text))
+            .map_err(|cause| unwritable(&path, &cause))
+    }
+}
+
+/// The real path of `full`, so that a symlink is written through and not replaced.
+fn outside_data(context: &Context, flag: &str, full: &Path) -> Result<PathBuf, Diagnostic> {
+    let in_real_folder = full
+        .parent()
+        .zip(full.file_name())
+        .and_then(|(folder, name)| Some(folder.canonicalize().ok()?.join(name)));
+    let real = full
+        .canonicalize()
+        .ok()
+        .or(in_real_folder)
+        .unwrap_or_else(|| full.to_owned());
+    let is_within = |own: PathBuf| {
+        full.starts_with(&own) || own.canonicalize().is_ok_and(|own| real.starts_with(own))
+    };
+    if let Ok(root) = &context.root
+        && [load::CONFIG, load::TESTDATA, load::PROBLEMS]
+            .iter()
+            .any(|own| is_within(root.join(own)))
+    {
+        let error = Diagnostic::new(format!("`{flag}` would write over the project's data"));
+        return Err(error
+            .path(real)
+            .help("choose a path outside testdata/ and problems/"));
+    }
+    Ok(real)
 }
 
 fn is_report(path: &Path) -> bool {

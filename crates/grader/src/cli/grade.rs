@@ -5,15 +5,15 @@ use std::mem::take;
 use super::Context;
 use super::args::{RunFlags, VerifyFlags};
 use super::bench::{catch_signals, with_bench};
-use super::destination::Destination;
+use super::reports::Reports;
 use super::watch::{self, Session};
 use crate::author::{self, Bench};
 use crate::build::Role;
 use crate::exec::interrupt;
-use crate::judge::{self, Store};
+use crate::judge::{self, Reuse, Store};
 use crate::load::Project;
-use crate::model::{Diagnostic, Report, Status};
-use crate::report::{self, Progress, Rerun};
+use crate::model::{Diagnostic, Fingerprint, Problem, Report, Status};
+use crate::report::{Progress, Rerun};
 
 pub struct Grading<'a> {
     pub context: &'a Context<'a>,
@@ -31,31 +31,57 @@ impl Grading<'_> {
         if flags.watch && session.is_none() {
             return watch::watch(context, flags);
         }
-        let json = flags
-            .json
-            .as_ref()
-            .map(|path| Destination::new(context, "--json", path))
-            .transpose()?;
+        self.check_flags()?;
+        let reports = Reports::open(context, &flags.reports)?;
         let mut project = load();
         session
             .iter()
             .for_each(|session| session.note_project(context, &project));
         if !project.problems.is_empty() {
-            let graded = with_bench(
-                context,
-                &flags.work,
-                &mut project,
-                |project, bench, progress| {
-                    self.grade(project, bench, progress, session.as_ref(), json.as_ref())
-                },
-            );
+            let graded = reports.suit(&project.problems).and_then(|()| {
+                with_bench(
+                    context,
+                    &flags.work,
+                    &mut project,
+                    |project, bench, progress| {
+                        self.grade(project, bench, progress, session.as_ref(), &reports)
+                    },
+                )
+            });
             match graded {
                 Ok(status) => return Ok(status),
                 Err(error) => project.errors.push(error),
             }
         }
         catch_signals()?;
-        Ok(self.publish(self.report(&mut project), json.as_ref()))
+        Ok(self.publish(self.report(&mut project), &[], &reports))
+    }
+
+    fn check_flags(&self) -> Result<(), Diagnostic> {
+        let RunFlags {
+            shard,
+            fail_fast,
+            reports,
+            ..
+        } = self.flags;
+        let (flag, other, help) = match (reports.needs_scores(), shard, self.verify) {
+            (_, Some(_), Some(_)) => (
+                "--shard",
+                "verify",
+                "give each machine its own problems to verify",
+            ),
+            (Some(flag), _, Some(_)) => {
+                (flag, "verify", "it is for `grader run` and `grader test`")
+            }
+            (Some(flag), Some(_), _) => (
+                flag,
+                "--shard",
+                "a shard has only a part of each score; give it to `grader merge`",
+            ),
+            (Some(flag), ..) if *fail_fast => (flag, "--fail-fast", "a score takes every case"),
+            _ => return Ok(()),
+        };
+        Err(Diagnostic::new(format!("`{flag}` does not go with `{other}`")).help(help))
     }
 
     fn grade(
@@ -64,36 +90,36 @@ impl Grading<'_> {
         bench: &Bench,
         progress: &Progress,
         session: Option<&Session>,
-        json: Option<&Destination>,
+        reports: &Reports,
     ) -> Status {
         let (flags, conditions) = (self.flags, bench.launcher.conditions());
         if self.verify.is_some() {
             author::drop_unbuildable(project, bench);
         }
         let mut known = author::complete(project, bench, self.verify.is_some());
-        let lasting = || {
-            flags
-                .cached
-                .then(|| {
-                    self.context
-                        .cache
-                        .shared_folder(&blake3::hash(b"results"))
-                        .ok()
-                })
-                .flatten()
-        };
-        let folder = session
-            .map(|session| session.folder.clone())
-            .or_else(lasting);
-        known.store = folder.map(|folder| Store::new(folder, conditions, session.is_some()));
-
         let problems = take(&mut project.problems);
+        // A class is kept even unasked, so that `--cached` can go on after an interrupt.
+        let is_class =
+            self.verify.is_none() && problems.iter().any(|problem| problem.solutions.len() > 1);
+        let lasting = || {
+            self.context
+                .cache
+                .shared_folder(&blake3::hash(b"results"))
+                .ok()
+        };
+        let place = match session {
+            Some(session) => Some((session.folder.clone(), Reuse::Session)),
+            None if flags.cached => lasting().zip(Some(Reuse::Settled)),
+            None => is_class.then(lasting).flatten().zip(Some(Reuse::Never)),
+        };
+        known.store = place.map(|(folder, reuse)| Store::new(folder, conditions, reuse));
+
         let validators = problems
             .iter()
             .flat_map(|problem| &problem.jury.validators)
             .filter(|_| self.verify.is_some());
         let programs = bench.build(
-            judge::sources(&problems)
+            judge::sources(&problems, flags.shard)
                 .chain(validators.map(|validator| (Role::Tool, &validator.tool.source))),
         );
         session.iter().for_each(|session| {
@@ -105,6 +131,7 @@ impl Grading<'_> {
         });
         let mut report = Report {
             conditions: Some(conditions.clone()),
+            fingerprint: flags.shard.map(|_| self.fingerprint(&problems, bench)),
             ..self.report(project)
         };
         match self.verify {
@@ -123,7 +150,30 @@ impl Grading<'_> {
             .store
             .iter()
             .for_each(|store| store.note_failures(&report));
-        self.publish(report, json)
+        if flags.reports.shows_inputs() || flags.shard.is_some_and(|shard| shard.index == 1) {
+            report.inputs = judge::inputs(
+                &problems,
+                flags.reports.show_hidden || self.verify.is_some(),
+            );
+        }
+        self.publish(report, &problems, reports)
+    }
+
+    fn fingerprint(&self, problems: &[Problem], bench: &Bench) -> Fingerprint {
+        let (work, options) = (&self.flags.work, &bench.builder.options);
+        let common = (
+            work.runner.kind(),
+            work.runner.sandbox(),
+            work.sanitize,
+            &work.allow_read,
+            options.languages,
+        );
+        // Each machine may have the project in a place of its own.
+        let base = format!("{:?}", self.context.base());
+        judge::fingerprint(
+            problems,
+            &format!("{common:?}").replace(base.trim_matches('"'), ""),
+        )
     }
 
     /// A report with what loading found.
@@ -134,30 +184,22 @@ impl Grading<'_> {
             unchecked: take(&mut project.unchecked),
             notes: take(&mut project.notes),
             skipped: take(&mut project.skipped),
+            shard: self.flags.shard,
             allow_unchecked: self.flags.allow_unchecked,
             deny_warnings: self.verify.is_some_and(|verify| verify.deny_warnings),
             ..Report::default()
         }
     }
 
-    fn publish(&self, mut report: Report, json: Option<&Destination>) -> Status {
-        let console = self.context.console;
-        report.interrupt = interrupt::received();
-        if !matches!(json, Some(Destination::Stdout)) {
-            let printed = console.print(&report::results(&report, console, &self.rerun));
-            report.errors.extend(printed.err());
-        }
-        if let Some(destination) = json {
-            let root = self.context.root.as_ref().unwrap_or(&self.context.here);
-            let rendered = report::json::render(&report, root)
-                .map_err(|cause| Diagnostic::new(cause.to_string()));
-            report.errors.extend(
-                rendered
-                    .and_then(|text| destination.write(&text, console))
-                    .err(),
-            );
-        }
-        console.complain_of(&report);
-        report.status()
+    fn publish(&self, report: Report, problems: &[Problem], reports: &Reports) -> Status {
+        let interrupt = interrupt::received();
+        reports.publish(
+            Report {
+                interrupt,
+                ..report
+            },
+            problems,
+            Some(&self.rerun),
+        )
     }
 }

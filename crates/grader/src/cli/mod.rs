@@ -10,9 +10,12 @@ mod generate;
 mod grade;
 mod list;
 mod listen;
+mod merge;
+mod reports;
 mod rerun;
 mod run;
 mod scaffold;
+mod shard;
 mod shrink;
 mod stress;
 mod test;
@@ -41,6 +44,7 @@ pub fn main() -> Status {
         Command::Test { test, flags } => test::test(&context, &test, &flags),
         Command::List { filters, settings } => list::list(&context, &filters.filters, &settings),
         Command::Verify { verify, flags } => verify::verify(&context, &verify, &flags),
+        Command::Merge(flags) => merge::merge(&context, &flags),
         Command::Stress(flags) => stress::stress(&context, &flags),
         Command::Shrink(flags) => shrink::shrink(&context, &flags),
         Command::Gen(flags) => generate::generate(&context, &flags),
@@ -118,6 +122,11 @@ impl<'a> Context<'a> {
             .path(whole)
             .help("give it the path of a file or a folder")),
         }
+    }
+
+    /// Where the paths in reports start.
+    fn base(&self) -> &Path {
+        self.root.as_ref().unwrap_or(&self.here)
     }
 
     fn overrides(&self, flags: &SettingFlags) -> Result<Overrides, Diagnostic> {

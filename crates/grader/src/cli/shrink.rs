@@ -103,7 +103,7 @@ pub fn shrink(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
             let before = found.tokens();
             let small = duel.shrink(found, flags.time_budget)?;
             progress.clear();
-            console.print(&small.input)?;
+            console.print_data(&small.input)?;
             let (trial, tokens) = (&small.trial, text::count(small.tokens(), "token"));
             console.say(&format!(
                 "From {before} to {tokens}. It still gets {}: {}",

@@ -66,7 +66,7 @@ fn entrants(context: &Context, test: &TestFlags) -> Result<Vec<Entrant>, Diagnos
         let name = Some(text::name(plain.as_os_str())).filter(|name| !name.is_empty());
         entrants.push(Entrant {
             name: name.unwrap_or(".".to_owned()),
-            given: Given::Path(whole.components().collect()),
+            given: Given::at(whole.components().collect(), &context.cache),
         });
     }
     for line in &test.command {

@@ -146,10 +146,13 @@ pub fn watch(context: &Context, flags: &RunFlags) -> Result<Status, Diagnostic> 
     let failed =
         |cause: io::Error| Diagnostic::new(format!("cannot watch: {}", text::reason(&cause)));
     let session = Scratch::new().map_err(failed)?;
-    let report = flags.json.as_ref().map(|path| context.here.join(path));
+    let reports = flags
+        .reports
+        .paths()
+        .map(|(_, path)| context.here.join(path));
     let mut files = Files {
         list: session.path().join(PATHS),
-        report,
+        reports: reports.collect(),
         watched: BTreeSet::new(),
         stamps: BTreeMap::new(),
     };
@@ -208,7 +211,7 @@ fn end(child: Option<Child>) {
 
 struct Files {
     list: PathBuf,
-    report: Option<PathBuf>,
+    reports: Vec<PathBuf>,
     watched: BTreeSet<Watched>,
     stamps: BTreeMap<PathBuf, String>,
 }
@@ -260,8 +263,9 @@ impl Files {
             let files = entries
                 .filter(|entry| entry.file_type().is_file())
                 .map(walkdir::DirEntry::into_path);
-            let files =
-                files.filter(|file| watched.takes(file) && Some(file) != self.report.as_ref());
+            let files = files.filter(|file| {
+                watched.takes(file) && !self.reports.iter().any(|report| file.starts_with(report))
+            });
             stamps.extend(files.map(|file| (file.clone(), stamp(&file))));
         }
         stamps

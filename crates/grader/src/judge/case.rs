@@ -123,6 +123,10 @@ impl<'a, 'j> Attempt<'a, 'j> {
         }
     }
 
+    pub fn has_failed(&self) -> bool {
+        self.last.ruling.verdict.is_failure()
+    }
+
     /// Whether this is a TLE that should not count yet.
     pub fn is_doubtful(&self, crowded: bool) -> bool {
         let Pass {
@@ -157,7 +161,8 @@ impl<'a, 'j> Attempt<'a, 'j> {
         })
     }
 
-    pub fn result(self, keeper: &Keeper) -> CaseResult<'a> {
+    /// With no `keeper`, a failure has no evidence.
+    pub fn result(self, keeper: Option<&Keeper>) -> CaseResult<'a> {
         let Self { job, last, usage } = self;
         let Pass {
             outcome,
@@ -180,6 +185,7 @@ impl<'a, 'j> Attempt<'a, 'j> {
                     verdict::near_limit(&Outcome { usage, ..outcome }, printed, &job.limits)
             }
             failed => {
+                let Some(keeper) = keeper else { return result };
                 let keep = |mut output: Capture| keeper.keep(job, output.output(), printed);
                 let crashed = failed == Verdict::RunTime;
                 result.failure = Some(Arc::new(Failure {

@@ -1,31 +1,71 @@
 //! Gathers what explains a failed case. The verdict stands even if some cannot be had.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Read};
+use std::path::PathBuf;
 
 use super::data;
 use super::task::Task;
-use crate::model::{Input, Program, Size, SourceLine, encoding, text};
+use crate::model::{Case, Input, Problem, Program, Size, SourceLine, Suite, encoding, text};
 
 /// An input up to this size is kept with a failure.
 const SHORT_INPUT: u64 = 600;
+const LONGEST_START: u64 = 1 << 10;
+const ALL_STARTS: u64 = 1 << 20;
+const EXPLAINED_FAILURES: usize = 4000;
 const KEPT_STDERR: usize = 2 << 10;
 const KEPT_SOURCE: usize = 300;
 
 pub fn input(task: &Task) -> io::Result<Input> {
-    let mut file = data::open_raw(&task.case.input)?;
-    let size = Size(file.metadata()?.len());
-    let mut text = None;
-    if size.0 <= SHORT_INPUT {
-        let mut bytes = Vec::new();
-        file.by_ref().take(SHORT_INPUT).read_to_end(&mut bytes)?;
-        text = Some(if task.suite.raw {
-            bytes
+    let input = start_of(task.suite, task.case, SHORT_INPUT)?;
+    Ok(Input {
+        start: if input.is_whole {
+            input.start
         } else {
-            encoding::clean(&bytes)
-        });
+            Vec::new()
+        },
+        ..input
+    })
+}
+
+fn start_of(suite: &Suite, case: &Case, most: u64) -> io::Result<Input> {
+    let file = data::open_raw(&case.input)?;
+    let (size, mut start) = (Size(file.metadata()?.len()), Vec::new());
+    file.take(most).read_to_end(&mut start)?;
+    if !suite.raw {
+        start = encoding::clean(&start);
     }
-    Ok(Input { size, text })
+    Ok(Input {
+        size,
+        start,
+        is_whole: size.0 <= most,
+    })
+}
+
+/// The size and the start of each input; of a hidden one, unless `shows_hidden`, only the size.
+pub fn inputs(problems: &[Problem], shows_hidden: bool) -> HashMap<PathBuf, Input> {
+    let mut cases: Vec<_> = problems.iter().flat_map(Problem::suite_cases).collect();
+    let most = (ALL_STARTS / cases.len().max(1) as u64).min(LONGEST_START);
+    // A file may be in two suites, and then the later entry stands.
+    cases.sort_by_key(|(suite, _)| !suite.hidden);
+    let entry = |(suite, case): (&Suite, &Case)| {
+        let most = if suite.hidden && !shows_hidden {
+            0
+        } else {
+            most
+        };
+        Some((case.input.clone(), start_of(suite, case, most).ok()?))
+    };
+    cases.into_iter().filter_map(entry).collect()
+}
+
+/// How many of a suite's failures keep their evidence, for each solution.
+pub fn most_per_suite(problems: &[Problem]) -> usize {
+    let cells = problems
+        .iter()
+        .map(|problem| problem.solutions.len() * problem.suites.len());
+    (EXPLAINED_FAILURES / cells.sum::<usize>().max(1)).max(3)
 }
 
 /// A sanitizer's report ends in a map of memory, which explains nothing.

@@ -23,10 +23,8 @@ const CODES: [(&str, Verdict); 7] = [
 
 type Grade = (Verdict, f64);
 
-pub struct Grader<'a> {
-    pub program: Option<&'a Program>,
-    pub runner: &'a mut dyn Runner,
-}
+/// The problem's own program, if it has one, with the means to run it.
+pub struct Grader<'a>(pub Option<(&'a Program, &'a mut dyn Runner)>);
 
 struct Walk<'a> {
     grader: Grader<'a>,
@@ -45,10 +43,10 @@ impl Grader<'_> {
                 .iter()
                 .map(|case| ((&*suite.suite.name, &*case.case.name), case))
         });
-        let grader = Grader {
-            program: self.program,
-            runner: &mut *self.runner,
-        };
+        let grader = Grader(
+            self.0
+                .map(|(program, runner)| (program, runner as &mut dyn Runner)),
+        );
         let mut walk = Walk {
             grader,
             cases: cases.collect(),
@@ -64,16 +62,7 @@ impl Grader<'_> {
             result.verdict = verdict;
         }
         grades.score = if grading.scored { score } else { 0.0 };
-        let groups = grading.root.by_suite();
-        for suite in &mut result.suites {
-            let grade = groups
-                .get(&*suite.suite.name)
-                .and_then(|group| grades.groups.get(&group.name));
-            suite.score = grade
-                .filter(|_| grading.scored)
-                .map_or(0.0, |(_, score)| *score);
-        }
-        result.grades = Some(grades);
+        set_grades(grading, grades, result);
         whole.map(|_| ()).map_err(|why| {
             Diagnostic::new(format!(
                 "cannot grade {} on {}: {why}",
@@ -81,6 +70,20 @@ impl Grader<'_> {
             ))
         })
     }
+}
+
+/// Gives `result` its grades, and each of its suites the score of its group.
+pub fn set_grades(grading: &Grading, grades: Grades, result: &mut SolutionResult) {
+    let groups = grading.root.by_suite();
+    for suite in &mut result.suites {
+        let grade = groups
+            .get(&*suite.suite.name)
+            .and_then(|group| grades.groups.get(&group.name));
+        suite.score = grade
+            .filter(|_| grading.scored)
+            .map_or(0.0, |(_, score)| *score);
+    }
+    result.grades = Some(grades);
 }
 
 impl Walk<'_> {
@@ -188,7 +191,7 @@ fn by_rules(group: &Group, members: &[Grade]) -> Grade {
     }..];
     let verdicts = || members.iter().map(|(verdict, _)| *verdict);
     let first_failure = Verdict::of_parts(verdicts());
-    let verdict = match group.verdict {
+    let verdict = match &group.verdict {
         _ if group.any_accepted && verdicts().any(|verdict| verdict == Verdict::Accepted) => {
             Verdict::Accepted
         }
@@ -215,8 +218,9 @@ fn by_rules(group: &Group, members: &[Grade]) -> Grade {
 impl Grader<'_> {
     /// The problem's own program reads a grade on each line, and prints one.
     fn ask(&mut self, arguments: &[String], members: &[Grade]) -> Result<Grade, String> {
-        let program = self
-            .program
+        let (program, runner) = self
+            .0
+            .as_mut()
             .ok_or("a group wants a grader, and there is none")?;
         let mut printed = Head::new(4096);
         let mut run = || -> io::Result<_> {
@@ -229,8 +233,8 @@ impl Grader<'_> {
                 writeln!(grades, "{code} {score:?}")?;
             }
             grades.rewind()?;
-            let folder = self.runner.folder()?;
-            self.runner.run(Run {
+            let folder = runner.folder()?;
+            runner.run(Run {
                 arguments: arguments.iter().map(Into::into).collect(),
                 stdin: Some(grades),
                 patient: true,

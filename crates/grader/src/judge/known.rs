@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::Store;
 use super::plan::Job;
-use super::store::Record;
-use crate::model::{CaseResult, Report, Verdict};
+
+use crate::model::{CaseResult, Record, Report, Verdict};
 
 #[derive(Default)]
 pub struct Known {
@@ -28,8 +28,7 @@ impl Known {
                     result.solution.name.clone(),
                     id,
                 );
-                self.accepted
-                    .extend(Record::of(case).map(|record| (key, record)));
+                self.accepted.insert(key, Record::of(case));
             }
         }
     }
@@ -58,11 +57,17 @@ impl Known {
             .then(|| self.accepted.get(&key()))
             .flatten();
         match (
-            earlier
-                .filter(|run| run.usage.cpu <= Some(limits.cpu) && run.usage.wall <= limits.wall),
+            earlier.filter(|run| {
+                run.usage
+                    .is_some_and(|used| used.cpu <= Some(limits.cpu) && used.wall <= limits.wall)
+            }),
             &self.store,
         ) {
-            (Some(record), _) => record.result(task.case),
+            (Some(record), _) => CaseResult {
+                near_limit: None,
+                rerun: false,
+                ..record.result(task.case)
+            },
             (None, Some(store)) => store.or_else(job, run),
             (None, None) => run(),
         }

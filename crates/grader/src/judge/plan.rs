@@ -1,16 +1,17 @@
 //! Lists the jobs, solution by case, and puts their results back together.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
+use std::ptr;
 
-use super::case::UNREAD_RESULT;
 use super::grading::Grader;
+use super::portion::{Portion, portions};
 use super::task::Task;
-use super::{Runners, score};
+use super::{Runners, conclude, evidence};
 use crate::build::{BuildError, Programs, Role};
 use crate::model::{
-    CaseResult, Diagnostic, Extras, Judging, Limits, Problem, Program, Report, Size, Solution,
-    SolutionResult, Source, Suite, SuiteResult, Tool, Verdict,
+    Case, CaseResult, Diagnostic, Extras, Judging, Limits, Problem, Program, Report, Shard, Size,
+    Solution, Source, Suite, Tool, Verdict,
 };
 
 pub struct Job<'a> {
@@ -38,7 +39,9 @@ pub struct Cast<'a> {
 }
 
 pub struct Plan<'a> {
-    entries: Vec<(&'a Problem, &'a Solution, Result<Cast<'a>, BuildError>)>,
+    entries: Vec<(Portion<'a>, Result<Cast<'a>, BuildError>)>,
+    /// So many failures of a suite keep their evidence.
+    pub(super) explained: usize,
     /// In the order of the report.
     pub(super) jobs: Vec<Job<'a>>,
     /// How many jobs come before the first solution that failed to build.
@@ -46,56 +49,58 @@ pub struct Plan<'a> {
 }
 
 /// All that must be built before `problems` can be planned.
-pub fn sources(problems: &[Problem]) -> impl Iterator<Item = (Role, &Source)> {
-    problems.iter().flat_map(|problem| {
-        let solutions = problem
-            .solutions
-            .iter()
-            .map(|solution| (Role::Solution, &solution.source));
-        solutions.chain(
-            problem
-                .judging
-                .tools()
-                .map(|tool| (Role::Tool, &tool.source)),
-        )
-    })
+pub fn sources(
+    problems: &[Problem],
+    shard: Option<Shard>,
+) -> impl Iterator<Item = (Role, &Source)> {
+    let portions = portions(problems, shard);
+    let is_graded = |problem: &&Problem| {
+        shard.is_none() || portions.iter().any(|own| ptr::eq(own.problem, *problem))
+    };
+    let tools = problems
+        .iter()
+        .filter(is_graded)
+        .flat_map(|problem| problem.judging.tools());
+    let tools: Vec<_> = tools.map(|tool| (Role::Tool, &tool.source)).collect();
+    portions
+        .into_iter()
+        .map(|portion| (Role::Solution, &portion.solution.source))
+        .chain(tools)
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(problems: &'a [Problem], programs: &'a Programs) -> Self {
+    pub fn new(problems: &'a [Problem], programs: &'a Programs, shard: Option<Shard>) -> Self {
         let mut plan = Self {
             entries: Vec::new(),
+            explained: evidence::most_per_suite(problems),
             jobs: Vec::new(),
             first_unbuilt: None,
         };
-        for problem in problems {
-            let twins = twins(problem);
-            for solution in &problem.solutions {
-                let cast = Cast::new(&solution.source, &problem.judging, programs);
-                match &cast {
-                    Ok(cast) => plan.add(problem, solution, cast, &twins),
-                    Err(_) => _ = plan.first_unbuilt.get_or_insert(plan.jobs.len()),
-                }
-                plan.entries.push((problem, solution, cast));
+        for portion in portions(problems, shard) {
+            let cast = Cast::new(&portion.solution.source, &portion.problem.judging, programs);
+            match &cast {
+                Ok(cast) => plan.add(&portion, cast),
+                Err(_) => _ = plan.first_unbuilt.get_or_insert(plan.jobs.len()),
             }
+            plan.entries.push((portion, cast));
         }
         plan
     }
 
-    fn add(
-        &mut self,
-        problem: &'a Problem,
-        solution: &'a Solution,
-        cast: &Cast<'a>,
-        twins: &[usize],
-    ) {
+    fn add(&mut self, portion: &Portion<'a>, cast: &Cast<'a>) {
+        let (
+            &Portion {
+                problem, solution, ..
+            },
+            twins,
+        ) = (portion, twins(portion));
         let first = self.jobs.len();
         let label = solution.label.as_ref();
         let is_timed =
             label.is_some_and(|label| !label.fast_on.is_empty() || !label.slow_on.is_empty());
-        for suite in &problem.suites {
+        for &(suite, ref cases) in &portion.suites {
             let streak = (suite.stops && label.is_some()).then_some(self.jobs.len());
-            for case in &suite.cases {
+            for case in cases {
                 self.jobs.push(Job {
                     problem,
                     solution,
@@ -131,79 +136,51 @@ impl<'a> Plan<'a> {
     ) {
         let mut judged = judged.into_iter();
         let first_result = report.results.len();
-        for (problem, solution, cast) in self.entries {
-            let (failed_build, message) = match &cast {
-                Ok(_) | Err(BuildError::Interrupted) => (None, None),
-                Err(BuildError::Compile(log)) => (Some(Verdict::Compile), Some(log.clone())),
+        for (
+            Portion {
+                problem,
+                solution,
+                suites,
+            },
+            cast,
+        ) in self.entries
+        {
+            let failed_build = match &cast {
+                Ok(_) | Err(BuildError::Interrupted) => None,
+                Err(BuildError::Compile(log)) => Some((Verdict::Compile, log.clone())),
                 Err(BuildError::Tool { error, log }) => {
                     if !report.errors.contains(error) {
                         report.errors.push(error.clone());
                     }
-                    (
-                        Some(Verdict::Judge),
-                        Some(log.as_ref().unwrap_or(&error.message).clone()),
-                    )
+                    Some((
+                        Verdict::Judge,
+                        log.as_ref().unwrap_or(&error.message).clone(),
+                    ))
                 }
             };
             let cast = cast.ok();
-            let mut suite_result = |suite: &'a Suite| {
+            let of_suite = |(suite, cases): (&'a Suite, Vec<&'a Case>)| {
                 let result = |case| {
                     let judged = cast.as_ref().and_then(|_| judged.next());
                     judged.unwrap_or_else(|| CaseResult::bare(case, Verdict::Skipped, None))
                 };
-                let cases: Vec<CaseResult> = suite.cases.iter().map(result).collect();
-                let verdicts = cases.iter().map(|case| case.verdict);
-                SuiteResult {
-                    suite,
-                    limits: limits_for(solution, cast.as_ref().map(|cast| cast.solution), suite),
-                    verdict: failed_build.unwrap_or_else(|| Verdict::of_parts(verdicts)),
-                    score: 0.0,
-                    unmet: None,
-                    cases,
-                }
+                let limits = limits_for(solution, cast.as_ref().map(|cast| cast.solution), suite);
+                (suite, limits, cases.into_iter().map(result).collect())
             };
-            let mut suites: Vec<SuiteResult> =
-                problem.suites.iter().map(&mut suite_result).collect();
-            score::award(&mut suites);
-            let verdict = Verdict::of_parts(suites.iter().map(|suite| suite.verdict));
-            let mut result = SolutionResult {
-                problem,
-                solution,
-                verdict,
-                message,
-                suites,
-                grades: None,
-                surprises: None,
-            };
-            if let (Some(grading), Some(cast)) = (&problem.grading, &cast) {
-                let grader = Grader {
-                    program: cast.grader,
-                    runner: runners.first(),
-                };
+            let suites = suites.into_iter().map(of_suite).collect();
+            let mut result =
+                conclude::solution(problem, solution, failed_build, suites, self.explained);
+            // The grade of a solution that shards share is for `merge` to find.
+            let is_whole = result.cases().count() == problem.cases().count();
+            if let (Some(grading), Some(cast), true) = (&problem.grading, &cast, is_whole) {
+                let grader = Grader(cast.grader.zip(Some(runners.first())));
                 report
                     .errors
                     .extend(grader.grade(grading, &mut result).err());
             }
             report.results.push(result);
         }
-
-        if report
-            .cases()
-            .any(|case| case.message.as_deref() == Some(UNREAD_RESULT))
-        {
-            report.warnings.push(Diagnostic::new(UNREAD_RESULT).help("the interactor's word alone was taken; if it leaves the decision to a checker, add that"));
-        }
-        // A judge error is also an error of the run, once for each cause.
-        let mut causes = BTreeSet::new();
-        let errors: Vec<Diagnostic> = report.results[first_result..]
-            .iter()
-            .flat_map(SolutionResult::cases)
-            .filter(|result| result.verdict == Verdict::Judge)
-            .filter_map(|result| Some((result.message.as_ref()?, &result.case.input)))
-            .filter(|(message, _)| causes.insert(*message))
-            .map(|(message, input)| Diagnostic::new(message).path(input))
-            .collect();
-        report.errors.extend(errors);
+        conclude::run(report, first_result);
     }
 }
 
@@ -222,11 +199,9 @@ fn limits_for(solution: &Solution, program: Option<&Program>, suite: &Suite) -> 
 
 /// For each case in order, the position of the first with the same files and rules.
 /// Packages put one case in several groups by links.
-fn twins(problem: &Problem) -> Vec<usize> {
-    let cases = problem
-        .suites
-        .iter()
-        .flat_map(|suite| suite.cases.iter().map(move |case| (suite, case)));
+fn twins(portion: &Portion) -> Vec<usize> {
+    let suites = portion.suites.iter();
+    let cases = suites.flat_map(|(suite, cases)| cases.iter().map(move |case| (suite, case)));
     let mut firsts: HashMap<&Path, _> = HashMap::new();
     let twins = cases.enumerate().map(|(position, (suite, case))| {
         let Extras {

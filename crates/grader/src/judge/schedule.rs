@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{OnceLock, PoisonError, RwLock};
-use std::{io, thread};
+use std::{io, ptr, thread};
 
 use super::case::{Attempt, Runners};
 use super::plan::Job;
@@ -37,6 +37,12 @@ pub fn run<'a>(plan: Plan<'a>, launcher: &Launcher, options: &Options, report: &
         jobs,
         options,
         crowded: workers > 1,
+        // Twins share their evidence, and any of them may be the first failure of its suite.
+        explained: jobs
+            .iter()
+            .enumerate()
+            .all(|(index, job)| job.twin == index)
+            .then_some(plan.explained),
         next: AtomicUsize::new(0),
         end: AtomicUsize::new(
             plan.first_unbuilt
@@ -70,6 +76,8 @@ struct Schedule<'a, 's> {
     retries: usize,
     options: &'s Options<'s>,
     crowded: bool,
+    /// A failure after so many of its suite needs no evidence.
+    explained: Option<usize>,
     next: AtomicUsize,
     /// Jobs from this one on are not wanted.
     end: AtomicUsize,
@@ -98,7 +106,7 @@ impl<'a> Schedule<'a, '_> {
                 let first = &self.jobs[job.twin];
                 let result = self.results[job.twin].get_or_init(|| {
                     self.options.known.or_else(first, || {
-                        let judged = self.judge(first, runners, &|| is_unwanted(job.twin));
+                        let judged = self.judge(job.twin, runners, &|| is_unwanted(job.twin));
                         judged.unwrap_or_else(|cause| {
                             CaseResult::bare(
                                 first.task.case,
@@ -108,7 +116,7 @@ impl<'a> Schedule<'a, '_> {
                         })
                     })
                 });
-                if turn < self.retries && !result.cached {
+                if turn < self.retries && !result.cached && !job.task.suite.hidden {
                     self.options
                         .watcher
                         .retried(&job.problem.case_id(job.task.suite, job.task.case), result);
@@ -151,21 +159,42 @@ impl<'a> Schedule<'a, '_> {
         }
     }
 
+    fn needs_evidence(&self, index: usize) -> bool {
+        let job = &self.jobs[index];
+        let is_of_suite = |&other: &usize| {
+            let other = &self.jobs[other];
+            ptr::eq(other.task.suite, job.task.suite) && ptr::eq(other.solution, job.solution)
+        };
+        let failed = |&other: &usize| {
+            self.results[other]
+                .get()
+                .is_some_and(|result| result.verdict.is_failure())
+        };
+        let mut earlier = (0..index).rev().take_while(is_of_suite).filter(failed);
+        self.explained
+            .is_none_or(|most| earlier.nth(most - 1).is_none())
+    }
+
     fn judge(
         &self,
-        job: &Job<'a>,
+        index: usize,
         runners: &mut Runners,
         cancelled: &dyn Fn() -> bool,
     ) -> io::Result<CaseResult<'a>> {
+        let job = &self.jobs[index];
+        let result = |attempt: Attempt<'a, '_>| {
+            let is_explained = attempt.has_failed() && self.needs_evidence(index);
+            attempt.result(is_explained.then_some(self.options.keeper))
+        };
         let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
         let first = Attempt::run(job, runners, false, cancelled)?;
         if !first.is_doubtful(self.crowded) {
-            return Ok(first.result(self.options.keeper));
+            return Ok(result(first));
         }
         drop((first, shared));
 
         let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
-        let second = Attempt::run(job, runners, true, cancelled)?.result(self.options.keeper);
+        let second = result(Attempt::run(job, runners, true, cancelled)?);
         Ok(CaseResult {
             rerun: second.verdict != Verdict::Skipped,
             ..second

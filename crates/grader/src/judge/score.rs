@@ -8,7 +8,7 @@ use crate::model::{Scoring, SuiteResult, Verdict};
 pub fn award(suites: &mut [SuiteResult]) {
     let passed = suites
         .iter()
-        .filter(|result| result.suite.whole && result.verdict == Verdict::Accepted);
+        .filter(|result| result.is_whole() && result.verdict == Verdict::Accepted);
     let passed: BTreeMap<&str, &[String]> = passed
         .map(|result| (&*result.suite.name, &*result.suite.requires))
         .collect();
@@ -22,7 +22,7 @@ pub fn award(suites: &mut [SuiteResult]) {
 fn earned(result: &SuiteResult) -> f64 {
     let shares = result.cases.iter().map(|case| case.share);
     let share = match result.suite.scoring {
-        _ if !result.suite.whole || result.cases.is_empty() => 0.0,
+        _ if !result.is_whole() || result.cases.is_empty() => 0.0,
         Scoring::All => shares.fold(1.0, f64::min),
         Scoring::Sum => {
             return result.suite.points * shares.sum::<f64>() / result.cases.len() as f64;

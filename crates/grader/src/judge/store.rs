@@ -7,49 +7,23 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::plan::Job;
 use crate::build::stamp;
-use crate::model::{Case, CaseResult, Conditions, Layer, Limits, Program, Report, Usage, Verdict};
+use crate::exec::cpu_cutoff;
+use crate::model::{CaseResult, Conditions, Layer, Limits, Program, Record, Report, Verdict};
 
 const FAILURES: &str = "failures.json";
 
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Record {
-    verdict: Verdict,
-    share: f64,
-    points: Option<f64>,
-    pub usage: Usage,
-    message: Option<String>,
-}
-
-impl Record {
-    pub fn of(result: &CaseResult) -> Option<Self> {
-        let CaseResult {
-            verdict,
-            share,
-            points,
-            ..
-        } = *result;
-        Some(Self {
-            verdict,
-            share,
-            points,
-            usage: result.usage?,
-            message: result.message.clone(),
-        })
-    }
-
-    pub fn result<'a>(&self, case: &'a Case) -> CaseResult<'a> {
-        CaseResult {
-            usage: Some(self.usage),
-            share: self.share,
-            points: self.points,
-            ..CaseResult::bare(case, self.verdict, self.message.clone())
-        }
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reuse {
+    /// Results are only kept, for a later run.
+    Never,
+    /// Those that load cannot change.
+    Settled,
+    /// It serves one `--watch`, so even a result that load could change stands.
+    Session,
 }
 
 /// A value that is worked out once for each key.
@@ -80,8 +54,7 @@ pub struct Store {
     folder: PathBuf,
     /// The grader itself, and how it runs programs.
     setting: String,
-    /// It serves one `--watch`, so even a result that load could change stands.
-    is_session: bool,
+    reuse: Reuse,
     confines_reads: bool,
     failed: BTreeSet<String>,
     hashes: Memo<Option<String>>,
@@ -89,7 +62,7 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn new(folder: PathBuf, conditions: &Conditions, is_session: bool) -> Self {
+    pub fn new(folder: PathBuf, conditions: &Conditions, reuse: Reuse) -> Self {
         let own = env::current_exe()
             .map(|path| stamp(&path))
             .unwrap_or_default();
@@ -99,7 +72,7 @@ impl Store {
         Self {
             setting: format!("{} {own} {conditions:?}", env!("CARGO_PKG_VERSION")),
             folder,
-            is_session,
+            reuse,
             confines_reads: conditions.has(Layer::Landlock),
             failed: failed.unwrap_or_default(),
             hashes: Memo(Mutex::default()),
@@ -127,7 +100,7 @@ impl Store {
             .iter()
             .filter(|(id, _, case)| case.verdict == Verdict::Skipped && self.failed.contains(id));
         let ids: Vec<&String> = failed.iter().chain(skipped).map(|(id, ..)| id).collect();
-        if self.is_session
+        if self.reuse == Reuse::Session
             && let Ok(list) = serde_json::to_vec(&ids)
         {
             let _ = fs::write(self.folder.join(FAILURES), list);
@@ -151,7 +124,8 @@ impl Store {
                     .collect(),
             )
         });
-        if let Some(record) = records.get(&key) {
+        let kept = records.get(&key);
+        if let Some(record) = kept.filter(|_| self.reuse != Reuse::Never) {
             return CaseResult {
                 cached: true,
                 ..record.result(job.task.case)
@@ -160,9 +134,11 @@ impl Store {
         let result = run();
         // A file may have been saved while the case ran.
         let is_same = || self.keys(job).is_some_and(|(_, after)| after == key);
-        if let Some(record) =
-            Record::of(&result).filter(|_| self.can_keep(&result, &job.limits) && is_same())
-            && let Ok(line) = serde_json::to_string(&(&key, record))
+        let is_news = kept.is_none_or(|kept| kept.result(job.task.case).verdict != result.verdict);
+        if is_news
+            && self.can_keep(&result, &job.limits)
+            && is_same()
+            && let Ok(line) = serde_json::to_string(&(&key, Record::of(&result)))
         {
             // One write, so that graders side by side do not mix their lines.
             let _ = File::options()
@@ -181,13 +157,10 @@ impl Store {
             && !is_near(usage.wall.millis(), limits.wall.millis());
         match result.verdict {
             Verdict::Judge | Verdict::Skipped => false,
-            _ if self.is_session => true,
-            verdict => {
-                verdict != Verdict::Time
-                    && is_timely
-                    && !result.rerun
-                    && result.near_limit.is_none()
-            }
+            _ if self.reuse == Reuse::Session => true,
+            // Only one that was still computing, well past the limit.
+            Verdict::Time => !result.rerun && usage.cpu > Some(cpu_cutoff(limits.cpu)),
+            _ => is_timely && !result.rerun && result.near_limit.is_none(),
         }
     }
 

@@ -13,11 +13,7 @@ pub struct Task<'a> {
 
 impl<'a> Task<'a> {
     pub(super) fn comparison(&self) -> &'a Comparison {
-        self.case
-            .extras
-            .comparison
-            .as_ref()
-            .unwrap_or(&self.suite.comparison)
+        self.suite.comparison_for(self.case)
     }
 
     pub(super) fn answer(&self) -> Option<&'a Path> {

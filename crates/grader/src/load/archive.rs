@@ -40,11 +40,15 @@ pub fn holds_any<'a>(path: &Path, mut names: impl Iterator<Item = &'a str>) -> b
 
 /// The folder with the zip's content, or the one folder that it holds.
 pub fn unpack(zip: &Path, cache: &Cache) -> Result<PathBuf, Diagnostic> {
-    let top = unpacked(zip, cache).map_err(|cause| {
+    unpack_within(zip, LARGEST, cache).map_err(|cause| {
         Diagnostic::new(format!("cannot unpack this zip: {}", text::reason(&cause)))
             .path(zip)
             .help("if you trust it, unpack it yourself and name the folder")
-    })?;
+    })
+}
+
+pub fn unpack_within(zip: &Path, largest: Size, cache: &Cache) -> io::Result<PathBuf> {
+    let top = unpacked(zip, largest, cache)?;
     let entries = fs::read_dir(&top)
         .into_iter()
         .flatten()
@@ -57,9 +61,9 @@ pub fn unpack(zip: &Path, cache: &Cache) -> Result<PathBuf, Diagnostic> {
     })
 }
 
-fn unpacked(zip: &Path, cache: &Cache) -> io::Result<PathBuf> {
+fn unpacked(zip: &Path, largest: Size, cache: &Cache) -> io::Result<PathBuf> {
     let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?))?;
-    let paths = checked_paths(&mut archive)?;
+    let paths = checked_paths(&mut archive, largest)?;
     let key = blake3::Hasher::new()
         .update(b"zip")
         .update_reader(File::open(zip)?)?
@@ -116,7 +120,10 @@ fn unpacked(zip: &Path, cache: &Cache) -> io::Result<PathBuf> {
 }
 
 /// Each entry's path, and whether it is a folder. All that the index can tell is refused here.
-fn checked_paths(archive: &mut ZipArchive<BufReader<File>>) -> io::Result<Vec<(PathBuf, bool)>> {
+fn checked_paths(
+    archive: &mut ZipArchive<BufReader<File>>,
+    largest: Size,
+) -> io::Result<Vec<(PathBuf, bool)>> {
     if archive.len() > MOST_ENTRIES {
         return Err(io::Error::other(format!(
             "it has more than {MOST_ENTRIES} entries"
@@ -129,8 +136,8 @@ fn checked_paths(archive: &mut ZipArchive<BufReader<File>>) -> io::Result<Vec<(P
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index)?;
         total = total.saturating_add(entry.size());
-        if total > LARGEST.0 {
-            return Err(io::Error::other(format!("it holds more than {LARGEST}")));
+        if total > largest.0 {
+            return Err(io::Error::other(format!("it holds more than {largest}")));
         }
         // Some tools on Windows write backslashes.
         let name = entry.name()?.replace('\\', "/");

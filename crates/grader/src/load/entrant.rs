@@ -2,8 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::archive;
 use super::source::Finder;
-use crate::model::{Command, Language, Solution, Source};
+use crate::build::Cache;
+use crate::model::{Command, Language, Size, Solution, Source, text};
+
+const LARGEST_ZIP: Size = Size::mib(64);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entrant {
@@ -16,13 +20,29 @@ pub struct Entrant {
 pub enum Given {
     Path(PathBuf),
     Command(Command),
+    /// A zip, with the folder that it was unpacked to, or why it was not.
+    Zip(PathBuf, Result<PathBuf, String>),
+}
+
+impl Given {
+    pub fn at(path: PathBuf, cache: &Cache) -> Self {
+        if !path
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
+            || !path.is_file()
+        {
+            return Self::Path(path);
+        }
+        let unpacked = archive::unpack_within(&path, LARGEST_ZIP, cache);
+        Self::Zip(path, unpacked.map_err(|cause| text::reason(&cause)))
+    }
 }
 
 impl Entrant {
     /// The file or folder that stands for it. For a command, that is the last file among its words.
     pub(super) fn anchor(&self) -> Option<PathBuf> {
         match &self.given {
-            Given::Path(path) => Some(path.clone()),
+            Given::Path(path) | Given::Zip(path, _) => Some(path.clone()),
             Given::Command(command) => {
                 let own = command
                     .words
@@ -52,6 +72,10 @@ impl Entrants<'_> {
             label: None,
             source: match &entrant.given {
                 Given::Path(path) => finder.identify(path),
+                Given::Zip(zip, Ok(folder)) => finder.identify_as(folder, zip),
+                Given::Zip(zip, Err(why)) => {
+                    Source::Invalid(zip.clone(), format!("cannot unpack this zip: {why}"))
+                }
                 Given::Command(command) => Source::Command(command.clone()),
             },
         };

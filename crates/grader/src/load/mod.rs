@@ -13,6 +13,7 @@ mod pairing;
 mod programs;
 mod project;
 pub mod recipes;
+mod search;
 mod settings;
 mod sniff;
 mod source;
@@ -70,9 +71,11 @@ pub fn is_within(id: &str, outer: &str) -> bool {
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// Whether a file is named as a source or as part of a case.
+/// Whether a file is a zip, or is named as a source or as part of a case.
 pub fn is_work(file: &Path) -> bool {
-    is_case(file) || Config::read(None).is_ok_and(|config| config.languages.of_file(file).is_some())
+    is_case(file)
+        || archive::is_zip(file)
+        || Config::read(None).is_ok_and(|config| config.languages.of_file(file).is_some())
 }
 
 /// Whether a file is named as part of a case.

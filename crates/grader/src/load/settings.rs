@@ -54,6 +54,7 @@ pub struct Settings {
     pub tolerance: Option<Tolerance>,
     pub ignore_case: Option<bool>,
     pub raw: Option<bool>,
+    pub hidden: Option<bool>,
     /// The time limit is above a wall-clock limit that a lower layer gave.
     pub wall_cuts_time_short: bool,
 }
@@ -69,6 +70,7 @@ impl Settings {
             tolerance: self.tolerance.or(below.tolerance),
             ignore_case: self.ignore_case.or(below.ignore_case),
             raw: self.raw.or(below.raw),
+            hidden: self.hidden.or(below.hidden),
             wall_cuts_time_short: match (self.time_limit, self.wall_limit, below.wall_limit) {
                 (Some(time), None, Some(wall)) => wall < time,
                 (None, None, _) => below.wall_cuts_time_short,
@@ -88,6 +90,7 @@ impl Settings {
             comparison: self.comparison(),
             raw: self.raw.unwrap_or_default(),
             stops: false,
+            hidden: self.hidden.unwrap_or_default(),
             cases,
             whole: true,
         }

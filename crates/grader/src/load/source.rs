@@ -57,8 +57,13 @@ pub struct Finder<'a> {
 
 impl Finder<'_> {
     pub fn identify(&self, path: &Path) -> Source {
+        self.identify_as(path, path)
+    }
+
+    /// For what the user knows by another path.
+    pub fn identify_as(&self, path: &Path, known: &Path) -> Source {
         self.kind(path).unwrap_or_else(|why| {
-            let name = text::name(path.file_name().unwrap_or(path.as_os_str()));
+            let name = text::name(known.file_name().unwrap_or(known.as_os_str()));
             Source::Invalid(path.to_owned(), format!("{name} {why}"))
         })
     }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::config::{Config, ProblemTable};
 use super::programs::Home;
+use super::search::problem_for;
 use super::source::Finder;
-use super::trial::problem_for;
 use super::{CRATES, Overrides, PROBLEMS, Project, Settings, TESTDATA, known_problem, pairing};
 use crate::model::{Diagnostic, Jury, Problem, Solution, Source, Validator, text};
 

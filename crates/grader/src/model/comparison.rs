@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     pub mode: Mode,
     pub tolerance: Tolerance,
@@ -14,7 +16,7 @@ pub struct Comparison {
 /// Set for the comparison of another judge, to which only ASCII letters have a
 /// case, a CR is whitespace like any other, and no verdict is PE. Its numbers
 /// are those of C, and may differ by either of these errors.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Foreign {
     pub absolute: Option<f64>,
     pub relative: Option<f64>,
@@ -48,7 +50,7 @@ impl Comparison {
 }
 
 /// How much of the whitespace between tokens matters.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
     #[default]
     Tokens,
@@ -81,7 +83,7 @@ impl FromStr for Mode {
 }
 
 /// The absolute or relative error allowed in a number. `None` compares numbers as text.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tolerance(pub Option<f64>);
 
 impl Tolerance {

@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-#[derive(Clone, Debug, PartialEq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub message: String,
     pub path: Option<PathBuf>,
@@ -12,7 +14,7 @@ pub struct Diagnostic {
 }
 
 /// A stretch of one line of a file.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     /// Counted from 1.
     pub line: usize,

@@ -2,53 +2,62 @@
 
 use std::path::PathBuf;
 
-use super::Size;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Default)]
+use super::{Size, stored};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Failure {
     pub diff: Option<Diff>,
     pub input: Option<Input>,
     /// The end of what the solution wrote to stderr.
+    #[serde(with = "stored::bytes")]
     pub stderr: Vec<u8>,
     /// Where the whole output is kept, or why it is not; `None` if it was empty.
+    #[serde(with = "stored::kept")]
     pub output: Option<Result<PathBuf, String>>,
     /// The last lines between the solution and the interactor.
     pub dialogue: Option<Vec<Remark>>,
     /// The line at which it crashed.
     pub source_line: Option<SourceLine>,
     /// The end of the stderr of a checker or an interactor that failed.
+    #[serde(with = "stored::bytes")]
     pub tool_stderr: Vec<u8>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Remark {
     pub speaker: Speaker,
     /// The start of the line.
+    #[serde(with = "stored::bytes")]
     pub text: Vec<u8>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Speaker {
     Solution,
     Interactor,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct SourceLine {
     pub file: String,
     pub number: usize,
+    #[serde(with = "stored::bytes")]
     pub text: Vec<u8>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Input {
     pub size: Size,
-    /// The whole input, if it is short.
-    pub text: Option<Vec<u8>>,
+    /// All of it, if it is short.
+    #[serde(with = "stored::bytes")]
+    pub start: Vec<u8>,
+    pub is_whole: bool,
 }
 
 /// The answer and the output around their first difference.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Diff {
     pub expected: Excerpt,
     pub got: Excerpt,
@@ -57,7 +66,7 @@ pub struct Diff {
 }
 
 /// A few lines of a file around one byte, the focus.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Excerpt {
     /// The number of the focus's line, from 1.
     pub line: u64,
@@ -70,8 +79,9 @@ pub struct Excerpt {
 }
 
 /// A line with its newline, or part of one.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Clip {
+    #[serde(with = "stored::bytes")]
     pub bytes: Vec<u8>,
     pub cut_left: bool,
     pub cut_right: bool,

@@ -1,10 +1,13 @@
 //! A package's own way from the results of cases to a verdict and a score: a tree of groups.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::Verdict;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+use super::{Verdict, stored};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Grading {
     pub root: Group,
     /// False for a problem that is only passed or failed.
@@ -13,7 +16,7 @@ pub struct Grading {
     pub minimize: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Group {
     pub name: String,
     pub members: Vec<Member>,
@@ -29,46 +32,49 @@ pub struct Group {
     /// It scores only if these groups, which come before it, are accepted.
     pub requires: Vec<String>,
     /// The lowest and the highest score that it may have.
+    #[serde(with = "stored::range")]
     pub range: (f64, f64),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Member {
     Case(Worth),
     Group(Group),
 }
 
 /// A case, and what it scores unless a checker says otherwise.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Worth {
     pub suite: String,
     pub name: String,
+    #[serde(with = "stored::unbounded")]
     pub accepted: f64,
+    #[serde(with = "stored::unbounded")]
     pub rejected: f64,
     /// A checker may give no more than `accepted`.
     pub capped: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum VerdictRule {
     FirstFailure,
     /// The first of these that any member has.
-    Worst(&'static [Verdict]),
+    Worst(Cow<'static, [Verdict]>),
     AlwaysAccepted,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ScoreRule {
     Sum,
     Mean,
     Least,
     Greatest,
     /// So many points, if every member is accepted.
-    AllOrNothing(f64),
+    AllOrNothing(#[serde(with = "stored::unbounded")] f64),
 }
 
 /// What one solution got.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Grades {
     pub score: f64,
     pub groups: BTreeMap<String, (Verdict, f64)>,
@@ -97,6 +103,12 @@ impl Group {
             requires: Vec::new(),
             range: (f64::NEG_INFINITY, f64::INFINITY),
         }
+    }
+
+    /// Whether it, or a group in it, needs the problem's grader.
+    pub fn is_custom(&self) -> bool {
+        let inner = |member: &Member| matches!(member, Member::Group(group) if group.is_custom());
+        self.custom.is_some() || self.members.iter().any(inner)
     }
 
     pub fn cases(&self) -> Vec<&Worth> {

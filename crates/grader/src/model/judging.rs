@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Limits, Matcher, Size, Source, Time};
 
 #[derive(Clone, Debug)]
@@ -56,7 +58,7 @@ impl Judging {
 }
 
 /// What the points that a checker gives mean.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Marks {
     /// A share of so many; with fewer, the output is not accepted.
     OutOf(f64),

@@ -6,6 +6,7 @@ mod diagnostic;
 pub mod encoding;
 mod failure;
 mod finding;
+mod gate;
 mod grading;
 mod judging;
 mod jury;
@@ -15,7 +16,10 @@ mod limits;
 mod matcher;
 mod problem;
 mod program;
+mod record;
 mod report;
+pub mod shard;
+mod stored;
 pub mod text;
 mod verdict;
 
@@ -24,6 +28,7 @@ pub use conditions::{Conditions, Gap, Layer, RunnerKind, SandboxMode};
 pub use diagnostic::{Diagnostic, Place, nearest};
 pub use failure::{Clip, Diff, Excerpt, Failure, Input, Remark, SourceLine, Speaker};
 pub use finding::{Finding, Trial};
+pub use gate::Status;
 pub use grading::{Grades, Grading, Group, Member, ScoreRule, VerdictRule, Worth};
 pub use judging::{Judging, Marks, Style, Tool};
 pub use jury::{Jury, Probe, ProbeKind, Timing, Validator};
@@ -33,7 +38,7 @@ pub use limits::{Limits, Size, Time, Usage};
 pub use matcher::{Matcher, Shape};
 pub use problem::{Case, Extras, Problem, Recipe, Scoring, Solution, Suite};
 pub use program::{Allowance, Code, Command, Grants, Packaging, Program, Source};
-pub use report::{
-    Bound, CaseResult, Report, SolutionResult, Status, SuiteResult, TimingResult, Watcher,
-};
+pub use record::Record;
+pub use report::{Bound, CaseResult, Report, SolutionResult, SuiteResult, TimingResult, Watcher};
+pub use shard::{Fingerprint, Shard};
 pub use verdict::Verdict;

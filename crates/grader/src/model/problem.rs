@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Comparison, Grading, Judging, Jury, Label, Limits, Source, Timing};
 
 #[derive(Clone, Debug, Default)]
@@ -45,13 +47,19 @@ impl Problem {
         self.suites.iter().flat_map(|suite| &suite.cases)
     }
 
+    pub fn suite_cases(&self) -> impl Iterator<Item = (&Suite, &Case)> {
+        self.suites
+            .iter()
+            .flat_map(|suite| suite.cases.iter().map(move |case| (suite, case)))
+    }
+
     /// The id by which filters and reports know one of its cases.
     pub fn case_id(&self, suite: &Suite, case: &Case) -> String {
         format!("{}/{}/{}", self.id, suite.name, case.name)
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Suite {
     pub name: String,
     pub points: f64,
@@ -64,12 +72,20 @@ pub struct Suite {
     pub raw: bool,
     /// Its cases count only up to the first that fails.
     pub stops: bool,
+    /// Only its verdicts are shown.
+    pub hidden: bool,
     pub cases: Vec<Case>,
     /// False when a filter or a fault in the data left cases out.
     pub whole: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+impl Suite {
+    pub fn comparison_for<'a>(&'a self, case: &'a Case) -> &'a Comparison {
+        case.extras.comparison.as_ref().unwrap_or(&self.comparison)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Scoring {
     /// The suite's points, if every case passes.
     #[default]
@@ -90,7 +106,7 @@ impl FromStr for Scoring {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Case {
     pub name: String,
     pub input: PathBuf,
@@ -100,18 +116,23 @@ pub struct Case {
 }
 
 /// What a package may say of a case, besides its two files.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Extras {
     /// For the solution.
+    #[serde(skip)]
     pub arguments: Vec<String>,
     /// A folder whose files the solution finds in its own.
+    #[serde(skip)]
     pub files: Option<PathBuf>,
+    #[serde(skip)]
     pub checker_arguments: Vec<String>,
     /// By the validator's name; the empty name stands for all.
+    #[serde(skip)]
     pub validator_arguments: BTreeMap<String, Vec<String>>,
     /// In place of the suite's.
     pub comparison: Option<Comparison>,
     /// How to make the input, while it does not exist.
+    #[serde(skip)]
     pub recipe: Option<Recipe>,
 }
 

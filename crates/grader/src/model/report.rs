@@ -1,10 +1,13 @@
 //! All that a run found. Every display and export reads this alone.
 
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::ptr;
 use std::sync::Arc;
 
 use super::{
-    Case, Conditions, Diagnostic, Failure, Grades, Limits, Problem, Solution, Suite, Time, Usage,
-    Verdict,
+    Case, Conditions, Diagnostic, Failure, Fingerprint, Grades, Input, Limits, Problem, Shard,
+    Solution, Suite, Time, Usage, Verdict,
 };
 
 #[derive(Debug, Default)]
@@ -27,6 +30,15 @@ pub struct Report<'a> {
     pub conditions: Option<Conditions>,
     /// The signal that cut the run short.
     pub interrupt: Option<i32>,
+    pub min_score: Option<f64>,
+    /// The results are only this part of a run.
+    pub shard: Option<Shard>,
+    /// Of that run, if it has anything to grade.
+    pub fingerprint: Option<Fingerprint>,
+    /// The start of each input, by its path, if a report needs them.
+    pub inputs: HashMap<PathBuf, Input>,
+    /// Nothing but verdicts is left of hidden suites.
+    pub concealed: bool,
 }
 
 #[derive(Debug)]
@@ -106,76 +118,91 @@ pub struct CaseResult<'a> {
     pub failure: Option<Arc<Failure>>,
 }
 
-/// What the gate says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    Passed,
-    Failed,
-    /// The run cannot be trusted.
-    Error,
-    Interrupted(i32),
-}
-
-impl Status {
-    pub fn exit_code(self) -> u8 {
-        match self {
-            Self::Passed => 0,
-            Self::Failed => 1,
-            Self::Error => 2,
-            Self::Interrupted(signal) => 128 + signal as u8,
-        }
-    }
-}
-
 impl<'a> Report<'a> {
     pub fn cases(&self) -> impl Iterator<Item = &CaseResult<'a>> {
         self.results.iter().flat_map(SolutionResult::cases)
     }
 
-    /// `Passed` takes positive evidence: at least one solution, and all as they should be.
-    pub fn status(&self) -> Status {
-        let verdicts = self.results.iter().map(|result| result.verdict);
-        let mut every_verdict = verdicts.chain(self.cases().map(|case| case.verdict));
-        if let Some(signal) = self.interrupt {
-            return Status::Interrupted(signal);
-        }
-        let is_unchecked = !self.unchecked.is_empty() && !self.allow_unchecked;
-        if !self.errors.is_empty()
-            || is_unchecked
-            || every_verdict.any(|verdict| verdict == Verdict::Judge)
-        {
-            return Status::Error;
-        }
-        let is_faulty = !self.faults.is_empty() || self.deny_warnings && !self.warnings.is_empty();
-        let was_judged = |result: &SolutionResult| result.verdict != Verdict::Skipped;
-        if is_faulty
-            || self
-                .results
-                .iter()
-                .any(|result| was_judged(result) && !result.is_good())
-        {
-            Status::Failed
-        } else if !self.results.is_empty() && self.results.iter().all(was_judged) {
-            Status::Passed
-        } else {
-            Status::Error
-        }
+    /// Among rivals, it is solutions that are counted, and their points do not add up.
+    pub fn has_rivals(&self) -> bool {
+        let is_rival = |result: &SolutionResult| {
+            result.surprises.is_some() || result.problem.solutions.len() > 1
+        };
+        self.results.iter().any(is_rival)
     }
 
-    /// Whether every selected case of every solution that compiles was run, or left out
-    /// by the problem's own rule, which its message then gives.
-    pub fn complete(&self) -> bool {
-        let finished = |result: &SolutionResult| {
-            result.verdict == Verdict::Compile
-                || result
-                    .cases()
-                    .all(|case| case.verdict != Verdict::Skipped || case.message.is_some())
-        };
-        self.interrupt.is_none() && !self.results.is_empty() && self.results.iter().all(finished)
+    /// The results of each problem in turn.
+    pub fn by_problem(&self) -> impl Iterator<Item = &[SolutionResult<'a>]> {
+        self.results.chunk_by(|a, b| ptr::eq(a.problem, b.problem))
+    }
+
+    /// The results of each solution, by its name, in the order of their first.
+    pub fn by_solution(&self) -> Vec<Vec<&SolutionResult<'a>>> {
+        let (mut places, mut groups) = (HashMap::new(), Vec::new());
+        for result in &self.results {
+            let place = *places.entry(&result.solution.name).or_insert(groups.len());
+            groups.resize_with(groups.len().max(place + 1), Vec::new);
+            groups[place].push(result);
+        }
+        groups
+    }
+
+    pub fn hides(&self, suite: &Suite) -> bool {
+        self.concealed && suite.hidden
+    }
+
+    /// Drops all that tells of the data of hidden suites, or of what solutions made of it.
+    pub fn conceal(&mut self) {
+        self.concealed = true;
+        let suites = self
+            .results
+            .iter_mut()
+            .flat_map(|result| &mut result.suites);
+        for suite in suites.filter(|suite| suite.suite.hidden) {
+            for case in suite
+                .cases
+                .iter_mut()
+                .filter(|case| case.verdict != Verdict::Skipped)
+            {
+                let message = case
+                    .message
+                    .take()
+                    .filter(|_| case.verdict == Verdict::Judge);
+                case.failure = None;
+                for error in self
+                    .errors
+                    .iter_mut()
+                    .filter(|error| Some(&error.message) == message.as_ref())
+                {
+                    error.message = "the judge's side failed on a hidden case".to_owned();
+                    error.help = Some("--show-hidden shows how".to_owned());
+                }
+            }
+        }
     }
 }
 
 impl<'a> SolutionResult<'a> {
+    /// One for each suite of the problem; `None` where a shard has no case of it.
+    pub fn all_suites(&self) -> impl Iterator<Item = Option<&SuiteResult<'a>>> {
+        let mut own = self.suites.iter().peekable();
+        self.problem
+            .suites
+            .iter()
+            .map(move |suite| own.next_if(|result| ptr::eq(result.suite, suite)))
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.verdict == Verdict::Compile
+            || self
+                .cases()
+                .all(|case| case.verdict != Verdict::Skipped || case.message.is_some())
+    }
+
+    pub fn passed(&self) -> usize {
+        self.suites.iter().map(SuiteResult::passed).sum()
+    }
+
     pub fn cases(&self) -> impl Iterator<Item = &CaseResult<'a>> {
         self.suites.iter().flat_map(|suite| &suite.cases)
     }
@@ -229,6 +256,11 @@ impl<'a> SolutionResult<'a> {
 }
 
 impl SuiteResult<'_> {
+    /// No filter, shard or fault in the data left a case out.
+    pub fn is_whole(&self) -> bool {
+        self.suite.whole && self.cases.len() == self.suite.cases.len()
+    }
+
     pub fn passed(&self) -> usize {
         let accepted = |case: &&CaseResult| case.verdict == Verdict::Accepted;
         self.cases.iter().filter(accepted).count()

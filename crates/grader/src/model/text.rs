@@ -25,6 +25,12 @@ pub fn relative(path: &Path, base: &Path) -> String {
     }
 }
 
+/// At most `most` bytes of `text`, and `…` if that is not all.
+pub fn clipped(text: &str, most: usize) -> String {
+    let kept = &text[..text.floor_char_boundary(most)];
+    format!("{kept}{}", if kept.len() < text.len() { "…" } else { "" })
+}
+
 /// `1 case`, `2 cases`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -53,7 +59,7 @@ fn is_hidden(c: char) -> bool {
     c.is_control()
         || c.is_whitespace() && c != ' '
         || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
-            | '\u{2060}'..='\u{206f}' | '\u{feff}')
+            | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 fn escape(bytes: &[u8], hidden: fn(char) -> bool) -> String {

@@ -20,6 +20,7 @@ pub struct Console {
     pub width: usize,
     /// Paths under this folder are shown relative to it.
     pub here: PathBuf,
+    colour_stdout: bool,
     colour_stderr: bool,
 }
 
@@ -28,7 +29,8 @@ impl Console {
     pub fn new(colour: Option<bool>, detail: Detail, here: PathBuf) -> Self {
         let wanted = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
             && env::var_os("TERM").is_none_or(|name| name != "dumb");
-        colored::control::set_override(colour.unwrap_or(wanted && io::stdout().is_terminal()));
+        let colour_stdout = colour.unwrap_or(wanted && io::stdout().is_terminal());
+        colored::control::set_override(colour_stdout);
         #[cfg(windows)]
         let _ = colored::control::set_virtual_terminal(true);
         let columns = terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0);
@@ -36,6 +38,7 @@ impl Console {
             detail,
             width: columns.map_or(80, usize::from).clamp(24, 160),
             here,
+            colour_stdout,
             colour_stderr: colour.unwrap_or(wanted && io::stderr().is_terminal()),
         }
     }
@@ -44,13 +47,22 @@ impl Console {
         text::printable(text::relative(path, &self.here))
     }
 
+    /// What `render` makes when there are no colours.
+    pub fn plainly<T>(&self, render: impl FnOnce() -> T) -> T {
+        colored::control::set_override(false);
+        let rendered = render();
+        colored::control::set_override(self.colour_stdout);
+        rendered
+    }
+
+    pub fn print(&self, text: &str) -> Result<(), Diagnostic> {
+        self.print_data(defused(text).as_bytes())
+    }
+
     /// Writes to stdout. A reader that has left, as `head` does, is no error.
-    pub fn print(&self, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Diagnostic> {
+    pub fn print_data(&self, data: &[u8]) -> Result<(), Diagnostic> {
         let mut stdout = io::stdout().lock();
-        match stdout
-            .write_all(text.as_ref())
-            .and_then(|()| stdout.flush())
-        {
+        match stdout.write_all(data).and_then(|()| stdout.flush()) {
             Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Diagnostic::new(
                 format!("cannot write to stdout: {}", text::reason(&cause)),
             )),
@@ -70,12 +82,24 @@ impl Console {
     /// Tells on stderr how the work goes, unless `-q` is given.
     pub fn say(&self, words: &str) {
         if self.detail > Detail::Quiet {
-            let _ = writeln!(io::stderr(), "{}", text::printable(words));
+            let _ = writeln!(io::stderr(), "{}", defused(&text::printable(words)));
         }
     }
 
     pub fn complain_of(&self, report: &Report) {
         let _ = io::stderr()
-            .write_all(diagnostics::render(report, self, self.colour_stderr).as_bytes());
+            .write_all(defused(&diagnostics::render(report, self, self.colour_stderr)).as_bytes());
     }
+}
+
+/// GitHub Actions takes a line of a log for a command if it starts with `::`, or holds `##[`.
+pub(super) fn defused(text: &str) -> String {
+    let line = |line: &str| match line.trim_start().starts_with("::") {
+        true => line.replacen("::", r"\x3a:", 1),
+        false => line.to_owned(),
+    };
+    text.split_inclusive('\n')
+        .map(line)
+        .collect::<String>()
+        .replace("##[", r"##\x5b")
 }

@@ -2,72 +2,136 @@
 
 use colored::Colorize;
 
-use super::{Console, Detail, Rerun, diff, layout};
+use super::explanation::{explain, field, lines, quote};
+use super::{Console, Detail, Rerun, layout};
 use crate::model::text::{count, printable};
-use crate::model::{CaseResult, Demand, Remark, Report, SolutionResult, Speaker, Suite, Verdict};
+use crate::model::{CaseResult, Demand, Report, SolutionResult, Suite, Verdict};
 
 const MOST_SHOWN: usize = 3;
-const INPUT_LINES: usize = 8;
-const STDERR_LINES: usize = 6;
 const COMPILER_LINES: usize = 20;
+pub(super) const HIDDEN: &str = "the suite is hidden";
 
-pub fn blocks(report: &Report, console: &Console, rerun: &Rerun) -> Vec<String> {
-    // Each failure's rank among those of its solution, so that every solution gets a turn.
+/// A case that failed, or else a build.
+pub(super) struct Failed<'r> {
+    pub result: &'r SolutionResult<'r>,
+    pub case: Option<(&'r Suite, &'r CaseResult<'r>)>,
+    /// Among those of its solution.
+    rank: usize,
+}
+
+/// The failures that no label foresees, in order.
+pub(super) fn all<'r>(report: &'r Report) -> Vec<Failed<'r>> {
     let mut failures = Vec::new();
     let mut said = std::collections::BTreeSet::new();
-    for result in report.results.iter().filter(|result| {
+    let is_surprise = |result: &&SolutionResult| {
         result
             .surprises
             .as_ref()
             .is_none_or(|missed| !missed.is_empty())
-    }) {
+    };
+    for result in report.results.iter().filter(is_surprise) {
         // A broken checker or toolchain fails every solution with the same words.
-        let is_new = |message: &&String| {
-            result.verdict != Verdict::Judge || said.insert(message.to_string())
-        };
-        failures.extend(
-            result
-                .message
-                .as_ref()
-                .filter(is_new)
-                .map(|_| (0, result, None)),
-        );
-        let cases = result.named_cases().filter(|(_, suite, case)| {
-            case.verdict.is_failure() && !is_foreseen(result, suite, case)
-        });
-        failures.extend(
-            cases
-                .enumerate()
-                .map(|(rank, case)| (rank, result, Some(case))),
-        );
+        if result
+            .message
+            .as_ref()
+            .is_some_and(|log| result.verdict != Verdict::Judge || said.insert(log))
+        {
+            failures.push(Failed {
+                result,
+                case: None,
+                rank: 0,
+            });
+        }
+        let cases = result
+            .suites
+            .iter()
+            .flat_map(|suite| suite.cases.iter().map(|case| (suite.suite, case)));
+        let cases = cases
+            .filter(|(suite, case)| case.verdict.is_failure() && !is_foreseen(result, suite, case));
+        failures.extend(cases.enumerate().map(|(rank, case)| Failed {
+            result,
+            case: Some(case),
+            rank,
+        }));
     }
-    let mut shown: Vec<usize> = (0..failures.len()).collect();
-    shown.sort_by_key(|&index| failures[index].0);
+    failures
+}
+
+/// At `most` so many of `failures`, in order. Every solution gets a turn.
+pub(super) fn choose<'f, 'r>(failures: &'f [Failed<'r>], most: usize) -> Vec<&'f Failed<'r>> {
+    let mut chosen: Vec<usize> = (0..failures.len()).collect();
+    chosen.sort_by_key(|&index| failures[index].rank);
+    chosen.truncate(most);
+    chosen.sort_unstable();
+    chosen.into_iter().map(|index| &failures[index]).collect()
+}
+
+impl Failed<'_> {
+    pub fn verdict(&self) -> Verdict {
+        self.case
+            .map_or(self.result.verdict, |(_, case)| case.verdict)
+    }
+
+    pub fn heading(&self) -> String {
+        let Self { result, case, .. } = self;
+        let problem = result.problem;
+        let id = case.map_or(problem.id.clone(), |(suite, case)| {
+            problem.case_id(suite, case.case)
+        });
+        let by = match problem.solutions.len() > 1 || case.is_none() {
+            true => format!(" by {}", printable(&result.solution.name)),
+            false => String::new(),
+        };
+        let verdict = self.verdict();
+        format!(
+            "{} {}{by}: {}",
+            layout::verdict(verdict),
+            printable(id).bold(),
+            verdict.words()
+        )
+    }
+
+    /// The lines under the heading, with no paths of this machine.
+    pub fn details(&self, report: &Report, width: usize) -> String {
+        match self.case {
+            None => compiler_log(self.result, COMPILER_LINES, ""),
+            Some((suite, _)) if report.hides(suite) => format!("  {HIDDEN}\n"),
+            Some((suite, case)) => explain(case, suite, width, None),
+        }
+    }
+}
+
+pub fn blocks(report: &Report, console: &Console, rerun: Option<&Rerun>) -> Vec<String> {
+    let (failures, is_verbose) = (all(report), console.detail == Detail::Verbose);
     // With `-v`, every solution has its first.
     let firsts = failures
         .iter()
-        .filter(|(rank, ..)| *rank == 0 && console.detail == Detail::Verbose);
-    shown.truncate(firsts.count().max(MOST_SHOWN));
-    shown.sort_unstable();
-
+        .filter(|failed| failed.rank == 0 && is_verbose);
+    let shown = choose(&failures, firsts.count().max(MOST_SHOWN));
+    let details = |Failed { result, case, .. }: &Failed| match *case {
+        None if is_verbose => compiler_log(result, usize::MAX, ""),
+        None => compiler_log(result, COMPILER_LINES, "; -v shows all"),
+        Some((suite, _)) if report.hides(suite) => format!("  {HIDDEN}; --show-hidden shows why\n"),
+        Some((suite, case)) => {
+            let mut text = explain(case, suite, console.width, Some(console));
+            if let Some(rerun) = rerun {
+                text += &field("rerun", &rerun.command(result, suite, case.case));
+                text.extend(
+                    rerun
+                        .shrink(result, case)
+                        .map(|command| field("shrink", &command)),
+                );
+            }
+            text
+        }
+    };
     let mut blocks: Vec<String> = shown
         .iter()
-        .map(|&index| match &failures[index] {
-            (_, result, None) => build_failure(result, console),
-            (_, result, Some((id, suite, case))) => {
-                heading(case.verdict, id, result)
-                    + &case_failure(case, suite, console)
-                    + &field("rerun", &rerun.command(result, suite, case.case))
-                    + &rerun
-                        .shrink(result, case)
-                        .map(|command| field("shrink", &command))
-                        .unwrap_or_default()
-            }
-        })
+        .map(|failed| format!("{}\n{}", failed.heading(), details(failed)))
         .collect();
     if failures.len() > shown.len() {
         let rest = count(failures.len() - shown.len(), "more failure");
-        let how = if console.detail == Detail::Verbose {
+        let how = if is_verbose {
             ""
         } else {
             "; -v lists every case"
@@ -96,145 +160,14 @@ fn is_foreseen(result: &SolutionResult, suite: &Suite, case: &CaseResult) -> boo
     })
 }
 
-fn heading(verdict: Verdict, id: &str, result: &SolutionResult) -> String {
-    let by = match result.problem.solutions.len() > 1 || result.message.is_some() {
-        true => format!(" by {}", printable(&result.solution.name)),
-        false => String::new(),
-    };
-    format!(
-        "{} {}{by}: {}\n",
-        layout::verdict(verdict),
-        printable(id).bold(),
-        verdict.words()
-    )
-}
-
-fn build_failure(result: &SolutionResult, console: &Console) -> String {
+/// At `most` so many lines; `how` says how to see the rest.
+pub(super) fn compiler_log(result: &SolutionResult, most: usize, how: &str) -> String {
     let log = lines(result.message.as_deref().unwrap_or_default().as_bytes());
-    let most = if console.detail == Detail::Verbose {
-        log.len()
-    } else {
-        log.len().min(COMPILER_LINES)
-    };
+    let most = log.len().min(most);
     // Cutting a compiler's lines to the terminal would lose the point of many.
-    let mut text = heading(result.verdict, &result.problem.id, result) + &quote(&log[..most], 400);
+    let mut text = quote(&log[..most], 400);
     if most < log.len() {
-        text += &format!(
-            "  … and {}; -v shows all\n",
-            count(log.len() - most, "more line")
-        );
+        text += &format!("  … and {}{how}\n", count(log.len() - most, "more line"));
     }
     text
-}
-
-fn case_failure(result: &CaseResult, suite: &Suite, console: &Console) -> String {
-    let mut text = String::new();
-    if let Some(message) = &result.message {
-        text += &(layout::wrap(&printable(message), "  ", console.width) + "\n");
-    }
-    let input = console.path(&result.case.input);
-    let Some(failure) = &result.failure else {
-        return text + &field("input", &input);
-    };
-    if let Some(line) = &failure.source_line {
-        text += &field("at", &printable(format!("{}:{}", line.file, line.number)));
-        text += &quote(&lines(&line.text), console.width);
-    }
-    if let Some(remarks) = &failure.dialogue {
-        text += &dialogue(remarks, console.width);
-    }
-    if let Some(found) = &failure.diff {
-        text += &diff::render(
-            found,
-            result
-                .case
-                .extras
-                .comparison
-                .as_ref()
-                .unwrap_or(&suite.comparison),
-            console.width,
-        );
-    }
-
-    let size = failure.input.as_ref().map(|input| input.size);
-    let short = failure
-        .input
-        .as_ref()
-        .and_then(|input| input.text.as_deref())
-        .map(lines);
-    match (
-        short.filter(|lines| (1..=INPUT_LINES).contains(&lines.len())),
-        size,
-    ) {
-        (Some(lines), _) => text += &(field("input", &input) + &quote(&lines, console.width)),
-        (None, Some(size)) => text += &field("input", &format!("{input} ({size})")),
-        (None, None) => text += &field("input", &input),
-    }
-    for (name, stderr) in [("stderr", &failure.stderr), ("judge", &failure.tool_stderr)] {
-        let stderr = lines(stderr);
-        if !stderr.is_empty() {
-            let hidden = stderr.len().saturating_sub(STDERR_LINES);
-            text += &field(name, if hidden > 0 { "(its end)" } else { "" });
-            text += &quote(&stderr[hidden..], console.width);
-        }
-    }
-    if let (Some(answer), Verdict::WrongAnswer | Verdict::Presentation) =
-        (&result.case.answer, result.verdict)
-    {
-        text += &field("answer", &console.path(answer));
-    }
-    text + &match &failure.output {
-        Some(Ok(path)) => field("output", &console.path(path)),
-        Some(Err(reason)) => field("output", &format!("not kept: {}", printable(reason))),
-        None if failure.dialogue.is_some() => String::new(),
-        None => field("output", "(none)"),
-    }
-}
-
-fn dialogue(remarks: &[Remark], width: usize) -> String {
-    if remarks.is_empty() {
-        return format!("  {}\n", "neither side said anything".dimmed());
-    }
-    let row = |remark: &Remark| {
-        let who = match remark.speaker {
-            Speaker::Solution => format!("{:>12}", "solution").normal(),
-            Speaker::Interactor => format!("{:>12}", "interactor").dimmed(),
-        };
-        let said = layout::shorten(&lines(&remark.text).concat(), width - 15);
-        format!("{who} {} {said}", "│".dimmed())
-            .trim_end()
-            .to_owned()
-            + "\n"
-    };
-    remarks.iter().map(row).collect()
-}
-
-pub(super) fn field(name: &str, value: &str) -> String {
-    let line = format!("  {}{}{value}", name.cyan(), " ".repeat(8 - name.len()));
-    format!("{}\n", line.trim_end())
-}
-
-/// The printable lines of a text, without the blank ones at its end.
-pub(super) fn lines(bytes: &[u8]) -> Vec<String> {
-    let shown = |line: &[u8]| {
-        let parts = line
-            .strip_suffix(b"\r")
-            .unwrap_or(line)
-            .split(|&byte| byte == b'\t');
-        parts.map(printable).collect::<Vec<_>>().join("    ")
-    };
-    let lines = bytes.trim_ascii_end().split(|&byte| byte == b'\n');
-    lines
-        .filter(|_| !bytes.trim_ascii().is_empty())
-        .map(shown)
-        .collect()
-}
-
-/// The bar keeps other people's text from passing for ours.
-pub(super) fn quote(lines: &[String], width: usize) -> String {
-    let quoted = |line: &String| {
-        let line = format!("    {} {}", "│".dimmed(), layout::shorten(line, width - 6));
-        format!("{}\n", line.trim_end())
-    };
-    lines.iter().map(quoted).collect()
 }

@@ -2,7 +2,7 @@
 
 use colored::Colorize;
 
-use super::failures::{field, lines, quote};
+use super::explanation::{field, lines, quote};
 use super::{Console, layout};
 use crate::model::text::{count, printable};
 use crate::model::{Finding, Verdict};

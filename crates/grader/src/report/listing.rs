@@ -137,6 +137,7 @@ fn options(suite: &Suite) -> Option<String> {
             .then(|| "ignore_case = true".to_owned()),
         (!suite.requires.is_empty()).then(|| format!("requires {}", suite.requires.join(" and "))),
         suite.raw.then(|| "raw = true".to_owned()),
+        suite.hidden.then(|| "hidden = true".to_owned()),
         (suite.scoring == Scoring::Sum).then(|| r#"scoring = "sum""#.to_owned()),
     ];
     options

@@ -153,14 +153,16 @@ fn rows(results: &[SolutionResult], parts: Parts) -> Vec<Row> {
         } else {
             layout::verdict(result.verdict)
         });
-        let suites = result.suites.iter().map(|suite| suite.verdict);
+        let suites = result
+            .all_suites()
+            .map(|suite| suite.map_or(Verdict::Skipped, |suite| suite.verdict));
         match parts {
             Parts::SuiteColumns => cells.extend(suites.map(layout::verdict)),
             Parts::CaseStrip => cells.push(strip(result.cases().map(|case| case.verdict))),
             Parts::SuiteStrip => cells.push(strip(suites)),
             Parts::Nothing => {}
         }
-        let passed: usize = result.suites.iter().map(|suite| suite.passed()).sum();
+        let passed = result.passed();
         cells.extend(
             label
                 .is_none()
@@ -170,15 +172,7 @@ fn rows(results: &[SolutionResult], parts: Parts) -> Vec<Row> {
             .into_iter()
             .take(if label.is_some() { 1 } else { 2 })
         {
-            let peaks = result
-                .suites
-                .iter()
-                .map(|suite| peak(&suite.cases, &suite.limits));
-            cells.extend(
-                peaks
-                    .max_by(|a, b| a.share().total_cmp(&b.share()))
-                    .map(|peak| peak.alone(None)),
-            );
+            cells.push(table::peak_of(result, peak).alone(None));
         }
         cells.extend(
             result

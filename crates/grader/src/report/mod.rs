@@ -6,9 +6,11 @@ mod console;
 mod diagnostics;
 mod diff;
 pub mod doctor;
+mod explanation;
+pub mod export;
 mod failures;
 pub mod finding;
-pub mod json;
+
 mod layout;
 pub mod listing;
 mod matrix;
@@ -26,16 +28,14 @@ pub use rerun::{Rerun, Subject, shell_line};
 use crate::model::Report;
 
 /// The results as people read them: failures, the table, and last the total.
-pub fn results(report: &Report, console: &Console, rerun: &Rerun) -> String {
+pub fn results(report: &Report, console: &Console, rerun: Option<&Rerun>) -> String {
     let mut blocks = Vec::new();
     if console.detail > Detail::Quiet {
         blocks.extend(failures::blocks(report, console, rerun));
 
-        let by_problem = report
-            .results
-            .chunk_by(|a, b| std::ptr::eq(a.problem, b.problem));
-        let (fields, alone): (Vec<_>, Vec<_>) =
-            by_problem.partition(|results| results.len() > 1 || results[0].surprises.is_some());
+        let (fields, alone): (Vec<_>, Vec<_>) = report
+            .by_problem()
+            .partition(|results| results.len() > 1 || results[0].surprises.is_some());
         let listed = if console.detail == Detail::Verbose {
             report.results.iter().collect()
         } else {
@@ -47,7 +47,7 @@ pub fn results(report: &Report, console: &Console, rerun: &Rerun) -> String {
         }));
         blocks.push(summary::notes(report, console));
     }
-    blocks.push(summary::total(report, console));
+    blocks.push(summary::total(report, console.width));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::console::defused;
 use super::{Console, Detail};
 use crate::model::{CaseResult, Verdict, Watcher, text};
 
@@ -73,7 +74,11 @@ impl Watcher for Progress {
         };
         if self.retries.fetch_add(1, Ordering::Relaxed) < MOST_RETRIES_SHOWN {
             self.bar.suspend(|| {
-                _ = writeln!(io::stderr(), "{}", text::printable(format!("{id} {news}")))
+                _ = writeln!(
+                    io::stderr(),
+                    "{}",
+                    defused(&text::printable(format!("{id} {news}")))
+                )
             });
         }
     }

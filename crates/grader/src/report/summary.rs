@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use colored::Colorize;
+use colored::{Color, Colorize};
 
 use super::{Console, Detail, layout};
 use crate::model::text::{count, printable};
@@ -52,7 +52,7 @@ pub fn notes(report: &Report, console: &Console) -> String {
     let mut unmet: Vec<String> = report
         .results
         .iter()
-        .filter(|result| result.surprises.is_none())
+        .filter(|result| result.surprises.is_none() && report.shard.is_none())
         .flat_map(|result| {
             result.suites.iter().filter_map(move |suite| {
                 let (id, name) = (&result.problem.id, &suite.suite.name);
@@ -75,6 +75,14 @@ pub fn notes(report: &Report, console: &Console) -> String {
         .skipped
         .iter()
         .map(|id| format!("{id} is skipped: it has `skip = true` in grader.toml"));
+    let is_scored = report
+        .results
+        .iter()
+        .any(|result| result.problem.is_scored());
+    let in_shard = report
+        .shard
+        .filter(|_| is_scored)
+        .map(|_| "a suite that shards share earns its points in `grader merge`".to_owned());
     let line = |note: String| {
         let wrapped = layout::wrap(&printable(note), "      ", console.width);
         format!("{} {}\n", "note:".yellow(), wrapped.trim_start())
@@ -84,6 +92,7 @@ pub fn notes(report: &Report, console: &Console) -> String {
         .chain(unmet)
         .chain(skipped)
         .chain(report.notes.iter().cloned())
+        .chain(in_shard)
         .map(line)
         .collect()
 }
@@ -95,22 +104,18 @@ fn by(result: &SolutionResult) -> String {
     }
 }
 
-pub fn total(report: &Report, console: &Console) -> String {
+pub fn total(report: &Report, width: usize) -> String {
     let status = report.status();
     if report.results.is_empty() && status == Status::Error {
         return String::new();
     }
     let mut tally: BTreeMap<Verdict, usize> = BTreeMap::new();
-    // Among rivals, it is solutions that are counted, and their points do not add up.
+
     let is_verified = report
         .results
         .iter()
         .any(|result| result.surprises.is_some());
-    let rivals = is_verified
-        || report
-            .results
-            .iter()
-            .any(|result| result.problem.solutions.len() > 1);
+    let rivals = report.has_rivals();
     for result in &report.results {
         let (whole, cases) = (result.verdict, result.cases());
         let verdicts: Vec<Verdict> = match result.message {
@@ -147,6 +152,7 @@ pub fn total(report: &Report, console: &Console) -> String {
     let mut rest = String::new();
     let most: f64 = report.results.iter().map(|result| result.max_score()).sum();
     if !rivals
+        && report.shard.is_none()
         && report
             .results
             .iter()
@@ -155,6 +161,13 @@ pub fn total(report: &Report, console: &Console) -> String {
         let score: f64 = report.results.iter().map(|result| result.score()).sum();
         rest += &format!(", {} points", layout::out_of(score, most));
     }
+    if let Some(least) = report.min_score {
+        rest += &match rivals {
+            true => format!(", {} below {least} points", report.below_min_score()),
+            false => format!(" ({least} needed)"),
+        };
+    }
+    rest.extend(report.shard.map(|shard| format!(" in shard {shard}")));
     match report.cases().filter(|case| case.cached).count() {
         0 => {}
         reused => rest += &format!(", {reused} reused"),
@@ -181,19 +194,17 @@ pub fn total(report: &Report, console: &Console) -> String {
     if !report.errors.is_empty() {
         rest += &format!(", {}", count(report.errors.len(), "error"));
     }
-    let word = match status {
-        Status::Passed => "PASSED".green(),
-        Status::Failed => "FAILED".red(),
-        Status::Error => "ERROR".magenta(),
-        Status::Interrupted(_) => "INTERRUPTED".yellow(),
-    };
+    let word = status.word().color(match status {
+        Status::Passed => Color::Green,
+        Status::Failed => Color::Red,
+        Status::Error => Color::Magenta,
+        Status::Interrupted(_) => Color::Yellow,
+    });
     let others = tally
         .iter()
         .map(|(verdict, number)| format!("{number} {verdict}"));
     let mut others = format!(" ({})", others.collect::<Vec<_>>().join(", "));
-    if tally.is_empty()
-        || word.len() + 2 + accepted.len() + others.len() + rest.len() > console.width
-    {
+    if tally.is_empty() || word.len() + 2 + accepted.len() + others.len() + rest.len() > width {
         others.clear();
     }
     format!("{}  {accepted}{others}{rest}\n", word.bold())

@@ -115,6 +115,7 @@ fn case_rows(
 }
 
 /// The most that some cases used of one limit.
+#[derive(Default)]
 pub struct Peak {
     /// The amount, and its share of the limit.
     used: Option<(String, f64)>,
@@ -168,7 +169,18 @@ pub fn memory(cases: &[CaseResult], limits: &Limits) -> Peak {
     }
 }
 
-fn points(suite: &SuiteResult) -> ColoredString {
+/// That of the suite which came nearest to its limit.
+pub fn peak_of(result: &SolutionResult, peak: fn(&[CaseResult], &Limits) -> Peak) -> Peak {
+    let peaks = result
+        .suites
+        .iter()
+        .map(|suite| peak(&suite.cases, &suite.limits));
+    peaks
+        .max_by(|a, b| a.share().total_cmp(&b.share()))
+        .unwrap_or_default()
+}
+
+pub fn points(suite: &SuiteResult) -> ColoredString {
     match suite.suite.points {
         0.0 => NOTHING.dimmed(),
         most => format!("{}/{}", layout::points(suite.score), layout::points(most)).normal(),

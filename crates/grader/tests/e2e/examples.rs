@@ -1,11 +1,9 @@
 //! The problems under `examples/`, as the docs use them.
 
-use std::path::Path;
-
-use crate::support::{Project, Ran};
+use crate::support::{Project, Ran, host};
 
 fn in_examples(folder: &Project, words: &str) -> Ran {
-    let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
+    let examples = host::repository("examples");
     Ran::of(folder.command(words).arg("-C").arg(examples))
 }
 

@@ -6,14 +6,17 @@
 
 mod support;
 
+mod browsing;
 mod building;
 mod checkers;
+mod classes;
 mod comparing;
 mod configuration;
 mod crates;
 mod discovery;
 mod display;
 mod examples;
+mod exporting;
 mod gate;
 mod generating;
 mod interaction;
@@ -24,12 +27,14 @@ mod lifecycle;
 mod listening;
 mod measuring;
 mod packages;
+mod plain_text;
 mod planted;
 mod polygon;
 mod portable;
 mod reusing;
 mod sandbox;
 mod saved_files;
+mod sharding;
 mod starting;
 mod stressing;
 mod subtasks;

@@ -97,3 +97,27 @@ fn waiting_for_a_core_does_not_fail_a_good_solution() {
     let ran = Ran::of(&mut grader).exits(0);
     assert_eq!(ran.case(0)["rerun"], true, "{ran}");
 }
+
+#[test]
+fn the_hundredth_case_reads_as_the_first_and_finds_its_folder_empty() {
+    let project = Project::solved_by("obey");
+    (0..100).for_each(|case| _ = project.case(&format!("p/s/{case}"), "", "ok\n"));
+    let report = project.report("-j1").exits(0).json();
+    let memory = |case: usize| {
+        report["results"][0]["cases"][case]["memory_kib"]
+            .as_u64()
+            .unwrap()
+    };
+    assert!(
+        memory(99) < memory(0) + 1024,
+        "{} {}",
+        memory(0),
+        memory(99)
+    );
+
+    project.script(
+        "problems/p/solution",
+        "ls -A; [ -z \"$(cat)\" ] || : > left; echo ok",
+    );
+    project.case("p/s/3", "write\n", "ok\n").run("-j1").exits(0);
+}

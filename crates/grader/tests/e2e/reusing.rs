@@ -51,7 +51,7 @@ fn a_result_is_reused_only_while_all_that_it_rests_on_is_the_same() {
 }
 
 #[test]
-fn a_judge_error_or_a_timeout_is_never_reused() {
+fn a_judge_error_or_a_wait_is_never_reused() {
     for (file, content, verdict) in [
         ("checker", "exit 3", "JE"),
         ("solution", "exec sleep 20", "TLE"),
@@ -172,4 +172,15 @@ fn a_watch_sees_a_mended_header_a_new_suite_and_a_command() {
     grader.until("FAILED  1/2");
     project.pair("d/t/1", "", "more");
     grader.until("FAILED  0/2");
+}
+
+#[test]
+fn a_timeout_far_past_the_limit_is_reused() {
+    let project = Project::solved_by("obey");
+    project
+        .case("p/s/1", "burn 30000\n", "ok\n")
+        .case("p/s/2", "", "ok\n");
+    let flags = "--time-limit 100ms --wall-limit 30";
+    assert_eq!(reused(&project, flags), [false, false]);
+    assert_eq!(reused(&project, flags), [true, true]);
 }

@@ -44,6 +44,7 @@ const SETTING_KEYS: &[&str] = &[
     "tolerance",
     "ignore_case",
     "raw",
+    "hidden",
 ];
 
 #[derive(Debug, Default)]
@@ -197,6 +198,7 @@ impl Reader<'_> {
             "tolerance" => settings.tolerance = self.parsed(entry),
             "ignore_case" => settings.ignore_case = self.switch(entry),
             "raw" => settings.raw = self.switch(entry),
+            "hidden" => settings.hidden = self.switch(entry),
             _ => self.unknown(&entry, &[&own_keys.concat(), SETTING_KEYS].concat()),
         }
     }

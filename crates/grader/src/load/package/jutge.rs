@@ -1,5 +1,7 @@
 //! Problems from Jutge.org: `handler.yml`, `scores.yml`, and `.inp` with `.cor`.
 
+use std::borrow::Cow;
+
 use super::add_case;
 use super::site::{Refusal, Site, entries, file_name};
 use super::yaml::{Document, Field};
@@ -9,14 +11,14 @@ use crate::model::{
     Size, Solution, Source, Style, Time, Verdict, VerdictRule, Worth,
 };
 
-const WORST: VerdictRule = VerdictRule::Worst(&[
+const WORST: VerdictRule = VerdictRule::Worst(Cow::Borrowed(&[
     RunTime,
     Verdict::Time,
     Memory,
     Output,
     WrongAnswer,
     Presentation,
-]);
+]));
 const UNSCORED: &str = "main";
 
 const KEYS: &[&str] = &[

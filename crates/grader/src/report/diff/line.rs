@@ -148,9 +148,24 @@ impl Line {
         cells
     }
 
-    /// The part around the first difference that fits `room`, and a row of
-    /// carets under its marks. `colour` is that of the marks.
+    /// Its `runs`, and a row of carets under the marks. `colour` is that of the marks.
     pub fn draw(&self, room: usize, colour: Option<Color>) -> (String, String) {
+        let (mut text, mut carets) = (String::new(), String::new());
+        let paint = |text: &str| colour.map_or(text.normal(), |colour| text.color(colour).bold());
+        for (part, is_marked) in self.runs(room) {
+            if is_marked {
+                text += &paint(&part).to_string();
+                carets += &paint(&"^".repeat(part.width().max(1))).to_string();
+            } else {
+                carets += &" ".repeat(part.width());
+                text += &part;
+            }
+        }
+        (text, carets.trim_end().to_owned())
+    }
+
+    /// The part around the first difference that fits `room`, in runs that are marked or not.
+    pub fn runs(&self, room: usize) -> Vec<(String, bool)> {
         let cells = self.cells();
         let centre = match self.focus {
             Some(focus) => cells.partition_point(|cell| cell.start < focus),
@@ -180,26 +195,19 @@ impl Line {
                 .unwrap_or(0);
         }
 
-        let (mut text, mut carets) = (String::new(), String::new());
-        if cut_left {
-            text.push('…');
-            carets.push(' ');
-        }
-        let paint = |text: &str| colour.map_or(text.normal(), |colour| text.color(colour).bold());
-        for run in cells[start..end].chunk_by(|a, b| a.marked == b.marked) {
-            let part: String = run.iter().map(|cell| cell.text.as_str()).collect();
-            if run[0].marked {
-                text += &paint(&part).to_string();
-                carets += &paint(&"^".repeat(part.width().max(1))).to_string();
-            } else {
-                carets += &" ".repeat(part.width());
-                text += &part;
-            }
-        }
-        if cut_right {
-            text.push('…');
-        }
-        (text, carets.trim_end().to_owned())
+        let dots = |is_cut: bool| is_cut.then(|| ("…".to_owned(), false));
+        let runs = cells[start..end].chunk_by(|a, b| a.marked == b.marked);
+        let runs = runs.map(|run| {
+            (
+                run.iter().map(|cell| cell.text.as_str()).collect(),
+                run[0].marked,
+            )
+        });
+        dots(cut_left)
+            .into_iter()
+            .chain(runs)
+            .chain(dots(cut_right))
+            .collect()
     }
 }
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use colored::{Color, Colorize};
 use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 
-use self::line::Line;
+pub use self::line::Line;
 use crate::model::{Comparison, Diff, Excerpt};
 
 /// Lines of each side that are drawn. More are compared, so that a line that is
@@ -17,7 +17,15 @@ use crate::model::{Comparison, Diff, Excerpt};
 const MOST_LINES: usize = 3;
 const DEADLINE: Duration = Duration::from_millis(500);
 
-pub fn render(diff: &Diff, rules: &Comparison, width: usize) -> String {
+/// The lines that are shown, each with its number.
+pub struct Aligned {
+    pub before: Option<(u64, Line)>,
+    pub expected: Vec<(u64, Line)>,
+    pub got: Vec<(u64, Line)>,
+    pub after: Option<(u64, Line)>,
+}
+
+pub fn align(diff: &Diff, rules: &Comparison) -> Aligned {
     let (mut expected, mut got) = (
         lines(&diff.expected, diff.layout),
         lines(&diff.got, diff.layout),
@@ -46,10 +54,30 @@ pub fn render(diff: &Diff, rules: &Comparison, width: usize) -> String {
         only.mark(0..only.keys_from_focus().len());
     }
 
+    let context = [&diff.got, &diff.expected]
+        .into_iter()
+        .find(|side| !side.lines.is_empty());
+    let before = |side: &Excerpt| {
+        Some((
+            side.line.checked_sub(1)?,
+            Line::new(side.before.as_ref()?, None, diff.layout),
+        ))
+    };
+    Aligned {
+        before: context.and_then(before),
+        expected: (diff.expected.line..).zip(expected).collect(),
+        got: (diff.got.line..).zip(got).collect(),
+        after: after
+            .filter(|_| removed.max(added) <= MOST_LINES)
+            .map(|line| (diff.got.line + added as u64, line)),
+    }
+}
+
+pub fn render(diff: &Diff, rules: &Comparison, width: usize) -> String {
     let last = diff.expected.line.max(diff.got.line) + MOST_LINES as u64;
     let digits = last.to_string().len();
     let room = width.saturating_sub(digits + 16).max(16);
-    let row = |label: &str, colour: Option<Color>, number: u64, line: &Line| {
+    let row = |label: &str, colour: Option<Color>, (number, line): &(u64, Line)| {
         let (text, carets) = line.draw(room, colour);
         let label = format!("{label:>10} {number:>digits$}");
         let bar = "│".dimmed();
@@ -61,34 +89,25 @@ pub fn render(diff: &Diff, rules: &Comparison, width: usize) -> String {
         row
     };
 
-    let mut text = String::new();
-    let context = [&diff.got, &diff.expected]
-        .into_iter()
-        .find(|side| !side.lines.is_empty());
-    if let Some((side, before)) = context.and_then(|side| Some((side, side.before.as_ref()?))) {
-        text += &row(
-            "",
-            None,
-            side.line - 1,
-            &Line::new(before, None, diff.layout),
+    let Aligned {
+        before,
+        expected,
+        got,
+        after,
+    } = align(diff, rules);
+    let mut text = String::from_iter(before.map(|line| row("", None, &line)));
+    for index in 0..MOST_LINES {
+        text.extend(
+            expected
+                .get(index)
+                .map(|line| row("expected", Some(Color::Green), line)),
+        );
+        text.extend(
+            got.get(index)
+                .map(|line| row("got", Some(Color::Red), line)),
         );
     }
-    for index in 0..MOST_LINES {
-        if let Some(line) = expected.get(index) {
-            text += &row(
-                "expected",
-                Some(Color::Green),
-                diff.expected.line + index as u64,
-                line,
-            );
-        }
-        if let Some(line) = got.get(index) {
-            text += &row("got", Some(Color::Red), diff.got.line + index as u64, line);
-        }
-    }
-    if let Some(line) = after.filter(|_| removed.max(added) <= MOST_LINES) {
-        text += &row("", None, diff.got.line + added as u64, &line);
-    }
+    text.extend(after.map(|line| row("", None, &line)));
     text
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
@@ -38,10 +38,22 @@ pub fn skip(reason: &str) {
     std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
+pub fn on_path(program: &str) -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH").unwrap())
+        .map(|folder| folder.join(program))
+        .find(|path| path.is_file())
+}
+
+/// A file of the repository.
+pub fn repository(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .join(relative)
+}
+
 /// Whether `program` is installed; if not, the test says that it is skipped.
 pub fn has(program: &str) -> bool {
-    let found = env::split_paths(&env::var_os("PATH").unwrap())
-        .any(|folder| folder.join(program).is_file());
+    let found = on_path(program).is_some();
     if !found {
         skip(&format!("{program} is not installed"));
     }

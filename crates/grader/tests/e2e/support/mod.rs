@@ -1,5 +1,8 @@
 //! Throwaway projects, the programs that run in them, and what the grader said.
 
+pub mod browser;
+pub mod class;
+pub mod formats;
 pub mod host;
 mod live;
 pub mod programs;

@@ -148,7 +148,16 @@ impl Project {
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        for name in ["CARGO_PKG_NAME", "CARGO_TARGET_DIR", "NO_COLOR"] {
+        for name in [
+            "CARGO_PKG_NAME",
+            "CARGO_TARGET_DIR",
+            "NO_COLOR",
+            "GITHUB_ACTIONS",
+            "GITHUB_WORKSPACE",
+            "GITHUB_STEP_SUMMARY",
+            "CI_NODE_INDEX",
+            "SLURM_ARRAY_TASK_ID",
+        ] {
             command.env_remove(name);
         }
         if let Some(id) = self.user {

@@ -1,11 +1,14 @@
 //! The format's two ways to score: `testdata.yaml` with graders, and `test_group.yaml`.
 
+use std::borrow::Cow;
+
 use super::data::{Folder, Item};
 use super::metadata::Metadata;
 use crate::model::Verdict::{Memory, Output, RunTime, Time, WrongAnswer};
 use crate::model::{Diagnostic, Grading, Group, Member, Problem, ScoreRule, VerdictRule, Worth};
 
-const WORST_ERROR: VerdictRule = VerdictRule::Worst(&[RunTime, Memory, Time, Output, WrongAnswer]);
+const WORST_ERROR: VerdictRule =
+    VerdictRule::Worst(Cow::Borrowed(&[RunTime, Memory, Time, Output, WrongAnswer]));
 const OLD_KEYS: [&str; 6] = [
     "on_reject",
     "grading",

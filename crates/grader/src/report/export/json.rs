@@ -1,11 +1,14 @@
 //! The JSON report. Fields may be added; none may change or go.
 
+use std::io;
 use std::path::Path;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
+use super::{Subject, inert_json, piece};
+use crate::model::shard::Piece;
 use crate::model::{
-    Bound, CaseResult, Conditions, Diagnostic, Layer, Report, RunnerKind, SandboxMode,
+    Bound, CaseResult, Conditions, Diagnostic, Layer, RunnerKind, SandboxMode, Shard,
     SolutionResult, Status, SuiteResult, Time, TimingResult, Verdict, text,
 };
 
@@ -28,6 +31,24 @@ struct Document<'a> {
     results: Vec<Solution<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     timings: Vec<Timing<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min_score: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shard: Option<Sharded>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Sharded {
+    index: usize,
+    count: usize,
+    piece: Piece,
+}
+
+/// What `merge` reads of a report.
+#[derive(Deserialize)]
+struct Stored {
+    version: u32,
+    shard: Option<Sharded>,
 }
 
 #[derive(Serialize)]
@@ -129,8 +150,26 @@ impl Serialize for Number {
     }
 }
 
-/// Paths are given from `root`, the project's folder.
-pub fn render(report: &Report, root: &Path) -> serde_json::Result<String> {
+/// The shard that a report is of. The error says why there is none.
+pub fn read_shard(json: &[u8]) -> Result<(Shard, Piece), String> {
+    let stored: Stored = serde_json::from_slice(json)
+        .map_err(|cause| format!("this is no whole JSON report of grader: {cause}"))?;
+    match stored.shard {
+        _ if stored.version != VERSION => Err(format!(
+            "this report has version {}, which needs a later grader",
+            stored.version
+        )),
+        Some(Sharded {
+            index,
+            count,
+            piece,
+        }) if (1..=count).contains(&index) => Ok((Shard { index, count }, piece)),
+        _ => Err("this is not the report of a shard".to_owned()),
+    }
+}
+
+pub fn render(subject: Subject) -> io::Result<String> {
+    let Subject { report, root, .. } = subject;
     let document = Document {
         version: VERSION,
         passed: report.status() == Status::Passed,
@@ -147,8 +186,14 @@ pub fn render(report: &Report, root: &Path) -> serde_json::Result<String> {
         sandbox: report.conditions.as_ref().map(sandbox),
         results: report.results.iter().map(solution).collect(),
         timings: report.timings.iter().map(timing).collect(),
+        min_score: report.min_score.map(Number),
+        shard: report.shard.map(|Shard { index, count }| Sharded {
+            index,
+            count,
+            piece: piece::of(subject),
+        }),
     };
-    Ok(serde_json::to_string_pretty(&document)? + "\n")
+    Ok(inert_json(&serde_json::to_string_pretty(&document)?, &[]))
 }
 
 fn notes<'a>(diagnostics: &'a [Diagnostic], root: &Path) -> Vec<Note<'a>> {

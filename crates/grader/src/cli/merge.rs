@@ -1,0 +1,80 @@
+//! `grader merge`
+
+use std::fs;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Context;
+use super::reports::{self, Reports};
+use crate::judge::{Filed, Shards};
+use crate::model::{Diagnostic, Report, Status, encoding, text};
+use crate::report::export::json;
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Flags {
+    /// The JSON report of each shard
+    #[arg(value_name = "REPORT", required = true)]
+    shards: Vec<PathBuf>,
+    #[command(flatten)]
+    reports: reports::Flags,
+}
+
+pub fn merge(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
+    for (flag, path) in flags.reports.paths() {
+        let path = context.here.join(path);
+        if path.is_file() && read(path.clone()).is_ok() {
+            let error = Diagnostic::new(format!("`{flag}` would write over the report of a shard"));
+            return Err(error
+                .path(path)
+                .help(format!("give `{flag}` a path of its own")));
+        }
+    }
+    let reports = Reports::open(context, &flags.reports)?;
+    let refuse = |errors| {
+        reports.publish(
+            Report {
+                errors,
+                ..Report::default()
+            },
+            &[],
+            None,
+        )
+    };
+    let (mut files, mut errors) = (Vec::new(), Vec::new());
+    for path in &flags.shards {
+        read(context.here.join(path))
+            .map_or_else(|error| errors.push(error), |file| files.push(file));
+    }
+    if !errors.is_empty() {
+        return Ok(refuse(errors));
+    }
+    let shards = match Shards::new(files, context.base()) {
+        Ok(shards) => shards,
+        Err(errors) => return Ok(refuse(errors)),
+    };
+    Ok(
+        match reports
+            .suit(shards.problems())
+            .and_then(|()| shards.report())
+        {
+            Ok(report) => reports.publish(report, shards.problems(), None),
+            Err(error) => refuse(vec![error]),
+        },
+    )
+}
+
+fn read(path: PathBuf) -> Result<Filed, Diagnostic> {
+    let bytes = match fs::metadata(&path) {
+        Ok(found) if !found.is_file() => Err("this is not a file".to_owned()),
+        _ => fs::read(&path)
+            .map_err(|cause| format!("cannot read this report: {}", text::reason(&cause))),
+    };
+    match bytes.and_then(|bytes| json::read_shard(&encoding::clean(&bytes))) {
+        Ok((shard, piece)) => Ok(Filed { path, shard, piece }),
+        Err(why) => Err(Diagnostic::new(why)
+            .path(path)
+            .help("give the files that runs with `--shard I/N --json PATH` wrote")),
+    }
+}

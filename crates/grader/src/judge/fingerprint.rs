@@ -1,0 +1,110 @@
+//! Hashes a run's data, programs and settings, alike on every machine.
+
+use std::fmt::Debug;
+use std::fs::File;
+use std::path::Path;
+
+use blake3::Hasher;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::model::{Extras, Fingerprint, Judging, Problem, Source, Suite, text};
+
+/// `common` tells of the settings that are no problem's own. It must name no path.
+pub fn fingerprint(problems: &[Problem], common: &str) -> Fingerprint {
+    let [mut data, mut programs, mut settings] = [(); 3].map(|()| Hasher::new());
+    add(&mut settings, (env!("CARGO_PKG_VERSION"), common));
+    for problem in problems {
+        for (suite, case) in problem.suite_cases() {
+            let Extras {
+                arguments,
+                files,
+                checker_arguments,
+                comparison,
+                ..
+            } = &*case.extras;
+            add(
+                &mut data,
+                (problem.case_id(suite, case), arguments, checker_arguments),
+            );
+            case.files()
+                .chain(files.as_deref())
+                .for_each(|path| add_files(&mut data, path));
+            comparison.iter().for_each(|own| add(&mut settings, own));
+        }
+        for solution in &problem.solutions {
+            add(&mut programs, &solution.name);
+            add_source(&mut programs, &solution.source);
+        }
+        problem
+            .judging
+            .tools()
+            .for_each(|tool| add_source(&mut programs, &tool.source));
+        let judging = Judging {
+            checkers: Vec::new(),
+            interactor: None,
+            grader: None,
+            ..problem.judging.clone()
+        };
+        add(&mut settings, (judging, &problem.grading));
+        for suite in &problem.suites {
+            add(
+                &mut settings,
+                Suite {
+                    cases: Vec::new(),
+                    ..suite.clone()
+                },
+            );
+        }
+    }
+    let [data, programs, settings] =
+        [data, programs, settings].map(|hasher| hasher.finalize().to_hex()[..32].to_owned());
+    Fingerprint {
+        data,
+        programs,
+        settings,
+    }
+}
+
+fn add(hasher: &mut Hasher, value: impl Debug) {
+    hasher.update(format!("{value:?}\n").as_bytes());
+}
+
+fn add_source(hasher: &mut Hasher, source: &Source) {
+    match source {
+        Source::Command(command) => {
+            let named = command
+                .words
+                .iter()
+                .filter(|word| Path::new(word).is_relative());
+            let files = named
+                .map(|word| command.base.join(word))
+                .filter(|path| path.is_file());
+            files.for_each(|file| add_files(hasher, &file));
+        }
+        Source::Code(code) => {
+            add(hasher, &code.language);
+            add_files(hasher, &code.path);
+        }
+        _ => source
+            .path()
+            .into_iter()
+            .for_each(|path| add_files(hasher, path)),
+    }
+}
+
+/// A file, or those of a folder, less what tools leave in it.
+fn add_files(hasher: &mut Hasher, top: &Path) {
+    let is_left = |entry: &DirEntry| {
+        let name = text::name(entry.file_name());
+        entry.depth() > 0 && (name.starts_with('.') || ["target", "__pycache__"].contains(&&*name))
+    };
+    let entries = WalkDir::new(top)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| !is_left(entry));
+    for entry in entries.flatten().filter(|entry| entry.path().is_file()) {
+        let content = File::open(entry.path())
+            .and_then(|file| Ok(Hasher::new().update_reader(file)?.finalize()));
+        add(hasher, (text::relative(entry.path(), top), content.ok()));
+    }
+}

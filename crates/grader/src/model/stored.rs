@@ -1,0 +1,65 @@
+//! How the values that JSON has no form for are stored in it.
+
+/// Each byte as the character of that number, so that most text stays readable.
+pub mod bytes {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(&String::from_iter(bytes.iter().copied().map(char::from)))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<u8>, D::Error> {
+        let text = String::deserialize(from)?;
+        text.chars()
+            .map(|letter| u8::try_from(letter).map_err(Error::custom))
+            .collect()
+    }
+}
+
+/// A number that may be infinite, as text.
+pub mod unbounded {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(number: &f64, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(number)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+        String::deserialize(from)?.parse().map_err(Error::custom)
+    }
+}
+
+/// Two such numbers.
+pub mod range {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize, Deserialize)]
+    struct End(#[serde(with = "super::unbounded")] f64);
+
+    pub fn serialize<S: Serializer>(&(low, high): &(f64, f64), to: S) -> Result<S::Ok, S::Error> {
+        (End(low), End(high)).serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<(f64, f64), D::Error> {
+        Deserialize::deserialize(from).map(|(End(low), End(high))| (low, high))
+    }
+}
+
+/// Only whether there was an output: its file may be gone or replaced when this is read.
+pub mod kept {
+    use std::path::PathBuf;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    type Kept = Option<Result<PathBuf, String>>;
+
+    pub fn serialize<S: Serializer>(kept: &Kept, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_bool(kept.is_some())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Kept, D::Error> {
+        Ok(bool::deserialize(from)?.then(|| Err("the result is from an earlier run".to_owned())))
+    }
+}

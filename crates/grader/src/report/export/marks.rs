@@ -1,0 +1,44 @@
+//! What goes in a gradebook: points, or for a problem with none, the cases passed.
+
+use crate::model::{SolutionResult, SuiteResult, Verdict};
+
+#[derive(Clone, Copy, Default)]
+pub struct Mark {
+    pub score: f64,
+    /// 0 if there is no bound.
+    pub most: f64,
+}
+
+impl Mark {
+    pub fn of_suite(result: &SolutionResult, suite: &SuiteResult) -> Self {
+        match result.problem.is_scored() {
+            true => Self::new(suite.score, suite.suite.points),
+            false => Self::new(suite.passed() as f64, suite.cases.len() as f64),
+        }
+    }
+
+    /// `None` unless all were judged in full: a run that went wrong gives nobody a low grade.
+    pub fn total(results: &[&SolutionResult]) -> Option<Self> {
+        results.iter().try_fold(Self::default(), |sum, result| {
+            let (score, most) = match result.problem.is_scored() {
+                true => (result.score(), result.max_score()),
+                false => (result.passed() as f64, result.cases().count() as f64),
+            };
+            is_settled(result).then(|| Self::new(sum.score + score, sum.most + most))
+        })
+    }
+
+    /// Rounded, so that a sum of thirds is whole.
+    fn new(score: f64, most: f64) -> Self {
+        let [score, most] = [score, most].map(|points| (points * 1e6).round() / 1e6 + 0.0);
+        Self { score, most }
+    }
+}
+
+pub fn is_settled(result: &SolutionResult) -> bool {
+    let mut verdicts = result
+        .cases()
+        .map(|case| case.verdict)
+        .chain([result.verdict]);
+    result.is_finished() && !verdicts.any(|verdict| verdict == Verdict::Judge)
+}

@@ -1,0 +1,107 @@
+//! What a shard's JSON report holds for `merge`.
+
+use std::path::{Path, PathBuf};
+use std::ptr;
+
+use super::Subject;
+use crate::model::shard::{Outline, Part, Piece, Sketch, SuitePart};
+use crate::model::{Diagnostic, Problem, Record, SolutionResult, SuiteResult, text};
+
+pub fn of(
+    Subject {
+        report,
+        problems,
+        root,
+    }: Subject,
+) -> Piece {
+    let moved = |all: &[Diagnostic]| {
+        let moved = |own: &Diagnostic| Diagnostic {
+            path: own.path.as_ref().map(|path| inside(path, root)),
+            ..own.clone()
+        };
+        all.iter().map(moved).collect()
+    };
+    let outline = || Outline {
+        problems: problems
+            .iter()
+            .map(|problem| sketch(problem, root))
+            .collect(),
+        inputs: report
+            .inputs
+            .iter()
+            .map(|(path, input)| (inside(path, root), input.clone()))
+            .collect(),
+    };
+    Piece {
+        fingerprint: report.fingerprint.clone(),
+        outline: report
+            .shard
+            .is_some_and(|shard| shard.index == 1)
+            .then(outline),
+        interrupted: report.interrupt.is_some(),
+        concealed: report.concealed,
+        allow_unchecked: report.allow_unchecked,
+        conditions: report.conditions.clone(),
+        errors: moved(&report.errors),
+        warnings: moved(&report.warnings),
+        unchecked: moved(&report.unchecked),
+        notes: report.notes.clone(),
+        skipped: report.skipped.clone(),
+        parts: report
+            .results
+            .iter()
+            .map(|result| part(result, problems))
+            .collect(),
+    }
+}
+
+fn inside(path: &Path, root: &Path) -> PathBuf {
+    text::relative(path, root).into()
+}
+
+fn sketch(problem: &Problem, root: &Path) -> Sketch {
+    let mut suites = problem.suites.clone();
+    for case in suites.iter_mut().flat_map(|suite| &mut suite.cases) {
+        case.input = inside(&case.input, root);
+        case.answer = case.answer.as_ref().map(|answer| inside(answer, root));
+    }
+    Sketch {
+        id: problem.id.clone(),
+        title: problem.title.clone(),
+        solutions: problem
+            .solutions
+            .iter()
+            .map(|solution| solution.name.clone())
+            .collect(),
+        suites,
+        grading: problem.grading.clone(),
+        marks: problem.judging.marks,
+    }
+}
+
+fn part(result: &SolutionResult, problems: &[Problem]) -> Part {
+    let suite = |suite: &SuiteResult| {
+        let cases = suite
+            .cases
+            .iter()
+            .map(|case| (case.case.name.clone(), Record::of(case)));
+        (
+            suite.suite.name.clone(),
+            SuitePart {
+                limits: suite.limits,
+                cases: cases.collect(),
+            },
+        )
+    };
+    Part {
+        problem: problems
+            .iter()
+            .take_while(|problem| !ptr::eq(*problem, result.problem))
+            .count(),
+        solution: result.solution.name.clone(),
+        failed_build: result.message.clone().map(|log| (result.verdict, log)),
+        verdict: result.verdict,
+        grades: result.grades.clone(),
+        suites: result.suites.iter().map(suite).collect(),
+    }
+}

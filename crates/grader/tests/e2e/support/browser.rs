@@ -1,0 +1,189 @@
+//! Headless Chromium, driven over its debugging pipe.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::host;
+
+const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+    --disable-component-update --disable-sync --remote-debugging-pipe";
+
+pub struct Browser {
+    child: Child,
+    replies: BufReader<ChildStdout>,
+    session: Option<Value>,
+    calls: u64,
+    events: Vec<Value>,
+    _profile: TempDir,
+}
+
+impl Browser {
+    /// With `page` loaded. `None`, and the test is skipped, if there is no browser.
+    pub fn open(page: &Path) -> Option<Self> {
+        let Some(program) = ["chromium", "google-chrome", "chromium-browser"]
+            .into_iter()
+            .find_map(host::on_path)
+        else {
+            host::skip("chromium is not installed");
+            return None;
+        };
+        let profile = tempfile::tempdir().unwrap();
+        let mut child = Command::new("sh")
+            .args([
+                "-c",
+                r#"exec timeout 300 "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#,
+            ])
+            .arg(program)
+            .args(FLAGS.split_whitespace())
+            .args([
+                "--host-resolver-rules=MAP * ~NOTFOUND",
+                &format!("--user-data-dir={}", profile.path().display()),
+            ])
+            // It does not start as root otherwise.
+            .args(
+                rustix::process::geteuid()
+                    .is_root()
+                    .then_some("--no-sandbox"),
+            )
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let replies = BufReader::new(child.stdout.take().unwrap());
+        let mut browser = Self {
+            child,
+            replies,
+            session: None,
+            calls: 0,
+            events: Vec::new(),
+            _profile: profile,
+        };
+        let target = browser.call("Target.createTarget", json!({"url": "about:blank"}));
+        let attached = browser.call(
+            "Target.attachToTarget",
+            json!({"targetId": target["targetId"], "flatten": true}),
+        );
+        browser.session = Some(attached["sessionId"].clone());
+        for domain in ["Page", "Runtime", "Log", "Network"] {
+            browser.call(&format!("{domain}.enable"), json!({}));
+        }
+        browser.resize(1200, 800);
+        browser.load(page);
+        Some(browser)
+    }
+
+    pub fn load(&mut self, page: &Path) {
+        self.call(
+            "Page.navigate",
+            json!({"url": format!("file://{}", page.display())}),
+        );
+        host::eventually("the page loads", || {
+            self.eval("location.protocol == 'file:' && document.readyState") == "complete"
+        });
+    }
+
+    pub fn call(&mut self, method: &str, params: Value) -> Value {
+        self.calls += 1;
+        let mut call = json!({"id": self.calls, "method": method, "params": params});
+        self.session
+            .iter()
+            .for_each(|session| call["sessionId"] = session.clone());
+        write!(self.child.stdin.as_ref().unwrap(), "{call}\0").unwrap();
+        loop {
+            let mut bytes = Vec::new();
+            self.replies.read_until(0, &mut bytes).unwrap();
+            assert_eq!(bytes.pop(), Some(0), "the browser ended");
+            let message: Value = serde_json::from_slice(&bytes).unwrap();
+            if message["id"] == self.calls {
+                assert!(message["error"].is_null(), "{method}: {message}");
+                return message["result"].clone();
+            }
+            self.events.push(message);
+        }
+    }
+
+    pub fn eval(&mut self, expression: &str) -> Value {
+        let reply = self.call(
+            "Runtime.evaluate",
+            json!({"expression": expression, "returnByValue": true}),
+        );
+        assert!(reply["exceptionDetails"].is_null(), "{expression}: {reply}");
+        reply["result"]["value"].clone()
+    }
+
+    /// The text of each element that `selector` finds.
+    pub fn texts(&mut self, selector: &str) -> Vec<String> {
+        let found = self.eval(&format!(
+            "[...document.querySelectorAll({selector:?})].map(node => node.textContent)"
+        ));
+        serde_json::from_value(found).unwrap()
+    }
+
+    /// With the mouse, so the element must be where a user can reach it.
+    pub fn click(&mut self, selector: &str) {
+        let at = self.eval(&format!(
+            "{{ const node = document.querySelector({selector:?}); node.scrollIntoView({{block: 'center', inline: 'end'}});
+            const box = node.getBoundingClientRect(); [box.right - 4, box.top + box.height / 2] }}"
+        ));
+        for kind in ["mousePressed", "mouseReleased"] {
+            let event =
+                json!({"type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": 1});
+            self.call("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    pub fn press(&mut self, keys: &[&str]) {
+        for &key in keys {
+            let (code, text) = match key {
+                "Tab" => (9, ""),
+                "Enter" => (13, "\r"),
+                "Escape" => (27, ""),
+                "ArrowRight" => (39, ""),
+                "ArrowDown" => (40, ""),
+                _ => panic!("no code for {key}"),
+            };
+            for kind in ["keyDown", "keyUp"] {
+                self.call(
+                    "Input.dispatchKeyEvent",
+                    json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "text": text}),
+                );
+            }
+        }
+    }
+
+    pub fn resize(&mut self, width: u32, height: u32) {
+        let screen =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+    }
+
+    /// Errors, console messages, alerts, and requests for anything but a page that we loaded.
+    pub fn incidents(&mut self) -> Vec<&Value> {
+        self.eval("0");
+        let is_incident = |event: &&Value| match event["method"].as_str().unwrap_or_default() {
+            "Runtime.exceptionThrown"
+            | "Runtime.consoleAPICalled"
+            | "Log.entryAdded"
+            | "Page.javascriptDialogOpening" => true,
+            "Network.requestWillBeSent" => {
+                let url = event["params"]["request"]["url"].as_str().unwrap();
+                !url.starts_with("data:")
+                    && (!url.starts_with("file:") || event["params"]["type"] != "Document")
+            }
+            _ => false,
+        };
+        self.events.iter().filter(is_incident).collect()
+    }
+}
+
+impl Drop for Browser {
+    /// It quits when its pipe closes.
+    fn drop(&mut self) {
+        drop(self.child.stdin.take());
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,61 @@
+# As github.yml, on three machines. Make `merge` the required check.
+name: Grade in shards
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  install:
+    runs-on: ubuntu-24.04
+    steps:
+      - run: cargo install --locked --git "$GRADER_GIT" grader --root .
+        env:
+          GRADER_GIT: ${{ vars.GRADER_GIT }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: grader
+          path: bin/grader
+
+  shard:
+    needs: install
+    runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: grader
+          path: ${{ runner.temp }}
+      - run: |
+          sudo install "$RUNNER_TEMP/grader" /usr/local/bin
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Grade; the verdict is for the merge to give
+        run: GITHUB_ACTIONS='' grader --shard "$SHARD/$SHARDS" --json "shard-$SHARD.json" || test -s "shard-$SHARD.json"
+        env:
+          SHARD: ${{ matrix.shard }}
+          SHARDS: ${{ strategy.job-total }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: shard-${{ matrix.shard }}
+          path: shard-${{ matrix.shard }}.json
+
+  merge:
+    needs: shard
+    # A job that is skipped counts as passed.
+    if: ${{ always() }}
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: chmod +x grader && ./grader merge shard-*.json --html report.html
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: report
+          path: report.html

@@ -1,0 +1,19 @@
+#!/bin/sh
+# Grades as a Slurm job array, from a folder that the nodes share, and exits as one run would:
+#
+#     SHARDS=8 slurm.sh test submissions/* --problem turron
+#
+# sbatch takes further options from the environment, such as SBATCH_PARTITION.
+set -eu
+grader=${GRADER:-grader}
+shards=${SHARDS:-3}
+
+mkdir -p shards
+rm -f shards/shard-*.json
+# The verdict is for the merge to give, which also notices a task that was lost.
+sbatch --wait --array="1-$shards" --cpus-per-task=1 --job-name=grader --output=shards/shard-%a.log \
+    /dev/stdin "$grader" "$@" << 'TASK' || true
+#!/bin/sh
+exec "$@" -j "$SLURM_CPUS_PER_TASK" --shard auto --json "shards/shard-$SLURM_ARRAY_TASK_ID.json"
+TASK
+"$grader" merge shards/shard-*.json --json report.json --html report.html
