@@ -7,18 +7,24 @@ use std::process::Command;
 
 use crate::{Result, process};
 
-const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+pub const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
-/// Builds a crate in release mode, in the target folder that holds this program.
-pub fn workspace_crate(name: &str) -> Result<PathBuf> {
+/// The folder that holds this program.
+pub fn target() -> Result<PathBuf> {
     let this_program = env::current_exe()?;
-    let target = this_program
+    Ok(this_program
         .ancestors()
         .nth(2)
-        .ok_or("cannot find Cargo's target folder")?;
+        .ok_or("cannot find Cargo's target folder")?
+        .to_owned())
+}
+
+/// Builds a crate in release mode.
+pub fn workspace_crate(name: &str) -> Result<PathBuf> {
+    let target = target()?;
     let mut cargo = tool(env!("CARGO"));
     cargo.args(["build", "--quiet", "--release", "--package", name]);
-    process::run(cargo.arg("--target-dir").arg(target))?;
+    process::run(cargo.arg("--target-dir").arg(&target))?;
     Ok(target
         .join("release")
         .join(name)

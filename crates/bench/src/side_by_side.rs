@@ -1,6 +1,7 @@
 //! Timing two programs in alternation, so that a busy spell on the machine slows
 //! both alike.
 
+use std::cmp::Ordering;
 use std::time::Duration;
 
 use crate::Result;
@@ -25,20 +26,29 @@ pub fn measure(
     mut ours: impl FnMut() -> Result<Duration>,
     mut baseline: impl FnMut() -> Result<Duration>,
 ) -> Result<Medians> {
-    let (mut our_times, mut baseline_times) = (Vec::new(), Vec::new());
-    for _ in 0..runs.max(1) {
-        our_times.push(ours()?);
-        baseline_times.push(baseline()?);
-    }
+    let medians = alternate(runs, &mut [Box::new(&mut ours), Box::new(&mut baseline)])?;
     Ok(Medians {
-        ours: median(our_times),
-        baseline: median(baseline_times),
+        ours: medians[0],
+        baseline: medians[1],
     })
 }
 
-fn median(mut times: Vec<Duration>) -> Duration {
-    times.sort();
-    times[times.len() / 2]
+pub type Side<'a> = Box<dyn FnMut() -> Result<Duration> + 'a>;
+
+/// The same for any number of sides.
+pub fn alternate(runs: usize, sides: &mut [Side]) -> Result<Vec<Duration>> {
+    let mut times = vec![Vec::new(); sides.len()];
+    for _ in 0..runs.max(1) {
+        for (side, times) in sides.iter_mut().zip(&mut times) {
+            times.push(side()?);
+        }
+    }
+    Ok(times.into_iter().map(median).collect())
+}
+
+pub fn median<T: Copy + PartialOrd>(mut values: Vec<T>) -> T {
+    values.sort_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
+    values[values.len() / 2]
 }
 
 #[cfg(test)]

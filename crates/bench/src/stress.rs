@@ -67,6 +67,7 @@ pub fn run() -> Result<bool> {
 }
 
 /// Runs the three programs `CASES` times, on `cores` threads, and discards what they print.
+/// They get no environment, since Cargo's library path would slow each start.
 fn start_all(
     generator: &Path,
     solvers: [&Path; 2],
@@ -77,12 +78,14 @@ fn start_all(
         for seed in (first..CASES).step_by(cores) {
             process::run(
                 Command::new(generator)
+                    .env_clear()
                     .arg(seed.to_string())
                     .stdout(Stdio::null()),
             )?;
             for solver in solvers {
                 process::run(
                     Command::new(solver)
+                        .env_clear()
                         .stdin(File::open(input)?)
                         .stdout(Stdio::null()),
                 )?;

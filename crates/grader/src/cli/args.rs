@@ -4,20 +4,23 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 
-use super::{add, generate, listen, merge, reports, scaffold, shard, shrink, stress};
+use super::{add, examples, generate, listen, merge, reports, scaffold, shard, shrink, stress};
 use crate::load::{FileName, JudgingSettings, Overrides, Points, Settings};
 use crate::model::{Mode, RunnerKind, SandboxMode, Shard, Size, Style, Time, Tolerance};
 
 const MOST_JOBS: i64 = 1024;
-const EXIT_CODES: &str = "\
-Exit codes: 0 every case passed, 1 a solution failed, 2 the run cannot be trusted, \
-130 or 143 interrupted.";
 
 /// An online judge on your own machine. With no command, it grades the project.
 #[derive(Parser)]
-#[command(name = "grader", version, after_help = EXIT_CODES, max_term_width = 100, args_override_self = true)]
+#[command(
+    name = "grader",
+    version,
+    max_term_width = 100,
+    args_override_self = true
+)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -30,7 +33,6 @@ struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Build the solutions and grade them (the default)
-    #[command(after_help = EXIT_CODES)]
     Run {
         #[command(flatten)]
         filters: Filters,
@@ -38,7 +40,6 @@ pub enum Command {
         flags: RunFlags,
     },
     /// Grade any source files, folders or executables, with or without a project
-    #[command(after_help = EXIT_CODES)]
     Test {
         #[command(flatten)]
         test: TestFlags,
@@ -46,7 +47,6 @@ pub enum Command {
         flags: RunFlags,
     },
     /// Check problems or packages: valid inputs, right answers, and each labelled solution's verdict
-    #[command(after_help = EXIT_CODES)]
     Verify {
         #[command(flatten)]
         verify: VerifyFlags,
@@ -54,7 +54,6 @@ pub enum Command {
         flags: RunFlags,
     },
     /// Put the JSON reports of shards together, as if of one run
-    #[command(after_help = EXIT_CODES)]
     Merge(merge::Flags),
     /// Look for an input on which a solution fails, and make it small
     Stress(stress::Flags),
@@ -84,6 +83,10 @@ pub enum Command {
     },
     /// Empty the cache of builds, unpacked zips and kept outputs
     Clean,
+    /// Print the script that lets a shell complete grader's commands and flags
+    Completions { shell: Shell },
+    /// Print the manual page, in roff
+    Man,
     #[command(external_subcommand)]
     Unknown(Vec<OsString>),
 }
@@ -317,6 +320,10 @@ impl SettingFlags {
     }
 }
 
+pub fn definition() -> clap::Command {
+    examples::with_examples(Cli::command())
+}
+
 pub fn commands() -> Vec<String> {
     Cli::command()
         .get_subcommands()
@@ -327,15 +334,21 @@ pub fn commands() -> Vec<String> {
 /// Reads the command line. On a usage error, `--help` or `--version`, it prints and exits.
 pub fn parse() -> (Global, Command) {
     let mut words: Vec<OsString> = env::args_os().collect();
-    let cli = Cli::parse_from(&words);
+    let read = |words: &[OsString]| {
+        Cli::from_arg_matches(&definition().get_matches_from(words))
+            .unwrap_or_else(|error| error.exit())
+    };
+    let cli = read(&words);
     let cli = match cli.command {
         None => {
             let (filters, flags) = (Filters::default(), cli.run);
             return (cli.global, Command::Run { filters, flags });
         }
-        Some(Command::Unknown(_)) => cli,
         // Flags before the command are its own, as in `grader -j 1 run turron`.
-        Some(_) => {
+        Some(ref command)
+            if !matches!(command, Command::Unknown(_))
+                && words[1].as_encoded_bytes().starts_with(b"-") =>
+        {
             let has_command = |&at: &usize| {
                 let start = Cli::command()
                     .ignore_errors(true)
@@ -345,8 +358,9 @@ pub fn parse() -> (Global, Command) {
             if let Some(at) = (1..words.len()).find(has_command) {
                 words[1..=at].rotate_right(1);
             }
-            Cli::parse_from(&words)
+            read(&words)
         }
+        Some(_) => cli,
     };
     (
         cli.global,

@@ -4,8 +4,10 @@ mod add;
 mod args;
 mod bench;
 mod clean;
+mod describe;
 mod destination;
 mod doctor;
+mod examples;
 mod generate;
 mod grade;
 mod list;
@@ -54,6 +56,8 @@ pub fn main() -> Status {
         Command::Listen(flags) => listen::listen(&context, &flags),
         Command::Clean => clean::clean(&context),
         Command::Doctor { runner } => doctor::doctor(&context, &runner),
+        Command::Completions { shell } => describe::completions(&context, shell),
+        Command::Man => describe::man(&context),
         Command::Unknown(words) => Err(unknown_command(&context, &words)),
     });
     ended.unwrap_or_else(|error| {
