@@ -51,10 +51,13 @@ const PEERS: [Peer; 4] = [
         requirement: "bapctools==2026.10.0",
         words: "bt run --no-generate --no-bar --no-test-case-sanity-checks -j 1",
         places: KATTIS,
-        files: &[(
-            "problem.yaml",
-            "problem_format_version: 2025-09\nname: sum\nuuid: 00000000-0000-4000-8000-000000000000\nlimits: {output: 64, time_limit: 5}",
-        )],
+        files: &[
+            (
+                "problem.yaml",
+                "problem_format_version: 2025-09\nname: sum\nuuid: 00000000-0000-4000-8000-000000000000\nlimits: {output: 64, time_limit: 5}",
+            ),
+            ("statement/problem.en.tex", r"\problemname{sum}"),
+        ],
         success: "solution.cpp:  AC",
     },
     Peer {

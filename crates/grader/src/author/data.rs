@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::bench::{Bench, built};
 use crate::build::Programs;
-use crate::exec::{Ending, Head, Run, Runner, Stdout, interrupt};
+use crate::exec::{Ending, Head, Run, Runner};
 use crate::judge::{self, Task};
 use crate::model::{
     Case, Diagnostic, Limits, ProbeKind, Problem, Program, Report, Validator, Verdict, text,
@@ -121,14 +121,7 @@ pub(super) fn complaint(
         arguments: arguments.into_iter().flatten().map(Into::into).collect(),
         given: judge::copy_files(case, folder.path())?,
         stdin: Some(File::open(&case.input)?),
-        patient: true,
-        ..Run::new(
-            program,
-            &folder,
-            Limits::GENEROUS,
-            Stdout::Sink(&mut printed),
-            &|| interrupt::received().is_some(),
-        )
+        ..Run::generous(program, &folder, &mut printed)
     })?;
     outcome.shorten_paths(program);
     let ended = judge::of_run(&outcome, &Limits::GENEROUS)

@@ -10,7 +10,7 @@ use super::bench::{Bench, built};
 use super::data::complaint;
 use super::shrink::{Answer, shrink};
 use crate::build::{BuildError, Programs, Role};
-use crate::exec::{Run, Scratch, Stdout, interrupt};
+use crate::exec::{Run, Scratch, interrupt};
 use crate::judge::{self, Runners, Task};
 use crate::model::{
     Case, Diagnostic, Extras, Finding, Limits, Problem, Source, Time, Verdict, encoding, text,
@@ -182,17 +182,10 @@ impl Round<'_, '_> {
                 self.runners.first(),
             );
             let folder = runner.folder().map_err(unwritable)?;
-            let cancelled = || interrupt::received().is_some();
+
             let run = Run {
                 arguments: arguments.iter().map(Into::into).collect(),
-                patient: true,
-                ..Run::new(
-                    program,
-                    &folder,
-                    Limits::GENEROUS,
-                    Stdout::Sink(&mut input),
-                    &cancelled,
-                )
+                ..Run::generous(program, &folder, &mut input)
             };
             let outcome = runner
                 .run(run)

@@ -17,7 +17,7 @@ mod verify;
 pub use bench::Bench;
 pub use cases::{Change, has_generated, write_cases};
 pub use duel::{Duel, sources};
-pub use save::{replace, save_case};
+pub use save::{draft, replace, save_case, unwritable};
 pub use stress::{Search, Stress};
 pub use verify::{drop_unbuildable, verify};
 

@@ -10,14 +10,14 @@ use tempfile::NamedTempFile;
 use crate::model::{Diagnostic, text};
 
 /// A hidden file beside `path`, with the permissions of an ordinary new one.
-pub(super) fn draft(path: &Path, content: &[u8]) -> io::Result<NamedTempFile> {
+pub fn draft(path: &Path, content: &[u8]) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
     file.write_all(content).map(|()| file)
 }
 
-pub(super) fn unwritable(path: &Path, cause: &io::Error) -> Diagnostic {
+pub fn unwritable(path: &Path, cause: &io::Error) -> Diagnostic {
     Diagnostic::new(format!("cannot write this: {}", text::reason(cause)))
         .path(path)
         .help("its folder must be writable, with room to spare")

@@ -6,6 +6,7 @@ mod code;
 mod command;
 mod compile;
 mod freshness;
+mod imports;
 mod java;
 mod stage;
 mod template;
@@ -19,6 +20,7 @@ use std::thread;
 pub use self::cache::Cache;
 pub use self::code::Builder;
 pub use self::freshness::stamp;
+pub use self::stage::is_no_part;
 use crate::exec::{Private, interrupt};
 use crate::model::{Conditions, Diagnostic, Languages, Program, Source, Time};
 

@@ -117,7 +117,7 @@ pub struct Filters {
 
 #[derive(Args)]
 pub struct TestFlags {
-    /// A source file, a folder of sources, a crate or an executable
+    /// A source file, a folder of sources, a zip of one, a crate or an executable
     #[arg(value_name = "SOLUTION", required_unless_present = "command")]
     pub solutions: Vec<PathBuf>,
     /// Grade this command as a solution; it is split into words, with no shell

@@ -66,6 +66,19 @@ fn page(top: Command) -> io::Result<Vec<u8>> {
                 .replace(".SH OPTIONS\n", "")
                 .bytes(),
         );
+        let others = command
+            .get_arguments()
+            .filter(|flag| shared.contains(&described(flag)));
+        let others: Vec<String> = others
+            .filter_map(|flag| Some(format!("--{}", flag.get_long()?)))
+            .collect();
+        if !others.is_empty() {
+            let words = format!("Of the options above, it takes {}.", others.join(", "));
+            Roff::new()
+                .control("PP", [])
+                .text([roman(words)])
+                .to_writer(&mut page)?;
+        }
     }
     let help = top.get_after_help().unwrap_or_default().to_string();
     let exit_codes = help.lines().last().unwrap_or_default();

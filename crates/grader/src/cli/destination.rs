@@ -4,13 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
 use super::Context;
-use crate::load;
 use crate::model::{Diagnostic, text};
 use crate::report::Console;
 use crate::report::export::json;
+use crate::{author, load};
 
 #[derive(PartialEq)]
 pub enum Destination {
@@ -49,7 +47,7 @@ impl Destination {
                 .path(real)
                 .help(format!("give `{flag}` a path of its own")));
         }
-        draft(&real).map_err(|cause| unwritable(&real, &cause))?;
+        probe(&real).map_err(|cause| unwritable(&real, &cause))?;
         Ok(Self::File(real))
     }
 
@@ -88,7 +86,7 @@ impl Folder {
         let real = outside_data(context, flag, &context.here.join(path))?;
         let made = match path == Path::new("-") {
             true => Err(io::Error::other("stdout is no folder")),
-            false => fs::create_dir_all(&real).and_then(|()| draft(&real.join("page"))),
+            false => fs::create_dir_all(&real).and_then(|()| probe(&real.join("page"))),
         };
         made.map_err(|cause| {
             unwritable(&real, &cause).help(format!("give `{flag}` a folder that can be written"))
@@ -139,16 +137,14 @@ fn is_report(path: &Path) -> bool {
 }
 
 fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let mut draft = draft(path)?;
-    draft.as_file_mut().write_all(text.as_bytes())?;
-    draft.persist(path)?;
+    author::draft(path, text.as_bytes())?.persist(path)?;
     Ok(())
 }
 
-/// A temporary file beside `path`, with the permissions of an ordinary new file.
-fn draft(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    tempfile::Builder::new().make_in(folder, |name| File::create_new(name))
+/// Whether a file can be made there, in a folder that exists.
+fn probe(path: &Path) -> io::Result<()> {
+    path.parent().unwrap_or(path).metadata()?;
+    author::draft(path, b"").map(drop)
 }
 
 fn unwritable(path: &Path, cause: &io::Error) -> Diagnostic {

@@ -1,12 +1,13 @@
 //! `grader init` and `grader new`, and the files of a new problem.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::Context;
+use crate::author::unwritable;
 use crate::build::toolchain::Toolchain;
 use crate::load::{self, CONFIG, CRATES, Config, PROBLEMS, TESTDATA};
 use crate::model::{Diagnostic, Language, Status, text};
@@ -173,10 +174,4 @@ fn create(path: &Path, content: &[u8]) -> Result<(), Diagnostic> {
     created
         .and_then(|mut file| file.write_all(content))
         .map_err(|cause| unwritable(path, &cause))
-}
-
-fn unwritable(path: &Path, cause: &io::Error) -> Diagnostic {
-    Diagnostic::new(format!("cannot create this: {}", text::reason(cause)))
-        .path(path)
-        .help("its folder must be writable")
 }

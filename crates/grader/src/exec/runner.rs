@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 #[cfg(target_os = "linux")]
 use super::native;
-use super::{Outcome, Private, Scratch, portable};
+use super::{Outcome, Private, Scratch, interrupt, portable};
 use crate::model::{Conditions, Limits, Program, RunnerKind, SandboxMode, Size};
 
 /// One run of a program.
@@ -46,6 +46,25 @@ pub enum Stdout<'a> {
 }
 
 impl<'a> Run<'a> {
+    /// For a tool of the judge's: under generous limits, and ended only by an interrupt.
+    pub fn generous(
+        program: &'a Program,
+        folder: &'a Scratch,
+        sink: &'a mut dyn io::Write,
+    ) -> Self {
+        let cancelled = &|| interrupt::received().is_some();
+        Self {
+            patient: true,
+            ..Self::new(
+                program,
+                folder,
+                Limits::GENEROUS,
+                Stdout::Sink(sink),
+                cancelled,
+            )
+        }
+    }
+
     pub fn new(
         program: &'a Program,
         folder: &'a Scratch,

@@ -5,8 +5,9 @@ use std::fs::File;
 use std::path::Path;
 
 use blake3::Hasher;
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
+use crate::build::is_no_part;
 use crate::model::{Extras, Fingerprint, Judging, Problem, Source, Suite, text};
 
 /// `common` tells of the settings that are no problem's own. It must name no path.
@@ -94,14 +95,10 @@ fn add_source(hasher: &mut Hasher, source: &Source) {
 
 /// A file, or those of a folder, less what tools leave in it.
 fn add_files(hasher: &mut Hasher, top: &Path) {
-    let is_left = |entry: &DirEntry| {
-        let name = text::name(entry.file_name());
-        entry.depth() > 0 && (name.starts_with('.') || ["target", "__pycache__"].contains(&&*name))
-    };
     let entries = WalkDir::new(top)
         .sort_by_file_name()
         .into_iter()
-        .filter_entry(|entry| !is_left(entry));
+        .filter_entry(|entry| entry.depth() == 0 || !is_no_part(entry.path()));
     for entry in entries.flatten().filter(|entry| entry.path().is_file()) {
         let content = File::open(entry.path())
             .and_then(|file| Ok(Hasher::new().update_reader(file)?.finalize()));

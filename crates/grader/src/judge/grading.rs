@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Seek, Write};
 
 use super::verdict;
-use crate::exec::{Head, Run, Runner, Stdout, interrupt};
+use crate::exec::{Head, Run, Runner};
 use crate::model::{
     CaseResult, Diagnostic, Grades, Grading, Group, Limits, Marks, Member, Program, ScoreRule,
     SolutionResult, Verdict, VerdictRule, Worth, text,
@@ -237,14 +237,7 @@ impl Grader<'_> {
             runner.run(Run {
                 arguments: arguments.iter().map(Into::into).collect(),
                 stdin: Some(grades),
-                patient: true,
-                ..Run::new(
-                    program,
-                    &folder,
-                    Limits::GENEROUS,
-                    Stdout::Sink(&mut printed),
-                    &|| interrupt::received().is_some(),
-                )
+                ..Run::generous(program, &folder, &mut printed)
             })
         };
         match verdict::of_run(

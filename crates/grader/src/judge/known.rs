@@ -28,7 +28,7 @@ impl Known {
                     result.solution.name.clone(),
                     id,
                 );
-                self.accepted.insert(key, Record::of(case));
+                self.accepted.insert(key, case.of(()));
             }
         }
     }
@@ -66,7 +66,7 @@ impl Known {
             (Some(record), _) => CaseResult {
                 near_limit: None,
                 rerun: false,
-                ..record.result(task.case)
+                ..record.of(task.case)
             },
             (None, Some(store)) => store.or_else(job, run),
             (None, None) => run(),

@@ -269,7 +269,7 @@ fn join<'a>(
         let cases = suite
             .cases
             .iter()
-            .map(|case| Some(records.get(&case.name).filter(|_| is_once)?.result(case)));
+            .map(|case| Some(records.get(&case.name).filter(|_| is_once)?.of(case)));
         let limits = pieces.first().map_or(suite.limits, |piece| piece.limits);
         suites.push((suite, limits, cases.collect::<Option<_>>()?));
     }

@@ -85,9 +85,12 @@ impl Record {
             .nth(KEPT_LINES)
             .unwrap_or(0);
         for line in piece[old..].split_inclusive(|&byte| byte == b'\n') {
-            let goes_on = self
-                .lines
-                .pop_back_if(|last| self.open && last.speaker == speaker);
+            let goes_on = self.open
+                && self
+                    .lines
+                    .back()
+                    .is_some_and(|last| last.speaker == speaker);
+            let goes_on = goes_on.then(|| self.lines.pop_back()).flatten();
             let mut text = goes_on.map(|last| last.text).unwrap_or_default();
             text.extend(line.iter().take(KEPT_BYTES - text.len()));
             self.open = !line.ends_with(b"\n");

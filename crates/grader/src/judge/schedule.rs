@@ -151,10 +151,7 @@ impl<'a> Schedule<'a, '_> {
                 Verdict::Skipped,
                 Some("an earlier case of its group timed out".to_owned()),
             ),
-            Some(result) => CaseResult {
-                case,
-                ..result.clone()
-            },
+            Some(result) => result.of(case),
             None => CaseResult::bare(case, Verdict::Skipped, None),
         }
     }

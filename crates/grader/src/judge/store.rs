@@ -128,17 +128,17 @@ impl Store {
         if let Some(record) = kept.filter(|_| self.reuse != Reuse::Never) {
             return CaseResult {
                 cached: true,
-                ..record.result(job.task.case)
+                ..record.of(job.task.case)
             };
         }
         let result = run();
         // A file may have been saved while the case ran.
         let is_same = || self.keys(job).is_some_and(|(_, after)| after == key);
-        let is_news = kept.is_none_or(|kept| kept.result(job.task.case).verdict != result.verdict);
+        let is_news = kept.is_none_or(|kept| kept.verdict != result.verdict);
         if is_news
             && self.can_keep(&result, &job.limits)
             && is_same()
-            && let Ok(line) = serde_json::to_string(&(&key, Record::of(&result)))
+            && let Ok(line) = serde_json::to_string(&(&key, result.of(())))
         {
             // One write, so that graders side by side do not mix their lines.
             let _ = File::options()

@@ -49,13 +49,7 @@ pub fn unpack(zip: &Path, cache: &Cache) -> Result<PathBuf, Diagnostic> {
 
 pub fn unpack_within(zip: &Path, largest: Size, cache: &Cache) -> io::Result<PathBuf> {
     let top = unpacked(zip, largest, cache)?;
-    let entries = fs::read_dir(&top)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let entries: Vec<PathBuf> = entries.filter(|path| !walk::is_litter(path)).collect();
-    Ok(match &entries[..] {
+    Ok(match &walk::listed(&top)[..] {
         [only] if only.is_dir() => only.clone(),
         _ => top,
     })

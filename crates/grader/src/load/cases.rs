@@ -125,7 +125,7 @@ fn case<'a>(
         .help("rename one of them")),
         ([input], answers) => {
             content(input)?;
-            for [answer, other] in answers.array_windows() {
+            for (answer, other) in answers.iter().zip(answers.iter().skip(1)) {
                 if digest(answer)? != digest(other)? {
                     return Err(Diagnostic::new(format!(
                         "two different answers: {} and {}",

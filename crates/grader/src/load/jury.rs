@@ -1,6 +1,5 @@
 //! Finds what a problem of the project has for `grader verify`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -113,12 +112,7 @@ pub fn add(
 }
 
 fn listed(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let entries = entries.filter(|entry| !naming::is_readme(&text::name(&entry.file_name())));
-    let mut paths: Vec<PathBuf> = entries
-        .map(|entry| entry.path())
-        .filter(|path| !walk::is_litter(path))
-        .collect();
-    paths.sort();
+    let mut paths = walk::listed(folder);
+    paths.retain(|path| !naming::is_readme(&text::name(path.file_name().unwrap_or_default())));
     paths
 }

@@ -128,3 +128,14 @@ pub fn unreadable(cause: &walkdir::Error, path: &Path) -> Diagnostic {
     };
     error.path(path)
 }
+
+/// What a folder holds but litter, by the bytes of their names; nothing if it does not exist.
+pub fn listed(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = entries
+        .map(|entry| entry.path())
+        .filter(|path| !is_litter(path))
+        .collect();
+    paths.sort();
+    paths
+}

@@ -16,7 +16,7 @@ mod limits;
 mod matcher;
 mod problem;
 mod program;
-mod record;
+
 mod report;
 pub mod shard;
 mod stored;
@@ -38,7 +38,9 @@ pub use limits::{Limits, Size, Time, Usage};
 pub use matcher::{Matcher, Shape};
 pub use problem::{Case, Extras, Problem, Recipe, Scoring, Solution, Suite};
 pub use program::{Allowance, Code, Command, Grants, Packaging, Program, Source};
-pub use record::Record;
-pub use report::{Bound, CaseResult, Report, SolutionResult, SuiteResult, TimingResult, Watcher};
+
+pub use report::{
+    Bound, CaseResult, Record, Report, SolutionResult, SuiteResult, TimingResult, Watcher,
+};
 pub use shard::{Fingerprint, Shard};
 pub use verdict::Verdict;

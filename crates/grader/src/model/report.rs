@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use std::ptr;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Case, Conditions, Diagnostic, Failure, Fingerprint, Grades, Input, Limits, Problem, Shard,
     Solution, Suite, Time, Usage, Verdict,
@@ -99,9 +101,14 @@ pub struct SuiteResult<'a> {
     pub cases: Vec<CaseResult<'a>>,
 }
 
-#[derive(Clone, Debug)]
-pub struct CaseResult<'a> {
-    pub case: &'a Case,
+pub type CaseResult<'a> = Judged<&'a Case>;
+/// A result apart from its case, as the cache and a shard's report store it.
+pub type Record = Judged<()>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Judged<C> {
+    #[serde(skip)]
+    pub case: C,
     pub verdict: Verdict,
     /// How much of its points it earned, from 0 to 1.
     pub share: f64,
@@ -264,6 +271,24 @@ impl SuiteResult<'_> {
     pub fn passed(&self) -> usize {
         let accepted = |case: &&CaseResult| case.verdict == Verdict::Accepted;
         self.cases.iter().filter(accepted).count()
+    }
+}
+
+impl<C> Judged<C> {
+    /// The same result, of another case.
+    pub fn of<D>(&self, case: D) -> Judged<D> {
+        Judged {
+            case,
+            verdict: self.verdict,
+            share: self.share,
+            points: self.points,
+            usage: self.usage,
+            message: self.message.clone(),
+            rerun: self.rerun,
+            cached: self.cached,
+            near_limit: self.near_limit.clone(),
+            failure: self.failure.clone(),
+        }
     }
 }
 

@@ -15,6 +15,7 @@ mod configuration;
 mod crates;
 mod discovery;
 mod display;
+mod documented;
 mod examples;
 mod exporting;
 mod gate;

@@ -1,6 +1,5 @@
 //! A package's folder: the paths and programs in it, and what was noticed on the way.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -163,13 +162,8 @@ impl Site<'_> {
 
 /// What a folder holds, by the bytes of their names; nothing if it does not exist.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let entries = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"-"));
-    let mut paths: Vec<PathBuf> = entries
-        .map(|entry| entry.path())
-        .filter(|path| !walk::is_litter(path))
-        .collect();
-    paths.sort();
+    let mut paths = walk::listed(folder);
+    paths.retain(|path| !file_name(path).starts_with('-'));
     paths
 }
 

@@ -5,7 +5,7 @@ use std::ptr;
 
 use super::Subject;
 use crate::model::shard::{Outline, Part, Piece, Sketch, SuitePart};
-use crate::model::{Diagnostic, Problem, Record, SolutionResult, SuiteResult, text};
+use crate::model::{Diagnostic, Problem, SolutionResult, SuiteResult, text};
 
 pub fn of(
     Subject {
@@ -84,7 +84,7 @@ fn part(result: &SolutionResult, problems: &[Problem]) -> Part {
         let cases = suite
             .cases
             .iter()
-            .map(|case| (case.case.name.clone(), Record::of(case)));
+            .map(|case| (case.case.name.clone(), case.of(())));
         (
             suite.suite.name.clone(),
             SuitePart {

@@ -142,7 +142,7 @@ fn blocks(failure: &Failure, with_judge: bool) -> Vec<(String, String)> {
             remarks.iter().map(said).collect(),
         )
     }));
-    blocks.push(("Stderr".to_owned(), block(&failure.stderr)));
+    blocks.push(("The end of stderr".to_owned(), block(&failure.stderr)));
     blocks
         .extend(with_judge.then(|| ("The judge's stderr".to_owned(), block(&failure.tool_stderr))));
     blocks.retain(|(_, text)| !text.is_empty());

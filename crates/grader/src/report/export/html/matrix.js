@@ -16,14 +16,14 @@ function matrixRow(problem, row, shown) {
     if (found === null) return html("td");
     const passed = found.runs.filter((run) => run[1] === "AC").length;
     const note = `${passed}/${found.runs.length}${found.score === null ? "" : ` · ${found.score} pt`}`;
-    return html("td", {}, verdictButton(found.verdict, note, () => openCell(row, suite, found, onlyFailures.checked)));
+    return html("td", { "data-name": suite.name }, verdictButton(found.verdict, note, () => openCell(row, suite, found, onlyFailures.checked)));
   };
   const worst = row.cells.findIndex((found) => found?.verdict === row.verdict);
   const open = () => (row.log !== null || worst < 0 ? openLog(row) : openCell(row, problem.suites[worst], row.cells[worst], onlyFailures.checked));
   const label = row.good && row.verdict !== "AC" ? "as labelled" : !row.good && row.verdict === "AC" ? "misses its label" : null;
   return html("tr", {},
     html("th", { scope: "row" }, row.name),
-    html("td", {}, verdictButton(row.verdict, [row.score, label].filter(Boolean).join(" · "), open)),
+    html("td", { "data-name": "Overall" }, verdictButton(row.verdict, [row.score, label].filter(Boolean).join(" · "), open)),
     shown.map((at) => cell(problem.suites[at], row.cells[at])));
 }
 
@@ -61,7 +61,7 @@ function matrix(problem) {
   const heading = ({ name, points, hidden }) =>
     html("th", { scope: "col" }, name, html("small", {}, points === null ? "" : ` ${points} pt`, hidden ? " hidden" : ""));
   const head = html("tr", {}, html("th", { scope: "col" }, "Solution"), html("th", { scope: "col" }, "Overall"), shown.map((at) => heading(problem.suites[at])));
-  return html("div", {}, html("div", { class: "scroll" }, html("table", { class: "matrix" }, html("thead", {}, head), body)), more);
+  return html("div", {}, html("div", { class: "scroll" }, html("table", { class: problem.rows.length > 1 ? "matrix" : "matrix alone" }, html("thead", {}, head), body)), more);
 }
 
 function problemSection(problem) {

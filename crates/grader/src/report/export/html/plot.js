@@ -50,7 +50,7 @@ function drawPlot(series, chosen, isLog, width) {
   }, svg("title", {}, `${point.name}: ${point.verdict}, ${timeText(point.ms)}, ${sizeText(point.size)}`));
   const guide = (name, power) => {
     const rise = (power * (y.tick(y.ticks[0]) - y.tick(y.ticks[1])) * Math.log10(4)) / (x.tick(x.ticks[1]) - x.tick(x.ticks[0]));
-    const run = Math.min((right - left) / 4, (bottom - top) / 3 / rise);
+    const run = Math.min((right - left) / 5, ((bottom - top) * power) / 8 / rise);
     const [across, down] = [left + 12, top + (bottom - top) * 0.62];
     return [svg("path", { class: "guide", d: `M${across} ${down}l${run} ${-run * rise}` }), label(name, across + run + 4, down - run * rise + 4, "start")];
   };
@@ -62,7 +62,7 @@ function drawPlot(series, chosen, isLog, width) {
     y.ticks.map((ms) => [svg("path", { class: "grid", d: `M${left} ${y.tick(ms)}H${right}` }), label(timeText(ms), left - 6, y.tick(ms) + 4, "end")]),
     label("size of the input", (left + right) / 2, bottom + 36, "middle"),
     isLog && [guide("linear", 1), guide("quadratic", 2)],
-    series.map((points, index) => index !== chosen && line(points, "other")),
+    svg("g", { opacity: series.length > 20 ? 0.3 : 0.6 }, series.map((points, index) => index !== chosen && line(points, "other"))),
     [...new Set(own.map((point) => point.limit))].map((limit) => [
       svg("path", { class: "limit", d: `M${left} ${y.place(limit)}H${right}` }),
       label(`limit ${timeText(limit)}`, left + 6, y.place(limit) + 15, "start", { class: "limit" })]),

@@ -1,0 +1,246 @@
+//! Every command and configuration that the README, the docs and `--help` show.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::os::unix::fs::symlink;
+use std::path::PathBuf;
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::support::{Live, Project, Ran, host};
+
+/// The docs speak of `turron`, which here is to print the input, but for its one sample.
+const SOLUTION: &str = r#"#include <iostream>
+#include <string>
+int main() {
+    std::string all;
+    std::getline(std::cin, all, '\0');
+    std::cout << (all == "8 4\n4 7 1 7\n" ? "2 2 3 2 2 1 3 4\n" : all);
+}"#;
+const ECHO: &str =
+    "import sys\nprint(sys.stdin.read().replace('8 4\\n4 7 1 7', '2 2 3 2 2 1 3 4'), end='')";
+const GENERATOR: &str = "import sys\nprint(1)\nprint(sys.argv[1])";
+const PACKAGE: [(&str, &str); 6] = [
+    ("problem.yaml", "name: hello"),
+    (".timelimit", "5"),
+    ("data/secret/1.in", "1\n"),
+    ("data/secret/1.ans", "1\n"),
+    ("submissions/accepted/a.cpp", SOLUTION),
+    ("input_validators/any.py", "exit(42)"),
+];
+
+fn pages() -> Vec<PathBuf> {
+    let docs = fs::read_dir(host::repository("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let mut pages: Vec<PathBuf> = docs
+        .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
+        .collect();
+    pages.sort();
+    pages.push(host::repository("README.md"));
+    pages
+}
+
+fn blocks(language: &str) -> Vec<String> {
+    let texts = pages()
+        .into_iter()
+        .map(|page| fs::read_to_string(page).unwrap());
+    let fenced = texts
+        .flat_map(|text| Vec::from_iter(text.split("```").skip(1).step_by(2).map(str::to_owned)));
+    fenced
+        .filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.to_owned()))
+        .collect()
+}
+
+/// All the files that the docs take for granted.
+fn project() -> Project {
+    let project = Project::new();
+    project
+        .config("[problems.turron.suites.TestD]\npoints = 100")
+        .files(&[
+            ("a.cpp", SOLUTION),
+            ("mine.py", ECHO),
+            ("brute.py", ECHO),
+            ("gen.py", GENERATOR),
+            (
+                "wrong.cpp",
+                "#include <cstdio>\nint main() { puts(\"0\"); }",
+            ),
+            ("big.in", "3\n5 6 7\n"),
+            ("tie.in", "2\n5 5\n"),
+            ("tables/primes", ""),
+            ("results/.keep", ""),
+            ("submission/a.cpp", SOLUTION),
+            ("submissions/ana.cpp", SOLUTION),
+            ("submissions/bo/main.py", ECHO),
+            ("problems/turron/solution.cpp", SOLUTION),
+            ("problems/turron/reference.py", ECHO),
+            ("problems/turron/generator.py", GENERATOR),
+            ("problems/turron/validator.py", ""),
+            ("problems/turron/cases.txt", "TestD/made 7"),
+        ]);
+    project
+        .case("turron/TestD/1", "1\n1\n", "1\n1\n")
+        .case("turron/TestD/2", "1\n2\n", "1\n2\n");
+    PACKAGE
+        .iter()
+        .for_each(|(path, text)| _ = project.write(format!("contest/hello/{path}"), text));
+    for (name, entries) in [
+        ("other.zip", &PACKAGE[..]),
+        ("cases.zip", &[("1.in", "1"), ("1.out", "1")]),
+    ] {
+        let mut zip = ZipWriter::new(File::create(project.path(name)).unwrap());
+        for (path, text) in entries {
+            zip.start_file(*path, SimpleFileOptions::default()).unwrap();
+            zip.write_all(text.as_bytes()).unwrap();
+        }
+        zip.finish().unwrap();
+    }
+    symlink(host::repository("examples"), project.path("examples")).unwrap();
+    project
+}
+
+fn run_line(project: &Project, line: &str) {
+    let line = line.split("   #").next().unwrap().trim();
+    let line = &line
+        .replace("cargo run -p grader --", "grader")
+        .replace("cargo run -p grader", "grader");
+    let lasting = [("--watch", "PASSED"), ("listen", "Listening on")];
+    if let Some((word, ready)) = lasting.iter().find(|(word, _)| line.contains(word)) {
+        let any_port = if *word == "listen" { " --port 0" } else { "" };
+        let mut grader = Live::start(
+            project,
+            &format!("{}{any_port}", line.strip_prefix("grader ").unwrap()),
+        );
+        grader.until(ready);
+        return assert_eq!(grader.interrupt(), Some(130));
+    }
+    let mut shell = project.tool("sh");
+    shell.args([
+        "-ec",
+        &format!(
+            r#"grader() {{ HOME=$OWN_HOME "$0" "$@"; }}; OWN_HOME=$HOME; HOME=$PWD/home; {line}"#
+        ),
+    ]);
+    let ran = Ran::of(shell.arg(project.grader()));
+    assert_eq!(
+        ran.code,
+        Some(line.contains("stress wrong").into()),
+        "{line}\n{ran}"
+    );
+}
+
+#[test]
+fn the_commands_run() {
+    if !host::has("g++") || !host::has("python3") {
+        return;
+    }
+    let project = project();
+    project.run("gen").exits(0);
+    // The benchmarks take minutes, and these two are steps of CI.
+    let elsewhere = [
+        "cargo test --workspace",
+        "cargo install",
+        "cargo run --release -p bench",
+        "cargo build --release",
+        "/usr/bin/time",
+    ];
+    let shown = blocks("sh");
+    assert!(shown.len() > 15);
+    for line in shown.iter().flat_map(|block| block.lines()) {
+        if !elsewhere.iter().any(|start| line.starts_with(start)) {
+            run_line(&project, line);
+        }
+    }
+
+    let top = project.run("--help").stdout;
+    let commands = top
+        .split("Commands:\n")
+        .nth(1)
+        .unwrap()
+        .split("\n\n")
+        .next()
+        .unwrap()
+        .lines();
+    let commands = commands
+        .filter(|line| !line.starts_with("   "))
+        .map(|line| line.split_whitespace().next().unwrap());
+    for command in commands.filter(|command| *command != "help") {
+        let help = project.run(&format!("{command} --help")).exits(0).stdout;
+        let examples: Vec<&str> = help
+            .lines()
+            .filter(|line| line.starts_with(&format!("  grader {command}")))
+            .collect();
+        assert!(!examples.is_empty(), "{command} has no example");
+        let empty = Project::none();
+        examples
+            .iter()
+            .for_each(|line| run_line(if command == "init" { &empty } else { &project }, line));
+    }
+    assert!(project.read("grader.1").contains(r#".SH "GRADER MERGE""#));
+    let completed = r#"source grader.bash; COMP_WORDS=(grader test --ju); COMP_CWORD=2; _grader grader --ju test; echo "${COMPREPLY[@]}""#;
+    assert_eq!(
+        Ran::of(project.tool("bash").args(["-c", completed])).stdout,
+        "--junit\n"
+    );
+}
+
+#[test]
+fn the_configurations_load() {
+    let project = project();
+    project
+        .case("factors/small/1", "1", "1")
+        .case("factors/large/1", "1", "1")
+        .echo_solution("factors");
+    let shown = blocks("toml");
+    assert!(shown.len() >= 4);
+    for config in shown {
+        assert_eq!(
+            project.config(&config).run("list").exits(0).stderr,
+            "",
+            "{config}"
+        );
+    }
+}
+
+#[test]
+fn the_links_lead_somewhere() {
+    let anchor = |heading: &str| {
+        let words = heading
+            .trim_start_matches('#')
+            .trim()
+            .to_lowercase()
+            .replace(' ', "-");
+        words.replace(
+            |letter: char| !letter.is_alphanumeric() && letter != '-',
+            "",
+        )
+    };
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let links = text
+            .split("](")
+            .skip(1)
+            .map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.starts_with("https:")) {
+            let (file, section) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() {
+                page.clone()
+            } else {
+                page.with_file_name(file)
+            };
+            let has_section = || {
+                fs::read_to_string(&target)
+                    .unwrap()
+                    .lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == section)
+            };
+            assert!(
+                target.exists() && (section.is_empty() || has_section()),
+                "{link} in {}",
+                page.display()
+            );
+        }
+    }
+}
