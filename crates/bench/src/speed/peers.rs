@@ -1,6 +1,7 @@
 //! Other graders, each with a workload in its own format. They run with no network.
 
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -54,7 +55,7 @@ const PEERS: [Peer; 4] = [
         files: &[
             (
                 "problem.yaml",
-                "problem_format_version: 2025-09\nname: sum\nuuid: 00000000-0000-4000-8000-000000000000\nlimits: {output: 64, time_limit: 5}",
+                "problem_format_version: 2025-09\nname: sum\nuuid: 00000000-0000-4000-8000-UNIQUE\nlimits: {output: 64, time_limit: 5}",
             ),
             ("statement/problem.en.tex", r"\problemname{sum}"),
         ],
@@ -100,6 +101,7 @@ impl Peer {
     /// It has been run once, to fill its caches and to see that it accepts the solution.
     pub fn command(&self, rig: &Rig, work: &Workload) -> Result<Command> {
         let (program, arguments) = self.words.split_once(' ').ok_or("a peer needs arguments")?;
+
         let folder = work.folder.join(program);
         if !folder.exists() {
             self.lay_out(work, &folder)?;
@@ -116,7 +118,7 @@ impl Peer {
             .stderr(Stdio::piped())
             .output()?;
         let said = String::from_utf8_lossy(&[first.stdout, first.stderr].concat()).into_owned();
-        if !said.contains(self.success) {
+        if !first.status.success() || !said.contains(self.success) {
             return Err(format!("{program} did not accept the solution:\n{said}").into());
         }
         command.stdout(Stdio::null()).stderr(Stdio::null());
@@ -141,9 +143,11 @@ impl Peer {
             work.folder.join("solution.cpp"),
             place(&format!("{solution}/solution.cpp"))?,
         )?;
-        self.files
-            .iter()
-            .try_for_each(|(path, content)| Ok(fs::write(place(path)?, content)?))
+        // BAPCtools remembers the id of each problem that it has seen.
+        let unique = format!("{:012x}", RandomState::new().hash_one(folder) >> 16);
+        self.files.iter().try_for_each(|(path, content)| {
+            Ok(fs::write(place(path)?, content.replace("UNIQUE", &unique))?)
+        })
     }
 }
 

@@ -166,7 +166,13 @@ mod linux {
         pub fn find() -> io::Result<Self> {
             let mut ranges = Vec::new();
             let mut read_only_file = None;
-            for line in String::from_utf8_lossy(&fs::read("/proc/self/smaps")?).lines() {
+            let maps = fs::read("/proc/self/smaps")?;
+            let maps = String::from_utf8_lossy(&maps);
+            // Each mapping has a line that starts with its address, and some twenty that name a figure.
+            let is_wanted = |line: &&str| {
+                line.starts_with("Anonymous:") || !line.starts_with(char::is_uppercase)
+            };
+            for line in maps.lines().filter(is_wanted) {
                 match line.split_whitespace().collect::<Vec<_>>()[..] {
                     [span, "r--p" | "r-xp", _, _, inode, ..] if inode != "0" => {
                         let address = |hex| usize::from_str_radix(hex, 16).ok();
