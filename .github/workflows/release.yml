@@ -12,7 +12,10 @@ jobs:
     uses: ./.github/workflows/ci.yml
 
   build:
+    # The grader has never been run on macOS or Windows, so they hold up no release.
+    continue-on-error: ${{ !contains(matrix.target, 'linux') }}
     strategy:
+      fail-fast: false
       matrix:
         include:
           - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }

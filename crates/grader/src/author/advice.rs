@@ -1,9 +1,8 @@
 //! Weak spots in a problem's cases.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs::File;
-use std::path::Path;
 
+use crate::build::hash;
 use crate::model::{Diagnostic, Problem, SolutionResult, Verdict};
 
 /// Inputs with the same bytes. Links to one file are deliberate, as is a
@@ -43,15 +42,6 @@ pub fn duplicates(problem: &Problem, warnings: &mut Vec<Diagnostic>) {
     }
     found.sort_by(|a, b| a.path.cmp(&b.path));
     warnings.extend(found);
-}
-
-fn hash(file: &Path) -> Option<blake3::Hash> {
-    Some(
-        blake3::Hasher::new()
-            .update_reader(File::open(file).ok()?)
-            .ok()?
-            .finalize(),
-    )
 }
 
 /// A wrong solution that one case alone stands in the way of.

@@ -126,9 +126,8 @@ fn make(case: &Wanted, check: bool, round: &mut Round) -> Result<Vec<Made>, Diag
     let input = match &case.arguments {
         Some(arguments) => Some(round.generate(&name, arguments)?),
         None => {
-            let saved = fs::read(&case.input).map_err(|cause| {
-                Diagnostic::new(format!("cannot read this input: {cause}")).path(&case.input)
-            })?;
+            let saved = fs::read(&case.input)
+                .map_err(|cause| Diagnostic::unreadable(&case.input, &cause))?;
             round
                 .set_saved(&name, saved, Some(&case.suite))
                 .map_err(|error| error.path(&case.input))?;

@@ -1,7 +1,7 @@
 //! The record of the files that `grader gen` made, and so may replace or remove.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::{self};
 use std::path::{Component, Path, PathBuf};
 
 use super::save;
@@ -23,16 +23,8 @@ pub fn hash(content: &[u8]) -> String {
 /// `None` if there is no such file. One that cannot be read matches nothing.
 pub fn hash_of(file: &Path) -> Option<String> {
     file.symlink_metadata().ok()?;
-    let opened = file.is_file().then(|| File::open(file).ok()).flatten();
-    Some(
-        opened
-            .and_then(|file| {
-                Some(short(
-                    blake3::Hasher::new().update_reader(file).ok()?.finalize(),
-                ))
-            })
-            .unwrap_or_default(),
-    )
+    let content = file.is_file().then(|| crate::build::hash(file)).flatten();
+    Some(content.map(short).unwrap_or_default())
 }
 
 fn short(hash: blake3::Hash) -> String {

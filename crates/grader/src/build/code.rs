@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::compile::{Compiled, Compiler, OUT, STOPPED};
-use super::freshness::stamp;
+use super::identity::stamp;
 use super::stage::Stage;
 use super::template::Values;
 use super::toolchain::Toolchain;
@@ -59,6 +59,15 @@ impl<'a> Builder<'a> {
         self.language(code)
             .and_then(|language| self.toolchain(language))
             .err()
+    }
+
+    /// All that its compiler would see, with no need of one; nothing if it cannot be gathered.
+    pub fn files_of(&self, code: &Code) -> BTreeMap<PathBuf, Vec<u8>> {
+        let stage = self
+            .language(code)
+            .ok()
+            .and_then(|language| Stage::gather(code, language, self.options.private).ok());
+        stage.map(|stage| stage.files).unwrap_or_default()
     }
 
     fn language(&self, code: &Code) -> Result<&'a Language, Diagnostic> {

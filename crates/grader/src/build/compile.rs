@@ -6,7 +6,7 @@ use std::{env, fs, io};
 
 use walkdir::WalkDir;
 
-use super::freshness::make_names;
+use super::imports::make_names;
 use super::stage::{INCLUDE, Stage};
 use super::template::Values;
 use super::toolchain::Toolchain;

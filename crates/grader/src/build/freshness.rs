@@ -7,9 +7,11 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
+
+use super::identity::{self, stamp};
+use super::imports::make_names;
 
 /// What a binary was built from.
 #[derive(Serialize, Deserialize)]
@@ -75,37 +77,7 @@ pub fn remember(record: &Path, folder: &Path, binary: &Path) -> io::Result<()> {
 }
 
 fn hash(file: &Path) -> String {
-    fs::read(file)
-        .map(|bytes| blake3::hash(&bytes).to_string())
+    identity::hash(file)
+        .map(|hash| hash.to_string())
         .unwrap_or_default()
-}
-
-/// What tells a file from a later one in its place, short of reading it.
-pub fn stamp(file: &Path) -> String {
-    let Ok(file) = fs::metadata(file) else {
-        return String::new();
-    };
-    #[cfg(unix)]
-    let inode = std::os::unix::fs::MetadataExt::ino(&file);
-    #[cfg(not(unix))]
-    let inode = 0;
-    let changed = file
-        .modified()
-        .ok()
-        .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
-    format!(
-        "{} {inode} {}",
-        file.len(),
-        changed.unwrap_or_default().as_nanos()
-    )
-}
-
-/// The names in a rule of Make's: apart by spaces, with a backslash before a name's own.
-pub fn make_names(rule: &str) -> impl Iterator<Item = String> + use<> {
-    let rule = rule.replace("\\ ", "\0");
-    let names: Vec<String> = rule
-        .split_whitespace()
-        .map(|name| name.replace('\0', " "))
-        .collect();
-    names.into_iter()
 }

@@ -1,4 +1,4 @@
-//! The files that a source may import, as far as its text tells. Pure.
+//! The files that a source imports, as its text or its compiler tells. Pure.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -79,4 +79,14 @@ pub fn spellings(name: &str, language: &Language) -> Vec<PathBuf> {
     }
     paths.retain(|path| path.is_relative());
     paths
+}
+
+/// The names in a rule of Make's: apart by spaces, with a backslash before a name's own.
+pub fn make_names(rule: &str) -> impl Iterator<Item = String> + use<> {
+    let rule = rule.replace("\\ ", "\0");
+    let names: Vec<String> = rule
+        .split_whitespace()
+        .map(|name| name.replace('\0', " "))
+        .collect();
+    names.into_iter()
 }

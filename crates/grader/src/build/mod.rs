@@ -6,6 +6,7 @@ mod code;
 mod command;
 mod compile;
 mod freshness;
+mod identity;
 mod imports;
 mod java;
 mod stage;
@@ -19,7 +20,7 @@ use std::thread;
 
 pub use self::cache::Cache;
 pub use self::code::Builder;
-pub use self::freshness::stamp;
+pub use self::identity::{hash, stamp};
 pub use self::stage::is_no_part;
 use crate::exec::{Private, interrupt};
 use crate::model::{Conditions, Diagnostic, Languages, Program, Source, Time};

@@ -251,7 +251,11 @@ impl Gatherer<'_> {
         let is_open = match &self.packaging.root {
             // A jury's programs may share files.
             Some(root) => real.starts_with(root) && !self.private.forbids(&real, &real),
-            None => !self.private.forbids(&real, self.own),
+            None => {
+                let is_lent = self.include_dirs.iter().any(|dir| real.starts_with(dir));
+                !self.private.forbids(&real, self.own)
+                    && (is_lent || !self.private.is_neighbours(&real, self.own))
+            }
         };
         (is_open && real.is_file()).then_some(real)
     }
@@ -375,7 +379,8 @@ impl Gatherer<'_> {
 /// Hidden files, and the folders that build tools make.
 pub fn is_no_part(path: &Path) -> bool {
     let name = text::name(path.file_name().unwrap_or_default());
-    name.starts_with('.') || ["target", "__pycache__", "__MACOSX"].contains(&name.as_str())
+    name.starts_with('.')
+        || ["target", "__pycache__", "__MACOSX", "CMakeFiles"].contains(&name.as_str())
 }
 
 /// With its `..` parts worked out as text.

@@ -108,9 +108,12 @@ pub fn add(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
                 &input,
                 answer.as_deref(),
             )?;
+            let written = [saved.clone()]
+                .into_iter()
+                .chain(answer.map(|_| saved.with_extension("out")));
             context
                 .console
-                .print(&format!("wrote {}\n", context.console.path(&saved)))
+                .tell_written(written)
                 .map(|()| Status::Passed)
         },
     )
@@ -118,9 +121,9 @@ pub fn add(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
 
 fn read(context: &Context, file: Option<&Path>) -> Result<Vec<u8>, Diagnostic> {
     let unreadable =
-        |cause: io::Error| Diagnostic::new(format!("cannot read this: {}", text::reason(&cause)));
+        |cause: io::Error| Diagnostic::new(format!("cannot read stdin: {}", text::reason(&cause)));
     if let Some(path) = file.map(|path| context.here.join(path)) {
-        return fs::read(&path).map_err(|cause| unreadable(cause).path(path));
+        return fs::read(&path).map_err(|cause| Diagnostic::unreadable(path, &cause));
     }
     if io::stdin().is_terminal() {
         context

@@ -321,7 +321,26 @@ impl SettingFlags {
 }
 
 pub fn definition() -> clap::Command {
-    examples::with_examples(Cli::command())
+    let is_refused = |flag: &clap::Arg| {
+        let name = format!("--{}", flag.get_long().unwrap_or_default());
+        reports::FOR_GRADES.contains(&&*name)
+            || ["--shard", "--min-score", "--show-hidden"].contains(&&*name)
+    };
+    let hide = |flag: clap::Arg| {
+        if is_refused(&flag) {
+            flag.hide(true)
+        } else {
+            flag
+        }
+    };
+    let of_verify = |command: clap::Command| {
+        if command.get_name() == "verify" {
+            command.mut_args(hide)
+        } else {
+            command
+        }
+    };
+    examples::with_examples(Cli::command().mut_subcommands(of_verify))
 }
 
 pub fn commands() -> Vec<String> {

@@ -6,10 +6,40 @@ use std::io;
 use clap::{Arg, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
-use clap_mangen::roff::{Roff, roman};
+use clap_mangen::roff::{Roff, bold, roman};
 
 use super::{Context, args};
 use crate::model::{Diagnostic, Status, text};
+
+const ENVIRONMENT: &[(&str, &str)] = &[
+    (
+        "GRADER_CACHE",
+        "Where builds, results and outputs are kept; by default, in the user's cache folder.",
+    ),
+    ("TMPDIR", "Where solutions run."),
+    (
+        "NO_COLOR",
+        "If set, there is no colour unless --color asks for it.",
+    ),
+    (
+        "GITHUB_ACTIONS",
+        "If true, failures become annotations, and the table goes to the step's summary.",
+    ),
+];
+const FILES: &[(&str, &str)] = &[
+    (
+        "grader.toml",
+        "Marks a project, and holds what differs from the defaults.",
+    ),
+    (
+        "testdata/PROBLEM/SUITE/CASE.in",
+        "An input, with CASE.out beside it.",
+    ),
+    (
+        "problems/PROBLEM/",
+        "The solution, and any generator, validator, reference, checker or interactor.",
+    ),
+];
 
 pub fn completions(context: &Context, shell: Shell) -> Result<Status, Diagnostic> {
     let mut script = Vec::new();
@@ -68,7 +98,7 @@ fn page(top: Command) -> io::Result<Vec<u8>> {
         );
         let others = command
             .get_arguments()
-            .filter(|flag| shared.contains(&described(flag)));
+            .filter(|flag| !flag.is_hide_set() && shared.contains(&described(flag)));
         let others: Vec<String> = others
             .filter_map(|flag| Some(format!("--{}", flag.get_long()?)))
             .collect();
@@ -80,10 +110,18 @@ fn page(top: Command) -> io::Result<Vec<u8>> {
                 .to_writer(&mut page)?;
         }
     }
+    let mut end = Roff::new();
+    for (heading, entries) in [("ENVIRONMENT", ENVIRONMENT), ("FILES", FILES)] {
+        end.control("SH", [heading]);
+        for (name, meaning) in entries {
+            end.control("TP", [])
+                .text([bold(*name)])
+                .text([roman(*meaning)]);
+        }
+    }
     let help = top.get_after_help().unwrap_or_default().to_string();
     let exit_codes = help.lines().last().unwrap_or_default();
-    Roff::new()
-        .control("SH", ["EXIT STATUS"])
+    end.control("SH", ["EXIT STATUS"])
         .text([roman(exit_codes)])
         .to_writer(&mut page)?;
     Ok(page)

@@ -41,7 +41,8 @@ impl Destination {
             _ => {}
         }
         let real = outside_data(context, flag, &full)?;
-        if real.exists() && load::is_work(&real) && !is_report(&real) {
+        if real.exists() && load::is_work(&real, context.root.as_deref().ok()) && !is_report(&real)
+        {
             let error = Diagnostic::new(format!("`{flag}` would write over a source or a case"));
             return Err(error
                 .path(real)
@@ -84,6 +85,12 @@ pub struct Folder(PathBuf);
 impl Folder {
     pub fn new(context: &Context, flag: &str, path: &Path) -> Result<Self, Diagnostic> {
         let real = outside_data(context, flag, &context.here.join(path))?;
+        if real.is_dir() && load::is_work(&real, context.root.as_deref().ok()) {
+            let error = Diagnostic::new(format!("`{flag}` would write among sources or cases"));
+            return Err(error
+                .path(real)
+                .help(format!("give `{flag}` a folder of its own")));
+        }
         let made = match path == Path::new("-") {
             true => Err(io::Error::other("stdout is no folder")),
             false => fs::create_dir_all(&real).and_then(|()| probe(&real.join("page"))),

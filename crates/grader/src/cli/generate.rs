@@ -166,10 +166,10 @@ fn conclude(context: &Context, changes: Vec<Change>, check: bool) -> Result<Stat
     } else {
         format!("{written} written")
     };
-    console.print(&format!(
-        "{text}{} up to date, {others}\n",
-        text::count(same, "case")
-    ))?;
+    if same + written + report.faults.len() > 0 || report.errors.is_empty() {
+        text += &format!("{} up to date, {others}\n", text::count(same, "case"));
+    }
+    console.print(&text)?;
     console.complain_of(&report);
     Ok(match (&report.errors[..], &report.faults[..]) {
         ([], []) => Status::Passed,

@@ -70,9 +70,7 @@ impl Grading<'_> {
                 "verify",
                 "give each machine its own problems to verify",
             ),
-            (Some(flag), _, Some(_)) => {
-                (flag, "verify", "it is for `grader run` and `grader test`")
-            }
+            (Some(flag), _, Some(_)) => (flag, "verify", "it is for `run`, `test` and `merge`"),
             (Some(flag), Some(_), _) => (
                 flag,
                 "--shard",
@@ -165,6 +163,7 @@ impl Grading<'_> {
             work.runner.kind(),
             work.runner.sandbox(),
             work.sanitize,
+            self.flags.fail_fast,
             &work.allow_read,
             options.languages,
         );
@@ -172,6 +171,7 @@ impl Grading<'_> {
         let base = format!("{:?}", self.context.base());
         judge::fingerprint(
             problems,
+            &bench.builder,
             &format!("{common:?}").replace(base.trim_matches('"'), ""),
         )
     }

@@ -59,6 +59,16 @@ pub fn merge(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
             .suit(shards.problems())
             .and_then(|()| shards.report())
         {
+            Ok(report)
+                if flags.reports.needs_scores().is_some()
+                    && !report.complete()
+                    && report.errors.is_empty() =>
+            {
+                refuse(vec![
+                    Diagnostic::new("the shards skipped cases, so there are no scores")
+                        .help("run them without --fail-fast"),
+                ])
+            }
             Ok(report) => reports.publish(report, shards.problems(), None),
             Err(error) => refuse(vec![error]),
         },
@@ -68,8 +78,7 @@ pub fn merge(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
 fn read(path: PathBuf) -> Result<Filed, Diagnostic> {
     let bytes = match fs::metadata(&path) {
         Ok(found) if !found.is_file() => Err("this is not a file".to_owned()),
-        _ => fs::read(&path)
-            .map_err(|cause| format!("cannot read this report: {}", text::reason(&cause))),
+        _ => fs::read(&path).map_err(|cause| format!("cannot read this: {}", text::reason(&cause))),
     };
     match bytes.and_then(|bytes| json::read_shard(&encoding::clean(&bytes))) {
         Ok((shard, piece)) => Ok(Filed { path, shard, piece }),

@@ -119,12 +119,8 @@ impl<'a> Context<'a> {
         let whole = self.here.join(path);
         match whole.metadata() {
             Ok(_) => Ok(whole),
-            Err(cause) => Err(Diagnostic::new(format!(
-                "cannot read what `{flag}` names: {}",
-                text::reason(&cause)
-            ))
-            .path(whole)
-            .help("give it the path of a file or a folder")),
+            Err(cause) => Err(Diagnostic::unreadable(whole, &cause)
+                .help(format!("give `{flag}` the path of a file or a folder"))),
         }
     }
 

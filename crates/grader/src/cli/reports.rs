@@ -14,6 +14,8 @@ use crate::model::{Diagnostic, Problem, Report, Status, text};
 use crate::report::export::{self, Format, Subject};
 use crate::report::{self, Rerun};
 
+pub const FOR_GRADES: [&str; 3] = ["--csv", "--gradescope", "--feedback"];
+
 #[derive(Args)]
 #[group(skip)]
 #[command(next_help_heading = "Reports; one PATH may be `-`, for stdout")]
@@ -74,9 +76,14 @@ impl Flags {
 
     /// The first flag that needs the whole of each score.
     pub fn needs_scores(&self) -> Option<&'static str> {
-        let mut flags = self.paths().map(|(flag, _)| flag);
-        let for_grades = flags.find(|flag| ["--csv", "--gradescope", "--feedback"].contains(flag));
-        for_grades.or(self.min_score.map(|_| "--min-score"))
+        self.gives_grades()
+            .or(self.min_score.map(|_| "--min-score"))
+    }
+
+    fn gives_grades(&self) -> Option<&'static str> {
+        self.paths()
+            .map(|(flag, _)| flag)
+            .find(|flag| FOR_GRADES.contains(flag))
     }
 
     pub fn shows_inputs(&self) -> bool {
@@ -114,9 +121,9 @@ impl<'a> Reports<'a> {
             .as_ref()
             .map(|path| Folder::new(context, "--feedback", path))
             .transpose()?;
-        files
-            .iter()
-            .for_each(|(_, destination)| destination.clear());
+        // A gradebook is no gate, and is too dear to lose to a slip.
+        let gates = files.iter().filter(|(format, _)| *format != Format::Csv);
+        gates.for_each(|(_, destination)| destination.clear());
         Ok(Self {
             context,
             flags,
@@ -145,6 +152,14 @@ impl<'a> Reports<'a> {
                 "`--min-score` does not go with a problem whose lowest score is the best",
                 "leave it out",
             ),
+            _ if self.flags.gives_grades().is_some()
+                && problems.iter().any(|problem| problem.is_filtered) =>
+            {
+                (
+                    "a grade takes every case, and a filter leaves some out",
+                    "leave out the filter, or the report of grades",
+                )
+            }
             _ => return Ok(()),
         };
         Err(Diagnostic::new(what).help(help))
@@ -180,7 +195,10 @@ impl<'a> Reports<'a> {
                 export::feedback(&report).try_for_each(|(name, page)| folder.write(&name, page));
             report.errors.extend(written.err());
         }
-        for (format, destination) in &self.files {
+        let is_due = |format: Format| format != Format::Csv || !report.results.is_empty();
+        for (format, destination) in
+            Vec::from_iter(self.files.iter().filter(|(format, _)| is_due(*format)))
+        {
             let rendered = format.render(
                 Subject {
                     report: &report,

@@ -64,14 +64,11 @@ pub fn new(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     }
     let statement = format!("# {id}\n\nRead two integers, and print their sum.\n");
     let written = write_problem(root, id, &language, &statement, &[("1 2\n", "3\n")])?;
-    let lines: String = written
-        .iter()
-        .map(|path| format!("wrote {}\n", context.console.path(path)))
-        .collect();
+    context.console.tell_written(written)?;
     context
         .console
         .print(&format!(
-            "{lines}`grader run {}` grades it.\n",
+            "`grader run {}` grades it.\n",
             text::printable(id)
         ))
         .map(|()| Status::Passed)

@@ -80,9 +80,7 @@ pub fn shrink(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     let console = context.console;
     let named = Named::new(context, &flags.solution, &None, &flags.tools, &flags.work)?;
     let path = context.here.join(&flags.input);
-    let input = fs::read(&path).map_err(|cause| {
-        Diagnostic::new(format!("cannot read the input: {}", text::reason(&cause))).path(&path)
-    })?;
+    let input = fs::read(&path).map_err(|cause| Diagnostic::unreadable(&path, &cause))?;
     with_duel(
         context,
         &flags.work,

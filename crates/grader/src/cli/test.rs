@@ -54,8 +54,8 @@ fn entrants(context: &Context, test: &TestFlags) -> Result<Vec<Entrant>, Diagnos
             .filter(|part| *part != Component::CurDir)
             .collect();
         let whole = context.here.join(&plain);
-        if whole.symlink_metadata().is_err() {
-            let error = Diagnostic::new("no such solution").path(whole);
+        if let Err(cause) = whole.symlink_metadata() {
+            let error = Diagnostic::unreadable(whole, &cause);
             return Err(error.help(match context.names_problem(path) {
                 true => "to choose a problem, use --problem",
                 false => {

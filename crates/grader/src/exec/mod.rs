@@ -8,6 +8,7 @@ mod native;
 mod outcome;
 mod portable;
 mod private;
+pub mod readiness;
 mod runner;
 mod scratch;
 mod streams;

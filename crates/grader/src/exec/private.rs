@@ -15,6 +15,8 @@ pub struct Private {
     data: BTreeSet<PathBuf>,
     /// Solutions and the judge's tools.
     programs: BTreeSet<PathBuf>,
+    /// The folders that the files of rival solutions lie in, as `ana` of `ana/main.cpp`.
+    homes: BTreeSet<PathBuf>,
 }
 
 impl Private {
@@ -44,6 +46,16 @@ impl Private {
                     private.folders.extend(real(file));
                 }
             }
+            let rivals = problem
+                .solutions
+                .iter()
+                .filter(|solution| problem.solutions.len() > 1 && solution.label.is_none());
+            let files = rivals
+                .filter_map(|solution| real(solution.source.path()?))
+                .filter(|path| path.is_file());
+            private
+                .homes
+                .extend(files.filter_map(|file| Some(file.parent()?.to_owned())));
             let jury = &problem.jury;
             let solutions = problem
                 .solutions
@@ -85,6 +97,12 @@ impl Private {
     pub fn forbids(&self, file: &Path, own: &Path) -> bool {
         let is_rival = |outer: &Path| self.programs.contains(outer) && !own.starts_with(outer);
         self.data.contains(file) || file.ancestors().any(is_rival)
+    }
+
+    /// Whether it lies beside a rival solution, in a folder that `own` is not in.
+    pub fn is_neighbours(&self, file: &Path, own: &Path) -> bool {
+        file.ancestors()
+            .any(|outer| self.homes.contains(outer) && !own.starts_with(outer))
     }
 
     /// The right to read `paths`, less the test data and the programs in them.

@@ -1,7 +1,5 @@
 //! From the results of cases to those of suites and solutions.
 
-use std::collections::BTreeSet;
-
 use super::case::UNREAD_RESULT;
 use super::score;
 use crate::model::{
@@ -48,22 +46,13 @@ pub fn solution<'a>(
     }
 }
 
-/// Adds what the results from `first` on say of the run itself.
-pub fn run(report: &mut Report, first: usize) {
+/// Adds what the results say of the run itself.
+pub fn run(report: &mut Report) {
     if report
         .cases()
         .any(|case| case.message.as_deref() == Some(UNREAD_RESULT))
     {
         report.warnings.push(Diagnostic::new(UNREAD_RESULT).help("the interactor's word alone was taken; if it leaves the decision to a checker, add that"));
     }
-    // A judge error is also an error of the run, once for each cause.
-    let mut causes = BTreeSet::new();
-    let errors = report.results[first..]
-        .iter()
-        .flat_map(SolutionResult::cases)
-        .filter(|result| result.verdict == Verdict::Judge)
-        .filter_map(|result| Some((result.message.as_ref()?, &result.case.input)))
-        .filter(|(message, _)| causes.insert(*message))
-        .map(|(message, input)| Diagnostic::new(message).path(input));
-    report.errors.extend(errors);
+    report.restate_judge_errors();
 }

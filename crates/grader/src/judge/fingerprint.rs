@@ -1,17 +1,17 @@
 //! Hashes a run's data, programs and settings, alike on every machine.
 
 use std::fmt::Debug;
-use std::fs::File;
+
 use std::path::Path;
 
 use blake3::Hasher;
 use walkdir::WalkDir;
 
-use crate::build::is_no_part;
+use crate::build::{self, Builder, is_no_part};
 use crate::model::{Extras, Fingerprint, Judging, Problem, Source, Suite, text};
 
 /// `common` tells of the settings that are no problem's own. It must name no path.
-pub fn fingerprint(problems: &[Problem], common: &str) -> Fingerprint {
+pub fn fingerprint(problems: &[Problem], builder: &Builder, common: &str) -> Fingerprint {
     let [mut data, mut programs, mut settings] = [(); 3].map(|()| Hasher::new());
     add(&mut settings, (env!("CARGO_PKG_VERSION"), common));
     for problem in problems {
@@ -34,12 +34,12 @@ pub fn fingerprint(problems: &[Problem], common: &str) -> Fingerprint {
         }
         for solution in &problem.solutions {
             add(&mut programs, &solution.name);
-            add_source(&mut programs, &solution.source);
+            add_source(&mut programs, &solution.source, builder);
         }
         problem
             .judging
             .tools()
-            .for_each(|tool| add_source(&mut programs, &tool.source));
+            .for_each(|tool| add_source(&mut programs, &tool.source, builder));
         let judging = Judging {
             checkers: Vec::new(),
             interactor: None,
@@ -70,21 +70,25 @@ fn add(hasher: &mut Hasher, value: impl Debug) {
     hasher.update(format!("{value:?}\n").as_bytes());
 }
 
-fn add_source(hasher: &mut Hasher, source: &Source) {
+fn add_source(hasher: &mut Hasher, source: &Source, builder: &Builder) {
     match source {
         Source::Command(command) => {
+            // The program itself is left out if it is installed, as toolchains are.
             let named = command
                 .words
                 .iter()
-                .filter(|word| Path::new(word).is_relative());
+                .enumerate()
+                .filter(|(at, word)| *at > 0 || Path::new(word).is_relative());
             let files = named
-                .map(|word| command.base.join(word))
+                .map(|(_, word)| command.base.join(word))
                 .filter(|path| path.is_file());
             files.for_each(|file| add_files(hasher, &file));
         }
         Source::Code(code) => {
             add(hasher, &code.language);
-            add_files(hasher, &code.path);
+            for (path, content) in builder.files_of(code) {
+                add(hasher, (path, blake3::hash(&content)));
+            }
         }
         _ => source
             .path()
@@ -100,8 +104,9 @@ fn add_files(hasher: &mut Hasher, top: &Path) {
         .into_iter()
         .filter_entry(|entry| entry.depth() == 0 || !is_no_part(entry.path()));
     for entry in entries.flatten().filter(|entry| entry.path().is_file()) {
-        let content = File::open(entry.path())
-            .and_then(|file| Ok(Hasher::new().update_reader(file)?.finalize()));
-        add(hasher, (text::relative(entry.path(), top), content.ok()));
+        add(
+            hasher,
+            (text::relative(entry.path(), top), build::hash(entry.path())),
+        );
     }
 }

@@ -14,7 +14,7 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use super::case::{Pass, Play};
-use super::relay::Relay;
+use super::relay::{Lane, Relay};
 use super::ruling::Ruling;
 use super::tool::Call;
 use super::{data, verdict};
@@ -37,7 +37,7 @@ enum Event {
     Solution(io::Result<Outcome>),
     Interactor(io::Result<Outcome>),
     /// All of the solution's output is passed on; here is the interactor's stdin, to close.
-    Delivered(PipeWriter),
+    Delivered(Arc<PipeWriter>),
     Flooded(Speaker),
 }
 
@@ -96,21 +96,24 @@ pub fn converse(
     let (sender, events) = mpsc::channel();
     let relay = Arc::new(Relay::new());
     // Nobody joins these threads: a child that escaped the portable runner may hold a pipe open.
-    let wire = |speaker: Speaker, most: u64| -> io::Result<(File, File)> {
-        let ((mut from, stdout), (stdin, mut to)) = (io::pipe()?, io::pipe()?);
+    let wire = |speaker: Speaker, most: u64| -> io::Result<(File, File, Arc<Lane>)> {
+        let ((from, stdout), (stdin, to)) = (io::pipe()?, io::pipe()?);
+        let (from, to) = (Arc::new(from), Arc::new(to));
+        let lane = Arc::new(Lane::new(&from, &to));
+        let own = Arc::clone(&lane);
         let (relay, sender) = (Arc::clone(&relay), sender.clone());
         thread::Builder::new().spawn(move || {
-            if !relay.carry(speaker, &mut from, &mut to, most) {
+            if !relay.carry(speaker, &own, &from, &to, most) {
                 let _ = sender.send(Event::Flooded(speaker));
             }
             if speaker == Speaker::Solution {
                 let _ = sender.send(Event::Delivered(to));
             }
         })?;
-        Ok((as_file(stdout), as_file(stdin)))
+        Ok((as_file(stdout), as_file(stdin), lane))
     };
-    let (solution_out, tool_in) = wire(Speaker::Solution, limits.output.0)?;
-    let (tool_out, solution_in) = wire(Speaker::Interactor, own.output.0)?;
+    let (solution_out, tool_in, there) = wire(Speaker::Solution, limits.output.0)?;
+    let (tool_out, solution_in, back) = wire(Speaker::Interactor, own.output.0)?;
 
     let mut referee = Referee {
         limits: play.limits,
@@ -118,6 +121,7 @@ pub fn converse(
         interactor,
         tool_limits,
         relay: &relay,
+        lanes: [&there, &back],
         solution: &Side::default(),
         tool: &Side::default(),
         state: State::default(),
@@ -181,6 +185,7 @@ struct Referee<'a> {
     interactor: &'a Program,
     tool_limits: Limits,
     relay: &'a Relay,
+    lanes: [&'a Lane; 2],
     solution: &'a Side,
     tool: &'a Side,
     state: State,
@@ -192,7 +197,7 @@ struct State {
     ruling: Option<Ruling>,
     delivered: bool,
     /// The interactor's stdin, while its end is held back.
-    held: Option<PipeWriter>,
+    held: Option<Arc<PipeWriter>>,
     /// The interactor was given the end of its input before it ruled.
     released: bool,
     flooded: Vec<Speaker>,
@@ -223,7 +228,7 @@ impl Referee<'_> {
                 Err(_) => silence += 1,
             }
             let before = std::mem::replace(&mut traffic, self.relay.record().last_traffic);
-            if traffic != before {
+            if !self.is_still(before) {
                 silence = 0;
             }
             if cancelled() {
@@ -267,9 +272,18 @@ impl Referee<'_> {
         Ok(())
     }
 
+    /// Whether nothing has moved since `traffic`, and nothing is about to.
+    fn is_still(&self, traffic: SystemTime) -> bool {
+        !self.lanes.iter().any(|lane| lane.is_behind())
+            && self.relay.record().last_traffic == traffic
+    }
+
     /// Ends a wait that nothing else would.
     fn steer(&mut self, silence: u32, traffic: SystemTime) {
-        let waits = |side: &Side, ticks: u32| silence >= ticks && side.waits_since(traffic);
+        // A program may have written just before it was seen waiting, so the relay is asked after that.
+        let waits = |side: &Side, ticks: u32| {
+            silence >= ticks && side.waits_since(traffic) && self.is_still(traffic)
+        };
         let state = &self.state;
         if state.ruling.is_some() {
             return;

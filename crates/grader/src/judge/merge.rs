@@ -10,7 +10,7 @@ use super::{conclude, evidence};
 use crate::model::shard::{Part, Piece, Sketch};
 use crate::model::{
     Diagnostic, Fingerprint, Input, Judging, Problem, Report, Shard, Solution, SolutionResult,
-    Source, Verdict, text,
+    Source, text,
 };
 
 /// A shard's report, with the file that it came from.
@@ -77,16 +77,7 @@ impl Shards {
                 report.results.push(result.ok_or_else(misfit)?);
             }
         }
-        // Each shard has named its own first case for each cause of a judge error.
-        let causes: HashSet<String> = report
-            .cases()
-            .filter(|case| case.verdict == Verdict::Judge)
-            .filter_map(|case| case.message.clone())
-            .collect();
-        report
-            .errors
-            .retain(|error| !causes.contains(&error.message));
-        conclude::run(&mut report, 0);
+        conclude::run(&mut report);
         report.warnings = distinct(take(&mut report.warnings));
         Ok(report)
     }
@@ -241,6 +232,7 @@ fn problem(mut sketch: Sketch, root: &Path) -> Problem {
         solutions: sketch.solutions.into_iter().map(solution).collect(),
         suites: sketch.suites,
         grading: sketch.grading,
+        is_filtered: sketch.is_filtered,
         judging: Judging {
             marks: sketch.marks,
             ..Judging::default()

@@ -135,7 +135,7 @@ impl<'a> Plan<'a> {
         report: &mut Report<'a>,
     ) {
         let mut judged = judged.into_iter();
-        let first_result = report.results.len();
+
         for (
             Portion {
                 problem,
@@ -180,7 +180,7 @@ impl<'a> Plan<'a> {
             }
             report.results.push(result);
         }
-        conclude::run(report, first_result);
+        conclude::run(report);
     }
 }
 

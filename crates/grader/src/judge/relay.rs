@@ -2,9 +2,11 @@
 
 use std::collections::VecDeque;
 use std::io::{ErrorKind, PipeReader, PipeWriter, Read, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::SystemTime;
 
+use crate::exec::readiness;
 use crate::model::{Remark, Speaker};
 
 const KEPT_LINES: usize = 10;
@@ -22,6 +24,43 @@ pub struct Record {
     pub last_traffic: SystemTime,
     /// How much the solution has printed.
     pub printed: u64,
+}
+
+/// One direction of a dialogue, as the referee sees it. It keeps neither pipe open.
+pub struct Lane {
+    from: Weak<PipeReader>,
+    to: Weak<PipeWriter>,
+    /// Set before bytes are taken, until they are passed on.
+    is_loaded: AtomicBool,
+}
+
+impl Lane {
+    pub fn new(from: &Arc<PipeReader>, to: &Arc<PipeWriter>) -> Self {
+        Self {
+            from: Arc::downgrade(from),
+            to: Arc::downgrade(to),
+            is_loaded: AtomicBool::new(false),
+        }
+    }
+
+    /// Whether bytes wait for nothing but the relay's thread, as on a busy machine.
+    pub fn is_behind(&self) -> bool {
+        let has_come = self
+            .from
+            .upgrade()
+            .is_some_and(|from| readiness::can_read(&from));
+        match self.is_loaded.load(SeqCst) {
+            // A lane whose source is gone has ended.
+            true => {
+                self.from.strong_count() > 0
+                    && self
+                        .to
+                        .upgrade()
+                        .is_some_and(|to| readiness::can_write(&to))
+            }
+            false => has_come,
+        }
+    }
 }
 
 impl Relay {
@@ -45,13 +84,17 @@ impl Relay {
     pub fn carry(
         &self,
         speaker: Speaker,
-        from: &mut PipeReader,
-        to: &mut PipeWriter,
+        lane: &Lane,
+        mut from: &PipeReader,
+        mut to: &PipeWriter,
         mut most: u64,
     ) -> bool {
         let mut buffer = vec![0; 64 << 10];
         let mut is_heard = true;
         loop {
+            lane.is_loaded.store(false, SeqCst);
+            readiness::wait_to_read(from);
+            lane.is_loaded.store(true, SeqCst);
             let length = match from.read(&mut buffer) {
                 Err(cause) if cause.kind() == ErrorKind::Interrupted => continue,
                 Ok(0) | Err(_) => {

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use walkdir::WalkDir;
 
 use super::plan::Job;
-use crate::build::stamp;
+use crate::build::{self, stamp};
 use crate::exec::cpu_cutoff;
 use crate::model::{CaseResult, Conditions, Layer, Limits, Program, Record, Report, Verdict};
 
@@ -235,15 +235,7 @@ impl Store {
     }
 
     fn content(&self, file: &Path) -> Option<String> {
-        let read = || {
-            Some(
-                blake3::Hasher::new()
-                    .update_reader(File::open(file).ok()?)
-                    .ok()?
-                    .finalize()
-                    .to_string(),
-            )
-        };
+        let read = || Some(build::hash(file)?.to_string());
         self.hashes.get(format!("{file:?} {}", stamp(file)), read)
     }
 }

@@ -170,9 +170,7 @@ fn irregular(file: &DataFile) -> Diagnostic {
 }
 
 fn unreadable(file: &DataFile, cause: &io::Error) -> Diagnostic {
-    Diagnostic::new(format!("cannot read this file: {}", text::reason(cause)))
-        .path(&file.path)
-        .help("make it readable")
+    Diagnostic::unreadable(&file.path, cause)
 }
 
 /// A hash of a file's clean form.

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::archive;
 use super::source::Finder;
+use super::{archive, walk};
 use crate::build::Cache;
 use crate::model::{Command, Language, Size, Solution, Source, text};
 
@@ -26,14 +26,18 @@ pub enum Given {
 
 impl Given {
     pub fn at(path: PathBuf, cache: &Cache) -> Self {
-        if !path
-            .extension()
-            .is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
-            || !path.is_file()
-        {
-            return Self::Path(path);
-        }
-        let unpacked = archive::unpack_within(&path, LARGEST_ZIP, cache);
+        let is_zip = |path: &PathBuf| {
+            path.extension()
+                .is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
+                && path.is_file()
+        };
+        // As a course's site hands them out, a folder may hold nothing but the zip.
+        let zip = match &walk::listed(&path)[..] {
+            [only] if is_zip(only) && !only.is_symlink() => only.clone(),
+            _ if is_zip(&path) => path.clone(),
+            _ => return Self::Path(path),
+        };
+        let unpacked = archive::unpack_within(&zip, LARGEST_ZIP, cache);
         Self::Zip(path, unpacked.map_err(|cause| text::reason(&cause)))
     }
 }

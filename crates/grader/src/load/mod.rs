@@ -34,7 +34,7 @@ pub use trial::Trial;
 pub use walk::{TEST_FOLDERS, is_litter};
 pub use workshop::Workshop;
 
-use crate::model::{Diagnostic, text};
+use crate::model::{Diagnostic, Source, text};
 
 /// An error or a warning about one part of a project.
 #[derive(Debug)]
@@ -71,11 +71,23 @@ pub fn is_within(id: &str, outer: &str) -> bool {
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// Whether a file is a zip, or is named as a source or as part of a case.
-pub fn is_work(file: &Path) -> bool {
-    is_case(file)
-        || archive::is_zip(file)
-        || Config::read(None).is_ok_and(|config| config.languages.of_file(file).is_some())
+/// Whether `path` is a program, a zip or part of a case; or a folder with a program in it.
+pub fn is_work(path: &Path, root: Option<&Path>) -> bool {
+    let config = Config::read(root)
+        .or_else(|_| Config::read(None))
+        .unwrap_or_default();
+    let finder = source::Finder {
+        languages: &config.languages,
+        include_dirs: &[],
+        workspace: None,
+        forced: None,
+    };
+    let is_own = |path: &Path| {
+        is_case(path)
+            || archive::is_zip(path)
+            || !matches!(finder.identify(path), Source::Invalid(..))
+    };
+    is_own(path) || walk::listed(path).iter().any(|inner| is_own(inner))
 }
 
 /// Whether a file is named as part of a case.

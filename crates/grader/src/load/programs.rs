@@ -165,7 +165,7 @@ impl Home<'_> {
 
 fn sound(source: Source) -> Result<Source, Diagnostic> {
     match source {
-        Source::Invalid(path, why) => Err(Diagnostic::new(why).path(path)),
+        Source::Invalid(path, why) => Err(super::source::refusal(path, why)),
         source => Ok(source),
     }
 }

@@ -245,8 +245,7 @@ fn problem_folders(root: &Path, findings: &mut Findings) -> BTreeMap<String, OsS
             Ok(paths) => paths,
             Err(cause) if cause.kind() == ErrorKind::NotFound && !folder.is_symlink() => continue,
             Err(cause) => {
-                let message = format!("cannot read this folder: {}", text::reason(&cause));
-                let error = Diagnostic::new(message).path(folder);
+                let error = Diagnostic::unreadable(folder, &cause);
                 findings.error("", error.help("make it a readable folder"));
                 continue;
             }

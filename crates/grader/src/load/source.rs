@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::{sniff, walk};
-use crate::model::{Code, Language, Languages, Packaging, Source, text};
+use crate::build::is_no_part;
+use crate::model::{Code, Diagnostic, Language, Languages, Packaging, Source, text};
 
 /// Files of a folder that are looked at for its language.
 const MOST_SEEN: usize = 5000;
@@ -190,7 +191,7 @@ impl Finder<'_> {
         let mut claims: BTreeMap<&str, (bool, usize)> = BTreeMap::new();
         let walk = WalkDir::new(folder).min_depth(1).into_iter();
         for entry in walk
-            .filter_entry(|entry| !walk::is_litter(entry.path()))
+            .filter_entry(|entry| !walk::is_litter(entry.path()) && !is_no_part(entry.path()))
             .take(MOST_SEEN)
             .flatten()
         {
@@ -213,5 +214,13 @@ impl Finder<'_> {
                 several.join(" and ")
             )),
         }
+    }
+}
+
+/// The error for a `Source::Invalid` that had to be a program.
+pub fn refusal(path: PathBuf, why: String) -> Diagnostic {
+    match path.metadata() {
+        Err(cause) => Diagnostic::unreadable(path, &cause),
+        Ok(_) => Diagnostic::new(why).path(path),
     }
 }

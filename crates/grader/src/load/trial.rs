@@ -10,7 +10,7 @@ use super::programs::Home;
 use super::project::Field;
 use super::search::{Place, Search, is_projects};
 use super::source::Finder;
-use super::{CRATES, Overrides, Project, archive, filter};
+use super::{CRATES, Overrides, Project, TESTDATA, archive, filter};
 use crate::build::Cache;
 use crate::model::{Diagnostic, text};
 
@@ -90,7 +90,7 @@ impl Trial<'_> {
             .transpose()?
             .unwrap_or_default();
         let named = if contest.is_empty() {
-            self.named_place()?
+            self.named_place(config)?
         } else {
             None
         };
@@ -167,7 +167,7 @@ impl Trial<'_> {
     }
 
     /// The place that `--problem` or `--data` names.
-    fn named_place(&self) -> Result<Option<Place>, Diagnostic> {
+    fn named_place(&self, config: &Config) -> Result<Option<Place>, Diagnostic> {
         if let Some(id) = self.problem {
             if self.data.is_some() {
                 return Err(Diagnostic::new(
@@ -188,9 +188,17 @@ impl Trial<'_> {
         };
         let real = data
             .canonicalize()
-            .map_err(|cause| refuse(format!("cannot read the data: {}", text::reason(&cause))))?;
+            .map_err(|cause| Diagnostic::unreadable(data, &cause))?;
         if is_projects(self.root, &real) && !archive::is_zip(&real) {
             return Ok(Some(Place::Project(real)));
+        }
+        let testdata = self
+            .root
+            .and_then(|root| root.join(TESTDATA).canonicalize().ok());
+        if testdata.as_ref() == Some(&real) && !config.problems.is_empty() {
+            let error =
+                Diagnostic::new("this holds the project's problems, whose settings would be lost");
+            return Err(error.path(data).help("choose one with --problem"));
         }
         let (folder, name) = match real.is_dir() {
             true => (real.clone(), real.file_name()),

@@ -123,8 +123,7 @@ pub fn unreadable(cause: &walkdir::Error, path: &Path) -> Diagnostic {
             Diagnostic::new(format!("broken symlink: {}", text::reason(cause)))
                 .help("point the link at a file, or remove it")
         }
-        Some(cause) => Diagnostic::new(format!("cannot read this: {}", text::reason(cause)))
-            .help("make it readable, or remove it"),
+        Some(cause) => Diagnostic::unreadable(path, cause),
     };
     error.path(path)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::config::{Config, ProblemTable};
 use super::programs::Home;
 use super::search::problem_for;
-use super::source::Finder;
+use super::source::{self, Finder};
 use super::{CRATES, Overrides, PROBLEMS, Project, Settings, TESTDATA, known_problem, pairing};
 use crate::model::{Diagnostic, Jury, Problem, Solution, Source, Validator, text};
 
@@ -105,7 +105,7 @@ impl Workshop<'_> {
             ..Jury::default()
         };
         let solution = self.solution.map(|path| match finder.identify(path) {
-            Source::Invalid(path, why) => Err(Diagnostic::new(why).path(path)),
+            Source::Invalid(path, why) => Err(source::refusal(path, why)),
             source => Ok(Solution {
                 name: text::relative(path, self.here),
                 source,

@@ -1,9 +1,12 @@
 //! An error or a warning for the user: what is wrong, where, and the fix.
 
+use std::io;
 use std::ops::Range;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+
+use super::text;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diagnostic {
@@ -56,6 +59,17 @@ impl Diagnostic {
             place: None,
             help: None,
         }
+    }
+
+    pub fn unreadable(path: impl Into<PathBuf>, cause: &io::Error) -> Self {
+        let help = match cause.kind() {
+            io::ErrorKind::NotFound => "check the path",
+            io::ErrorKind::IsADirectory => "name a file",
+            _ => "make it readable",
+        };
+        Self::new(format!("cannot read this: {}", text::reason(cause)))
+            .path(path)
+            .help(help)
     }
 
     pub fn path(mut self, path: impl Into<PathBuf>) -> Self {

@@ -1,6 +1,6 @@
 //! All that a run found. Every display and export reads this alone.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::ptr;
 use std::sync::Arc;
@@ -161,31 +161,50 @@ impl<'a> Report<'a> {
     /// Drops all that tells of the data of hidden suites, or of what solutions made of it.
     pub fn conceal(&mut self) {
         self.concealed = true;
+        self.drop_judge_errors();
         let suites = self
             .results
             .iter_mut()
             .flat_map(|result| &mut result.suites);
-        for suite in suites.filter(|suite| suite.suite.hidden) {
-            for case in suite
-                .cases
-                .iter_mut()
-                .filter(|case| case.verdict != Verdict::Skipped)
-            {
-                let message = case
-                    .message
-                    .take()
-                    .filter(|_| case.verdict == Verdict::Judge);
-                case.failure = None;
-                for error in self
-                    .errors
-                    .iter_mut()
-                    .filter(|error| Some(&error.message) == message.as_ref())
-                {
-                    error.message = "the judge's side failed on a hidden case".to_owned();
-                    error.help = Some("--show-hidden shows how".to_owned());
-                }
-            }
+        let cases = suites
+            .filter(|suite| suite.suite.hidden)
+            .flat_map(|suite| &mut suite.cases);
+        for case in cases.filter(|case| case.verdict != Verdict::Skipped) {
+            (case.message, case.failure) = (None, None);
         }
+        self.restate_judge_errors();
+    }
+
+    /// A judge error is also an error of the run, once for each cause, at its first case.
+    pub fn restate_judge_errors(&mut self) {
+        self.drop_judge_errors();
+        let mut causes = HashSet::new();
+        let firsts = self
+            .judge_errors()
+            .filter(|error| causes.insert(error.message.clone()));
+        self.errors.extend(Vec::from_iter(firsts));
+    }
+
+    fn drop_judge_errors(&mut self) {
+        let causes: HashSet<String> = self.judge_errors().map(|error| error.message).collect();
+        self.errors.retain(|error| !causes.contains(&error.message));
+    }
+
+    fn judge_errors(&self) -> impl Iterator<Item = Diagnostic> {
+        let failed = self
+            .cases()
+            .filter(|result| result.verdict == Verdict::Judge);
+        failed.map(|result| {
+            let untold = || {
+                Diagnostic::new("the judge's side failed on a hidden case")
+                    .help("--show-hidden shows how")
+            };
+            result
+                .message
+                .as_ref()
+                .map_or_else(untold, Diagnostic::new)
+                .path(&result.case.input)
+        })
     }
 }
 

@@ -68,6 +68,8 @@ pub struct Sketch {
     pub suites: Vec<Suite>,
     pub grading: Option<Grading>,
     pub marks: Marks,
+    #[serde(default)]
+    pub is_filtered: bool,
 }
 
 /// What one shard found of one solution.

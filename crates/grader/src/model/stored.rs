@@ -60,6 +60,6 @@ pub mod kept {
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Kept, D::Error> {
-        Ok(bool::deserialize(from)?.then(|| Err("the result is from an earlier run".to_owned())))
+        Ok(bool::deserialize(from)?.then(|| Err("the result is from another run".to_owned())))
     }
 }

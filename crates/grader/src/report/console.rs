@@ -55,6 +55,14 @@ impl Console {
         rendered
     }
 
+    /// Lists new files, unless `-q` is given.
+    pub fn tell_written(&self, paths: impl IntoIterator<Item = PathBuf>) -> Result<(), Diagnostic> {
+        let shown = paths.into_iter().filter(|_| self.detail > Detail::Quiet);
+        self.print(&String::from_iter(
+            shown.map(|path| format!("wrote {}\n", self.path(&path))),
+        ))
+    }
+
     pub fn print(&self, text: &str) -> Result<(), Diagnostic> {
         self.print_data(defused(text).as_bytes())
     }

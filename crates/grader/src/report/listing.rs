@@ -26,7 +26,7 @@ pub fn render(problems: &[Problem], skipped: &[String], console: &Console) -> St
         count(suites().count(), "suite"),
         count(suites().map(|suite| suite.cases.len()).sum(), "case")
     );
-    if console.detail == Detail::Quiet {
+    if console.detail == Detail::Quiet && !problems.is_empty() {
         return total;
     }
     let mut rows = Vec::new();

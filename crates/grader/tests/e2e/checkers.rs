@@ -131,7 +131,7 @@ fn a_checker_rules_even_on_the_answer_itself_but_never_on_a_crash() {
     folder
         .run("test echo --checker missing")
         .exits(2)
-        .complains(&["missing cannot be read"]);
+        .complains(&["cannot read this: no such file", "missing"]);
 }
 
 #[test]

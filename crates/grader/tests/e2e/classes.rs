@@ -124,7 +124,7 @@ fn a_hidden_suite_shows_its_verdict_and_nothing_else() {
         {
             assert_eq!(text.contains("SECRET"), shows, "{flags}: {text}");
         }
-        for text in ["pages/s_loud.sh.html", "g.json"].map(|file| project.read(file)) {
+        for text in ["pages/loud.html", "g.json"].map(|file| project.read(file)) {
             assert!(
                 text.contains("secret/inner") && !text.contains("SECRET"),
                 "{flags}: {text}"
@@ -238,5 +238,76 @@ fn only_so_many_failures_keep_their_evidence() {
             xml.matches(r#"type="WA""#).count()
         ),
         (4, 10)
+    );
+}
+
+#[test]
+fn nobody_builds_with_a_classmate_s_header() {
+    if !host::has("gcc") {
+        return;
+    }
+    let project = class::project();
+    project.files(&[
+        ("lib.h", "#include <stdio.h>"),
+        ("u/ana/own.h", "#include \"../../lib.h\"\nint main(void) { for (int c; (c = getchar()) >= 0;) putchar(c); }"),
+        ("u/ana/main.c", "#include \"own.h\""),
+        ("u/bo/main.c", "#include \"../ana/own.h\""),
+    ]);
+    let ran = project
+        .report("test u/ana/main.c u/bo/main.c --problem p")
+        .exits(1);
+    assert_eq!(ran.results(), ["u/ana/main.c AC", "u/bo/main.c CE"]);
+    assert!(!ran.stdout.contains("getchar"));
+}
+
+#[test]
+fn a_zip_may_be_alone_in_a_folder_and_hold_an_ide_s_files() {
+    let project = class::project();
+    fs::create_dir(project.path("s/cy_file_")).unwrap();
+    let mut zip = ZipWriter::new(File::create(project.path("s/cy_file_/hw.zip")).unwrap());
+    for (name, content) in [
+        ("hw.sh", "cat"),
+        ("build/CMakeFiles/a.c", ""),
+        ("build/CMakeFiles/b.c", ""),
+    ] {
+        zip.start_file(name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(content.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap();
+    project.run("test s/cy_file_ --problem p").exits(0);
+}
+
+#[test]
+fn the_teacher_s_slips_cost_no_student_anything() {
+    let project = class::project();
+    project
+        .write("grades.csv", "last week")
+        .script("s/exe", "cat")
+        .write("s/di.rb", "");
+    for (words, phrase) in [
+        (
+            "test --feedback s/ana s/bo --problem p",
+            "would write among sources",
+        ),
+        ("test --csv s/José.sh s/bo --problem p", "would write over"),
+        ("test --csv s/exe s/bo --problem p", "would write over"),
+        ("test --csv s/di.rb s/bo --problem p", "would write over"),
+        ("test s/ana --problem nope --csv grades.csv", "nope"),
+        (
+            "test s/ana --problem p --case small --csv grades.csv",
+            "a grade takes every case",
+        ),
+        (
+            "test s/ana --data testdata --csv grades.csv",
+            "settings would be lost",
+        ),
+    ] {
+        project.run(words).exits(2).complains(&[phrase]);
+    }
+    assert_eq!(project.read("grades.csv"), "last week");
+    fs::remove_file(project.path("testdata/p/small/1.out")).unwrap();
+    assert_eq!(
+        rows(&project, "test s/ana --problem p", 2)[1],
+        "ana      JE s/ana"
     );
 }

@@ -1,11 +1,10 @@
 //! How small `grader shrink` makes the inputs of planted bugs. `--nocapture` shows the table.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, iter};
 
-use crate::support::{Project, Ran, programs};
+use crate::support::{Project, Ran, host, programs};
 
 /// A problem, a wrong solution of it, and a case on which that fails.
 const OURS: [(&str, &str, &str); 9] = [
@@ -113,10 +112,6 @@ impl Bug<'_> {
     }
 }
 
-fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
-}
-
 fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap()
 }
@@ -135,12 +130,12 @@ fn ours<'a>(folder: &'a Project, (problem, solution, case): (&'a str, &'a str, &
             let status = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
                 .args(["--edition=2024", "-O", "-Cstrip=symbols", "-o"])
                 .arg(program)
-                .arg(repository().join(format!("problems/{problem}/{source}.rs")))
+                .arg(host::repository(&format!("problems/{problem}/{source}.rs")))
                 .status();
             assert!(status.unwrap().success(), "{source} does not compile");
         }
     }
-    let input = repository().join(format!("testdata/{problem}/{case}.in"));
+    let input = host::repository(&format!("testdata/{problem}/{case}.in"));
     folder.write(bug.input(), fs::read(input).unwrap());
     bug
 }

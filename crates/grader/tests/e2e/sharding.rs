@@ -40,6 +40,8 @@ fn the_merge_equals_one_run_however_it_is_split() {
     }
     project.write("problems/p/checker.sh", "cmp -s $2 $3 || exit 3");
     assert_merges_alike(&project, ALL, 5);
+    project.append("grader.toml", b"\nhidden = true");
+    assert_merges_alike(&project, ALL, 5);
 }
 
 #[test]
@@ -169,7 +171,7 @@ fn shards_that_are_not_one_run_are_refused() {
         .prints(&["6/6 cases accepted, 100/100 points"]);
     refused("merge 1.json 3.json", "1 shard missing: 2/3");
     refused(&format!("{merge} 2.json"), "shard 2/3 is given twice");
-    refused("merge 1.json nothing.json", "cannot read this report");
+    refused("merge 1.json nothing.json", "cannot read this");
     project
         .run("merge --json 1.json 2.json 3.json")
         .exits(2)
@@ -220,6 +222,34 @@ fn shards_that_are_not_one_run_are_refused() {
         project.write("2.json", content);
         refused(&merge, phrase);
     }
+}
+
+#[test]
+fn what_a_solution_imports_and_what_was_skipped_count_too() {
+    let project = class::project();
+    project.append(
+        "grader.toml",
+        b"[languages.py]\nextensions = ['x']\nrun = 'sh {main}'\nimports = ['import']",
+    );
+    project
+        .write("a.x", "cat # import part")
+        .write("part.x", "1");
+    let merge = in_shards(&project, "test a.x --problem p", 2);
+    project.run(&merge).exits(0);
+    project
+        .write("part.x", "2")
+        .run("test a.x --problem p --shard 2/2 --json 2.json");
+    project
+        .run(&merge)
+        .exits(2)
+        .complains(&["different solutions"]);
+
+    let merge = in_shards(&project, "test s/bo --problem p --fail-fast", 2);
+    project.run(&merge).exits(1);
+    project
+        .run(&format!("{merge} --min-score 50"))
+        .exits(2)
+        .complains(&["skipped cases"]);
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn cases_are_found_beside_the_solution_and_in_the_usual_folders() {
     folder
         .run("test ehco")
         .exits(2)
-        .complains(&["no such solution"]);
+        .complains(&["cannot read this: no such file"]);
     folder
         .run("test echo --data echo")
         .exits(2)

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::model::{Diagnostic, Place, Size, encoding, text};
+use crate::model::{Diagnostic, Place, Size, encoding};
 
 const LARGEST_FILE: Size = Size::mib(1);
 
@@ -19,7 +19,7 @@ impl ConfigFile {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let error = |message: String| Diagnostic::new(message).path(path);
         let bytes = read_bounded(path).map_err(|cause| {
-            error(format!("cannot read this file: {}", text::reason(&cause)))
+            Diagnostic::unreadable(path, &cause)
                 .help("make it a readable text file; it may be empty")
         })?;
         if bytes.len() as u64 > LARGEST_FILE.0 {

@@ -121,7 +121,7 @@ impl Site<'_> {
             )),
             Ok(_) => Ok(Some(real)),
             Err(cause) => Err(error(
-                &format!("cannot read this file: {}", text::reason(&cause)),
+                &format!("cannot read this: {}", text::reason(&cause)),
                 "make it readable",
             )),
         }

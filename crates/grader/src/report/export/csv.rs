@@ -65,7 +65,7 @@ pub fn render(report: &Report) -> io::Result<String> {
                 .map(|total| total.most.to_string())
                 .unwrap_or_default(),
         );
-        row.extend([verdict(results, total).code().to_owned(), cell(name)]);
+        row.extend([verdict(results, total).to_owned(), cell(name)]);
         sheet.write_record(row)?;
     }
     Ok(
@@ -75,17 +75,18 @@ pub fn render(report: &Report) -> io::Result<String> {
 }
 
 /// Where there is no total, it says why.
-fn verdict(results: &[&SolutionResult], total: Option<Mark>) -> Verdict {
-    let mut all = results.iter().flat_map(|result| {
-        result
-            .cases()
-            .map(|case| case.verdict)
-            .chain([result.verdict])
-    });
-    match total {
-        Some(_) => Verdict::of_parts(results.iter().map(|result| result.verdict)),
-        None if all.any(|verdict| verdict == Verdict::Judge) => Verdict::Judge,
-        None => Verdict::Skipped,
+fn verdict(results: &[&SolutionResult], total: Option<Mark>) -> &'static str {
+    let is_stopped = |result: &&SolutionResult| result.message.is_none() && !result.is_finished();
+    match (
+        total,
+        Verdict::of_parts(results.iter().map(|result| result.verdict)),
+    ) {
+        (Some(_), Verdict::Accepted) if results.iter().any(|result| result.is_partial()) => {
+            "partial"
+        }
+        (Some(_), verdict) => verdict.code(),
+        (None, _) if results.iter().any(is_stopped) => Verdict::Skipped.code(),
+        (None, _) => Verdict::Judge.code(),
     }
 }
 

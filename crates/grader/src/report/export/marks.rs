@@ -40,5 +40,7 @@ pub fn is_settled(result: &SolutionResult) -> bool {
         .cases()
         .map(|case| case.verdict)
         .chain([result.verdict]);
-    result.is_finished() && !verdicts.any(|verdict| verdict == Verdict::Judge)
+    result.is_finished()
+        && result.suites.iter().all(SuiteResult::is_whole)
+        && !verdicts.any(|verdict| verdict == Verdict::Judge)
 }

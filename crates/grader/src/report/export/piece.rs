@@ -76,6 +76,7 @@ fn sketch(problem: &Problem, root: &Path) -> Sketch {
         suites,
         grading: problem.grading.clone(),
         marks: problem.judging.marks,
+        is_filtered: problem.is_filtered,
     }
 }
 

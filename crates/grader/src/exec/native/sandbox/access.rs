@@ -17,6 +17,9 @@ use crate::exec::native::wire::Order;
 /// The newest rules that we know; an older kernel enforces those that it has.
 const NEWEST: ABI = ABI::V10;
 
+/// Where the user has files among the system's, there can be thousands of paths.
+const MOST_KEPT_OPEN: usize = 64;
+
 pub struct Access {
     hidden: Vec<PathBuf>,
     /// `/proc` shows only the solution's own namespace.
@@ -44,6 +47,7 @@ impl Access {
         let write = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
         let common = system
             .iter()
+            .take(MOST_KEPT_OPEN)
             .map(|path| (path.as_path(), AccessFs::from_read(NEWEST)))
             .chain([(Path::new("/dev/null"), write)])
             .chain(private_proc.then(|| (Path::new("/proc"), look())));
@@ -80,8 +84,9 @@ impl Access {
             for (opened, rights) in &self.common {
                 ruleset = ruleset.add_rule(PathBeneath::new(opened, *rights))?;
             }
-            for path in runtime
-                .iter()
+            let others = self.system.iter().skip(MOST_KEPT_OPEN);
+            for path in others
+                .chain(runtime.iter())
                 .map(PathBuf::as_path)
                 .chain(grants.read.iter().map(Path::new))
             {
