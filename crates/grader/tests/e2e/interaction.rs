@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{Project, host, programs};
+use crate::support::{Project, Ran, host, programs};
 
 /// The solution's part, the interactor's, and the verdict. See `programs/talk.rs`.
 type Ending = (&'static str, &'static str, &'static str);
@@ -111,6 +111,36 @@ fn slowness_is_blamed_on_the_side_that_has_it() {
         &["testlib"],
         "-j 5 --time-limit 1 --checker-time-limit 1",
     );
+}
+
+#[test]
+fn a_grader_that_is_kept_from_its_core_sees_no_deadlock() {
+    let project = project("testlib");
+    for case in 0..48 {
+        project.write(
+            format!("testdata/p/{case}.in"),
+            "sleep:400 say:q hear\nexpect:q sleep:400 say:a accept\n",
+        );
+    }
+    project.write("../spin", "burn 30000\n");
+    let busy_loop = |_| {
+        let orders = std::fs::File::open(project.path("../spin")).unwrap();
+        host::Bystander(
+            project
+                .tool(programs::compiled("obey"))
+                .stdin(orders)
+                .spawn()
+                .unwrap(),
+        )
+    };
+    let _load: Vec<_> = (0..4).map(busy_loop).collect();
+    Ran::of(
+        project
+            .tool("nice")
+            .arg(project.grader())
+            .args(["-j", "24"]),
+    )
+    .exits(0);
 }
 
 #[test]
