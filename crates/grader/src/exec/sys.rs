@@ -28,6 +28,7 @@ pub use linux::*;
 mod linux {
     use std::ffi::CString;
     use std::ops::Range;
+    use std::os::fd::IntoRawFd;
     use std::os::unix::process::ExitStatusExt;
     use std::process::ExitStatus;
     use std::time::Duration;
@@ -101,11 +102,15 @@ mod linux {
 
         /// The first of `arguments` is the program. The child calls `prepare` first, with
         /// descriptors of its own but our memory: it must keep none that it opens.
+        ///
+        /// We may wake just before the kernel notes our peak memory as the program's first.
+        /// With `is_exact`, we touch no more of it until `exec` has closed a pipe, which is later.
         pub fn spawn(
             &mut self,
             arguments: &[CString],
             env: &[CString],
             prepare: &dyn Fn() -> io::Result<()>,
+            is_exact: bool,
         ) -> io::Result<Pid> {
             if arguments.is_empty() || size_of_val(arguments) > Self::STACK / 2 {
                 return Err(io::ErrorKind::ArgumentListTooLong.into());
@@ -123,13 +128,25 @@ mod linux {
                 prepare,
                 outcome: None,
             };
+            let pipe = is_exact.then(io::pipe).transpose()?;
+            let ends = pipe.map(|(from, to)| (from.into_raw_fd(), to.into_raw_fd()));
             let top = self.stack.spare_capacity_mut().as_mut_ptr_range().end;
             let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
             // SAFETY: we have no other thread and are stopped while the child shares our
             // memory, so it is as if we made the call. Its stack is aligned and unused.
             let child =
                 unsafe { libc::clone(become_program, top.cast(), flags, (&raw mut launch).cast()) };
-            let child = Pid::from_raw(child.max(0)).ok_or_else(io::Error::last_os_error)?;
+            let failure = (child == -1).then(io::Error::last_os_error);
+            if let Some((from, to)) = ends {
+                // SAFETY: both ends are ours alone to close, and the buffer is a live local.
+                unsafe {
+                    libc::close(to);
+                    libc::read(from, [0u8].as_mut_ptr().cast(), 1);
+                    libc::close(from);
+                }
+            }
+            failure.map_or(Ok(()), Err)?;
+            let child = Pid::from_raw(child).ok_or(io::ErrorKind::Other)?;
             match launch.outcome {
                 Some(Ok(())) => Ok(child),
                 Some(Err(cause)) => reap(child).and(Err(cause)),
@@ -196,6 +213,11 @@ mod linux {
         /// From here on, a fault maps one page and none of its neighbours.
         pub fn map_singly(&self) {
             self.split(rustix::param::page_size(), libc::MADV_DONTDUMP);
+        }
+
+        /// Undoes `map_singly`.
+        pub fn map_in_stripes(&self) {
+            self.split(usize::MAX / 2, libc::MADV_DODUMP);
         }
 
         /// A fault never reaches across two mappings, and giving every other

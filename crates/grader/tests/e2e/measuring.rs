@@ -99,21 +99,16 @@ fn waiting_for_a_core_does_not_fail_a_good_solution() {
 }
 
 #[test]
-fn the_hundredth_case_reads_as_the_first_and_finds_its_folder_empty() {
+fn a_hundred_cases_inherit_no_memory_and_find_their_folder_empty() {
     let project = Project::solved_by("obey");
     (0..100).for_each(|case| _ = project.case(&format!("p/s/{case}"), "", "ok\n"));
     let report = project.report("-j1").exits(0).json();
-    let memory = |case: usize| {
-        report["results"][0]["cases"][case]["memory_kib"]
-            .as_u64()
-            .unwrap()
-    };
-    assert!(
-        memory(99) < memory(0) + 1024,
-        "{} {}",
-        memory(0),
-        memory(99)
-    );
+    let cases = report["results"][0]["cases"].as_array().unwrap().iter();
+    let peaks: Vec<u64> = cases
+        .map(|case| case["memory_kib"].as_u64().unwrap())
+        .collect();
+    // Run bare, the program takes about 2 MiB.
+    assert!(peaks.iter().all(|&kib| kib < 3072), "{peaks:?}");
 
     project.script(
         "problems/p/solution",

@@ -123,11 +123,16 @@ impl<'a> Supervisor<'a> {
         };
         let failed = |cause| invocation.start_error(&cause);
         let [arguments, env] = invocation.c_strings().map_err(failed)?;
-        self.footprint.shed();
+        let footprint = self.footprint.is_too_large().then_some(&self.footprint);
+        let get_ready = || {
+            child
+                .get_ready()
+                .map(|()| footprint.map_or((), Footprint::shed))
+        };
         let start = Instant::now();
         let main = self
             .spawner
-            .spawn(&arguments, &env, &|| child.get_ready())
+            .spawn(&arguments, &env, &get_ready, footprint.is_some())
             .map_err(failed)?;
         drop(child);
         drop((stdin, stdout, stderr));
