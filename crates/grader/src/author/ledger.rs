@@ -1,7 +1,7 @@
 //! The record of the files that `grader gen` made, and so may replace or remove.
 
 use std::collections::BTreeSet;
-use std::fs::{self};
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::save;

@@ -24,10 +24,7 @@ pub fn doctor(context: &Context, flags: &RunnerFlags) -> Result<Status, Diagnost
             cache.unwrap_or_else(|| "none; set GRADER_CACHE".to_owned()),
         ),
     ];
-    // A broken grader.toml is for the other commands to report.
-    let config = Config::read(context.root.as_deref().ok())
-        .or_else(|_| Config::read(None))
-        .unwrap_or_default();
+    let config = Config::read_or_built_in(context.root.as_deref().ok());
     let toolchains = toolchain::survey(&config.languages).into_iter();
     console.print(&doctor::render(
         launcher.conditions(),

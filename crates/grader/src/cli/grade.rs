@@ -97,8 +97,7 @@ impl Grading<'_> {
         let mut known = author::complete(project, bench, self.verify.is_some());
         let problems = take(&mut project.problems);
         // A class is kept even unasked, so that `--cached` can go on after an interrupt.
-        let is_class =
-            self.verify.is_none() && problems.iter().any(|problem| problem.solutions.len() > 1);
+        let is_class = self.verify.is_none() && problems.iter().any(Problem::has_rivals);
         let lasting = || {
             self.context
                 .cache

@@ -134,7 +134,7 @@ impl<'a> Reports<'a> {
 
     /// An error if one of them cannot be made of `problems`.
     pub fn suit(&self, problems: &[Problem]) -> Result<(), Diagnostic> {
-        let has_rivals = problems.iter().any(|problem| problem.solutions.len() > 1);
+        let has_rivals = problems.iter().any(Problem::has_rivals);
         let is_minimised = problems
             .iter()
             .flat_map(|problem| &problem.grading)
@@ -195,10 +195,10 @@ impl<'a> Reports<'a> {
                 export::feedback(&report).try_for_each(|(name, page)| folder.write(&name, page));
             report.errors.extend(written.err());
         }
-        let is_due = |format: Format| format != Format::Csv || !report.results.is_empty();
-        for (format, destination) in
-            Vec::from_iter(self.files.iter().filter(|(format, _)| is_due(*format)))
-        {
+        for (format, destination) in &self.files {
+            if *format == Format::Csv && report.results.is_empty() {
+                continue;
+            }
             let rendered = format.render(
                 Subject {
                     report: &report,

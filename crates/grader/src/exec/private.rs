@@ -49,7 +49,7 @@ impl Private {
             let rivals = problem
                 .solutions
                 .iter()
-                .filter(|solution| problem.solutions.len() > 1 && solution.label.is_none());
+                .filter(|solution| problem.has_rivals() && solution.label.is_none());
             let files = rivals
                 .filter_map(|solution| real(solution.source.path()?))
                 .filter(|path| path.is_file());

@@ -73,9 +73,7 @@ pub fn is_within(id: &str, outer: &str) -> bool {
 
 /// Whether `path` is a program, a zip or part of a case; or a folder with a program in it.
 pub fn is_work(path: &Path, root: Option<&Path>) -> bool {
-    let config = Config::read(root)
-        .or_else(|_| Config::read(None))
-        .unwrap_or_default();
+    let config = Config::read_or_built_in(root);
     let finder = source::Finder {
         languages: &config.languages,
         include_dirs: &[],

@@ -6,7 +6,7 @@ use toml::Spanned;
 
 use super::config::{ConfigFile, ProblemTable};
 use super::settings::{JudgingSettings, Overrides};
-use super::source::Finder;
+use super::source::{Finder, sound};
 use crate::model::{Diagnostic, Judging, Solution, Source, Style, Tool, text};
 
 /// Where one problem's programs may be.
@@ -160,12 +160,5 @@ impl Home<'_> {
             .path()
             .map(|path| text::relative(path, self.root))
             .unwrap_or_default()
-    }
-}
-
-fn sound(source: Source) -> Result<Source, Diagnostic> {
-    match source {
-        Source::Invalid(path, why) => Err(super::source::refusal(path, why)),
-        source => Ok(source),
     }
 }

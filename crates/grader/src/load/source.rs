@@ -217,10 +217,13 @@ impl Finder<'_> {
     }
 }
 
-/// The error for a `Source::Invalid` that had to be a program.
-pub fn refusal(path: PathBuf, why: String) -> Diagnostic {
-    match path.metadata() {
+/// An error unless `source` is a program.
+pub fn sound(source: Source) -> Result<Source, Diagnostic> {
+    let Source::Invalid(path, why) = source else {
+        return Ok(source);
+    };
+    Err(match path.metadata() {
         Err(cause) => Diagnostic::unreadable(path, &cause),
         Ok(_) => Diagnostic::new(why).path(path),
-    }
+    })
 }

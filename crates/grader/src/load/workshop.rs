@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::config::{Config, ProblemTable};
 use super::programs::Home;
 use super::search::problem_for;
-use super::source::{self, Finder};
+use super::source::{Finder, sound};
 use super::{CRATES, Overrides, PROBLEMS, Project, Settings, TESTDATA, known_problem, pairing};
-use crate::model::{Diagnostic, Jury, Problem, Solution, Source, Validator, text};
+use crate::model::{Diagnostic, Jury, Problem, Solution, Validator, text};
 
 #[derive(Clone, Copy)]
 pub struct Workshop<'a> {
@@ -104,13 +104,12 @@ impl Workshop<'_> {
             })),
             ..Jury::default()
         };
-        let solution = self.solution.map(|path| match finder.identify(path) {
-            Source::Invalid(path, why) => Err(source::refusal(path, why)),
-            source => Ok(Solution {
+        let solution = self.solution.map(|path| {
+            sound(finder.identify(path)).map(|source| Solution {
                 name: text::relative(path, self.here),
                 source,
                 label: None,
-            }),
+            })
         });
         let suites = Path::new(suite)
             .ancestors()

@@ -37,6 +37,10 @@ impl Problem {
         }
     }
 
+    pub fn has_rivals(&self) -> bool {
+        self.solutions.len() > 1
+    }
+
     pub fn is_scored(&self) -> bool {
         self.grading
             .as_ref()

@@ -132,9 +132,8 @@ impl<'a> Report<'a> {
 
     /// Among rivals, it is solutions that are counted, and their points do not add up.
     pub fn has_rivals(&self) -> bool {
-        let is_rival = |result: &SolutionResult| {
-            result.surprises.is_some() || result.problem.solutions.len() > 1
-        };
+        let is_rival =
+            |result: &SolutionResult| result.surprises.is_some() || result.problem.has_rivals();
         self.results.iter().any(is_rival)
     }
 
@@ -270,6 +269,15 @@ impl<'a> SolutionResult<'a> {
             .is_best()
             .unwrap_or_else(|| self.cases().all(|case| case.verdict == Verdict::Accepted));
         self.verdict == Verdict::Accepted && self.grades.is_some() && !is_best
+    }
+
+    /// Its verdict's code, or `partial`.
+    pub fn word(&self) -> &'static str {
+        if self.is_partial() {
+            "partial"
+        } else {
+            self.verdict.code()
+        }
     }
 
     /// Whether it passes the gate: as its label says, or else accepted in full.

@@ -78,7 +78,7 @@ impl Failed<'_> {
         let id = case.map_or(problem.id.clone(), |(suite, case)| {
             problem.case_id(suite, case.case)
         });
-        let by = match problem.solutions.len() > 1 || case.is_none() {
+        let by = match problem.has_rivals() || case.is_none() {
             true => format!(" by {}", printable(&result.solution.name)),
             false => String::new(),
         };

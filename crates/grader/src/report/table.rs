@@ -55,9 +55,7 @@ fn rows(
     ]
     .map(|width| with_limits.then_some(width));
 
-    let several = results
-        .iter()
-        .any(|result| result.problem.solutions.len() > 1);
+    let several = results.iter().any(|result| result.problem.has_rivals());
     let mut rows = Vec::new();
     for result in results {
         if several {

@@ -43,15 +43,18 @@ impl Footprint {
     pub fn is_too_large(&mut self) -> bool {
         self.runs += 1;
         let has_grown = std::mem::replace(&mut self.has_grown, true);
-        let is_large = self.resident().is_none_or(|bytes| bytes > SMALL);
         if self.runs == EARLY_RUNS {
             self.is_single = true;
             self.clean_pages.map_singly();
-        } else if is_large && !has_grown && std::mem::take(&mut self.is_single) {
+        } else if self.is_single && !has_grown {
+            if self.resident().is_some_and(|bytes| bytes <= SMALL) {
+                return false;
+            }
             // An unoptimised build is large even so, and single pages make shedding slow.
+            self.is_single = false;
             self.clean_pages.map_in_stripes();
         }
-        has_grown || is_large || !self.is_single || self.runs == EARLY_RUNS
+        true
     }
 
     fn resident(&self) -> Option<usize> {

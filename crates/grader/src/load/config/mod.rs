@@ -80,6 +80,13 @@ pub struct SuiteTable {
 }
 
 impl Config {
+    /// For where a broken `grader.toml` is for another step to report.
+    pub fn read_or_built_in(root: Option<&Path>) -> Self {
+        Self::read(root)
+            .or_else(|_| Self::read(None))
+            .unwrap_or_default()
+    }
+
     /// That of the project in `root`; with no project, the built-in one.
     pub fn read(root: Option<&Path>) -> Result<Self, Vec<Diagnostic>> {
         let mut config = Self::default();

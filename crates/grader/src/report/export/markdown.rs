@@ -93,15 +93,10 @@ fn by_suite(report: &Report) -> (&'static str, Vec<String>) {
 
 fn by_solution(report: &Report) -> (&'static str, Vec<String>) {
     let of = |result: &SolutionResult| {
-        let verdict = if result.is_partial() {
-            "partial"
-        } else {
-            result.verdict.code()
-        };
         row([
             code(&result.problem.id, 200),
             code(&result.solution.name, 200),
-            bold_unless(result.is_good(), verdict),
+            bold_unless(result.is_good(), result.word()),
             format!("{}/{}", result.passed(), result.cases().count()),
             table::peak_of(result, table::time).alone(None).to_string(),
             table::peak_of(result, table::memory)

@@ -124,7 +124,7 @@ impl Page {
 
 impl View<'_> {
     fn hides(&self, suite: &Suite) -> bool {
-        self.report.hides(suite) || suite.hidden && self.reader == Reader::Student
+        self.report.hides(suite) || self.is_secret(suite)
     }
 
     /// Even a time or a size could tell a student of the input.
@@ -189,11 +189,7 @@ impl View<'_> {
             .collect();
         Row {
             name: printable(&result.solution.name),
-            verdict: if result.is_partial() {
-                "partial"
-            } else {
-                result.verdict.code()
-            },
+            verdict: result.word(),
             good: result.is_good(),
             score: result
                 .problem
