@@ -89,6 +89,9 @@ impl Store {
 
     /// Has the next run of this session start with the cases that failed.
     pub fn note_failures(&self, report: &Report) {
+        if self.reuse != Reuse::Session {
+            return;
+        }
         let cases = report
             .results
             .iter()
@@ -100,9 +103,7 @@ impl Store {
             .iter()
             .filter(|(id, _, case)| case.verdict == Verdict::Skipped && self.failed.contains(id));
         let ids: Vec<&String> = failed.iter().chain(skipped).map(|(id, ..)| id).collect();
-        if self.reuse == Reuse::Session
-            && let Ok(list) = serde_json::to_vec(&ids)
-        {
+        if let Ok(list) = serde_json::to_vec(&ids) {
             let _ = fs::write(self.folder.join(FAILURES), list);
         }
     }
