@@ -9,12 +9,10 @@ use crate::build::stamp;
 use crate::exec::interrupt;
 use crate::judge::{self, Known};
 use crate::model::{
-    Bound, Diagnostic, Limits, Problem, Report, Scope, SolutionResult, Source, Time, TimingResult,
-    Verdict,
+    Bound, Diagnostic, Limits, Problem, Report, Scope, SolutionResult, Source, Time, TimeLimit,
+    TimingResult, Verdict,
 };
 
-/// The limit under which solutions run while there is none yet.
-const OPEN: Time = Time::from_millis(60_000);
 const RECORD: &str = "milliseconds";
 
 /// Sets the limit of a problem that gives none, and says so in a note.
@@ -24,7 +22,7 @@ pub fn find_limit(
     measure: bool,
     known: &mut Known,
 ) -> Result<Option<String>, Diagnostic> {
-    if problem.timing.given {
+    if problem.time_limit != Some(TimeLimit::FromSolutions) {
         return Ok(None);
     }
     let mut trial = problem.clone();
@@ -50,7 +48,11 @@ pub fn find_limit(
             .cases
             .retain(|case| scopes().any(|scope| scope.holds(name, &case.name)));
         (suite.limits, suite.stops) = (
-            Limits::of(OPEN, suite.limits.memory, suite.limits.output),
+            Limits::of(
+                TimeLimit::WHILE_MEASURING,
+                suite.limits.memory,
+                suite.limits.output,
+            ),
             true,
         );
     }

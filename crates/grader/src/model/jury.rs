@@ -39,11 +39,22 @@ pub enum ProbeKind {
     Output(std::path::PathBuf, bool),
 }
 
+/// A package's time limit. It has no default, so each loader must choose.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TimeLimit {
+    Fixed(Time),
+    /// Found by running the jury's solutions, according to the problem's `Timing`.
+    FromSolutions,
+}
+
+impl TimeLimit {
+    /// The limit under which the jury's solutions are measured.
+    pub const WHILE_MEASURING: Time = Time::from_millis(60_000);
+}
+
 /// How a time limit follows from the jury's solutions.
 #[derive(Clone, Copy, Debug)]
 pub struct Timing {
-    /// False while the suites' time limits are yet to be found that way.
-    pub given: bool,
     /// The limit is the slowest accepted run times this, plus `constant`, rounded up to `resolution`.
     pub multiplier: f64,
     pub constant: Time,
@@ -57,7 +68,6 @@ pub struct Timing {
 impl Default for Timing {
     fn default() -> Self {
         Self {
-            given: true,
             multiplier: 2.0,
             constant: Time::default(),
             resolution: Time::from_millis(500),

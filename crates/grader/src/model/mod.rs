@@ -31,7 +31,7 @@ pub use finding::{Finding, Trial};
 pub use gate::Status;
 pub use grading::{Grades, Grading, Group, Member, ScoreRule, VerdictRule, Worth};
 pub use judging::{Judging, Marks, Style, Tool};
-pub use jury::{Jury, Probe, ProbeKind, Timing, Validator};
+pub use jury::{Jury, Probe, ProbeKind, TimeLimit, Timing, Validator};
 pub use label::{Demand, Label, Scope};
 pub use language::{Language, Languages};
 pub use limits::{Limits, Size, Time, Usage};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Comparison, Grading, Judging, Jury, Label, Limits, Source, Timing};
+use super::{Comparison, Grading, Judging, Jury, Label, Limits, Source, TimeLimit, Timing};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -19,6 +19,8 @@ pub struct Problem {
     /// With none, verdicts and scores follow from the suites alone.
     pub grading: Option<Grading>,
     pub jury: Jury,
+    /// A package has one time limit for all its suites. In a project, each suite has its own.
+    pub time_limit: Option<TimeLimit>,
     pub timing: Timing,
     /// A filter left some of its cases out.
     pub is_filtered: bool,

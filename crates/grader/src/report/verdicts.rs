@@ -6,7 +6,7 @@ use colored::Colorize;
 
 use super::{Console, layout};
 use crate::model::text::printable;
-use crate::model::{Bound, Report, SolutionResult};
+use crate::model::{Bound, Report, SolutionResult, TimeLimit};
 
 pub fn after_matrix(results: &[SolutionResult], report: &Report, console: &Console) -> String {
     let wrapped = |words: String, indent: usize| {
@@ -54,9 +54,11 @@ pub fn after_matrix(results: &[SolutionResult], report: &Report, console: &Conso
                 .map(|bound| field("fastest too slow", run(bound))),
         );
         let limits = timing.problem.suites.iter().map(|suite| suite.limits.cpu);
-        let present = match (timing.problem.timing.given, limits.max()) {
-            (true, Some(limit)) => format!("; it is {limit} now"),
-            _ => "; the package gives none, so this was used".to_owned(),
+        let present = match (timing.problem.time_limit, limits.max()) {
+            (Some(TimeLimit::FromSolutions), _) | (_, None) => {
+                "; the package gives none, so this was used".to_owned()
+            }
+            (_, Some(limit)) => format!("; it is {limit} now"),
         };
         text += &field("proposed limit", format!("{}{present}", timing.proposed));
     }

@@ -71,6 +71,10 @@ fn missing_data_is_generated_and_groups_are_scored() {
         .prints(&["expected TLE, got AC"]);
     assert_eq!(ran.scores(), SCORES);
     assert_eq!(
+        ran.json()["results"][0]["suites"][1]["limits"]["cpu_ms"],
+        4000.0
+    );
+    assert_eq!(
         ran.json()["results"][0]["suites"][1]["limits"]["memory_kib"],
         128 << 10
     );

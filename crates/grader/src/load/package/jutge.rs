@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::add_case;
 use super::site::{Refusal, Site, entries, file_name};
 use super::yaml::{Document, Field};
+use super::{PackageLimits, add_case};
 use crate::model::Verdict::{Accepted, Memory, Output, Presentation, RunTime, WrongAnswer};
 use crate::model::{
-    Case, Diagnostic, Grading, Group, Label, Limits, Matcher, Member, Problem, ScoreRule, Shape,
-    Size, Solution, Source, Style, Time, Verdict, VerdictRule, Worth,
+    Case, Diagnostic, Grading, Group, Label, Matcher, Member, Problem, ScoreRule, Shape, Size,
+    Solution, Source, Style, Time, TimeLimit, Verdict, VerdictRule, Worth,
 };
 
 const WORST: VerdictRule = VerdictRule::Worst(Cow::Borrowed(&[
@@ -64,7 +64,7 @@ struct Part {
     points: f64,
 }
 
-pub fn read(site: &mut Site, problem: &mut Problem) -> Result<(), Refusal> {
+pub fn read(site: &mut Site, problem: &mut Problem) -> Result<PackageLimits, Refusal> {
     let files = entries(site.root);
     files
         .iter()
@@ -87,13 +87,11 @@ pub fn read(site: &mut Site, problem: &mut Problem) -> Result<(), Refusal> {
             .first()
             .map_or(Ok(None), |item| item.number(0.0, 1000.0))
     };
-    problem.timing.given = false;
     problem.timing.multiplier = first("time_factor")?.unwrap_or(2.0);
     problem.timing.constant =
         Time::from_millis((first("time_constant")?.unwrap_or(0.1) * 1000.0) as u64);
 
     let parts = parts(site)?;
-    let limits = Limits::of(Time::default(), Size::mib(512), Size::mib(64));
     let mut inputs: Vec<_> = files
         .iter()
         .filter(|path| path.extension().is_some_and(|ending| ending == "inp"))
@@ -111,7 +109,7 @@ pub fn read(site: &mut Site, problem: &mut Problem) -> Result<(), Refusal> {
             site.data(path)?.unwrap_or_default(),
             site.data(&path.with_extension("cor"))?,
         );
-        add_case(problem, suite, limits, case);
+        add_case(problem, suite, case);
     }
     if let Some(orphan) = files.iter().find(|path| {
         path.extension().is_some_and(|ending| ending == "cor")
@@ -157,7 +155,11 @@ pub fn read(site: &mut Site, problem: &mut Problem) -> Result<(), Refusal> {
             label: Some(label),
         });
     }
-    Ok(())
+    Ok(PackageLimits {
+        time: TimeLimit::FromSolutions,
+        memory: Size::mib(512),
+        output: Size::mib(64),
+    })
 }
 
 fn checker(site: &Site, handler: Field, problem: &mut Problem) -> Result<(), Refusal> {

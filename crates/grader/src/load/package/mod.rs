@@ -13,7 +13,7 @@ use super::entrant::Entrants;
 use super::source::Finder;
 use super::{Overrides, Project, archive};
 use crate::build::Cache;
-use crate::model::{Case, Diagnostic, Languages, Limits, Problem, Suite, text};
+use crate::model::{Case, Diagnostic, Languages, Limits, Problem, Size, Suite, TimeLimit, text};
 
 /// The file that marks each format.
 const MARKS: &[(&str, Format)] = &[
@@ -35,6 +35,14 @@ enum Format {
     Polygon,
     Jutge,
     Unsupported(&'static str),
+}
+
+/// What every loader must return, so that none can leave a limit unset.
+#[derive(Clone, Copy)]
+struct PackageLimits {
+    time: TimeLimit,
+    memory: Size,
+    output: Size,
 }
 
 /// A package that was found, and is not yet read.
@@ -171,13 +179,17 @@ impl Package {
             package: Some(self.origin.clone()),
             ..Problem::default()
         };
-        problem.timing.given = flags.settings.time_limit.is_some();
         problem.solutions = entrants
             .map(|entrants| entrants.solutions(finder))
             .unwrap_or_default();
         let is_forced = entrants.is_some_and(|entrants| entrants.language.is_some());
         let read = match self.format {
-            Format::Kattis => kattis::read(&mut site, &mut problem, is_forced),
+            Format::Kattis => kattis::read(
+                &mut site,
+                &mut problem,
+                is_forced,
+                flags.settings.time_limit.is_some(),
+            ),
             Format::Polygon => polygon::read(&mut site, &mut problem),
             Format::Jutge => jutge::read(&mut site, &mut problem),
             Format::Unsupported(what) => Err(site.unsupported(what)),
@@ -186,7 +198,7 @@ impl Package {
             warnings: site.warnings,
             ..Project::default()
         };
-        match read.and_then(|()| Ok(self.settle(&mut problem, flags)?)) {
+        match read.and_then(|limits| Ok(self.settle(&mut problem, limits, flags)?)) {
             Err(Refusal::Broken(error)) => project.errors.push(error),
             Err(Refusal::Unsupported(what)) => project.unchecked.push(Diagnostic {
                 path: Some(self.origin.clone()),
@@ -205,7 +217,12 @@ impl Package {
     }
 
     /// Puts the flags over the package's limits, and gives each suite its group's points.
-    fn settle(&self, problem: &mut Problem, flags: &Overrides) -> Result<(), Diagnostic> {
+    fn settle(
+        &self,
+        problem: &mut Problem,
+        own: PackageLimits,
+        flags: &Overrides,
+    ) -> Result<(), Diagnostic> {
         if problem.cases().next().is_none() {
             return Err(Diagnostic::new("the package has no cases")
                 .path(&self.origin)
@@ -224,19 +241,23 @@ impl Package {
                 .filter(|grading| grading.scored)
                 .map(|grading| grading.root.by_suite()),
         );
-        problem.timing.given |= settings.time_limit.is_some();
+        let time = settings.time_limit.map_or(own.time, TimeLimit::Fixed);
+        let cpu = match time {
+            TimeLimit::Fixed(limit) => limit,
+            TimeLimit::FromSolutions => TimeLimit::WHILE_MEASURING,
+        };
+        let limits = Limits::of(
+            cpu,
+            settings.memory_limit.unwrap_or(own.memory),
+            settings.output_limit.unwrap_or(own.output),
+        );
+        problem.time_limit = Some(time);
         problem.timing.wall = settings.wall_limit;
         problem.judging.tool_time = flags
             .judging
             .time_limit
             .unwrap_or(problem.judging.tool_time);
         for suite in &mut problem.suites {
-            let own = suite.limits;
-            let limits = Limits::of(
-                settings.time_limit.unwrap_or(own.cpu),
-                settings.memory_limit.unwrap_or(own.memory),
-                settings.output_limit.unwrap_or(own.output),
-            );
             suite.limits = Limits {
                 wall: settings.wall_limit.unwrap_or(limits.wall),
                 ..limits
@@ -250,15 +271,14 @@ impl Package {
     }
 }
 
-/// Adds `case` to the suite `name`, whose data is used byte for byte.
-fn add_case(problem: &mut Problem, name: &str, limits: Limits, case: Case) {
+/// Adds `case` to the suite `name`, whose data is used byte for byte. `settle` sets its limits.
+fn add_case(problem: &mut Problem, name: &str, case: Case) {
     match problem.suites.iter_mut().rfind(|suite| suite.name == name) {
         Some(suite) => suite.cases.push(case),
         None => {
             let comparison = case.extras.comparison.unwrap_or_default();
             let plain = super::Settings::default().suite(name.to_owned(), vec![case]);
             problem.suites.push(Suite {
-                limits,
                 comparison,
                 raw: true,
                 ..plain

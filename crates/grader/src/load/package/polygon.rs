@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use roxmltree::{Document, Node};
 
-use super::add_case;
 use super::site::{Refusal, Site};
+use super::{PackageLimits, add_case};
 use crate::load::config::ConfigFile;
 use crate::load::{FileName, labels};
 use crate::model::label::WRONG;
 use crate::model::{
-    Case, Demand, Diagnostic, Extras, Grading, Group, Label, Limits, Marks, Member, Problem,
-    Recipe, ScoreRule, Size, Solution, Source, Time, Tool, Validator, Verdict, Worth,
+    Case, Demand, Diagnostic, Extras, Grading, Group, Label, Marks, Member, Problem, Recipe,
+    ScoreRule, Size, Solution, Source, Time, TimeLimit, Tool, Validator, Verdict, Worth,
 };
 
 const MOST_TESTS: usize = 100_000;
@@ -38,7 +38,7 @@ struct Reader<'a, 's> {
     top: Node<'a, 'a>,
 }
 
-pub fn read(site: &mut Site, problem: &mut Problem) -> Result<(), Refusal> {
+pub fn read(site: &mut Site, problem: &mut Problem) -> Result<PackageLimits, Refusal> {
     ["problem.xml", "files", "solutions", "tests"]
         .iter()
         .try_for_each(|name| site.guard(name))?;
@@ -58,8 +58,9 @@ pub fn read(site: &mut Site, problem: &mut Problem) -> Result<(), Refusal> {
         top: document.root_element(),
     };
     reader.programs(problem)?;
-    reader.tests(problem)?;
-    reader.solutions(problem)
+    let limits = reader.tests(problem)?;
+    reader.solutions(problem)?;
+    Ok(limits)
 }
 
 /// The elements at `path` below `node`.
@@ -199,7 +200,7 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
-    fn tests(&mut self, problem: &mut Problem) -> Result<(), Refusal> {
+    fn tests(&mut self, problem: &mut Problem) -> Result<PackageLimits, Refusal> {
         let (sets, others): (Vec<_>, Vec<_>) = all(self.top, "judging/testset")
             .into_iter()
             .partition(|set| set.attribute("name") == Some("tests"));
@@ -218,7 +219,11 @@ impl<'a> Reader<'a, '_> {
             Ok::<_, Diagnostic>(self.number(set, name, self.text(set, name)?, most)? as u64)
         };
         let cpu = Time::from_millis(amount("time-limit", 86_400_000.0)?.max(1));
-        let limits = Limits::of(cpu, Size(amount("memory-limit", 1e12)?), Size::mib(256));
+        let limits = PackageLimits {
+            time: TimeLimit::Fixed(cpu),
+            memory: Size(amount("memory-limit", 1e12)?),
+            output: Size::mib(256),
+        };
         let (count, listed) = (
             amount("test-count", MOST_TESTS as f64)? as usize,
             all(set, "tests/test"),
@@ -238,7 +243,7 @@ impl<'a> Reader<'a, '_> {
                 Some(group) => group.members.push(worth),
                 None => groups.push(Group::plain(suite, vec![worth])),
             }
-            add_case(problem, suite, limits, case);
+            add_case(problem, suite, case);
         }
         let grading = self.grading(set, groups)?;
         let as_percent = first(self.top, "judging").is_some_and(|node| {
@@ -250,7 +255,7 @@ impl<'a> Reader<'a, '_> {
             (false, false) => Marks::OutOf(1.0),
         };
         problem.grading = Some(grading);
-        Ok(())
+        Ok(limits)
     }
 
     fn case(

@@ -163,7 +163,7 @@ impl Reader<'_, '_> {
                         .help(format!("add {}.ans, or remove this input", case.name)));
                 }
                 items.push(Item::Case(case.name.clone()));
-                add_case(self.problem, &name, self.metadata.limits, case);
+                add_case(self.problem, &name, case);
             } else if own.ends_with(".ans")
                 && !["in", "interaction"]
                     .iter()

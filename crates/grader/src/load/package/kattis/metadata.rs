@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use crate::load::config::ConfigFile;
+use crate::load::package::PackageLimits;
 use crate::load::package::site::{Refusal, Site};
 use crate::load::package::yaml::{Document, Field};
-use crate::model::{Diagnostic, Limits, Size, Time, Timing};
+use crate::model::{Diagnostic, Limits, Size, Time, TimeLimit, Timing};
 
 const KEYS: &[&str] = &[
     "problem_format_version",
@@ -67,7 +68,7 @@ pub struct Metadata {
     /// Whether there must be an output validator, or must be none.
     pub custom: Option<bool>,
     pub validator_flags: Vec<String>,
-    pub limits: Limits,
+    pub limits: PackageLimits,
     pub timing: Timing,
     pub tool_time: Time,
     pub tool_memory: Size,
@@ -171,18 +172,17 @@ impl Metadata {
             custom: Some(["custom", "interactive", "multi-pass"].into_iter().any(has))
                 .filter(|&custom| custom || legacy),
             validator_flags: top.get("validator_flags")?.words()?,
-            limits: Limits::of(
-                time_limit.unwrap_or_default(),
-                mib("memory", 2048)?,
+            limits: PackageLimits {
+                time: time_limit.map_or(TimeLimit::FromSolutions, TimeLimit::Fixed),
+                memory: mib("memory", 2048)?,
                 // The format's judges put no limit on what is said to an interactor.
-                if has("interactive") {
+                output: if has("interactive") {
                     Limits::GENEROUS.output
                 } else {
                     mib("output", 8)?
                 },
-            ),
+            },
             timing: Timing {
-                given: time_limit.is_some(),
                 multiplier: factor("ac_to_time_limit", "time_multiplier")?.unwrap_or(if legacy {
                     5.0
                 } else {

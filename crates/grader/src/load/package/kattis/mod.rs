@@ -10,9 +10,10 @@ mod submissions;
 use std::path::{Path, PathBuf};
 
 use self::metadata::Metadata;
+use super::PackageLimits;
 use super::site::{Refusal, Site, entries, file_name};
 use crate::load::pairing::naming;
-use crate::model::{Diagnostic, Marks, Problem, Source, Style, Tool, Validator};
+use crate::model::{Diagnostic, Marks, Problem, Source, Style, TimeLimit, Tool, Validator};
 
 const USED: &[&str] = &[
     "problem.yaml",
@@ -29,10 +30,16 @@ const USED: &[&str] = &[
 ];
 
 /// With `is_forced`, the user has chosen the language of the problem's solutions.
-pub fn read(site: &mut Site, problem: &mut Problem, is_forced: bool) -> Result<(), Refusal> {
+/// With `has_limit`, the user has set the time limit.
+pub fn read(
+    site: &mut Site,
+    problem: &mut Problem,
+    is_forced: bool,
+    has_limit: bool,
+) -> Result<PackageLimits, Refusal> {
     USED.iter().try_for_each(|name| site.guard(name))?;
     let metadata = Metadata::read(site)?;
-    let has_limit = problem.timing.given || metadata.timing.given;
+    let has_limit = has_limit || metadata.limits.time != TimeLimit::FromSolutions;
     (problem.title, problem.timing) = (metadata.title.clone(), metadata.timing);
 
     let mut checkers = checkers(site, &metadata)?;
@@ -90,7 +97,7 @@ pub fn read(site: &mut Site, problem: &mut Problem, is_forced: bool) -> Result<(
     for solution in &mut problem.solutions {
         submissions::dress(site, &metadata, &mut solution.source, !is_forced);
     }
-    Ok(())
+    Ok(metadata.limits)
 }
 
 fn programs_in(folder: &Path) -> Vec<PathBuf> {
