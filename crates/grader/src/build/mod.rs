@@ -118,6 +118,7 @@ pub fn build_all<'a>(
                 Source::Crate(folder) => crates[usize::from(sanitize)][folder.as_path()].clone(),
                 Source::Executable(path) => Ok(Program::executable(path.clone())),
                 Source::Invalid(_, why) => Err(BuildError::Compile(format!("error: {why}\n"))),
+                Source::Unrunnable(path, name) => Err(unrunnable(path, name).into()),
                 _ if interrupt::received().is_some() => Err(BuildError::Interrupted),
                 Source::Command(words) => command::program(words, options),
                 Source::Code(code) => builder.build(code, sanitize, &mut runner),
@@ -142,4 +143,10 @@ pub fn build_all<'a>(
         work();
     });
     Programs(built.into_inner().unwrap_or_else(PoisonError::into_inner))
+}
+
+fn unrunnable(path: &Path, name: &str) -> Diagnostic {
+    Diagnostic::new(format!("cannot run the compiled program {name}"))
+        .path(path)
+        .help("grade its source instead; a program that was built for this system needs `chmod +x`, and must be named itself, not by its folder or zip")
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsString};
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 use std::process::Command;
 
@@ -92,12 +93,27 @@ impl Invocation {
         ])
     }
 
+    /// Whether the program is text. Every format of compiled program has a zero byte in its header.
+    pub fn is_text(&self) -> bool {
+        let mut head = Vec::new();
+        File::open(&self.program)
+            .and_then(|file| file.take(64).read_to_end(&mut head))
+            .is_ok_and(|_| !head.contains(&0))
+    }
+
     /// Why the program did not start, for the user.
     pub fn start_error(&self, cause: &io::Error) -> io::Error {
         let program = Path::new(&self.program);
         let hint = match cause.kind() {
-            io::ErrorKind::NotFound if program.exists() => {
+            io::ErrorKind::NotFound if self.is_text() => {
                 "; its #! line names a missing interpreter, or ends in CRLF"
+            }
+            io::ErrorKind::NotFound if program.exists() => {
+                "; it needs a dynamic loader that this system lacks, so build it here from its source"
+            }
+            #[cfg(unix)]
+            _ if cause.raw_os_error() == Some(libc::ENOEXEC) && !self.is_text() => {
+                "; it is damaged, or made for another system or processor, so build it here from its source"
             }
             io::ErrorKind::PermissionDenied => {
                 "; in the sandbox even root cannot enter another user's private folder, nor a #! line name a program of the project"

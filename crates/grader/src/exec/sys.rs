@@ -100,7 +100,7 @@ mod linux {
             }
         }
 
-        /// The first of `arguments` is the program. The child calls `prepare` first, with
+        /// The first of `arguments` is the program's path. The child calls `prepare` first, with
         /// descriptors of its own but our memory: it must keep none that it opens.
         ///
         /// We may wake just before the kernel notes our peak memory as the program's first.
@@ -162,7 +162,8 @@ mod linux {
             let launch = &mut *launch.cast::<Launch>();
             libc::signal(libc::SIGPIPE, libc::SIG_DFL);
             if let Ok(()) = launch.outcome.insert((launch.prepare)()) {
-                libc::execvpe(
+                // Not `execvpe`, which hands a program for another system to the shell.
+                libc::execve(
                     launch.arguments[0],
                     launch.arguments.as_ptr(),
                     launch.env.as_ptr(),

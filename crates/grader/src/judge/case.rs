@@ -8,7 +8,7 @@ use super::plan::{Cast, Job};
 use super::ruling::Ruling;
 use super::task::Task;
 use super::tool::Call;
-use super::{Keeper, batch, evidence, interact, verdict};
+use super::{Keeper, batch, crash, evidence, interact, verdict};
 
 use crate::exec::{Cause, Ending, Launcher, Outcome, Runner};
 use crate::model::{
@@ -92,6 +92,13 @@ impl<'a, 'j> Attempt<'a, 'j> {
         let mut passes = 0;
         loop {
             let mut last = pass(&play, &job.cast, &mut call, runners)?;
+            // Only a program that we did not build can be meant for another system.
+            if let (None, Ending::Exited(code @ 1..)) =
+                (&play.solution.source_folder, last.outcome.ending)
+                && let Some(why) = crash::start_failure(code, &last.outcome.stderr_text())
+            {
+                last.ruling = Ruling::new(Verdict::Judge, why.to_owned());
+            }
             let used = last.outcome.usage;
             usage = Usage {
                 cpu: usage.cpu.max(used.cpu),

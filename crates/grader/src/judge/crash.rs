@@ -48,6 +48,23 @@ pub fn was_refused_memory(stderr: &str) -> bool {
     })
 }
 
+/// What is missing, if the dynamic loader or `env` gave up before the program itself began.
+pub fn start_failure(code: i32, stderr: &str) -> Option<&'static str> {
+    let line = stderr.lines().next()?;
+    match code {
+        127 if line.starts_with("/usr/bin/env: ") => {
+            Some("cannot start it: its #! line names a missing interpreter, or ends in CRLF")
+        }
+        127 if line.contains(": error while loading shared libraries: ") => {
+            Some("cannot start it: it needs a library that this system lacks")
+        }
+        1 if line.contains(": version `") && line.contains("' not found (required by ") => {
+            Some("cannot start it: it needs a newer library than this system has")
+        }
+        _ => None,
+    }
+}
+
 pub fn exit_words(code: i32, stderr: &str) -> String {
     // On Windows, a crash is an exit code.
     let meaning = match code as u32 {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::source::Finder;
-use super::{archive, walk};
+use super::{archive, sniff, walk};
 use crate::build::Cache;
 use crate::model::{Command, Language, Size, Solution, Source, text};
 
@@ -75,8 +75,8 @@ impl Entrants<'_> {
             name: entrant.name.clone(),
             label: None,
             source: match &entrant.given {
-                Given::Path(path) => finder.identify(path),
-                Given::Zip(zip, Ok(folder)) => finder.identify_as(folder, zip),
+                Given::Path(path) => or_compiled(finder.identify(path), path),
+                Given::Zip(zip, Ok(folder)) => or_compiled(finder.identify_as(folder, zip), zip),
                 Given::Zip(zip, Err(why)) => {
                     Source::Invalid(zip.clone(), format!("cannot unpack this zip: {why}"))
                 }
@@ -85,4 +85,15 @@ impl Entrants<'_> {
         };
         self.all.iter().map(solution).collect()
     }
+}
+
+/// Tells a compiled program, alone or in a folder with no source, from what is no program at all.
+/// `known` is the path by which the user knows it.
+fn or_compiled(source: Source, known: &Path) -> Source {
+    if let Source::Invalid(path, _) = &source
+        && let Some(name) = sniff::find_compiled(path)
+    {
+        return Source::Unrunnable(known.to_owned(), text::name(&name));
+    }
+    source
 }

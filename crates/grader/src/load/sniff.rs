@@ -1,8 +1,11 @@
 //! Tells from its first bytes what a file is, whatever its name says.
 
+use std::ffi::OsString;
 use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::path::Path;
+
+use walkdir::WalkDir;
 
 #[derive(Debug, PartialEq)]
 pub enum Content {
@@ -20,6 +23,8 @@ const PROGRAM_MAGIC: &[&[u8]] = &[
     b"\xca\xfe\xba\xbe",
     b"MZ\x90\0",
     b"MZx\0",
+    b"MZP\0",
+    b"MZ\x80\0",
 ];
 
 /// Goes by the first bytes, not by the mode: on FAT and on shared drives every
@@ -40,6 +45,16 @@ pub fn content(path: &Path) -> io::Result<Content> {
 
 pub fn is_compiled(path: &Path) -> bool {
     content(path).is_ok_and(|content| content == Content::Program)
+}
+
+/// The name of the first compiled program at or under `path`.
+pub fn find_compiled(path: &Path) -> Option<OsString> {
+    const MOST_SEEN: usize = 5000;
+    let entries = WalkDir::new(path).sort_by_file_name().into_iter();
+    let mut entries = entries.take(MOST_SEEN).flatten();
+    entries
+        .find(|entry| entry.file_type().is_file() && is_compiled(entry.path()))
+        .map(|entry| entry.file_name().to_owned())
 }
 
 /// The start of the first line of a regular file.

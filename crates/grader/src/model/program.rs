@@ -14,6 +14,9 @@ pub enum Source {
     Command(Command),
     /// Something that is no program, and why not.
     Invalid(PathBuf, String),
+    /// A compiled program that cannot be started as it was given, and the name of its file.
+    /// It may well be right, so it is not graded.
+    Unrunnable(PathBuf, String),
 }
 
 /// A source file, or a folder that is one program.
@@ -50,6 +53,7 @@ impl Source {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::Crate(path) | Self::Executable(path) | Self::Invalid(path, _) => Some(path),
+            Self::Unrunnable(path, _) => Some(path),
             Self::Code(code) => Some(&code.path),
             Self::Command(_) => None,
         }

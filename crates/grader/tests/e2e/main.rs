@@ -17,6 +17,7 @@ mod discovery;
 mod display;
 mod documented;
 mod examples;
+mod executables;
 mod exporting;
 mod gate;
 mod generating;

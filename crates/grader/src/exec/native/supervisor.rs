@@ -130,10 +130,18 @@ impl<'a> Supervisor<'a> {
                 .map(|()| footprint.map_or((), Footprint::shed))
         };
         let start = Instant::now();
-        let main = self
-            .spawner
-            .spawn(&arguments, &env, &get_ready, footprint.is_some())
-            .map_err(failed)?;
+        let mut spawn = |arguments: &[_]| {
+            self.spawner
+                .spawn(arguments, &env, &get_ready, footprint.is_some())
+        };
+        let main = match spawn(&arguments) {
+            // As in a shell, a text file with no #! line is a shell script.
+            Err(cause) if cause.raw_os_error() == Some(libc::ENOEXEC) && invocation.is_text() => {
+                spawn(&[&[c"/bin/sh".to_owned()], &arguments[..]].concat())
+            }
+            started => started,
+        };
+        let main = main.map_err(failed)?;
         drop(child);
         drop((stdin, stdout, stderr));
         let outcome =
