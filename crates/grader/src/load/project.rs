@@ -17,7 +17,7 @@ use super::pairing::naming;
 use super::programs::Home;
 use super::source::Finder;
 use super::suites::{Tables, advice};
-use super::{Finding, Findings, Overrides, jury, walk};
+use super::{Finding, Findings, Overrides, jury, recipes, walk};
 use crate::build::Cache;
 use crate::model::{Diagnostic, Languages, Problem, nearest, text};
 
@@ -344,10 +344,11 @@ impl Loader<'_> {
             needs_answers: judging.interactor.is_none(),
             ..Rules::default()
         };
-        let found = match data.symlink_metadata() {
+        let mut found = match data.symlink_metadata() {
             Ok(_) => cases::discover(&id, &data, rules, &mut self.findings),
             Err(_) => BTreeMap::new(),
         };
+        recipes::report_missing(self.root, &id, &mut found, &mut self.findings);
         if found.is_empty() {
             if self.findings.errors.len() == first_error {
                 let error = Diagnostic::new(format!("problem `{id}` has no cases")).help(format!(

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::cases::{self, Rules};
 use super::config::ConfigFile;
+use super::suites::Found;
 use super::{Findings, PROBLEMS, TESTDATA, pairing, walk};
 use crate::model::{Diagnostic, text};
 
@@ -66,6 +67,29 @@ pub fn listed(root: &Path, id: &str) -> Result<Option<Vec<Wanted>>, Diagnostic> 
         });
     }
     Ok(Some(wanted))
+}
+
+/// Adds an error for each listed case that is not among those `found`, so that no run passes on
+/// fewer cases than the project lists.
+pub(super) fn report_missing(root: &Path, id: &str, found: &mut Found, findings: &mut Findings) {
+    let wanted = match listed(root, id) {
+        Ok(wanted) => wanted.unwrap_or_default(),
+        Err(error) => return findings.error(id, error),
+    };
+    // An input that exists and is not among the cases has been reported already.
+    let absent = wanted
+        .into_iter()
+        .filter(|case| case.input.symlink_metadata().is_err());
+    for Wanted { suite, name, .. } in absent {
+        // A suite with no case at all must be known too, or a grade would leave it out.
+        let cases = found.entry(suite.clone()).or_default();
+        if !cases.iter().any(|case| case.name == name) {
+            let error = Diagnostic::new(format!("the listed case {suite}/{name} does not exist"))
+                .path(root.join(PROBLEMS).join(id).join(LIST))
+                .help("write it with `grader gen`, or remove its line");
+            findings.error(&format!("{id}/{suite}/{name}"), error);
+        }
+    }
 }
 
 /// The problem's inputs that have no answer.

@@ -190,6 +190,7 @@ fn the_commands_run() {
 fn the_configurations_load() {
     let project = project();
     project
+        .case("turron/TestD/made", "1", "1")
         .case("factors/small/1", "1", "1")
         .case("factors/large/1", "1", "1")
         .echo_solution("factors");

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Project, sums};
+use crate::support::{Project, formats, sums};
 
 const LIST: &str = "problems/p/cases.txt";
 
@@ -27,6 +27,47 @@ fn listed_cases_are_written_and_graded() {
         .prints(&["2 cases up to date, 0 written"]);
     project.run("gen --check").exits(0);
     assert_eq!(project.run("").exits(0).prints(&["2/2"]).stderr, "");
+}
+
+#[test]
+fn a_listed_case_that_does_not_exist_fails_every_run_that_selects_it() {
+    for (line, missing) in [("large/c 1 1", "large/c"), ("huge/c 1 1", "huge/c")] {
+        let project = generated();
+        project.append(LIST, line.as_bytes());
+        for words in ["run", "verify", "list", &format!("run p/{missing}")] {
+            project
+                .run(words)
+                .exits(2)
+                .complains(&[missing, "cases.txt", "grader gen"]);
+        }
+        let gradebook = "test problems/p/solution.sh --problem p --csv -";
+        let total = |code| {
+            let rows = formats::sheet(&project.run(gradebook).exits(code).stdout);
+            rows[1][rows[0].iter().position(|name| name == "total").unwrap()].clone()
+        };
+        assert_eq!(total(2), "");
+        project.run("run p/small").exits(0);
+
+        project.run("gen").exits(0);
+        project.run("verify").exits(0);
+        assert_eq!(total(0), "3");
+    }
+}
+
+#[test]
+fn a_run_does_not_pass_without_the_list_or_the_data() {
+    let project = generated();
+    project.append(LIST, b"large/c 'open");
+    project.run("run").exits(2).complains(&["cases.txt:4"]);
+
+    let project = sums::project();
+    project.write(LIST, "small/a 1 2");
+    for words in ["run", "verify"] {
+        project
+            .run(words)
+            .exits(2)
+            .complains(&["small/a", "grader gen"]);
+    }
 }
 
 #[test]
