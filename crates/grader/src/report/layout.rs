@@ -183,9 +183,14 @@ pub fn verdict(verdict: Verdict) -> ColoredString {
     verdict.code().color(colour).bold()
 }
 
-/// A score, to at most two decimals. It rounds down, so as never to look full when it is not.
+/// A score, to two decimals, or to two significant digits if it is small. It rounds down, so as
+/// never to look full when it is not.
 pub fn points(points: f64) -> String {
-    ((points * 100.0 + 1e-6).floor() / 100.0).to_string()
+    let scale = [1e2, 1e3, 1e4, 1e5]
+        .into_iter()
+        .find(|scale| points.abs() * scale >= 10.0)
+        .unwrap_or(1e6);
+    ((points * scale + 1e-6).floor() / scale).to_string()
 }
 
 /// `40/100`; only the score where there is no bound on it.
@@ -194,5 +199,25 @@ pub fn out_of(score: f64, most: f64) -> String {
         format!("{}/{}", points(score), points(most))
     } else {
         points(score)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn points_are_rounded_down_and_small_ones_stay_visible() {
+        for (points, shown) in [
+            (0.0, "0"),
+            (25.0, "25"),
+            (99.999, "99.99"),
+            (0.29, "0.29"),
+            (1.0 / 3.0, "0.33"),
+            (0.015, "0.015"),
+            (0.005, "0.005"),
+            (0.005 / 3.0, "0.0016"),
+            (0.000_001, "0.000001"),
+        ] {
+            assert_eq!(super::points(points), shown);
+        }
     }
 }
