@@ -37,10 +37,22 @@ pub fn program(command: &Command, options: &Options) -> Built {
             reads,
             ..
         } = Toolchain::find(&own).ok()?;
-        Some((programs.remove(first)?, reads))
+        Some((language, programs.remove(first)?, reads))
     });
     let path = match known {
-        Some((path, runtime)) => {
+        Some((language, path, runtime)) => {
+            // The interpreter would fail on every case, and the solution would get the blame.
+            if let Some(script) = rest.iter().find(|word| !word.starts_with('-'))
+                && language.is_source(Path::new(script))
+                && !script.contains(char::is_whitespace)
+                && file(script).is_none()
+            {
+                let error =
+                    Diagnostic::new(format!("the command's script `{script}` does not exist"));
+                return Err(error
+                    .help("paths in --command start at the current folder")
+                    .into());
+            }
             reads = runtime;
             path
         }

@@ -166,6 +166,57 @@ console.log(n + 1 + (kind == "wrong"));"#;
 }
 
 #[test]
+fn a_syntax_error_in_an_es_module_is_a_compile_error() {
+    if !host::has("node") {
+        return;
+    }
+    let folder = Project::none();
+    folder.pair("1", "", "7").files(&[
+        (
+            "right.mjs",
+            "import seven from './lib/seven.cjs'; console.log(await seven)",
+        ),
+        ("lib/seven.cjs", "module.exports = 7"),
+        // It would be CE if the check ran it.
+        ("throws.mjs", "import 'fs'; throw new SyntaxError('late')"),
+        ("plain.js", "import fs from 'fs';\nconsole.log(7;"),
+        ("marked.mjs", "console.log(7;"),
+        ("imports.mjs", "import './lib/middle.mjs'"),
+        ("lib/middle.mjs", "import './broken.mjs'"),
+        ("lib/broken.mjs", "export const seven = ;"),
+        // Node takes a file for CommonJS if its error comes before its first `export`.
+        ("early/main.mjs", "import './helper.js'"),
+        ("early/helper.js", "const seven = ;\nexport { seven }"),
+        ("unused/main.mjs", "console.log(7)"),
+        ("unused/draft.mjs", "export const seven = ;"),
+    ]);
+    for (solution, verdict, shown) in [
+        ("right.mjs", "AC", ""),
+        ("throws.mjs", "RE", "late"),
+        ("plain.js", "CE", "plain.js:"),
+        ("marked.mjs", "CE", "marked.mjs:1"),
+        ("imports.mjs", "CE", "lib/broken.mjs:1"),
+        ("early", "CE", "helper.js:1"),
+        ("unused", "AC", ""),
+    ] {
+        let ran = folder.report(&format!("test {solution}")).prints(&[shown]);
+        assert_eq!(ran.results(), [format!("{solution} {verdict}")], "{ran}");
+    }
+}
+
+#[test]
+fn a_command_whose_script_is_missing_is_not_graded() {
+    let project = Project::of_scripts(&[("echo.sh", "cat")]);
+    project.pair("1", "7", "7");
+    let test = |command| Ran::of(project.command("test --json - --command").arg(command));
+    test("sh -e echo.sh new.sh").exits(0);
+    let ran = test("sh -e nope.sh")
+        .exits(2)
+        .complains(&["`nope.sh` does not exist"]);
+    assert_eq!(ran.json()["results"][0]["verdict"], "JE");
+}
+
+#[test]
 fn go() {
     let source = r#"
 package main
