@@ -200,6 +200,14 @@ fn lower_bound(result: &SolutionResult) -> Option<Bound> {
         .max_by_key(|bound| bound.time)
 }
 
+/// Whether it is labelled as accepted, and failed no case, unless by being too slow for the present limit.
+fn is_right(result: &SolutionResult) -> bool {
+    let label = result.solution.label.as_ref();
+    let mut cases = result.suites.iter().flat_map(|suite| &suite.cases);
+    label.is_some_and(|label| label.expected() == [Verdict::Accepted])
+        && cases.all(|case| !case.verdict.is_failure() || case.verdict == Verdict::Time)
+}
+
 /// `results` are those of one problem. Adds a warning for each margin that is not kept.
 pub fn review<'a>(
     results: &[SolutionResult<'a>],
@@ -210,6 +218,10 @@ pub fn review<'a>(
         .iter()
         .filter_map(lower_bound)
         .max_by_key(|bound| bound.time)?;
+    let accepted = results.iter().filter(|result| is_right(result));
+    let slowest_accepted = accepted
+        .filter_map(lower_bound)
+        .max_by_key(|bound| bound.time);
     let uppers = results.iter().flat_map(|result| {
         let scopes = result
             .solution
@@ -257,10 +269,12 @@ pub fn review<'a>(
             timing.margin
         )));
     }
+    let slowest_accepted = slowest_accepted?;
     Some(TimingResult {
         problem,
         proposed: timing.limit_for(slowest.time),
-        slowest_accepted: slowest,
+        slowest_wrong: (slowest.time > slowest_accepted.time).then_some(slowest),
+        slowest_accepted,
         fastest_too_slow: fastest,
     })
 }

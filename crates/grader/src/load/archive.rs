@@ -23,19 +23,19 @@ pub fn is_zip(path: &Path) -> bool {
         && magic == *b"PK"
 }
 
-/// Whether `path` is a zip with a file of one of these names.
-pub fn holds_any<'a>(path: &Path, mut names: impl Iterator<Item = &'a str>) -> bool {
-    let archive = is_zip(path)
-        .then(|| ZipArchive::new(BufReader::new(File::open(path).ok()?)).ok())
-        .flatten();
-    archive.is_some_and(|archive| {
-        names.any(|name| {
-            archive
-                .file_names()
-                .flatten()
-                .any(|own| own.rsplit('/').next() == Some(name))
-        })
-    })
+/// The names of a zip's entries, with `/` between their parts.
+pub fn entry_names(zip: &Path) -> io::Result<Vec<String>> {
+    let archive = ZipArchive::new(BufReader::new(File::open(zip)?))?;
+    let names = archive.file_names().flatten();
+    Ok(names.map(|name| with_slashes(&name)).collect())
+}
+
+/// Some tools on Windows write backslashes, and Dropbox writes an entry `/` for the top folder.
+fn with_slashes(name: &str) -> String {
+    match name.replace('\\', "/") {
+        name if name == "/" => "./".to_owned(),
+        name => name,
+    }
 }
 
 /// The folder with the zip's content, or the one folder that it holds.
@@ -133,8 +133,7 @@ fn checked_paths(
         if total > largest.0 {
             return Err(io::Error::other(format!("it holds more than {largest}")));
         }
-        // Some tools on Windows write backslashes.
-        let name = entry.name()?.replace('\\', "/");
+        let name = with_slashes(&entry.name()?);
         let path = PathBuf::from(&name);
         if !path
             .components()

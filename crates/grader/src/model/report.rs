@@ -62,6 +62,8 @@ pub struct SolutionResult<'a> {
 pub struct TimingResult<'a> {
     pub problem: &'a Problem,
     pub slowest_accepted: Bound,
+    /// A slower run, of a solution that is wrong but must be in time. The proposed limit follows from it.
+    pub slowest_wrong: Option<Bound>,
     pub fastest_too_slow: Option<Bound>,
     pub proposed: Time,
 }

@@ -47,6 +47,9 @@ pub fn after_matrix(results: &[SolutionResult], report: &Report, console: &Conso
             )
         };
         text += &field("slowest accepted", run(&timing.slowest_accepted));
+        if let Some(bound) = &timing.slowest_wrong {
+            text += &field("slowest wrong", run(bound));
+        }
         text.extend(
             timing
                 .fastest_too_slow

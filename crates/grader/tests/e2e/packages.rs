@@ -107,28 +107,111 @@ fn packages_of_one_name_share_nothing_and_none_is_dropped() {
         .complains(&["no secret cases"]);
 }
 
-#[test]
-fn a_package_may_be_a_zip() {
-    let project = contest();
-    let mut zip = zip::ZipWriter::new(File::create(project.path("packed.zip")).unwrap());
+/// Packs the package `one` as `zip`, with `separator` in its names and an entry for the top folder.
+fn pack(project: &Project, zip: &str, separator: &str) {
+    let options = zip::write::SimpleFileOptions::default();
+    let mut zip = zip::ZipWriter::new(File::create(project.path(zip)).unwrap());
+    zip.start_file(separator, options).unwrap();
     for file in WalkDir::new(project.path("contest/one"))
         .into_iter()
         .flatten()
         .filter(|entry| entry.file_type().is_file())
     {
         let name = file.path().strip_prefix(project.path("contest")).unwrap();
-        zip.start_file(
-            name.to_str().unwrap(),
-            zip::write::SimpleFileOptions::default(),
-        )
-        .unwrap();
+        zip.start_file(name.to_str().unwrap().replace('/', separator), options)
+            .unwrap();
         zip.write_all(&std::fs::read(file.path()).unwrap()).unwrap();
     }
     zip.finish().unwrap();
+}
+
+#[test]
+fn a_package_may_be_a_zip() {
+    for separator in ["/", "\\"] {
+        let project = contest();
+        pack(&project, "contest/packed.zip", separator);
+        assert_eq!(
+            project
+                .report("verify contest/packed.zip")
+                .exits(0)
+                .verdicts(),
+            ["packed/secret/1 AC"]
+        );
+        assert_eq!(
+            project.report("verify contest").exits(0).verdicts().len(),
+            3
+        );
+    }
+}
+
+#[test]
+fn a_contest_has_its_packages_at_any_depth() {
+    let project = contest();
+    project
+        .write("contest/a/b/c/notes.txt", "")
+        .write("contest/three/statement.txt", "");
+    std::fs::rename(
+        project.path("contest/two"),
+        project.path("contest/a/b/c/two"),
+    )
+    .unwrap();
+    symlink("../..", project.path("contest/a/b/loop")).unwrap();
+    pack(&project, "contest/one.zip", "/");
+    pack(&project, "contest/three.zip", "/");
     assert_eq!(
-        project.report("verify packed.zip").exits(0).verdicts(),
-        ["packed/secret/1 AC"]
+        project.report("verify contest").exits(0).verdicts(),
+        ["one/secret/1 AC", "three/secret/1 AC", "two/secret/1 AC"]
     );
+    let ran = project
+        .write("contest/four.tar.gz", "")
+        .run("verify contest")
+        .to_string();
+    assert!(
+        ran.contains("one.zip was skipped") && ran.contains("four.tar.gz was not opened"),
+        "{ran}"
+    );
+}
+
+#[test]
+fn a_package_that_cannot_be_opened_is_named_and_the_rest_still_runs() {
+    for (file, content, words) in [
+        ("cut.zip", "PK\x03\x04", "cut.zip"),
+        ("a/b/c/empty.zip", "", "empty.zip"),
+        ("j.pbm/sample.inp", "", "no handler.yml"),
+    ] {
+        let project = contest();
+        project.write(format!("contest/{file}"), content);
+        let ran = project
+            .report("verify contest")
+            .exits(2)
+            .complains(&[words]);
+        assert_eq!(ran.verdicts().len(), 2);
+    }
+    let project = contest();
+    symlink("../gone", project.path("contest/three")).unwrap();
+    project
+        .run("verify contest")
+        .exits(2)
+        .complains(&["leads nowhere"]);
+}
+
+#[test]
+fn the_slowest_accepted_solution_is_never_a_wrong_one() {
+    let busy = "i=0; while test $i -lt 100000; do i=$((i + 1)); done; echo no";
+    for folder in ["wrong_answer", "accepted"] {
+        let project = contest();
+        project
+            .write(
+                "contest/one/problem.yaml",
+                "problem_format_version: 2025-09",
+            )
+            .write(format!("contest/one/submissions/{folder}/busy.sh"), busy);
+        let report = project.report("verify contest/one").json();
+        assert_eq!(
+            report["timings"][0]["slowest_accepted"]["solution"],
+            "accepted/a.sh"
+        );
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Other judges' packages. Each format has one loader, and all make the same `Problem`.
 
+mod contest;
 mod jutge;
 mod kattis;
 mod polygon;
@@ -29,12 +30,14 @@ const MARKS: &[(&str, Format)] = &[
     ),
 ];
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Format {
     Kattis,
     Polygon,
     Jutge,
     Unsupported(&'static str),
+    /// It is part of a contest, and cannot be opened.
+    Broken(Diagnostic),
 }
 
 /// What every loader must return, so that none can leave a limit unset.
@@ -53,6 +56,8 @@ pub struct Package {
     origin: PathBuf,
     root: PathBuf,
     format: Format,
+    /// What to tell the user about how it was found.
+    notes: Vec<String>,
 }
 
 impl Package {
@@ -63,7 +68,7 @@ impl Package {
             MARKS
                 .iter()
                 .find(|(mark, _)| folder.join(mark).symlink_metadata().is_ok())
-                .map(|(_, format)| *format)
+                .map(|(_, format)| format.clone())
         };
         let is_pbm = folder.extension().is_some_and(|ending| ending == "pbm");
         let (root, format) = match format_of(&folder) {
@@ -91,6 +96,7 @@ impl Package {
             origin: folder,
             root,
             format,
+            notes: Vec::new(),
         })
     }
 
@@ -107,40 +113,7 @@ impl Package {
             }
             return Ok(vec![package]);
         }
-        // A contest may have its problems in `problems/`, or a folder for each day.
-        let (mut packages, mut doubtful) = (Vec::new(), Vec::new());
-        let mut pending: Vec<(PathBuf, usize)> =
-            entries(&folder).into_iter().map(|path| (path, 1)).collect();
-        while let Some((path, depth)) = pending.pop() {
-            if !path.is_dir() {
-                // Beside a folder of its name, a zip is that one's export.
-                if !is_zip
-                    && !path.with_extension("").is_dir()
-                    && archive::holds_any(&path, MARKS.iter().map(|(mark, _)| *mark))
-                {
-                    packages.extend(Self::find(&path, cache)?);
-                }
-            } else if let Some(package) = Self::at(&path) {
-                packages.push(package);
-            } else if path.join("problem.yml").exists()
-                || path.join("submissions").is_dir() && path.join("data").is_dir()
-            {
-                let format = Format::Unsupported("a package with no problem.yaml");
-                doubtful.push(Self {
-                    id: site::file_name(&path),
-                    origin: path.clone(),
-                    root: path,
-                    format,
-                });
-            } else if depth < 2 {
-                pending.extend(entries(&path).into_iter().map(|inner| (inner, depth + 1)));
-            }
-        }
-        if !packages.is_empty() {
-            packages.extend(doubtful);
-        }
-        packages.sort_by(|a, b| alphanumeric_sort::compare_str(&a.id, &b.id));
-        Ok(packages)
+        Ok(contest::packages(&folder, is_zip, cache))
     }
 
     /// Those that share a name go by their paths.
@@ -171,6 +144,7 @@ impl Package {
             root: &self.root,
             finder,
             warnings: Vec::new(),
+            unchecked_rules: Vec::new(),
             unchecked: Vec::new(),
             jury_warnings: Vec::new(),
         };
@@ -183,7 +157,7 @@ impl Package {
             .map(|entrants| entrants.solutions(finder))
             .unwrap_or_default();
         let is_forced = entrants.is_some_and(|entrants| entrants.language.is_some());
-        let read = match self.format {
+        let read = match &self.format {
             Format::Kattis => kattis::read(
                 &mut site,
                 &mut problem,
@@ -193,9 +167,11 @@ impl Package {
             Format::Polygon => polygon::read(&mut site, &mut problem),
             Format::Jutge => jutge::read(&mut site, &mut problem),
             Format::Unsupported(what) => Err(site.unsupported(what)),
+            Format::Broken(error) => Err(error.clone().into()),
         };
         let mut project = Project {
             warnings: site.warnings,
+            notes: self.notes.clone(),
             ..Project::default()
         };
         match read.and_then(|limits| Ok(self.settle(&mut problem, limits, flags)?)) {
@@ -205,9 +181,10 @@ impl Package {
                 ..what
             }),
             Ok(()) => {
+                project.unchecked = site.unchecked_rules;
                 if entrants.is_none() {
                     problem.solutions = problem.jury.solutions.clone();
-                    project.unchecked = site.unchecked;
+                    project.unchecked.extend(site.unchecked);
                     project.warnings.extend(site.jury_warnings);
                 }
                 project.problems.push(problem);

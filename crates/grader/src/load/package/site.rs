@@ -30,6 +30,8 @@ pub struct Site<'a> {
     pub root: &'a Path,
     pub finder: Finder<'a>,
     pub warnings: Vec<Diagnostic>,
+    /// Settings that we do not act on, and that may change any solution's verdict.
+    pub unchecked_rules: Vec<Diagnostic>,
     /// These two matter only to `verify`.
     pub unchecked: Vec<Diagnostic>,
     pub jury_warnings: Vec<Diagnostic>,
