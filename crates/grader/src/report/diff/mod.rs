@@ -17,7 +17,8 @@ use crate::model::{Comparison, Diff, Excerpt};
 const MOST_LINES: usize = 3;
 const DEADLINE: Duration = Duration::from_millis(500);
 
-/// The lines that are shown, each with its number.
+/// The lines that are shown, each with its number. `expected` and `got` both start with the
+/// line of the first difference; one of them is empty only if its file ends before that line.
 pub struct Aligned {
     pub before: Option<(u64, Line)>,
     pub expected: Vec<(u64, Line)>,
@@ -96,16 +97,19 @@ pub fn render(diff: &Diff, rules: &Comparison, width: usize) -> String {
         after,
     } = align(diff, rules);
     let mut text = String::from_iter(before.map(|line| row("", None, &line)));
+    let sides = [
+        ("expected", Color::Green, expected),
+        ("got", Color::Red, got),
+    ];
     for index in 0..MOST_LINES {
-        text.extend(
-            expected
-                .get(index)
-                .map(|line| row("expected", Some(Color::Green), line)),
-        );
-        text.extend(
-            got.get(index)
-                .map(|line| row("got", Some(Color::Red), line)),
-        );
+        for (label, colour, lines) in &sides {
+            if let Some(line) = lines.get(index) {
+                text += &row(label, Some(*colour), line);
+            } else if index == 0 {
+                let label = format!("{label:>10} {:digits$}", "").color(*colour);
+                text += &format!("{label} {}\n", "│ (end of output)".dimmed());
+            }
+        }
     }
     text.extend(after.map(|line| row("", None, &line)));
     text
@@ -119,7 +123,8 @@ fn lines(excerpt: &Excerpt, layout: bool) -> Vec<Line> {
         .collect()
 }
 
-/// How many lines of each side it takes until the two agree again.
+/// How many lines of each side it takes until the two agree again. The first line of each is
+/// always among them: the message names it, so it must not pass for a line that both share.
 fn first_change(expected: &[Line], got: &[Line]) -> (usize, usize) {
     let (old, new): (Vec<_>, Vec<_>) = (
         expected.iter().map(Line::keys).collect(),
@@ -140,7 +145,11 @@ fn first_change(expected: &[Line], got: &[Line]) -> (usize, usize) {
             } => Some((old_index, new_index)),
             _ => None,
         });
-    agreement.unwrap_or((old.len(), new.len()))
+    match agreement {
+        Some((removed, added)) if removed == 0 || added == 0 => (removed + 1, added + 1),
+        Some(changed) => changed,
+        None => (old.len(), new.len()),
+    }
 }
 
 /// Marks the tokens that differ from the focus on: place by place, unless
