@@ -43,6 +43,7 @@ pub fn run() -> Result<bool> {
     let targets = [
         tiny_cases(&rig, &tiny)?,
         large_outputs(&rig, &large)?,
+        unordered(&rig)?,
         one_case(&rig)?,
         growth(&rig, &large)?,
         accuracy::targets(&rig)?,
@@ -179,6 +180,38 @@ fn large_outputs(rig: &Rig, large: &Workload) -> Result<Vec<Target>> {
             "  its peak memory, MiB",
             mib,
             Bound::AtMost(32.0),
+        ));
+    }
+    Ok(targets)
+}
+
+/// The baseline has CRLF line ends, since an output that is identical to its answer is never compared.
+fn unordered(rig: &Rig) -> Result<Vec<Target>> {
+    let baseline = rig.large(30, "crlf")?;
+    let mut targets = Vec::new();
+    for (way, what) in [
+        ("reordered", "in another order"),
+        ("wrong", "wrong in its last line"),
+    ] {
+        let work = rig.large(30, way)?;
+        let mut grader = rig.grader_with(&work, "-j 1 --compare unordered")?;
+        let mib = rig.usage(&grader, None)?.mib;
+        let times = alternate(
+            21,
+            &mut [
+                side(rig.grader(&baseline, 1)?),
+                Box::new(|| process::run_to(work.code, &mut grader)),
+            ],
+        )?;
+        targets.push(Target::new(
+            &format!("30 MB under `unordered`, {what}, times `tokens`"),
+            ratio(times[1], times[0]),
+            Bound::AtMost(5.0),
+        ));
+        targets.push(Target::new(
+            "  its peak memory, MiB",
+            mib,
+            Bound::AtMost(64.0),
         ));
     }
     Ok(targets)

@@ -125,12 +125,15 @@ impl Rig {
 
     /// With the whole sandbox and all limits. It has been run once, so the solution is built.
     pub fn grader(&self, work: &Workload, jobs: usize) -> Result<Command> {
+        self.grader_with(work, &format!("-j {jobs}"))
+    }
+
+    /// The same with `flags`, which are split at spaces.
+    pub fn grader_with(&self, work: &Workload, flags: &str) -> Result<Command> {
         let mut grader = self.command(&self.grader, &work.folder);
         grader
-            .args(
-                "test solution.cpp --data data --sandbox strict --output-limit 1GiB -j".split(' '),
-            )
-            .arg(jobs.to_string());
+            .args("test solution.cpp --data data --sandbox strict --output-limit 1GiB".split(' '))
+            .args(flags.split(' '));
         process::run_to(work.code, &mut grader)?;
         Ok(grader)
     }

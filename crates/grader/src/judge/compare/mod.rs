@@ -15,7 +15,7 @@ use crate::model::{Comparison, Mode};
 
 /// A token is read in pieces of this size. One that fills a piece is never a
 /// number, and only its ASCII letters have a case.
-const PIECE: usize = 4096;
+pub const PIECE: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Difference {
