@@ -48,20 +48,36 @@ impl Spacing {
         }
     }
 
-    /// Writes every byte, and steps past only those that stay: branches would be hard to predict.
-    fn push_bytes(&mut self, piece: &[u8], normal: &mut Vec<u8>) {
+    /// Copies 8 bytes at a time, and keeps those before the first whitespace among them.
+    fn push_bytes(&mut self, mut piece: &[u8], normal: &mut Vec<u8>) {
+        const ONES: u64 = u64::MAX / 0xff;
         let mut end = normal.len();
-        normal.resize(end + piece.len() + 2, 0);
+        normal.resize(end + piece.len() + 9, 0);
         let room = &mut normal[..];
         let (mut has_token, mut owes_space) = (self.has_token, self.owes_space);
-        for &byte in piece {
-            let (in_token, is_newline) = (!is_space(byte), byte == b'\n');
-            room[end] = b' ';
-            end += (owes_space & in_token) as usize;
-            room[end] = byte;
-            end += (in_token | is_newline) as usize;
-            has_token = in_token | (has_token & !is_newline);
-            owes_space = has_token & !in_token;
+        while let Some(&byte) = piece.first() {
+            let mut length = 1;
+            if byte == b'\n' {
+                room[end] = byte;
+                end += 1;
+                (has_token, owes_space) = (false, false);
+            } else if is_space(byte) {
+                owes_space = has_token;
+            } else {
+                room[end] = b' ';
+                end += usize::from(owes_space);
+                room[end] = byte;
+                if let Some(bytes) = piece.first_chunk() {
+                    room[end..end + 8].copy_from_slice(bytes);
+                    // Its lowest bit that is set marks the first space or control character.
+                    let word = u64::from_le_bytes(*bytes);
+                    let low_bytes = word.wrapping_sub(ONES * 0x21) & !word & (ONES << 7);
+                    length = (low_bytes.trailing_zeros() as usize / 8).max(1);
+                }
+                end += length;
+                (has_token, owes_space) = (true, false);
+            }
+            piece = &piece[length..];
         }
         (self.has_token, self.owes_space) = (has_token, owes_space);
         normal.truncate(end);
