@@ -8,7 +8,7 @@ use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand
 use clap_complete::Shell;
 
 use super::{add, examples, generate, listen, merge, reports, scaffold, shard, shrink, stress};
-use crate::load::{FileName, JudgingSettings, Overrides, Points, Settings};
+use crate::load::{FileName, JudgingSettings, Overrides, Passes, Points, Settings};
 use crate::model::{Mode, RunnerKind, SandboxMode, Shard, Size, Style, Time, Tolerance};
 
 const MOST_JOBS: i64 = 1024;
@@ -266,7 +266,7 @@ pub struct SettingFlags {
     /// A program that the solution talks to
     #[arg(long, value_name = "PATH")]
     interactor: Option<PathBuf>,
-    /// The convention of the checker and the interactor: testlib or kattis [default: testlib]
+    /// The convention of the checker and the interactor: testlib, kattis or cms [default: testlib]
     #[arg(long, value_name = "STYLE")]
     checker_style: Option<Style>,
     /// The points that the checker gives for a perfect output [default: 1]
@@ -275,6 +275,9 @@ pub struct SettingFlags {
     /// CPU time for the checker or the interactor [default: 10s]
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     checker_time_limit: Option<Time>,
+    /// The most runs on one case, each on an input that the checker wrote [default: 1]
+    #[arg(long, value_name = "N")]
+    passes: Option<Passes>,
     /// Solutions read this file, not stdin
     #[arg(long, value_name = "NAME")]
     input_file: Option<FileName>,
@@ -295,6 +298,7 @@ impl SettingFlags {
             judging: JudgingSettings {
                 style: self.checker_style,
                 points: self.checker_points,
+                passes: self.passes,
                 time_limit: self.checker_time_limit,
                 input_file: self.input_file.clone(),
                 output_file: self.output_file.clone(),

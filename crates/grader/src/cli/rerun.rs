@@ -52,6 +52,7 @@ pub fn command(
             judging.points.map(|points| points.0.to_string()),
         ),
         ("--checker-time-limit", judging.time_limit.map(seconds)),
+        ("--passes", judging.passes.map(|most| most.0.to_string())),
         (
             "--input-file",
             judging.input_file.clone().map(|name| name.0),

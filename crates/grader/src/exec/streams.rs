@@ -46,7 +46,8 @@ pub(super) struct Ends {
 }
 
 impl Ends {
-    const KEPT: usize = 16 << 10;
+    /// Enough for the longest closing message of testlib, which starts with the verdict.
+    const KEPT: usize = 32 << 10;
 
     pub fn new() -> Self {
         Self {

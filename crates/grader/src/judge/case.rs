@@ -18,6 +18,8 @@ use crate::model::{
 pub(super) const UNREAD_RESULT: &str =
     "the interactor wrote a result for a checker, and there is none to read it";
 
+const ONLY_ONE_PASS: &str = "it wrote nextpass.in, and the problem has only one pass; set `passes` (--passes), or in a package `type: multi-pass`";
+
 /// One worker's runners. The second is for interactors, and starts nothing until used.
 pub struct Runners<'a>(pub(super) [Box<dyn Runner + 'a>; 2]);
 
@@ -107,13 +109,14 @@ impl<'a, 'j> Attempt<'a, 'j> {
             };
             passes += 1;
             let most = job.task.judging.passes;
-            let goes_on = most > 1 && call.as_mut().map_or(Ok(false), Call::take_next_input)?;
+            let goes_on = call.as_mut().map_or(Ok(false), Call::take_next_input)?;
             let fault = match last.ruling.verdict {
                 Verdict::Accepted if goes_on && passes < most => continue,
+                Verdict::Accepted if goes_on && most == 1 => Some(ONLY_ONE_PASS.to_owned()),
                 Verdict::Accepted if goes_on => {
                     Some(format!("it asked for more than {most} passes"))
                 }
-                Verdict::WrongAnswer if goes_on => {
+                Verdict::WrongAnswer if goes_on && most > 1 => {
                     Some("it rejected the output, yet wrote nextpass.in".to_owned())
                 }
                 _ => None,

@@ -103,6 +103,7 @@ impl<'a> Call<'a> {
         let (input, answer) = (self.input.clone(), self.answer.clone());
         let files = match self.task.judging.style {
             Style::Testlib | Style::Jutge => [input.clone(), self.output(), answer.clone()],
+            Style::Cms => [input.clone(), answer.clone(), self.output()],
             Style::Kattis => [
                 input.clone(),
                 answer.clone(),

@@ -29,7 +29,7 @@ pub use entrant::{Entrant, Given};
 pub use project::{
     CONFIG, CRATES, PROBLEMS, Project, TESTDATA, find_root, known_problem, problem_ids,
 };
-pub use settings::{FileName, JudgingSettings, Overrides, Points, Settings};
+pub use settings::{FileName, JudgingSettings, Overrides, Passes, Points, Settings};
 pub use trial::Trial;
 pub use walk::{TEST_FOLDERS, is_litter};
 pub use workshop::Workshop;

@@ -79,6 +79,10 @@ impl Home<'_> {
             interactor: self.tool("interactor", &flags.interactor, &self.table.interactor)?,
             ..settings.judging()
         };
+        let is_kattis = judging.style == Style::Kattis && judging.tools().next().is_some();
+        if judging.passes > 1 && !is_kattis {
+            return Err(Diagnostic::new("`passes` needs a checker or an interactor of the Kattis style").help(r#"set checker_style = "kattis", and have it write nextpass.in in its feedback folder"#));
+        }
         let Some(interactor) = &judging.interactor else {
             return Ok(judging);
         };
@@ -86,6 +90,11 @@ impl Home<'_> {
             (
                 "an `input_file` or an `output_file`",
                 "the dialogue goes through stdin and stdout; remove that setting",
+            )
+        } else if judging.style == Style::Cms {
+            (
+                r#"checker_style = "cms""#,
+                r#"that style is for checkers only; use "testlib" or "kattis""#,
             )
         } else if judging.style == Style::Kattis && !judging.checkers.is_empty() {
             (

@@ -9,6 +9,7 @@ use crate::model::{
 };
 
 const MOST_POINTS: f64 = 1e9;
+const MOST_PASSES: u32 = 1000;
 
 /// What the command line sets, over all that `grader.toml` does.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +39,7 @@ impl Overrides {
             || self.interactor.is_some()
             || judging.style.is_some()
             || judging.points.is_some()
+            || judging.passes.is_some()
             || judging.input_file.is_some()
             || judging.output_file.is_some()
     }
@@ -133,6 +135,7 @@ impl Settings {
 pub struct JudgingSettings {
     pub style: Option<Style>,
     pub points: Option<Points>,
+    pub passes: Option<Passes>,
     pub time_limit: Option<Time>,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
@@ -145,6 +148,7 @@ impl JudgingSettings {
         Self {
             style: self.style.or(below.style),
             points: self.points.or(below.points),
+            passes: self.passes.or(below.passes),
             time_limit: self.time_limit.or(below.time_limit),
             input_file: self.input_file.clone().or_else(|| below.input_file.clone()),
             output_file: self
@@ -163,6 +167,7 @@ impl JudgingSettings {
             marks: self
                 .points
                 .map_or(usual.marks, |Points(full)| Marks::OutOf(full)),
+            passes: self.passes.map_or(usual.passes, |Passes(most)| most),
             tool_time: self.time_limit.unwrap_or(usual.tool_time),
             input_file: self.input_file.clone().map(|name| name.0),
             output_file: self.output_file.clone().map(|name| name.0),
@@ -181,6 +186,21 @@ impl FromStr for Points {
         match text.parse::<f64>() {
             Ok(points) if (0.0..=MOST_POINTS).contains(&points) => Ok(Self(points.abs())),
             _ => Err(format!("must be a number from 0 to {MOST_POINTS:e}")),
+        }
+    }
+}
+
+/// The most runs of a solution on one case.
+#[derive(Clone, Copy, Debug)]
+pub struct Passes(pub u32);
+
+impl FromStr for Passes {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.parse() {
+            Ok(most @ 1..=MOST_PASSES) => Ok(Self(most)),
+            _ => Err(format!("must be a whole number from 1 to {MOST_PASSES}")),
         }
     }
 }

@@ -84,6 +84,8 @@ pub enum Style {
     #[default]
     Testlib,
     Kattis,
+    /// It gets the input, the answer and the output, and prints a score from 0 to 1.
+    Cms,
     /// Called as by testlib; it prints the verdict.
     Jutge,
 }
@@ -93,6 +95,7 @@ impl Style {
         match self {
             Self::Testlib => "testlib",
             Self::Kattis => "kattis",
+            Self::Cms => "cms",
             Self::Jutge => "jutge",
         }
     }
@@ -102,9 +105,9 @@ impl FromStr for Style {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        [Self::Testlib, Self::Kattis]
+        [Self::Testlib, Self::Kattis, Self::Cms]
             .into_iter()
             .find(|style| style.name() == text)
-            .ok_or_else(|| r#"must be "testlib" or "kattis""#.to_owned())
+            .ok_or_else(|| r#"must be "testlib", "kattis" or "cms""#.to_owned())
     }
 }

@@ -56,6 +56,49 @@ fn by_testlibs_convention() {
             ),
             ("if then", "JE"),
             (
+                "echo 'ok so far' >&2; echo 'partially correct (0) no' >&2",
+                "WA 0 partial",
+            ),
+            ("printf 'debugpartially correct (0) no' >&2", "WA 0 partial"),
+            (
+                "seq 30000 >&2; echo 'partially correct (0)' $(seq 6000) >&2",
+                "WA 0 partial",
+            ),
+            (
+                "echo 'points 9 left' >&2; echo 'points 4 of points 10' >&2; exit 7",
+                "WA 0.4",
+            ),
+            (
+                "echo debug >&2; echo 'wrong answer 5' >&2; exit 1",
+                "WA 0 checker: wrong answer 5",
+            ),
+            (
+                r"printf 'wrong answer found\npartially correct (1)' >&2; exit 1",
+                "WA 0 ",
+            ),
+            ("echo 'points points_info=5 half' >&2; exit 7", "WA 0.5"),
+            (
+                "echo 'points points_info=a=1,b=2' >&2; exit 7",
+                "JE 0 the checker failed: quitpi",
+            ),
+            (
+                "echo 0.0; echo translate:wrong >&2",
+                "JE 0 the checker failed: it exited with 0",
+            ),
+            ("echo 3/10", "JE"),
+            ("echo 5", "JE"),
+            ("echo 'Wrong answer: too small'", "JE"),
+            ("echo checking; echo '[WA]'", "JE"),
+            ("echo False", "JE"),
+            ("echo debug >&2; echo 'wrong answer 5' >&2", "JE"),
+            ("echo 10", "AC"),
+            ("echo 'no errors'; echo 'wrongly placed: 0' >&2", "AC"),
+            (r"printf 'ok found\nwrong turns' >&2", "AC"),
+            (
+                "echo 'check.c:3: Assertion failed' >&2; kill -ABRT $$",
+                "JE 0 the checker failed: killed by signal 6 (SIGABRT): Assertion failed; a failed assertion is a fault of the checker: to reject an output, exit with 1",
+            ),
+            (
                 "echo points 11 >&2; exit 7",
                 "JE 0 the checker failed: it gave 11 points out of 10",
             ),
@@ -101,6 +144,59 @@ fn by_kattiss_convention() {
             ("exit 0", "JE"),
             ("exit 1", "JE"),
         ],
+    );
+}
+
+#[test]
+fn by_cmss_convention() {
+    rules(
+        "cms",
+        &[
+            (
+                r#"echo 1; cat "$2" "$3" >&2"#,
+                "AC 1 checker: answer output",
+            ),
+            (
+                "echo 0.0; echo translate:wrong >&2",
+                "WA 0 partial: 0 of 1; checker: the output is wrong",
+            ),
+            ("echo 0.25", "WA 0.25"),
+            ("echo 1.5", "JE"),
+            ("echo nan", "JE"),
+            ("true", "JE"),
+            ("echo 1; exit 1", "JE"),
+        ],
+    );
+}
+
+#[test]
+fn a_second_pass_is_run_or_else_refused() {
+    let project = Project::of_scripts(&[
+        (
+            "problems/p/checker.sh",
+            "read got; case $got in encode) echo decode > $3nextpass.in;; decode) ;; *) exit 43;; esac; exit 42",
+        ),
+        ("right.sh", "cat"),
+        ("lazy.sh", "echo encode"),
+        ("wrong.sh", "sed s/decode/x/"),
+    ]);
+    project.case("p/s/1", "encode", "");
+    let test = |flags: &str| {
+        project.report(&format!(
+            "test right.sh lazy.sh wrong.sh --problem p {flags}"
+        ))
+    };
+    test("--checker-style kattis")
+        .exits(2)
+        .prints(&["set `passes`"]);
+    test("--passes 2").exits(2).prints(&["Kattis style"]);
+    project.append(
+        "grader.toml",
+        b"\n[problems.p]\nchecker_style = 'kattis'\npasses = 2",
+    );
+    assert_eq!(
+        test("").results(),
+        ["right.sh AC", "lazy.sh JE", "wrong.sh WA"]
     );
 }
 
