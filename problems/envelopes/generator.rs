@@ -1,7 +1,8 @@
 //! Prints an input for `envelopes`.
 //!
-//! With the seed alone, it prints a few small random cases. Otherwise every four
-//! arguments make one case of `N` amounts from 1 to `MAX`, with windows of `K`.
+//! With the seed alone, it prints a few small random cases, with amounts below 2³¹.
+//! Otherwise every four arguments make one case of `N` amounts from 1 to `MAX`, with
+//! windows of `K`.
 //!
 //! | Shape | Amounts |
 //! |---|---|
@@ -75,7 +76,7 @@ fn generate(args: &[String]) -> Option<String> {
     let (seed, cases) = args.split_first()?;
     let rng = &mut Rng(seed.parse().ok()?);
     let input: Option<String> = if cases.is_empty() {
-        let max = [3, 20, 1_000, u64::MAX][rng.between(0, 3) as usize];
+        let max = [3, 20, 1_000, (1 << 31) - 1][rng.between(0, 3) as usize];
         (0..rng.between(1, 3))
             .map(|_| tiny_case(rng, 12, max))
             .collect()

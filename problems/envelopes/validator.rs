@@ -1,18 +1,20 @@
-//! Checks an input for `envelopes` on stdin. Every suite has the same bounds, so
-//! `--group SUITE` changes nothing. Exits with 0 if the input is valid; otherwise
-//! names the line and the fault, and exits with 1.
+//! Checks an input for `envelopes`: `validator [--group SUITE] < INPUT`.
+//! Exits with 0 if it is valid; otherwise names the line and the fault, and exits with 1.
+//! Amounts above 2³¹ − 1 are allowed only in the suite `64-bit-amounts`.
 //!
-//! The layout is stricter than what a solution has to read: single spaces, no leading
-//! zeros, and a line break after `n k` and after the amounts. The one exception
-//! is an input flattened as the published samples are, with no line break at all.
-//! Line breaks are all LF or all CRLF.
+//! The layout is that of the original statement, so that a solution may read line by line:
+//! `n k` on one line and the amounts on the next, with single spaces, no leading zeros,
+//! and LF after every line. The last line is `0 0`.
 
 use std::io::{self, Read};
 use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
-fn validate(input: &mut Input) -> Result<(), String> {
+fn validate(input: &mut Input, largest: u64) -> Result<(), String> {
     loop {
+        if input.rest.is_empty() {
+            return Err(input.unexpected("the end marker `0 0`"));
+        }
         let n = input.number("n", 0..=500_000)?;
         if n == 0 {
             return end_marker(input);
@@ -25,20 +27,16 @@ fn validate(input: &mut Input) -> Result<(), String> {
             if i > 0 {
                 input.separator(" ")?;
             }
-            input.number("an amount", 1..=u64::MAX)?;
+            input.number("an amount", 1..=largest)?;
         }
         input.end_line()?;
-        if input.rest.is_empty() {
-            return Ok(());
-        }
     }
 }
 
-/// What follows the first 0 of `0 0`, or a lone `0`.
+/// What follows the first 0 of `0 0`.
 fn end_marker(input: &mut Input) -> Result<(), String> {
-    if input.separator(" ").is_ok() {
-        input.number("the end marker's k", 0..=0)?;
-    }
+    input.separator(" ")?;
+    input.number("the end marker's k", 0..=0)?;
     input.end_line()?;
     input.end()
 }
@@ -47,21 +45,13 @@ fn end_marker(input: &mut Input) -> Result<(), String> {
 struct Input<'a> {
     rest: &'a [u8],
     line: usize,
-    /// What follows the last number of a line: a space, if the input is flattened.
-    line_end: &'static str,
 }
 
 impl<'a> Input<'a> {
     fn new(text: &'a [u8]) -> Self {
-        let line_end = match text.iter().position(|&byte| byte == b'\n') {
-            Some(end) if text[..end].ends_with(b"\r") => "\r\n",
-            Some(_) => "\n",
-            None => " ",
-        };
         Self {
             rest: text,
             line: 1,
-            line_end,
         }
     }
 
@@ -97,12 +87,9 @@ impl<'a> Input<'a> {
     }
 
     fn end_line(&mut self) -> Result<(), String> {
-        match (self.line_end, self.rest) {
-            (" ", []) => Ok(()),
-            (" ", [b' ']) => Err("a space ends the input".into()),
-            (" ", _) => self.separator(" "),
-            _ => self.separator(self.line_end).map(|()| self.line += 1),
-        }
+        self.separator("\n")?;
+        self.line += 1;
+        Ok(())
     }
 
     fn end(&self) -> Result<(), String> {
@@ -114,12 +101,18 @@ impl<'a> Input<'a> {
 }
 
 fn main() -> ExitCode {
+    let suite = std::env::args().skip_while(|arg| arg != "--group").nth(1);
+    let largest = match suite.as_deref() {
+        Some("64-bit-amounts") => u64::MAX,
+        _ => (1 << 31) - 1,
+    };
+
     let mut text = Vec::new();
     let read = io::stdin().read_to_end(&mut text);
     let mut input = Input::new(&text);
     let outcome = read
         .map_err(|error| error.to_string())
-        .and_then(|_| validate(&mut input));
+        .and_then(|_| validate(&mut input, largest));
     if let Err(fault) = outcome {
         eprintln!("line {}: {fault}", input.line);
         return ExitCode::FAILURE;

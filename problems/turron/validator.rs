@@ -1,9 +1,9 @@
 //! Checks an input for `turron`: `validator [--group SUITE] < INPUT`.
 //! Exits with 0 if it is valid; otherwise names the line and the fault, and exits with 1.
 //!
-//! The layout is stricter than what a solution has to read: single spaces, no leading
-//! zeros, and a line break after `n k` and after the sizes. The one exception
-//! is an input flattened as the published samples are, with no line break at all.
+//! The layout is that of the original statement, so that a solution may read line by line:
+//! `n k` on one line and the sizes on the next, with single spaces, no leading zeros,
+//! and LF after every line.
 
 use std::io::{self, Read};
 use std::ops::RangeInclusive;
@@ -70,17 +70,13 @@ fn case(input: &mut Input, bounds: &Bounds) -> Result<(), String> {
 struct Input<'a> {
     rest: &'a [u8],
     line: usize,
-    /// What follows the last number of a line: a space, if the input is flattened.
-    line_end: &'static str,
 }
 
 impl<'a> Input<'a> {
     fn new(text: &'a [u8]) -> Self {
-        let line_end = if text.contains(&b'\n') { "\n" } else { " " };
         Self {
             rest: text,
             line: 1,
-            line_end,
         }
     }
 
@@ -116,12 +112,9 @@ impl<'a> Input<'a> {
     }
 
     fn end_line(&mut self) -> Result<(), String> {
-        match (self.line_end, self.rest) {
-            (" ", []) => Ok(()),
-            (" ", [b' ']) => Err("a space ends the input".into()),
-            (" ", _) => self.separator(" "),
-            _ => self.separator(self.line_end).map(|()| self.line += 1),
-        }
+        self.separator("\n")?;
+        self.line += 1;
+        Ok(())
     }
 }
 

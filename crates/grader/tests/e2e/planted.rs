@@ -7,17 +7,7 @@ use std::{env, iter};
 use crate::support::{Project, Ran, host, programs};
 
 /// A problem, a wrong solution of it, and a case on which that fails.
-const OURS: [(&str, &str, &str); 9] = [
-    (
-        "envelopes",
-        "wrong_answer/amounts_in_32_bits",
-        "large/input-over-10-mib",
-    ),
-    (
-        "envelopes",
-        "wrong_answer/signed_amounts",
-        "large/input-over-10-mib",
-    ),
+const OURS: [(&str, &str, &str); 7] = [
     (
         "envelopes",
         "wrong_answer/window_off_by_one",

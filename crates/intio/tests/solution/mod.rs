@@ -10,11 +10,13 @@ pub struct Solution(pub &'static str);
 
 impl Solution {
     /// Asserts that `input` gives `answer`: as it is, flattened onto one line
-    /// with no newline at the end, and with CRLF.
+    /// with no newline at the end, with CRLF, and with a number on each line.
+    /// The files in `testdata/` have only the first layout.
     #[track_caller]
     pub fn assert_answers(&self, input: &str, answer: &str) {
         let flattened = input.trim_end().replace('\n', " ");
-        for input in [input, &flattened, &input.replace('\n', "\r\n")] {
+        let (crlf, column) = (input.replace('\n', "\r\n"), input.replace(' ', "\n"));
+        for input in [input, &flattened, &crlf, &column] {
             let output = self.run(input, Stdio::piped());
             let stdout = String::from_utf8_lossy(&output.stdout);
             assert_eq!(String::from_utf8_lossy(&output.stderr), "");

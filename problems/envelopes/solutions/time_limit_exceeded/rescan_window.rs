@@ -1,5 +1,5 @@
 //! Scans the window whenever its maximum leaves, which falling amounts make O(nk).
-//! @EXPECTED_SUITES@: sample=AC, edge=AC, large=TLE
+//! @EXPECTED_SUITES@: sample=AC, edge=AC, large=TLE, 64-bit-amounts=AC
 
 use std::collections::VecDeque;
 use std::io::{self, BufReader, BufWriter, Read, Write};
