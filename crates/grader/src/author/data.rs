@@ -1,7 +1,7 @@
 //! Checks a problem's data with its own tools: inputs by the validators, answers by the checker.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
 use super::bench::{Bench, built};
@@ -102,7 +102,7 @@ fn inputs(
     Ok(())
 }
 
-/// What a validator has against an input. It gets the file byte for byte.
+/// What a validator has against an input.
 pub(super) fn complaint(
     validator: &Validator,
     program: &Program,
@@ -120,7 +120,7 @@ pub(super) fn complaint(
     let mut outcome = runner.run(Run {
         arguments: arguments.into_iter().flatten().map(Into::into).collect(),
         given: judge::copy_files(case, folder.path())?,
-        stdin: Some(File::open(&case.input)?),
+        stdin: Some(validator_input(case)?),
         ..Run::generous(program, &folder, &mut printed)
     })?;
     outcome.shorten_paths(program);
@@ -156,6 +156,26 @@ pub(super) fn complaint(
             Ok(Some(format!("{words} ({})", validator.tool.name)))
         }
     }
+}
+
+/// The input byte for byte, unless its package calls for LF line ends.
+fn validator_input(case: &Case) -> io::Result<File> {
+    let file = File::open(&case.input)?;
+    if !case.extras.validate_with_lf {
+        return Ok(file);
+    }
+    let (mut lines, mut line) = (BufReader::new(file), Vec::new());
+    let mut copy = BufWriter::new(tempfile::tempfile()?);
+    while lines.read_until(b'\n', &mut line)? > 0 {
+        if line.ends_with(b"\r\n") {
+            line.remove(line.len() - 2);
+        }
+        copy.write_all(&line)?;
+        line.clear();
+    }
+    let mut copy = copy.into_inner()?;
+    copy.rewind()?;
+    Ok(copy)
 }
 
 /// An output for the checker to rule on.

@@ -217,17 +217,15 @@ fn input(
     if let Some((_, words)) = judge::of_run(&outcome, &Limits::GENEROUS) {
         return Err(io::Error::other(format!("the generator failed: {words}")));
     }
-    match recipe
-        .file
-        .as_ref()
-        .map(|name| (name, folder.path().join(name)))
-    {
-        Some((_, written)) if written.symlink_metadata().is_ok_and(|file| file.is_file()) => {
-            fs::copy(written, path).map(|_| ())
-        }
-        Some((name, _)) => Err(io::Error::other(format!(
-            "the generator did not write {name}"
-        ))),
-        None => Ok(()),
-    }
+    let Some(name) = &recipe.file else {
+        return Ok(());
+    };
+    // A generator that writes several tests may pad their numbers with zeros.
+    let names = ["", "0", "00"].map(|zeros| folder.path().join(format!("{zeros}{name}")));
+    let written = names
+        .iter()
+        .find(|file| file.symlink_metadata().is_ok_and(|file| file.is_file()));
+    let written =
+        written.ok_or_else(|| io::Error::other(format!("the generator did not write {name}")))?;
+    fs::copy(written, path).map(|_| ())
 }

@@ -152,7 +152,13 @@ impl<'a> Builder<'a> {
             language,
             toolchain,
             grants: private.grant(toolchain.reads.clone()),
-            flags: language.flags.iter().chain(checks).cloned().collect(),
+            flags: language
+                .flags
+                .iter()
+                .chain(&code.packaging.flags)
+                .chain(checks)
+                .cloned()
+                .collect(),
             shared: shared.transpose().map_err(|cause| {
                 Diagnostic::new(format!(
                     "cannot write to the cache: {}",

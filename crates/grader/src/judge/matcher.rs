@@ -183,8 +183,8 @@ fn nested(
                     "a piece of the answer lacks its `starting` or `ending`",
                 ));
             }
-            (expected, got) if expected == got => near,
-            _ if items(&expected, loose) == items(&got, loose) => Match::Loose,
+            // Within an item, the judge does not count whitespace or letter case as a fault.
+            _ if items(&expected, loose) == items(&got, loose) => near,
             _ => Match::None(
                 "the pieces are not those of the answer, in any order of theirs or of their items"
                     .to_owned(),

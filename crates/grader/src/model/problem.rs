@@ -135,6 +135,9 @@ pub struct Extras {
     /// By the validator's name; the empty name stands for all.
     #[serde(skip)]
     pub validator_arguments: BTreeMap<String, Vec<String>>,
+    /// Validators get the input with LF in place of each CRLF, and otherwise unchanged.
+    #[serde(skip)]
+    pub validate_with_lf: bool,
     /// In place of the suite's.
     pub comparison: Option<Comparison>,
     /// How to make the input, while it does not exist.

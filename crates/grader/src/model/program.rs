@@ -39,6 +39,8 @@ pub struct Packaging {
     pub entry: Option<PathBuf>,
     /// Texts in its files, each with what takes its place.
     pub constants: Vec<(String, String)>,
+    /// For the compiler, after the language's own flags.
+    pub flags: Vec<String>,
 }
 
 /// The words of `--command`.

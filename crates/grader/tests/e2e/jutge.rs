@@ -1,6 +1,6 @@
 //! Problems from Jutge.org.
 
-use crate::support::Project;
+use crate::support::{Project, host};
 
 /// Each row is an answer, an output and its verdict.
 fn rules(handler: &str, rows: &[(&str, &str, &str)]) {
@@ -59,7 +59,7 @@ fn the_other_checkers() {
         &[
             ("{a,b}\n{c}\n", "{c}\n{b,a}\n", "AC"),
             ("{a,b}\n{c}\n", "{c} \n\n{b,a}\n", "PE"),
-            ("{a,b}\n", "{B, a}\n", "PE"),
+            ("{a,b}\n", "{B, a}\n", "AC"),
             ("{a,b}\n{c}\n", "{a}\n{b,c}\n", "WA"),
             ("{a}\n", "a\n", "WA"),
         ],
@@ -72,6 +72,10 @@ fn the_other_checkers() {
             ("1\n", "nan\n", "WA"),
             ("1\n", "1\n1\n", "WA"),
         ],
+    );
+    rules(
+        "checker: epsilon\nepsilon: 2",
+        &[("50\n", "52\n", "AC"), ("50\n", "53\n", "WA")],
     );
     rules(
         "checker: epsilon\nepsilon: 0.1\nrelative: true",
@@ -127,4 +131,151 @@ fn answers_are_made_and_parts_are_scored() {
         .run("verify j.pbm")
         .exits(2)
         .complains(&["not checked"]);
+}
+
+/// A problem with one case, whose answer is its input.
+fn problem(files: &[(&str, &str)]) -> Project {
+    let project = Project::of_scripts(&[
+        ("j.pbm/handler.yml", ""),
+        ("j.pbm/a.inp", "1\n"),
+        ("j.pbm/a.cor", "1\n"),
+        ("j.pbm/solution.sh", "cat"),
+        ("mine.sh", "cat"),
+    ]);
+    project.files(files);
+    project
+}
+
+#[test]
+fn a_setting_that_is_not_used_keeps_a_run_from_passing() {
+    for (file, content, words) in [
+        ("handler.yml", "cheker: loosy", "did you mean `checker`?"),
+        ("handler.yml", "compilers: RunPython", "`RunPython`"),
+        ("handler.yml", "solution: Verilog", "`Verilog`"),
+        (
+            "problem.en.yml",
+            "title: A\nchecker: loosy",
+            "move it to handler.yml",
+        ),
+        (
+            "scores.yml",
+            "- {part: A, prefix: a, points: 1, needs: B}",
+            "`needs`",
+        ),
+        ("a.ops", "--maxprocs=1", "`--maxprocs`"),
+        ("a.JDK.ops", "--maxtime=1", "for one compiler"),
+    ] {
+        let project = problem(&[(&format!("j.pbm/{file}"), content)]);
+        for command in ["verify j.pbm", "test mine.sh --data j.pbm"] {
+            project
+                .run(command)
+                .exits(2)
+                .complains(&["not checked", words]);
+        }
+    }
+    problem(&[("j.pbm/solution.cr", "")])
+        .run("verify j.pbm")
+        .exits(2)
+        .complains(&["not checked", "solution.cr"]);
+}
+
+#[test]
+fn a_file_that_looks_like_a_case_and_is_not_used_is_named() {
+    for file in ["b.in", "more/b.inp", "b.ops"] {
+        problem(&[(&format!("j.pbm/{file}"), "")])
+            .run("test mine.sh --data j.pbm")
+            .exits(0)
+            .complains(&["not used", file]);
+    }
+}
+
+#[test]
+fn options_set_the_limits() {
+    let project = problem(&[("j.pbm/a.ops", "--maxtime=8 --maxmem=100:20\n--maxoutput=70")]);
+    let ran = project.report("test mine.sh --data j.pbm").exits(0);
+    let limits = &ran.json()["results"][0]["suites"][0]["limits"];
+    assert_eq!(
+        [&limits["memory_kib"], &limits["output_kib"]],
+        [100 << 10, 70 << 10]
+    );
+    project
+        .write("j.pbm/b.inp", "2\n")
+        .run("test mine.sh --data j.pbm")
+        .exits(2)
+        .complains(&["100 MiB is not applied"]);
+}
+
+#[test]
+fn the_time_limit_and_the_allowed_compilers_depend_on_the_language() {
+    if !host::has("gcc") || !host::has("python3") {
+        return;
+    }
+    let c =
+        "#include <assert.h>\nint puts(const char *);\nint main(void) { assert(0); puts(\"1\"); }";
+    let project = problem(&[("mine.c", c), ("mine.py", "print(1)")]);
+    for (constants, solution, seconds) in [
+        ("[1]", "mine.c", 1),
+        ("[1]", "mine.py", 10),
+        ("[1, 2]", "mine.py", 4),
+        ("[1, 2, 3]", "mine.py", 3),
+    ] {
+        project.write(
+            "j.pbm/handler.yml",
+            format!("time_factor: [0]\ntime_constant: {constants}"),
+        );
+        let ran = project
+            .report(&format!("test {solution} --data j.pbm"))
+            .exits(0);
+        assert_eq!(
+            ran.json()["results"][0]["suites"][0]["limits"]["cpu_ms"],
+            f64::from(seconds * 1000)
+        );
+    }
+    project
+        .run("test mine.c mine.py --data j.pbm")
+        .exits(2)
+        .complains(&["different time limits"]);
+    project.write("j.pbm/handler.yml", "compilers: GCC");
+    assert_eq!(
+        project
+            .report("test mine.c mine.py --data j.pbm --time-limit 5")
+            .scores(),
+        ["mine.c AC 0", "mine.py CE 0"]
+    );
+    project.write("j.pbm/handler.yml", "pylibs: [numpy]");
+    project.run("test mine.c --data j.pbm").exits(0);
+    project
+        .run("test mine.py --data j.pbm")
+        .exits(2)
+        .complains(&["`pylibs`"]);
+}
+
+#[test]
+fn each_language_has_its_own_cases() {
+    let project = Project::of_scripts(&[("mine.sh", "echo hello")]);
+    for (language, answer) in [("ca", "hola\n"), ("en", "hello\n")] {
+        for (file, content) in [
+            ("handler.yml", ""),
+            ("a.inp", ""),
+            ("a.cor", answer),
+            ("solution.sh", "echo hello"),
+        ] {
+            project.write(format!("j.pbm/{language}/{file}"), content);
+        }
+    }
+    assert_eq!(
+        project.report("verify j.pbm").exits(1).verdicts(),
+        ["j/main/a AC", "j_ca/main/a WA"]
+    );
+    let ran = project
+        .run("test mine.sh --data j.pbm")
+        .exits(0)
+        .to_string();
+    assert!(ran.contains("those in en were taken"), "{ran}");
+    std::fs::rename(project.path("j.pbm/en"), project.path("j.pbm/es")).unwrap();
+    project
+        .run("test mine.sh --data j.pbm")
+        .exits(2)
+        .complains(&["each of ca, es"]);
+    project.run("test mine.sh --data j.pbm/es").exits(0);
 }

@@ -9,7 +9,7 @@ mod yaml;
 
 use std::path::{Path, PathBuf};
 
-use self::site::{Refusal, Site, entries};
+use self::site::{Refusal, Site};
 use super::entrant::Entrants;
 use super::source::Finder;
 use super::{Overrides, Project, archive};
@@ -35,6 +35,8 @@ enum Format {
     Kattis,
     Polygon,
     Jutge,
+    /// A Jutge problem with a folder for each language. Their cases and answers may differ.
+    Translations(Vec<PathBuf>),
     Unsupported(&'static str),
     /// It is part of a contest, and cannot be opened.
     Broken(Diagnostic),
@@ -73,14 +75,11 @@ impl Package {
         let is_pbm = folder.extension().is_some_and(|ending| ending == "pbm");
         let (root, format) = match format_of(&folder) {
             Some(format) => (folder.clone(), format),
-            // It has a folder for each language of its statement, and their cases are the same.
-            None if is_pbm => {
-                let mut languages = [folder.join("en")].into_iter().chain(entries(&folder));
-                (
-                    languages.find(|inner| format_of(inner) == Some(Format::Jutge))?,
-                    Format::Jutge,
-                )
-            }
+            None if is_pbm => match &jutge::language_folders(&folder)[..] {
+                [] => return None,
+                [only] => (only.clone(), Format::Jutge),
+                several => (folder.clone(), Format::Translations(several.into())),
+            },
             None if folder.join("data/secret").is_dir() && folder.join("submissions").is_dir() => {
                 (folder.clone(), Format::Kattis)
             }
@@ -157,15 +156,14 @@ impl Package {
             .map(|entrants| entrants.solutions(finder))
             .unwrap_or_default();
         let is_forced = entrants.is_some_and(|entrants| entrants.language.is_some());
+        let has_limit = flags.settings.time_limit.is_some();
         let read = match &self.format {
-            Format::Kattis => kattis::read(
-                &mut site,
-                &mut problem,
-                is_forced,
-                flags.settings.time_limit.is_some(),
-            ),
+            Format::Kattis => kattis::read(&mut site, &mut problem, is_forced, has_limit),
             Format::Polygon => polygon::read(&mut site, &mut problem),
-            Format::Jutge => jutge::read(&mut site, &mut problem),
+            Format::Jutge => jutge::read(&mut site, &mut problem, has_limit),
+            Format::Translations(folders) => {
+                return self.load_translations(folders, languages, flags, entrants);
+            }
             Format::Unsupported(what) => Err(site.unsupported(what)),
             Format::Broken(error) => Err(error.clone().into()),
         };
@@ -189,6 +187,56 @@ impl Package {
                 }
                 project.problems.push(problem);
             }
+        }
+        project
+    }
+
+    /// The jury's solutions are checked in every language. The user's are tested in English.
+    fn load_translations(
+        &self,
+        folders: &[PathBuf],
+        languages: &Languages,
+        flags: &Overrides,
+        entrants: Option<&Entrants>,
+    ) -> Project {
+        let mut project = Project {
+            notes: self.notes.clone(),
+            ..Project::default()
+        };
+        let names: Vec<String> = folders
+            .iter()
+            .map(|folder| site::file_name(folder))
+            .collect();
+        let listed = names.join(", ");
+        if entrants.is_some() && names[0] != "en" {
+            let error = Diagnostic::new(format!("this problem has cases for each of {listed}"));
+            project.errors.push(
+                error
+                    .path(&self.origin)
+                    .help("give --data the folder of one language"),
+            );
+            return project;
+        }
+        if entrants.is_some() {
+            project.notes.push(format!(
+                "{} has cases for each of {listed}; those in en were taken",
+                self.id
+            ));
+        }
+        let wanted = if entrants.is_some() { 1 } else { folders.len() };
+        for (index, (folder, name)) in folders.iter().zip(&names).enumerate().take(wanted) {
+            let translation = Self {
+                id: if index == 0 {
+                    self.id.clone()
+                } else {
+                    format!("{}_{name}", self.id)
+                },
+                origin: self.origin.clone(),
+                root: folder.clone(),
+                format: Format::Jutge,
+                notes: Vec::new(),
+            };
+            project.absorb(translation.load(languages, flags, entrants));
         }
         project
     }

@@ -1,0 +1,159 @@
+//! Every element and attribute of `problem.xml` that is used, or is known not to affect verdicts.
+
+use roxmltree::Node;
+
+use self::Rule::{Ignored, Many, One};
+
+enum Rule {
+    /// At most one such element, with these attributes.
+    One(&'static [&'static str]),
+    Many(&'static [&'static str]),
+    /// Nothing in it affects a verdict.
+    Ignored,
+}
+
+/// Each element, by its parent's name and its own.
+const ELEMENTS: &[(&str, &str, Rule)] = &[
+    ("problem", "names", Ignored),
+    ("problem", "statements", Ignored),
+    ("problem", "tutorials", Ignored),
+    ("problem", "documents", Ignored),
+    ("problem", "materials", Ignored),
+    ("problem", "stresses", Ignored),
+    ("problem", "tags", Ignored),
+    ("problem", "properties", One(&[])),
+    ("properties", "property", Many(&["name", "value"])),
+    (
+        "problem",
+        "judging",
+        One(&[
+            "input-file",
+            "output-file",
+            "run-count",
+            "treat-points-from-checker-as-percent",
+            "cpu-name",
+            "cpu-speed",
+        ]),
+    ),
+    ("judging", "testset", Many(&["name"])),
+    ("testset", "time-limit", One(&[])),
+    ("testset", "memory-limit", One(&[])),
+    ("testset", "test-count", One(&[])),
+    ("testset", "input-path-pattern", One(&[])),
+    ("testset", "answer-path-pattern", One(&[])),
+    ("testset", "tests", One(&[])),
+    (
+        "tests",
+        "test",
+        Many(&[
+            "method",
+            "cmd",
+            "from-file",
+            "group",
+            "points",
+            "sample",
+            "description",
+        ]),
+    ),
+    ("testset", "groups", One(&[])),
+    (
+        "groups",
+        "group",
+        Many(&["name", "points", "points-policy", "feedback-policy"]),
+    ),
+    ("group", "dependencies", One(&[])),
+    ("dependencies", "dependency", Many(&["group"])),
+    ("problem", "files", One(&[])),
+    ("files", "attachments", Ignored),
+    ("files", "resources", One(&[])),
+    (
+        "resources",
+        "file",
+        Many(&["path", "type", "for-types", "main"]),
+    ),
+    ("file", "stages", One(&[])),
+    ("stages", "stage", Many(&["name"])),
+    ("file", "assets", One(&[])),
+    ("assets", "asset", Many(&["name"])),
+    ("files", "executables", One(&[])),
+    ("executables", "executable", Many(&[])),
+    ("executable", "source", One(SOURCE)),
+    ("executable", "binary", Ignored),
+    ("problem", "assets", One(&[])),
+    ("assets", "checker", One(&["name", "type"])),
+    ("checker", "source", One(SOURCE)),
+    ("checker", "binary", Ignored),
+    ("checker", "copy", Ignored),
+    ("checker", "testset", Ignored),
+    ("assets", "interactor", One(&[])),
+    ("interactor", "source", One(SOURCE)),
+    ("interactor", "binary", Ignored),
+    ("interactor", "copy", Ignored),
+    // It matters only with a `run-count` above 1, which is refused.
+    ("interactor", "runs", Ignored),
+    ("assets", "validator", Many(&[])),
+    ("assets", "validators", One(&[])),
+    ("validators", "validator", Many(&[])),
+    ("validator", "source", One(SOURCE)),
+    ("validator", "binary", Ignored),
+    ("validator", "testset", Ignored),
+    ("assets", "solutions", One(&[])),
+    ("solutions", "solution", Many(&["tag", "note"])),
+    ("solution", "source", One(SOURCE)),
+    ("solution", "binary", Ignored),
+    ("solution", "extra-tags", One(&[])),
+    (
+        "extra-tags",
+        "extra-tag",
+        Many(&["tag", "group", "testset"]),
+    ),
+];
+const SOURCE: &[&str] = &["path", "type"];
+/// It has Polygon tidy the whitespace of tests, which is done before they are exported.
+const HARMLESS_PROPERTY: &str = "tests-wellformed";
+
+/// Each element below `parent` that holds something unknown, with a message that says what.
+pub fn unknown<'a>(parent: Node<'a, 'a>) -> Vec<(Node<'a, 'a>, String)> {
+    let mut found = Vec::new();
+    let mut seen = Vec::new();
+    for node in parent.children().filter(Node::is_element) {
+        let name = node.tag_name().name();
+        let rule = ELEMENTS
+            .iter()
+            .find(|(outer, own, _)| parent.has_tag_name(*outer) && *own == name);
+        let attributes = match rule.map(|(_, _, rule)| rule) {
+            Some(Ignored) => continue,
+            None => {
+                found.push((node, format!("the element <{name}> is not supported here")));
+                continue;
+            }
+            Some(One(_)) if seen.contains(&name) => {
+                found.push((node, format!("a second <{name}> is not supported")));
+                continue;
+            }
+            Some(One(attributes)) => {
+                seen.push(name);
+                attributes
+            }
+            Some(Many(attributes)) => attributes,
+        };
+        for attribute in node
+            .attributes()
+            .filter(|own| !attributes.contains(&own.name()))
+        {
+            found.push((
+                node,
+                format!(
+                    "the attribute `{}` of <{name}> is not supported",
+                    attribute.name()
+                ),
+            ));
+        }
+        let property = node.attribute("name").unwrap_or_default();
+        if name == "property" && property != HARMLESS_PROPERTY {
+            found.push((node, format!("the property `{property}` is not supported")));
+        }
+        found.extend(unknown(node));
+    }
+    found
+}
