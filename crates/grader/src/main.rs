@@ -19,5 +19,6 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     exec::init();
+    exec::interrupt::init();
     ExitCode::from(cli::main().exit_code())
 }

@@ -4,11 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
-
 use super::duel::{Duel, Round};
 use super::ledger::{self, Ledger};
-use super::save;
+use super::save::{self, Draft};
 use crate::exec::interrupt;
 use crate::load::recipes::Wanted;
 use crate::model::Diagnostic;
@@ -28,7 +26,7 @@ struct Made {
     /// That of the file that is there.
     old: Option<String>,
     /// Set if it is to be written.
-    draft: Option<TempPath>,
+    draft: Option<Draft>,
 }
 
 /// `data` is the problem's folder of cases. With `is_all`, `wanted` is its whole list.
@@ -94,10 +92,11 @@ pub fn write_cases(
         return vec![Change::Failed(error)];
     }
 
-    let mut changes: Vec<Change> = made
-        .into_iter()
-        .map(|files| files.and_then(commit).unwrap_or_else(Change::Failed))
-        .collect();
+    let mut changes: Vec<Change> = interrupt::uninterrupted(|| {
+        made.into_iter()
+            .map(|files| files.and_then(commit).unwrap_or_else(Change::Failed))
+            .collect()
+    });
     for (path, hash) in recorded
         .iter()
         .filter(|(path, hash)| ledger::hash_of(path).as_ref() == Some(hash))
@@ -123,13 +122,15 @@ pub fn write_cases(
 
 fn make(case: &Wanted, check: bool, round: &mut Round) -> Result<Vec<Made>, Diagnostic> {
     let name = format!("{}/{}", case.suite, case.name);
+    round.use_suite(&case.suite);
     let input = match &case.arguments {
         Some(arguments) => Some(round.generate(&name, arguments)?),
         None => {
             let saved = fs::read(&case.input)
                 .map_err(|cause| Diagnostic::unreadable(&case.input, &cause))?;
+            round.set(&name, &saved)?;
             round
-                .set_saved(&name, saved, Some(&case.suite))
+                .validate(Some(&case.suite))
                 .map_err(|error| error.path(&case.input))?;
             None
         }
@@ -144,14 +145,14 @@ fn make(case: &Wanted, check: bool, round: &mut Round) -> Result<Vec<Made>, Diag
         .map(|(path, content)| {
             let (hash, old) = (ledger::hash(&content), ledger::hash_of(path));
             let draft = (!check && old.as_ref() != Some(&hash))
-                .then(|| save::draft(path, &content))
+                .then(|| Draft::replacing(path, &content))
                 .transpose()
                 .map_err(|cause| save::unwritable(path, &cause))?;
             Ok(Made {
                 path: path.clone(),
                 hash,
                 old,
-                draft: draft.map(|draft| draft.into_temp_path()),
+                draft,
             })
         });
     made.collect()
@@ -179,9 +180,9 @@ fn commit(files: Vec<Made>) -> Result<Change, Diagnostic> {
     }
     for Made { path, draft, .. } in files {
         draft
-            .map(|draft| draft.persist(&path))
+            .map(Draft::commit)
             .transpose()
-            .map_err(|failed| save::unwritable(&path, &failed.error))?;
+            .map_err(|cause| save::unwritable(&path, &cause))?;
     }
     Ok(Change::Written(changed))
 }
@@ -204,23 +205,18 @@ fn remove_unlisted(ledger: &mut Ledger, wanted: &[Wanted], check: bool) -> Vec<C
         .filter(is_edited)
         .map(|file| file.with_extension(""))
         .collect();
-    let mut changes = Vec::new();
-    for file in unlisted {
-        ledger.forget(&file);
-        if file.exists() && !edited.contains(&file.with_extension("")) {
-            changes.push(
-                match if check {
-                    Ok(())
-                } else {
-                    fs::remove_file(&file)
-                } {
-                    Ok(()) => Change::Removed(file),
-                    Err(cause) => Change::Failed(save::unwritable(&file, &cause)),
-                },
-            );
+    unlisted.iter().for_each(|file| ledger.forget(file));
+    let remove = |file: PathBuf| {
+        if !check && let Err(cause) = fs::remove_file(&file) {
+            return Change::Failed(save::unwritable(&file, &cause));
         }
-    }
-    changes
+        Change::Removed(file)
+    };
+    let unedited = unlisted
+        .into_iter()
+        .filter(|file| file.exists() && !edited.contains(&file.with_extension("")));
+    // No input is left without its answer.
+    interrupt::uninterrupted(|| unedited.map(remove).collect())
 }
 
 /// Whether `data` holds files that a list once named.

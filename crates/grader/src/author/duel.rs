@@ -8,12 +8,13 @@ use std::time::Instant;
 
 use super::bench::{Bench, built};
 use super::data::complaint;
-use super::shrink::{Answer, shrink};
+use super::shrink_thread;
 use crate::build::{BuildError, Programs, Role};
 use crate::exec::{Run, Scratch, interrupt};
 use crate::judge::{self, Runners, Task};
 use crate::model::{
-    Case, Diagnostic, Extras, Finding, Limits, Problem, Source, Time, Verdict, encoding, text,
+    Case, Diagnostic, Extras, Finding, Limits, Problem, Source, Suite, Time, Verdict, encoding,
+    text,
 };
 
 /// All that a `Duel` on `problem` needs built.
@@ -32,7 +33,7 @@ pub fn sources(problem: &Problem) -> impl Iterator<Item = (Role, &Source)> {
         .chain(tools.map(|tool| (Role::Tool, &tool.source)))
 }
 
-/// `problem` is a workshop's: it has one suite, and at most one solution.
+/// `problem` is a workshop's: its suites are empty, and it has at most one solution.
 pub struct Duel<'a> {
     pub problem: &'a Problem,
     pub programs: &'a Programs,
@@ -44,6 +45,8 @@ pub struct Round<'a, 'r> {
     duel: &'a Duel<'a>,
     runners: &'a mut Runners<'r>,
     folder: Scratch,
+    /// Its settings apply to the input.
+    suite: &'a Suite,
     case: Case,
 }
 
@@ -101,16 +104,9 @@ impl<'a> Duel<'a> {
             duel: self,
             runners,
             folder,
-            case,
-        })
-    }
-
-    fn task<'c>(&'c self, case: &'c Case) -> Task<'c> {
-        Task {
-            judging: &self.problem.judging,
             suite: &self.problem.suites[0],
             case,
-        }
+        })
     }
 
     /// Does `work` on one worker.
@@ -131,37 +127,43 @@ impl<'a> Duel<'a> {
                 (Instant::now(), found.input.clone(), found.trial.verdict);
             let (mut best, mut tries) = (found, 0);
             let mut tokens = best.tokens();
-            shrink(
-                &original,
-                !self.problem.jury.validators.is_empty(),
-                &mut |candidate| {
-                    if interrupt::received().is_some() || start.elapsed() > budget.0 {
-                        return Answer::Stop;
+            let should_stop = || interrupt::received().is_some() || start.elapsed() > budget.0;
+            let still_fails = |candidate: Vec<u8>| {
+                tries += 1;
+                self.bench.watcher.status(&format!(
+                    "{}, after {}",
+                    text::count(tokens, "token"),
+                    text::count(tries, "attempt")
+                ));
+                // One that a tool rejects, or fails on, is no evidence.
+                let is_valid =
+                    round.set("", &candidate).is_ok() && matches!(round.complaint(None), Ok(None));
+                match is_valid.then(|| round.judge(candidate)) {
+                    Some(Ok(smaller)) if smaller.trial.verdict == verdict => {
+                        (tokens, best) = (smaller.tokens(), smaller);
+                        true
                     }
-                    tries += 1;
-                    self.bench.watcher.status(&format!(
-                        "{}, after {}",
-                        text::count(tokens, "token"),
-                        text::count(tries, "attempt")
-                    ));
-                    // One that a tool rejects, or fails on, is no evidence.
-                    let is_valid = round.set("", candidate).is_ok()
-                        && matches!(round.complaint(None), Ok(None));
-                    match is_valid.then(|| round.judge(candidate.to_vec())) {
-                        Some(Ok(smaller)) if smaller.trial.verdict == verdict => {
-                            (tokens, best) = (smaller.tokens(), smaller);
-                            Answer::Fails
-                        }
-                        _ => Answer::DoesNot,
-                    }
-                },
-            );
+                    _ => false,
+                }
+            };
+            let validated = !self.problem.jury.validators.is_empty();
+            shrink_thread::run(original, validated, should_stop, still_fails).map_err(|cause| {
+                Diagnostic::new(format!("cannot start shrinking: {}", text::reason(&cause)))
+            })?;
             Ok(best)
         })
     }
 }
 
 impl Round<'_, '_> {
+    /// Goes by the settings of this one of the workshop's suites, and not by those of its first.
+    pub fn use_suite(&mut self, name: &str) {
+        let mut suites = self.duel.problem.suites.iter();
+        self.suite = suites
+            .find(|suite| suite.name == name)
+            .unwrap_or(self.suite);
+    }
+
     /// Makes `input` the one that the other methods work on. `name` is for messages.
     pub fn set(&mut self, name: &str, input: &[u8]) -> Result<(), Diagnostic> {
         (self.case.name, self.case.answer) = (name.to_owned(), None);
@@ -222,16 +224,15 @@ impl Round<'_, '_> {
             ..Extras::default()
         });
         let program = built(self.duel.programs, &validator.tool, "validator")?;
-        complaint(
-            validator,
-            program,
-            &Case {
-                extras,
-                ..self.case.clone()
-            },
-            self.runners.first(),
-        )
-        .map_err(|cause| {
+        // The validator gets the bytes that a solution gets.
+        let cleaned = self.folder.path().join("cleaned");
+        let input = judge::place(&self.case.input, self.suite.raw, cleaned).map_err(unwritable)?;
+        let case = Case {
+            input,
+            extras,
+            ..self.case.clone()
+        };
+        complaint(validator, program, &case, self.runners.first()).map_err(|cause| {
             Diagnostic::new(format!(
                 "cannot validate `{}`: {}",
                 self.case.name,
@@ -250,24 +251,13 @@ impl Round<'_, '_> {
         })
     }
 
-    /// Sets a file's content: in its clean form, unless only its own bytes are valid.
-    pub fn set_saved(
-        &mut self,
-        name: &str,
-        saved: Vec<u8>,
-        suite: Option<&str>,
-    ) -> Result<Vec<u8>, Diagnostic> {
-        let clean = if self.duel.task(&self.case).suite.raw {
-            saved.clone()
+    /// The content of a user's file as a solution gets it: cleaned, unless the suite is raw.
+    pub fn cleaned(&self, saved: Vec<u8>) -> Vec<u8> {
+        if self.suite.raw {
+            saved
         } else {
             encoding::clean(&saved)
-        };
-        self.set(name, &clean)?;
-        let Err(error) = self.validate(suite) else {
-            return Ok(clean);
-        };
-        self.set(name, &saved)?;
-        self.validate(suite).map(|()| saved).map_err(|_| error)
+        }
     }
 
     /// The reference's output; none if the problem has no need of one.
@@ -277,7 +267,8 @@ impl Round<'_, '_> {
         let Some(reference) = &problem.jury.reference else {
             return Ok(None);
         };
-        let (mut answer, task) = (Vec::new(), self.duel.task(&self.case));
+        let mut answer = Vec::new();
+        let task = task(problem, self.suite, &self.case);
         judge::output_of(
             task,
             &reference.source,
@@ -297,7 +288,7 @@ impl Round<'_, '_> {
                 answer,
             )?;
         }
-        let task = self.duel.task(&self.case);
+        let task = task(problem, self.suite, &self.case);
         let solution = problem
             .solutions
             .first()
@@ -315,6 +306,14 @@ impl Round<'_, '_> {
                 trial,
             }),
         }
+    }
+}
+
+fn task<'a>(problem: &'a Problem, suite: &'a Suite, case: &'a Case) -> Task<'a> {
+    Task {
+        judging: &problem.judging,
+        suite,
+        case,
     }
 }
 

@@ -1,7 +1,7 @@
 //! The record of the files that `grader gen` made, and so may replace or remove.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
 
 use super::save;
@@ -23,8 +23,13 @@ pub fn hash(content: &[u8]) -> String {
 /// `None` if there is no such file. One that cannot be read matches nothing.
 pub fn hash_of(file: &Path) -> Option<String> {
     file.symlink_metadata().ok()?;
-    let content = file.is_file().then(|| crate::build::hash(file)).flatten();
-    Some(content.map(short).unwrap_or_default())
+    // A signal must not cut this reading short: the file would pass for an edited one.
+    let read = || {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update_reader(File::open(file).ok()?).ok()?;
+        Some(short(hasher.finalize()))
+    };
+    Some(file.is_file().then(read).flatten().unwrap_or_default())
 }
 
 fn short(hash: blake3::Hash) -> String {
@@ -91,7 +96,7 @@ impl Ledger {
         match fs::read(&path) {
             Ok(old) if old == text.as_bytes() => Ok(()),
             Err(_) if lines.is_empty() => Ok(()),
-            _ => save::replace(&path, text.as_bytes()),
+            _ => save::commit_all(vec![save::replacement(&path, text.as_bytes())?]).map(drop),
         }
     }
 }

@@ -10,6 +10,7 @@ mod labels;
 mod ledger;
 mod save;
 mod shrink;
+mod shrink_thread;
 mod stress;
 mod timing;
 mod verify;
@@ -17,7 +18,7 @@ mod verify;
 pub use bench::Bench;
 pub use cases::{Change, has_generated, write_cases};
 pub use duel::{Duel, sources};
-pub use save::{draft, replace, save_case, unwritable};
+pub use save::{Draft, commit_all, new_file, replacement, save_case, unwritable};
 pub use stress::{Search, Stress};
 pub use verify::{drop_unbuildable, verify};
 

@@ -5,16 +5,88 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
+use crate::exec::interrupt::{self, Temporary};
 use crate::model::{Diagnostic, text};
 
-/// A hidden file beside `path`, with the permissions of an ordinary new one.
-pub fn draft(path: &Path, content: &[u8]) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    file.write_all(content).map(|()| file)
+/// The content for a path, in a hidden file nearby until it is committed. If the draft is
+/// dropped, or a signal ends the grader, nothing is left of it.
+pub struct Draft {
+    path: PathBuf,
+    replaces: bool,
+    file: TempPath,
+    _temporary: Temporary,
+}
+
+impl Draft {
+    /// For a new file. Committing it fails if there is one already.
+    pub fn new(path: &Path, content: &[u8]) -> io::Result<Self> {
+        // Folders that are missing are made only on commit.
+        let mut folders = path.ancestors().skip(1);
+        let folder = folders.find(|folder| folder.exists()).unwrap_or(path);
+        let create = || {
+            let mut builder = tempfile::Builder::new();
+            // Unlike `tempfile_in`, this gives the permissions of an ordinary new file.
+            builder
+                .prefix(".grader-")
+                .make_in(folder, |name| File::create_new(name))
+        };
+        let (mut file, temporary) = Temporary::create(create, NamedTempFile::path)?;
+        file.as_file_mut().write_all(content)?;
+        Ok(Self {
+            path: path.to_owned(),
+            replaces: false,
+            file: file.into_temp_path(),
+            _temporary: temporary,
+        })
+    }
+
+    /// For a file that may be there already, and whose permissions then stay.
+    pub fn replacing(path: &Path, content: &[u8]) -> io::Result<Self> {
+        let draft = Self::new(path, content)?;
+        if let Some(old) = fs::metadata(path).ok().filter(fs::Metadata::is_file) {
+            // Some file systems have no permissions to set.
+            let _ = fs::set_permissions(&draft.file, old.permissions());
+        }
+        Ok(Self {
+            replaces: true,
+            ..draft
+        })
+    }
+
+    pub fn commit(self) -> io::Result<()> {
+        interrupt::uninterrupted(|| {
+            self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            if self.replaces {
+                Ok(self.file.persist(&self.path)?)
+            } else {
+                Ok(self.file.persist_noclobber(&self.path)?)
+            }
+        })
+    }
+}
+
+/// Commits all of `drafts` or none, and gives their paths. A replacement cannot be undone, so
+/// only the last may be one.
+pub fn commit_all(drafts: Vec<Draft>) -> Result<Vec<PathBuf>, Diagnostic> {
+    interrupt::uninterrupted(|| {
+        let (mut files, mut new_folders) = (Vec::new(), Vec::new());
+        for draft in drafts {
+            let path = draft.path.clone();
+            let folders = path.ancestors().skip(1);
+            new_folders.extend(folders.filter(|at| !at.exists()).map(Path::to_owned));
+            if let Err(cause) = draft.commit() {
+                files.iter().for_each(|file| _ = fs::remove_file(file));
+                // The inner ones go first.
+                new_folders.sort_by(|a, b| b.cmp(a));
+                new_folders.iter().for_each(|at| _ = fs::remove_dir(at));
+                return Err(unwritable(&path, &cause));
+            }
+            files.push(path);
+        }
+        Ok(files)
+    })
 }
 
 pub fn unwritable(path: &Path, cause: &io::Error) -> Diagnostic {
@@ -23,13 +95,14 @@ pub fn unwritable(path: &Path, cause: &io::Error) -> Diagnostic {
         .help("its folder must be writable, with room to spare")
 }
 
+pub fn new_file(path: &Path, content: &[u8]) -> Result<Draft, Diagnostic> {
+    Draft::new(path, content).map_err(|cause| unwritable(path, &cause))
+}
+
 /// A symlink is written through.
-pub fn replace(path: &Path, content: &[u8]) -> Result<(), Diagnostic> {
+pub fn replacement(path: &Path, content: &[u8]) -> Result<Draft, Diagnostic> {
     let real = path.canonicalize().unwrap_or(path.to_owned());
-    let written = draft(&real, content).and_then(|draft| Ok(draft.persist(&real)?));
-    written
-        .map(|_| ())
-        .map_err(|cause| unwritable(path, &cause))
+    Draft::replacing(&real, content).map_err(|cause| unwritable(path, &cause))
 }
 
 /// Writes a new case in `folder`, under the first of `names` that no file there has. Gives its input's path.
@@ -54,20 +127,10 @@ pub fn save_case(
         })?;
     let [input_path, answer_path] =
         ["in", "out"].map(|ending| folder.join(format!("{name}.{ending}")));
-    let save = || -> io::Result<()> {
-        let (input, answer) = (
-            draft(&input_path, input)?,
-            answer
-                .map(|answer| draft(&answer_path, answer))
-                .transpose()?,
-        );
-        input.persist_noclobber(&input_path)?;
-        answer
-            .map(|answer| answer.persist_noclobber(&answer_path))
-            .transpose()
-            .inspect_err(|_| _ = fs::remove_file(&input_path))?;
-        Ok(())
-    };
-    save().map_err(|cause| unwritable(&input_path, &cause))?;
+    let mut drafts = vec![new_file(&input_path, input)?];
+    if let Some(answer) = answer {
+        drafts.push(new_file(&answer_path, answer)?);
+    }
+    commit_all(drafts)?;
     Ok(input_path)
 }

@@ -13,6 +13,7 @@ use std::time::SystemTime;
 use walkdir::WalkDir;
 
 use crate::exec::Scratch;
+use crate::exec::interrupt::Temporary;
 use crate::model::{Size, text};
 
 const LARGEST: Size = Size::mib(1024);
@@ -37,11 +38,14 @@ enum Store {
 }
 
 /// An entry in the making. It is removed if dropped.
-pub struct Draft(tempfile::TempDir);
+pub struct Draft {
+    folder: tempfile::TempDir,
+    _temporary: Temporary,
+}
 
 impl Draft {
     pub fn path(&self) -> &Path {
-        self.0.path()
+        self.folder.path()
     }
 }
 
@@ -92,11 +96,10 @@ impl Cache {
     pub fn draft(&self) -> io::Result<Draft> {
         let ending = format!(".{ENDING}");
         let mut builder = tempfile::Builder::new();
-        builder
-            .prefix("draft-")
-            .suffix(&ending)
-            .tempdir_in(self.open()?)
-            .map(Draft)
+        let cache = self.open()?;
+        let create = || builder.prefix("draft-").suffix(&ending).tempdir_in(cache);
+        let (folder, _temporary) = Temporary::create(create, tempfile::TempDir::path)?;
+        Ok(Draft { folder, _temporary })
     }
 
     /// If another grader was first with this key, its entry stands.

@@ -2,13 +2,15 @@
 
 use std::fs::{self, File};
 use std::path::Path;
+
+use crate::exec::interrupt::Interruptible;
 use std::time::UNIX_EPOCH;
 
 /// Of its content; `None` if it cannot be read.
 pub fn hash(file: &Path) -> Option<blake3::Hash> {
     Some(
         blake3::Hasher::new()
-            .update_reader(File::open(file).ok()?)
+            .update_reader(Interruptible(File::open(file).ok()?))
             .ok()?
             .finalize(),
     )

@@ -11,8 +11,9 @@ use super::args::WorkFlags;
 use super::bench::with_duel;
 use super::scaffold::check_name;
 use crate::author;
-use crate::load::TESTDATA;
-use crate::model::{Diagnostic, Status, encoding, text};
+use crate::exec::interrupt;
+use crate::load::{TESTDATA, Workshop};
+use crate::model::{Diagnostic, Status, text};
 
 const USUAL_SUITE: &str = "added";
 
@@ -76,47 +77,46 @@ pub fn add(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         .cloned()
         .chain((1..).map(numbered).take_while(|_| flags.name.is_none()));
     let overrides = context.overrides(&flags.work.settings)?;
-    with_duel(
-        context,
-        &flags.work,
-        context.workshop(&overrides, Some(&place)),
-        |duel, progress| {
-            let suite = &duel.problem.suites[0];
-            let (input, answer) = duel.alone(|round| {
-                let input = round.set_saved(&place, input, Some(&suite.name))?;
-                let given = answer.map(|answer| {
-                    if suite.raw {
-                        answer
-                    } else {
-                        encoding::clean(&answer)
-                    }
-                });
-                let made = || {
-                    round.answer().map_err(|error| Diagnostic {
-                        help: error
-                            .help
-                            .map(|help| help + "; or name a file with the answer"),
-                        ..error
-                    })
-                };
-                Ok((input, given.map_or_else(made, |answer| Ok(Some(answer)))?))
-            })?;
-            progress.clear();
-            let saved = author::save_case(
-                &root.join(TESTDATA).join(&place),
-                names,
-                &input,
-                answer.as_deref(),
-            )?;
-            let written = [saved.clone()]
-                .into_iter()
-                .chain(answer.map(|_| saved.with_extension("out")));
-            context
-                .console
-                .tell_written(written)
-                .map(|()| Status::Passed)
-        },
-    )
+    let workshop = Workshop {
+        uses_reference: answer.is_none(),
+        ..context.workshop(&overrides, Some(&place))
+    };
+    with_duel(context, &flags.work, workshop, |duel, progress| {
+        let suite = &duel.problem.suites[0];
+        let (input, answer) = duel.alone(|round| {
+            let input = round.cleaned(input);
+            round.set(&place, &input)?;
+            round.validate(Some(&suite.name))?;
+            let given = answer.map(|answer| round.cleaned(answer));
+            let made = || {
+                round.answer().map_err(|error| Diagnostic {
+                    help: error
+                        .help
+                        .map(|help| help + "; or name a file with the answer"),
+                    ..error
+                })
+            };
+            Ok((input, given.map_or_else(made, |answer| Ok(Some(answer)))?))
+        })?;
+        progress.clear();
+        // Ctrl-C also ends the program that pipes the input in, so the input may be cut short.
+        if let Some(signal) = interrupt::received() {
+            return Ok(Status::Interrupted(signal));
+        }
+        let saved = author::save_case(
+            &root.join(TESTDATA).join(&place),
+            names,
+            &input,
+            answer.as_deref(),
+        )?;
+        let written = [saved.clone()]
+            .into_iter()
+            .chain(answer.map(|_| saved.with_extension("out")));
+        context
+            .console
+            .tell_written(written)
+            .map(|()| Status::Passed)
+    })
 }
 
 fn read(context: &Context, file: Option<&Path>) -> Result<Vec<u8>, Diagnostic> {

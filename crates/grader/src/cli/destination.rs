@@ -1,20 +1,21 @@
 //! Where a report goes. It is checked before grading, and written whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::Context;
+use crate::author::Draft;
+use crate::exec::interrupt;
+use crate::load;
 use crate::model::{Diagnostic, text};
 use crate::report::Console;
-use crate::report::export::json;
-use crate::{author, load};
 
 #[derive(PartialEq)]
 pub enum Destination {
     Stdout,
     File(PathBuf),
-    /// A pipe or a device, which cannot be replaced.
+    /// A pipe, a device or a file that the shell has opened. It is written to, and not replaced.
     Stream(PathBuf),
 }
 
@@ -33,21 +34,17 @@ impl Destination {
             ))
             .help(format!("did you mean `grader run {name} {flag} -`?")));
         }
+        let is_open = ["/dev/stderr", "/dev/fd", "/proc/self/fd"]
+            .iter()
+            .any(|streams| path.starts_with(streams));
         match fs::metadata(&full) {
             Ok(found) if found.is_dir() => {
                 return Err(unwritable(&full, &io::ErrorKind::IsADirectory.into()));
             }
-            Ok(found) if !found.is_file() => return Ok(Self::Stream(full)),
+            Ok(found) if is_open || !found.is_file() => return Ok(Self::Stream(full)),
             _ => {}
         }
         let real = outside_data(context, flag, &full)?;
-        if real.exists() && load::is_work(&real, context.root.as_deref().ok()) && !is_report(&real)
-        {
-            let error = Diagnostic::new(format!("`{flag}` would write over a source or a case"));
-            return Err(error
-                .path(real)
-                .help(format!("give `{flag}` a path of its own")));
-        }
         probe(&real).map_err(|cause| unwritable(&real, &cause))?;
         Ok(Self::File(real))
     }
@@ -56,10 +53,11 @@ impl Destination {
         self == other && !matches!(self, Self::Stream(_))
     }
 
-    /// If this run is killed, an earlier run's report must not stand for it.
-    pub fn clear(&self) {
-        if let Self::File(path) = self {
-            let _ = fs::remove_file(path);
+    /// The real path of the file that it replaces, if there is one.
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Stdout | Self::Stream(_) => None,
         }
     }
 
@@ -71,7 +69,10 @@ impl Destination {
             Self::Stdout => return console.print_data(text.as_bytes()),
             Self::Stream(path) => (
                 path,
-                File::create(path).and_then(|mut file| file.write_all(text.as_bytes())),
+                File::options()
+                    .append(true)
+                    .open(path)
+                    .and_then(|mut file| file.write_all(text.as_bytes())),
             ),
             Self::File(path) => (path, replace(path, &text)),
         };
@@ -101,8 +102,12 @@ impl Folder {
         Ok(Self(real))
     }
 
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.0.join(name)
+    }
+
     pub fn write(&self, name: &str, text: io::Result<String>) -> Result<(), Diagnostic> {
-        let path = self.0.join(name);
+        let path = self.file(name);
         text.and_then(|text| replace(&path, &text))
             .map_err(|cause| unwritable(&path, &cause))
     }
@@ -135,23 +140,14 @@ fn outside_data(context: &Context, flag: &str, full: &Path) -> Result<PathBuf, D
     Ok(real)
 }
 
-fn is_report(path: &Path) -> bool {
-    let mut start = [0; json::START.len()];
-    File::open(path)
-        .and_then(|mut file| file.read_exact(&mut start))
-        .is_ok()
-        && start == json::START.as_bytes()
-}
-
 fn replace(path: &Path, text: &str) -> io::Result<()> {
-    author::draft(path, text.as_bytes())?.persist(path)?;
-    Ok(())
+    interrupt::uninterrupted(|| Draft::replacing(path, text.as_bytes())?.commit())
 }
 
 /// Whether a file can be made there, in a folder that exists.
 fn probe(path: &Path) -> io::Result<()> {
     path.parent().unwrap_or(path).metadata()?;
-    author::draft(path, b"").map(drop)
+    Draft::new(path, b"").map(drop)
 }
 
 fn unwritable(path: &Path, cause: &io::Error) -> Diagnostic {

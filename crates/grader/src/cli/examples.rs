@@ -4,7 +4,7 @@ use clap::Command;
 
 const EXIT_CODES: &str = "\
 Exit codes: 0 all is as expected, 1 a solution failed or a fault was found, \
-2 the run cannot be trusted, 130 or 143 interrupted.";
+2 the run cannot be trusted, 129, 130 or 143 interrupted.";
 
 /// Each belongs to the command that it names.
 const EXAMPLES: &[&str] = &[

@@ -1,5 +1,6 @@
 //! `grader gen`
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use clap::Args;
@@ -9,7 +10,7 @@ use super::args::{Filters, WorkFlags};
 use super::bench::with_duel;
 use crate::author::{self, Change};
 use crate::load::recipes::{self, LIST, Wanted};
-use crate::load::{self, PROBLEMS, TESTDATA, is_within};
+use crate::load::{self, PROBLEMS, TESTDATA, Workshop, is_within};
 use crate::model::{Diagnostic, Report, Status, text};
 use crate::report::Detail;
 
@@ -75,22 +76,27 @@ pub fn generate(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> 
         if wanted.is_empty() && !is_all {
             continue;
         }
-        let ended = with_duel(
-            context,
-            &flags.work,
-            context.workshop(&overrides, Some(id)),
-            |duel, _| {
-                changes.extend(author::write_cases(
-                    duel,
-                    &data,
-                    &wanted,
-                    is_all,
-                    flags.check,
-                ));
-                Ok(Status::Passed)
-            },
-        )?;
+        let suites = BTreeSet::from_iter(wanted.iter().map(|case| case.suite.as_str()));
+        let workshop = Workshop {
+            other_suites: &Vec::from_iter(suites),
+            uses_generator: !flags.answers,
+            ..context.workshop(&overrides, Some(id))
+        };
+        let ended = with_duel(context, &flags.work, workshop, |duel, _| {
+            changes.extend(author::write_cases(
+                duel,
+                &data,
+                &wanted,
+                is_all,
+                flags.check,
+            ));
+            Ok(Status::Passed)
+        })?;
         if ended != Status::Passed {
+            // The files of earlier problems were written, so they are still listed.
+            if !changes.is_empty() {
+                conclude(context, changes, flags.check)?;
+            }
             return Ok(ended);
         }
     }

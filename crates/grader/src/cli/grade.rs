@@ -1,6 +1,7 @@
 //! What `run`, `test` and `verify` share: build, judge, report.
 
 use std::mem::take;
+use std::path::PathBuf;
 
 use super::Context;
 use super::args::{RunFlags, VerifyFlags};
@@ -21,6 +22,8 @@ pub struct Grading<'a> {
     /// Set for `verify`.
     pub verify: Option<&'a VerifyFlags>,
     pub rerun: Rerun,
+    /// The solutions, cases and packages that the command line names.
+    pub named: Vec<&'a PathBuf>,
 }
 
 impl Grading<'_> {
@@ -32,8 +35,12 @@ impl Grading<'_> {
             return watch::watch(context, flags);
         }
         self.check_flags()?;
-        let reports = Reports::open(context, &flags.reports)?;
+        let lent = flags.work.allow_read.iter();
+        let lent = lent.filter(|path| context.here.join(path).is_file());
+        let named = self.named.iter().copied().chain(lent);
+        let reports = Reports::open(context, &flags.reports, named)?;
         let mut project = load();
+        reports.make_way(&project.problems)?;
         session
             .iter()
             .for_each(|session| session.note_project(context, &project));

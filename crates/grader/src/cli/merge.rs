@@ -31,7 +31,8 @@ pub fn merge(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
                 .help(format!("give `{flag}` a path of its own")));
         }
     }
-    let reports = Reports::open(context, &flags.reports)?;
+    let reports = Reports::open(context, &flags.reports, &flags.shards)?;
+    reports.make_way(&[])?;
     let refuse = |errors| {
         reports.publish(
             Report {

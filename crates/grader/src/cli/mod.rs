@@ -13,6 +13,7 @@ mod grade;
 mod list;
 mod listen;
 mod merge;
+mod overwrite;
 mod reports;
 mod rerun;
 mod run;
@@ -152,7 +153,11 @@ impl<'a> Context<'a> {
             problem,
             solution: None,
             input: None,
+            saves_in: None,
             tools: [None; 3],
+            uses_generator: false,
+            uses_reference: true,
+            other_suites: &[],
         }
     }
 

@@ -1,7 +1,7 @@
 //! The reports that were asked for: checked before grading, and written after it.
 
 use std::env;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,9 @@ use clap::Args;
 
 use super::Context;
 use super::destination::{Destination, Folder};
-use crate::load::Points;
+use super::overwrite::{self, Content, Inputs};
+use crate::exec::interrupt;
+use crate::load::{self, Points};
 use crate::model::{Diagnostic, Problem, Report, Status, text};
 use crate::report::export::{self, Format, Subject};
 use crate::report::{self, Rerun};
@@ -96,10 +98,17 @@ pub struct Reports<'a> {
     flags: &'a Flags,
     files: Vec<(Format, Destination)>,
     feedback: Option<Folder>,
+    /// The inputs that the command line names.
+    named: Vec<PathBuf>,
 }
 
 impl<'a> Reports<'a> {
-    pub fn open(context: &'a Context, flags: &'a Flags) -> Result<Self, Diagnostic> {
+    /// `named` are the paths on the command line that the run reads.
+    pub fn open<'p>(
+        context: &'a Context,
+        flags: &'a Flags,
+        named: impl IntoIterator<Item = &'p PathBuf>,
+    ) -> Result<Self, Diagnostic> {
         let mut files: Vec<(Format, Destination)> = Vec::new();
         for (format, path) in flags.files() {
             let destination = Destination::new(context, format.flag(), path)?;
@@ -121,15 +130,45 @@ impl<'a> Reports<'a> {
             .as_ref()
             .map(|path| Folder::new(context, "--feedback", path))
             .transpose()?;
-        // A gradebook is no gate, and is too dear to lose to a slip.
-        let gates = files.iter().filter(|(format, _)| *format != Format::Csv);
-        gates.for_each(|(_, destination)| destination.clear());
-        Ok(Self {
+        let named = named.into_iter().map(|path| context.here.join(path));
+        let reports = Self {
             context,
             flags,
             files,
             feedback,
-        })
+            named: named.collect(),
+        };
+        // Any other file may yet turn out to be an input.
+        let root = context.root.as_deref().ok();
+        reports.check_and_remove(&[], |file| {
+            matches!(Content::of(file), Content::Report(_)) && !load::is_work(file, root)
+        })?;
+        Ok(reports)
+    }
+
+    /// An error if a report would replace a file of `problems`. Else the files that it replaces are removed.
+    pub fn make_way(&self, problems: &[Problem]) -> Result<(), Diagnostic> {
+        self.check_and_remove(problems, |_| true)
+    }
+
+    /// If this run is killed, an earlier run's report must not stand for it. The old gradebook
+    /// stays until the new one is complete.
+    fn check_and_remove(
+        &self,
+        problems: &[Problem],
+        may_go: impl Fn(&Path) -> bool,
+    ) -> Result<(), Diagnostic> {
+        let inputs = Inputs::new(&self.named, problems);
+        let root = self.context.root.as_deref().ok();
+        let files = self.files.iter();
+        let files = files.filter_map(|(format, destination)| Some((*format, destination.file()?)));
+        for (format, file) in files.clone() {
+            overwrite::check(format.flag(), format, file, &inputs, root)?;
+        }
+        for (_, file) in files.filter(|(format, file)| *format != Format::Csv && may_go(file)) {
+            let _ = fs::remove_file(file);
+        }
+        Ok(())
     }
 
     /// An error if one of them cannot be made of `problems`.
@@ -187,26 +226,32 @@ impl<'a> Reports<'a> {
             report.conceal();
         }
         if !self.takes_stdout() {
-            let printed = console.print(&report::results(&report, console, rerun));
+            let results = interrupt::uninterrupted(|| report::results(&report, console, rerun));
+            let printed = console.print(&results);
             report.errors.extend(printed.err());
         }
+        let has_grades = self.flags.gives_grades().is_some() && export::grades_anyone(&report);
         if let Some(folder) = &self.feedback {
-            let written =
-                export::feedback(&report).try_for_each(|(name, page)| folder.write(&name, page));
-            report.errors.extend(written.err());
+            interrupt::uninterrupted(|| {
+                self.write_feedback(folder, &mut report, problems, has_grades);
+            });
         }
         for (format, destination) in &self.files {
-            if *format == Format::Csv && report.results.is_empty() {
-                continue;
+            if *format == Format::Csv && !has_grades {
+                let old = destination.file().filter(|file| holds_something(file));
+                report
+                    .warnings
+                    .extend(old.map(|file| kept("gradebook", file)));
+                if old.is_some() || report.results.is_empty() {
+                    continue;
+                }
             }
-            let rendered = format.render(
-                Subject {
-                    report: &report,
-                    problems,
-                    root,
-                },
-                console,
-            );
+            let subject = Subject {
+                report: &report,
+                problems,
+                root,
+            };
+            let rendered = interrupt::uninterrupted(|| format.render(subject, console));
             report
                 .errors
                 .extend(destination.write(rendered, console).err());
@@ -221,6 +266,32 @@ impl<'a> Reports<'a> {
         }
         console.complain_of(&report);
         report.status()
+    }
+
+    /// A page that cannot be written does not stop the others.
+    fn write_feedback(
+        &self,
+        folder: &Folder,
+        report: &mut Report,
+        problems: &[Problem],
+        has_grades: bool,
+    ) {
+        let inputs = Inputs::new(&self.named, problems);
+        let root = self.context.root.as_deref().ok();
+        let (mut errors, mut warning) = (Vec::new(), None);
+        for (name, page) in export::feedback(report) {
+            let file = folder.file(&name);
+            if !has_grades && holds_something(&file) {
+                warning = file.parent().map(|folder| kept("feedback", folder));
+                continue;
+            }
+            let allowed = overwrite::check("--feedback", Format::Html, &file, &inputs, root);
+            errors.extend(allowed.and_then(|()| folder.write(&name, page)).err());
+        }
+        // A full disk fails them all in the same words.
+        errors.dedup_by(|a, b| a.message == b.message);
+        report.errors.extend(errors);
+        report.warnings.extend(warning);
     }
 
     fn takes_stdout(&self) -> bool {
@@ -266,4 +337,12 @@ impl<'a> Reports<'a> {
                 ))
             })
     }
+}
+
+fn holds_something(file: &Path) -> bool {
+    !matches!(Content::of(file), Content::Absent | Content::Blank)
+}
+
+fn kept(what: &str, path: &Path) -> Diagnostic {
+    Diagnostic::new(format!("nobody was graded, so the old {what} was kept")).path(path)
 }

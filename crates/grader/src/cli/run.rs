@@ -16,6 +16,7 @@ pub fn run(context: &Context, filters: &[PathBuf], flags: &RunFlags) -> Result<S
         flags,
         verify: None,
         rerun,
+        named: Vec::new(),
     }
     .run(|| context.project(&overrides, filters))
 }

@@ -1,13 +1,12 @@
 //! `grader init` and `grader new`, and the files of a new problem.
 
-use std::fs::{self, File};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::Path;
 
 use clap::Args;
 
 use super::Context;
-use crate::author::unwritable;
+use crate::author::{Draft, commit_all, new_file, unwritable};
 use crate::build::toolchain::Toolchain;
 use crate::load::{self, CONFIG, CRATES, Config, PROBLEMS, TESTDATA};
 use crate::model::{Diagnostic, Language, Status, text};
@@ -39,10 +38,11 @@ pub fn init(context: &Context) -> Result<Status, Diagnostic> {
     let words = if config.symlink_metadata().is_ok() {
         "This is a project already; nothing was changed."
     } else {
-        create(&config, NEW_CONFIG.as_bytes())?;
         for folder in [TESTDATA, PROBLEMS].map(|name| context.here.join(name)) {
             fs::create_dir_all(&folder).map_err(|cause| unwritable(&folder, &cause))?;
         }
+        // This comes last, since it is what makes the folder a project.
+        commit_all(vec![new_file(&config, NEW_CONFIG.as_bytes())?])?;
         "Started a project. `grader new ID` adds a problem."
     };
     context
@@ -63,8 +63,8 @@ pub fn new(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         );
     }
     let statement = format!("# {id}\n\nRead two integers, and print their sum.\n");
-    let written = write_problem(root, id, &language, &statement, &[("1 2\n", "3\n")])?;
-    context.console.tell_written(written)?;
+    let drafts = draft_problem(root, id, &language, &statement, &[("1 2\n", "3\n")])?;
+    context.console.tell_written(commit_all(drafts)?)?;
     context
         .console
         .print(&format!(
@@ -134,14 +134,14 @@ pub fn language(root: &Path, name: Option<&str>) -> Result<Language, Diagnostic>
         })
 }
 
-/// Says which files it wrote, the solution first.
-pub fn write_problem(
+/// The files of a new problem, the solution first.
+pub fn draft_problem(
     root: &Path,
     id: &str,
     language: &Language,
     statement: &str,
     samples: &[(&str, &str)],
-) -> Result<Vec<PathBuf>, Diagnostic> {
+) -> Result<Vec<Draft>, Diagnostic> {
     let (own, data) = (
         root.join(PROBLEMS).join(id),
         root.join(TESTDATA).join(id).join("sample"),
@@ -161,14 +161,6 @@ pub fn write_problem(
     }
     files
         .into_iter()
-        .map(|(path, content)| create(&path, content.as_bytes()).map(|()| path))
+        .map(|(path, content)| new_file(&path, content.as_bytes()))
         .collect()
-}
-
-fn create(path: &Path, content: &[u8]) -> Result<(), Diagnostic> {
-    let created =
-        fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| File::create_new(path));
-    created
-        .and_then(|mut file| file.write_all(content))
-        .map_err(|cause| unwritable(path, &cause))
 }

@@ -90,7 +90,9 @@ pub fn shrink(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         },
         |duel, progress| {
             let found = duel.alone(|round| {
-                let input = round.set_saved(&console.path(&path), input, None)?;
+                let input = round.cleaned(input);
+                round.set(&console.path(&path), &input)?;
+                round.validate(None)?;
                 round.judge(input)
             })?;
             if !found.trial.verdict.is_failure() {

@@ -10,6 +10,7 @@ use super::bench::with_duel;
 use super::shrink::{Named, ToolFlags, unvalidated};
 use super::{Context, rerun};
 use crate::author::{self, Duel, Search, Stress};
+use crate::load::Workshop;
 use crate::model::{Diagnostic, Finding, Status, Time, Verdict, text};
 use crate::report::{Progress, finding, shell_line};
 
@@ -65,25 +66,26 @@ pub fn stress(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         arguments: arguments
             .ok_or_else(|| Diagnostic::new("--generator-args has a quote that is never closed"))?,
     };
-    with_duel(
-        context,
-        &flags.work,
-        named.workshop(context),
-        |duel, progress| {
-            duel.needs(&["generator", "reference"])?;
-            if let Some(log) = duel.compile_error() {
-                progress.clear();
-                return context
-                    .console
-                    .print(&finding::compile_error(
-                        &duel.problem.solutions[0].name,
-                        log,
-                    ))
-                    .map(|()| Status::Failed);
-            }
-            conclude(context, flags, duel, progress, stress.run(duel))
-        },
-    )
+    let saves_in = flags.save.as_ref().map(|folder| context.here.join(folder));
+    let workshop = Workshop {
+        saves_in: saves_in.as_deref(),
+        uses_generator: true,
+        ..named.workshop(context)
+    };
+    with_duel(context, &flags.work, workshop, |duel, progress| {
+        duel.needs(&["generator", "reference"])?;
+        if let Some(log) = duel.compile_error() {
+            progress.clear();
+            return context
+                .console
+                .print(&finding::compile_error(
+                    &duel.problem.solutions[0].name,
+                    log,
+                ))
+                .map(|()| Status::Failed);
+        }
+        conclude(context, flags, duel, progress, stress.run(duel))
+    })
 }
 
 fn conclude(

@@ -39,6 +39,7 @@ pub fn test(context: &Context, test: &TestFlags, flags: &RunFlags) -> Result<Sta
         flags,
         verify: None,
         rerun,
+        named: test.solutions.iter().chain(&test.data).collect(),
     }
     .run(|| match entrants(context, test) {
         Ok(entrants) => load(&entrants),

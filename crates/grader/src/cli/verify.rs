@@ -19,6 +19,7 @@ pub fn verify(
         flags,
         verify: Some(verify),
         rerun,
+        named: verify.subjects.iter().collect(),
     }
     .run(|| {
         Project::to_verify(

@@ -179,7 +179,11 @@ pub fn watch(context: &Context, flags: &RunFlags) -> Result<Status, Diagnostic> 
         loop {
             thread::sleep(pause);
             if let Some(signal) = interrupt::received() {
-                end(child);
+                // The round reports what had finished, and its own watchdog ends it in time.
+                if let Some(child) = &mut child {
+                    interrupt::pass_on(child);
+                    let _ = interrupt::uninterrupted(|| child.wait());
+                }
                 return Ok(Status::Interrupted(signal));
             }
             if child

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
+use super::interrupt::Temporary;
 use crate::model::text;
 
 /// A private folder, removed with all that is in it when dropped.
@@ -13,6 +14,8 @@ pub struct Scratch {
     path: PathBuf,
     /// Where it goes instead if it is still as it was made, and what shows that.
     spares: Option<(Spares, Stamp)>,
+    /// Set for a folder that is not inside another of ours.
+    _temporary: Option<Temporary>,
 }
 
 /// Folders that nobody has written in. To use one again costs less than to make one.
@@ -43,7 +46,8 @@ impl Scratch {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix("grader-").tempdir().map_err(|cause| {
+        let create = || Ok(builder.prefix("grader-").tempdir()?.keep());
+        let (path, temporary) = Temporary::create(create, PathBuf::as_path).map_err(|cause| {
             let place = std::env::temp_dir();
             let reason = text::reason(&cause);
             io::Error::other(format!(
@@ -51,12 +55,20 @@ impl Scratch {
                 place.display()
             ))
         })?;
-        Ok(Self::adopt(folder.keep()))
+        Ok(Self {
+            path,
+            spares: None,
+            _temporary: Some(temporary),
+        })
     }
 
     /// Takes charge of a folder that exists.
     pub fn adopt(path: PathBuf) -> Self {
-        Self { path, spares: None }
+        Self {
+            path,
+            spares: None,
+            _temporary: None,
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -69,6 +81,7 @@ impl Scratch {
             return Ok(Self {
                 path,
                 spares: Some((spares.clone(), made)),
+                _temporary: None,
             });
         }
         let path = self.path.join(name);
@@ -79,7 +92,11 @@ impl Scratch {
             ))
         })?;
         let spares = stamp(&path).map(|made| (spares.clone(), made));
-        Ok(Self { path, spares })
+        Ok(Self {
+            path,
+            spares,
+            _temporary: None,
+        })
     }
 }
 
@@ -99,7 +116,7 @@ impl Drop for Scratch {
 
 /// Unlike `remove_dir_all`, this copes with locked folders, and with any depth:
 /// each inner folder is moved up to the top before it is emptied.
-fn remove_tree(top: &Path) -> io::Result<()> {
+pub(super) fn remove_tree(top: &Path) -> io::Result<()> {
     if !top.symlink_metadata()?.is_dir() {
         return fs::remove_file(top);
     }

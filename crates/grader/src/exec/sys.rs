@@ -7,6 +7,16 @@ pub fn reset_child_signal() {
     reset_signals([libc::SIGCHLD]);
 }
 
+pub fn is_ignored(signal: i32) -> bool {
+    // SAFETY: with no new action, the call changes nothing and only fills in `current`, for
+    // which all zeros are a valid value.
+    unsafe {
+        let mut current: libc::sigaction = mem::zeroed();
+        libc::sigaction(signal, ptr::null(), &mut current) == 0
+            && current.sa_sigaction == libc::SIG_IGN
+    }
+}
+
 /// Gives `signals` their default action, and unblocks every signal.
 fn reset_signals(signals: impl IntoIterator<Item = i32>) {
     // SAFETY: the default action runs none of our code, a number that cannot be

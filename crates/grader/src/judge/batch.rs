@@ -11,6 +11,7 @@ use super::explain::explain;
 use super::ruling::Ruling;
 use super::task::Task;
 use super::{data, matcher, unordered, verdict};
+use crate::exec::interrupt::Interruptible;
 use crate::exec::{Cause, Ending, Head, Run, Runner, Stdout};
 use crate::model::{Comparison, Mode, Size, Verdict};
 
@@ -92,7 +93,7 @@ pub fn against_answer(task: &Task, output: &mut Capture) -> io::Result<Ruling> {
         return Ok(Ruling::accepted());
     }
     let rules = task.comparison();
-    let mut answer = data::open(answer, task.suite.raw)?;
+    let mut answer = Interruptible(data::open(answer, task.suite.raw)?);
     let output = output.output();
     if let Some(whole) = &task.judging.matcher {
         let ruling = matcher::rule(whole, &mut answer, output)?;
@@ -124,7 +125,7 @@ pub fn against_answer(task: &Task, output: &mut Capture) -> io::Result<Ruling> {
 }
 
 fn first_difference(
-    answer: &mut File,
+    answer: &mut (impl Read + Seek),
     output: &mut (impl Read + Seek),
     rules: &Comparison,
 ) -> io::Result<Option<Ruling>> {

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 
 use tempfile::SpooledTempFile;
 
+use crate::exec::interrupt;
 use crate::model::text;
 
 /// A larger rest goes to a nameless temporary file.
@@ -74,6 +75,7 @@ impl Write for Capture {
 
 impl Read for Capture {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        interrupt::check()?;
         let read = match self.position.checked_sub(self.same) {
             Some(offset) => {
                 self.rest.seek(SeekFrom::Start(offset))?;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::exec::interrupt::Interruptible;
 use crate::exec::machine;
 use crate::model::encoding::{self, Cleaner};
 use crate::model::{Case, Size, text};
@@ -64,8 +65,8 @@ pub fn copy_files(case: &Case, folder: &Path) -> io::Result<Size> {
     Ok(Size(copied))
 }
 
-fn reader(file: &File) -> BufReader<&File> {
-    BufReader::with_capacity(64 << 10, file)
+fn reader(file: &File) -> BufReader<Interruptible<&File>> {
+    BufReader::with_capacity(64 << 10, Interruptible(file))
 }
 
 fn is_clean(file: &File) -> io::Result<bool> {
@@ -85,10 +86,10 @@ fn is_clean(file: &File) -> io::Result<bool> {
     Ok(ends_in_newline)
 }
 
-fn copy(mut file: &File, mut copy: File, cleaned: bool) -> io::Result<File> {
+fn copy(file: &File, mut copy: File, cleaned: bool) -> io::Result<File> {
     match cleaned {
         true => encoding::clean_stream(reader(file), |piece| copy.write_all(piece))?,
-        false => _ = io::copy(&mut file, &mut copy)?,
+        false => _ = io::copy(&mut reader(file), &mut copy)?,
     }
     copy.rewind()?;
     Ok(copy)

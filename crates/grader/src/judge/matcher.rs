@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 
 use super::ruling::Ruling;
+use crate::exec::interrupt;
 use crate::model::text::printable;
 use crate::model::{Matcher, Shape, Verdict};
 
@@ -20,7 +21,14 @@ pub fn rule(
     answer: &mut impl Read,
     output: &mut impl Read,
 ) -> io::Result<Ruling> {
-    let (answer, output) = (read(answer)?, read(output)?);
+    let (mut expected, mut got) = (Vec::new(), Vec::new());
+    answer.read_to_end(&mut expected)?;
+    output.read_to_end(&mut got)?;
+    let matcher = matcher.clone();
+    interrupt::unless_interrupted(move || rule_on_text(&matcher, decode(expected), decode(got)))?
+}
+
+fn rule_on_text(matcher: &Matcher, answer: String, output: String) -> io::Result<Ruling> {
     let is_invalid = |letter: &char| !matches!(letter, ' '..='~' | '\n' | '\t');
     let found = match (&matcher.shape, output.chars().find(is_invalid)) {
         _ if answer == output => Match::Exact,
@@ -60,15 +68,13 @@ pub fn rule(
 }
 
 /// A letter for each byte, and LF for every line end.
-fn read(source: &mut impl Read) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    source.read_to_end(&mut bytes)?;
-    Ok(bytes
+fn decode(bytes: Vec<u8>) -> String {
+    bytes
         .into_iter()
         .map(char::from)
         .collect::<String>()
         .replace("\r\n", "\n")
-        .replace('\r', "\n"))
+        .replace('\r', "\n")
 }
 
 fn loose(text: &str) -> String {

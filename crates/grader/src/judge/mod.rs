@@ -32,7 +32,7 @@ mod unordered;
 mod verdict;
 
 pub use case::Runners;
-pub use data::{copy_files, open as open_data};
+pub use data::{copy_files, open as open_data, place};
 pub use evidence::inputs;
 pub use fingerprint::fingerprint;
 pub use keep::Keeper;

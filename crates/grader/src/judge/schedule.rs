@@ -108,6 +108,10 @@ impl<'a> Schedule<'a, '_> {
                     self.options.known.or_else(first, || {
                         let judged = self.judge(job.twin, runners, &|| is_unwanted(job.twin));
                         judged.unwrap_or_else(|cause| {
+                            // A signal makes every long reading fail.
+                            if interrupt::received().is_some() {
+                                return CaseResult::bare(first.task.case, Verdict::Skipped, None);
+                            }
                             CaseResult::bare(
                                 first.task.case,
                                 Verdict::Judge,

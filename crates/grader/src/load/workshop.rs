@@ -6,7 +6,9 @@ use super::config::{Config, ProblemTable};
 use super::programs::Home;
 use super::search::problem_for;
 use super::source::{Finder, sound};
-use super::{CRATES, Overrides, PROBLEMS, Project, Settings, TESTDATA, known_problem, pairing};
+use super::{
+    CRATES, Overrides, PROBLEMS, Project, Settings, TESTDATA, is_within, known_problem, pairing,
+};
 use crate::model::{Diagnostic, Jury, Problem, Solution, Validator, text};
 
 #[derive(Clone, Copy)]
@@ -21,10 +23,17 @@ pub struct Workshop<'a> {
     pub input: Option<&'a Path>,
     /// In place of the problem's own generator, reference and validator.
     pub tools: [Option<&'a Path>; 3],
+    /// A tool that is not used is neither loaded nor built, so it does not matter if it is broken.
+    pub uses_generator: bool,
+    pub uses_reference: bool,
+    /// The folder in which a new case is saved. If that is one of the problem's suites, its settings apply.
+    pub saves_in: Option<&'a Path>,
+    /// More suites whose settings are needed, by name.
+    pub other_suites: &'a [&'a str],
 }
 
 impl Workshop<'_> {
-    /// Its one problem has one suite, which is empty.
+    /// Its one problem has empty suites: the one that was chosen, and then `other_suites`.
     pub fn load(&self) -> Project {
         let config = match Config::read(self.root) {
             Ok(config) => config,
@@ -42,23 +51,34 @@ impl Workshop<'_> {
 
     /// `problem` or `problem/suite`, if it is one of the project's.
     fn place(&self) -> Result<Option<String>, Diagnostic> {
-        if let Some(named) = self.problem {
-            return known_problem(self.here, named)
-                .map(|()| Some(named.trim_end_matches('/').to_owned()));
-        }
-        let Some(root) = self.root else {
-            return Ok(None);
+        let by_input = self.input.and_then(|input| self.place_of(input.parent()?));
+        let place = match self.problem {
+            Some(named) => {
+                known_problem(self.here, named)?;
+                Some(named.trim_end_matches('/').to_owned())
+            }
+            // Tools that are all named need nothing of a problem that is only guessed.
+            None => by_input
+                .clone()
+                .or_else(|| problem_for(self.root?, self.solution, self.tools[1].is_none())),
         };
-        let real = |path: &Path| path.canonicalize().ok();
-        let inner = self
-            .input
-            .and_then(|input| real(input.parent()?))
-            .zip(real(&root.join(TESTDATA)));
-        let by_input = inner
-            .filter(|(folder, top)| folder.starts_with(top) && folder != top)
-            .map(|(folder, top)| text::relative(&folder, &top));
-        // Tools that are all named need nothing of a problem that is only guessed.
-        Ok(by_input.or_else(|| problem_for(root, self.solution, self.tools[1].is_none())))
+        let by_folder = by_input.or_else(|| self.place_of(self.saves_in?));
+        Ok(place.map(|place| {
+            by_folder
+                .filter(|suite| is_within(suite, &place))
+                .unwrap_or(place)
+        }))
+    }
+
+    /// The same of a folder under `testdata/`, which need not exist yet.
+    fn place_of(&self, folder: &Path) -> Option<String> {
+        let real = |path: &Path| {
+            let existing = path.ancestors().find(|part| part.exists())?;
+            let rest = path.strip_prefix(existing).ok()?;
+            Some(existing.canonicalize().ok()?.join(rest))
+        };
+        let (folder, top) = (real(folder)?, real(&self.root?.join(TESTDATA))?);
+        (folder.starts_with(&top) && folder != top).then(|| text::relative(&folder, &top))
     }
 
     fn problem(&self, config: &Config) -> Result<Problem, Diagnostic> {
@@ -93,9 +113,16 @@ impl Workshop<'_> {
         };
 
         let [generator, reference, validator] = self.tools.map(|path| path.map(PathBuf::from));
+        let tool_if = |is_used: bool, what: &str, flag: Option<PathBuf>| {
+            if is_used {
+                home.tool(what, &flag, &None)
+            } else {
+                Ok(None)
+            }
+        };
         let jury = Jury {
-            generator: home.tool("generator", &generator, &None)?,
-            reference: home.tool("reference", &reference, &None)?,
+            generator: tool_if(self.uses_generator, "generator", generator)?,
+            reference: tool_if(self.uses_reference, "reference", reference)?,
             validators: Vec::from_iter(home.tool("validator", &validator, &None)?.map(|tool| {
                 Validator {
                     tool,
@@ -111,19 +138,31 @@ impl Workshop<'_> {
                 label: None,
             })
         });
-        let suites = Path::new(suite)
-            .ancestors()
-            .filter_map(|name| table.suites.get(name.to_str()?));
-        let rules = suites
-            .map(|suite| suite.settings)
-            .chain([table.settings, config.defaults])
-            .fold(self.flags.settings, Settings::over);
-        rules.conflict().map_or(Ok(()), Err)?;
+        let empty_suite = |name: &str| {
+            let tables = Path::new(name)
+                .ancestors()
+                .filter_map(|name| table.suites.get(name.to_str()?));
+            let rules = tables
+                .map(|suite| suite.settings)
+                .chain([table.settings, config.defaults])
+                .fold(self.flags.settings, Settings::over);
+            rules.conflict().map_or(Ok(()), Err)?;
+            Ok(rules.suite(name.to_owned(), Vec::new()))
+        };
+        let names = [pairing::suite_of(suite)].into_iter();
+        let suites = names.chain(self.other_suites.iter().copied());
+        let suites = suites.map(empty_suite).collect::<Result<_, Diagnostic>>()?;
+        let mut judging = home.judging(&settings, self.flags)?;
+        // With no solution there is nothing to check. Beside an interactor, though, a checker
+        // tells that the cases need answers.
+        if solution.is_none() && judging.interactor.is_none() {
+            judging.checkers.clear();
+        }
         Ok(Problem {
             id: id.to_owned(),
             solutions: Vec::from_iter(solution.transpose()?),
-            suites: vec![rules.suite(pairing::suite_of(suite).to_owned(), Vec::new())],
-            judging: home.judging(&settings, self.flags)?,
+            suites,
+            judging,
             jury,
             ..Problem::default()
         })

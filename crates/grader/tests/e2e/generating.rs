@@ -216,3 +216,71 @@ fn a_lost_list_a_silent_generator_and_a_mistyped_suite_are_errors() {
         .exits(2)
         .complains(&["no list of them"]);
 }
+
+#[test]
+fn a_broken_tool_blocks_only_the_commands_that_use_it() {
+    let project = sums::project();
+    project.files(&[
+        ("problems/p/generator.py", "a second generator"),
+        ("problems/p/checker.c", "it does not compile"),
+        ("problems/p/cases.txt", "s/made 1\n"),
+        ("testdata/p/s/1.in", "2\n3 4\n"),
+        ("new.in", "1\n5\n"),
+        ("new.out", "5\n"),
+    ]);
+    project.run("gen").exits(2).complains(&["two generators"]);
+    project.run("gen --answers").exits(0);
+    assert_eq!(project.read("testdata/p/s/1.out"), "7\n");
+    project.run("add p new.in").exits(0);
+    assert_eq!(project.read("testdata/p/added/new.out"), "5\n");
+
+    project.write("problems/p/reference.py", "a second reference");
+    project.run("add p new.in").exits(2);
+    project.run("add p new.in new.out").exits(0);
+}
+
+#[test]
+fn the_tools_get_the_bytes_that_a_solution_gets_in_that_suite() {
+    const SAVED: &str = "a\r\nb";
+    for suite in ["bin", "bin/inner", "text"] {
+        // Cleaning takes the CR away, and adds a last newline.
+        let seen = if suite == "text" {
+            "610a620a"
+        } else {
+            "610d0a62"
+        };
+        let dump = r"od -An -tx1 | tr -d ' \n'; echo";
+        let project = Project::of_scripts(&[
+            ("problems/p/generator.sh", r"printf 'a\r\nb'"),
+            ("problems/p/reference.sh", dump),
+            ("problems/p/solution.sh", dump),
+            (
+                "problems/p/validator.sh",
+                &format!("[ $({dump}) = {seen} ]"),
+            ),
+            ("problems/p/cases.txt", &format!("{suite}/made 1\n")),
+            (&format!("testdata/p/{suite}/own.in"), SAVED),
+            ("testdata/p/bin/empty.in", ""),
+            ("testdata/p/bin/empty.out", ""),
+            ("new.in", SAVED),
+            ("wrong.sh", "echo"),
+        ]);
+        project.append("grader.toml", b"\n[problems.p.suites.bin]\nraw = true\n");
+        let folder = format!("testdata/p/{suite}");
+        project.run("gen").exits(0);
+        project.run("gen --answers").exits(0);
+        project.run(&format!("add p/{suite} new.in")).exits(0);
+        project
+            .run(&format!("stress wrong.sh --problem p --save {folder}"))
+            .exits(1);
+        for name in ["made", "own", "new", "stress-1"] {
+            let answer = project.read(format!("{folder}/{name}.out"));
+            assert_eq!(answer.trim(), seen, "{suite}/{name}");
+        }
+        project
+            .run(&format!("shrink wrong.sh {folder}/own.in --problem p"))
+            .exits(0)
+            .complains(&[seen]);
+        project.run("run").exits(0).prints(&["5/5"]);
+    }
+}

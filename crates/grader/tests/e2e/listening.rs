@@ -116,3 +116,37 @@ fn pages_and_faulty_requests_are_refused() {
     assert!(!project.path("problems").exists());
     assert_eq!(post(&address, EXTENSION, &problem("a")), 200);
 }
+
+#[test]
+fn a_problem_is_known_again_after_its_statement_was_edited() {
+    let project = Project::new();
+    let (mut grader, address) = start(&project, "");
+    let send = |problem: &Value| assert_eq!(post(&address, EXTENSION, problem), 200);
+    send(&problem("Sum"));
+    project.write("problems/sum/statement.md", "My notes.");
+    send(&problem("Sum"));
+    grader.until("sum is here already");
+
+    // With no record of its origin, the address in the statement tells.
+    fs::remove_file(project.path("problems/sum/.origin")).unwrap();
+    project.write("problems/sum/statement.md", "My [notes](about:blank).");
+    send(&problem("Sum"));
+    grader.until("sum is here already");
+    assert!(!project.path("problems/sum-2").exists());
+
+    let mut namesake = problem("Sum");
+    namesake["url"] = "about:other".into();
+    send(&namesake);
+    grader.until("sum-2 (2 samples)");
+}
+
+#[test]
+fn a_problem_that_cannot_be_saved_whole_leaves_nothing() {
+    let project = Project::new();
+    // The solution and the statement can be written, but the samples cannot.
+    std::os::unix::fs::symlink("nowhere", project.path("testdata")).unwrap();
+    let (_grader, address) = start(&project, "");
+    assert_eq!(post(&address, EXTENSION, &problem("Sum")), 500);
+    assert_eq!(fs::read_dir(&project.root).unwrap().count(), 2);
+    assert_eq!(project.read("grader.toml"), "");
+}

@@ -7,10 +7,12 @@ use serde::Deserialize;
 
 use crate::author;
 use crate::cli::scaffold;
-use crate::load::{CONFIG, ConfigFile, FileName, PROBLEMS};
-use crate::model::{Diagnostic, Language, Size, Time, text};
+use crate::load::{self, CONFIG, ConfigFile, FileName, PROBLEMS};
+use crate::model::{Diagnostic, Language, Size, Time, encoding, text};
 use crate::report::Console;
 
+/// In the problem's folder. It says where the problem came from, whatever becomes of the statement.
+const ORIGIN: &str = ".origin";
 const MOST_SAMPLES: usize = 1000;
 const LONGEST_ID: usize = 40;
 
@@ -59,19 +61,12 @@ impl Problem {
         language: &Language,
         console: &Console,
     ) -> Result<String, Diagnostic> {
-        let statement = format!(
-            "# {}\n\n{}\n",
-            text::printable(&self.name),
-            text::printable(&self.url)
-        );
+        if let Some(id) = self.saved_as(root) {
+            return Ok(format!("{id} is here already, and was left as it is"));
+        }
         let stem = slug(&self.name);
         let mut id = stem.clone();
         for number in 2.. {
-            if fs::read(root.join(PROBLEMS).join(&id).join("statement.md"))
-                .is_ok_and(|old| old == statement.as_bytes())
-            {
-                return Ok(format!("{id} is here already, and was left as it is"));
-            }
             if !scaffold::is_taken(root, &id) {
                 break;
             }
@@ -92,13 +87,46 @@ impl Problem {
             .filter(|_| !self.interactive)
             .map(|sample| (&*sample.input, &*sample.output))
             .collect();
-        let written = scaffold::write_problem(root, &id, language, &statement, &samples)?;
-        author::replace(&path, config.as_bytes())?;
+        let mut drafts = scaffold::draft_problem(root, &id, language, &self.heading(), &samples)?;
+        let origin = root.join(PROBLEMS).join(&id).join(ORIGIN);
+        drafts.push(author::new_file(&origin, self.heading().as_bytes())?);
+        drafts.push(author::replacement(&path, config.as_bytes())?);
+        let written = author::commit_all(drafts)?;
         let cases = match self.skip_reason() {
             Some(reason) => format!("skipped: {reason}"),
             None => text::count(samples.len(), "sample"),
         };
         Ok(format!("{id} ({cases}): {}", console.path(&written[0])))
+    }
+
+    /// Its name and its address, which together tell it from other problems.
+    fn heading(&self) -> String {
+        let [name, url] = [&self.name, &self.url].map(text::printable);
+        format!("# {name}\n\n{url}\n")
+    }
+
+    /// Its id, if the project has it already.
+    fn saved_as(&self, root: &Path) -> Option<String> {
+        let (heading, stem) = (self.heading(), slug(&self.name));
+        let has_address = |statement: &str| {
+            let is_gap = |letter: char| letter.is_whitespace() || "()<>".contains(letter);
+            !self.url.is_empty() && statement.split(is_gap).any(|word| word == self.url)
+        };
+        load::problem_ids(root).into_iter().find(|id| {
+            let read = |name: &str| {
+                let bytes = fs::read(root.join(PROBLEMS).join(id).join(name)).ok()?;
+                Some(String::from_utf8_lossy(&encoding::clean(&bytes)).into_owned())
+            };
+            match read(ORIGIN) {
+                Some(origin) => origin == heading,
+                // A problem may have only its statement to go by.
+                None => {
+                    id.starts_with(&stem)
+                        && read("statement.md")
+                            .is_some_and(|old| old == heading || has_address(&old))
+                }
+            }
+        })
     }
 
     fn skip_reason(&self) -> Option<&str> {

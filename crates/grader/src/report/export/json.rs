@@ -13,8 +13,6 @@ use crate::model::{
 };
 
 const VERSION: u32 = 1;
-/// How every report begins.
-pub const START: &str = "{\n  \"version\"";
 
 #[derive(Serialize)]
 struct Document<'a> {

@@ -1,6 +1,6 @@
 //! What goes in a gradebook: points, or for a problem with none, the cases passed.
 
-use crate::model::{SolutionResult, SuiteResult, Verdict};
+use crate::model::{Report, SolutionResult, Status, SuiteResult, Verdict};
 
 #[derive(Clone, Copy, Default)]
 pub struct Mark {
@@ -33,6 +33,16 @@ impl Mark {
         let [score, most] = [score, most].map(|points| (points * 1e6).round() / 1e6 + 0.0);
         Self { score, most }
     }
+}
+
+/// Whether any student gets a grade. In a run that went wrong, a 0 for a submission that was
+/// never run does not count: it is all that is left when no language is installed.
+pub fn grades_anyone(report: &Report) -> bool {
+    let is_sound = matches!(report.status(), Status::Passed | Status::Failed);
+    report.by_solution().iter().any(|results| {
+        let was_run = results.iter().any(|result| result.message.is_none());
+        Mark::total(results).is_some() && (is_sound || was_run)
+    })
 }
 
 pub fn is_settled(result: &SolutionResult) -> bool {

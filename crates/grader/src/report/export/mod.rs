@@ -9,12 +9,14 @@ mod junit;
 mod markdown;
 mod marks;
 mod piece;
+mod recognise;
 mod students;
 
 use std::io;
 use std::path::Path;
 
 pub use self::html::feedback;
+pub use self::marks::grades_anyone;
 use super::Console;
 use crate::model::text::{printable, relative};
 use crate::model::{Diagnostic, Problem, Report};
