@@ -9,7 +9,7 @@ use super::data;
 use super::ruling::{Answer, Ruling};
 use super::task::Task;
 use crate::exec::{Head, Outcome, Run, Runner, Scratch, Stdout};
-use crate::model::{Limits, Program, Size, Style, Verdict};
+use crate::model::{Limits, Marks, Program, Size, Style, Verdict};
 
 const MOST_FEEDBACK: usize = 16 << 10;
 
@@ -129,6 +129,19 @@ impl<'a> Call<'a> {
     }
 
     pub fn ruling(&self, who: &str, outcome: &Outcome, limits: &Limits, stdout: &[u8]) -> Ruling {
+        self.settled(self.stated(who, outcome, limits, stdout), None)
+    }
+
+    /// Turns points that are out of the case's own into a verdict.
+    fn settled(&self, ruling: Ruling, of_answer: Option<&Ruling>) -> Ruling {
+        if self.task.judging.marks == Marks::OutOfCase {
+            ruling.out_of_case(self.task.case.extras.points, of_answer)
+        } else {
+            ruling
+        }
+    }
+
+    fn stated(&self, who: &str, outcome: &Outcome, limits: &Limits, stdout: &[u8]) -> Ruling {
         let feedback = |name: &str| {
             let file = File::open(self.plain_file(&format!("feedback/{name}"))?).ok()?;
             let mut bytes = Vec::new();
@@ -154,6 +167,23 @@ impl<'a> Call<'a> {
         runner: &mut dyn Runner,
         cancelled: &dyn Fn() -> bool,
     ) -> io::Result<Ruling> {
+        let ruling = self.run_checkers(checkers, runner, cancelled)?;
+        let mut of_answer = None;
+        if self.task.judging.marks == Marks::OutOfCase
+            && ruling.exceeds(self.task.case.extras.points)
+        {
+            self.give(&mut File::open(&self.answer)?)?;
+            of_answer = Some(self.run_checkers(checkers, runner, cancelled)?);
+        }
+        Ok(self.settled(ruling, of_answer.as_ref()))
+    }
+
+    fn run_checkers(
+        &self,
+        checkers: &[&Program],
+        runner: &mut dyn Runner,
+        cancelled: &dyn Fn() -> bool,
+    ) -> io::Result<Ruling> {
         let mut ruling = Ruling::accepted();
         for checker in checkers {
             let limits = checker
@@ -168,7 +198,7 @@ impl<'a> Call<'a> {
                 ..self.run(checker, limits, Stdout::Sink(&mut printed), cancelled)
             })?;
             outcome.shorten_paths(checker);
-            ruling = self.ruling("checker", &outcome, &limits, printed.bytes());
+            ruling = self.stated("checker", &outcome, &limits, printed.bytes());
             if ruling.verdict != Verdict::Accepted {
                 break;
             }

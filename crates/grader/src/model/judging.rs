@@ -64,7 +64,7 @@ pub enum Marks {
     OutOf(f64),
     /// The score of an accepted case, for the problem's grading. `required` says that each must have one.
     Score { required: bool },
-    /// Points out of what the problem's grading makes the case worth.
+    /// Points out of the case's own, or else out of those that the jury's answer gets.
     OutOfCase,
     /// It may give none.
     Nothing,

@@ -138,6 +138,9 @@ pub struct Extras {
     /// Validators get the input with LF in place of each CRLF, and otherwise unchanged.
     #[serde(skip)]
     pub validate_with_lf: bool,
+    /// Its full marks under `Marks::OutOfCase`; 0 if the package states none.
+    #[serde(skip)]
+    pub points: f64,
     /// In place of the suite's.
     pub comparison: Option<Comparison>,
     /// How to make the input, while it does not exist.

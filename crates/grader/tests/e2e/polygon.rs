@@ -394,3 +394,39 @@ fn an_extra_tag_holds_for_its_group() {
         package(&xml).run("verify g").exits(code);
     }
 }
+
+#[test]
+fn a_checkers_points_are_out_of_the_tests_or_else_out_of_the_answers() {
+    let percent = r#"<judging treat-points-from-checker-as-percent="true" "#;
+    // The checker gives as many points as the output says.
+    let checker = r#"read n < "$2"; test $n = ok && exit 0; echo points $n >&2; exit 7"#;
+    for (judging, worth, answer, output, expected) in [
+        ("<judging ", "0", "10", "10", "AC 0"),
+        ("<judging ", "0", "10", "12", "AC 0"),
+        ("<judging ", "0", "10", "1", "WA 0"),
+        ("<judging ", "0", "10", "0", "WA 0"),
+        ("<judging ", "0", "ok", "0.5", "WA 0"),
+        ("<judging ", "0", "ok", "50", "WA 0"),
+        ("<judging ", "0", "0", "5", "JE 0"),
+        ("<judging ", "8", "8", "8", "AC 8"),
+        ("<judging ", "8", "8", "2", "WA 2"),
+        ("<judging ", "8", "100", "50", "WA 4"),
+        ("<judging ", "8", "ok", "50", "JE 0"),
+        (percent, "400", "100", "50", "WA 200"),
+    ] {
+        let xml = SMALL.replace(r#"method="manual""#, &format!(r#"points="{worth}""#));
+        let project = package(&xml.replace("<judging ", judging));
+        project.files(&[
+            ("g/files/check.sh", checker),
+            ("g/tests/01.a", answer),
+            ("mine.sh", &format!("echo {output}")),
+        ]);
+        let ran = project.report("test mine.sh --data g");
+        assert_eq!(
+            ran.scores(),
+            [format!("mine.sh {expected}")],
+            "{worth} {answer} {output}\n{ran}"
+        );
+        assert_eq!(ran.case(0)["verdict"], expected[..2]);
+    }
+}

@@ -1,5 +1,6 @@
 //! The word on a case, and how a checker or an interactor gives it. Pure.
 
+mod case_points;
 mod cms;
 mod jutge;
 mod kattis;

@@ -63,10 +63,10 @@ impl<'a> Reader<'a, '_> {
         let as_percent = first(self.top, "judging").is_some_and(|node| {
             node.attribute("treat-points-from-checker-as-percent") == Some("true")
         });
-        problem.judging.marks = match (as_percent, grading.scored) {
-            (true, _) => Marks::OutOf(100.0),
-            (false, true) => Marks::OutOfCase,
-            (false, false) => Marks::OutOf(1.0),
+        problem.judging.marks = if as_percent {
+            Marks::OutOf(100.0)
+        } else {
+            Marks::OutOfCase
         };
         problem.grading = Some(grading);
         Ok(PackageLimits {
@@ -128,7 +128,7 @@ impl<'a> Reader<'a, '_> {
             let suite = group.filter(|_| set_name == MAIN).unwrap_or(set_name);
             let worth = Member::Case(Worth {
                 capped: false,
-                ..Worth::new(suite, &case.name, self.points(test)?.unwrap_or(0.0))
+                ..Worth::new(suite, &case.name, case.extras.points)
             });
             match groups.iter_mut().rfind(|group| group.name == suite) {
                 Some(group) => group.members.push(worth),
@@ -198,6 +198,7 @@ impl<'a> Reader<'a, '_> {
                 arguments.map(str::to_owned).collect(),
             )]),
             validate_with_lf: true,
+            points: self.points(test)?.unwrap_or(0.0),
             recipe: found
                 .is_none()
                 .then(|| self.recipe(test, input))
