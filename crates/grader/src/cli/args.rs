@@ -306,6 +306,7 @@ impl SettingFlags {
             },
             checker: self.checker.as_ref().map(whole),
             interactor: self.interactor.as_ref().map(whole),
+            ..Overrides::default()
         }
     }
 

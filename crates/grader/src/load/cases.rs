@@ -40,11 +40,18 @@ pub fn discover(problem: &str, folder: &Path, rules: Rules, findings: &mut Findi
     let paths: Vec<&str> = files.iter().map(|file| file.relative.as_str()).collect();
     let pairing = pairing::pair(&paths);
 
+    let is_worth_naming = |file: &&DataFile| {
+        let (folder, name) = pairing::split(&file.relative);
+        !rules.working
+            || naming::looks_like_data(name, !folder.is_empty())
+                && file.regular
+                && !sniff::is_compiled(&file.path)
+    };
     for file in pairing
         .strays
         .iter()
-        .filter(|_| !rules.working)
         .map(|&index| &files[index])
+        .filter(is_worth_naming)
     {
         let suite = pairing::suite_of(pairing::split(&file.relative).0);
         let scope = format!("{problem}/{suite}");
@@ -56,8 +63,8 @@ pub fn discover(problem: &str, folder: &Path, rules: Rules, findings: &mut Findi
     }
     for group in pairing.groups {
         let scope = format!("{problem}/{}/{}", group.suite, group.name);
-        let mut programs = Vec::new();
-        match case(&group, files, rules, &mut programs) {
+        let mut unused = Unused::default();
+        match case(&group, files, rules, &mut unused) {
             Err(error) if rules.allows_orphans && group.inputs.is_empty() => {
                 findings.warning(&scope, error)
             }
@@ -68,7 +75,12 @@ pub fn discover(problem: &str, folder: &Path, rules: Rules, findings: &mut Findi
                 findings.error(&scope, error);
             }
         }
-        for program in programs.into_iter().filter(|_| !rules.working) {
+        for file in unused.scratch {
+            findings
+                .scratch
+                .push((scope.clone(), file.relative.clone()));
+        }
+        for program in unused.programs.into_iter().filter(|_| !rules.working) {
             let warning = Diagnostic::new("ignored: a compiled program is never an answer");
             findings.warning(&scope, warning.path(&program.path).help("remove it"));
         }
@@ -85,23 +97,30 @@ pub fn stray(path: &Path) -> Diagnostic {
         .help("name a case's files NAME.in and NAME.out, or move this one away")
 }
 
-/// The case that a group of files makes. Answers that are really programs go
-/// to `programs`; if there is nothing else, there is no case.
+/// Files that are named as answers, and are none.
+#[derive(Default)]
+struct Unused<'a> {
+    programs: Vec<&'a DataFile>,
+    /// What a program printed, beside the real answer.
+    scratch: Vec<&'a DataFile>,
+}
+
+/// The case that a group of files makes; none if they are all programs.
 fn case<'a>(
     group: &Group,
     files: &'a [DataFile],
     rules: Rules,
-    programs: &mut Vec<&'a DataFile>,
+    unused: &mut Unused<'a>,
 ) -> Result<Option<Case>, Diagnostic> {
     let mut answers = Vec::new();
     for file in group.answers.iter().map(|&index| &files[index]) {
         match content(file)? {
-            Content::Program => programs.push(file),
+            Content::Program => unused.programs.push(file),
             _ => answers.push(file),
         }
     }
     if rules.ans_wins && !answers.iter().all(|file| is_scratch(file)) {
-        answers.retain(|file| !is_scratch(file));
+        (unused.scratch, answers) = answers.into_iter().partition(|file| is_scratch(file));
     }
     let mut inputs: Vec<&DataFile> = group.inputs.iter().map(|&index| &files[index]).collect();
     // As `1`, made of `1.cpp`.
@@ -145,9 +164,10 @@ fn case<'a>(
 fn is_scratch(file: &DataFile) -> bool {
     let name = pairing::split(&file.relative).1.to_lowercase();
     let name = naming::without_txt(&name);
-    name.ends_with(".out")
-        || name.ends_with(".output")
-        || name.starts_with("out") && !name.contains('.')
+    !name.contains("expected")
+        && (name.ends_with(".out")
+            || name.ends_with(".output")
+            || name.starts_with("out") && !name.contains('.'))
 }
 
 /// What a file holds, unless it cannot serve as data at all.

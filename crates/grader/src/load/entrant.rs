@@ -43,6 +43,19 @@ impl Given {
 }
 
 impl Entrant {
+    /// Its real path, if it is a folder.
+    pub(super) fn folder(&self) -> Option<PathBuf> {
+        self.anchor()
+            .filter(|path| path.is_dir())?
+            .canonicalize()
+            .ok()
+    }
+
+    /// The real path of the folder in which it lies.
+    pub(super) fn parent(&self) -> Option<PathBuf> {
+        self.anchor()?.parent()?.canonicalize().ok()
+    }
+
     /// The file or folder that stands for it. For a command, that is the last file among its words.
     pub(super) fn anchor(&self) -> Option<PathBuf> {
         match &self.given {

@@ -19,6 +19,7 @@ mod sniff;
 mod source;
 mod suites;
 mod trial;
+mod unused;
 mod walk;
 mod workshop;
 
@@ -49,6 +50,8 @@ struct Finding {
 struct Findings {
     errors: Vec<Finding>,
     warnings: Vec<Finding>,
+    /// Outputs that were passed over for another answer, each with the id of its case.
+    scratch: Vec<(String, String)>,
 }
 
 impl Findings {

@@ -19,7 +19,7 @@ use super::source::Finder;
 use super::suites::{Tables, advice};
 use super::{Finding, Findings, Overrides, jury, recipes, walk};
 use crate::build::Cache;
-use crate::model::{Diagnostic, Languages, Problem, nearest, text};
+use crate::model::{Case, Diagnostic, Languages, Problem, nearest, text};
 
 pub const CRATES: &str = "crates";
 pub const CONFIG: &str = "grader.toml";
@@ -37,6 +37,8 @@ pub struct Project {
     pub unchecked: Vec<Diagnostic>,
     /// The zip that its cases came from.
     pub archive: Option<PathBuf>,
+    /// The files of all the cases that were found, also of those that are not selected.
+    pub data: Vec<PathBuf>,
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -160,6 +162,7 @@ impl Project {
         self.problems.extend(part.problems);
         self.skipped.extend(part.skipped);
         self.notes.extend(part.notes);
+        self.data.extend(part.data);
         self.unchecked.extend(part.unchecked);
         self.errors.extend(part.errors);
         self.warnings.extend(part.warnings);
@@ -195,6 +198,12 @@ impl Project {
             Ok(selection) => selection,
             Err(unmatched) => return Self::failed(unmatched),
         };
+        let data = problems
+            .iter()
+            .flat_map(Problem::cases)
+            .flat_map(Case::files)
+            .map(Path::to_owned)
+            .collect();
         selection.apply(&mut problems);
         let heard = |findings: Vec<Finding>| -> Vec<Diagnostic> {
             let findings = findings
@@ -218,6 +227,7 @@ impl Project {
             problems,
             skipped,
             languages: config.languages.clone(),
+            data,
             errors,
             warnings: heard(findings.warnings),
             ..Self::default()

@@ -13,8 +13,14 @@ use super::suites::{Found, Tables};
 use super::walk::TEST_FOLDERS;
 use super::{
     CRATES, Finding, Findings, PROBLEMS, Project, Settings, TESTDATA, ownership, problem_ids,
+    unused,
 };
-use crate::model::{Diagnostic, Judging, Problem, text};
+use crate::model::{Case, Diagnostic, Judging, Problem, Trust, text};
+
+/// The folders of a package that hold its solutions and its cases.
+const PACKAGE_PARTS: [&str; 4] = ["submissions", "solutions", "data", "tests"];
+/// Far enough up for a package's own `submissions/accepted/x/main.cpp`.
+const PACKAGE_DEPTH: usize = 4;
 
 /// Where an entrant's cases are.
 #[derive(Clone, PartialEq)]
@@ -49,6 +55,10 @@ impl Contents {
             .map(|error| error.scope.trim_start_matches('/').to_owned());
         cases.chain(faulty).collect()
     }
+
+    fn files(&self) -> impl Iterator<Item = &Path> {
+        self.found.values().flatten().flat_map(Case::files)
+    }
 }
 
 pub struct Search<'a> {
@@ -56,10 +66,14 @@ pub struct Search<'a> {
     pub here: &'a Path,
     pub data: Option<&'a Path>,
     pub flags: Settings,
-    pub is_class: bool,
+    /// All the solutions of the run.
+    pub entrants: &'a [Entrant],
+    pub trust: Trust,
     pub config: &'a Config,
     pub judging: Judging,
     pub seen: BTreeMap<PathBuf, Contents>,
+    /// Folders with cases that were passed over for others.
+    pub passed_over: BTreeSet<PathBuf>,
 }
 
 impl Search<'_> {
@@ -78,87 +92,137 @@ impl Search<'_> {
     }
 
     pub fn place_of(&mut self, entrant: &Entrant) -> Result<Place, Diagnostic> {
-        let Self { here, root, .. } = *self;
-        let anchor = entrant.anchor();
-        let beside = anchor
-            .as_deref()
-            .and_then(Path::parent)
-            .and_then(|folder| folder.canonicalize().ok());
-        let inside = anchor
-            .as_ref()
-            .filter(|path| path.is_dir())
-            .and_then(|folder| folder.canonicalize().ok());
-        // A class is graded on the teacher's cases, whatever a student's folder holds.
-        let order = match self.is_class {
-            false => [inside, beside, Some(here.to_owned())],
-            true => [Some(here.to_owned()), beside, inside],
-        };
-        let mut folders: Vec<PathBuf> = order.into_iter().flatten().collect();
-        folders.dedup();
-        let stem = anchor
-            .as_deref()
-            .and_then(Path::file_stem)
-            .map(text::name)
-            .unwrap_or_default();
-
-        // Deep enough for a package's own submissions/accepted/x/main.cpp.
-        if let Some(package) = folders
-            .iter()
-            .flat_map(|folder| folder.ancestors().take(4))
-            .find_map(Package::at)
-        {
+        let (root, folders) = (self.root, self.folders_for(entrant));
+        if let Some(package) = folders.iter().find_map(|folder| package_around(folder)) {
             return Ok(Place::Package(package));
         }
         if let Some(folder) = folders.iter().find(|folder| is_projects(root, folder)) {
             return Ok(Place::Project(folder.clone()));
         }
-        // The project's own `testdata/` holds problems, not suites.
-        for folder in folders
+        for (index, folder) in folders.iter().enumerate() {
+            if let Some(package) = Package::at(folder) {
+                return Ok(Place::Package(package));
+            }
+            if self.has_cases(folder) {
+                for later in &folders[index + 1..] {
+                    if self.has_cases(later) {
+                        self.passed_over.insert(later.clone());
+                    }
+                }
+                return self.share_of(entrant, folder);
+            }
+        }
+        let mut above = folders
             .iter()
-            .filter(|folder| Some(folder.as_path()) != root || !folder.join(TESTDATA).exists())
+            .flat_map(|folder| folder.ancestors().take(PACKAGE_DEPTH));
+        if let Some(package) = above.find_map(Package::at) {
+            return Ok(Place::Package(package));
+        }
+        if let Some(id) = root.and_then(|root| problem_for(root, entrant.anchor().as_deref(), true))
         {
-            let ids = self.contents(folder, true).ids();
-            if ids.is_empty() {
-                continue;
-            }
-            let mut stems = self.stems_in(folder);
-            stems.extend(
-                Some(stem.clone()).filter(|stem| !stem.is_empty() && !stems.contains(stem)),
-            );
-            let shares = ownership::share(
-                &stem,
-                &stems,
-                &ids.iter().map(String::as_str).collect::<Vec<_>>(),
-            );
-            if !shares.contains(&true) {
-                let error = Diagnostic::new(format!(
-                    "no cases for {}: those here are named for other programs",
-                    entrant.name
-                ));
-                return Err(error.path(folder).help(format!(
-                    "name its cases {stem}1.in and {stem}1.out, or use --data to take them all"
-                )));
-            }
-            let others: Vec<String> = ids
-                .into_iter()
-                .zip(shares)
-                .filter(|(_, is_its)| !is_its)
-                .map(|(id, _)| format!("/{id}"))
-                .collect();
-            let name = match (others.is_empty(), folder.file_name()) {
-                (true, Some(name)) => text::name(name),
-                _ => stem
-                    .split(['_', '-', '.', ' '])
-                    .next()
-                    .unwrap_or_default()
-                    .to_owned(),
-            };
-            return Ok(Place::Working(folder.clone(), others, name));
+            return Ok(Place::Project(id.into()));
         }
-        match root.and_then(|root| problem_for(root, anchor.as_deref(), true)) {
-            Some(id) => Ok(Place::Project(id.into())),
-            None => Err(self.nowhere(&folders)),
+        match self.folder_of_all() {
+            Some(folder) if self.has_cases(&folder) => self.share_of(entrant, &folder),
+            _ => Err(self.nowhere(&folders)),
         }
+    }
+
+    /// The real paths of the folders to look in, best first.
+    fn folders_for(&self, entrant: &Entrant) -> Vec<PathBuf> {
+        let (inside, beside, here) = (
+            entrant.folder(),
+            entrant.parent(),
+            Some(self.here.to_owned()),
+        );
+        let order = match self.trust {
+            // The folder of a submitted file may be the student's too.
+            Trust::Untrusted => [
+                here.filter(|here| self.submission_around(here).is_none()),
+                None,
+                None,
+            ],
+            // Solutions that are compared should get the same cases.
+            Trust::Own if self.entrants.len() > 1 => [here, beside, inside],
+            Trust::Own => [inside, beside, here],
+        };
+        let mut folders: Vec<PathBuf> = order.into_iter().flatten().collect();
+        folders.dedup();
+        folders
+    }
+
+    /// The folder in which several submissions lie side by side, which is none of theirs.
+    fn folder_of_all(&self) -> Option<PathBuf> {
+        let [first, others @ ..] = self.entrants else {
+            return None;
+        };
+        let folder = first.parent()?;
+        let is_shared = !others.is_empty()
+            && others
+                .iter()
+                .all(|other| other.parent().as_ref() == Some(&folder));
+        is_shared.then_some(folder)
+    }
+
+    fn submission_around(&self, path: &Path) -> Option<&Entrant> {
+        let mut entrants = self.entrants.iter();
+        entrants.find(|entrant| {
+            entrant
+                .folder()
+                .is_some_and(|folder| path.starts_with(folder))
+        })
+    }
+
+    fn has_cases(&mut self, folder: &Path) -> bool {
+        // The project's own `testdata/` holds problems, not suites.
+        if Some(folder) == self.root && folder.join(TESTDATA).exists() {
+            return false;
+        }
+        let contents = self.contents(folder, true);
+        !contents.found.is_empty() || !contents.findings.errors.is_empty()
+    }
+
+    /// The cases of the working folder `folder` that are for `entrant`.
+    fn share_of(&mut self, entrant: &Entrant, folder: &Path) -> Result<Place, Diagnostic> {
+        let own_name = folder.file_name().map_or("cases".to_owned(), text::name);
+        // The name of a submission must not decide which cases it, or any other, gets.
+        if self.trust == Trust::Untrusted {
+            return Ok(Place::Working(folder.to_owned(), Vec::new(), own_name));
+        }
+        let ids = self.contents(folder, true).ids();
+        let stem = entrant
+            .anchor()
+            .as_deref()
+            .and_then(Path::file_stem)
+            .map(text::name)
+            .unwrap_or_default();
+        let mut stems = self.stems_in(folder);
+        stems.extend((!stem.is_empty()).then(|| stem.clone()));
+        let shares = ownership::share(
+            &stem,
+            &stems,
+            &Vec::from_iter(ids.iter().map(String::as_str)),
+        );
+        if !shares.contains(&true) {
+            let error = Diagnostic::new(format!(
+                "no cases for {}: those here are named for other programs",
+                entrant.name
+            ));
+            return Err(error.path(folder).help(format!(
+                "name its cases {stem}1.in and {stem}1.out, or use --data to take them all"
+            )));
+        }
+        let others = ids.into_iter().zip(shares).filter(|(_, is_its)| !is_its);
+        let others: Vec<String> = others.map(|(id, _)| format!("/{id}")).collect();
+        let name = if others.is_empty() {
+            own_name
+        } else {
+            stem.split(['_', '-', '.', ' '])
+                .next()
+                .unwrap_or_default()
+                .to_owned()
+        };
+        Ok(Place::Working(folder.to_owned(), others, name))
     }
 
     fn stems_in(&self, folder: &Path) -> Vec<String> {
@@ -168,15 +232,21 @@ impl Search<'_> {
             .flatten()
             .map(|entry| entry.path());
         let sources = files.filter(|file| self.config.languages.of_file(file).is_some());
-        let mut stems: Vec<String> = sources
+        sources
             .filter_map(|file| Some(text::name(file.file_stem()?)))
-            .collect();
-        stems.sort();
-        stems.dedup();
-        stems
+            .collect()
     }
 
     fn nowhere(&self, folders: &[PathBuf]) -> Diagnostic {
+        if folders.is_empty() {
+            return Diagnostic::new("no cases found: those inside a submission are not used").help(
+                "name the cases with --data or --problem; if the code is your own, add --trusted",
+            );
+        }
+        let near = folders
+            .iter()
+            .flat_map(|folder| unused::folders_in(folder, &self.config.languages))
+            .next();
         let places: Vec<String> = folders
             .iter()
             .map(|folder| text::relative(folder, self.here) + "/")
@@ -187,8 +257,11 @@ impl Search<'_> {
                 "choose one of the project's problems with --problem: {}",
                 ids.join(", ")
             ),
-            None => "put 1.in and 1.out there, or name a folder or a zip with --data".to_owned(),
-        };
+            None => match near {
+Some(near) => format!("for those in {0}/, add --data {0}", text::relative(&near, self.here)),
+None if self.trust == Trust::Untrusted => "name a folder or a zip with --data; cases beside a submission are used only with --trusted".to_owned(),
+None => "put 1.in and 1.out there, or name a folder or a zip with --data".to_owned(),
+}};
         Diagnostic::new(format!(
             "no cases found; looked in {}, and in {inner} there",
             places.join(" and ")
@@ -202,7 +275,28 @@ impl Search<'_> {
             Place::Data(folder, id) => (folder, &[][..], id),
             Place::Project(_) | Place::Package(_) => return Project::default(),
         };
-        let contents = self.contents(folder, matches!(place, Place::Working(..)));
+        let is_working = matches!(place, Place::Working(..));
+        if is_working {
+            self.passed_over
+                .extend(unused::folders_in(folder, &self.config.languages));
+        }
+        self.contents(folder, is_working);
+        let contents = &self.seen[folder];
+        if is_working && self.trust == Trust::Untrusted {
+            let folders: BTreeSet<&Path> = contents.files().filter_map(Path::parent).collect();
+            if let Some(entrant) = folders
+                .into_iter()
+                .find_map(|folder| self.submission_around(folder))
+            {
+                let error = Diagnostic::new(format!(
+                    "{} is both a submission and a folder of cases",
+                    entrant.name
+                ));
+                return Project::failed(vec![
+                    error.help("leave it out of the submissions, or name the cases with --data"),
+                ]);
+            }
+        }
         let others: BTreeSet<&String> = others.iter().collect();
         let mut found = contents.found.clone();
         for (suite, cases) in &mut found {
@@ -219,8 +313,21 @@ impl Search<'_> {
         let mut project = Project {
             errors: heard(&contents.findings.errors),
             warnings: heard(&contents.findings.warnings),
+            data: contents.files().map(Path::to_owned).collect(),
             ..Project::default()
         };
+        let scratch = contents
+            .findings
+            .scratch
+            .iter()
+            .filter(|(case, _)| !others.contains(case));
+        let scratch: Vec<&str> = scratch.map(|(_, file)| file.as_str()).collect();
+        if !scratch.is_empty() {
+            project.notes.push(format!(
+                "taken for a program's output, since the case has another answer: {}",
+                unused::list(scratch.into_iter())
+            ));
+        }
         if found.is_empty() {
             if project.errors.is_empty() {
                 let error = Diagnostic::new("no cases found").path(self.data.unwrap_or(folder));
@@ -253,6 +360,14 @@ impl Search<'_> {
         project.warnings.extend(heard(&findings.warnings));
         project
     }
+}
+
+/// The package that `folder` is, or among whose solutions or cases it lies.
+fn package_around(folder: &Path) -> Option<Package> {
+    let is_part = |inner: &&Path| PACKAGE_PARTS.iter().any(|part| inner.ends_with(part));
+    let parts = folder.ancestors().take(PACKAGE_DEPTH - 1).filter(is_part);
+    let roots = [folder].into_iter().chain(parts.filter_map(Path::parent));
+    roots.filter_map(Package::at).find(Package::is_supported)
 }
 
 /// The problem that a solution is named for or lies under; failing that, with `or_only`, the project's only one.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::model::{
     Case, Comparison, Diagnostic, Judging, Limits, Marks, Mode, Scoring, Size, Style, Suite, Time,
-    Tolerance,
+    Tolerance, Trust,
 };
 
 const MOST_POINTS: f64 = 1e9;
@@ -18,6 +18,7 @@ pub struct Overrides {
     pub judging: JudgingSettings,
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
+    pub trust: Trust,
 }
 
 impl Overrides {

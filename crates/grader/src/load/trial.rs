@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::slice;
 
 use super::config::{Config, ProblemTable};
 use super::entrant::{Entrant, Entrants};
@@ -10,9 +11,9 @@ use super::programs::Home;
 use super::project::Field;
 use super::search::{Place, Search, is_projects};
 use super::source::Finder;
-use super::{CRATES, Overrides, Project, TESTDATA, archive, filter};
+use super::{CRATES, Overrides, Project, TESTDATA, archive, filter, unused};
 use crate::build::Cache;
-use crate::model::{Diagnostic, text};
+use crate::model::{Diagnostic, Problem, text};
 
 pub struct Trial<'a> {
     pub entrants: &'a [Entrant],
@@ -77,10 +78,12 @@ impl Trial<'_> {
             here: self.here,
             data: self.data,
             flags: self.flags.settings,
-            is_class: self.entrants.len() > 1,
+            entrants: self.entrants,
+            trust: self.flags.trust,
             config,
             judging,
             seen: BTreeMap::new(),
+            passed_over: BTreeSet::new(),
         };
 
         let mut project = Project::default();
@@ -111,25 +114,77 @@ impl Trial<'_> {
             }
         }
         project.warnings.extend(left_out(&groups));
+        let places: Vec<Place> = groups.iter().map(|(place, _)| place.clone()).collect();
         for (place, all) in groups {
             let entrants = Entrants { all, language };
-            let part = match (place, self.root) {
+            let part = match (&place, self.root) {
                 (Place::Project(filter), Some(root)) => Project::read(
                     root,
                     self.here,
                     config,
                     self.flags,
-                    &[filter],
+                    slice::from_ref(filter),
                     Field::Entrants(&entrants),
                 ),
                 (Place::Package(package), _) => {
                     package.load(&config.languages, self.flags, Some(&entrants))
                 }
-                (place, _) => search.problem(&place, &entrants, finder),
+                (place, _) => search.problem(place, &entrants, finder),
             };
+            if named.is_none()
+                && (self.data.is_none() || contest.len() > 1 && self.problem.is_none())
+            {
+                project.notes.extend(
+                    part.problems
+                        .iter()
+                        .map(|problem| self.choice(&place, problem)),
+                );
+            }
             project.absorb(part);
         }
+        let is_used = |folder: &Path| {
+            places
+                .iter()
+                .any(|place| matches!(place, Place::Working(used, ..) if used == folder))
+        };
+        let passed_over = search.passed_over.iter().filter(|folder| !is_used(folder));
+        project
+            .warnings
+            .extend(passed_over.map(|folder| unused::folder_warning(folder, self.here)));
         Ok(project)
+    }
+
+    /// Says which cases the search took for the solutions of `problem`.
+    fn choice(&self, place: &Place, problem: &Problem) -> String {
+        let shown = |folder: &Path| text::relative(folder, self.here) + "/";
+        let source = match place {
+            Place::Project(_) => format!("the problem {}", problem.id),
+            Place::Package(package) => format!(
+                "the package {}",
+                text::relative(package.origin(), self.here)
+            ),
+            Place::Working(top, ..) | Place::Data(top, _) => {
+                let top_folder = |input: &Path| {
+                    let inner = input
+                        .parent()
+                        .and_then(|folder| folder.strip_prefix(top).ok()?.iter().next());
+                    shown(&inner.map_or(top.clone(), |inner| top.join(inner)))
+                };
+                let folders: BTreeSet<String> = problem
+                    .cases()
+                    .map(|case| top_folder(&case.input))
+                    .collect();
+                Vec::from_iter(folders).join(" and ")
+            }
+        };
+        let whom = match &problem.solutions[..] {
+            [only] => only.name.clone(),
+            all => text::count(all.len(), "solution"),
+        };
+        format!(
+            "found {} for {whom} in {source}",
+            text::count(problem.cases().count(), "case")
+        )
     }
 
     /// The one of `contest` that `--problem` names, or that the entrant or its folder is named for.
@@ -227,17 +282,18 @@ fn left_out(groups: &[(Place, Vec<&Entrant>)]) -> Vec<Diagnostic> {
         }
     }
     let warning = |(folder, cases): (&Path, BTreeSet<&String>)| {
-        let (number, name) = (
-            text::count(cases.len(), "case"),
-            cases.first()?.rsplit('/').next()?,
+        let number = text::count(cases.len(), "case");
+        let names = unused::list(
+            cases
+                .iter()
+                .map(|id| id.strip_prefix("/main/").unwrap_or(&id[1..])),
         );
-        Some(
-            Diagnostic::new(format!(
-                "left out {number} named for other programs, such as {name}"
-            ))
-            .path(folder)
-            .help("--data takes them all"),
-        )
+        Diagnostic::new(format!(
+            "left out {number} named for other programs: {names}"
+        ))
+        .path(folder)
+        .help("--data takes them all")
     };
-    unused.into_iter().filter_map(warning).collect()
+    unused.retain(|_, cases| !cases.is_empty());
+    unused.into_iter().map(warning).collect()
 }

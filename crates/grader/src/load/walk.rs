@@ -39,18 +39,10 @@ pub fn list(
     working: bool,
     findings: &mut Findings,
 ) -> Option<Listing> {
-    // An `out/` with no `in/` is more likely a compiler's.
-    let has_inputs = working
-        && ["in", "input", "inputs"]
-            .iter()
-            .any(|name| folder.join(name).is_dir());
-    let is_for_tests = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        TEST_FOLDERS.contains(&name.as_str()) || has_inputs && naming::word_role(&name).is_some()
-    };
+    let has_inputs = working && has_inputs(folder);
     let wanted = |entry: &DirEntry| match entry.depth() {
         0 => true,
-        1 if working && entry.file_type().is_dir() => is_for_tests(entry),
+        1 if working && entry.file_type().is_dir() => is_for_tests(entry.path(), has_inputs),
         _ => !is_litter(entry.path()),
     };
     let walk = WalkDir::new(folder).follow_links(true).into_iter();
@@ -108,6 +100,36 @@ pub fn list(
     listing.files.sort_by(|a, b| a.relative.cmp(&b.relative));
     listing.empty_folders.sort();
     Some(listing)
+}
+
+fn has_inputs(folder: &Path) -> bool {
+    ["in", "input", "inputs"]
+        .iter()
+        .any(|name| folder.join(name).is_dir())
+}
+
+/// An `out/` with no `in/` is more likely a compiler's.
+fn is_for_tests(folder: &Path, has_inputs: bool) -> bool {
+    let name = folder
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    TEST_FOLDERS.contains(&name.as_str()) || has_inputs && naming::word_role(&name).is_some()
+}
+
+/// The folders of a working folder that `list` does not enter.
+pub fn folders_passed_over(working: &Path) -> Vec<PathBuf> {
+    let has_inputs = has_inputs(working);
+    let entries = std::fs::read_dir(working).into_iter().flatten().flatten();
+    let folders = entries
+        .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_file()))
+        .map(|entry| entry.path());
+    let mut folders: Vec<PathBuf> = folders
+        .filter(|path| path.is_dir() && !is_litter(path) && !is_for_tests(path, has_inputs))
+        .collect();
+    folders.sort();
+    folders
 }
 
 pub fn is_litter(path: &Path) -> bool {

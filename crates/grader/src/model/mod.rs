@@ -37,7 +37,7 @@ pub use language::{Language, Languages};
 pub use limits::{Limits, Size, Time, Usage};
 pub use matcher::{Matcher, Shape};
 pub use problem::{Case, Extras, Problem, Recipe, Scoring, Solution, Suite};
-pub use program::{Allowance, Code, Command, Grants, Packaging, Program, Source};
+pub use program::{Allowance, Code, Command, Grants, Packaging, Program, Source, Trust};
 
 pub use report::{
     Bound, CaseResult, Record, Report, SolutionResult, SuiteResult, TimingResult, Watcher,

@@ -3,6 +3,8 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Limits, Size, Time};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -17,6 +19,16 @@ pub enum Source {
     /// A compiled program that cannot be started as it was given, and the name of its file.
     /// It may well be right, so it is not graded.
     Unrunnable(PathBuf, String),
+}
+
+/// Whose code the solutions of a run are, which decides what they may reach.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Trust {
+    /// The user's own: it may use headers, links and cases from wherever the user points.
+    #[default]
+    Own,
+    /// Someone else's: it gets only its own files and what the user lends it.
+    Untrusted,
 }
 
 /// A source file, or a folder that is one program.

@@ -109,6 +109,99 @@ fn each_program_of_a_contest_folder_gets_its_own_cases() {
 }
 
 #[test]
+fn the_search_says_what_it_took_and_names_what_it_left() {
+    let folder = folder();
+    folder
+        .pair("1", "x", "scratch")
+        .write("1.ans", "x")
+        .pair("tests/2", "x", "x");
+    folder
+        .pair("samples/3", "x", "y")
+        .pair("other/4", "x", "y")
+        .write("other/b.py", "");
+    let halves = ["big_input.txt", "5.in.gz", "6.dat", "tests/seven.txt"];
+    for name in halves
+        .iter()
+        .chain(&["notes.txt", "input_reader.py", "tests/unit.rs"])
+    {
+        folder.write(name, "");
+    }
+    let ran = folder
+        .run("test echo")
+        .exits(0)
+        .complains(&halves)
+        .complains(&["--data samples takes them"]);
+    assert_eq!(ran.stderr.matches("warning").count(), 5, "{ran}");
+    ran.prints(&[
+        "found 2 cases for echo in ./ and tests/",
+        "another answer: 1.out",
+    ]);
+    assert!(
+        !folder
+            .run("test echo --data tests")
+            .stdout
+            .contains("found")
+    );
+
+    folder
+        .script("sub/echo", "exec cat")
+        .pair("sub/8", "x", "x");
+    folder
+        .run("test sub/echo")
+        .prints(&["found 1 case for sub/echo in sub/"])
+        .complains(&["--data . takes them"]);
+}
+
+#[test]
+fn the_common_numbered_names_are_paired() {
+    let folder = folder();
+    for (input, answer) in [
+        ("A_input0.txt", "A_output0.txt"),
+        ("A.in1", "A.out1"),
+        ("input.txt", "expected_output.txt"),
+        ("in/2.txt", "out/2.txt"),
+    ] {
+        folder.write(input, "x").write(answer, "y");
+    }
+    folder
+        .write("output.txt", "x")
+        .install("/bin/true".as_ref(), "in/a.out");
+    assert_eq!(
+        folder.report("test echo").exits(1).verdicts(),
+        ["2", "A.1", "A_0", "input"].map(|name| format!("project/main/{name} WA"))
+    );
+}
+
+#[test]
+fn the_samples_of_an_unsolved_problem_are_named_and_skipped() {
+    let folder = Project::of_scripts(&[("add.sh", "echo 5"), ("multiply.sh", "echo 6")]);
+    folder
+        .pair("add_sample", "", "5")
+        .pair("divide_sample", "", "1");
+    folder
+        .run("test add.sh")
+        .exits(0)
+        .complains(&["left out 1 case named for other programs: divide_sample"]);
+    folder
+        .run("test multiply.sh")
+        .exits(2)
+        .complains(&["no cases for multiply.sh"]);
+    folder.pair("overflow", "", "0").run("test add.sh").exits(1);
+}
+
+#[test]
+fn a_file_that_marks_a_package_hides_no_cases_below_it() {
+    for mark in ["info.toml", "task.yaml", "problem.xml"] {
+        let folder = Project::none();
+        folder
+            .write(mark, "")
+            .script("x/y/echo", "exec cat")
+            .pair("x/y/1", "1", "1");
+        folder.run("-C x/y test echo").exits(0);
+    }
+}
+
+#[test]
 fn a_class_is_graded_on_the_teachers_cases() {
     let folder = Project::none();
     folder

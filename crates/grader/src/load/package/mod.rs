@@ -115,6 +115,14 @@ impl Package {
         Ok(contest::packages(&folder, is_zip, cache))
     }
 
+    pub(super) fn origin(&self) -> &Path {
+        &self.origin
+    }
+
+    pub(super) fn is_supported(&self) -> bool {
+        !matches!(self.format, Format::Unsupported(_))
+    }
+
     /// Those that share a name go by their paths.
     pub(super) fn tell_apart(packages: &mut [Self], here: &Path) {
         let ids: Vec<String> = packages.iter().map(|package| package.id.clone()).collect();

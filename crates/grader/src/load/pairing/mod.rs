@@ -44,13 +44,7 @@ struct Claim {
 pub fn pair(paths: &[&str]) -> Pairing {
     let marks: Vec<_> = paths.iter().map(|p| naming::marked(split(p).1)).collect();
 
-    // A folder called `out` that holds an input is just a suite of that name.
-    let mut plain_folders = HashSet::new();
-    for (path, mark) in paths.iter().zip(&marks) {
-        let Some((role, _)) = mark else { continue };
-        let contradicted = role_folders(path).filter(|folder| folder.role != *role);
-        plain_folders.extend(contradicted.map(|folder| &path[..folder.end]));
-    }
+    let plain_folders = plain_folders(paths, &marks);
     let bare_inputs: HashSet<String> = paths
         .iter()
         .filter_map(|path| Some(path.to_lowercase().strip_suffix(".a")?.to_owned()))
@@ -110,6 +104,31 @@ pub fn pair(paths: &[&str]) -> Pairing {
         }
     }
     pairing
+}
+
+/// A folder called `out` that holds an input is just a suite of that name. But an `in`
+/// beside a true `out` stays a folder of inputs, whatever has strayed into it.
+fn plain_folders<'a>(paths: &[&'a str], marks: &[Option<(Role, String)>]) -> HashSet<&'a str> {
+    // Each folder with its parent, its role, and whether a file in it has the other role.
+    let mut folders: BTreeMap<&str, (&str, Role, bool)> = BTreeMap::new();
+    for (path, mark) in paths.iter().zip(marks) {
+        for folder in role_folders(path) {
+            let entry = folders.entry(&path[..folder.end]).or_insert((
+                &path[..folder.start],
+                folder.role,
+                false,
+            ));
+            entry.2 |= mark.as_ref().is_some_and(|(role, _)| *role != folder.role);
+        }
+    }
+    let unmixed = folders.values().filter(|(_, _, is_mixed)| !is_mixed);
+    let unmixed: HashSet<(&str, bool)> = unmixed
+        .map(|&(parent, role, _)| (parent, role == Role::Input))
+        .collect();
+    folders.retain(|_, (parent, role, is_mixed)| {
+        *is_mixed && !unmixed.contains(&(parent, *role != Role::Input))
+    });
+    folders.into_keys().collect()
 }
 
 /// Groups files whose ids differ at most in letter case. `A.INP` takes `a.out`,

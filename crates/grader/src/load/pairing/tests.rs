@@ -20,6 +20,16 @@ const LAYOUTS: &[[&str; 3]] = &[
     ["input_big#.txt", "output_big#.txt", "big#"],
     ["input/input_x#.txt", "output/output_x#.txt", "x#"],
     ["#_in.txt", "#_out.txt", "#"],
+    ["A_input#.txt", "A_output#.txt", "A_#"],
+    ["A.in#", "A.out#", "A.#"],
+    ["#in.txt", "#out.txt", "#"],
+    [
+        "sample_input_#.txt",
+        "sample_expected_output_#.txt",
+        "sample_#",
+    ],
+    ["input#.txt", "expected_output#.txt", "#"],
+    ["inputs/#.txt", "expected_outputs/#.txt", "#"],
 ];
 
 #[test]
@@ -76,6 +86,19 @@ fn doubtful_names_are_kept_apart() {
     assert_eq!(
         groups(&["output/1.in", "output/1.out"]),
         ["output/1: output/1.in -> output/1.out"]
+    );
+    assert_eq!(
+        groups(&["in/1.txt", "in/a.out", "out/1.txt"]),
+        ["main/1: in/1.txt -> out/1.txt", "main/a:  -> in/a.out"]
+    );
+    assert_eq!(
+        groups(&[
+            "sampleInput2",
+            "sampleOutput2",
+            "read_input2.py",
+            "read_output2.py"
+        ]),
+        ["main/sample2: sampleInput2 -> sampleOutput2"]
     );
     assert_eq!(
         groups(&["1.in", "main/1.out"]),

@@ -1,0 +1,65 @@
+//! Names the cases that lie near those that were taken, and were not used.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::{pairing, walk};
+use crate::model::{Diagnostic, Languages, text};
+
+/// This is only a glance, so that a large working folder costs little.
+const MOST_FOLDERS: usize = 100;
+const MOST_ENTRIES: usize = 200;
+const DEEPEST: usize = 2;
+/// So many names stand in one message.
+const MOST_NAMED: usize = 20;
+
+/// The folders in the working folder `top` that hold cases, and that the search does not enter.
+/// One with a source in it is left out, since its cases are that source's.
+pub fn folders_in(top: &Path, languages: &Languages) -> Vec<PathBuf> {
+    let mut folders = walk::folders_passed_over(top);
+    folders.truncate(MOST_FOLDERS);
+    folders.retain(|folder| {
+        let entries = WalkDir::new(folder)
+            .min_depth(1)
+            .max_depth(DEEPEST)
+            .into_iter();
+        let entries = entries
+            .filter_entry(|entry| !walk::is_litter(entry.path()))
+            .flatten();
+        let files = entries
+            .take(MOST_ENTRIES)
+            .filter(|entry| !entry.file_type().is_dir());
+        let files: Vec<String> = files
+            .map(|entry| text::relative(entry.path(), top))
+            .collect();
+        let paths: Vec<&str> = files.iter().map(String::as_str).collect();
+        let is_pair =
+            |group: &pairing::Group| !group.inputs.is_empty() && !group.answers.is_empty();
+        !paths
+            .iter()
+            .any(|path| languages.of_file(Path::new(path)).is_some())
+            && pairing::pair(&paths).groups.iter().any(is_pair)
+    });
+    folders
+}
+
+pub fn folder_warning(folder: &Path, here: &Path) -> Diagnostic {
+    Diagnostic::new("the cases in this folder were not used")
+        .path(folder)
+        .help(format!(
+            "--data {} takes them",
+            text::relative(folder, here)
+        ))
+}
+
+/// `a, b, c`, with a count in place of the rest if there are many.
+pub fn list<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    let more = names.len().saturating_sub(MOST_NAMED);
+    let shown = Vec::from_iter(names.take(MOST_NAMED)).join(", ");
+    if more == 0 {
+        shown
+    } else {
+        format!("{shown} and {more} more")
+    }
+}
