@@ -28,10 +28,6 @@ impl Tables<'_> {
         first_error: usize,
     ) -> Option<Vec<Suite>> {
         let Self { problem, table, .. } = *self;
-        let faulty: BTreeSet<String> = findings.errors[first_error..]
-            .iter()
-            .map(|error| pairing::split(&error.scope).0.to_owned())
-            .collect();
         for error in self
             .orphans(&found)
             .chain(self.bad_requirements(&found))
@@ -39,6 +35,10 @@ impl Tables<'_> {
         {
             findings.error(problem, error);
         }
+        let faulty: BTreeSet<String> = findings.errors[first_error..]
+            .iter()
+            .map(|error| pairing::split(&error.scope).0.to_owned())
+            .collect();
         let unlisted = SuiteTable::default();
         let inherited = table.settings.over(self.defaults);
         let mut suites = Vec::new();

@@ -71,6 +71,16 @@ fn with_no_points_cases_count_and_a_judge_error_is_no_grade() {
 }
 
 #[test]
+fn a_lost_suite_leaves_everyone_without_a_grade() {
+    let project = class::project();
+    fs::remove_dir_all(project.path("testdata/p/large")).unwrap();
+    let ran = project.run("test s/ana --problem p --csv -").exits(2);
+    let sheet = formats::sheet(&ran.stdout);
+    assert_eq!(sheet[0][3..6], ["total", "max", "verdict"]);
+    assert_eq!(sheet[1][3..6], ["", "", "JE"]);
+}
+
+#[test]
 fn a_student_s_page_has_nothing_of_anyone_else() {
     let project = class::project();
     project.run(&format!("{ALL} --feedback out/pages")).exits(1);
