@@ -1,0 +1,2 @@
+echo 2.5 > "$3/score.txt"
+exit 42

@@ -1,0 +1,3 @@
+name: Echo
+type: scoring
+validation: custom score

@@ -1,0 +1,1 @@
+read -r a b; echo $(((a + b) % 100))
