@@ -4,7 +4,7 @@ use std::{fs, slice};
 
 use walkdir::WalkDir;
 
-use super::Bench;
+use super::{Bench, generate};
 use crate::build::stamp;
 use crate::exec::interrupt;
 use crate::judge::{self, Known};
@@ -25,7 +25,15 @@ pub fn find_limit(
     if problem.time_limit != Some(TimeLimit::FromSolutions) {
         return Ok(None);
     }
-    let mut trial = problem.clone();
+    // A filter must not change the limit, so all the cases are measured.
+    let mut trial = match &problem.unfiltered {
+        Some(whole) => {
+            let mut whole = (**whole).clone();
+            generate::missing_data(&mut whole, bench)?;
+            whole
+        }
+        None => problem.clone(),
+    };
     trial.solutions = problem.jury.solutions.clone();
     trial.solutions.retain(|solution| {
         solution
@@ -59,20 +67,25 @@ pub fn find_limit(
 
     let (cache, key) = (bench.builder.options.cache, key(&trial, bench));
     let record = cache
-        .find(&key)
-        .ok()
-        .flatten()
-        .map(|entry| entry.join(RECORD));
-    let remembered = record
-        .filter(|_| !measure)
-        .and_then(|record| fs::read_to_string(record).ok()?.parse().ok());
+        .shared_folder(&key)
+        .map(|folder| folder.join(RECORD))
+        .ok();
+    // The unit at its end shows that the record is whole.
+    let read = |record| {
+        fs::read_to_string(record)
+            .ok()?
+            .strip_suffix(" ms")?
+            .parse()
+            .ok()
+    };
+    let remembered = record.as_ref().filter(|_| !measure).and_then(read);
     let limit = match remembered {
         Some(millis) => Time::from_millis(millis),
         None => {
             let limit = problem.timing.limit_for(slowest(&trial, bench, known)?);
-            let _ = cache
-                .shared_folder(&key)
-                .and_then(|entry| fs::write(entry.join(RECORD), limit.0.as_millis().to_string()));
+            if let Some(record) = &record {
+                let _ = fs::write(record, format!("{} ms", limit.0.as_millis()));
+            }
             limit
         }
     };

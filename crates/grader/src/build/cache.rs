@@ -1,6 +1,7 @@
 //! Folders that are made once and found again by a hash: builds, and unpacked zips.
 //!
-//! An entry appears whole, by a rename, and never changes. Every grader that uses
+//! An entry appears whole, by a rename, and never changes: one that has changed is
+//! damaged, and is made again under another name. Every grader that uses
 //! the cache holds a shared lock, and entries go only under an exclusive one.
 
 use std::fs::{self, File};
@@ -10,7 +11,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::exec::Scratch;
 use crate::exec::interrupt::Temporary;
@@ -21,6 +22,9 @@ const LARGEST: Size = Size::mib(1024);
 const ENDING: &str = "cached";
 /// In each entry; it was last changed when the entry was last used.
 const USED: &str = ".used";
+
+/// In each entry; it holds a hash of what the system says of the entry's files.
+const SEAL: &str = ".seal";
 
 pub struct Cache {
     folder: Option<PathBuf>,
@@ -87,10 +91,25 @@ impl Cache {
             .join(format!("{}.{ENDING}", &key.to_hex()[..32])))
     }
 
+    /// The entry for `key` if there is a sound one, or else the free place for it. A damaged entry
+    /// stays where it is until it is trimmed, since another grader may be running it.
+    fn locate(&self, key: &blake3::Hash) -> io::Result<Result<PathBuf, PathBuf>> {
+        let mut key = *key;
+        loop {
+            let entry = self.entry(&key)?;
+            if entry.symlink_metadata().is_err() {
+                return Ok(Err(entry));
+            }
+            if fs::read(entry.join(SEAL)).is_ok_and(|recorded| recorded == seal(&entry).as_bytes())
+            {
+                return Ok(Ok(entry));
+            }
+            key = blake3::derive_key("damaged", key.as_bytes()).into();
+        }
+    }
+
     pub fn find(&self, key: &blake3::Hash) -> io::Result<Option<PathBuf>> {
-        let entry = self.entry(key)?;
-        let _ = fs::write(entry.join(USED), "\n");
-        Ok(entry.is_dir().then_some(entry))
+        Ok(self.locate(key)?.ok().inspect(|entry| mark_used(entry)))
     }
 
     pub fn draft(&self) -> io::Result<Draft> {
@@ -104,7 +123,16 @@ impl Cache {
 
     /// If another grader was first with this key, its entry stands.
     pub fn commit(&self, draft: Draft, key: &blake3::Hash) -> io::Result<PathBuf> {
-        let entry = self.entry(key)?;
+        match self.locate(key)? {
+            Ok(entry) => Ok(entry),
+            Err(place) => {
+                fs::write(draft.path().join(SEAL), seal(draft.path()).as_bytes())?;
+                self.put(draft, place)
+            }
+        }
+    }
+
+    fn put(&self, draft: Draft, entry: PathBuf) -> io::Result<PathBuf> {
         fs::write(draft.path().join(USED), "\n")?;
         self.grew.store(true, Ordering::Relaxed);
         match fs::rename(draft.path(), &entry) {
@@ -113,10 +141,14 @@ impl Cache {
         }
     }
 
-    /// An entry that a compiler writes in as it likes.
+    /// An entry that is written in, and so has no seal. Its users check what they read from it.
     pub fn shared_folder(&self, key: &blake3::Hash) -> io::Result<PathBuf> {
-        self.find(key)?
-            .map_or_else(|| self.commit(self.draft()?, key), Ok)
+        let entry = self.entry(key)?;
+        if !entry.is_dir() {
+            return self.put(self.draft()?, entry);
+        }
+        mark_used(&entry);
+        Ok(entry)
     }
 
     /// Removes every entry, and says how much that freed.
@@ -141,6 +173,37 @@ impl Drop for Cache {
             let _ = trim(folder, Some(LARGEST));
         }
     }
+}
+
+fn mark_used(entry: &Path) {
+    let _ = fs::write(entry.join(USED), "\n");
+}
+
+/// Changes if a file of the entry is written, added, removed or has its mode changed. It reads no file.
+fn seal(entry: &Path) -> blake3::Hash {
+    let mut hasher = blake3::Hasher::new();
+    let is_ours = |file: &DirEntry| {
+        file.depth() == 1 && [USED, SEAL].iter().any(|name| file.file_name() == *name)
+    };
+    let files = WalkDir::new(entry)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    for file in files.filter(|file| !is_ours(file)) {
+        let state = fs::symlink_metadata(file.path()).ok().map(|state| {
+            #[cfg(unix)]
+            let changed = {
+                use std::os::unix::fs::MetadataExt;
+                (state.ctime(), state.ctime_nsec())
+            };
+            #[cfg(not(unix))]
+            let changed = ();
+            (state.len(), state.modified().ok(), changed)
+        });
+        hasher.update(format!("{:?} {state:?}\n", file.path().strip_prefix(entry)).as_bytes());
+    }
+    hasher.finalize()
 }
 
 fn lock_file(folder: &Path) -> io::Result<File> {

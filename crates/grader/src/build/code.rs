@@ -37,8 +37,6 @@ pub struct Builder<'a> {
 struct Record {
     /// The system's headers, each with its stamp.
     outside: Vec<(PathBuf, String)>,
-    /// The size of all that the compiler made.
-    made: u64,
 }
 
 impl<'a> Builder<'a> {
@@ -216,7 +214,6 @@ impl<'a> Builder<'a> {
                 .into_iter()
                 .map(|file| (file.clone(), stamp(&file)))
                 .collect(),
-            made: made(draft.path()),
         };
         fs::write(draft.path().join(RECORD), serde_json::to_vec(&record)?)?;
         cache.commit(draft, &key).map(Ok)
@@ -285,20 +282,12 @@ fn is_fresh(entry: &Path) -> bool {
     let record = fs::read(entry.join(RECORD))
         .ok()
         .and_then(|bytes| serde_json::from_slice::<Record>(&bytes).ok());
-    record.is_some_and(|record| {
-        record.made == made(entry) && record.outside.iter().all(|(file, was)| stamp(file) == *was)
-    })
+    record.is_some_and(|record| record.outside.iter().all(|(file, was)| stamp(file) == *was))
 }
 
 fn products(entry: &Path) -> impl Iterator<Item = walkdir::DirEntry> + use<> {
     let files = WalkDir::new(entry.join(OUT)).into_iter().flatten();
     files.filter(|file| file.file_type().is_file())
-}
-
-fn made(entry: &Path) -> u64 {
-    products(entry)
-        .filter_map(|file| Some(file.metadata().ok()?.len()))
-        .sum()
 }
 
 /// A failure is the source's only if the compiler can build the simplest program.

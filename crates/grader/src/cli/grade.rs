@@ -11,7 +11,7 @@ use super::watch::{self, Session};
 use crate::author::{self, Bench};
 use crate::build::Role;
 use crate::exec::interrupt;
-use crate::judge::{self, Reuse, Store};
+use crate::judge::{self, Reuse, Snapshot, Store};
 use crate::load::Project;
 use crate::model::{Diagnostic, Fingerprint, Problem, Report, Status};
 use crate::report::{Progress, Rerun};
@@ -103,6 +103,7 @@ impl Grading<'_> {
         }
         let mut known = author::complete(project, bench, self.verify.is_some());
         let problems = take(&mut project.problems);
+        known.snapshot = Snapshot::of(&problems);
         // A class is kept even unasked, so that `--cached` can go on after an interrupt.
         let is_class = self.verify.is_none() && problems.iter().any(Problem::has_rivals);
         let lasting = || {

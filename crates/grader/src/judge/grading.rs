@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, Seek, Write};
 
+use super::score::against_worth;
 use super::verdict;
 use crate::exec::{Head, Run, Runner};
 use crate::model::{
@@ -91,7 +92,7 @@ impl Walk<'_> {
         let mut members: Vec<Grade> = Vec::new();
         for member in &group.members {
             let grade = match member {
-                Member::Case(worth) => self.case(worth)?,
+                Member::Case(worth) => self.case(worth),
                 Member::Group(inner) => self.group(inner)?,
             };
             members.push(grade);
@@ -137,49 +138,20 @@ impl Walk<'_> {
         Ok((verdict, score))
     }
 
-    fn case(&self, worth: &Worth) -> Result<Grade, String> {
+    fn case(&self, worth: &Worth) -> Grade {
         let Some(result) = self.cases.get(&(&*worth.suite, &*worth.name)) else {
-            return Ok((Verdict::Skipped, 0.0));
+            return (Verdict::Skipped, 0.0);
         };
-        if worth.capped
-            && worth.accepted == 0.0
-            && result.verdict == Verdict::Accepted
-            && result.share < 1.0
-        {
-            return Err(format!(
-                "the checker scored {}/{}, which is only passed or failed",
-                worth.suite, worth.name
-            ));
-        }
-        let is_short = self.marks == Marks::OutOfCase
-            && result.points.is_some_and(|points| points < worth.accepted);
+        // Stored shards may hold results that were never held to their worth.
+        let result = against_worth(result.of(result.case), worth, self.marks);
         let score = match result.points {
-            Some(points) if worth.capped && !(0.0..=worth.accepted + 1e-9).contains(&points) => {
-                return Err(format!(
-                    "the checker gave {}/{} {points} points out of {}",
-                    worth.suite, worth.name, worth.accepted
-                ));
-            }
             Some(points) => points,
             None if result.verdict == Verdict::Accepted || result.share > 0.0 => {
                 worth.accepted * result.share
             }
             None => worth.rejected,
         };
-        match score.is_finite() {
-            true => Ok((
-                if is_short {
-                    Verdict::WrongAnswer
-                } else {
-                    result.verdict
-                },
-                score,
-            )),
-            false => Err(format!(
-                "{}/{} has no bound on its score, and the checker gave it none",
-                worth.suite, worth.name
-            )),
-        }
+        (result.verdict, score)
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use super::Store;
 use super::plan::Job;
+use super::{Snapshot, Store};
 
 use crate::model::{CaseResult, Record, Report, Verdict};
 
@@ -13,6 +13,7 @@ pub struct Known {
     /// Accepted runs under other time limits, by the package, the solution's name and the case's id.
     accepted: HashMap<(Option<PathBuf>, String, String), Record>,
     pub store: Option<Store>,
+    pub snapshot: Snapshot,
 }
 
 impl Known {
@@ -33,8 +34,20 @@ impl Known {
         }
     }
 
-    /// The result of `job`: one that is known, or else that of `run`.
+    /// The result of `job`: one that is known, or else that of `run`. No result stands if the case has changed.
     pub(super) fn or_else<'a>(
+        &self,
+        job: &Job<'a>,
+        run: impl FnOnce() -> CaseResult<'a>,
+    ) -> CaseResult<'a> {
+        let result = self.find_or_run(job, run);
+        match self.snapshot.change_in(job.task.case) {
+            Some(change) => CaseResult::bare(job.task.case, Verdict::Judge, Some(change)),
+            None => result,
+        }
+    }
+
+    fn find_or_run<'a>(
         &self,
         job: &Job<'a>,
         run: impl FnOnce() -> CaseResult<'a>,

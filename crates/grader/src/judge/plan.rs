@@ -6,12 +6,13 @@ use std::ptr;
 
 use super::grading::Grader;
 use super::portion::{Portion, portions};
+use super::score::against_worth;
 use super::task::Task;
 use super::{Runners, conclude, evidence};
 use crate::build::{BuildError, Programs, Role};
 use crate::model::{
     Case, CaseResult, Diagnostic, Extras, Judging, Limits, Problem, Program, Report, Shard, Size,
-    Solution, Source, Suite, Tool, Verdict,
+    Solution, Source, Suite, Tool, Verdict, Worth,
 };
 
 pub struct Job<'a> {
@@ -19,6 +20,8 @@ pub struct Job<'a> {
     pub solution: &'a Solution,
     pub cast: Cast<'a>,
     pub task: Task<'a>,
+    /// What the package's grading makes the case worth.
+    pub worth: Option<&'a Worth>,
     /// The suite's, with the allowance for the solution's language.
     pub limits: Limits,
     /// It is let run for so many times its limit, to see how slow it is.
@@ -27,6 +30,17 @@ pub struct Job<'a> {
     pub twin: usize,
     /// The first job of its suite, if the rest of that is skipped after a TLE.
     pub streak: Option<usize>,
+}
+
+impl<'a> Job<'a> {
+    /// Its result, from that of its run, which may be a twin's.
+    pub fn own_result(&self, run: &CaseResult<'a>) -> CaseResult<'a> {
+        let result = run.of(self.task.case);
+        match self.worth {
+            Some(worth) => against_worth(result, worth, self.task.judging.marks),
+            None => result,
+        }
+    }
 }
 
 /// The programs that it takes to judge one solution.
@@ -94,7 +108,7 @@ impl<'a> Plan<'a> {
             },
             twins,
         ) = (portion, twins(portion));
-        let first = self.jobs.len();
+        let (first, worths) = (self.jobs.len(), problem.worths());
         let label = solution.label.as_ref();
         let is_timed =
             label.is_some_and(|label| !label.fast_on.is_empty() || !label.slow_on.is_empty());
@@ -110,6 +124,7 @@ impl<'a> Plan<'a> {
                         suite,
                         case,
                     },
+                    worth: worths.get(&(&*suite.name, &*case.name)).copied(),
                     limits: limits_for(solution, Some(cast.solution), suite),
                     overtime: is_timed.then_some(problem.timing.margin),
                     twin: first + twins[self.jobs.len() - first],
@@ -204,19 +219,20 @@ fn twins(portion: &Portion) -> Vec<usize> {
     let cases = suites.flat_map(|(suite, cases)| cases.iter().map(move |case| (suite, case)));
     let mut firsts: HashMap<&Path, _> = HashMap::new();
     let twins = cases.enumerate().map(|(position, (suite, case))| {
+        // Every field is named, so that a new one cannot be forgotten here.
         let Extras {
             arguments,
             files,
             checker_arguments,
-            ..
+            comparison,
+            points,
+            validator_arguments: _,
+            validate_with_lf: _,
+            recipe: _,
         } = &*case.extras;
         let rules = (
-            suite.limits,
-            suite.comparison,
-            &case.answer,
-            arguments,
-            files,
-            checker_arguments,
+            (suite.limits, suite.comparison, suite.raw, &case.answer),
+            (arguments, files, checker_arguments, comparison, points),
         );
         let first = firsts.entry(&case.input).or_insert((position, rules));
         if first.1 == rules { first.0 } else { position }

@@ -120,6 +120,7 @@ impl<'a> Schedule<'a, '_> {
                         })
                     })
                 });
+                let result = &job.own_result(result);
                 if turn < self.retries && !result.cached && !job.task.suite.hidden {
                     self.options
                         .watcher
@@ -155,7 +156,7 @@ impl<'a> Schedule<'a, '_> {
                 Verdict::Skipped,
                 Some("an earlier case of its group timed out".to_owned()),
             ),
-            Some(result) => result.of(case),
+            Some(result) => job.own_result(result),
             None => CaseResult::bare(case, Verdict::Skipped, None),
         }
     }

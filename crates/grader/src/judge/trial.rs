@@ -29,6 +29,7 @@ pub fn try_case(
         cast,
         task,
         limits,
+        worth: None,
         overtime: None,
         twin: 0,
         streak: None,

@@ -36,6 +36,14 @@ impl Selection {
     pub fn apply(&self, problems: &mut Vec<Problem>) {
         for problem in problems.iter_mut() {
             let total = problem.cases().count();
+            let drops_any = |problem: &Problem| {
+                problem
+                    .suite_cases()
+                    .any(|(suite, case)| !self.holds(&problem.case_id(suite, case)))
+            };
+            if problem.package.is_some() && problem.unfiltered.is_none() && drops_any(problem) {
+                problem.unfiltered = Some(Box::new(problem.clone()));
+            }
             let mut suites = std::mem::take(&mut problem.suites);
             for suite in &mut suites {
                 let mut cases = std::mem::take(&mut suite.cases);

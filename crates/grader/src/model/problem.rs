@@ -1,13 +1,13 @@
 //! What there is to grade. A case holds paths, never contents.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Comparison, Grading, Judging, Jury, Label, Limits, Source, TimeLimit, Timing};
+use super::{Comparison, Grading, Judging, Jury, Label, Limits, Source, TimeLimit, Timing, Worth};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -24,6 +24,8 @@ pub struct Problem {
     pub timing: Timing,
     /// A filter left some of its cases out.
     pub is_filtered: bool,
+    /// A package as it was before that filter. Its time limit and its cases' points are those of the whole.
+    pub unfiltered: Option<Box<Problem>>,
     /// The package that it came from, as the user named it.
     pub package: Option<PathBuf>,
 }
@@ -37,6 +39,15 @@ impl Problem {
                 .unwrap_or(0.0),
             None => self.suites.iter().map(|suite| suite.points).sum(),
         }
+    }
+
+    /// What the package's grading makes each case worth, by its suite and name.
+    pub fn worths(&self) -> HashMap<(&str, &str), &Worth> {
+        let grading = &self.unfiltered.as_deref().unwrap_or(self).grading;
+        let worths = grading.iter().flat_map(|grading| grading.root.cases());
+        worths
+            .map(|worth| ((&*worth.suite, &*worth.name), worth))
+            .collect()
     }
 
     pub fn has_rivals(&self) -> bool {

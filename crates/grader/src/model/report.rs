@@ -267,10 +267,10 @@ impl<'a> SolutionResult<'a> {
 
     /// A package may call a solution accepted that has only some of its points.
     pub fn is_partial(&self) -> bool {
-        let is_best = self
-            .is_best()
-            .unwrap_or_else(|| self.cases().all(|case| case.verdict == Verdict::Accepted));
-        self.verdict == Verdict::Accepted && self.grades.is_some() && !is_best
+        let is_full = |case: &CaseResult| case.verdict == Verdict::Accepted && case.share >= 1.0;
+        // With only some of the cases there is no score, but a case that lacks points still counts.
+        let by_score = self.grades.as_ref().and_then(|_| self.is_best());
+        self.verdict == Verdict::Accepted && !by_score.unwrap_or_else(|| self.cases().all(is_full))
     }
 
     /// Its verdict's code, or `partial`.
