@@ -196,6 +196,16 @@ fn a_package_that_cannot_be_opened_is_named_and_the_rest_still_runs() {
 }
 
 #[test]
+fn of_two_formats_in_one_folder_the_one_that_is_read_is_named() {
+    let ran = contest()
+        .write("contest/one/problem.xml", "")
+        .run("verify contest")
+        .exits(0)
+        .to_string();
+    assert!(ran.contains("it was read by its problem.yaml"), "{ran}");
+}
+
+#[test]
 fn the_slowest_accepted_solution_is_never_a_wrong_one() {
     let busy = "i=0; while test $i -lt 100000; do i=$((i + 1)); done; echo no";
     for folder in ["wrong_answer", "accepted"] {

@@ -73,7 +73,7 @@ pub fn packages(folder: &Path, is_unpacked: bool, cache: &Cache) -> Vec<Package>
     if !packages.is_empty() {
         packages.extend(search.doubtful);
         packages.sort_by(|a, b| alphanumeric_sort::compare_str(&a.id, &b.id));
-        packages[0].notes = search.notes;
+        packages[0].notes.extend(search.notes);
     }
     packages
 }

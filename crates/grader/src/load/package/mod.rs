@@ -66,15 +66,13 @@ impl Package {
     /// The package that `folder` is.
     pub fn at(folder: &Path) -> Option<Self> {
         let folder = folder.canonicalize().ok()?;
-        let format_of = |folder: &Path| {
-            MARKS
-                .iter()
-                .find(|(mark, _)| folder.join(mark).symlink_metadata().is_ok())
-                .map(|(_, format)| format.clone())
-        };
+        let mut marks = MARKS
+            .iter()
+            .filter(|(mark, _)| folder.join(mark).symlink_metadata().is_ok());
+        let first = marks.next();
         let is_pbm = folder.extension().is_some_and(|ending| ending == "pbm");
-        let (root, format) = match format_of(&folder) {
-            Some(format) => (folder.clone(), format),
+        let (root, format) = match first {
+            Some((_, format)) => (folder.clone(), format.clone()),
             None if is_pbm => match &jutge::language_folders(&folder)[..] {
                 [] => return None,
                 [only] => (only.clone(), Format::Jutge),
@@ -90,12 +88,17 @@ impl Package {
         } else {
             folder.file_name()
         };
+        let id = text::name(name?);
+        let other = marks.find(|(_, other)| *other != format);
+        let note = first.zip(other).map(|((used, _), (unused, _))| {
+            format!("{id} has both {used} and {unused}; it was read by its {used}")
+        });
         Some(Self {
-            id: text::name(name?),
+            id,
             origin: folder,
             root,
             format,
-            notes: Vec::new(),
+            notes: Vec::from_iter(note),
         })
     }
 
