@@ -1,5 +1,6 @@
-//! Checks a problem's data with its own tools: inputs by the validators, answers by the checker.
+//! Checks a problem's data with its own tools: inputs and answers by the validators, answers by the checker.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::Path;
@@ -21,8 +22,10 @@ const TRIED_ON: usize = 20;
 
 pub fn check(problem: &Problem, programs: &Programs, bench: &Bench, report: &mut Report) {
     bench.watcher.busy("Validating", &problem.id);
-    if let Err(error) = inputs(problem, programs, bench, report) {
-        report.errors.push(error);
+    for part in [Part::Input, Part::Answer] {
+        if let Err(error) = validate(part, problem, programs, bench, report) {
+            report.errors.push(error);
+        }
     }
     // If a checker is not built, the solutions' results say so.
     let checkers: Result<Vec<&Program>, _> = problem
@@ -51,23 +54,38 @@ pub fn check(problem: &Problem, programs: &Programs, bench: &Bench, report: &mut
     }
 }
 
-fn inputs(
+/// The file of a case that a validator reads.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Input,
+    Answer,
+}
+
+fn validate(
+    part: Part,
     problem: &Problem,
     programs: &Programs,
     bench: &Bench,
     report: &mut Report,
 ) -> Result<(), Diagnostic> {
-    let validators = problem
-        .jury
-        .validators
+    let (validators, word) = match part {
+        Part::Input => (&problem.jury.validators, "input"),
+        Part::Answer => (&problem.jury.answer_validators, "answer"),
+    };
+    let validators = validators
         .iter()
         .map(|validator| Ok((validator, built(programs, &validator.tool, "validator")?)));
     let validators = validators.collect::<Result<Vec<_>, Diagnostic>>()?;
-    let probes = problem
-        .jury
-        .probes
-        .iter()
-        .map(|probe| (&probe.case, !matches!(probe.kind, ProbeKind::InvalidInput)));
+    let probes = problem.jury.probes.iter().filter_map(|probe| {
+        let is_valid = match (&probe.kind, part) {
+            (ProbeKind::InvalidInput, Part::Answer) => return None,
+            (ProbeKind::InvalidInput, Part::Input) | (ProbeKind::InvalidAnswer, Part::Answer) => {
+                false
+            }
+            _ => true,
+        };
+        Some((&probe.case, is_valid))
+    });
     let cases: Vec<(&Case, bool)> = problem
         .cases()
         .map(|case| (case, true))
@@ -75,29 +93,33 @@ fn inputs(
         .filter(|_| !validators.is_empty())
         .collect();
     let complaints = bench.each(&cases, |(case, _), runners| {
-        let mut complaints = validators
-            .iter()
-            .map(|(validator, program)| complaint(validator, program, case, runners.first()));
+        let mut complaints = validators.iter().map(|(validator, program)| {
+            complaint_about(part, validator, program, case, runners.first())
+        });
         complaints
             .find(|complaint| !matches!(complaint, Ok(None)))
             .unwrap_or(Ok(None))
     });
     for ((case, is_valid), complaint) in cases.into_iter().zip(complaints) {
+        let path = match (part, &case.answer) {
+            (Part::Answer, Some(answer)) => answer,
+            _ => &case.input,
+        };
         let complaint = complaint.map_err(|cause| {
             Diagnostic::new(format!(
-                "cannot validate this input: {}",
+                "cannot validate this {word}: {}",
                 text::reason(&cause)
             ))
-            .path(&case.input)
+            .path(path)
         })?;
         let fault = match (complaint, is_valid) {
-            (Some(words), true) => Diagnostic::new(format!("invalid input: {words}")),
+            (Some(words), true) => format!("invalid {word}: {words}"),
             (None, false) => {
-                Diagnostic::new("this input is meant to be invalid, but every validator accepts it")
+                format!("this {word} is meant to be invalid, but every {word} validator accepts it")
             }
             _ => continue,
         };
-        report.faults.push(fault.path(&case.input));
+        report.faults.push(Diagnostic::new(fault).path(path));
     }
     Ok(())
 }
@@ -109,18 +131,40 @@ pub(super) fn complaint(
     case: &Case,
     runner: &mut dyn Runner,
 ) -> io::Result<Option<String>> {
+    complaint_about(Part::Input, validator, program, case, runner)
+}
+
+fn complaint_about(
+    part: Part,
+    validator: &Validator,
+    program: &Program,
+    case: &Case,
+    runner: &mut dyn Runner,
+) -> io::Result<Option<String>> {
+    let (stdin, reads, prefix) = match (part, &case.answer) {
+        (Part::Input, _) => (validator_input(case)?, Vec::new(), ""),
+        (Part::Answer, Some(answer)) => (
+            File::open(answer)?,
+            vec![case.input.clone()],
+            Validator::OF_ANSWERS,
+        ),
+        (Part::Answer, None) => return Ok(None),
+    };
     let name = Path::new(&validator.tool.name);
-    let names = [name.file_name(), name.file_stem(), Some("".as_ref())]
+    let own = [name.file_name(), name.file_stem(), Some("".as_ref())]
         .into_iter()
-        .flatten();
-    let arguments = names
-        .filter_map(|name| case.extras.validator_arguments.get(name.to_str()?))
-        .next();
+        .find_map(|name| {
+            case.extras
+                .validator_arguments
+                .get(&format!("{prefix}{}", name?.to_str()?))
+        });
+    let own = own.into_iter().flatten().map(OsString::from);
     let (folder, mut printed) = (runner.folder()?, Head::new(4096));
     let mut outcome = runner.run(Run {
-        arguments: arguments.into_iter().flatten().map(Into::into).collect(),
-        given: judge::copy_files(case, folder.path())?,
-        stdin: Some(validator_input(case)?),
+        arguments: reads.iter().map(OsString::from).chain(own).collect(),
+        reads,
+        given: judge::copy_files(program, case, folder.path())?,
+        stdin: Some(stdin),
         ..Run::generous(program, &folder, &mut printed)
     })?;
     outcome.shorten_paths(program);
@@ -256,6 +300,7 @@ fn outputs(problem: &Problem, checkers: &[&Program], bench: &Bench, report: &mut
         match (sample, verdict) {
             (_, Verdict::Skipped)
             | (Sample::Answer(_) | Sample::Probe(_, true), Verdict::Accepted) => {}
+            (Sample::Answer(path), _) if problem.jury.unshown_answers.contains(*path) => {}
             (Sample::Answer(path), _)
                 if problem.jury.answers_may_be_notes && task.suite.name != "sample" =>
             {

@@ -28,8 +28,12 @@ pub fn check(result: &mut SolutionResult, warnings: &mut Vec<Diagnostic>) {
         };
         surprises = vec![format!("expected {wanted}, got {}", result.verdict)];
     } else if !label.other_reading.is_empty() && by_other.is_empty() {
-        surprises.clear();
-    } else if let Some(other) = by_other.first().filter(|_| surprises.is_empty()) {
+        let mut others = label.demands.clone();
+        others.retain(|demand| !matches!(demand, Demand::Overall(_)));
+        surprises = missed(&others);
+    }
+    let lesser = [by_other, missed(&label.hints)].concat();
+    if let Some(other) = lesser.first().filter(|_| surprises.is_empty()) {
         let warning = Diagnostic::new(format!(
             "{}: {} has its verdict, but by the letter of its label: {other}",
             result.problem.id, label.title
@@ -54,7 +58,15 @@ fn surprise(demand: &Demand, result: &SolutionResult) -> Option<String> {
     };
     match demand {
         // The failure or the points may lie in the cases that were left out.
-        Demand::Some(..) | Demand::Best(_) if result.problem.is_filtered => None,
+        Demand::Some(..)
+        | Demand::Best(_)
+        | Demand::Score(..)
+        | Demand::Message(..)
+        | Demand::Group(..)
+            if result.problem.is_filtered =>
+        {
+            None
+        }
         Demand::Overall(_) if result.problem.is_filtered && result.verdict == Verdict::Accepted => {
             None
         }
@@ -100,6 +112,11 @@ fn surprise(demand: &Demand, result: &SolutionResult) -> Option<String> {
                 case.verdict
             ))
         }
+        Demand::Group(name, verdicts) => {
+            let (got, _) = result.grades.as_ref()?.groups.get(name)?;
+            (!verdicts.contains(got))
+                .then(|| format!("expected {} on {name}, got {got}", either(verdicts)))
+        }
         Demand::Best(true) => (result.is_best() == Some(false))
             .then(|| format!("expected the best score, got {}", result.score())),
         Demand::Best(false)
@@ -143,12 +160,7 @@ fn surprise(demand: &Demand, result: &SolutionResult) -> Option<String> {
             }
         }
         Demand::Message(scope, text) => {
-            let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
-            let is_said = run_in(scope, result).any(|(_, case)| {
-                case.message
-                    .as_ref()
-                    .is_some_and(|said| said.contains(&words))
-            });
+            let is_said = run_in(scope, result).any(|(_, case)| case.found_messages.contains(text));
             (!is_said).then(|| format!("expected the checker to say `{text}`{}", on(scope)))
         }
     }

@@ -34,10 +34,10 @@ pub fn drop_unbuildable(project: &mut Project, bench: &Bench) {
         problem
             .solutions
             .retain(|solution| can_build(&solution.source));
-        problem
-            .jury
-            .validators
-            .retain(|validator| can_build(&validator.tool.source));
+        let jury = &mut problem.jury;
+        for validators in [&mut jury.validators, &mut jury.answer_validators] {
+            validators.retain(|validator| can_build(&validator.tool.source));
+        }
     }
     warnings.extend(unvalidated.into_iter().map(|(id, path)| Diagnostic {
         path,

@@ -85,7 +85,8 @@ impl Cache {
         }
     }
 
-    fn entry(&self, key: &blake3::Hash) -> io::Result<PathBuf> {
+    /// Where the entry is, or will be.
+    pub fn entry(&self, key: &blake3::Hash) -> io::Result<PathBuf> {
         Ok(self
             .open()?
             .join(format!("{}.{ENDING}", &key.to_hex()[..32])))

@@ -9,7 +9,7 @@ use std::{env, fs, io, process};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::compile::{Compiled, Compiler, OUT, STOPPED};
+use super::compile::{Compiled, Compiler, OUT, STOPPED, relocate};
 use super::identity::stamp;
 use super::stage::Stage;
 use super::template::Values;
@@ -103,6 +103,14 @@ impl<'a> Builder<'a> {
                 .help("the cache (GRADER_CACHE) and the temporary folder (TMPDIR) must be writable, with room to spare")
         })??;
         let mut program = program(&compiler, &stage, &entry).map_err(fault)?;
+        if code.packaging.runs_among_its_files {
+            let has_scripts = language.name == Language::SCRIPTS;
+            program.working_files = Some(entry.join(if has_scripts {
+                Path::new(OUT)
+            } else {
+                &stage.home
+            }));
+        }
         // The address sanitizer is slow, and its shadow of the memory is resident.
         if sanitize
             && language
@@ -164,7 +172,7 @@ impl<'a> Builder<'a> {
                 ))
             })?,
             trusted,
-            limit: limit.unwrap_or(LIMIT),
+            limit: limit.unwrap_or(LIMIT.max(Time(code.packaging.build_time.unwrap_or_default()))),
         })
     }
 
@@ -181,6 +189,11 @@ impl<'a> Builder<'a> {
             stage,
             self.options.conditions.has(Layer::Landlock),
         );
+        let has_scripts = compiler.language.name == Language::SCRIPTS;
+        if has_scripts {
+            // Such a build may hold its own path, so it cannot move with the cache.
+            key = blake3::hash(cache.entry(&key)?.as_os_str().as_encoded_bytes());
+        }
         // Another grader may be running a stale entry, so the new one takes the next key.
         while let Some(entry) = cache.find(&key)? {
             if is_fresh(&entry) {
@@ -193,7 +206,13 @@ impl<'a> Builder<'a> {
         if !compiler.language.compile.is_empty() {
             let runner = self.runner(slot)?;
             outside = match compiler.run(stage, runner, draft.path())? {
-                Compiled::Done(outside) => outside,
+                Compiled::Done { outside, ran_in } => {
+                    if has_scripts {
+                        let installed = cache.entry(&key)?.join(OUT);
+                        relocate(&draft.path().join(OUT), &ran_in, &installed)?;
+                    }
+                    outside
+                }
                 Compiled::Failed(log) => {
                     return blame(compiler, stage.explain(log), runner, draft.path()).map(Err);
                 }
@@ -303,7 +322,7 @@ fn blame(
     {
         let stage = Stage::of_text(Path::new("Main").with_extension(extension), probe);
         match compiler.run(&stage, runner, scratch)? {
-            Compiled::Done(_) => {}
+            Compiled::Done { .. } => {}
             Compiled::Interrupted => return Ok(BuildError::Interrupted),
             Compiled::Failed(log) | Compiled::Killed(log) => {
                 let name = &language.name;
@@ -386,6 +405,7 @@ fn program(compiler: &Compiler, stage: &Stage, entry: &Path) -> Result<Program, 
         allowance: language.allowance,
         sources: stage.files.keys().map(|file| entry.join(file)).collect(),
         source_folder: Some(home),
+        working_files: None,
         origins: stage.origins.clone(),
         lent: Vec::new(),
     })

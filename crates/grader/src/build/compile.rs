@@ -35,8 +35,12 @@ pub struct Compiler<'a> {
 }
 
 pub enum Compiled {
-    /// With the files outside the copy that it read, as far as it tells.
-    Done(Vec<PathBuf>),
+    Done {
+        /// The files outside the copy that it read, as far as it tells.
+        outside: Vec<PathBuf>,
+        /// The folder that it ran in, which is gone by now.
+        ran_in: PathBuf,
+    },
     /// With what it said.
     Failed(String),
     /// Something other than us ended it.
@@ -56,7 +60,7 @@ impl Compiler<'_> {
         let first = self.run_as(dialects.next(), stage, runner, destination)?;
         if matches!(&first, Compiled::Failed(log) if !log.starts_with(STOPPED)) {
             for dialect in dialects {
-                if let done @ Compiled::Done(_) =
+                if let done @ Compiled::Done { .. } =
                     self.run_as(Some(dialect), stage, runner, destination)?
                 {
                     return Ok(done);
@@ -107,7 +111,10 @@ impl Compiler<'_> {
         Ok(match outcome.ending {
             Ending::Exited(0) => {
                 copy_products(&top.join(OUT), &destination.join(OUT))?;
-                Compiled::Done(outside_files(top))
+                Compiled::Done {
+                    outside: outside_files(top),
+                    ran_in: home.components().collect(),
+                }
             }
             Ending::Stopped(Cause::Cancelled) => Compiled::Interrupted,
             Ending::Stopped(Cause::Cpu | Cause::Wall) => stopped(format!(
@@ -202,6 +209,22 @@ fn copy_products(from: &Path, to: &Path) -> io::Result<()> {
             // In the sandbox, the compiler could not mark it executable.
             #[cfg(unix)]
             fs::set_permissions(copy, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+        }
+    }
+    Ok(())
+}
+
+/// A `build` script may write the path of its folder into what it makes. That folder
+/// is now `made`, and will be `installed`, so the text files in it get the new path.
+pub fn relocate(made: &Path, ran_in: &Path, installed: &Path) -> io::Result<()> {
+    let (old, new) = (ran_in.to_string_lossy(), installed.to_string_lossy());
+    for entry in WalkDir::new(made) {
+        let entry = entry?;
+        if entry.file_type().is_file()
+            && let Ok(text) = String::from_utf8(fs::read(entry.path())?)
+            && text.contains(&*old)
+        {
+            fs::write(entry.path(), text.replace(&*old, &new))?;
         }
     }
     Ok(())

@@ -72,10 +72,9 @@ impl Stage {
             sources.extend(code.path.file_name().map(PathBuf::from));
             gatherer.take(Found::own(home.join(&sources[0])), &own, true)?;
         }
-        let mut main = code.packaging.entry.clone().or_else(|| main_of(&sources));
+        let main = code.packaging.entry.clone().or_else(|| main_of(&sources));
         if let Some(overlay) = &code.packaging.overlay {
             let added = gatherer.take_folder(overlay)?;
-            main = by_main_name(&added).or(main);
             sources.retain(|source| !added.contains(source));
             sources.extend(added);
         }
@@ -220,6 +219,7 @@ impl Gatherer<'_> {
     /// Takes all that is in `folder` as if it lay in the program's own, and says which are sources.
     fn take_folder(&mut self, folder: &Path) -> Result<Vec<PathBuf>, String> {
         let walk = WalkDir::new(folder)
+            .follow_links(!self.packaging.linked.is_empty() && self.is_packaged(folder))
             .min_depth(1)
             .sort_by_file_name()
             .into_iter();
@@ -235,7 +235,7 @@ impl Gatherer<'_> {
             // A link out of the folder could name any file of the user's.
             if real.starts_with(folder)
                 || self.language.is_header(&real)
-                || self.packaging.root.is_some()
+                || self.is_packaged(folder)
             {
                 sources.extend(self.language.is_source(&path).then(|| inner.to_owned()));
                 let is_code = self.language.is_source(&path) || self.language.is_header(&path);
@@ -245,10 +245,19 @@ impl Gatherer<'_> {
         Ok(sources)
     }
 
+    /// Whether `folder` is a package's own, so that its loader has checked the links in it.
+    fn is_packaged(&self, folder: &Path) -> bool {
+        self.packaging.root.is_some() || self.packaging.overlay.as_deref() == Some(folder)
+    }
+
     /// The real path of a plain file that is neither test data nor another program's.
     fn open_to_it(&self, path: &Path) -> Option<PathBuf> {
         let real = path.canonicalize().ok()?;
+        let mut linked = self.packaging.linked.iter();
         let is_open = match &self.packaging.root {
+            _ if linked.any(|target| real.starts_with(target)) => {
+                !self.private.forbids(&real, &real)
+            }
             // A jury's programs may share files.
             Some(root) => real.starts_with(root) && !self.private.forbids(&real, &real),
             None => {

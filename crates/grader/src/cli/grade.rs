@@ -121,7 +121,7 @@ impl Grading<'_> {
 
         let validators = problems
             .iter()
-            .flat_map(|problem| &problem.jury.validators)
+            .flat_map(|problem| problem.jury.all_validators())
             .filter(|_| self.verify.is_some());
         let programs = bench.build(
             judge::sources(&problems, flags.shard)

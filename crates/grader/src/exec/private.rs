@@ -67,7 +67,7 @@ impl Private {
                 .tools()
                 .chain(&jury.generator)
                 .chain(&jury.reference)
-                .chain(jury.validators.iter().map(|validator| &validator.tool));
+                .chain(jury.all_validators().map(|validator| &validator.tool));
             let sources = solutions.chain(tools.map(|tool| &tool.source));
             private
                 .programs

@@ -47,7 +47,7 @@ pub fn run(play: &Play, input: Option<&Path>, runner: &mut dyn Runner) -> io::Re
     let mut outcome = runner.run(Run {
         arguments: case.extras.arguments.iter().map(Into::into).collect(),
         stdin,
-        given: Size(given + data::copy_files(case, folder.path())?.0),
+        given: Size(given + data::copy_files(play.solution, case, folder.path())?.0),
         patient: play.patient,
         ..Run::new(play.solution, &folder, play.cutoff, stdout, play.cancelled)
     })?;

@@ -61,6 +61,7 @@ pub(super) struct Attempt<'a, 'j> {
     last: Pass,
     /// The most that any pass used.
     usage: Usage,
+    found_messages: Vec<String>,
 }
 
 impl<'a, 'j> Attempt<'a, 'j> {
@@ -129,7 +130,13 @@ impl<'a, 'j> Attempt<'a, 'j> {
                     last.ruling.message.unwrap_or_default()
                 ));
             }
-            return Ok(Self { job, last, usage });
+            let found_messages = call.as_ref().map_or(Ok(Vec::new()), Call::found_messages)?;
+            return Ok(Self {
+                job,
+                last,
+                usage,
+                found_messages,
+            });
         }
     }
 
@@ -173,7 +180,12 @@ impl<'a, 'j> Attempt<'a, 'j> {
 
     /// With no `keeper`, a failure has no evidence.
     pub fn result(self, keeper: Option<&Keeper>) -> CaseResult<'a> {
-        let Self { job, last, usage } = self;
+        let Self {
+            job,
+            last,
+            usage,
+            found_messages,
+        } = self;
         let Pass {
             outcome,
             ruling,
@@ -186,6 +198,7 @@ impl<'a, 'j> Attempt<'a, 'j> {
             share: ruling.share,
             points: ruling.points,
             usage: Some(usage),
+            found_messages,
             ..CaseResult::bare(job.task.case, ruling.verdict, ruling.message)
         };
         match ruling.verdict {

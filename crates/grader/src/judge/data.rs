@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use crate::exec::interrupt::Interruptible;
 use crate::exec::machine;
 use crate::model::encoding::{self, Cleaner};
-use crate::model::{Case, Size, text};
+use crate::model::{Case, Program, Size, text};
 
 /// The file as it is.
 pub fn open_raw(path: &Path) -> io::Result<File> {
@@ -47,11 +47,14 @@ fn open_or_copy(
     ))
 }
 
-/// Puts the files that come with a case in a program's folder, and says how much that is.
-pub fn copy_files(case: &Case, folder: &Path) -> io::Result<Size> {
-    let Some(files) = &case.extras.files else {
-        return Ok(Size(0));
-    };
+/// Puts the files that come with a program and with a case in the program's folder, and says how much that is.
+pub fn copy_files(program: &Program, case: &Case, folder: &Path) -> io::Result<Size> {
+    let sources = program.working_files.iter().chain(&case.extras.files);
+    let copied = sources.map(|files| copy_folder(files, folder));
+    copied.sum::<io::Result<u64>>().map(Size)
+}
+
+fn copy_folder(files: &Path, folder: &Path) -> io::Result<u64> {
     let mut copied = 0;
     for entry in WalkDir::new(files).follow_links(true) {
         let entry = entry?;
@@ -62,7 +65,7 @@ pub fn copy_files(case: &Case, folder: &Path) -> io::Result<Size> {
             copied += fs::copy(entry.path(), copy)?;
         }
     }
-    Ok(Size(copied))
+    Ok(copied)
 }
 
 fn reader(file: &File) -> BufReader<Interruptible<&File>> {

@@ -80,7 +80,7 @@ pub fn converse(
         ..
     } = *play;
     let folder = runner.folder()?;
-    let given = data::copy_files(task.case, folder.path())?;
+    let given = data::copy_files(program, task.case, folder.path())?;
     let own = interactor.allowance.applied_to(task.judging.tool_limits());
     let wall = Time(play.cutoff.wall.0 + if patient { own.cpu.0 } else { Duration::ZERO });
     let limits = Limits {

@@ -12,6 +12,8 @@ use crate::exec::{Head, Outcome, Run, Runner, Scratch, Stdout};
 use crate::model::{Limits, Marks, Program, Size, Style, Verdict};
 
 const MOST_FEEDBACK: usize = 16 << 10;
+/// So much of a `judgemessage.txt` is searched. The format promises a validator 8 MiB.
+const MOST_SEARCHED: Size = Size::mib(64);
 
 /// A tool's folder, with the files of one case.
 pub struct Call<'a> {
@@ -69,6 +71,21 @@ impl<'a> Call<'a> {
         path.canonicalize()
             .ok()
             .filter(|real| real.starts_with(top) && real.is_file())
+    }
+
+    /// Those of the problem's `sought_messages` that are in `judgemessage.txt`.
+    pub fn found_messages(&self) -> io::Result<Vec<String>> {
+        let sought = &self.task.judging.sought_messages;
+        let mut said = Vec::new();
+        if !sought.is_empty()
+            && let Some(path) = self.plain_file("feedback/judgemessage.txt")
+        {
+            File::open(path)?
+                .take(MOST_SEARCHED.0)
+                .read_to_end(&mut said)?;
+        }
+        let is_said = |text: &&String| memchr::memmem::find(&said, text.as_bytes()).is_some();
+        Ok(sought.iter().filter(is_said).cloned().collect())
     }
 
     pub fn has_output(&self) -> bool {

@@ -8,10 +8,14 @@ use walkdir::WalkDir;
 
 use crate::model::Verdict::{self, *};
 use crate::model::label::{CRASHED, FAILED, WRONG};
-use crate::model::{Demand, Diagnostic, Label, Problem, Scope, encoding, nearest};
+use crate::model::{Demand, Diagnostic, Label, Member, Problem, Scope, encoding, nearest};
 
 const RESULTS: &str = "@EXPECTED_RESULTS@:";
 const SUITES: &str = "@EXPECTED_SUITES@:";
+/// DOMjudge's: a number, or else verdicts as for `RESULTS`.
+const SCORE: &str = "@EXPECTED_SCORE@:";
+/// That of the olympiads' `testdata_tools`: a verdict for each group in `secret`.
+const GRADES: &str = "@EXPECTED_GRADES@";
 /// Of a source, so much is searched for tags; and of a folder, so many files.
 const SEARCHED: u64 = 256 << 10;
 const MOST_FILES: usize = 100;
@@ -45,6 +49,31 @@ pub fn of_folder(name: &str) -> Option<Label> {
     })
 }
 
+/// The label of a folder that has any of a verdict's names.
+pub fn of_verdict(name: &str) -> Option<Label> {
+    verdicts(name).map(|verdicts| overall(verdicts.into()))
+}
+
+/// The solution as a whole has one of the `listed` verdicts.
+fn overall(listed: Vec<Verdict>) -> Label {
+    let failures: Vec<Verdict> = listed
+        .iter()
+        .copied()
+        .filter(|verdict| *verdict != Accepted)
+        .collect();
+    let by_cases = Label::failing(&failures, &[]);
+    Label {
+        slow_on: if listed == [Time] {
+            by_cases.slow_on
+        } else {
+            Vec::new()
+        },
+        fast_on: by_cases.fast_on,
+        demands: vec![Demand::Overall(listed)],
+        ..Label::default()
+    }
+}
+
 /// A verdict under any of its names.
 fn verdicts(name: &str) -> Option<&'static [Verdict]> {
     Some(match name.to_ascii_uppercase().replace('-', "_").as_str() {
@@ -62,92 +91,143 @@ fn verdicts(name: &str) -> Option<&'static [Verdict]> {
 
 /// `usual`, the label of the program's folder, as the tags in the program change it.
 pub fn with_tags(
-    mut usual: Option<Label>,
+    usual: Option<Label>,
     program: &Path,
     problem: &Problem,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Option<Label>, Diagnostic> {
-    let text = sources(program);
-    let tagged = |tag: &str| {
-        let lists = text
-            .lines()
-            .filter_map(|line| Some(line.split_once(tag)?.1));
+    let tags = Tags::read(program, warnings);
+    tags.with_details(tags.with_results(usual, warnings)?, problem, warnings)
+}
+
+/// The lines of a program that have a tag.
+pub struct Tags<'a> {
+    program: &'a Path,
+    lines: Vec<String>,
+}
+
+impl<'a> Tags<'a> {
+    pub fn read(program: &'a Path, warnings: &mut Vec<Diagnostic>) -> Self {
+        let text = sources(program);
+        let lines = text.lines().filter(|line| line.contains("@EXPECTED"));
+        let tags = Self {
+            program,
+            lines: lines.map(str::to_owned).collect(),
+        };
+        let is_garbled = |line: &String| {
+            ![RESULTS, SUITES, SCORE, GRADES]
+                .iter()
+                .any(|tag| line.contains(tag))
+                || line.trim_end().ends_with([',', ':'])
+        };
+        if tags.lines.iter().any(is_garbled) {
+            let help = format!("write {RESULTS}, {SCORE} or {SUITES} before each line of the list");
+            warnings.push(
+                tags.fault("a tag is misspelt, or goes on past its line")
+                    .help(help),
+            );
+        }
+        tags
+    }
+
+    fn fault(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message).path(self.program)
+    }
+
+    /// What stands between the commas after `tag`.
+    fn items(&self, tag: &str) -> impl Iterator<Item = &str> {
+        let lists = self
+            .lines
+            .iter()
+            .filter_map(move |line| Some(line.split_once(tag)?.1));
         let items = lists.flat_map(|list| {
             list.trim_end()
                 .trim_end_matches(['*', '/', '-', '>', '}', ')', '"', ' '])
                 .split(',')
         });
-        Some(
-            items
-                .map(str::trim)
-                .filter(|item| !item.is_empty())
-                .collect::<Vec<_>>(),
-        )
-        .filter(|items| !items.is_empty())
-    };
-    let fault = |message: String| Diagnostic::new(message).path(program);
-    let named = |name: &str| {
+        items.map(str::trim).filter(|item| !item.is_empty())
+    }
+
+    fn verdicts(&self, name: &str) -> Result<&'static [Verdict], Diagnostic> {
         verdicts(name).ok_or_else(|| {
-            fault(format!("`{name}` is no verdict"))
+            self.fault(format!("`{name}` is no verdict"))
                 .help("write AC, WA, TLE, RE, MLE, OLE, PE or CE, or a name such as WRONG_ANSWER")
         })
-    };
-
-    let is_garbled = |line: &str| {
-        line.contains("@EXPECTED")
-            && (!line.contains(RESULTS) && !line.contains(SUITES)
-                || line.trim_end().ends_with([',', ':']))
-    };
-    if text.lines().any(is_garbled) {
-        warnings.push(
-            fault("a tag is misspelt, or goes on past its line".to_owned()).help(format!(
-                "write {RESULTS} or {SUITES} before each line of the list"
-            )),
-        );
     }
-    if let Some(names) = tagged(RESULTS) {
+
+    /// The overall verdicts that the tags list take the place of `usual`, unless they contradict it.
+    pub fn with_results(
+        &self,
+        usual: Option<Label>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Option<Label>, Diagnostic> {
+        let names = self
+            .items(RESULTS)
+            .chain(self.items(SCORE).filter(|item| score(item).is_none()));
         let listed = names
-            .into_iter()
-            .map(named)
+            .map(|name| self.verdicts(name))
             .collect::<Result<Vec<_>, _>>()?
             .concat();
         let own = usual.as_ref().map(Label::expected).unwrap_or_default();
-        if !own.is_empty()
-            && (own == [Accepted] && listed != own
-                || !own.iter().any(|verdict| listed.contains(verdict)))
-        {
-            warnings.push(
-                fault("ignored: @EXPECTED_RESULTS@ contradicts the folder".to_owned())
-                    .help("move the solution, or change the tag"),
-            );
-        } else if own != listed {
-            let by_cases = Label::failing(
-                &listed
-                    .iter()
-                    .copied()
-                    .filter(|verdict| *verdict != Accepted)
-                    .collect::<Vec<_>>(),
-                &[],
-            );
-            let slow_on = if listed == [Time] {
-                by_cases.slow_on
-            } else {
-                Vec::new()
-            };
-            usual = Some(Label {
-                demands: vec![Demand::Overall(listed)],
-                slow_on,
-                fast_on: by_cases.fast_on,
-                ..Label::default()
-            });
+        if listed.is_empty() || listed == own {
+            return Ok(usual);
         }
+        if own == [Accepted]
+            || !own.is_empty() && !own.iter().any(|verdict| listed.contains(verdict))
+        {
+            let warning = self.fault("ignored: @EXPECTED_RESULTS@ contradicts the folder");
+            warnings.push(warning.help("move the solution, or change the tag"));
+            return Ok(usual);
+        }
+        Ok(Some(overall(listed)))
     }
-    for item in tagged(SUITES).unwrap_or_default() {
+
+    /// Adds what the tags say of the score, the suites and the groups.
+    pub fn with_details(
+        &self,
+        mut label: Option<Label>,
+        problem: &Problem,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Option<Label>, Diagnostic> {
+        for points in self.items(SCORE).filter_map(score) {
+            label
+                .get_or_insert_default()
+                .demands
+                .push(Demand::Score(None, points, points));
+        }
+        for item in self.items(SUITES) {
+            label
+                .get_or_insert_default()
+                .demands
+                .extend(self.of_suite(item, problem)?);
+        }
+        if let (Some(label), Some(grades)) = (&mut label, self.items(GRADES).next()) {
+            let (groups, grades) = (
+                secret_groups(problem),
+                grades.split_whitespace().map_while(verdicts),
+            );
+            if grades.clone().count() == groups.len() {
+                let hints = groups.into_iter().zip(grades);
+                label.hints.extend(
+                    hints.map(|(name, grade)| Demand::Group(name.to_owned(), grade.into())),
+                );
+            } else {
+                warnings.push(self.fault(format!(
+                    "ignored: {GRADES} must have one verdict for each of the {} groups",
+                    groups.len()
+                )));
+            }
+        }
+        Ok(label)
+    }
+
+    /// `item` is `SUITE=VERDICT`.
+    fn of_suite(&self, item: &str, problem: &Problem) -> Result<Vec<Demand>, Diagnostic> {
         let (name, verdict) = item.split_once('=').ok_or_else(|| {
-            fault(format!("`{item}` is not SUITE=VERDICT"))
+            self.fault(format!("`{item}` is not SUITE=VERDICT"))
                 .help(format!("write {SUITES} small=AC, large=TLE"))
         })?;
-        let (name, wanted) = (name.trim(), named(verdict.trim())?);
+        let (name, wanted) = (name.trim(), self.verdicts(verdict.trim())?);
         let suite = problem
             .suites
             .iter()
@@ -155,26 +235,47 @@ pub fn with_tags(
             .ok_or_else(|| Diagnostic {
                 help: nearest(name, problem.suites.iter().map(|suite| &suite.name))
                     .map(|near| format!("did you mean `{near}`?")),
-                ..fault(format!(
+                ..self.fault(format!(
                     "@EXPECTED_SUITES@ names `{name}`, which is no suite"
                 ))
             })?;
-        let scope = Scope(Some((
-            name.to_owned(),
-            suite
-                .cases
-                .iter()
-                .map(|case| format!("{name}/{}", case.name))
-                .collect(),
-        )));
-        let demands = &mut usual.get_or_insert_default().demands;
-        demands.extend((wanted != [Accepted]).then(|| Demand::Some(scope.clone(), wanted.into())));
-        demands.push(Demand::Every(scope, [&[Accepted], wanted].concat()));
+        let cases = suite
+            .cases
+            .iter()
+            .map(|case| format!("{name}/{}", case.name));
+        let scope = Scope(Some((name.to_owned(), cases.collect())));
+        let some = (wanted != [Accepted]).then(|| Demand::Some(scope.clone(), wanted.into()));
+        let every = Demand::Every(scope, [&[Accepted], wanted].concat());
+        Ok(some.into_iter().chain([every]).collect())
     }
-    Ok(usual)
 }
 
-fn sources(program: &Path) -> String {
+fn score(item: &str) -> Option<f64> {
+    item.parse().ok().filter(|points: &f64| points.is_finite())
+}
+
+/// In the order of the numbers in their names.
+fn secret_groups(problem: &Problem) -> Vec<&str> {
+    let top = problem
+        .grading
+        .iter()
+        .flat_map(|grading| &grading.root.members);
+    let inner = top.flat_map(|member| match member {
+        Member::Group(group) if group.name == "secret" => &group.members[..],
+        _ => &[],
+    });
+    let mut names: Vec<&str> = inner
+        .filter_map(|member| match member {
+            Member::Group(group) => Some(group.name.as_str()),
+            Member::Case(_) => None,
+        })
+        .collect();
+    alphanumeric_sort::sort_str_slice(&mut names);
+    names
+}
+
+/// The text of a program's files.
+pub fn sources(program: &Path) -> String {
     let files = WalkDir::new(program)
         .sort_by_file_name()
         .into_iter()

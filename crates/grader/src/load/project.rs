@@ -151,6 +151,12 @@ impl Project {
                 Field::Jury,
             ));
         }
+        if is_implied {
+            // The working folder could be the user's home, so links may lead into it only if it was named.
+            packages
+                .iter_mut()
+                .for_each(|package| package.contest = None);
+        }
         Package::tell_apart(&mut packages, here);
         packages
             .iter()

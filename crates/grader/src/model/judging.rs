@@ -19,6 +19,8 @@ pub struct Judging {
     pub grader: Option<Tool>,
     /// How often a solution may be run on one case, each time on an input that the checker wrote.
     pub passes: u32,
+    /// Texts that the jury's labels expect in a `judgemessage.txt`.
+    pub sought_messages: Vec<String>,
     pub tool_time: Time,
     pub tool_memory: Size,
     /// The files that stand for stdin and stdout.
@@ -36,6 +38,7 @@ impl Default for Judging {
             matcher: None,
             grader: None,
             passes: 1,
+            sought_messages: Vec::new(),
             tool_memory: Size::mib(1024),
             tool_time: Time::from_millis(10_000),
             input_file: None,

@@ -1,5 +1,8 @@
 //! What a problem comes with, to check it and to complete it.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
 use super::{Case, Solution, Source, Time, Tool};
 
 #[derive(Clone, Debug, Default)]
@@ -7,6 +10,8 @@ pub struct Jury {
     /// Each has a label.
     pub solutions: Vec<Solution>,
     pub validators: Vec<Validator>,
+    /// Each reads an answer on stdin, and gets the input's path as its first argument.
+    pub answer_validators: Vec<Validator>,
     /// Its format has no place for any.
     pub needs_no_validator: bool,
     pub generator: Option<Tool>,
@@ -15,7 +20,16 @@ pub struct Jury {
     pub author: Option<Source>,
     /// Outside the samples, an answer may be a note to the checker, and no valid output.
     pub answers_may_be_notes: bool,
+    /// Answers that may be notes even among the samples, since the statement shows something else.
+    pub unshown_answers: BTreeSet<PathBuf>,
     pub probes: Vec<Probe>,
+}
+
+impl Jury {
+    /// Those of inputs, and those of answers.
+    pub fn all_validators(&self) -> impl Iterator<Item = &Validator> {
+        self.validators.iter().chain(&self.answer_validators)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -23,6 +37,11 @@ pub struct Validator {
     pub tool: Tool,
     /// The exit codes that mean "valid".
     pub valid: &'static [i32],
+}
+
+impl Validator {
+    /// In a case's `validator_arguments`, this stands before the name of a validator of answers.
+    pub const OF_ANSWERS: &str = "answer_validators/";
 }
 
 /// A case that tests the problem's tools, and that no solution runs on.
@@ -35,8 +54,9 @@ pub struct Probe {
 #[derive(Clone, Debug)]
 pub enum ProbeKind {
     InvalidInput,
+    InvalidAnswer,
     /// An output, and whether it is to be accepted.
-    Output(std::path::PathBuf, bool),
+    Output(PathBuf, bool),
 }
 
 /// A package's time limit. It has no default, so each loader must choose.

@@ -14,8 +14,11 @@ pub struct Label {
     /// The solution's name among the jury's, such as `wrong_answer/greedy.cpp`.
     pub title: String,
     pub demands: Vec<Demand>,
-    /// Another reading of the label. To meet it is enough, and to miss only it is a warning.
+    /// Another reading of its folder's rule, which is the `Overall` demand. To meet either is
+    /// enough, and to miss only this one is a warning.
     pub other_reading: Vec<Demand>,
+    /// To miss one of these is only a warning.
+    pub hints: Vec<Demand>,
     /// The cases that it must pass in time, which bound the time limit from below.
     pub fast_on: Vec<Scope>,
     /// Each must have a case on which it is too slow, which bounds the limit from above.
@@ -32,11 +35,13 @@ pub enum Demand {
     Some(Scope, Vec<Verdict>),
     /// The solution as a whole has one of these.
     Overall(Vec<Verdict>),
+    /// The group of this name has one of these.
+    Group(String, Vec<Verdict>),
     /// The best score; or, with false, some points but not the best score.
     Best(bool),
     /// The score of a group, or else of the whole, from the one to the other.
     Score(Option<String>, f64, f64),
-    /// Part of what the checker says of some case.
+    /// Part of the `judgemessage.txt` of some case.
     Message(Scope, String),
 }
 
@@ -110,6 +115,14 @@ impl Label {
             .cloned()
             .or(is_late)
             .unwrap_or_default()
+    }
+
+    /// The texts that the checker is to write.
+    pub fn messages(&self) -> impl Iterator<Item = &String> {
+        self.demands.iter().filter_map(|demand| match demand {
+            Demand::Message(_, text) => Some(text),
+            _ => None,
+        })
     }
 
     pub fn is_partial(&self) -> bool {

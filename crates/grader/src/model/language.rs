@@ -29,6 +29,9 @@ pub struct Language {
 }
 
 impl Language {
+    /// That of a package's program that comes with a `build` or a `run` script.
+    pub const SCRIPTS: &str = "scripts";
+
     /// What its commands and `env` may hold, besides `Program::AMOUNTS`.
     pub const PLACEHOLDERS: [&str; 10] = [
         "{dialect}",

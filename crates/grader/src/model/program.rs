@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +48,12 @@ pub struct Packaging {
     pub root: Option<PathBuf>,
     /// A folder whose files go over the program's own.
     pub overlay: Option<PathBuf>,
+    /// The real paths that the package's links lead to, which its loader has found safe for this program.
+    pub linked: Vec<PathBuf>,
+    /// Each run has a copy of its files in its working folder.
+    pub runs_among_its_files: bool,
+    /// The time that the package promises its compiler.
+    pub build_time: Option<Duration>,
     /// The file that starts it.
     pub entry: Option<PathBuf>,
     /// Texts in its files, each with what takes its place.
@@ -85,6 +92,8 @@ pub struct Program {
     pub allowance: Allowance,
     /// The folder with the copy of its sources.
     pub source_folder: Option<PathBuf>,
+    /// A folder whose files each run finds in its working folder.
+    pub working_files: Option<PathBuf>,
     pub sources: Vec<PathBuf>,
     /// The user's files that those are copies of.
     pub origins: Vec<PathBuf>,

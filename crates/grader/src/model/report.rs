@@ -118,6 +118,9 @@ pub struct Judged<C> {
     pub points: Option<f64>,
     pub usage: Option<Usage>,
     pub message: Option<String>,
+    /// Those of the problem's `sought_messages` that the checker wrote.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub found_messages: Vec<String>,
     /// The first run's TLE could have come from load, so this is a second run, alone.
     pub rerun: bool,
     /// It is from an earlier run.
@@ -313,6 +316,7 @@ impl<C> Judged<C> {
             points: self.points,
             usage: self.usage,
             message: self.message.clone(),
+            found_messages: self.found_messages.clone(),
             rerun: self.rerun,
             cached: self.cached,
             near_limit: self.near_limit.clone(),
@@ -331,6 +335,7 @@ impl<'a> CaseResult<'a> {
             points: None,
             usage: None,
             message,
+            found_messages: Vec::new(),
             rerun: false,
             cached: false,
             near_limit: None,

@@ -26,6 +26,7 @@ mod interaction;
 mod interrupting;
 mod jutge;
 mod kattis;
+mod kattis_settings;
 mod languages;
 mod lifecycle;
 mod listening;

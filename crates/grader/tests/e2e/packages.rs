@@ -281,7 +281,7 @@ fn bad_files_are_refused_with_their_place() {
             "\u{feff}name: &n k\r\nsource: *n\r\nvalidator_flag: x",
         )
         .run("verify contest")
-        .exits(0)
+        .exits(2)
         .complains(&["did you mean `validator_flags`?"]);
 
     let project = contest();
@@ -292,7 +292,7 @@ fn bad_files_are_refused_with_their_place() {
     .unwrap();
     project
         .write("contest/one/data/secret/2.in", "")
-        .run("verify contest")
+        .run("verify contest/one")
         .exits(2)
         .complains(&["leads out of the package", "2.ans"]);
 }

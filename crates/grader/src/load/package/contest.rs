@@ -196,6 +196,7 @@ fn placeholder(path: &Path, format: Format) -> Package {
         origin: path.to_owned(),
         root: path.to_owned(),
         format,
+        contest: None,
         notes: Vec::new(),
     }
 }

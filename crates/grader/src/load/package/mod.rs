@@ -58,6 +58,8 @@ pub struct Package {
     origin: PathBuf,
     root: PathBuf,
     format: Format,
+    /// The real path of the folder of packages that the user named, if it was found in one.
+    pub(super) contest: Option<PathBuf>,
     /// What to tell the user about how it was found.
     notes: Vec<String>,
 }
@@ -98,6 +100,7 @@ impl Package {
             origin: folder,
             root,
             format,
+            contest: None,
             notes: Vec::from_iter(note),
         })
     }
@@ -115,7 +118,15 @@ impl Package {
             }
             return Ok(vec![package]);
         }
-        Ok(contest::packages(&folder, is_zip, cache))
+        let mut packages = contest::packages(&folder, is_zip, cache);
+        // A zip in the folder is unpacked elsewhere, and has only its own files.
+        for package in packages
+            .iter_mut()
+            .filter(|package| package.origin.is_dir())
+        {
+            package.contest = folder.canonicalize().ok();
+        }
+        Ok(packages)
     }
 
     pub(super) fn origin(&self) -> &Path {
@@ -152,6 +163,11 @@ impl Package {
         };
         let mut site = Site {
             root: &self.root,
+            // Only this loader keeps links from showing test data to a solution.
+            contest: self
+                .contest
+                .as_deref()
+                .filter(|_| self.format == Format::Kattis),
             finder,
             warnings: Vec::new(),
             unchecked_rules: Vec::new(),
@@ -245,6 +261,7 @@ impl Package {
                 origin: self.origin.clone(),
                 root: folder.clone(),
                 format: Format::Jutge,
+                contest: None,
                 notes: Vec::new(),
             };
             project.absorb(translation.load(languages, flags, entrants));

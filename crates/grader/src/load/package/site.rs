@@ -28,6 +28,8 @@ impl From<Diagnostic> for Refusal {
 pub struct Site<'a> {
     /// A real path.
     pub root: &'a Path,
+    /// The real path of the contest folder that the user named. Links may lead anywhere in it.
+    pub contest: Option<&'a Path>,
     pub finder: Finder<'a>,
     pub warnings: Vec<Diagnostic>,
     /// Settings that we do not act on, and that may change any solution's verdict.
@@ -44,9 +46,14 @@ impl Site<'_> {
 
     /// Refuses whatever under `name` leads out of the package, or is no plain file or folder.
     pub fn guard(&self, name: &str) -> Result<(), Diagnostic> {
-        let top = self.root.join(name);
+        self.link_targets(name).map(drop)
+    }
+
+    /// As `guard`, and returns the real paths that the links under `name` lead to.
+    pub fn link_targets(&self, name: &str) -> Result<Vec<PathBuf>, Diagnostic> {
+        let (top, mut targets) = (self.root.join(name), Vec::new());
         if top.symlink_metadata().is_err() {
-            return Ok(());
+            return Ok(targets);
         }
         let entries = WalkDir::new(&top).follow_links(true).into_iter();
         for (seen, entry) in entries
@@ -59,7 +66,7 @@ impl Site<'_> {
             let (why, fix) = if path.is_symlink() && !self.holds(path) {
                 (
                     "this link leads out of the package".to_owned(),
-                    "put a copy of the file in its place",
+                    "put a copy of the file in its place; Kattis problems may also share files within a contest, if you name the contest's folder",
                 )
             } else if !entry.file_type().is_dir() && !entry.file_type().is_file() {
                 (
@@ -72,16 +79,26 @@ impl Site<'_> {
                     "split the problem",
                 )
             } else {
+                if path.is_symlink() {
+                    targets.extend(path.canonicalize());
+                }
                 continue;
             };
             return Err(Diagnostic::new(why).path(path).help(fix));
         }
-        Ok(())
+        Ok(targets)
     }
 
     fn holds(&self, path: &Path) -> bool {
-        path.canonicalize()
-            .is_ok_and(|real| real.starts_with(self.root))
+        path.canonicalize().is_ok_and(|real| self.may_reach(&real))
+    }
+
+    /// Whether a link may lead to this real path.
+    pub fn may_reach(&self, real: &Path) -> bool {
+        real.starts_with(self.root)
+            || self
+                .contest
+                .is_some_and(|contest| real.starts_with(contest))
     }
 
     /// A path that `file` names. It need not exist.
@@ -109,7 +126,7 @@ impl Site<'_> {
         let real = path
             .canonicalize()
             .ok()
-            .filter(|real| real.is_file() && real.starts_with(self.root));
+            .filter(|real| real.is_file() && self.may_reach(real));
         let real = real.ok_or_else(|| {
             error(
                 "this is no plain file of the package",

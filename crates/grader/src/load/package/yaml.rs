@@ -10,6 +10,8 @@ use crate::model::{Diagnostic, nearest};
 
 const MOST_NODES: usize = 100_000;
 const DEEPEST: usize = 32;
+/// A map with more unknown keys than this is refused.
+const MOST_UNKNOWN: usize = 100;
 
 #[derive(Clone, Default)]
 struct Node {
@@ -223,17 +225,42 @@ impl<'a> Field<'a> {
         ))
     }
 
-    /// A warning for each key that is not one of `known`.
-    pub fn strangers(self, known: &[&str]) -> Result<Vec<Diagnostic>, Diagnostic> {
+    /// Each key that is not one of `known`, with a diagnostic that points at it.
+    pub fn unknown_keys(self, known: &[&str]) -> Result<Vec<(&'a str, Diagnostic)>, Diagnostic> {
         let unknown = self
             .entries()?
             .into_iter()
             .filter(|(key, field)| field.exists() && !known.contains(key));
-        let warn = |(key, field): (&str, Self)| Diagnostic {
-            help: nearest(key, known).map(|near| format!("did you mean `{near}`?")),
-            ..field.error("is no key of the format, and is ignored")
+        let describe = |(key, field): (&'a str, Self)| {
+            let help = nearest(key, known).map_or_else(
+                || format!("the keys here are {}", known.join(", ")),
+                |near| format!("did you mean `{near}`?"),
+            );
+            (
+                key,
+                field
+                    .error("is not a key that the format has here")
+                    .help(help),
+            )
         };
-        Ok(unknown.take(20).map(warn).collect())
+        let found: Vec<_> = unknown.take(MOST_UNKNOWN + 1).map(describe).collect();
+        if found.len() > MOST_UNKNOWN {
+            return Err(self.error(&format!("has more than {MOST_UNKNOWN} unknown keys")));
+        }
+        Ok(found)
+    }
+
+    /// Refuses any key but the `known` ones.
+    pub fn only(self, known: &[&str]) -> Result<(), Diagnostic> {
+        let first = self.unknown_keys(known)?.into_iter().next();
+        first.map_or(Ok(()), |(_, error)| Err(error))
+    }
+
+    /// Refuses these keys. `why` completes a sentence that starts with the key.
+    pub fn refuse(self, keys: &[&str], why: &str) -> Result<(), Diagnostic> {
+        let mut entries = self.entries()?.into_iter();
+        let found = entries.find(|(key, field)| field.exists() && keys.contains(key));
+        found.map_or(Ok(()), |(_, field)| Err(field.error(why)))
     }
 
     /// Those of a list; one value stands for a list of it.

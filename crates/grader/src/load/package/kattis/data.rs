@@ -1,42 +1,32 @@
-//! The cases under `data/`, and the settings of their folders.
+//! The cases under `data/`.
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::rc::Rc;
 use std::sync::Arc;
 
-use super::metadata::Metadata;
+use super::arguments::Recipients;
+use super::settings::{GROUP_FILES, Settings};
+use super::strays;
 use crate::load::package::add_case;
 use crate::load::package::site::{Site, entries, file_name};
-use crate::load::package::yaml::{Document, Field};
-use crate::load::pairing::naming;
-use crate::model::{
-    Case, Comparison, Diagnostic, Extras, Foreign, Mode, Probe, ProbeKind, Problem,
-};
+use crate::model::{Case, Diagnostic, Extras, Probe, ProbeKind, Problem};
 
-const KEYS: &[&str] = &[
-    "on_reject",
-    "grading",
-    "grader_flags",
-    "accept_score",
-    "reject_score",
-    "range",
-    "input_validator_flags",
-    "output_validator_flags",
-    "max_score",
-    "score_aggregation",
-    "require_pass",
-    "static_validation_score",
-    "args",
-    "input_validator_args",
-    "output_validator_args",
-    "static_validator_args",
-    "input_visualizer_args",
-    "output_visualizer_args",
-    "full_feedback",
-    "hint",
-    "description",
-    "scoring",
+/// What the cases of a folder that tests the validators are.
+#[derive(Clone, Copy)]
+enum Meant {
+    InvalidInput,
+    InvalidAnswer,
+    InvalidOutput,
+    ValidOutput,
+    /// The `bad/` of old BAPCtools: an invalid answer if there is one, else an invalid input.
+    Invalid,
+}
+
+const PROBE_FOLDERS: &[(&str, Meant)] = &[
+    ("invalid_input", Meant::InvalidInput),
+    ("invalid_answer", Meant::InvalidAnswer),
+    ("invalid_output", Meant::InvalidOutput),
+    ("valid_output", Meant::ValidOutput),
+    ("bad", Meant::Invalid),
 ];
 
 pub struct Folder {
@@ -54,129 +44,69 @@ pub enum Item {
     Folder(Folder),
 }
 
-/// The files of settings from `data/` down to a folder or a case.
-#[derive(Clone, Default)]
-pub struct Settings(Vec<Rc<Document>>);
-
-impl Settings {
-    fn with(&self, site: &mut Site, metadata: &Metadata, path: &Path) -> Result<Self, Diagnostic> {
-        let document = Document::read(path, &metadata.constants)?;
-        site.warnings.extend(document.top().strangers(KEYS)?);
-        Ok(Self([&self.0[..], &[Rc::new(document)]].concat()))
-    }
-
-    pub fn own<'a>(&'a self, key: &'a str) -> Result<Field<'a>, Diagnostic> {
-        self.0[self.0.len() - 1].top().get(key)
-    }
-
-    /// The nearest value under any of `keys`.
-    pub fn inherited<'a>(&'a self, keys: &[&'a str]) -> Result<Field<'a>, Diagnostic> {
-        let mut fields = self
-            .0
-            .iter()
-            .rev()
-            .flat_map(|document| keys.iter().map(|key| document.top().get(key)));
-        fields.try_fold(self.own(keys[0])?, |found, field| Ok(found.or(field?)))
-    }
-}
-
 struct Reader<'a, 's> {
     site: &'a mut Site<'s>,
-    metadata: &'a Metadata,
+    recipients: &'a Recipients<'a>,
     problem: &'a mut Problem,
 }
 
-/// Adds the suites and the probes to `problem`, whose checkers must be known.
+/// Adds the suites and the probes to `problem`.
 pub fn read(
     site: &mut Site,
-    metadata: &Metadata,
+    recipients: &Recipients,
     problem: &mut Problem,
 ) -> Result<Folder, Diagnostic> {
     let data = site.root.join("data");
     let mut reader = Reader {
         site,
-        metadata,
+        recipients,
         problem,
     };
-    let tree = reader.folder(&data, String::new(), &Settings::default())?;
-    for (name, wanted) in [
-        ("invalid_input", None),
-        ("invalid_inputs", None),
-        ("invalid_output", Some(false)),
-        ("valid_output", Some(true)),
-    ] {
-        reader.probes(&data.join(name), &tree.settings, wanted)?;
-    }
-    Ok(tree)
+    reader.folder(&data, String::new(), &Settings::default())
 }
 
 impl Reader<'_, '_> {
-    fn settings(
-        &mut self,
-        folder: &Path,
-        outer: &Settings,
-    ) -> Result<(Settings, bool), Diagnostic> {
-        let file = ["test_group.yaml", "testdata.yaml"]
-            .map(|name| folder.join(name))
-            .into_iter()
-            .find(|file| file.exists());
-        let settings = outer.with(
-            self.site,
-            self.metadata,
-            file.as_deref().unwrap_or(Path::new("")),
-        )?;
-        Ok((settings, file.is_some()))
-    }
-
     fn folder(
         &mut self,
         path: &Path,
         name: String,
         outer: &Settings,
     ) -> Result<Folder, Diagnostic> {
-        let (settings, is_group) = self.settings(path, outer)?;
+        let settings = outer.of_folder(path, self.recipients.metadata)?;
+        strays::switched_off(self.site, path);
         let mut paths = entries(path);
         paths.sort_by_key(|path| file_name(path).trim_end_matches(".in").to_owned());
-        let shared = Arc::new(self.extras(&settings)?);
-        let mut items = Vec::new();
+        let shared = Arc::new(self.recipients.extras(&settings)?);
+        let (mut items, mut is_group) = (Vec::new(), false);
         for path in paths {
             let own = file_name(&path);
-            if name.is_empty() && own.ends_with(".in") {
-                return Err(Diagnostic::new("this case belongs to no group")
-                    .path(path)
-                    .help("move it into data/sample/ or data/secret/"));
-            } else if path.is_dir()
-                && !own.ends_with(".files")
-                && (!name.is_empty() || own == "sample" || own == "secret")
-            {
-                let inner = self.folder(
-                    &path,
-                    format!("{name}/{own}").trim_start_matches('/').to_owned(),
-                    &settings,
-                )?;
-                items.extend((!inner.items.is_empty()).then_some(Item::Folder(inner)));
-            } else if own.ends_with(".in") {
-                let case = self.case(&path, &settings, &shared)?;
-                if case.answer.is_none() && !self.metadata.interactive {
-                    return Err(Diagnostic::new("no answer file")
-                        .path(path)
-                        .help(format!("add {}.ans, or remove this input", case.name)));
+            if name.is_empty() && path.is_dir() && own != "sample" && own != "secret" {
+                self.other_folder(&path, &settings)?;
+            } else if path.is_dir() && !own.ends_with(".files") {
+                let inner = format!("{name}/{own}").trim_start_matches('/').to_owned();
+                let inner = self.folder(&path, inner, &settings)?;
+                if !inner.items.is_empty() {
+                    items.push(Item::Folder(inner));
+                } else if inner.is_group && inner.name.starts_with("secret/") {
+                    let note = Diagnostic::new("this group has settings, but no cases").path(path);
+                    self.site
+                        .unchecked_rules
+                        .push(note.help("add or generate its cases, or remove it"));
                 }
-                items.push(Item::Case(case.name.clone()));
-                add_case(self.problem, &name, case);
+            } else if GROUP_FILES.contains(&own.as_str()) {
+                is_group = true;
+            } else if own.ends_with(".in") {
+                items.push(Item::Case(self.add(&path, &name, &settings, &shared)?));
             } else if own.ends_with(".ans")
-                && !["in", "interaction"]
+                && !["in", "interaction", "in.statement"]
                     .iter()
                     .any(|ending| path.with_extension(ending).exists())
             {
                 return Err(Diagnostic::new("no input file")
                     .path(path)
                     .help("add its input, or remove this answer"));
-            } else if naming::marked(&own).is_some_and(|(role, _)| role == naming::Role::Input) {
-                let warning = Diagnostic::new(
-                    "ignored: in this format, only a name that ends in .in is a case",
-                );
-                self.site.warnings.push(warning.path(path));
+            } else {
+                strays::in_group(self.site, &path);
             }
         }
         Ok(Folder {
@@ -187,22 +117,70 @@ impl Reader<'_, '_> {
         })
     }
 
+    /// Adds a case to the suite, and returns its name.
+    fn add(
+        &mut self,
+        input: &Path,
+        suite: &str,
+        settings: &Settings,
+        shared: &Arc<Extras>,
+    ) -> Result<String, Diagnostic> {
+        if suite.is_empty() {
+            return Err(Diagnostic::new("this case belongs to no group")
+                .path(input)
+                .help("move it into data/sample/ or data/secret/"));
+        }
+        let metadata = self.recipients.metadata;
+        let case = self.case(input, settings, shared)?;
+        if case.answer.is_none() && !metadata.interactive {
+            return Err(Diagnostic::new("no answer file")
+                .path(input)
+                .help(format!("add {}.ans, or remove this input", case.name)));
+        }
+        let output = self.site.data(&input.with_extension("out"))?;
+        let jury = &mut self.problem.jury;
+        // An answer that the statement does not show may be a note to the checker.
+        if output.is_some()
+            || input.with_extension("ans.statement").exists()
+            || metadata.answers_are_outputs == Some(false)
+        {
+            jury.unshown_answers.extend(case.answer.clone());
+        }
+        match output {
+            Some(path) if metadata.legacy => {
+                let warning = Diagnostic::new(
+                    "ignored: in this version of the format, the answer is the .ans file",
+                );
+                self.site.warnings.push(warning.path(path));
+            }
+            Some(path) if !metadata.interactive && metadata.passes == 1 => {
+                jury.probes.push(Probe {
+                    case: case.clone(),
+                    kind: ProbeKind::Output(path, true),
+                })
+            }
+            _ => {}
+        }
+        let name = case.name.clone();
+        add_case(self.problem, suite, case);
+        Ok(name)
+    }
+
     fn case(
         &mut self,
         input: &Path,
         settings: &Settings,
         shared: &Arc<Extras>,
     ) -> Result<Case, Diagnostic> {
-        let (own, files) = (input.with_extension("yaml"), input.with_extension("files"));
-        let extras = match own.exists() || files.is_dir() {
-            false => Arc::clone(shared),
-            true => {
-                let settings = settings.with(self.site, self.metadata, &own)?;
-                Arc::new(Extras {
-                    files: files.is_dir().then_some(files),
-                    ..self.extras(&settings)?
-                })
-            }
+        let files = Some(input.with_extension("files")).filter(|files| files.is_dir());
+        let extras = if files.is_some() || input.with_extension("yaml").exists() {
+            let settings = settings.of_case(input, self.recipients.metadata)?;
+            Arc::new(Extras {
+                files,
+                ..self.recipients.extras(&settings)?
+            })
+        } else {
+            Arc::clone(shared)
         };
         Ok(Case {
             name: file_name(&input.with_extension("")),
@@ -212,94 +190,42 @@ impl Reader<'_, '_> {
         })
     }
 
-    fn extras(&self, settings: &Settings) -> Result<Extras, Diagnostic> {
-        let flags = settings.inherited(&["output_validator_args", "output_validator_flags"])?;
-        let checker_arguments = [self.metadata.validator_flags.clone(), flags.words()?].concat();
-        let is_default = self.problem.judging.tools().next().is_none();
-        let comparison = is_default.then(|| comparison(&checker_arguments)).transpose().map_err(|why| {
-            let error = Diagnostic::new(format!("the default validator {why}")).path(self.site.root.join("problem.yaml"));
-            let error = if flags.exists() { Diagnostic { message: error.message, ..flags.error("") } } else { error };
-            error.help("its flags are case_sensitive, space_change_sensitive, and float_tolerance, float_absolute_tolerance or float_relative_tolerance with a number")
-        })?;
-        let arguments = settings.inherited(&["args"])?.words()?;
-        let for_validators =
-            settings.inherited(&["input_validator_args", "input_validator_flags"])?;
-        let mut validator_arguments = BTreeMap::from([(String::new(), arguments.clone())]);
-        let lists = if for_validators.is_map() {
-            for_validators.entries()?
-        } else {
-            vec![("", for_validators)]
-        };
-        for (name, list) in lists {
-            validator_arguments
-                .insert(name.to_owned(), [list.words()?, arguments.clone()].concat());
+    /// Drafts of the format have the names of the `PROBE_FOLDERS` in the plural.
+    fn other_folder(&mut self, path: &Path, outer: &Settings) -> Result<(), Diagnostic> {
+        let own = file_name(path);
+        let singular = own.strip_suffix('s').unwrap_or(&own);
+        match PROBE_FOLDERS.iter().find(|(name, _)| *name == singular) {
+            Some((_, meant)) => self.probes(path, outer, *meant)?,
+            None => strays::data_folder(self.site, path),
         }
-        Ok(Extras {
-            arguments,
-            checker_arguments,
-            validator_arguments,
-            comparison,
-            ..Extras::default()
-        })
+        Ok(())
     }
 
-    /// `wanted` is whether each `.out` is to be accepted; with none, each input is to be invalid.
-    fn probes(
-        &mut self,
-        folder: &Path,
-        outer: &Settings,
-        wanted: Option<bool>,
-    ) -> Result<(), Diagnostic> {
-        let (settings, _) = self.settings(folder, outer)?;
+    fn probes(&mut self, folder: &Path, outer: &Settings, meant: Meant) -> Result<(), Diagnostic> {
+        let settings = outer.of_folder(folder, self.recipients.metadata)?;
+        let shared = Arc::new(self.recipients.extras(&settings)?);
+        strays::switched_off(self.site, folder);
         for path in entries(folder) {
-            if path.is_dir() {
-                self.probes(&path, &settings, wanted)?;
-            } else if path.extension().is_some_and(|ending| ending == "in") {
-                let case = self.case(&path, &settings, &Arc::new(self.extras(&settings)?))?;
-                let kind = wanted.map_or(ProbeKind::InvalidInput, |accepted| {
-                    ProbeKind::Output(path.with_extension("out"), accepted)
-                });
+            let own = file_name(&path);
+            if path.is_dir() && !own.ends_with(".files") {
+                self.probes(&path, &settings, meant)?;
+            } else if own.ends_with(".in") {
+                let (case, output) = (
+                    self.case(&path, &settings, &shared)?,
+                    path.with_extension("out"),
+                );
+                let kind = match meant {
+                    Meant::Invalid if case.answer.is_some() => ProbeKind::InvalidAnswer,
+                    Meant::Invalid | Meant::InvalidInput => ProbeKind::InvalidInput,
+                    Meant::InvalidAnswer => ProbeKind::InvalidAnswer,
+                    Meant::InvalidOutput => ProbeKind::Output(output, false),
+                    Meant::ValidOutput => ProbeKind::Output(output, true),
+                };
                 self.problem.jury.probes.push(Probe { case, kind });
+            } else if !GROUP_FILES.contains(&own.as_str()) {
+                strays::in_group(self.site, &path);
             }
         }
         Ok(())
     }
-}
-
-/// The default validator, with these flags.
-fn comparison(flags: &[String]) -> Result<Comparison, String> {
-    let (mut rules, mut errors) = (
-        Comparison {
-            ignore_case: true,
-            ..Comparison::default()
-        },
-        Foreign::default(),
-    );
-    let mut flags = flags.iter();
-    while let Some(flag) = flags.next() {
-        let mut error = || {
-            let number = flags.next().and_then(|number| number.parse::<f64>().ok());
-            number
-                .filter(|error| error.is_finite() && *error >= 0.0)
-                .map(Some)
-                .ok_or_else(|| format!("needs a number after `{flag}`"))
-        };
-        match flag.as_str() {
-            "case_sensitive" => rules.ignore_case = false,
-            "space_change_sensitive" => rules.mode = Mode::Exact,
-            "float_absolute_tolerance" => errors.absolute = error()?,
-            "float_relative_tolerance" => errors.relative = error()?,
-            "float_tolerance" => {
-                errors = error().map(|both| Foreign {
-                    absolute: both,
-                    relative: both,
-                })?
-            }
-            _ => return Err(format!("has no flag `{flag}`")),
-        }
-    }
-    Ok(Comparison {
-        foreign: Some(errors),
-        ..rules
-    })
 }

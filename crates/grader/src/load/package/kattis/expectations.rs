@@ -5,6 +5,7 @@ use crate::load::package::yaml::Field;
 use crate::model::label::{CRASHED, FAILED, WRONG};
 use crate::model::{Demand, Diagnostic, Label, Problem, Scope, Verdict};
 
+/// The first `RULE_KEYS` may also stand under a pattern of cases.
 const KEYS: &[&str] = &[
     "permitted",
     "required",
@@ -16,6 +17,7 @@ const KEYS: &[&str] = &[
     "authors",
     "model_solution",
 ];
+const RULE_KEYS: usize = 5;
 const VERDICTS: &[(&str, &[Verdict])] = &[
     ("AC", &[Verdict::Accepted]),
     ("WA", WRONG),
@@ -85,6 +87,9 @@ impl<'a> Expectations<'a> {
         {
             let mut rule = Rule::default();
             (label.fast_on, label.slow_on) = Default::default();
+            if !label.other_reading.is_empty() {
+                label.demands = std::mem::take(&mut label.other_reading);
+            }
             for demand in std::mem::take(&mut label.demands) {
                 match demand {
                     Demand::Every(_, verdicts) => rule.permitted = Some(verdicts),
@@ -129,6 +134,7 @@ fn add_entry(
             return Err(field
                 .error("is neither a key of submissions.yaml nor a pattern that matches a case"));
         }
+        field.only(&KEYS[..RULE_KEYS])?;
         add_rule(
             label,
             field,
@@ -164,7 +170,14 @@ fn add_rule(label: &mut Label, field: Field, usual: Rule, scope: Scope) -> Resul
         Some("lower") => permitted
             .get_or_insert_with(|| [&[Verdict::Accepted], FAILED].concat())
             .retain(|verdict| *verdict != Verdict::Time),
-        Some("upper") => _ = required.get_or_insert(vec![Verdict::Time]),
+        Some("upper") => {
+            let own = required
+                .replace(vec![Verdict::Time])
+                .filter(|own| *own != [Verdict::Time]);
+            label
+                .demands
+                .extend(own.map(|verdicts| Demand::Some(scope.clone(), verdicts)));
+        }
         _ => {}
     }
     if timing != Some("false") {
@@ -191,6 +204,7 @@ fn add_rule(label: &mut Label, field: Field, usual: Rule, scope: Scope) -> Resul
         field
             .get("message")?
             .text()?
+            .filter(|text| !text.is_empty())
             .map(|text| Demand::Message(scope.clone(), text.to_owned())),
     );
 

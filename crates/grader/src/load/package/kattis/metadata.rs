@@ -1,12 +1,12 @@
-//! `problem.yaml`, and the two other files that may give the time limit.
+//! `problem.yaml`.
 
 use std::time::Duration;
 
-use crate::load::config::ConfigFile;
+use super::{domjudge, languages};
 use crate::load::package::PackageLimits;
 use crate::load::package::site::{Refusal, Site};
 use crate::load::package::yaml::{Document, Field};
-use crate::model::{Diagnostic, Limits, Size, Time, TimeLimit, Timing};
+use crate::model::{Diagnostic, Limits, Size, Time, TimeLimit, Timing, nearest};
 
 const KEYS: &[&str] = &[
     "problem_format_version",
@@ -30,7 +30,43 @@ const KEYS: &[&str] = &[
     "validator_flags",
     "grading",
     "scoring",
+    // Those of BAPCtools.
+    "ans_is_output",
+    "verified",
+    "comment",
 ];
+/// An unknown key with one of these in its name is taken for a judging setting.
+const JUDGING_WORDS: &[&str] = &[
+    "time",
+    "mem",
+    "limit",
+    "stack",
+    "input",
+    "output",
+    "valid",
+    "check",
+    "compar",
+    "interact",
+    "pass",
+    "toleran",
+    "precision",
+    "epsilon",
+    "float",
+    "sensitive",
+    "flag",
+    "args",
+    "scor",
+    "grad",
+    "point",
+    "reject",
+    "range",
+    "lang",
+    "judg",
+];
+/// The keys that change how a solution is judged, and that have none of those words in their names.
+const OTHER_JUDGING_KEYS: [&str; 3] = ["type", "constants", "problem_format_version"];
+/// What our compilers may use.
+const COMPILER_MEMORY: Size = Size::mib(2048);
 const LIMIT_KEYS: &[&str] = &[
     "time_limit",
     "time_multipliers",
@@ -46,6 +82,9 @@ const LIMIT_KEYS: &[&str] = &[
     "validation_memory",
     "validation_output",
     "validation_passes",
+    // Those of BAPCtools, for programs that we do not run.
+    "generator_time",
+    "visualizer_time",
 ];
 const VERSIONS: &[(&str, bool)] = &[
     ("legacy", true),
@@ -67,11 +106,16 @@ pub struct Metadata {
     pub passes: u32,
     /// Whether there must be an output validator, or must be none.
     pub custom: Option<bool>,
+    /// It says `validation: default`.
+    pub chose_default_validator: bool,
+    /// Whether every answer is a valid output, if it says.
+    pub answers_are_outputs: Option<bool>,
     pub validator_flags: Vec<String>,
     pub limits: PackageLimits,
     pub timing: Timing,
     pub tool_time: Time,
     pub tool_memory: Size,
+    pub build_time: Option<Time>,
     pub code_limit: Option<Size>,
     /// Those in which it may be solved; with none, all.
     pub languages: Vec<String>,
@@ -79,7 +123,8 @@ pub struct Metadata {
 }
 
 impl Metadata {
-    pub fn read(site: &mut Site) -> Result<Self, Refusal> {
+    /// With `has_limit`, the user has set the time limit.
+    pub fn read(site: &mut Site, has_limit: bool) -> Result<Self, Refusal> {
         let document = Document::read(&site.root.join("problem.yaml"), &[])?;
         let top = document.top();
         let version = top.get("problem_format_version")?;
@@ -88,8 +133,8 @@ impl Metadata {
             .map_err(|_| site.unsupported("this version of the Kattis format"))?
             .unwrap_or(true);
         let limits = top.get("limits")?;
-        site.warnings
-            .extend([top.strangers(KEYS)?, limits.strangers(LIMIT_KEYS)?].concat());
+        check_keys(site, top)?;
+        limits.only(LIMIT_KEYS)?;
 
         let (kind, validation) = (top.get("type")?, top.get("validation")?);
         let traits = [
@@ -113,6 +158,9 @@ impl Metadata {
         if has("submit-answer") {
             return Err(site.unsupported("a submit-answer problem"));
         }
+        if has("pass-fail") && has("scoring") {
+            return Err(kind.error("cannot be both pass-fail and scoring").into());
+        }
         if site.root.join("static_validator").exists() {
             return Err(site.unsupported("a static validator"));
         }
@@ -124,6 +172,7 @@ impl Metadata {
                 )));
             }
         }
+        grading.only(&["objective", "show_test_data_groups"])?;
 
         let seconds = |key| {
             Ok::<_, Diagnostic>(
@@ -144,13 +193,19 @@ impl Metadata {
         let mib =
             |key, usual| Ok::<_, Diagnostic>(size(key, 1_048_576.0)?.unwrap_or(Size::mib(usual)));
         let multipliers = limits.get("time_multipliers")?;
+        multipliers.only(&["ac_to_time_limit", "time_limit_to_tle"])?;
+        if size("compilation_memory", 1_048_576.0)? > Some(COMPILER_MEMORY) {
+            let more = format!("is more than the {COMPILER_MEMORY} that a compiler gets here");
+            site.unchecked_rules
+                .push(limits.get("compilation_memory")?.error(&more));
+        }
         let factor = |new, old| {
             multipliers
                 .get(new)?
                 .or(limits.get(old)?)
                 .number(1.0, 1000.0)
         };
-        let time_limit = time_limit(site, seconds("time_limit")?)?;
+        let time_limit = domjudge::time_limit(site, seconds("time_limit")?, has_limit)?;
         let passes = limits
             .get("validation_passes")?
             .number(2.0, 10_000.0)?
@@ -171,6 +226,8 @@ impl Metadata {
             passes: if has("multi-pass") { passes as u32 } else { 1 },
             custom: Some(["custom", "interactive", "multi-pass"].into_iter().any(has))
                 .filter(|&custom| custom || legacy),
+            chose_default_validator: has("default"),
+            answers_are_outputs: top.get("ans_is_output")?.switch()?,
             validator_flags: top.get("validator_flags")?.words()?,
             limits: PackageLimits {
                 time: time_limit.map_or(TimeLimit::FromSolutions, TimeLimit::Fixed),
@@ -198,13 +255,9 @@ impl Metadata {
             },
             tool_time: seconds("validation_time")?.unwrap_or(Time::from_millis(60_000)),
             tool_memory: mib("validation_memory", 2048)?,
+            build_time: seconds("compilation_time")?,
             code_limit: size("code", 1024.0)?,
-            languages: top
-                .get("languages")?
-                .words()?
-                .into_iter()
-                .filter(|language| language != "all")
-                .collect(),
+            languages: allowed_languages(site, top.get("languages")?)?,
             constants: constants(top.get("constants")?)?,
         })
     }
@@ -218,54 +271,40 @@ fn known_words(field: Field, known: &[&str]) -> Result<Vec<String>, Diagnostic> 
     }
 }
 
-/// The first of `problem.yaml`'s, `.timelimit`'s and `domjudge-problem.ini`'s.
-fn time_limit(site: &mut Site, mut limit: Option<Time>) -> Result<Option<Time>, Refusal> {
-    for (name, is_ini) in [(".timelimit", false), ("domjudge-problem.ini", true)] {
-        let path = site.root.join(name);
-        if !path.exists() {
-            continue;
+pub fn may_affect_judging(key: &str) -> bool {
+    let key = key.to_lowercase();
+    JUDGING_WORDS.iter().any(|word| key.contains(word))
+}
+
+/// An unknown key is an error if it looks like a judging setting, and otherwise a warning.
+fn check_keys(site: &mut Site, top: Field) -> Result<(), Diagnostic> {
+    for (key, unknown) in top.unknown_keys(KEYS)? {
+        let is_misspelt = nearest(key, KEYS)
+            .is_some_and(|near| may_affect_judging(near) || OTHER_JUDGING_KEYS.contains(near));
+        if may_affect_judging(key) || is_misspelt {
+            return Err(unknown);
         }
-        let text = ConfigFile::read(&path)?.source;
-        let value_of = |wanted: &str| {
-            let mut pairs = text.lines().filter_map(|line| line.split_once('='));
-            let (_, value) = pairs.find(|(key, _)| key.trim() == wanted)?;
-            Some(
-                value
-                    .split([';', '#'])
-                    .next()?
-                    .trim()
-                    .trim_matches(['"', '\'']),
-            )
-            .filter(|value| !value.is_empty())
-        };
-        if value_of("special_compare")
-            .or(value_of("special_run"))
-            .is_some()
-        {
-            return Err(site.unsupported(
-                "a program that is installed in DOMjudge (special_compare, special_run)",
-            ));
-        }
-        let Some(value) = (if is_ini {
-            value_of("timelimit")
-        } else {
-            Some(&*text)
-        }) else {
-            continue;
-        };
-        let own: Time = value
-            .parse()
-            .map_err(|why| Diagnostic::new(format!("the time limit {why}")).path(&path))?;
-        if let Some(first) = limit.filter(|first| *first != own) {
-            let warning = Diagnostic::new(format!(
-                "ignored: this gives a time limit of {own}, and another file {first}"
-            ));
-            site.warnings
-                .push(warning.path(path).help("keep one of the two"));
-        }
-        limit.get_or_insert(own);
+        site.warnings.push(unknown);
     }
-    Ok(limit)
+    Ok(())
+}
+
+fn allowed_languages(site: &Site, field: Field) -> Result<Vec<String>, Diagnostic> {
+    let codes = field.words()?;
+    if codes.iter().any(|code| code == "all") {
+        return Ok(Vec::new());
+    }
+    match codes
+        .iter()
+        .find(|code| !languages::is_code(site.finder.languages, code))
+    {
+        Some(code) => Err(field
+            .error(&format!(
+                "names `{code}`, which is not a language code of the format"
+            ))
+            .help("the codes are such as c, cpp, java, python3 and rust")),
+        None => Ok(codes),
+    }
 }
 
 /// Each way to write a constant, with its value.

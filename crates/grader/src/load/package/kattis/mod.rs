@@ -1,33 +1,28 @@
 //! The Kattis/ICPC problem package format, from legacy to 2025-09.
 
+mod arguments;
 mod data;
+mod domjudge;
 mod expectations;
+mod generators;
 mod glob;
+mod languages;
+mod links;
 mod metadata;
+mod packaging;
 mod scoring;
+mod settings;
+mod strays;
 mod submissions;
+mod tools;
 
-use std::path::{Path, PathBuf};
-
+use self::arguments::Recipients;
+use self::links::Links;
 use self::metadata::Metadata;
+use self::tools::{Tools, Validators};
 use super::PackageLimits;
-use super::site::{Refusal, Site, entries, file_name};
-use crate::load::pairing::naming;
-use crate::model::{Diagnostic, Marks, Problem, Source, Style, TimeLimit, Tool, Validator};
-
-const USED: &[&str] = &[
-    "problem.yaml",
-    ".timelimit",
-    "domjudge-problem.ini",
-    "data",
-    "submissions",
-    "include",
-    "graders",
-    "input_validators",
-    "input_format_validators",
-    "output_validator",
-    "output_validators",
-];
+use super::site::{Refusal, Site};
+use crate::model::{Diagnostic, Judging, Jury, Marks, ProbeKind, Problem, Style, TimeLimit};
 
 /// With `is_forced`, the user has chosen the language of the problem's solutions.
 /// With `has_limit`, the user has set the time limit.
@@ -37,32 +32,29 @@ pub fn read(
     is_forced: bool,
     has_limit: bool,
 ) -> Result<PackageLimits, Refusal> {
-    USED.iter().try_for_each(|name| site.guard(name))?;
-    let metadata = Metadata::read(site)?;
+    let links = Links::read(site)?;
+    let metadata = Metadata::read(site, has_limit)?;
     let has_limit = has_limit || metadata.limits.time != TimeLimit::FromSolutions;
     (problem.title, problem.timing) = (metadata.title.clone(), metadata.timing);
+    strays::at_top(site);
+    packaging::check_include(site);
 
-    let mut checkers = checkers(site, &metadata)?;
-    let judging = &mut problem.judging;
-    (judging.style, judging.passes) = (Style::Kattis, metadata.passes);
-    (judging.tool_time, judging.tool_memory) = (metadata.tool_time, metadata.tool_memory);
-    judging.marks = if metadata.needs_score || metadata.scoring && !metadata.legacy {
-        Marks::Score {
-            required: metadata.needs_score,
-        }
-    } else {
-        Marks::Nothing
+    let tools = Tools {
+        metadata: &metadata,
+        links: &links,
     };
-    if metadata.interactive {
-        judging.interactor = checkers.pop().filter(|_| checkers.is_empty());
-        judging
-            .interactor
-            .as_ref()
-            .ok_or_else(|| site.unsupported("an interactive problem with several validators"))?;
-    }
-    judging.checkers = checkers;
-
-    let tree = data::read(site, &metadata, problem)?;
+    let judging = judging(site, &tools)?;
+    let for_inputs = tools.validators(site, &["input_format_validators", "input_validators"]);
+    let for_answers = tools.validators(site, &["answer_validators"]);
+    let recipients = Recipients {
+        metadata: &metadata,
+        judging: &judging,
+        input_validators: &for_inputs.names,
+        answer_validators: &for_answers.names,
+        metadata_file: &site.root.join("problem.yaml"),
+    };
+    let tree = data::read(site, &recipients, problem)?;
+    problem.judging = judging;
     if !problem
         .suites
         .iter()
@@ -72,121 +64,77 @@ pub fn read(
             Diagnostic::new("the package has no secret cases").path(site.root.join("data/secret"));
         return Err(error.help("if they are generated, generate them; for the samples alone, give --data that folder").into());
     }
+    links.refuse_leaks(site, problem)?;
+    generators::check(site);
     let grading = scoring::grading(&tree, &metadata, problem)?;
     if scoring::wants_grader(&grading.root) {
-        problem.judging.grader = Some(match &programs_in(&site.root.join("graders"))[..] {
-            [only] => tool(site, &metadata, only)?,
-            _ => {
-                return Err(Diagnostic::new(
-                    "a group has `grading: custom`, so this folder must hold one program",
-                )
-                .path(site.root.join("graders"))
-                .into());
-            }
-        });
+        problem.judging.grader = Some(tools.grader(site)?);
     }
     problem.grading = Some(grading);
 
-    problem.jury.validators = validators(site, &metadata)?;
-    problem.jury.answers_may_be_notes = true;
-    problem.jury.solutions = match submissions::read(site, &metadata, problem) {
+    set_validators(site, &mut problem.jury, for_inputs, for_answers);
+    problem.jury.answers_may_be_notes = metadata.answers_are_outputs != Some(true);
+    problem.jury.solutions = match submissions::read(site, &metadata, &links, problem) {
         // Someone who only tests a solution does not need them.
         Err(_) if has_limit && !problem.solutions.is_empty() => Vec::new(),
         solutions => solutions?,
     };
+    if problem.solutions.is_empty() {
+        let labels = problem
+            .jury
+            .solutions
+            .iter()
+            .flat_map(|solution| &solution.label);
+        problem.judging.sought_messages =
+            labels.flat_map(|label| label.messages()).cloned().collect();
+    }
     for solution in &mut problem.solutions {
-        submissions::dress(site, &metadata, &mut solution.source, !is_forced);
+        packaging::apply(site, &metadata, &links, &mut solution.source, !is_forced);
     }
     Ok(metadata.limits)
 }
 
-fn programs_in(folder: &Path) -> Vec<PathBuf> {
-    entries(folder)
-        .into_iter()
-        .filter(|path| !naming::is_readme(&file_name(path)))
-        .collect()
-}
-
-fn has_scripts(folder: &Path) -> bool {
-    ["build", "run"]
-        .iter()
-        .any(|script| folder.join(script).is_file())
-}
-
-fn tool(site: &Site, metadata: &Metadata, path: &Path) -> Result<Tool, Diagnostic> {
-    let mut tool = site.tool(path, has_scripts(path).then_some("scripts"))?;
-    if let Source::Code(code) = &mut tool.source {
-        code.packaging.constants.clone_from(&metadata.constants);
+fn judging(site: &mut Site, tools: &Tools) -> Result<Judging, Refusal> {
+    let metadata = tools.metadata;
+    let mut checkers = tools.checkers(site)?;
+    if metadata.interactive && checkers.len() > 1 {
+        return Err(site.unsupported("an interactive problem with several validators"));
     }
-    Ok(tool)
+    Ok(Judging {
+        interactor: checkers.pop_if(|_| metadata.interactive),
+        checkers,
+        style: Style::Kattis,
+        marks: if metadata.needs_score || metadata.scoring && !metadata.legacy {
+            Marks::Score {
+                required: metadata.needs_score,
+            }
+        } else {
+            Marks::Nothing
+        },
+        passes: metadata.passes,
+        tool_time: metadata.tool_time,
+        tool_memory: metadata.tool_memory,
+        ..Judging::default()
+    })
 }
 
-/// Packages of every version use both folders, so it goes by what is there.
-fn checkers(site: &mut Site, metadata: &Metadata) -> Result<Vec<Tool>, Diagnostic> {
-    let (single, several) = (
-        site.root.join("output_validator"),
-        site.root.join("output_validators"),
-    );
-    let mut paths = match &programs_in(&single)[..] {
-        [] => programs_in(&several),
-        [only] if only.is_dir() => vec![only.clone()],
-        _ => vec![single.clone()],
-    };
-    paths.retain(|path| {
-        !site
-            .finder
-            .languages
-            .0
-            .iter()
-            .any(|language| language.is_header(path))
+/// A file that is meant to be invalid cannot be tried unless every validator runs: any of them may be the one to reject it.
+fn set_validators(
+    site: &mut Site,
+    jury: &mut Jury,
+    for_inputs: Validators,
+    for_answers: Validators,
+) {
+    let untried = jury.probes.extract_if(.., |probe| match probe.kind {
+        ProbeKind::InvalidInput => for_inputs.some_cannot_run || for_inputs.usable.is_empty(),
+        ProbeKind::InvalidAnswer => for_answers.some_cannot_run || for_answers.usable.is_empty(),
+        ProbeKind::Output(..) => false,
     });
-    match (metadata.custom, paths.first()) {
-        (Some(false), Some(unused)) => {
-            let warning =
-                Diagnostic::new("ignored: problem.yaml does not say `validation: custom`");
-            site.warnings.push(
-                warning
-                    .path(unused)
-                    .help("say so, or remove this validator"),
-            );
-            Ok(Vec::new())
-        }
-        (Some(true), None) => Err(Diagnostic::new(
-            "problem.yaml calls for an output validator, and there is none",
+    site.unchecked.extend(untried.map(|probe| {
+        Diagnostic::new(
+            "this is meant to be invalid, but the validators for it are missing or cannot run",
         )
-        .path(if metadata.legacy { several } else { single })
-        .help("add it; the default one could give wrong verdicts")),
-        _ => paths
-            .iter()
-            .map(|path| tool(site, metadata, path))
-            .collect(),
-    }
-}
-
-fn validators(site: &mut Site, metadata: &Metadata) -> Result<Vec<Validator>, Diagnostic> {
-    let mut validators = Vec::new();
-    for path in ["input_format_validators", "input_validators"]
-        .iter()
-        .flat_map(|name| programs_in(&site.root.join(name)))
-    {
-        let is_script = path
-            .extension()
-            .is_some_and(|ending| ending == "ctd" || ending == "viva");
-        match tool(site, metadata, &path) {
-            _ if is_script => site.unchecked.push(
-                Diagnostic::new("validators in Checktestdata and VIVA are not supported")
-                    .path(path),
-            ),
-            Ok(tool) => validators.push(Validator { tool, valid: &[42] }),
-            Err(_)
-                if site
-                    .finder
-                    .languages
-                    .0
-                    .iter()
-                    .any(|language| language.is_header(&path)) => {}
-            Err(error) => site.unchecked.push(error),
-        }
-    }
-    Ok(validators)
+        .path(probe.case.input)
+    }));
+    (jury.validators, jury.answer_validators) = (for_inputs.usable, for_answers.usable);
 }

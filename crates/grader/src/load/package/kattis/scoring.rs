@@ -4,20 +4,14 @@ use std::borrow::Cow;
 
 use super::data::{Folder, Item};
 use super::metadata::Metadata;
+use super::settings::{NEW_SCORING, OLD_SCORING};
 use crate::model::Verdict::{Memory, Output, RunTime, Time, WrongAnswer};
 use crate::model::{Diagnostic, Grading, Group, Member, Problem, ScoreRule, VerdictRule, Worth};
 
 const WORST_ERROR: VerdictRule =
     VerdictRule::Worst(Cow::Borrowed(&[RunTime, Memory, Time, Output, WrongAnswer]));
-const OLD_KEYS: [&str; 6] = [
-    "on_reject",
-    "grading",
-    "grader_flags",
-    "accept_score",
-    "reject_score",
-    "range",
-];
 const MOST_POINTS: f64 = 1e15;
+const MISPLACED: &str = "counts only in data/secret and in the groups directly inside it";
 
 pub fn grading(
     data: &Folder,
@@ -25,6 +19,10 @@ pub fn grading(
     problem: &mut Problem,
 ) -> Result<Grading, Diagnostic> {
     let root = if metadata.legacy || has_old_keys(data)? {
+        refuse_new_keys(
+            data,
+            "belongs to the scoring of version 2025-09, and this package has the older kind",
+        )?;
         let has_tool = problem.judging.tools().next().is_some();
         old(
             data,
@@ -34,6 +32,7 @@ pub fn grading(
     } else if metadata.scoring {
         new(data)?
     } else {
+        refuse_new_keys(data, "needs `type: scoring` in problem.yaml")?;
         Group::plain("", cases(data, 0.0))
     };
     Ok(Grading {
@@ -58,10 +57,16 @@ fn folders(folder: &Folder) -> impl Iterator<Item = &Folder> {
     })
 }
 
+/// Refuses the keys of the new scoring in `folder` and below.
+fn refuse_new_keys(folder: &Folder, why: &str) -> Result<(), Diagnostic> {
+    folder.settings.own().refuse(&NEW_SCORING, why)?;
+    folders(folder).try_for_each(|inner| refuse_new_keys(inner, why))
+}
+
 /// Drafts of the new version still have them.
 fn has_old_keys(folder: &Folder) -> Result<bool, Diagnostic> {
     folders(folder).try_fold(
-        folder.settings.inherited(&OLD_KEYS)?.exists(),
+        folder.settings.inherited(&OLD_SCORING)?.exists(),
         |found, inner| Ok(found || has_old_keys(inner)?),
     )
 }
@@ -120,6 +125,8 @@ fn old(folder: &Folder, checker_scores: bool, problem: &mut Problem) -> Result<G
     }
 
     let flags = setting("grader_flags")?.words()?;
+    let is_custom =
+        setting("grading")?.choice(&[("custom", true), ("default", false)])? == Some(true);
     for flag in &flags {
         match flag.as_str() {
             "worst_error" | "no_errors" => group.verdict = WORST_ERROR,
@@ -131,12 +138,16 @@ fn old(folder: &Folder, checker_scores: bool, problem: &mut Problem) -> Result<G
             "max" => group.score = ScoreRule::Greatest,
             "accept_if_any_accepted" => group.any_accepted = true,
             "ignore_sample" => group.last_only = folder.name.is_empty(),
-            _ => {}
+            _ if is_custom => {}
+            _ => {
+                let error = setting("grader_flags")?.error(&format!(
+                    "has `{flag}`, which the default grader does not know"
+                ));
+                return Err(error.help("correct it, or say `grading: custom`"));
+            }
         }
     }
-    if setting("grading")?.choice(&[("custom", true), ("default", false)])? == Some(true) {
-        group.custom = Some(flags);
-    }
+    group.custom = is_custom.then_some(flags);
 
     let range = setting("range")?;
     group.range = match range
@@ -178,7 +189,11 @@ fn cases(folder: &Folder, points: f64) -> Vec<Member> {
 fn new(data: &Folder) -> Result<Group, Diagnostic> {
     let mut root = Group::plain("", Vec::new());
     let mut earlier = Vec::new();
+    data.settings.own().refuse(&NEW_SCORING, MISPLACED)?;
     for folder in folders(data) {
+        if folder.name == "sample" {
+            refuse_new_keys(folder, MISPLACED)?;
+        }
         let group = match folder.name.as_str() {
             "sample" => Group {
                 score: ScoreRule::AllOrNothing(0.0),
@@ -197,7 +212,7 @@ fn new(data: &Folder) -> Result<Group, Diagnostic> {
 /// `secret`, or a group in it. `earlier` are those that it may require.
 fn new_group(folder: &Folder, earlier: &mut Vec<String>) -> Result<Group, Diagnostic> {
     let is_secret = folder.name == "secret";
-    let own = |key| folder.settings.own(key);
+    let own = |key| folder.settings.own().get(key);
     if own("scoring")?.exists() {
         return Err(own("scoring")?
             .error("is from a draft of the format; write `max_score` and `score_aggregation`"));
@@ -243,6 +258,7 @@ fn new_group(folder: &Folder, earlier: &mut Vec<String>) -> Result<Group, Diagno
             }
         }
     } else {
+        folders(folder).try_for_each(|inner| refuse_new_keys(inner, MISPLACED))?;
         let each = match score {
             ScoreRule::Sum => most / cases(folder, 0.0).len() as f64,
             ScoreRule::Least => most,

@@ -1,43 +1,37 @@
-//! The jury's submissions, and what the package adds to any submission.
+//! The jury's submissions, and what each should get.
 
-use std::path::Path;
-
-use walkdir::WalkDir;
+use std::path::{Path, PathBuf};
 
 use super::expectations::Expectations;
+use super::links::Links;
 use super::metadata::Metadata;
-use super::programs_in;
-use crate::build::toolchain;
-use crate::load::labels;
+use super::tools::programs_in;
+use super::{languages, packaging};
+use crate::load::labels::{self, Tags};
 use crate::load::package::site::{Site, file_name};
 use crate::load::package::yaml::Document;
+use crate::load::sniff;
 use crate::model::label::{CRASHED, FAILED, WRONG};
-use crate::model::{Demand, Diagnostic, Label, Problem, Size, Solution, Source, Verdict, text};
+use crate::model::{Demand, Diagnostic, Label, Problem, Solution, Source, Verdict, nearest, text};
 
-/// The format's name for a language, and ours, where they differ.
-const LANGUAGES: [(&str, &str); 2] = [("python3", "python"), ("python3", "pypy")];
+/// As in DOMjudge, `@EXPECTED_RESULTS@` does not overrule these folders.
+const FIXED_FOLDERS: [&str; 4] = [
+    "accepted",
+    "wrong_answer",
+    "time_limit_exceeded",
+    "run_time_error",
+];
 
 pub fn read(
     site: &mut Site,
     metadata: &Metadata,
+    links: &Links,
     problem: &Problem,
 ) -> Result<Vec<Solution>, Diagnostic> {
     let top = site.root.join("submissions");
     let document = Document::read(&top.join("submissions.yaml"), &[])?;
     let expectations = Expectations::read(document.top())?;
-    let folders = programs_in(&top)
-        .into_iter()
-        .filter(|path| file_name(path) != "submissions.yaml");
-    let paths: Vec<_> = folders
-        .flat_map(|path| {
-            if path.is_dir() {
-                programs_in(&path)
-            } else {
-                vec![path]
-            }
-        })
-        .collect();
-
+    let paths = listed(site, &top);
     let titles: Vec<String> = paths
         .iter()
         .map(|path| text::relative(path, &top))
@@ -45,54 +39,107 @@ pub fn read(
     site.jury_warnings.extend(expectations.unused(&titles));
     let mut solutions = Vec::new();
     for (path, title) in paths.into_iter().zip(titles) {
-        let folder = title.split_once('/').map_or("", |(folder, _)| folder);
-        let language = expectations.setting(&title, "language")?;
-        let ours = language.map(|named| {
-            LANGUAGES
-                .iter()
-                .find(|(theirs, _)| *theirs == named)
-                .map_or(named, |(_, ours)| ours)
-        });
-        let mut source = site.program(&path, ours);
-        let usual = if metadata.legacy {
-            legacy_label(folder)
-        } else {
-            labels::of_folder(folder)
-        };
-        let tagged = labels::with_tags(usual.clone(), &path, problem, &mut site.jury_warnings)?;
-        // As in DOMjudge, no tag overrules these folders.
-        let is_fixed = [
-            "accepted",
-            "wrong_answer",
-            "time_limit_exceeded",
-            "run_time_error",
-        ]
-        .contains(&folder);
-        let usual = if is_fixed { usual } else { tagged };
-        let label = match (&source, expectations.label(&title, usual, problem)?) {
-            (Source::Invalid(..) | Source::Executable(_), _) => Err("it is no source of a known language"),
-            (_, label) => label.ok_or("neither its folder, submissions.yaml nor @EXPECTED_RESULTS@ says what it should get"),
-        };
-        match label {
-            Err(why) => site
-                .jury_warnings
-                .push(Diagnostic::new(format!("ignored: {why}")).path(path)),
-            Ok(label) => {
-                if let Source::Code(code) = &mut source {
-                    code.packaging.entry = expectations
-                        .setting(&title, "entrypoint")?
-                        .map(|entry| entry_file(&path, entry).into());
-                }
-                dress(site, metadata, &mut source, true);
-                solutions.push(Solution {
-                    name: site.name(&path),
-                    source,
-                    label: Some(Label { title, ..label }),
-                });
-            }
+        if sniff::is_compiled(&path) {
+            site.jury_warnings.push(
+                Diagnostic::new("ignored: it is no source, but a compiled program").path(path),
+            );
+            continue;
         }
+        let folder = title.split_once('/').map_or("", |(folder, _)| folder);
+        let usual = usual_label(site, metadata, folder, &path, problem)?;
+        let Some(mut label) = expectations.label(&title, usual, problem)? else {
+            let why = "ignored: neither its folder, submissions.yaml nor @EXPECTED_RESULTS@ says what it should get";
+            site.jury_warnings.push(Diagnostic {
+                help: nearest(folder, labels::FOLDERS)
+                    .map(|near| format!("did you mean `{near}`?")),
+                ..Diagnostic::new(why).path(path)
+            });
+            continue;
+        };
+        if label.messages().next().is_some() && problem.judging.tools().next().is_none() {
+            label
+                .demands
+                .retain(|demand| !matches!(demand, Demand::Message(..)));
+            let why = "its `message` cannot be checked, since each judge's default validator has its own wording";
+            site.unchecked.push(Diagnostic::new(why).path(&path));
+        }
+        let code = expectations.setting(&title, "language")?;
+        let Some(mut source) = source(site, &path, code) else {
+            let note =
+                Diagnostic::new("this submission is not in any one language that is known here")
+                    .path(path);
+            site.unchecked.push(
+                note.help("define its language in grader.toml, or name it in submissions.yaml"),
+            );
+            continue;
+        };
+        if let Source::Code(code) = &mut source {
+            let entry = expectations.setting(&title, "entrypoint")?;
+            code.packaging.entry = entry.map(|entry| entry_file(&path, entry).into());
+            code.packaging.linked.clone_from(&links.submissions);
+        }
+        packaging::apply(site, metadata, links, &mut source, true);
+        solutions.push(Solution {
+            name: site.name(&path),
+            source,
+            label: Some(Label { title, ..label }),
+        });
     }
     Ok(solutions)
+}
+
+/// The entries of the folders in `top`, and the files beside those folders.
+fn listed(site: &mut Site, top: &Path) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for path in programs_in(site, top) {
+        if path.is_dir() {
+            paths.extend(programs_in(site, &path));
+        } else if file_name(&path) == "submissions.yaml" {
+            continue;
+        } else if path
+            .extension()
+            .is_some_and(|ending| ending == "yaml" || ending == "yml")
+        {
+            let note = Diagnostic::new("not used: the expectations must be in submissions.yaml");
+            site.unchecked
+                .push(note.path(path).help("rename it, or remove it"));
+        } else {
+            paths.push(path);
+        }
+    }
+    paths
+}
+
+/// `code` is the language that `submissions.yaml` gives. A language that we lack is named, so that the user can define it.
+fn source(site: &Site, path: &Path, code: Option<&str>) -> Option<Source> {
+    let in_language =
+        |code| site.program(path, Some(languages::for_code(site.finder.languages, code)));
+    match code.map_or_else(|| site.program(path, None), in_language) {
+        source @ Source::Code(_) => Some(source),
+        _ => languages::of_file(path).map(in_language),
+    }
+}
+
+/// What its folder and the tags in its source say.
+fn usual_label(
+    site: &mut Site,
+    metadata: &Metadata,
+    folder: &str,
+    program: &Path,
+    problem: &Problem,
+) -> Result<Option<Label>, Diagnostic> {
+    let of_folder = if metadata.legacy {
+        legacy_label(folder)
+    } else {
+        labels::of_folder(folder)
+    };
+    let tags = Tags::read(program, &mut site.jury_warnings);
+    let label = if FIXED_FOLDERS.contains(&folder) {
+        of_folder
+    } else {
+        tags.with_results(of_folder, &mut site.jury_warnings)?
+    };
+    tags.with_details(label, problem, &mut site.jury_warnings)
 }
 
 /// For Java, the entry point is a class.
@@ -113,7 +160,8 @@ fn legacy_label(folder: &str) -> Option<Label> {
             Label::failing(&[Verdict::Time], WRONG),
         ),
         "run_time_error" => (CRASHED, Label::failing(CRASHED, FAILED)),
-        _ => return labels::of_folder(folder),
+        // DOMjudge takes any of its names for a verdict.
+        _ => return labels::of_folder(folder).or_else(|| labels::of_verdict(folder)),
     };
     let mut label = Label {
         demands: vec![Demand::Overall(overall.into())],
@@ -125,41 +173,4 @@ fn legacy_label(folder: &str) -> Option<Label> {
         _ => label.fast_on.clear(),
     }
     Some(label)
-}
-
-/// Gives a submission the package's files, constants and rules. With `as_judges_do`, Python is PyPy if that is installed.
-pub fn dress(site: &Site, metadata: &Metadata, source: &mut Source, as_judges_do: bool) {
-    let Source::Code(code) = source else { return };
-    let theirs = LANGUAGES.iter().find(|(_, ours)| *ours == code.language);
-    let theirs = theirs.map_or(code.language.as_str(), |(theirs, _)| theirs);
-    let size: u64 = WalkDir::new(&code.path)
-        .into_iter()
-        .flatten()
-        .filter_map(|entry| entry.metadata().ok().filter(|file| file.is_file()))
-        .map(|file| file.len())
-        .sum();
-    let refusal = match metadata.code_limit {
-        Some(limit) if size > limit.0 => Some(format!(
-            "the source has {}; the problem's limit is {limit}",
-            Size(size)
-        )),
-        _ if metadata.languages.is_empty()
-            || metadata.languages.iter().any(|allowed| allowed == theirs) =>
-        {
-            None
-        }
-        _ => Some(format!(
-            "the problem must be solved in {}",
-            metadata.languages.join(" or ")
-        )),
-    };
-    let overlays = [theirs, "default"].map(|name| site.root.join("include").join(name));
-    code.packaging.overlay = overlays.into_iter().find(|folder| folder.is_dir());
-    code.packaging.constants.clone_from(&metadata.constants);
-    if as_judges_do && code.language == "python" && toolchain::on_path("pypy3").is_some() {
-        code.language = "pypy".to_owned();
-    }
-    if let Some(why) = refusal {
-        *source = Source::Invalid(code.path.clone(), why);
-    }
 }
