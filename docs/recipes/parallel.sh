@@ -1,7 +1,7 @@
 #!/bin/sh
 # Grades in shards through GNU parallel, and exits as one run would:
 #
-#     SHARDS=3 parallel.sh test submissions/* --problem turron
+#     SHARDS=3 parallel.sh test submissions/* --problem turron --untrusted
 #
 # For other machines that see this folder, set PARALLEL="--sshloginfile hosts --workdir . -j1".
 set -eu

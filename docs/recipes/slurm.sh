@@ -1,7 +1,7 @@
 #!/bin/sh
 # Grades as a Slurm job array, from a folder that the nodes share, and exits as one run would:
 #
-#     SHARDS=8 slurm.sh test submissions/* --problem turron
+#     SHARDS=8 slurm.sh test submissions/* --problem turron --untrusted
 #
 # sbatch takes further options from the environment, such as SBATCH_PARTITION.
 set -eu

@@ -14,10 +14,11 @@ use super::identity::stamp;
 use super::stage::Stage;
 use super::template::Values;
 use super::toolchain::Toolchain;
-use super::{BuildError, Built, Options, java};
+use super::{BuildError, Built, Options, Role, java, refusal};
 use crate::exec::{Launcher, Purpose, Runner};
 use crate::model::{
-    Allowance, Code, Diagnostic, Language, Layer, Program, SandboxMode, Size, Source, Time, text,
+    Allowance, Code, Diagnostic, Language, Layer, Program, SandboxMode, Size, Source, Time, Trust,
+    text,
 };
 
 const LIMIT: Time = Time::from_millis(60_000);
@@ -60,11 +61,16 @@ impl<'a> Builder<'a> {
     }
 
     /// All that its compiler would see, with no need of one; nothing if it cannot be gathered.
-    pub fn files_of(&self, code: &Code) -> BTreeMap<PathBuf, Vec<u8>> {
-        let stage = self
-            .language(code)
+    pub fn files_of(&self, code: &Code, role: Role) -> BTreeMap<PathBuf, Vec<u8>> {
+        let stage = self.language(code).ok().and_then(|language| {
+            Stage::gather(
+                code,
+                language,
+                self.options.private,
+                self.options.trust_of(role),
+            )
             .ok()
-            .and_then(|language| Stage::gather(code, language, self.options.private).ok());
+        });
         stage.map(|stage| stage.files).unwrap_or_default()
     }
 
@@ -82,12 +88,21 @@ impl<'a> Builder<'a> {
         found.as_ref().map_err(Clone::clone)
     }
 
-    pub(super) fn build<'b>(&'b self, code: &Code, sanitize: bool, slot: &mut Slot<'b>) -> Built {
+    pub(super) fn build<'b>(
+        &'b self,
+        code: &Code,
+        sanitize: bool,
+        trust: Trust,
+        slot: &mut Slot<'b>,
+    ) -> Built {
         let language = self.language(code)?;
-        let fault = |words: &str| BuildError::Compile(format!("error: {words}\n"));
+
         let compiler = self.compiler(code, language, sanitize)?;
-        let mut stage =
-            Stage::gather(code, language, self.options.private).map_err(|why| fault(&why))?;
+        let mut stage = Stage::gather(code, language, self.options.private, trust)
+            .map_err(|why| fault(&why))?;
+        if let Some(refusal) = refusal::before_build(code, language, &stage) {
+            return Err(refusal.into());
+        }
         if stage.main.is_none() && language.uses("{main}") {
             let extension = language.extensions.first().map_or("", String::as_str);
             return Err(fault(&format!(
@@ -100,9 +115,15 @@ impl<'a> Builder<'a> {
         let entry = self.entry(&compiler, &stage, slot).map_err(|cause| {
             Diagnostic::new(format!("cannot build this: {}", text::reason(&cause)))
                 .path(&code.path)
-                .help("the cache (GRADER_CACHE) and the temporary folder (TMPDIR) must be writable, with room to spare")
-        })??;
-        let mut program = program(&compiler, &stage, &entry).map_err(fault)?;
+                .help("the cache (GRADER_CACHE) and the temporary folder (TMPDIR) must be writable, with room to spare") })?;
+        let entry = entry.map_err(|error| match &error {
+            BuildError::Compile(log) => {
+                refusal::after_failure(code, &stage, log).map_or(error, Into::into)
+            }
+            _ => error,
+        })?;
+        let mut program = program(code, &compiler, &stage, &entry)?;
+        program.choice = self.choice(code, language, &stage);
         if code.packaging.runs_among_its_files {
             let has_scripts = language.name == Language::SCRIPTS;
             program.working_files = Some(entry.join(if has_scripts {
@@ -125,6 +146,28 @@ impl<'a> Builder<'a> {
             };
         }
         Ok(program)
+    }
+
+    /// The language and the starting file of a folder, if it has more than one source.
+    fn choice(&self, code: &Code, language: &Language, stage: &Stage) -> Option<String> {
+        if !code.path.is_dir() || language.manifest.is_some() || code.packaging.root.is_some() {
+            return None;
+        }
+        let is_other = |file: &PathBuf| {
+            !language.is_source(file) && self.options.languages.of_file(file).is_some()
+        };
+        let main = stage
+            .main
+            .as_ref()
+            .filter(|_| language.uses("{main}") || language.uses("{class}"));
+        match main.filter(|_| stage.sources.len() > 1 || stage.files.keys().any(is_other)) {
+            Some(main) => Some(format!("starts at {}", text::name(main.as_os_str()))),
+            None => stage
+                .files
+                .keys()
+                .any(is_other)
+                .then(|| format!("is built as {}", language.name)),
+        }
     }
 
     fn compiler<'b>(
@@ -263,6 +306,10 @@ impl<'a> Builder<'a> {
     }
 }
 
+fn fault(words: &str) -> BuildError {
+    BuildError::Compile(format!("error: {words}\n"))
+}
+
 fn key(compiler: &Compiler, stage: &Stage, confined: bool) -> blake3::Hash {
     let Compiler {
         language,
@@ -348,7 +395,7 @@ fn blame(
 }
 
 /// The command that runs the build in `entry`.
-fn program(compiler: &Compiler, stage: &Stage, entry: &Path) -> Result<Program, &'static str> {
+fn program(code: &Code, compiler: &Compiler, stage: &Stage, entry: &Path) -> Built {
     let language = compiler.language;
     let (home, out) = (entry.join(&stage.home), entry.join(OUT));
     let mut values = Values::default()
@@ -361,9 +408,12 @@ fn program(compiler: &Compiler, stage: &Stage, entry: &Path) -> Result<Program, 
         .with("{flags}", &compiler.flags)
         .with("{out}", [&out]);
     if language.uses("{class}") {
-        let class =
-            java::main_class(&out, stage.main.as_deref()).ok_or("no class has a `main` method")?;
-        values = values.with("{class}", [class]);
+        let classes = java::main_classes(&out, stage.main.as_deref());
+        match classes.len() {
+            0 => return Err(fault("no class has a `main` method")),
+            1 => values = values.with("{class}", classes),
+            _ => return Err(refusal::several_mains(code, &classes.join(", ")).into()),
+        }
     }
     if language.uses("{binary}") {
         let mut made: Vec<PathBuf> = products(entry).map(|file| file.into_path()).collect();
@@ -382,7 +432,7 @@ fn program(compiler: &Compiler, stage: &Stage, entry: &Path) -> Result<Program, 
         }
         match &made[..] {
             [only] => values = values.with("{binary}", [only]),
-            _ => return Err("the build must make exactly one program"),
+            _ => return Err(fault("the build must make exactly one program")),
         }
     }
     let mut words = values.command(&language.run).into_iter();
@@ -407,6 +457,6 @@ fn program(compiler: &Compiler, stage: &Stage, entry: &Path) -> Result<Program, 
         source_folder: Some(home),
         working_files: None,
         origins: stage.origins.clone(),
-        lent: Vec::new(),
+        ..Program::default()
     })
 }

@@ -86,9 +86,9 @@ fn top_level(mut code: &str) -> String {
     outline
 }
 
-/// The full name of the class under `classes` that has a `main`. Of several,
-/// it is the one named as the file `main`, or else `Main`.
-pub fn main_class(classes: &Path, main: Option<&Path>) -> Option<String> {
+/// The full names of the classes under `classes` that are equally likely to start the program.
+/// Of those that have a `main`, the likeliest is named as the file `main`, or else `Main`.
+pub fn main_classes(classes: &Path, main: Option<&Path>) -> Vec<String> {
     let starts = |path: &PathBuf| {
         // The constant pool holds a method's name and type, each after its length.
         let signature = [
@@ -99,14 +99,18 @@ pub fn main_class(classes: &Path, main: Option<&Path>) -> Option<String> {
         let [named, typed] = signature.map(|constant| memmem::find(&class, constant).is_some());
         let stem = path.file_stem()?;
         let is_own = Some(stem) == main.and_then(Path::file_stem);
-        named.then(|| (!typed, !is_own, stem != "Main", path.with_extension("")))
+        named.then(|| ((!typed, !is_own, stem != "Main"), path.with_extension("")))
     };
     let files = WalkDir::new(classes)
         .into_iter()
         .flatten()
         .map(|entry| entry.into_path());
-    let (.., best) = files.filter_map(|path| starts(&path)).min()?;
-    Some(text::relative(&best, classes).replace('/', "."))
+    let found: BTreeSet<_> = files.filter_map(|path| starts(&path)).collect();
+    let best = found.first().map(|(rank, _)| *rank);
+    let likeliest = found.iter().filter(|(rank, _)| Some(*rank) == best);
+    likeliest
+        .map(|(_, class)| text::relative(class, classes).replace('/', "."))
+        .collect()
 }
 
 #[cfg(test)]

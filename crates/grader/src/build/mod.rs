@@ -5,10 +5,12 @@ mod cargo;
 mod code;
 mod command;
 mod compile;
+mod entry;
 mod freshness;
 mod identity;
 mod imports;
 mod java;
+mod refusal;
 mod stage;
 mod template;
 pub mod toolchain;
@@ -23,7 +25,7 @@ pub use self::code::Builder;
 pub use self::identity::{hash, stamp};
 pub use self::stage::is_no_part;
 use crate::exec::{Private, interrupt};
-use crate::model::{Conditions, Diagnostic, Languages, Program, Source, Time};
+use crate::model::{Conditions, Diagnostic, Languages, Program, Source, Time, Trust};
 
 /// For one call of Cargo on the project's workspace, which may fetch and build many crates.
 const WORKSPACE_LIMIT: Time = Time::from_millis(600_000);
@@ -63,9 +65,19 @@ pub struct Options<'a> {
     pub conditions: Conditions,
     pub limit: Option<Time>,
     pub jobs: usize,
-    /// These two are for solutions only.
+    /// These three are for solutions only.
+    pub trust: Trust,
     pub sanitize: bool,
     pub allow_read: &'a [PathBuf],
+}
+
+impl Options<'_> {
+    fn trust_of(&self, role: Role) -> Trust {
+        match role {
+            Role::Solution => self.trust,
+            Role::Tool => Trust::Own,
+        }
+    }
 }
 
 pub struct Programs(BTreeMap<(Role, Source), Built>);
@@ -118,12 +130,17 @@ pub fn build_all<'a>(
                 Source::Crate(folder) => crates[usize::from(sanitize)][folder.as_path()].clone(),
                 Source::Executable(path) => Ok(Program::executable(path.clone())),
                 Source::Invalid(_, why) => Err(BuildError::Compile(format!("error: {why}\n"))),
-                Source::Unrunnable(path, name) => Err(unrunnable(path, name).into()),
+                Source::Refused { path, why, fix } => {
+                    Err(Diagnostic::new(why).path(path).help(*fix).into())
+                }
                 _ if interrupt::received().is_some() => Err(BuildError::Interrupted),
                 Source::Command(words) => command::program(words, options),
-                Source::Code(code) => builder.build(code, sanitize, &mut runner),
+                Source::Code(code) => {
+                    builder.build(code, sanitize, options.trust_of(role), &mut runner)
+                }
             };
             if let (Ok(program), Role::Solution) = (&mut program, role) {
+                program.trust = options.trust;
                 program.lent.extend_from_slice(options.allow_read);
                 program
                     .grants
@@ -143,10 +160,4 @@ pub fn build_all<'a>(
         work();
     });
     Programs(built.into_inner().unwrap_or_else(PoisonError::into_inner))
-}
-
-fn unrunnable(path: &Path, name: &str) -> Diagnostic {
-    Diagnostic::new(format!("cannot run the compiled program {name}"))
-        .path(path)
-        .help("grade its source instead; a program that was built for this system needs `chmod +x`, and must be named itself, not by its folder or zip")
 }

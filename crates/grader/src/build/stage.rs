@@ -8,9 +8,10 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::entry;
 use super::imports::{imported_names, spellings};
 use crate::exec::Private;
-use crate::model::{Code, Language, Packaging, Size, encoding, text};
+use crate::model::{Code, Language, Packaging, Size, Trust, encoding, text};
 
 const MOST_FILES: usize = 2000;
 const LARGEST: Size = Size::mib(64);
@@ -19,9 +20,6 @@ const LARGEST: Size = Size::mib(64);
 pub const SOURCES: &str = "src";
 pub const INCLUDE: &str = "include";
 
-/// What a folder's starting file may be called, best first.
-const MAIN_NAMES: &[&str] = &["main", "__main__", "solution", "index"];
-
 pub struct Stage {
     /// By their paths in the copy.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
@@ -29,14 +27,24 @@ pub struct Stage {
     pub home: PathBuf,
     pub main: Option<PathBuf>,
     pub sources: Vec<PathBuf>,
+    /// The sources among which no `main` could be chosen.
+    pub rival_mains: Vec<PathBuf>,
     pub origins: Vec<PathBuf>,
     /// Files that it names, and may not have.
     withheld: BTreeSet<String>,
+    /// Of untrusted code: the code that it imports and that is not its own, and its links that lead out.
+    pub foreign_imports: BTreeSet<PathBuf>,
+    pub foreign_links: BTreeSet<PathBuf>,
 }
 
 impl Stage {
     /// The error is the source's fault.
-    pub fn gather(code: &Code, language: &Language, private: &Private) -> Result<Self, String> {
+    pub fn gather(
+        code: &Code,
+        language: &Language,
+        private: &Private,
+        trust: Trust,
+    ) -> Result<Self, String> {
         let own = code
             .path
             .canonicalize()
@@ -53,6 +61,7 @@ impl Stage {
             language,
             private,
             packaging: &code.packaging,
+            trust,
             own: &own,
             home: &home,
             include_dirs: code
@@ -64,6 +73,8 @@ impl Stage {
             pending: Vec::new(),
             bytes: 0,
             withheld: BTreeSet::new(),
+            foreign_imports: BTreeSet::new(),
+            foreign_links: BTreeSet::new(),
         };
         let mut sources = Vec::new();
         if is_folder {
@@ -72,7 +83,10 @@ impl Stage {
             sources.extend(code.path.file_name().map(PathBuf::from));
             gatherer.take(Found::own(home.join(&sources[0])), &own, true)?;
         }
-        let main = code.packaging.entry.clone().or_else(|| main_of(&sources));
+        let mains: Vec<PathBuf> = match &code.packaging.entry {
+            Some(entry) => vec![entry.clone()],
+            None => entry::likeliest(&sources).into_iter().cloned().collect(),
+        };
         if let Some(overlay) = &code.packaging.overlay {
             let added = gatherer.take_folder(overlay)?;
             sources.retain(|source| !added.contains(source));
@@ -108,10 +122,13 @@ impl Stage {
         Ok(Self {
             files: files.collect(),
             home: staged(SOURCES, &home, top),
-            main,
+            main: mains.first().filter(|_| mains.len() == 1).cloned(),
+            rival_mains: mains,
             sources,
             origins,
             withheld: gatherer.withheld,
+            foreign_imports: gatherer.foreign_imports,
+            foreign_links: gatherer.foreign_links,
         })
     }
 
@@ -124,6 +141,9 @@ impl Stage {
             sources: vec![name],
             origins: Vec::new(),
             withheld: BTreeSet::new(),
+            rival_mains: Vec::new(),
+            foreign_imports: BTreeSet::new(),
+            foreign_links: BTreeSet::new(),
         }
     }
 
@@ -163,28 +183,6 @@ impl Stage {
     }
 }
 
-fn main_of(sources: &[PathBuf]) -> Option<PathBuf> {
-    match sources {
-        [only] => Some(only.clone()),
-        _ => by_main_name(sources),
-    }
-}
-
-fn by_main_name(sources: &[PathBuf]) -> Option<PathBuf> {
-    let rank = |source: &PathBuf| {
-        let stem = source.file_stem()?;
-        let name = MAIN_NAMES
-            .iter()
-            .position(|name| stem.eq_ignore_ascii_case(name))?;
-        Some((source.iter().count(), name, source.clone()))
-    };
-    sources
-        .iter()
-        .filter_map(rank)
-        .min()
-        .map(|(_, _, source)| source)
-}
-
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Found {
     path: PathBuf,
@@ -205,6 +203,7 @@ struct Gatherer<'a> {
     language: &'a Language,
     private: &'a Private,
     packaging: &'a Packaging,
+    trust: Trust,
     own: &'a Path,
     home: &'a Path,
     include_dirs: Vec<PathBuf>,
@@ -213,6 +212,8 @@ struct Gatherer<'a> {
     pending: Vec<Found>,
     bytes: u64,
     withheld: BTreeSet<String>,
+    foreign_imports: BTreeSet<PathBuf>,
+    foreign_links: BTreeSet<PathBuf>,
 }
 
 impl Gatherer<'_> {
@@ -228,17 +229,18 @@ impl Gatherer<'_> {
             let path = entry
                 .map_err(|cause| unreadable(folder, &cause.into()))?
                 .into_path();
-            let (Some(real), Ok(inner)) = (self.open_to_it(&path), path.strip_prefix(folder))
-            else {
+            let inner = path.strip_prefix(folder).unwrap_or(&path);
+            let Some(real) = self.open_to_it(&path) else {
+                let is_foreign = path.is_symlink() && !path.is_dir() && !entry::is_library(inner);
+                if is_foreign && self.trust == Trust::Untrusted {
+                    self.foreign_links.insert(inner.to_owned());
+                }
                 continue;
             };
-            // A link out of the folder could name any file of the user's.
-            if real.starts_with(folder)
-                || self.language.is_header(&real)
-                || self.is_packaged(folder)
-            {
+            let is_code = self.language.is_source(&path) || self.language.is_header(&path);
+            // A link to anything but code may lead to something huge, such as an interpreter.
+            if real.starts_with(folder) || is_code || self.packaging.root.is_some() {
                 sources.extend(self.language.is_source(&path).then(|| inner.to_owned()));
-                let is_code = self.language.is_source(&path) || self.language.is_header(&path);
                 self.take(Found::own(self.home.join(inner)), &real, is_code)?;
             }
         }
@@ -262,8 +264,18 @@ impl Gatherer<'_> {
             Some(root) => real.starts_with(root) && !self.private.forbids(&real, &real),
             None => {
                 let is_lent = self.include_dirs.iter().any(|dir| real.starts_with(dir));
-                !self.private.forbids(&real, self.own)
-                    && (is_lent || !self.private.is_neighbours(&real, self.own))
+                let is_in_reach = match self.trust {
+                    Trust::Own => !self.private.is_neighbours(&real, self.own),
+                    Trust::Untrusted => {
+                        real.starts_with(self.own)
+                            || self
+                                .packaging
+                                .overlay
+                                .iter()
+                                .any(|overlay| real.starts_with(overlay))
+                    }
+                };
+                !self.private.forbids(&real, self.own) && (is_lent || is_in_reach)
             }
         };
         (is_open && real.is_file()).then_some(real)
@@ -313,6 +325,9 @@ impl Gatherer<'_> {
                     .iter()
                     .flat_map(|path| self.resolve(path, &importer))
                     .collect();
+                if found.is_empty() && self.trust == Trust::Untrusted {
+                    self.note_foreign(&name, &importer);
+                }
                 if found.is_empty()
                     && name.contains('.')
                     && named.path.is_file()
@@ -328,6 +343,19 @@ impl Gatherer<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Records the file that `name` stands for, if there is one and it is out of the program's reach.
+    fn note_foreign(&mut self, name: &str, importer: &Found) {
+        let mut paths = spellings(name, self.language);
+        paths.push(name.into());
+        for path in paths.into_iter().filter(|path| path.extension().is_some()) {
+            let mut places =
+                [importer.path.with_file_name(&path), self.home.join(&path)].into_iter();
+            if places.any(|place| place.is_file() && self.open_to_it(&place).is_none()) {
+                self.foreign_imports.insert(path);
+            }
+        }
     }
 
     /// Every place where the compiler may look for it.
@@ -378,7 +406,10 @@ impl Gatherer<'_> {
                     && !self.language.headers.is_empty()
                     && real.parent() != Some(self.home);
                 is_header
-                    || self.language.is_source(&real) && (real.starts_with(self.home) || is_lent)
+                    || self.language.is_source(&real)
+                        && (found.path.starts_with(self.home)
+                            || real.starts_with(self.home)
+                            || is_lent)
                     || is_bare && real.starts_with(self.home)
             }
         }

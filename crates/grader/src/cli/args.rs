@@ -9,7 +9,7 @@ use clap_complete::Shell;
 
 use super::{add, examples, generate, listen, merge, reports, scaffold, shard, shrink, stress};
 use crate::load::{FileName, JudgingSettings, Overrides, Passes, Points, Settings};
-use crate::model::{Mode, RunnerKind, SandboxMode, Shard, Size, Style, Time, Tolerance};
+use crate::model::{Mode, RunnerKind, SandboxMode, Shard, Size, Style, Time, Tolerance, Trust};
 
 const MOST_JOBS: i64 = 1024;
 
@@ -161,6 +161,12 @@ pub struct RunFlags {
     /// Reuse results whose program, input, answer, checker, limits and grader are all unchanged
     #[arg(long)]
     pub cached: bool,
+    /// The solutions are other people's: each gets only its own files and what you lend it [default on `test` with --csv, --feedback or --gradescope]
+    #[arg(long)]
+    pub untrusted: bool,
+    /// The solutions are your own, although a report of grades is asked for
+    #[arg(long, conflicts_with = "untrusted")]
+    pub trusted: bool,
     /// Grade again whenever a file is saved
     #[arg(long)]
     pub watch: bool,
@@ -168,6 +174,18 @@ pub struct RunFlags {
     pub work: WorkFlags,
     #[command(flatten)]
     pub reports: reports::Flags,
+}
+
+impl RunFlags {
+    /// Whose code is graded. With `are_submissions`, asking for grades means that it is not the user's.
+    pub fn trust(&self, are_submissions: bool) -> Trust {
+        let is_class = are_submissions && self.reports.gives_grades().is_some() && !self.trusted;
+        if self.untrusted || is_class {
+            Trust::Untrusted
+        } else {
+            Trust::Own
+        }
+    }
 }
 
 // For every command that builds and runs programs.
@@ -329,7 +347,14 @@ pub fn definition() -> clap::Command {
     let is_refused = |flag: &clap::Arg| {
         let name = format!("--{}", flag.get_long().unwrap_or_default());
         reports::FOR_GRADES.contains(&&*name)
-            || ["--shard", "--min-score", "--show-hidden"].contains(&&*name)
+            || [
+                "--shard",
+                "--min-score",
+                "--show-hidden",
+                "--untrusted",
+                "--trusted",
+            ]
+            .contains(&&*name)
     };
     let hide = |flag: clap::Arg| {
         if is_refused(&flag) {

@@ -11,7 +11,7 @@ use crate::build::{self, Builder};
 use crate::exec::{Private, interrupt, machine};
 use crate::judge::Keeper;
 use crate::load::{Project, Workshop};
-use crate::model::{Diagnostic, Size, Status, text};
+use crate::model::{Diagnostic, Size, Source, Status, Trust, text};
 use crate::report::Progress;
 
 /// About what a compiler needs.
@@ -35,11 +35,32 @@ pub fn with_bench<T>(
         context.cache_folder.as_deref(),
         target.as_deref(),
     ];
-    let private = Private::new(
-        &own_folders.into_iter().flatten().collect::<Vec<&Path>>(),
+    let own_folders: Vec<&Path> = own_folders.into_iter().flatten().collect();
+    let mut private = Private::new(
+        &own_folders,
         &project.problems,
+        &take(&mut project.data),
         project.archive.as_deref(),
     );
+    if project.trust == Trust::Untrusted {
+        let mut needed: Vec<PathBuf> = own_folders.iter().map(PathBuf::from).collect();
+        needed.extend(
+            [context.here.clone(), env::temp_dir()]
+                .into_iter()
+                .chain(env::home_dir()),
+        );
+        needed.extend(flags.allow_read.iter().map(|path| context.here.join(path)));
+        for solution in project
+            .problems
+            .iter()
+            .flat_map(|problem| &problem.solutions)
+        {
+            if let Source::Command(command) = &solution.source {
+                needed.extend(command.words.iter().map(|word| command.base.join(word)));
+            }
+        }
+        private.cover_data(&needed);
+    }
     let launcher = super::launcher(&flags.runner, &private)?;
     project.warnings.extend(super::shortfall(&launcher)?);
     let allow_read = flags
@@ -57,6 +78,7 @@ pub fn with_bench<T>(
         conditions: launcher.conditions().clone(),
         limit: flags.build_limit,
         jobs: jobs.unwrap_or_else(|| machine::jobs_that_fit(BUILD_MEMORY)),
+        trust: project.trust,
         sanitize: flags.sanitize,
         allow_read: &allow_read,
     });

@@ -77,6 +77,9 @@ impl Grading<'_> {
                 "verify",
                 "give each machine its own problems to verify",
             ),
+            (_, _, Some(_)) if self.flags.untrusted => {
+                ("--untrusted", "verify", "it is for `run` and `test`")
+            }
             (Some(flag), _, Some(_)) => (flag, "verify", "it is for `run`, `test` and `merge`"),
             (Some(flag), Some(_), _) => (
                 flag,
@@ -192,6 +195,7 @@ impl Grading<'_> {
             notes: take(&mut project.notes),
             skipped: take(&mut project.skipped),
             shard: self.flags.shard,
+            trust: project.trust,
             allow_unchecked: self.flags.allow_unchecked,
             deny_warnings: self.verify.is_some_and(|verify| verify.deny_warnings),
             ..Report::default()

@@ -8,7 +8,7 @@ use clap::Args;
 use super::Context;
 use super::reports::{self, Reports};
 use crate::judge::{Filed, Shards};
-use crate::model::{Diagnostic, Report, Status, encoding, text};
+use crate::model::{Diagnostic, Report, Status, Trust, encoding, text};
 use crate::report::export::json;
 
 #[derive(Args)]
@@ -51,6 +51,8 @@ pub fn merge(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     if !errors.is_empty() {
         return Ok(refuse(errors));
     }
+    let trusted = files.iter().filter(|file| file.piece.trust == Trust::Own);
+    let trusted: Vec<String> = trusted.map(|file| file.shard.to_string()).collect();
     let shards = match Shards::new(files, context.base()) {
         Ok(shards) => shards,
         Err(errors) => return Ok(refuse(errors)),
@@ -70,7 +72,18 @@ pub fn merge(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
                         .help("run them without --fail-fast"),
                 ])
             }
-            Ok(report) => reports.publish(report, shards.problems(), None),
+            Ok(mut report) => {
+                if flags.reports.gives_grades().is_some() && !trusted.is_empty() {
+                    let warning = Diagnostic::new(format!(
+                        "these shards ran as trusted, so a submission could use files that are not its own: {}",
+                        trusted.join(", ")
+                    ));
+                    report
+                        .warnings
+                        .push(warning.help("for a class, give every shard --untrusted"));
+                }
+                reports.publish(report, shards.problems(), None)
+            }
             Err(error) => refuse(vec![error]),
         },
     )

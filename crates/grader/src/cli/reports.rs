@@ -82,7 +82,7 @@ impl Flags {
             .or(self.min_score.map(|_| "--min-score"))
     }
 
-    fn gives_grades(&self) -> Option<&'static str> {
+    pub fn gives_grades(&self) -> Option<&'static str> {
         self.paths()
             .map(|(flag, _)| flag)
             .find(|flag| FOR_GRADES.contains(flag))
@@ -225,7 +225,12 @@ impl<'a> Reports<'a> {
         {
             report.conceal();
         }
-        if !self.takes_stdout() {
+        if self.takes_stdout() {
+            report
+                .notes
+                .iter()
+                .for_each(|note| console.say(&format!("note: {note}")));
+        } else {
             let results = interrupt::uninterrupted(|| report::results(&report, console, rerun));
             let printed = console.print(&results);
             report.errors.extend(printed.err());

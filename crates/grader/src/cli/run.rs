@@ -5,12 +5,17 @@ use std::path::PathBuf;
 use super::args::RunFlags;
 use super::grade::Grading;
 use super::{Context, rerun};
+use crate::load::Overrides;
 use crate::model::{Diagnostic, Status};
 use crate::report::Subject;
 
 pub fn run(context: &Context, filters: &[PathBuf], flags: &RunFlags) -> Result<Status, Diagnostic> {
-    let overrides = context.overrides(&flags.work.settings)?;
-    let rerun = rerun::command(context, &flags.work, None, Subject::Filter);
+    let trust = flags.trust(false);
+    let overrides = Overrides {
+        trust,
+        ..context.overrides(&flags.work.settings)?
+    };
+    let rerun = rerun::command(context, &flags.work, None, Subject::Filter).with_trust(trust);
     Grading {
         context,
         flags,

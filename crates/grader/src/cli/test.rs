@@ -6,12 +6,16 @@ use super::args::{RunFlags, TestFlags};
 use super::grade::Grading;
 use super::watch::{Session, Watched};
 use super::{Context, rerun};
-use crate::load::{Entrant, Given, Project, Trial};
-use crate::model::{Command, Diagnostic, Status, text};
+use crate::load::{Entrant, Given, Overrides, Project, Trial};
+use crate::model::{Command, Diagnostic, Status, Trust, text};
 use crate::report::Subject;
 
 pub fn test(context: &Context, test: &TestFlags, flags: &RunFlags) -> Result<Status, Diagnostic> {
-    let overrides = context.overrides(&flags.work.settings)?;
+    let trust = flags.trust(true);
+    let overrides = Overrides {
+        trust,
+        ..context.overrides(&flags.work.settings)?
+    };
     let data = test.data.as_ref().map(|path| context.here.join(path));
     if let Some(session) = Session::current() {
         session.note(
@@ -33,7 +37,8 @@ pub fn test(context: &Context, test: &TestFlags, flags: &RunFlags) -> Result<Sta
         }
         .load()
     };
-    let rerun = rerun::command(context, &flags.work, Some(test), Subject::Solution);
+    let rerun =
+        rerun::command(context, &flags.work, Some(test), Subject::Solution).with_trust(trust);
     Grading {
         context,
         flags,
@@ -41,13 +46,13 @@ pub fn test(context: &Context, test: &TestFlags, flags: &RunFlags) -> Result<Sta
         rerun,
         named: test.solutions.iter().chain(&test.data).collect(),
     }
-    .run(|| match entrants(context, test) {
+    .run(|| match entrants(context, test, trust) {
         Ok(entrants) => load(&entrants),
         Err(error) => Project::failed(vec![error]),
     })
 }
 
-fn entrants(context: &Context, test: &TestFlags) -> Result<Vec<Entrant>, Diagnostic> {
+fn entrants(context: &Context, test: &TestFlags, trust: Trust) -> Result<Vec<Entrant>, Diagnostic> {
     let mut entrants = Vec::new();
     for path in &test.solutions {
         let plain: PathBuf = path
@@ -67,7 +72,12 @@ fn entrants(context: &Context, test: &TestFlags) -> Result<Vec<Entrant>, Diagnos
         let name = Some(text::name(plain.as_os_str())).filter(|name| !name.is_empty());
         entrants.push(Entrant {
             name: name.unwrap_or(".".to_owned()),
-            given: Given::at(whole.components().collect(), &context.cache),
+            given: Given::at(
+                whole.components().collect(),
+                trust,
+                context.base(),
+                &context.cache,
+            ),
         });
     }
     for line in &test.command {

@@ -1,11 +1,11 @@
 //! The user's files that no solution may read, even inside a folder that it is granted.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use crate::model::{Grants, Problem};
+use crate::model::{Case, Grants, Problem, Source};
 
 /// All paths in it are real ones.
 #[derive(Default)]
@@ -17,10 +17,18 @@ pub struct Private {
     programs: BTreeSet<PathBuf>,
     /// The folders that the files of rival solutions lie in, as `ana` of `ana/main.cpp`.
     homes: BTreeSet<PathBuf>,
+    /// The test data whose very sizes are hidden; none unless the code is untrusted.
+    covered: Vec<PathBuf>,
 }
 
 impl Private {
-    pub fn new(folders: &[&Path], problems: &[Problem], archive: Option<&Path>) -> Self {
+    /// `data` has the files of further cases, which a filter left out of `problems`.
+    pub fn new(
+        folders: &[&Path],
+        problems: &[Problem],
+        data: &[PathBuf],
+        archive: Option<&Path>,
+    ) -> Self {
         let mut private = Self::default();
         let zips = problems
             .iter()
@@ -30,22 +38,27 @@ impl Private {
             .data
             .extend(zips.filter(|zip| zip.is_file()).filter_map(real));
         let mut parents: HashMap<&Path, Option<PathBuf>> = HashMap::new();
+        let selected = problems
+            .iter()
+            .flat_map(Problem::cases)
+            .flat_map(Case::files);
+        let files: HashSet<&Path> = selected.chain(data.iter().map(PathBuf::as_path)).collect();
+        for file in files {
+            let parent = file.parent().unwrap_or(file);
+            let parent = parents.entry(parent).or_insert_with(|| real(parent));
+            let plain = parent.as_ref().zip(file.file_name());
+            private
+                .data
+                .extend(plain.map(|(parent, name)| parent.join(name)));
+            if file.is_symlink() {
+                private.data.extend(real(file));
+                private.folders.extend(real(file));
+            }
+        }
         for problem in problems {
             private
                 .folders
                 .extend(problem.package.as_deref().and_then(real));
-            for file in problem.cases().flat_map(|case| case.files()) {
-                let parent = file.parent().unwrap_or(file);
-                let parent = parents.entry(parent).or_insert_with(|| real(parent));
-                let plain = parent.as_ref().zip(file.file_name());
-                private
-                    .data
-                    .extend(plain.map(|(parent, name)| parent.join(name)));
-                if file.is_symlink() {
-                    private.data.extend(real(file));
-                    private.folders.extend(real(file));
-                }
-            }
             let rivals = problem
                 .solutions
                 .iter()
@@ -69,6 +82,8 @@ impl Private {
                 .chain(&jury.reference)
                 .chain(jury.all_validators().map(|validator| &validator.tool));
             let sources = solutions.chain(tools.map(|tool| &tool.source));
+            // A refused link must not take its target away from its owner.
+            let sources = sources.filter(|source| !matches!(source, Source::Refused { .. }));
             private
                 .programs
                 .extend(sources.filter_map(|source| real(source.path()?)));
@@ -78,6 +93,31 @@ impl Private {
             .folders
             .extend(folders.iter().filter_map(|folder| real(folder)));
         private
+    }
+
+    /// Hides even the sizes of the test data. A folder of cases is covered whole, unless it
+    /// holds a program or one of `needed`; then each of its cases' files is.
+    pub fn cover_data(&mut self, needed: &[PathBuf]) {
+        // One that does not exist yet, such as the cache, is in a folder that does.
+        let needed = needed
+            .iter()
+            .filter_map(|path| path.ancestors().find_map(real));
+        let needed: Vec<PathBuf> = needed.chain(self.programs.iter().cloned()).collect();
+        let open: HashSet<&Path> = needed.iter().flat_map(|path| path.ancestors()).collect();
+        let outermost = |file: &PathBuf| match file.parent().filter(|folder| !open.contains(folder))
+        {
+            Some(folder) => folder.to_owned(),
+            None => file.clone(),
+        };
+        let files = self.data.iter().filter(|file| !file.is_symlink());
+        self.covered = Vec::from_iter(files.map(outermost).collect::<BTreeSet<_>>());
+        self.covered
+            .dedup_by(|inner, outer| inner.starts_with(&outer));
+    }
+
+    #[cfg(target_os = "linux")]
+    pub(super) fn covered(&self) -> &[PathBuf] {
+        &self.covered
     }
 
     /// What is cut out of the system's folders.

@@ -105,6 +105,13 @@ pub enum Purpose {
     Building,
 }
 
+/// Whether a runner's programs can see that the test data exists. It is covered only for untrusted code.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Data {
+    Covered,
+    Visible,
+}
+
 /// Makes runners that all work under the same conditions.
 pub struct Launcher {
     conditions: Conditions,
@@ -134,7 +141,7 @@ impl Launcher {
             #[cfg(target_os = "linux")]
             RunnerKind::Native => {
                 let (pool, gaps) =
-                    native::Pool::start(sandbox != SandboxMode::Off, purpose, &private.hidden())?;
+                    native::Pool::start(sandbox != SandboxMode::Off, purpose, private)?;
                 Ok(Self {
                     conditions: Conditions { gaps, ..conditions },
                     pool: Some(pool),
@@ -153,9 +160,19 @@ impl Launcher {
     }
 
     pub fn runner(&self) -> Box<dyn Runner + '_> {
+        self.new_runner(Data::Covered)
+    }
+
+    /// For checkers and interactors, which open a case's files by name.
+    pub fn runner_with_data(&self) -> Box<dyn Runner + '_> {
+        self.new_runner(Data::Visible)
+    }
+
+    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+    fn new_runner(&self, data: Data) -> Box<dyn Runner + '_> {
         #[cfg(target_os = "linux")]
         if let Some(pool) = &self.pool {
-            return Box::new(pool.runner());
+            return Box::new(pool.runner(data));
         }
         Box::new(portable::Portable)
     }

@@ -13,7 +13,7 @@ use super::task::Task;
 use super::{data, matcher, unordered, verdict};
 use crate::exec::interrupt::Interruptible;
 use crate::exec::{Cause, Ending, Head, Run, Runner, Stdout};
-use crate::model::{Comparison, Mode, Size, Verdict};
+use crate::model::{Comparison, Mode, Size, Trust, Verdict};
 
 pub fn capture(task: &Task) -> io::Result<Capture> {
     Ok(Capture::new(
@@ -31,7 +31,11 @@ pub fn run(play: &Play, input: Option<&Path>, runner: &mut dyn Runner) -> io::Re
     } = play.task;
     let mut output = capture(&play.task)?;
     let folder = runner.folder()?;
-    let mut input = data::open(input.unwrap_or(&case.input), suite.raw)?;
+    let open = match (play.solution.trust, &judging.input_file) {
+        (Trust::Untrusted, None) => data::open_nameless,
+        _ => data::open,
+    };
+    let mut input = open(input.unwrap_or(&case.input), suite.raw)?;
     let (stdin, given) = match &judging.input_file {
         Some(name) => (
             None,

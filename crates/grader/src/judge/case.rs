@@ -20,12 +20,13 @@ pub(super) const UNREAD_RESULT: &str =
 
 const ONLY_ONE_PASS: &str = "it wrote nextpass.in, and the problem has only one pass; set `passes` (--passes), or in a package `type: multi-pass`";
 
-/// One worker's runners. The second is for interactors, and starts nothing until used.
+/// One worker's runners. The second is for checkers and interactors, from which no test data is hidden,
+/// and starts nothing until used.
 pub struct Runners<'a>(pub(super) [Box<dyn Runner + 'a>; 2]);
 
 impl<'a> Runners<'a> {
     pub fn new(launcher: &'a Launcher) -> Self {
-        Self([launcher.runner(), launcher.runner()])
+        Self([launcher.runner(), launcher.runner_with_data()])
     }
 
     pub fn first(&mut self) -> &mut dyn Runner {
@@ -250,12 +251,12 @@ fn pass<'a>(
         return Ok(pass);
     }
     if !cast.checkers.is_empty() {
-        let call = Call::of(call, play.task, &mut **runner)?;
+        let call = Call::of(call, play.task, &mut **other)?;
         // An interactor has written the file itself.
         pass.output
             .as_mut()
             .map_or(Ok(()), |output| call.give(output.output()))?;
-        pass.ruling = call.check(&cast.checkers, &mut **runner, play.cancelled)?;
+        pass.ruling = call.check(&cast.checkers, &mut **other, play.cancelled)?;
     } else if let Some(output) = &mut pass.output {
         pass.ruling = batch::against_answer(&play.task, output)?;
     } else if play.task.judging.style == Style::Testlib

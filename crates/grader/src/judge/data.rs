@@ -22,7 +22,17 @@ pub fn open(path: &Path, raw: bool) -> io::Result<File> {
     Ok(copied.unwrap_or(file))
 }
 
-/// The same, for a program that opens it by name: `path` itself, or a copy at `spare`.
+/// Always a nameless copy, so that a program cannot learn where the test data lies.
+pub fn open_nameless(path: &Path, raw: bool) -> io::Result<File> {
+    match open_or_copy(path, raw, tempfile::tempfile)? {
+        (_, Some(copied)) => Ok(copied),
+        (file, None) => tempfile::tempfile()
+            .and_then(|empty| copy(&file, empty, false))
+            .map_err(|cause| failed("make a temporary copy of", path, &cause)),
+    }
+}
+
+/// As `open`, for a program that opens it by name: `path` itself, or a copy at `spare`.
 pub fn place(path: &Path, raw: bool, spare: PathBuf) -> io::Result<PathBuf> {
     let (_, copied) = open_or_copy(path, raw, || File::create(&spare))?;
     Ok(copied.map_or_else(|| path.to_owned(), |_| spare))

@@ -7,7 +7,7 @@ use std::path::Path;
 use blake3::Hasher;
 use walkdir::WalkDir;
 
-use crate::build::{self, Builder, is_no_part};
+use crate::build::{self, Builder, Role, is_no_part};
 use crate::model::{Extras, Fingerprint, Judging, Problem, Source, Suite, text};
 
 /// `common` tells of the settings that are no problem's own. It must name no path.
@@ -34,12 +34,12 @@ pub fn fingerprint(problems: &[Problem], builder: &Builder, common: &str) -> Fin
         }
         for solution in &problem.solutions {
             add(&mut programs, &solution.name);
-            add_source(&mut programs, &solution.source, builder);
+            add_source(&mut programs, &solution.source, Role::Solution, builder);
         }
         problem
             .judging
             .tools()
-            .for_each(|tool| add_source(&mut programs, &tool.source, builder));
+            .for_each(|tool| add_source(&mut programs, &tool.source, Role::Tool, builder));
         let judging = Judging {
             checkers: Vec::new(),
             interactor: None,
@@ -70,7 +70,7 @@ fn add(hasher: &mut Hasher, value: impl Debug) {
     hasher.update(format!("{value:?}\n").as_bytes());
 }
 
-fn add_source(hasher: &mut Hasher, source: &Source, builder: &Builder) {
+fn add_source(hasher: &mut Hasher, source: &Source, role: Role, builder: &Builder) {
     match source {
         Source::Command(command) => {
             // The program itself is left out if it is installed, as toolchains are.
@@ -86,7 +86,7 @@ fn add_source(hasher: &mut Hasher, source: &Source, builder: &Builder) {
         }
         Source::Code(code) => {
             add(hasher, &code.language);
-            for (path, content) in builder.files_of(code) {
+            for (path, content) in builder.files_of(code, role) {
                 add(hasher, (path, blake3::hash(&content)));
             }
         }

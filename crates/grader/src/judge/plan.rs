@@ -164,7 +164,14 @@ impl<'a> Plan<'a> {
                 Ok(_) | Err(BuildError::Interrupted) => None,
                 Err(BuildError::Compile(log)) => Some((Verdict::Compile, log.clone())),
                 Err(BuildError::Tool { error, log }) => {
-                    if !report.errors.contains(error) {
+                    // The path of an unpacked zip would not tell the user which submission it is.
+                    let mut error = error.clone();
+                    if error.path.as_deref().is_some_and(|path| {
+                        Some(path) == solution.source.path() && !path.ends_with(&solution.name)
+                    }) {
+                        error.path = Some(solution.name.clone().into());
+                    }
+                    if !report.errors.contains(&error) {
                         report.errors.push(error.clone());
                     }
                     Some((
@@ -174,6 +181,10 @@ impl<'a> Plan<'a> {
                 }
             };
             let cast = cast.ok();
+            let choice = cast.as_ref().and_then(|cast| cast.solution.choice.as_ref());
+            report
+                .notes
+                .extend(choice.map(|choice| format!("{} {choice}", solution.name)));
             let of_suite = |(suite, cases): (&'a Suite, Vec<&'a Case>)| {
                 let result = |case| {
                     let judged = cast.as_ref().and_then(|_| judged.next());

@@ -213,6 +213,7 @@ impl Store {
             &program.arguments,
             &program.env,
             &program.grants.read,
+            program.trust,
         );
         // A build's path in the cache is a hash of its sources; `lent` is what else the user lets it read.
         let (own, lent) = (

@@ -107,7 +107,8 @@ fn unpacked(zip: &Path, largest: Size, cache: &Cache) -> io::Result<PathBuf> {
             .canonicalize()
             .is_ok_and(|real| real.starts_with(&top))
         {
-            return Err(refusal(inner, "is a link to something outside the zip"));
+            let refusal = refusal(inner, "is a link to something outside the zip");
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, refusal));
         }
     }
     cache.commit(draft, &key)

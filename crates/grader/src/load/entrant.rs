@@ -1,11 +1,12 @@
 //! The solutions that `grader test` is given.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::source::Finder;
 use super::{archive, sniff, walk};
 use crate::build::Cache;
-use crate::model::{Command, Language, Size, Solution, Source, text};
+use crate::model::{Command, Language, Size, Solution, Source, Trust, text};
 
 const LARGEST_ZIP: Size = Size::mib(64);
 
@@ -22,10 +23,26 @@ pub enum Given {
     Command(Command),
     /// A zip, with the folder that it was unpacked to, or why it was not.
     Zip(PathBuf, Result<PathBuf, String>),
+    /// A path that is not graded, with the reason and the fix.
+    Refused(PathBuf, String, &'static str),
 }
 
 impl Given {
-    pub fn at(path: PathBuf, cache: &Cache) -> Self {
+    /// `base` is the real path of the project, or else of the current folder.
+    pub fn at(path: PathBuf, trust: Trust, base: &Path, cache: &Cache) -> Self {
+        if trust == Trust::Untrusted
+            && let Some(link) = link_in(&path, base)
+        {
+            let why = format!(
+                "{} is a link, which may lead to someone else's work",
+                text::relative(link, base)
+            );
+            return Self::Refused(
+                path,
+                why,
+                "put the student's own file in its place; if the link is yours, name its target instead, or add --trusted",
+            );
+        }
         let is_zip = |path: &PathBuf| {
             path.extension()
                 .is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
@@ -37,18 +54,42 @@ impl Given {
             _ if is_zip(&path) => path.clone(),
             _ => return Self::Path(path),
         };
-        let unpacked = archive::unpack_within(&zip, LARGEST_ZIP, cache);
-        Self::Zip(path, unpacked.map_err(|cause| text::reason(&cause)))
+        match archive::unpack_within(&zip, LARGEST_ZIP, cache) {
+            // Neither a full disk nor a link that leaves the zip says that the program is wrong.
+            Err(cause)
+                if cause.raw_os_error().is_some()
+                    || cause.kind() == ErrorKind::PermissionDenied =>
+            {
+                let why = format!(
+                    "cannot unpack {}: {}",
+                    text::relative(&zip, base),
+                    text::reason(&cause)
+                );
+                Self::Refused(path, why, "unpack it yourself, and name the folder")
+            }
+            unpacked => Self::Zip(path, unpacked.map_err(|cause| text::reason(&cause))),
+        }
     }
+}
+
+/// A link on the way to a submission that a student could have made: the submission itself,
+/// or a folder above it that leads to another place in `base`.
+fn link_in<'p>(path: &'p Path, base: &Path) -> Option<&'p Path> {
+    let leads_inside = |link: &Path| {
+        link.canonicalize()
+            .is_ok_and(|real| real.starts_with(base) && real != base)
+    };
+    path.ancestors()
+        .find(|part| part.is_symlink() && (*part == path || leads_inside(part)))
 }
 
 impl Entrant {
     /// Its real path, if it is a folder.
     pub(super) fn folder(&self) -> Option<PathBuf> {
-        self.anchor()
-            .filter(|path| path.is_dir())?
-            .canonicalize()
-            .ok()
+        match &self.given {
+            Given::Path(path) | Given::Zip(path, _) if path.is_dir() => path.canonicalize().ok(),
+            _ => None,
+        }
     }
 
     /// The real path of the folder in which it lies.
@@ -59,7 +100,9 @@ impl Entrant {
     /// The file or folder that stands for it. For a command, that is the last file among its words.
     pub(super) fn anchor(&self) -> Option<PathBuf> {
         match &self.given {
-            Given::Path(path) | Given::Zip(path, _) => Some(path.clone()),
+            Given::Path(path) | Given::Zip(path, _) | Given::Refused(path, ..) => {
+                Some(path.clone())
+            }
             Given::Command(command) => {
                 let own = command
                     .words
@@ -94,6 +137,11 @@ impl Entrants<'_> {
                     Source::Invalid(zip.clone(), format!("cannot unpack this zip: {why}"))
                 }
                 Given::Command(command) => Source::Command(command.clone()),
+                Given::Refused(path, why, fix) => Source::Refused {
+                    path: path.clone(),
+                    why: why.clone(),
+                    fix,
+                },
             },
         };
         self.all.iter().map(solution).collect()
@@ -106,7 +154,11 @@ fn or_compiled(source: Source, known: &Path) -> Source {
     if let Source::Invalid(path, _) = &source
         && let Some(name) = sniff::find_compiled(path)
     {
-        return Source::Unrunnable(known.to_owned(), text::name(&name));
+        return Source::Refused {
+            path: known.to_owned(),
+            why: format!("cannot run the compiled program {}", text::name(&name)),
+            fix: "grade its source instead; a program that was built for this system needs `chmod +x`, and must be named itself, not by its folder or zip",
+        };
     }
     source
 }

@@ -19,7 +19,7 @@ use super::source::Finder;
 use super::suites::{Tables, advice};
 use super::{Finding, Findings, Overrides, jury, recipes, walk};
 use crate::build::Cache;
-use crate::model::{Case, Diagnostic, Languages, Problem, nearest, text};
+use crate::model::{Case, Diagnostic, Languages, Problem, Trust, nearest, text};
 
 pub const CRATES: &str = "crates";
 pub const CONFIG: &str = "grader.toml";
@@ -34,6 +34,7 @@ pub struct Project {
     pub skipped: Vec<String>,
     pub languages: Languages,
     pub notes: Vec<String>,
+    pub trust: Trust,
     pub unchecked: Vec<Diagnostic>,
     /// The zip that its cases came from.
     pub archive: Option<PathBuf>,
@@ -234,6 +235,7 @@ impl Project {
             skipped,
             languages: config.languages.clone(),
             data,
+            trust: flags.trust,
             errors,
             warnings: heard(findings.warnings),
             ..Self::default()

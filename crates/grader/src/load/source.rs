@@ -1,5 +1,6 @@
 //! Tells what kind of program a file or a folder is.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -87,7 +88,7 @@ impl Finder<'_> {
             .map(|path| self.identify(&path))
             .collect();
         let rank = |source: &Source| match source {
-            Source::Invalid(..) => 2,
+            Source::Invalid(..) | Source::Refused { .. } => 2,
             Source::Executable(_) => 1,
             _ => 0,
         };
@@ -110,7 +111,23 @@ impl Finder<'_> {
             if is_own && path.join("Cargo.toml").is_file() {
                 return Ok(Source::Crate(path.to_owned()));
             }
-            self.of_folder(path)?
+            match self.of_folder(path)[..] {
+                [only] => only,
+                [] => {
+                    return Err("is no program: it holds no source of a known language".to_owned());
+                }
+                ref several => {
+                    return Ok(Source::Refused {
+                        path: path.to_owned(),
+                        why: format!(
+                            "{} mixes {}, and neither is more likely the program",
+                            text::name(path.file_name().unwrap_or_default()),
+                            several.join(" and ")
+                        ),
+                        fix: "name the file that starts it main, or use --language; if it holds several submissions, name each of them",
+                    });
+                }
+            }
         } else if !metadata.is_file() {
             return Err("is not a regular file".to_owned());
         } else {
@@ -174,7 +191,8 @@ impl Finder<'_> {
         }
     }
 
-    fn of_folder(&self, folder: &Path) -> Result<&str, String> {
+    /// The languages in which the folder is most likely written.
+    fn of_folder(&self, folder: &Path) -> Vec<&str> {
         let has_manifest = |language: &&Language| {
             language
                 .manifest
@@ -185,10 +203,10 @@ impl Finder<'_> {
             .forced
             .or_else(|| self.languages.0.iter().find(has_manifest))
         {
-            return Ok(&language.name);
+            return vec![&language.name];
         }
-        // For each language: whether it has a file called main, and how many files.
-        let mut claims: BTreeMap<&str, (bool, usize)> = BTreeMap::new();
+        // For each language: how near the top it has a file called main, and how many files it has.
+        let mut claims: BTreeMap<&str, (Option<Reverse<usize>>, usize)> = BTreeMap::new();
         let walk = WalkDir::new(folder).min_depth(1).into_iter();
         for entry in walk
             .filter_entry(|entry| !walk::is_litter(entry.path()) && !is_no_part(entry.path()))
@@ -197,30 +215,30 @@ impl Finder<'_> {
         {
             if let Some(language) = self.of_file(entry.path()) {
                 let claim = claims.entry(language).or_default();
-                claim.0 |= entry
+                let is_main = entry
                     .path()
                     .file_stem()
                     .is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
+                claim.0 = claim.0.max(is_main.then_some(Reverse(entry.depth())));
                 claim.1 += 1;
             }
         }
-        let best = claims.values().max().copied();
-        claims.retain(|_, claim| Some(*claim) == best);
-        match claims.into_keys().collect::<Vec<_>>()[..] {
-            [only] => Ok(only),
-            [] => Err("is no program: it holds no source of a known language".to_owned()),
-            ref several => Err(format!(
-                "mixes {}; name its starting file main, or use --language",
-                several.join(" and ")
-            )),
-        }
+        // The number of files decides only if none is called main.
+        let rank = |&(main, files): &(Option<_>, usize)| (main, main.map_or(files, |_| 0));
+        let best = claims.values().map(rank).max();
+        claims.retain(|_, claim| Some(rank(claim)) == best);
+        claims.into_keys().collect()
     }
 }
 
 /// An error unless `source` is a program.
 pub fn sound(source: Source) -> Result<Source, Diagnostic> {
-    let Source::Invalid(path, why) = source else {
-        return Ok(source);
+    let (path, why) = match source {
+        Source::Invalid(path, why) => (path, why),
+        Source::Refused { path, why, fix } => {
+            return Err(Diagnostic::new(why).path(path).help(fix));
+        }
+        source => return Ok(source),
     };
     Err(match path.metadata() {
         Err(cause) => Diagnostic::unreadable(path, &cause),

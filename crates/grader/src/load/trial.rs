@@ -13,7 +13,7 @@ use super::search::{Place, Search, is_projects};
 use super::source::Finder;
 use super::{CRATES, Overrides, Project, TESTDATA, archive, filter, unused};
 use crate::build::Cache;
-use crate::model::{Diagnostic, Problem, text};
+use crate::model::{Case, Diagnostic, Problem, text};
 
 pub struct Trial<'a> {
     pub entrants: &'a [Entrant],
@@ -37,6 +37,17 @@ impl Trial<'_> {
         let mut project = self
             .assemble(&config)
             .unwrap_or_else(|error| Project::failed(vec![error]));
+        let packages = project
+            .problems
+            .iter()
+            .filter(|problem| problem.package.is_some());
+        project.data.extend(
+            packages
+                .flat_map(Problem::cases)
+                .flat_map(Case::files)
+                .map(Path::to_owned),
+        );
+        project.trust = self.flags.trust;
         project
             .errors
             .extend(filter::keep_only(self.only, &mut project.problems));

@@ -17,9 +17,12 @@ pub enum Source {
     Command(Command),
     /// Something that is no program, and why not.
     Invalid(PathBuf, String),
-    /// A compiled program that cannot be started as it was given, and the name of its file.
-    /// It may well be right, so it is not graded.
-    Unrunnable(PathBuf, String),
+    /// Something that is not graded although it may well be right, with the reason and the fix.
+    Refused {
+        path: PathBuf,
+        why: String,
+        fix: &'static str,
+    },
 }
 
 /// Whose code the solutions of a run are, which decides what they may reach.
@@ -74,7 +77,7 @@ impl Source {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::Crate(path) | Self::Executable(path) | Self::Invalid(path, _) => Some(path),
-            Self::Unrunnable(path, _) => Some(path),
+            Self::Refused { path, .. } => Some(path),
             Self::Code(code) => Some(&code.path),
             Self::Command(_) => None,
         }
@@ -99,6 +102,9 @@ pub struct Program {
     pub origins: Vec<PathBuf>,
     /// The user's files and folders that it reads where they lie.
     pub lent: Vec<PathBuf>,
+    pub trust: Trust,
+    /// What was chosen for a folder that could have been started in more than one way.
+    pub choice: Option<String>,
 }
 
 /// What a program may use in the sandbox, besides itself and the system.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Case, Conditions, Diagnostic, Failure, Fingerprint, Grades, Input, Limits, Problem, Shard,
-    Solution, Suite, Time, Usage, Verdict,
+    Solution, Suite, Time, Trust, Usage, Verdict,
 };
 
 #[derive(Debug, Default)]
@@ -23,6 +23,7 @@ pub struct Report<'a> {
     pub unchecked: Vec<Diagnostic>,
     pub allow_unchecked: bool,
     pub deny_warnings: bool,
+    pub trust: Trust,
     pub timings: Vec<TimingResult<'a>>,
     /// What the user should know, though nothing is wrong.
     pub notes: Vec<String>,

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Conditions, Diagnostic, Grades, Grading, Input, Limits, Marks, Record, Suite, Verdict,
+    Conditions, Diagnostic, Grades, Grading, Input, Limits, Marks, Record, Suite, Trust, Verdict,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,6 +43,8 @@ pub struct Piece {
     pub interrupted: bool,
     pub concealed: bool,
     pub allow_unchecked: bool,
+    #[serde(default)]
+    pub trust: Trust,
     pub conditions: Option<Conditions>,
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::model::text::{printable, relative};
-use crate::model::{Case, CaseResult, SolutionResult, Source, Suite, Verdict};
+use crate::model::{Case, CaseResult, SolutionResult, Source, Suite, Trust, Verdict};
 
 /// Its words, before and after those that choose the case.
 pub struct Rerun {
@@ -24,6 +24,12 @@ pub enum Subject {
 }
 
 impl Rerun {
+    pub fn with_trust(mut self, trust: Trust) -> Self {
+        self.after
+            .extend((trust == Trust::Untrusted).then(|| "--untrusted".to_owned()));
+        self
+    }
+
     /// The command that makes a failing input small, if the problem has what that takes.
     pub(super) fn shrink(&self, result: &SolutionResult, case: &CaseResult) -> Option<String> {
         result

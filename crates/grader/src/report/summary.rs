@@ -10,6 +10,7 @@ use crate::model::{CaseResult, Report, SolutionResult, Status, Verdict};
 
 /// Of each kind, the rest are only counted, unless `-v` asks for all.
 const MOST_NOTES: usize = 3;
+const MOST_GENERAL_NOTES: usize = 10;
 
 pub fn notes(report: &Report, console: &Console) -> String {
     let most = if console.detail == Detail::Verbose {
@@ -83,6 +84,11 @@ pub fn notes(report: &Report, console: &Console) -> String {
         .shard
         .filter(|_| is_scored)
         .map(|_| "a suite that shards share earns its points in `grader merge`".to_owned());
+    let mut general = report.notes.clone();
+    if general.len() > most.max(MOST_GENERAL_NOTES) {
+        let rest = general.drain(MOST_GENERAL_NOTES..).count();
+        general.push(format!("{}; -v shows all", count(rest, "more note")));
+    }
     let line = |note: String| {
         let wrapped = layout::wrap(&printable(note), "      ", console.width);
         format!("{} {}\n", "note:".yellow(), wrapped.trim_start())
@@ -91,7 +97,7 @@ pub fn notes(report: &Report, console: &Console) -> String {
         .chain(rerun)
         .chain(unmet)
         .chain(skipped)
-        .chain(report.notes.iter().cloned())
+        .chain(general)
         .chain(in_shard)
         .map(line)
         .collect()

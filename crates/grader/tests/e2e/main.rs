@@ -47,6 +47,7 @@ mod stressing;
 mod subsets;
 mod subtasks;
 mod testing;
+mod untrusted;
 mod validators;
 mod verifying;
 mod zips;

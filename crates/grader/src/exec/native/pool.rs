@@ -4,14 +4,15 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 
 use super::wire::{Reply, SUPERVISE, SandboxSetup, Setup, Wire};
 use super::worker;
+use crate::exec::runner::Data;
 use crate::exec::scratch::{Scratch, Spares};
-use crate::exec::{Outcome, Purpose, Run, Runner};
+use crate::exec::{Outcome, Private, Purpose, Run, Runner};
 use crate::model::{Gap, Layer, text};
 
 pub struct Pool {
@@ -28,7 +29,7 @@ impl Pool {
     pub fn start(
         sandboxed: bool,
         purpose: Purpose,
-        hidden: &[PathBuf],
+        private: &Private,
     ) -> io::Result<(Self, Vec<Gap>)> {
         if !Path::new("/proc/thread-self/children").exists() {
             return Err(io::Error::other(
@@ -37,7 +38,8 @@ impl Pool {
         }
         let mut sandbox = sandboxed.then(|| SandboxSetup {
             namespaces: true,
-            hidden: hidden.iter().map(|path| path.clone().into()).collect(),
+            hidden: private.hidden().into_iter().map(Into::into).collect(),
+            covered: private.covered().iter().map(Into::into).collect(),
             home: std::env::home_dir().and_then(|home| Some(home.canonicalize().ok()?.into())),
         });
         let mut started = Supervisor::start(purpose, sandbox.clone())?;
@@ -65,19 +67,29 @@ impl Pool {
         ))
     }
 
-    pub fn runner(&self) -> impl Runner {
+    pub(in crate::exec) fn runner(&self, data: Data) -> impl Runner {
         Native {
             pool: self,
+            data,
             supervisor: None,
             folders: 0,
         }
     }
 
-    fn supervisor(&self) -> io::Result<Supervisor> {
-        if let Some(first) = self.spare.lock().ok().and_then(|mut spare| spare.take()) {
-            return Ok(first);
+    fn supervisor(&self, data: Data) -> io::Result<Supervisor> {
+        let mut sandbox = self.sandbox.clone();
+        match sandbox
+            .as_mut()
+            .filter(|setup| data == Data::Visible && !setup.covered.is_empty())
+        {
+            Some(setup) => setup.covered.clear(),
+            None => {
+                if let Some(first) = self.spare.lock().ok().and_then(|mut spare| spare.take()) {
+                    return Ok(first);
+                }
+            }
         }
-        match Supervisor::start(self.purpose, self.sandbox.clone())? {
+        match Supervisor::start(self.purpose, sandbox)? {
             Ok((supervisor, gaps)) if gaps == self.gaps => Ok(supervisor),
             Ok(_) => Err(io::Error::other(
                 "a part of the sandbox is no longer available",
@@ -89,6 +101,7 @@ impl Pool {
 
 struct Native<'a> {
     pool: &'a Pool,
+    data: Data,
     supervisor: Option<Supervisor>,
     folders: u64,
 }
@@ -97,7 +110,7 @@ impl Native<'_> {
     fn take_supervisor(&mut self) -> io::Result<Supervisor> {
         self.supervisor
             .take()
-            .map_or_else(|| self.pool.supervisor(), Ok)
+            .map_or_else(|| self.pool.supervisor(self.data), Ok)
     }
 }
 

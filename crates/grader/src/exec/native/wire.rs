@@ -40,6 +40,8 @@ pub struct SandboxSetup {
     pub hidden: Vec<OsString>,
     /// Hidden too, but for a runtime that is installed in it.
     pub home: Option<OsString>,
+    /// Files and folders that get an empty one mounted over them.
+    pub covered: Vec<OsString>,
 }
 
 #[derive(Serialize, Deserialize)]

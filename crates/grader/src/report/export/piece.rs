@@ -41,6 +41,7 @@ pub fn of(
         interrupted: report.interrupt.is_some(),
         concealed: report.concealed,
         allow_unchecked: report.allow_unchecked,
+        trust: report.trust,
         conditions: report.conditions.clone(),
         errors: moved(&report.errors),
         warnings: moved(&report.warnings),

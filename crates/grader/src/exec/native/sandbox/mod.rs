@@ -34,6 +34,7 @@ impl Sandbox {
     ) -> io::Result<(Self, Vec<Gap>)> {
         if setup.namespaces {
             namespaces::enter(alone)?;
+            namespaces::cover(&setup.covered)?;
         }
         set_no_new_privs(true)?;
         let mut gaps = Vec::new();

@@ -1,9 +1,11 @@
 //! Namespaces: a solution sees no other process and no network, and dies with
 //! its supervisor, which is process 1 there.
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::{fs, io, process};
 
-use rustix::mount::{MountFlags, MountPropagationFlags, mount, mount_change};
+use rustix::mount::{MountFlags, MountPropagationFlags, mount, mount_bind, mount_change};
 use rustix::process::{Resource, Signal, getegid, geteuid};
 use rustix::thread::UnshareFlags;
 
@@ -40,6 +42,20 @@ pub fn enter(alone: SingleThreaded) -> io::Result<()> {
         Ok(mount("proc", "/proc", "proc", flags, None)?)
     })?;
     brake_forks()
+}
+
+/// Landlock does not keep a program from asking for the size of a file. An empty mount over it does.
+pub fn cover(paths: &[OsString]) -> io::Result<()> {
+    step("hide the test data", || {
+        for path in paths.iter().map(Path::new) {
+            if path.is_dir() {
+                mount("none", path, "tmpfs", MountFlags::RDONLY, c"mode=0")?;
+            } else if path.exists() {
+                mount_bind("/dev/null", path)?;
+            }
+        }
+        Ok(())
+    })
 }
 
 /// Keeps a fork bomb small until the supervisor next counts. Root is exempt.

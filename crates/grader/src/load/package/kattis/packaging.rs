@@ -41,7 +41,7 @@ pub fn apply(
     let include = site.root.join("include");
     let code = match source {
         Source::Code(code) => code,
-        Source::Invalid(..) => return,
+        Source::Invalid(..) | Source::Refused { .. } => return,
         _ => {
             if include.is_dir() || !metadata.languages.is_empty() {
                 let note = Diagnostic::new(

@@ -1,0 +1,108 @@
+//! Chooses the file that starts a folder's program. Pure.
+
+use std::path::{Path, PathBuf};
+
+use crate::model::text;
+
+/// What the starting file may be called, best first.
+const MAIN_NAMES: &[&str] = &["main", "__main__", "solution", "index"];
+/// Folders of other people's code, which have starting files of their own.
+const LIBRARY_FOLDERS: &[&str] = &["node_modules", "site-packages", "venv", ".venv"];
+/// How linkers and compilers say that two sources each have a `main`.
+const TWO_MAINS: &[&str] = &[
+    "multiple definition of `main'",
+    "duplicate symbol '_main'",
+    "duplicate symbol: main",
+    "main redeclared",
+];
+const MOST_LISTED: usize = 10;
+
+/// The sources that are equally likely to start the program: one, if the choice is clear.
+pub fn likeliest(sources: &[PathBuf]) -> Vec<&PathBuf> {
+    let named = by_main_name(sources);
+    if named.is_empty() {
+        sources
+            .iter()
+            .filter(|source| !is_library(source))
+            .collect()
+    } else {
+        named
+    }
+}
+
+/// The source with the best name that is nearest the top. Others of that name
+/// are as likely, unless they lie below its folder.
+pub fn by_main_name(sources: &[PathBuf]) -> Vec<&PathBuf> {
+    let rank = |source: &PathBuf| {
+        let stem = source.file_stem()?;
+        MAIN_NAMES
+            .iter()
+            .position(|name| stem.eq_ignore_ascii_case(name))
+    };
+    let own = || {
+        sources
+            .iter()
+            .filter(|source| rank(source).is_some() && !is_library(source))
+    };
+    let Some(best) = own().min_by_key(|source| (source.iter().count(), rank(source))) else {
+        return Vec::new();
+    };
+    let is_below = |source: &PathBuf| {
+        source.parent() != best.parent()
+            && best
+                .parent()
+                .is_some_and(|folder| source.starts_with(folder))
+    };
+    own()
+        .filter(|source| rank(source) <= rank(best) && !is_below(source))
+        .collect()
+}
+
+pub fn is_library(path: &Path) -> bool {
+    path.iter()
+        .any(|part| LIBRARY_FOLDERS.iter().any(|name| part == *name))
+}
+
+pub fn has_two_mains(log: &str) -> bool {
+    TWO_MAINS.iter().any(|sign| log.contains(sign))
+}
+
+/// `a.py, b.py`
+pub fn listed<'a>(sources: impl IntoIterator<Item = &'a PathBuf>) -> String {
+    let mut names: Vec<String> = sources
+        .into_iter()
+        .map(|source| text::name(source.as_os_str()))
+        .collect();
+    if names.len() > MOST_LISTED {
+        names.truncate(MOST_LISTED);
+        names.push("…".to_owned());
+    }
+    names.join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn equally_likely_files_are_all_listed() {
+        for (sources, wanted) in [
+            ("sum.py", "sum.py"),
+            ("a.py b.py", "a.py, b.py"),
+            ("lib.py main.py solution.py", "main.py"),
+            ("main.py tests/main.py", "main.py"),
+            ("solution.py old/main.py", "solution.py"),
+            ("ana/main.py bo/main.py", "ana/main.py, bo/main.py"),
+            ("ana/main.py bo/src/main.py", "ana/main.py, bo/src/main.py"),
+            (
+                "ana/solution.py bo/src/main.py",
+                "ana/solution.py, bo/src/main.py",
+            ),
+            ("Main.py main.py", "Main.py, main.py"),
+            ("sum.py env/site-packages/pip/__main__.py", "sum.py"),
+        ] {
+            let sources: Vec<PathBuf> = sources.split(' ').map(PathBuf::from).collect();
+            assert_eq!(listed(likeliest(&sources)), wanted);
+        }
+    }
+}
