@@ -248,6 +248,51 @@ fn a_file_that_looks_like_a_case_is_used_or_named() {
 }
 
 #[test]
+fn what_only_describes_a_case_or_a_problem_is_no_fault() {
+    let project = package(&[("problem.yaml", "contest: Finals\ntags: [easy]")]);
+    for ending in [
+        "in",
+        "ans",
+        "png",
+        "desc",
+        "hint",
+        "in.statement",
+        "ans.download",
+        "interaction",
+    ] {
+        project.write(format!("c/k/data/secret/input1.{ending}"), "");
+    }
+    let ran = project.run(TEST).exits(0);
+    assert!(!ran.stderr.contains("input1"), "{}", ran.stderr);
+}
+
+#[test]
+fn an_entry_point_comes_from_submissions_yaml_or_domjudges_export() {
+    let both: Files = &[
+        ("submissions/accepted/two/main.sh", "cat"),
+        ("submissions/accepted/two/b.sh", "echo 0"),
+    ];
+    changes(
+        VERIFY,
+        both,
+        &[
+            (
+                "submissions/submissions.yaml",
+                "accepted/two: {entrypoint: b.sh}",
+                1,
+                "got WA",
+            ),
+            (
+                "submissions.json",
+                r#"{"submissions/accepted/two/": {"entry_point": "b.sh"}}"#,
+                1,
+                "got WA",
+            ),
+        ],
+    );
+}
+
+#[test]
 fn data_must_have_what_generators_yaml_lists() {
     let file = "generators/generators.yaml";
     let listing = |secret: &str| {

@@ -40,7 +40,7 @@ fn compare(site: &mut Site) -> Result<(), Diagnostic> {
         let first = names[..names.len().min(SHOWN)].join(", ");
         let listed = match names.len() {
             0 => continue,
-            ..=SHOWN => first,
+            1..=SHOWN => first,
             all => format!("{first} and {} more", all - SHOWN),
         };
         list.push(

@@ -21,8 +21,9 @@ const OF_TOOLS: [&str; 6] = [
     "output_validator",
     "output_validators",
 ];
-const SETTINGS: [&str; 4] = [
+const SETTINGS: [&str; 5] = [
     "problem.yaml",
+    "submissions.json",
     ".timelimit",
     "domjudge-problem.ini",
     "generators/generators.yaml",

@@ -6,7 +6,7 @@ use super::{domjudge, languages};
 use crate::load::package::PackageLimits;
 use crate::load::package::site::{Refusal, Site};
 use crate::load::package::yaml::{Document, Field};
-use crate::model::{Diagnostic, Limits, Size, Time, TimeLimit, Timing, nearest};
+use crate::model::{Diagnostic, Limits, Size, Time, TimeLimit, Timing};
 
 const KEYS: &[&str] = &[
     "problem_format_version",
@@ -279,8 +279,13 @@ pub fn may_affect_judging(key: &str) -> bool {
 /// An unknown key is an error if it looks like a judging setting, and otherwise a warning.
 fn check_keys(site: &mut Site, top: Field) -> Result<(), Diagnostic> {
     for (key, unknown) in top.unknown_keys(KEYS)? {
-        let is_misspelt = nearest(key, KEYS)
-            .is_some_and(|near| may_affect_judging(near) || OTHER_JUDGING_KEYS.contains(near));
+        let mut judging_keys = KEYS
+            .iter()
+            .filter(|known| may_affect_judging(known) || OTHER_JUDGING_KEYS.contains(known));
+        let is_misspelt = key.len() < 100
+            && judging_keys.any(|known| {
+                strsim::osa_distance(&key.to_lowercase(), known) <= known.len().div_ceil(5)
+            });
         if may_affect_judging(key) || is_misspelt {
             return Err(unknown);
         }

@@ -81,6 +81,10 @@ const READ_AT_TOP: &[&str] = &[
 const NOT_FOR_JUDGING: [&str; 2] = ["fuzz", "testing_tool_test"];
 /// Endings of a case's files that only matter to a statement or a download.
 const SHOWN_ONLY: [&str; 3] = ["statement", "download", "interaction"];
+/// Endings of the files that may stand beside an `X.in`.
+const OF_A_CASE: &[&str] = &[
+    "ans", "out", "yaml", "files", "hint", "desc", "png", "jpg", "jpeg", "svg", "pdf",
+];
 const COMPRESSED: [&str; 5] = ["gz", "xz", "bz2", "zst", "zip"];
 
 fn report(site: &mut Site, effect: Effect, path: &Path, why: &str, help: &str) {
@@ -161,7 +165,7 @@ pub fn in_group(site: &mut Site, path: &Path) {
     let has_case = path.with_extension("in").exists();
     match ending {
         _ if SHOWN_ONLY.contains(&ending) => {}
-        "ans" | "out" | "yaml" | "files" if has_case => {}
+        _ if has_case && OF_A_CASE.contains(&ending) => {}
         "ans" | "out" if path.with_extension("interaction").exists() => {}
         "yaml" | "yml" | "files" => {
             let help = "a group's settings are in test_group.yaml or testdata.yaml; those of X.in are in X.yaml, and its files in X.files/";

@@ -31,6 +31,8 @@ pub fn read(
     let top = site.root.join("submissions");
     let document = Document::read(&top.join("submissions.yaml"), &[])?;
     let expectations = Expectations::read(document.top())?;
+    // DOMjudge exports entry points to this file. JSON is YAML too.
+    let exported = Document::read(&site.root.join("submissions.json"), &[])?;
     let paths = listed(site, &top);
     let titles: Vec<String> = paths
         .iter()
@@ -74,7 +76,9 @@ pub fn read(
             continue;
         };
         if let Source::Code(code) = &mut source {
-            let entry = expectations.setting(&title, "entrypoint")?;
+            let entry = expectations
+                .setting(&title, "entrypoint")?
+                .or(exported_entry(&exported, &site.name(&path))?);
             code.packaging.entry = entry.map(|entry| entry_file(&path, entry).into());
             code.packaging.linked.clone_from(&links.submissions);
         }
@@ -140,6 +144,12 @@ fn usual_label(
         tags.with_results(of_folder, &mut site.jury_warnings)?
     };
     tags.with_details(label, problem, &mut site.jury_warnings)
+}
+
+fn exported_entry<'a>(exported: &'a Document, name: &str) -> Result<Option<&'a str>, Diagnostic> {
+    let mut entries = exported.top().entries()?.into_iter();
+    let own = entries.find(|(path, _)| path.trim_end_matches('/') == name);
+    own.map_or(Ok(None), |(_, field)| field.get("entry_point")?.text())
 }
 
 /// For Java, the entry point is a class.
