@@ -25,6 +25,8 @@ pub struct Outcome {
     /// The start of its stderr, and the end. They overlap if it is short.
     pub stderr_start: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// In bytes, with the part between those two.
+    pub stderr_length: u64,
 }
 
 impl Outcome {

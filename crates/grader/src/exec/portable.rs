@@ -102,6 +102,7 @@ impl Runner for Portable {
             waited: (!stalled.is_zero()).then_some(Time(stalled)),
             stderr_start: stderr.start.bytes().to_vec(),
             stderr: stderr.end,
+            stderr_length: stderr.length,
         })
     }
 }

@@ -43,6 +43,7 @@ impl Write for Head {
 pub(super) struct Ends {
     pub start: Head,
     pub end: Vec<u8>,
+    pub length: u64,
 }
 
 impl Ends {
@@ -53,10 +54,12 @@ impl Ends {
         Self {
             start: Head::new(Self::KEPT),
             end: Vec::new(),
+            length: 0,
         }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
+        self.length += bytes.len() as u64;
         self.start.push(bytes);
         let bytes = &bytes[bytes.len().saturating_sub(Self::KEPT)..];
         self.end

@@ -76,7 +76,11 @@ pub fn run(play: &Play, input: Option<&Path>, runner: &mut dyn Runner) -> io::Re
             }
         }
     }
+    let limit = play.limits.output;
+    let flooded = (judging.counts_stderr && output.length() + outcome.stderr_length > limit.0)
+        .then(|| format!("printed more than the limit of {limit} to stdout and stderr together"));
     let fault = verdict::of_run(&outcome, &play.limits)
+        .or(flooded.map(|words| (Verdict::Output, words)))
         .or(missing.map(|words| (Verdict::WrongAnswer, words)));
     Ok(Pass {
         outcome,

@@ -150,6 +150,7 @@ mod tests {
             },
             waited: Some(Time::default()),
             stderr_start: Vec::new(),
+            stderr_length: 0,
             stderr: Vec::new(),
         }
     }

@@ -21,6 +21,8 @@ pub struct Judging {
     pub passes: u32,
     /// Texts that the jury's labels expect in a `judgemessage.txt`.
     pub sought_messages: Vec<String>,
+    /// What a solution prints to stderr counts towards its output limit.
+    pub counts_stderr: bool,
     pub tool_time: Time,
     pub tool_memory: Size,
     /// The files that stand for stdin and stdout.
@@ -38,6 +40,7 @@ impl Default for Judging {
             matcher: None,
             grader: None,
             passes: 1,
+            counts_stderr: false,
             sought_messages: Vec::new(),
             tool_memory: Size::mib(1024),
             tool_time: Time::from_millis(10_000),

@@ -415,6 +415,40 @@ fn each_rule_for_a_solution_changes_its_verdict() {
 }
 
 #[test]
+fn stderr_counts_towards_the_output_limit_in_the_new_format() {
+    let limit = "limits: {output: 1}";
+    changes(
+        TEST,
+        &[
+            ("problem.yaml", limit),
+            ("../../mine.sh", "cat; head -c 1048576 /dev/zero >&2"),
+        ],
+        &[(
+            "problem.yaml",
+            &format!("{NEW}{limit}"),
+            1,
+            "stdout and stderr together",
+        )],
+    );
+}
+
+#[test]
+fn a_checktestdata_script_runs_if_its_language_is_defined() {
+    let project = package(&[("input_validators/v.ctd", "^[0-9]$")]);
+    project.run(VERIFY).exits(2).complains(&["not built in"]);
+    project.append(
+        "grader.toml",
+        b"\n[languages.ctd]\nextensions = ['ctd']\nrun = 'grep -qf {main}'\n",
+    );
+    project.run(VERIFY).exits(0);
+    project
+        .write("c/k/input_validators/v.ctd", "^[0-8]$")
+        .run(VERIFY)
+        .exits(1)
+        .complains(&["invalid input"]);
+}
+
+#[test]
 fn each_limit_of_a_validator_is_used() {
     let custom = "validation: custom\n";
     let checker = "x=$(head -c 20000000 /dev/zero | tr '\\0' a); exit 42";

@@ -78,6 +78,7 @@ impl<'a> Watch<'a> {
             },
             waited: Some(self.meter.waited()),
             stderr_start: Vec::new(),
+            stderr_length: 0,
             stderr: Vec::new(),
         })
     }

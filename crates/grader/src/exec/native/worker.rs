@@ -97,6 +97,7 @@ pub fn run(wire: &Wire, run: Run) -> io::Result<Reply<Outcome>> {
         waited: outcome.waited.map(|waited| Time(waited.0 + stalled)),
         stderr_start: errors.start.bytes().to_vec(),
         stderr: errors.end,
+        stderr_length: errors.length,
     }))
 }
 

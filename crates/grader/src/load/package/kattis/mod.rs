@@ -112,6 +112,7 @@ fn judging(site: &mut Site, tools: &Tools) -> Result<Judging, Refusal> {
             Marks::Nothing
         },
         passes: metadata.passes,
+        counts_stderr: !metadata.legacy,
         tool_time: metadata.tool_time,
         tool_memory: metadata.tool_memory,
         ..Judging::default()

@@ -157,20 +157,22 @@ impl Tools<'_> {
         for folder in folders {
             for path in programs_in(site, &site.root.join(folder)) {
                 found.names.extend(names(&path));
-                let tool = if has_ending(&path, &FORMAT_SCRIPTS) {
-                    Err(
-                        Diagnostic::new("validators in Checktestdata and VIVA are not supported")
-                            .path(&path),
-                    )
+                let is_script = has_ending(&path, &FORMAT_SCRIPTS);
+                let tool = if is_script && site.finder.languages.of_file(&path).is_none() {
+                    Err(Diagnostic::new("validators in Checktestdata and VIVA are not built in")
+                        .path(&path)
+                        .help("to run it, install an interpreter, and define a language for its extension in grader.toml"))
                 } else {
                     self.tool(site, &path)
                 };
+                // Their interpreters exit with 0 on a valid file.
+                let valid: &[i32] = if is_script { &[0, 42] } else { &[42] };
                 match tool {
                     Ok(mut tool) => {
                         if let Source::Code(code) = &mut tool.source {
                             code.packaging.runs_among_its_files = path.is_dir();
                         }
-                        found.usable.push(Validator { tool, valid: &[42] });
+                        found.usable.push(Validator { tool, valid });
                     }
                     Err(error) => {
                         found.some_cannot_run = true;
