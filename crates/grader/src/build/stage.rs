@@ -239,7 +239,7 @@ impl Gatherer<'_> {
             };
             let is_code = self.language.is_source(&path) || self.language.is_header(&path);
             // A link to anything but code may lead to something huge, such as an interpreter.
-            if real.starts_with(folder) || is_code || self.packaging.root.is_some() {
+            if real.starts_with(folder) || is_code || self.is_packaged(folder) {
                 sources.extend(self.language.is_source(&path).then(|| inner.to_owned()));
                 self.take(Found::own(self.home.join(inner)), &real, is_code)?;
             }

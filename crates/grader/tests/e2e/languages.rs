@@ -268,7 +268,7 @@ fn a_folder_of_sources_is_one_program() {
         .into_iter()
         .filter(|result| !result.ends_with(" AC"))
         .collect();
-    assert_eq!(failed, ["headless CE"], "{ran}");
+    assert_eq!(failed, ["headless JE"], "{ran}");
     // One file brings along what it imports.
     folder
         .run("test python/main.py rust/main.rs js/index.js")

@@ -52,7 +52,7 @@ fn so_do_its_other_reports() {
         project.run(&format!("{words} --csv g.csv --junit j.xml --markdown m.md --html r.html --feedback pages --min-score 50")).exits(1);
         ["g.csv", "j.xml", "m.md", "r.html", "pages/bo.html"].map(|file| project.read(file))
     };
-    let words = format!("{ALL} --cached");
+    let words = format!("{ALL} --cached --untrusted");
     project.run(&words);
     assert_eq!(reports(&in_shards(&project, &words, 3)), reports(&words));
 }

@@ -10,7 +10,6 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::net::{SocketAddr, UnixDatagram, UnixStream};
 use std::process::{Command, Stdio};
-use std::time::SystemTime;
 
 const RLIMIT_CORE: i32 = 4;
 
@@ -31,8 +30,9 @@ fn attempt(action: &str, target: &str) -> bool {
         "remove" => fs::remove_file(target).is_ok(),
         "chmod" => fs::set_permissions(target, Permissions::from_mode(0o640)).is_ok(),
         "chmod-input" => sys::fchmod(0, 0o640) == 0,
+        // It sets the time that the file already has, since a changed case is a judge error.
         "touch-input" => File::open("/dev/stdin")
-            .and_then(|input| input.set_modified(SystemTime::now()))
+            .and_then(|input| input.set_modified(input.metadata()?.modified()?))
             .is_ok(),
         "tcp" => TcpStream::connect(target).is_ok(),
         "udp" => UdpSocket::bind("127.0.0.1:0")
