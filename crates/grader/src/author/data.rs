@@ -159,9 +159,14 @@ fn complaint_about(
                 .get(&format!("{prefix}{}", name?.to_str()?))
         });
     let own = own.into_iter().flatten().map(OsString::from);
+    let arguments = if Validator::is_format_script(name) {
+        Vec::new()
+    } else {
+        reads.iter().map(OsString::from).chain(own).collect()
+    };
     let (folder, mut printed) = (runner.folder()?, Head::new(4096));
     let mut outcome = runner.run(Run {
-        arguments: reads.iter().map(OsString::from).chain(own).collect(),
+        arguments,
         reads,
         given: judge::copy_files(program, case, folder.path())?,
         stdin: Some(stdin),

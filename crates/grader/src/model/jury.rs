@@ -1,7 +1,7 @@
 //! What a problem comes with, to check it and to complete it.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Case, Solution, Source, Time, Tool};
 
@@ -42,6 +42,12 @@ pub struct Validator {
 impl Validator {
     /// In a case's `validator_arguments`, this stands before the name of a validator of answers.
     pub const OF_ANSWERS: &str = "answer_validators/";
+
+    /// Whether it is in Checktestdata or VIVA. Such a script takes no arguments, and exits with 0 on a valid file.
+    pub fn is_format_script(path: &Path) -> bool {
+        path.extension()
+            .is_some_and(|ending| ending == "ctd" || ending == "viva")
+    }
 }
 
 /// A case that tests the problem's tools, and that no solution runs on.

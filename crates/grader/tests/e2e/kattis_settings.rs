@@ -434,7 +434,10 @@ fn stderr_counts_towards_the_output_limit_in_the_new_format() {
 
 #[test]
 fn a_checktestdata_script_runs_if_its_language_is_defined() {
-    let project = package(&[("input_validators/v.ctd", "^[0-9]$")]);
+    let project = package(&[
+        ("input_validators/v.ctd", "^[0-9]$"),
+        ("data/testdata.yaml", "input_validator_flags: -v"),
+    ]);
     project.run(VERIFY).exits(2).complains(&["not built in"]);
     project.append(
         "grader.toml",

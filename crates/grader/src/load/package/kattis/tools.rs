@@ -15,8 +15,6 @@ const NO_PROGRAMS: &[&str] = &[
     "disabled", "template", "old", "md", "txt", "tex", "pdf", "png", "class", "o", "pyc", "gch",
     "in", "ans", "log",
 ];
-/// Checktestdata and VIVA.
-const FORMAT_SCRIPTS: [&str; 2] = ["ctd", "viva"];
 
 fn has_ending(path: &Path, endings: &[&str]) -> bool {
     path.extension()
@@ -28,7 +26,7 @@ fn is_leftover(site: &Site, path: &Path) -> bool {
     let is_source = |path: &Path| {
         site.finder.languages.of_file(path).is_some()
             || languages::of_file(path).is_some()
-            || has_ending(path, &FORMAT_SCRIPTS)
+            || Validator::is_format_script(path)
     };
     if path.is_dir() {
         return has_ending(path, &["disabled"]);
@@ -157,7 +155,7 @@ impl Tools<'_> {
         for folder in folders {
             for path in programs_in(site, &site.root.join(folder)) {
                 found.names.extend(names(&path));
-                let is_script = has_ending(&path, &FORMAT_SCRIPTS);
+                let is_script = Validator::is_format_script(&path);
                 let tool = if is_script && site.finder.languages.of_file(&path).is_none() {
                     Err(Diagnostic::new("validators in Checktestdata and VIVA are not built in")
                         .path(&path)
@@ -165,7 +163,6 @@ impl Tools<'_> {
                 } else {
                     self.tool(site, &path)
                 };
-                // Their interpreters exit with 0 on a valid file.
                 let valid: &[i32] = if is_script { &[0, 42] } else { &[42] };
                 match tool {
                     Ok(mut tool) => {
