@@ -112,7 +112,7 @@ impl Private {
         let files = self.data.iter().filter(|file| !file.is_symlink());
         self.covered = Vec::from_iter(files.map(outermost).collect::<BTreeSet<_>>());
         self.covered
-            .dedup_by(|inner, outer| inner.starts_with(&outer));
+            .dedup_by(|inner, outer| inner.starts_with(outer));
     }
 
     #[cfg(target_os = "linux")]
