@@ -7,18 +7,16 @@ use std::time::SystemTime;
 use std::{env, fs, io, process};
 
 use serde::{Deserialize, Serialize};
-use walkdir::WalkDir;
 
 use super::compile::{Compiled, Compiler, OUT, STOPPED, relocate};
 use super::identity::stamp;
 use super::stage::Stage;
-use super::template::Values;
+
 use super::toolchain::Toolchain;
-use super::{BuildError, Built, Options, Role, java, refusal};
+use super::{BuildError, Built, Options, Role, fault, java, launch, refusal};
 use crate::exec::{Launcher, Purpose, Runner};
 use crate::model::{
-    Allowance, Code, Diagnostic, Language, Layer, Program, SandboxMode, Size, Source, Time, Trust,
-    text,
+    Allowance, Code, Diagnostic, Language, Layer, SandboxMode, Size, Source, Time, Trust, text,
 };
 
 const LIMIT: Time = Time::from_millis(60_000);
@@ -122,16 +120,9 @@ impl<'a> Builder<'a> {
             }
             _ => error,
         })?;
-        let mut program = program(code, &compiler, &stage, &entry)?;
+        let mut program = launch::program(code, &compiler, &stage, &entry)?;
         program.choice = self.choice(code, language, &stage);
-        if code.packaging.runs_among_its_files {
-            let has_scripts = language.name == Language::SCRIPTS;
-            program.working_files = Some(entry.join(if has_scripts {
-                Path::new(OUT)
-            } else {
-                &stage.home
-            }));
-        }
+
         // The address sanitizer is slow, and its shadow of the memory is resident.
         if sanitize
             && language
@@ -306,10 +297,6 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn fault(words: &str) -> BuildError {
-    BuildError::Compile(format!("error: {words}\n"))
-}
-
 fn key(compiler: &Compiler, stage: &Stage, confined: bool) -> blake3::Hash {
     let Compiler {
         language,
@@ -351,11 +338,6 @@ fn is_fresh(entry: &Path) -> bool {
     record.is_some_and(|record| record.outside.iter().all(|(file, was)| stamp(file) == *was))
 }
 
-fn products(entry: &Path) -> impl Iterator<Item = walkdir::DirEntry> + use<> {
-    let files = WalkDir::new(entry.join(OUT)).into_iter().flatten();
-    files.filter(|file| file.file_type().is_file())
-}
-
 /// A failure is the source's only if the compiler can build the simplest program.
 fn blame(
     compiler: &Compiler,
@@ -392,71 +374,4 @@ fn blame(
         log.insert_str(0, "note: this was built in the sandbox, with no network; if you trust it, use --sandbox off\n");
     }
     Ok(BuildError::Compile(log))
-}
-
-/// The command that runs the build in `entry`.
-fn program(code: &Code, compiler: &Compiler, stage: &Stage, entry: &Path) -> Built {
-    let language = compiler.language;
-    let (home, out) = (entry.join(&stage.home), entry.join(OUT));
-    let mut values = Values::default()
-        .with("{main}", stage.main.iter().map(|main| home.join(main)))
-        .with(
-            "{sources}",
-            stage.sources.iter().map(|source| home.join(source)),
-        )
-        .with("{include}", [entry.join(super::stage::INCLUDE)])
-        .with("{flags}", &compiler.flags)
-        .with("{out}", [&out]);
-    if language.uses("{class}") {
-        let classes = java::main_classes(&out, stage.main.as_deref());
-        match classes.len() {
-            0 => return Err(fault("no class has a `main` method")),
-            1 => values = values.with("{class}", classes),
-            _ => return Err(refusal::several_mains(code, &classes.join(", ")).into()),
-        }
-    }
-    if language.uses("{binary}") {
-        let mut made: Vec<PathBuf> = products(entry).map(|file| file.into_path()).collect();
-        // Of several, it is the one that the manifest names.
-        let manifest = language
-            .manifest
-            .as_ref()
-            .and_then(|name| stage.files.get(&stage.home.join(name)));
-        if let Some(manifest) = manifest
-            .filter(|_| made.len() > 1)
-            .map(|bytes| String::from_utf8_lossy(bytes).replace('\'', "\""))
-        {
-            made.retain(|file| {
-                manifest.contains(&format!("{:?}", file.file_stem().unwrap_or_default()))
-            });
-        }
-        match &made[..] {
-            [only] => values = values.with("{binary}", [only]),
-            _ => return Err(fault("the build must make exactly one program")),
-        }
-    }
-    let mut words = values.command(&language.run).into_iter();
-    let first = words.next().unwrap_or_default();
-    let installed = language
-        .run
-        .first()
-        .and_then(|word| compiler.toolchain.programs.get(word));
-    let mut grants = compiler.grants.clone();
-    grants.read.push(entry.to_owned());
-    Ok(Program {
-        path: installed.cloned().unwrap_or(first.into()),
-        arguments: words.collect(),
-        env: language
-            .env
-            .iter()
-            .map(|(name, value)| (name.into(), values.word(value)))
-            .collect(),
-        grants,
-        allowance: language.allowance,
-        sources: stage.files.keys().map(|file| entry.join(file)).collect(),
-        source_folder: Some(home),
-        working_files: None,
-        origins: stage.origins.clone(),
-        ..Program::default()
-    })
 }

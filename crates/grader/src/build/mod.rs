@@ -10,6 +10,7 @@ mod freshness;
 mod identity;
 mod imports;
 mod java;
+mod launch;
 mod refusal;
 mod stage;
 mod template;
@@ -42,6 +43,11 @@ pub enum BuildError {
         log: Option<String>,
     },
     Interrupted,
+}
+
+/// A compile error in our own words.
+fn fault(words: &str) -> BuildError {
+    BuildError::Compile(format!("error: {words}\n"))
 }
 
 impl From<Diagnostic> for BuildError {
@@ -129,7 +135,7 @@ pub fn build_all<'a>(
             let mut program = match source {
                 Source::Crate(folder) => crates[usize::from(sanitize)][folder.as_path()].clone(),
                 Source::Executable(path) => Ok(Program::executable(path.clone())),
-                Source::Invalid(_, why) => Err(BuildError::Compile(format!("error: {why}\n"))),
+                Source::Invalid(_, why) => Err(fault(why)),
                 Source::Refused { path, why, fix } => {
                     Err(Diagnostic::new(why).path(path).help(*fix).into())
                 }

@@ -39,9 +39,9 @@ impl Report<'_> {
         if let Some(signal) = self.interrupt {
             return Status::Interrupted(signal);
         }
-        let is_unchecked = !self.unchecked.is_empty() && !self.allow_unchecked;
+
         if !self.errors.is_empty()
-            || is_unchecked
+            || self.is_unchecked()
             || every_verdict.any(|verdict| verdict == Verdict::Judge)
         {
             return Status::Error;
@@ -56,6 +56,11 @@ impl Report<'_> {
         } else {
             Status::Error
         }
+    }
+
+    /// Something that could change a verdict was not checked, and the user did not allow that.
+    pub fn is_unchecked(&self) -> bool {
+        !self.unchecked.is_empty() && !self.allow_unchecked
     }
 
     /// A shard may have no job, if the others have them all.

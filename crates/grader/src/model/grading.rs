@@ -119,10 +119,18 @@ impl Group {
         inner.flatten().collect()
     }
 
-    /// For each suite, the outermost group that holds its cases and no others.
+    /// For each suite, the outermost group that holds its cases and no others. Where groups
+    /// share cases, it is the one that has the suite's name.
     pub fn by_suite(&self) -> BTreeMap<&str, &Self> {
         let cases = self.cases();
+        let is_leaf = self
+            .members
+            .iter()
+            .all(|member| matches!(member, Member::Case(_)));
         match cases.first() {
+            _ if is_leaf && cases.iter().any(|case| case.suite == self.name) => {
+                [(self.name.as_str(), self)].into()
+            }
             Some(first) if cases.iter().all(|case| case.suite == first.suite) => {
                 [(first.suite.as_str(), self)].into()
             }
@@ -131,7 +139,10 @@ impl Group {
                     Member::Group(group) => Some(group.by_suite()),
                     Member::Case(_) => None,
                 });
-                inner.flatten().collect()
+                let mut all: Vec<_> = inner.flatten().collect();
+                // Of two for one suite, the later stands.
+                all.sort_by_key(|(suite, group)| group.name == *suite);
+                all.into_iter().collect()
             }
         }
     }

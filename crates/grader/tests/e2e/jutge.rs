@@ -93,6 +93,29 @@ fn the_other_checkers() {
 }
 
 #[test]
+fn parts_may_share_cases_and_names() {
+    let parts = "- {part: A, prefix: t1, points: 60}\n- {part: B, prefix: t10, points: 30}\n- {part: B, prefix: u, points: 10}";
+    let project = Project::of_scripts(&[
+        ("j.pbm/handler.yml", ""),
+        ("j.pbm/scores.yml", parts),
+        ("all.sh", "cat"),
+        ("some.sh", "sed s/t10/x/"),
+    ]);
+    for case in ["t1", "t10", "u"] {
+        project
+            .write(format!("j.pbm/{case}.inp"), format!("{case}\n"))
+            .write(format!("j.pbm/{case}.cor"), format!("{case}\n"));
+    }
+    project
+        .run("test all.sh some.sh --data j.pbm --time-limit 5 --csv -")
+        .prints(&[
+            "student,A,B,B (3),total",
+            "all,60,30,10,100,",
+            "some,0,0,10,10,",
+        ]);
+}
+
+#[test]
 fn answers_are_made_and_parts_are_scored() {
     let project = Project::of_scripts(&[
         ("j.pbm/en/handler.yml", "handler: std"),

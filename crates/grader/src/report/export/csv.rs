@@ -42,7 +42,7 @@ pub fn render(report: &Report) -> io::Result<String> {
         for problem in &problems {
             match results
                 .iter()
-                .find(|result| ptr::eq(result.problem, *problem) && is_settled(result))
+                .find(|result| ptr::eq(result.problem, *problem) && is_settled(report, result))
             {
                 Some(result) => row.extend(
                     result
@@ -53,7 +53,7 @@ pub fn render(report: &Report) -> io::Result<String> {
                 None => row.extend(problem.suites.iter().map(|_| String::new())),
             }
         }
-        let total = Mark::total(results);
+        let total = Mark::total(report, results);
         row.push(
             total
                 .map(|total| total.score.to_string())

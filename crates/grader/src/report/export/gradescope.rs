@@ -40,7 +40,7 @@ struct Test {
 
 pub fn render(report: &Report) -> io::Result<String> {
     let results: Vec<&SolutionResult> = report.results.iter().collect();
-    let total = Mark::total(&results)
+    let total = Mark::total(report, &results)
         .filter(|_| matches!(report.status(), Status::Passed | Status::Failed));
     let unbuilt = results.iter().filter(|result| result.message.is_some());
     let logs = unbuilt.map(|result| {

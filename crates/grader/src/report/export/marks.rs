@@ -18,13 +18,13 @@ impl Mark {
     }
 
     /// `None` unless all were judged in full: a run that went wrong gives nobody a low grade.
-    pub fn total(results: &[&SolutionResult]) -> Option<Self> {
+    pub fn total(report: &Report, results: &[&SolutionResult]) -> Option<Self> {
         results.iter().try_fold(Self::default(), |sum, result| {
             let (score, most) = match result.problem.is_scored() {
                 true => (result.score(), result.max_score()),
                 false => (result.passed() as f64, result.cases().count() as f64),
             };
-            is_settled(result).then(|| Self::new(sum.score + score, sum.most + most))
+            is_settled(report, result).then(|| Self::new(sum.score + score, sum.most + most))
         })
     }
 
@@ -41,16 +41,17 @@ pub fn grades_anyone(report: &Report) -> bool {
     let is_sound = matches!(report.status(), Status::Passed | Status::Failed);
     report.by_solution().iter().any(|results| {
         let was_run = results.iter().any(|result| result.message.is_none());
-        Mark::total(results).is_some() && (is_sound || was_run)
+        Mark::total(report, results).is_some() && (is_sound || was_run)
     })
 }
 
-pub fn is_settled(result: &SolutionResult) -> bool {
+pub fn is_settled(report: &Report, result: &SolutionResult) -> bool {
     let mut verdicts = result
         .cases()
         .map(|case| case.verdict)
         .chain([result.verdict]);
-    result.is_finished()
+    !report.is_unchecked()
+        && result.is_finished()
         && result.suites.iter().all(SuiteResult::is_whole)
         && !verdicts.any(|verdict| verdict == Verdict::Judge)
 }

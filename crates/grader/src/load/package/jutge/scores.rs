@@ -1,6 +1,7 @@
 //! `scores.yml`: the parts of a problem, each worth its points if all its cases are accepted.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use super::unknown_keys;
 use crate::load::package::site::Site;
@@ -25,8 +26,13 @@ pub struct Part {
     points: f64,
 }
 
+/// A case counts for every part whose prefix it has, and is shown under the one with the longest.
 pub fn suite_of<'a>(case: &str, parts: &'a [Part]) -> &'a str {
-    let part = parts.iter().find(|part| case.starts_with(&part.prefix));
+    let own = parts
+        .iter()
+        .rev()
+        .filter(|part| case.starts_with(&part.prefix));
+    let part = own.max_by_key(|part| part.prefix.len());
     part.map_or(UNSCORED, |part| &part.name)
 }
 
@@ -50,7 +56,20 @@ pub fn parts(site: &mut Site) -> Result<Vec<Part>, Diagnostic> {
             points: points.unwrap_or_default(),
         })
     };
-    document.top().items().into_iter().map(part).collect()
+    let mut parts: Vec<Part> = document
+        .top()
+        .items()
+        .into_iter()
+        .map(part)
+        .collect::<Result<_, _>>()?;
+    // Scores are kept by name.
+    let mut names = HashSet::from([UNSCORED.to_owned()]);
+    for (index, part) in parts.iter_mut().enumerate() {
+        if !names.insert(part.name.clone()) {
+            part.name = format!("{} ({})", part.name, index + 1);
+        }
+    }
+    Ok(parts)
 }
 
 pub fn grading(site: &Site, parts: &[Part], problem: &Problem) -> Result<Grading, Diagnostic> {

@@ -3,7 +3,7 @@
 use super::glob::Glob;
 use crate::load::package::yaml::Field;
 use crate::model::label::{CRASHED, FAILED, WRONG};
-use crate::model::{Demand, Diagnostic, Label, Problem, Scope, Verdict};
+use crate::model::{Demand, Diagnostic, Group, Label, Member, Problem, Scope, Verdict};
 
 /// The first `RULE_KEYS` may also stand under a pattern of cases.
 const KEYS: &[&str] = &[
@@ -117,6 +117,7 @@ fn add_entry(
     problem: &Problem,
 ) -> Result<(), Diagnostic> {
     add_rule(label, entry, usual, Scope::default())?;
+    add_score(label, entry, vec![None])?;
     for (pattern, field) in entry
         .entries()?
         .into_iter()
@@ -141,6 +142,15 @@ fn add_entry(
             Rule::default(),
             Scope(Some((pattern.to_owned(), cases))),
         )?;
+        let mut groups = Vec::new();
+        if let Some(grading) = &problem.grading {
+            outermost_groups(&grading.root, &glob, &mut groups);
+        }
+        // If it matches no group, the miss says so.
+        if groups.is_empty() {
+            groups.push(Some(pattern.to_owned()));
+        }
+        add_score(label, field, groups)?;
     }
     Ok(())
 }
@@ -208,6 +218,27 @@ fn add_rule(label: &mut Label, field: Field, usual: Rule, scope: Scope) -> Resul
             .map(|text| Demand::Message(scope.clone(), text.to_owned())),
     );
 
+    Ok(())
+}
+
+fn outermost_groups(group: &Group, glob: &Glob, found: &mut Vec<Option<String>>) {
+    for member in &group.members {
+        match member {
+            Member::Group(inner) if glob.covers(&inner.name) => {
+                found.push(Some(inner.name.clone()))
+            }
+            Member::Group(inner) => outermost_groups(inner, glob, found),
+            Member::Case(_) => {}
+        }
+    }
+}
+
+/// Each of `groups` must have the score; `None` stands for the whole problem.
+fn add_score(
+    label: &mut Label,
+    field: Field,
+    groups: Vec<Option<String>>,
+) -> Result<(), Diagnostic> {
     let score = field.get("score")?;
     let ends = score
         .items()
@@ -216,11 +247,11 @@ fn add_rule(label: &mut Label, field: Field, usual: Rule, scope: Scope) -> Resul
         .collect::<Result<Vec<_>, _>>()?;
     match ends[..] {
         [] => {}
-        [Some(low), Some(high)] | [Some(low @ high)] => {
-            label
-                .demands
-                .push(Demand::Score(scope.0.map(|(group, _)| group), low, high))
-        }
+        [Some(low), Some(high)] | [Some(low @ high)] => label.demands.extend(
+            groups
+                .into_iter()
+                .map(|group| Demand::Score(group, low, high)),
+        ),
         _ => return Err(score.error("must be a number, or a list of two")),
     }
     Ok(())

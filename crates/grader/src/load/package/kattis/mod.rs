@@ -22,7 +22,9 @@ use self::metadata::Metadata;
 use self::tools::{Tools, Validators};
 use super::PackageLimits;
 use super::site::{Refusal, Site};
-use crate::model::{Diagnostic, Judging, Jury, Marks, ProbeKind, Problem, Style, TimeLimit};
+use crate::model::{
+    Diagnostic, Judging, Jury, Marks, ProbeKind, Problem, Source, Style, TimeLimit,
+};
 
 /// With `is_forced`, the user has chosen the language of the problem's solutions.
 /// With `has_limit`, the user has set the time limit.
@@ -90,6 +92,17 @@ pub fn read(
     }
     for solution in &mut problem.solutions {
         packaging::apply(site, &metadata, &links, &mut solution.source, !is_forced);
+    }
+    if problem.cases().any(|case| case.extras.files.is_some()) {
+        for solution in problem
+            .solutions
+            .iter_mut()
+            .chain(&mut problem.jury.solutions)
+        {
+            if let Source::Code(code) = &mut solution.source {
+                code.packaging.runs_among_its_files = true;
+            }
+        }
     }
     Ok(metadata.limits)
 }

@@ -36,7 +36,7 @@ pub fn feedback<'r>(report: &'r Report) -> impl Iterator<Item = (String, io::Res
         .collect();
     let files = file_names(&short_names(&names));
     students.into_iter().zip(files).map(|(results, file)| {
-        let headline = match super::marks::Mark::total(&results) {
+        let headline = match super::marks::Mark::total(report, &results) {
             Some(total) if total.most > 0.0 => format!("{} of {}", total.score, total.most),
             Some(total) => total.score.to_string(),
             None => "The grader could not finish, so there is no grade".to_owned(),
