@@ -61,7 +61,7 @@ pub fn several_mains(code: &Code, list: &str) -> Diagnostic {
 fn foreign_import(code: &Code, import: &Path) -> Diagnostic {
     Diagnostic::new(format!("{} uses {}, which is not part of the submission", name(code), text::name(import.as_os_str())))
 .path(&code.path)
-.help("if that file is the student's, name the folder that holds both; if it is for everyone, lend its folder with --include-dir; if the code is your own, add --trusted")
+.help("if that file is a classmate's, grade this submission by hand; if it is the student's own, name the folder that holds both; if it is yours and for everyone, put it in a folder of its own and give that to --include-dir; if all the code is yours, add --trusted")
 }
 
 /// The folder of an unpacked zip has a hash for a name, which would mean nothing to the user.

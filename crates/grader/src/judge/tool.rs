@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use super::data;
 use super::ruling::{Answer, Ruling};
 use super::task::Task;
-use crate::exec::{Head, Outcome, Run, Runner, Scratch, Stdout};
+use crate::exec::{Ending, Head, Outcome, Run, Runner, Scratch, Stdout};
 use crate::model::{Limits, Marks, Program, Size, Style, Verdict};
 
 const MOST_FEEDBACK: usize = 16 << 10;
+const LOOKS_LIKE_CMS: &str = r#"the checker failed: it prints a score, and a lower one when it gets the answer before the output; if it was written for CMS, set checker_style = "cms" (--checker-style)"#;
 /// So much of a `judgemessage.txt` is searched. The format promises a validator 8 MiB.
 const MOST_SEARCHED: Size = Size::mib(64);
 
@@ -216,10 +217,43 @@ impl<'a> Call<'a> {
             })?;
             outcome.shorten_paths(checker);
             ruling = self.stated("checker", &outcome, &limits, printed.bytes());
+            if ruling.verdict == Verdict::Accepted
+                && self.task.judging.style == Style::Testlib
+                && let Some(score) = leading_number(printed.bytes())
+                && self
+                    .score_as_cms(checker, limits, runner, cancelled)?
+                    .is_some_and(|other| other < score)
+            {
+                ruling = Ruling::new(Verdict::Judge, LOOKS_LIKE_CMS.to_owned());
+            }
             if ruling.verdict != Verdict::Accepted {
                 break;
             }
         }
         Ok(ruling)
     }
+
+    /// The score that the checker prints when it gets CMS's order of arguments. A CMS checker that is
+    /// called as testlib's takes the answer for the output, so it gives full marks to anything.
+    fn score_as_cms(
+        &self,
+        checker: &Program,
+        limits: Limits,
+        runner: &mut dyn Runner,
+        cancelled: &dyn Fn() -> bool,
+    ) -> io::Result<Option<f64>> {
+        let mut printed = Head::new(MOST_FEEDBACK);
+        let mut run = self.run(checker, limits, Stdout::Sink(&mut printed), cancelled);
+        run.arguments.swap(1, 2);
+        let ending = runner.run(run)?.ending;
+        Ok(leading_number(printed.bytes()).filter(|_| ending == Ending::Exited(0)))
+    }
+}
+
+fn leading_number(stdout: &[u8]) -> Option<f64> {
+    String::from_utf8_lossy(stdout)
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }

@@ -43,11 +43,7 @@ impl Given {
                 "put the student's own file in its place; if the link is yours, name its target instead, or add --trusted",
             );
         }
-        let is_zip = |path: &PathBuf| {
-            path.extension()
-                .is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
-                && path.is_file()
-        };
+
         // As a course's site hands them out, a folder may hold nothing but the zip.
         let zip = match &walk::listed(&path)[..] {
             [only] if is_zip(only) && !only.is_symlink() => only.clone(),
@@ -131,8 +127,8 @@ impl Entrants<'_> {
             name: entrant.name.clone(),
             label: None,
             source: match &entrant.given {
-                Given::Path(path) => or_compiled(finder.identify(path), path),
-                Given::Zip(zip, Ok(folder)) => or_compiled(finder.identify_as(folder, zip), zip),
+                Given::Path(path) => or_refused(finder.identify(path), path),
+                Given::Zip(zip, Ok(folder)) => or_refused(finder.identify_as(folder, zip), zip),
                 Given::Zip(zip, Err(why)) => {
                     Source::Invalid(zip.clone(), format!("cannot unpack this zip: {why}"))
                 }
@@ -148,9 +144,9 @@ impl Entrants<'_> {
     }
 }
 
-/// Tells a compiled program, alone or in a folder with no source, from what is no program at all.
+/// Tells a compiled program, or a folder with one or with a zip, from what is no program at all.
 /// `known` is the path by which the user knows it.
-fn or_compiled(source: Source, known: &Path) -> Source {
+fn or_refused(source: Source, known: &Path) -> Source {
     if let Source::Invalid(path, _) = &source
         && let Some(name) = sniff::find_compiled(path)
     {
@@ -160,5 +156,23 @@ fn or_compiled(source: Source, known: &Path) -> Source {
             fix: "grade its source instead; a program that was built for this system needs `chmod +x`, and must be named itself, not by its folder or zip",
         };
     }
+    if let Source::Invalid(path, _) = &source
+        && let Some(zip) = walk::listed(path).iter().find(|file| is_zip(file))
+    {
+        return Source::Refused {
+            path: known.to_owned(),
+            why: format!(
+                "no source was found, but it may be in {}",
+                text::name(zip.file_name().unwrap_or_default())
+            ),
+            fix: "name that zip as the submission, or unpack it",
+        };
+    }
     source
+}
+
+fn is_zip(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
+        && path.is_file()
 }

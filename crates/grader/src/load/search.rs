@@ -209,7 +209,7 @@ impl Search<'_> {
                 entrant.name
             ));
             return Err(error.path(folder).help(format!(
-                "name its cases {stem}1.in and {stem}1.out, or use --data to take them all"
+                "name its cases {stem}1.in and {stem}1.out, or give --data the folder that holds them"
             )));
         }
         let others = ids.into_iter().zip(shares).filter(|(_, is_its)| !is_its);
@@ -258,7 +258,7 @@ impl Search<'_> {
                 ids.join(", ")
             ),
             None => match near {
-Some(near) => format!("for those in {0}/, add --data {0}", text::relative(&near, self.here)),
+Some(near) => format!("there are cases under {}/; give --data the folder with those for this solution", text::relative(&near, self.here)),
 None if self.trust == Trust::Untrusted => "name a folder or a zip with --data; cases beside a submission are used only with --trusted".to_owned(),
 None => "put 1.in and 1.out there, or name a folder or a zip with --data".to_owned(),
 }};

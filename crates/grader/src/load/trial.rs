@@ -303,7 +303,7 @@ fn left_out(groups: &[(Place, Vec<&Entrant>)]) -> Vec<Diagnostic> {
             "left out {number} named for other programs: {names}"
         ))
         .path(folder)
-        .help("--data takes them all")
+        .help("if any is meant for this solution, rename it, or give --data its folder")
     };
     unused.retain(|_, cases| !cases.is_empty());
     unused.into_iter().map(warning).collect()

@@ -174,12 +174,10 @@ fn rows(results: &[SolutionResult], parts: Parts) -> Vec<Row> {
         {
             cells.push(table::peak_of(result, peak).alone(None));
         }
-        cells.extend(
-            result
-                .problem
-                .is_scored()
-                .then(|| layout::out_of(result.score(), result.max_score()).normal()),
-        );
+        cells.extend(result.problem.is_scored().then(|| match result.verdict {
+            Verdict::Judge => "-".normal(),
+            _ => layout::out_of(result.score(), result.max_score()).normal(),
+        }));
         rows.push(Row::Cells(cells));
     }
     rows

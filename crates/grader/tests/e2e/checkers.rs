@@ -92,11 +92,15 @@ fn by_testlibs_convention() {
             ("echo False", "JE"),
             ("echo debug >&2; echo 'wrong answer 5' >&2", "JE"),
             ("echo 10", "AC"),
+            (
+                r#"grep -q answer "$3" && echo 10 || echo 0"#,
+                "JE 0 the checker failed: it prints a score",
+            ),
             ("echo 'no errors'; echo 'wrongly placed: 0' >&2", "AC"),
             (r"printf 'ok found\nwrong turns' >&2", "AC"),
             (
                 "echo 'check.c:3: Assertion failed' >&2; kill -ABRT $$",
-                "JE 0 the checker failed: killed by signal 6 (SIGABRT): Assertion failed; a failed assertion is a fault of the checker: to reject an output, exit with 1",
+                "JE 0 the checker failed: killed by signal 6 (SIGABRT): Assertion failed; a failed assertion or an uncaught exception is a fault of the checker: to reject an output, exit with 1",
             ),
             (
                 "echo points 11 >&2; exit 7",

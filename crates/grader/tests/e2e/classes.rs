@@ -285,6 +285,11 @@ fn a_zip_may_be_alone_in_a_folder_and_hold_an_ide_s_files() {
     }
     zip.finish().unwrap();
     project.run("test s/cy_file_ --problem p").exits(0);
+    project
+        .write("s/cy_file_/note.txt", "")
+        .run("test s/cy_file_ --problem p")
+        .exits(2)
+        .complains(&["it may be in hw.zip"]);
 }
 
 #[test]

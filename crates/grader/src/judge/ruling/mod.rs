@@ -78,9 +78,10 @@ impl Answer<'_> {
         };
         read.unwrap_or_else(|why| {
             let mut message = format!("the {} failed: {why}", self.who);
-            if self.outcome.stderr_text().to_lowercase().contains("assert") {
+            let stderr = self.outcome.stderr_text().to_lowercase();
+if ["assert", "traceback", "exception", "panic"].iter().any(|sign| stderr.contains(sign)) {
                 message += &format!(
-                    "; a failed assertion is a fault of the {}: to reject an output, {}",
+                    "; a failed assertion or an uncaught exception is a fault of the {}: to reject an output, {}",
                     self.who,
                     how_to_reject(judging.style)
                 );
