@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::SystemTime;
-use std::{env, fs, io, process};
+use std::{env, fs, io, mem, process};
 
 use serde::{Deserialize, Serialize};
 
@@ -96,9 +96,14 @@ impl<'a> Builder<'a> {
         let language = self.language(code)?;
 
         let compiler = self.compiler(code, language, sanitize)?;
-        let mut stage = Stage::gather(code, language, self.options.private, trust)
-            .map_err(|why| fault(&why))?;
-        if let Some(refusal) = refusal::before_build(code, language, &stage) {
+        let mut stage =
+            Stage::gather(code, language, self.options.private, trust).map_err(|why| {
+                Diagnostic::new(why).path(&code.path).help(
+                    "make its files readable, and remove those that are not part of the program",
+                )
+            })?;
+        if let Some(refusal) = refusal::before_build(code, language, self.options.languages, &stage)
+        {
             return Err(refusal.into());
         }
         if stage.main.is_none() && language.uses("{main}") {
@@ -110,10 +115,34 @@ impl<'a> Builder<'a> {
         if language.uses("{class}") {
             java::prepare(&mut stage);
         }
-        let entry = self.entry(&compiler, &stage, slot).map_err(|cause| {
-            Diagnostic::new(format!("cannot build this: {}", text::reason(&cause)))
-                .path(&code.path)
-                .help("the cache (GRADER_CACHE) and the temporary folder (TMPDIR) must be writable, with room to spare") })?;
+        let mut choice = self.choice(code, language, &stage);
+        let mut build = |stage: &Stage| {
+            self.entry(&compiler, stage, slot).map_err(|cause| {
+Diagnostic::new(format!("cannot build this: {}", text::reason(&cause)))
+.path(&code.path)
+.help("the cache (GRADER_CACHE) and the temporary folder (TMPDIR) must be writable, with room to spare")
+})
+        };
+        let mut entry = build(&stage)?;
+        // The fault may be in a file that the program does not use, such as notes or unit tests.
+        if matches!(&entry, Err(BuildError::Compile(_)))
+            && refusal::is_plain_folder(code)
+            && let Some(needed) = stage.needed_sources(language)
+        {
+            let all = mem::replace(&mut stage.sources, needed);
+            match build(&stage)? {
+                Ok(built) => {
+                    entry = Ok(built);
+                    choice = stage.main.as_ref().map(|main| {
+                        format!(
+                            "starts at {}; the sources that it does not use do not compile with it",
+                            text::name(main.as_os_str())
+                        )
+                    });
+                }
+                Err(_) => stage.sources = all,
+            }
+        }
         let entry = entry.map_err(|error| match &error {
             BuildError::Compile(log) => {
                 refusal::after_failure(code, &stage, log).map_or(error, Into::into)
@@ -121,7 +150,8 @@ impl<'a> Builder<'a> {
             _ => error,
         })?;
         let mut program = launch::program(code, &compiler, &stage, &entry)?;
-        program.choice = self.choice(code, language, &stage);
+        program.choice = choice;
+        program.withheld_modules = refusal::missing_modules(code, &stage);
 
         // The address sanitizer is slow, and its shadow of the memory is resident.
         if sanitize

@@ -6,8 +6,15 @@ use crate::model::text;
 
 /// What the starting file may be called, best first.
 const MAIN_NAMES: &[&str] = &["main", "__main__", "solution", "index"];
-/// Folders of other people's code, which have starting files of their own.
-const LIBRARY_FOLDERS: &[&str] = &["node_modules", "site-packages", "venv", ".venv"];
+/// Folders of other people's code and of generated pages, which have starting files of their own.
+const LIBRARY_FOLDERS: &[&str] = &[
+    "node_modules",
+    "site-packages",
+    "venv",
+    ".venv",
+    "docs",
+    "doc",
+];
 /// How linkers and compilers say that two sources each have a `main`.
 const TWO_MAINS: &[&str] = &[
     "multiple definition of `main'",
@@ -56,6 +63,30 @@ pub fn by_main_name(sources: &[PathBuf]) -> Vec<&PathBuf> {
     own()
         .filter(|source| rank(source) <= rank(best) && !is_below(source))
         .collect()
+}
+
+/// Whether `other`, which nothing imports, could as well be the program as `main`: it has such a name
+/// too, or lies where `main` could not use it, as in another student's folder.
+pub fn could_also_start(other: &Path, main: &Path) -> bool {
+    let is_tooling = other.iter().any(|part| {
+        let part = text::name(part).to_lowercase();
+        ["test", "conftest", "setup."]
+            .iter()
+            .any(|word| part.starts_with(word))
+    });
+    let is_named = MAIN_NAMES.iter().any(|name| {
+        other
+            .file_stem()
+            .is_some_and(|stem| stem.eq_ignore_ascii_case(name))
+    });
+    let is_apart = !main.starts_with("src")
+        && main
+            .parent()
+            .is_some_and(|folder| !other.starts_with(folder));
+    other != main
+        && !is_tooling
+        && !is_library(other)
+        && (is_apart || is_named && other.parent() == main.parent())
 }
 
 pub fn is_library(path: &Path) -> bool {

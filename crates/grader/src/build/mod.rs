@@ -7,6 +7,7 @@ mod command;
 mod compile;
 mod entry;
 mod freshness;
+mod gather;
 mod identity;
 mod imports;
 mod java;
@@ -23,6 +24,7 @@ use std::thread;
 
 pub use self::cache::Cache;
 pub use self::code::Builder;
+pub use self::entry::is_library;
 pub use self::identity::{hash, stamp};
 pub use self::stage::is_no_part;
 use crate::exec::{Private, interrupt};

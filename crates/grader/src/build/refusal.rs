@@ -5,10 +5,15 @@ use std::path::{Path, PathBuf};
 
 use super::entry;
 use super::stage::Stage;
-use crate::model::{Code, Diagnostic, Language, text};
+use crate::model::{Code, Diagnostic, Language, Languages, Packaging, text};
 
 /// The refusal that is due before anything is built.
-pub fn before_build(code: &Code, language: &Language, stage: &Stage) -> Option<Diagnostic> {
+pub fn before_build(
+    code: &Code,
+    language: &Language,
+    languages: &Languages,
+    stage: &Stage,
+) -> Option<Diagnostic> {
     if let Some(link) = stage.foreign_links.first() {
         let why = format!(
             "{} holds the link {}, which leads out of it",
@@ -19,15 +24,45 @@ pub fn before_build(code: &Code, language: &Language, stage: &Stage) -> Option<D
             "put a copy of the student's file in its place; if the code is your own, add --trusted",
         ));
     }
-    // An interpreter would miss the file only while it runs, and that would count as a crash.
-    let is_interpreted = language.run.iter().any(|word| word.contains("{main}"));
-    if let Some(import) = stage.foreign_imports.first().filter(|_| is_interpreted) {
-        return Some(foreign_import(code, import));
-    }
     let needs_main = language.uses("{main}")
         || language.uses("{class}") && !entry::by_main_name(&stage.sources).is_empty();
-    (needs_main && stage.rival_mains.len() > 1)
-        .then(|| several_mains(code, &entry::listed(&stage.rival_mains)))
+    if needs_main && stage.rival_mains.len() > 1 {
+        return Some(several_mains(code, &entry::listed(&stage.rival_mains)));
+    }
+    let main = stage
+        .main
+        .as_ref()
+        .filter(|_| is_plain_folder(code) && language.manifest.is_none())?;
+    let is_rival = |file: &&Path| {
+        // A compiler links all the sources of its language, and scripts at the top are the student's tools.
+        let is_a_program = if language.is_source(file) {
+            language.uses("{main}")
+        } else {
+            file.iter().count() > 1 && languages.of_file(file).is_some()
+        };
+        is_a_program && !stage.imported.contains(*file) && entry::could_also_start(file, main)
+    };
+    let files = stage
+        .files
+        .keys()
+        .filter_map(|file| file.strip_prefix(&stage.home).ok());
+    let rivals: Vec<PathBuf> = files.filter(is_rival).map(Path::to_owned).collect();
+    (!rivals.is_empty())
+        .then(|| several_mains(code, &entry::listed([main].into_iter().chain(&rivals))))
+}
+
+/// An interpreter misses a file only while it runs. These are the modules that it would then name, with the message for each.
+pub fn missing_modules(code: &Code, stage: &Stage) -> Vec<(String, String)> {
+    let entry = |import: &PathBuf| {
+        let refusal = foreign_import(code, import);
+        // A package's file is called `__init__` or `index`, and an interpreter names the first part that it lacks.
+        let top = import.iter().find(|part| *part != "." && *part != "..")?;
+        Some((
+            text::name(Path::new(top).file_stem()?),
+            format!("{}; {}", refusal.message, refusal.help?),
+        ))
+    };
+    stage.foreign_imports.iter().filter_map(entry).collect()
 }
 
 /// The refusal that takes the place of a compile error.
@@ -55,7 +90,7 @@ pub fn several_mains(code: &Code, list: &str) -> Diagnostic {
         name(code)
     ))
     .path(&code.path)
-    .help("keep one of them, or call it main; if these are several submissions, name each of them")
+    .help("name the file that starts the program, or keep only that one; if these are several submissions, name each of them")
 }
 
 fn foreign_import(code: &Code, import: &Path) -> Diagnostic {
@@ -71,4 +106,15 @@ fn name(code: &Code) -> String {
     } else {
         text::name(code.path.file_name().unwrap_or_default())
     }
+}
+
+/// Whether it is a folder of which no package says how to start it.
+pub fn is_plain_folder(code: &Code) -> bool {
+    let Packaging {
+        root,
+        overlay,
+        entry,
+        ..
+    } = &code.packaging;
+    code.path.is_dir() && root.is_none() && overlay.is_none() && entry.is_none()
 }

@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::env;
-use std::fs::File;
-use std::io::Read;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::load;
@@ -108,6 +108,9 @@ pub fn check(
         _ if inputs.contains(file) => "an input of this run",
         Content::Blank if is_named_as_one || !is_in_input() => return Ok(()),
         _ if is_in_input() => "a file among the inputs of this run",
+        _ if format == Format::Csv && rows(file).len() > 1 && !is_gradebook(file) => {
+            "a table that is not a gradebook of the grader's"
+        }
         _ if is_named_as_one || is_step_summary(file) => return Ok(()),
         // A script may fill a temporary file with a result for the case that the grader is killed.
         Content::Other(Some(b'{')) if format.is_json() && file.extension().is_none() => {
@@ -125,4 +128,44 @@ pub fn check(
 fn is_step_summary(file: &Path) -> bool {
     let summary = env::var_os("GITHUB_STEP_SUMMARY").map(PathBuf::from);
     summary.is_some_and(|summary| summary.canonicalize().is_ok_and(|real| real == file))
+}
+
+/// The first cell of each row.
+fn rows(file: &Path) -> Vec<String> {
+    first_cells(&String::from_utf8_lossy(
+        &fs::read(file).unwrap_or_default(),
+    ))
+}
+
+/// A spreadsheet may have saved it with semicolons.
+fn first_cells(table: &str) -> Vec<String> {
+    let lines = table.lines().filter(|line| !line.trim().is_empty());
+    lines
+        .map(|line| {
+            line.split([',', ';'])
+                .next()
+                .unwrap_or(line)
+                .trim_matches(['\u{feff}', '"'])
+                .to_owned()
+        })
+        .collect()
+}
+
+fn is_gradebook(file: &Path) -> bool {
+    rows(file)
+        .first()
+        .is_some_and(|heading| heading == "student")
+}
+
+/// Copies the gradebook at `file` to a free name beside it, if `new` lacks any of its students.
+pub fn keep_fuller_gradebook(file: &Path, new: &str) -> io::Result<Option<PathBuf>> {
+    let students: HashSet<String> = first_cells(new).into_iter().collect();
+    if !is_gradebook(file) || rows(file).iter().all(|student| students.contains(student)) {
+        return Ok(None);
+    }
+    let mut names = (1..).map(|number| file.with_extension(format!("old-{number}.csv")));
+    let copy = names
+        .find(|name| name.symlink_metadata().is_err())
+        .unwrap_or_default();
+    fs::copy(file, &copy).map(|_| Some(copy))
 }

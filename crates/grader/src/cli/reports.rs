@@ -256,7 +256,17 @@ impl<'a> Reports<'a> {
                 problems,
                 root,
             };
-            let rendered = interrupt::uninterrupted(|| format.render(subject, console));
+            let mut rendered = interrupt::uninterrupted(|| format.render(subject, console));
+            if let (Format::Csv, Some(file), Ok(new)) = (
+                format,
+                destination.file().filter(|file| file.is_file()),
+                &rendered,
+            ) {
+                match overwrite::keep_fuller_gradebook(file, new) {
+Ok(copy) => report.warnings.extend(copy.map(|copy| Diagnostic::new("the old gradebook has students that this run lacks, so a copy of it was kept").path(copy))),
+Err(cause) => rendered = Err(cause),
+}
+            }
             report
                 .errors
                 .extend(destination.write(rendered, console).err());

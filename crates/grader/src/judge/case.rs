@@ -103,6 +103,12 @@ impl<'a, 'j> Attempt<'a, 'j> {
             {
                 last.ruling = Ruling::new(Verdict::Judge, why.to_owned());
             }
+            if last.ruling.verdict == Verdict::RunTime
+                && let Some(why) =
+                    crash::withheld_module(play.solution, &last.outcome.stderr_text())
+            {
+                last.ruling = Ruling::new(Verdict::Judge, why.to_owned());
+            }
             let used = last.outcome.usage;
             usage = Usage {
                 cpu: usage.cpu.max(used.cpu),

@@ -52,7 +52,7 @@ pub fn run(report: &mut Report) {
         .cases()
         .any(|case| case.message.as_deref() == Some(UNREAD_RESULT))
     {
-        report.warnings.push(Diagnostic::new(UNREAD_RESULT).help("the interactor's word alone was taken; if it leaves the decision to a checker, add that"));
+        report.unchecked.push(Diagnostic::new(UNREAD_RESULT).help("the interactor's word alone was taken; if it leaves the decision to a checker, add that"));
     }
     report.restate_judge_errors();
 }

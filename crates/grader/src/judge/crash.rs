@@ -1,5 +1,6 @@
 //! Says in words why a program crashed.
 
+use crate::model::Program;
 use crate::model::text::printable;
 
 /// How runtimes start a line when they are refused memory.
@@ -16,6 +17,8 @@ const OUT_OF_MEMORY: &[&str] = &[
     "FATAL ERROR: CALL_AND_RETRY_LAST",
 ];
 
+/// What interpreters print when an import fails.
+const MISSING_MODULE: &[&str] = &["No module named", "Cannot find module", "ImportError"];
 /// What they print when they run out of stack.
 const STACK_OVERFLOW: &[&str] = &[
     "has overflowed its stack",
@@ -155,4 +158,19 @@ pub fn sandbox_hint(stderr: &str) -> &'static str {
         true => "; if the sandbox refused it something that it needs, try --sandbox off",
         false => "",
     }
+}
+
+/// The message for a program that died for lack of a module that it was not given.
+pub fn withheld_module<'p>(program: &'p Program, stderr: &str) -> Option<&'p str> {
+    let complaints = stderr
+        .lines()
+        .filter(|line| MISSING_MODULE.iter().any(|sign| line.contains(sign)));
+    let mut words = complaints.flat_map(|line| line.split(['\'', '"', '/', '.']));
+    let (_, message) = words.find_map(|word| {
+        program
+            .withheld_modules
+            .iter()
+            .find(|(module, _)| module == word)
+    })?;
+    Some(message)
 }

@@ -79,6 +79,7 @@ impl Shards {
         }
         conclude::run(&mut report);
         report.warnings = distinct(take(&mut report.warnings));
+        report.unchecked = distinct(take(&mut report.unchecked));
         Ok(report)
     }
 

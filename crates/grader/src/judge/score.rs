@@ -47,29 +47,63 @@ pub fn against_worth<'a>(result: CaseResult<'a>, worth: &Worth, marks: Marks) ->
 
 /// Sets the scores of one solution's suites.
 pub fn award(suites: &mut [SuiteResult]) {
-    let passed = suites
+    let all = &*suites;
+    let has_passed = |result: &&SuiteResult| {
+        parts(result, all).all(|part| part.is_whole() && part.verdict == Verdict::Accepted)
+    };
+    let required: BTreeSet<&String> = all
         .iter()
-        .filter(|result| result.is_whole() && result.verdict == Verdict::Accepted);
-    let passed: BTreeMap<&str, &[String]> = passed
+        .flat_map(|result| &result.suite.requires)
+        .collect();
+    let passed: BTreeMap<&str, &[String]> = all
+        .iter()
+        .filter(|result| required.contains(&result.suite.name))
+        .filter(has_passed)
         .map(|result| (&*result.suite.name, &*result.suite.requires))
         .collect();
-    for result in suites {
-        let earned = earned(result);
+    let scores: Vec<f64> = all.iter().map(|result| earned(result, all)).collect();
+    for (result, earned) in suites.iter_mut().zip(scores) {
         result.unmet = first_unmet(&result.suite.requires, &passed).filter(|_| earned > 0.0);
         result.score = if result.unmet.is_some() { 0.0 } else { earned };
     }
 }
 
-fn earned(result: &SuiteResult) -> f64 {
-    let shares = result.cases.iter().map(|case| case.share);
-    let share = match result.suite.scoring {
-        _ if !result.is_whole() || result.cases.is_empty() => 0.0,
-        Scoring::All => shares.fold(1.0, f64::min),
-        Scoring::Sum => {
-            return result.suite.points * shares.sum::<f64>() / result.cases.len() as f64;
-        }
+/// A suite, and those inside it that no nearer suite gives points for.
+fn parts<'r, 'a>(
+    outer: &'r SuiteResult<'a>,
+    all: &'r [SuiteResult<'a>],
+) -> impl Iterator<Item = &'r SuiteResult<'a>> {
+    let is_in = |inner: &SuiteResult, outer: &SuiteResult| {
+        inner
+            .suite
+            .name
+            .strip_prefix(&outer.suite.name)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     };
-    result.suite.points * share
+    let inner: Vec<&SuiteResult> = all.iter().filter(|inner| is_in(inner, outer)).collect();
+    let scored: Vec<&SuiteResult> = inner
+        .iter()
+        .copied()
+        .filter(|inner| inner.suite.points > 0.0 && inner.suite.name != outer.suite.name)
+        .collect();
+    inner
+        .into_iter()
+        .filter(move |inner| !scored.iter().any(|nearer| is_in(inner, nearer)))
+}
+
+fn earned(result: &SuiteResult, all: &[SuiteResult]) -> f64 {
+    let points = result.suite.points;
+    if points == 0.0 || result.cases.is_empty() || !parts(result, all).all(SuiteResult::is_whole) {
+        return 0.0;
+    }
+    let shares: Vec<f64> = parts(result, all)
+        .flat_map(|part| &part.cases)
+        .map(|case| case.share)
+        .collect();
+    match result.suite.scoring {
+        Scoring::All => points * shares.into_iter().fold(1.0, f64::min),
+        Scoring::Sum => points * shares.iter().sum::<f64>() / shares.len() as f64,
+    }
 }
 
 /// `passed` has each suite that passed, with those that it requires in turn.

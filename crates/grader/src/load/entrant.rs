@@ -144,7 +144,7 @@ impl Entrants<'_> {
     }
 }
 
-/// Tells a compiled program, or a folder with one or with a zip, from what is no program at all.
+/// Tells a compiled program, an archive, or a folder with either, from what is no program at all.
 /// `known` is the path by which the user knows it.
 fn or_refused(source: Source, known: &Path) -> Source {
     if let Source::Invalid(path, _) = &source
@@ -157,7 +157,10 @@ fn or_refused(source: Source, known: &Path) -> Source {
         };
     }
     if let Source::Invalid(path, _) = &source
-        && let Some(zip) = walk::listed(path).iter().find(|file| is_zip(file))
+        && let Some(zip) = walk::listed(path)
+            .iter()
+            .chain([path])
+            .find(|file| is_archive(file))
     {
         return Source::Refused {
             path: known.to_owned(),
@@ -165,10 +168,17 @@ fn or_refused(source: Source, known: &Path) -> Source {
                 "no source was found, but it may be in {}",
                 text::name(zip.file_name().unwrap_or_default())
             ),
-            fix: "name that zip as the submission, or unpack it",
+            fix: "unpack it, and name the folder",
         };
     }
     source
+}
+
+fn is_archive(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    ["zip", "gz", "tgz", "tar", "xz", "bz2", "rar", "7z"]
+        .iter()
+        .any(|known| ending.eq_ignore_ascii_case(known))
 }
 
 fn is_zip(path: &Path) -> bool {

@@ -21,6 +21,7 @@ mod suites;
 mod trial;
 mod unused;
 mod walk;
+mod within_project;
 mod workshop;
 
 use std::path::Path;

@@ -42,6 +42,19 @@ pub fn share(stem: &str, stems: &[String], cases: &[&str]) -> Vec<bool> {
     cases.iter().zip(&claims).map(is_its).collect()
 }
 
+/// Whether `file` starts with the same word as one of `stems`, and that word is not a common one.
+pub fn has_name_of_any(file: &str, stems: &[String]) -> bool {
+    let first_word = |name: &str| {
+        folded(name)
+            .split('_')
+            .next()
+            .unwrap_or_default()
+            .to_owned()
+    };
+    let word = first_word(file);
+    !is_common(&word) && !is_number(&word) && stems.iter().any(|stem| first_word(stem) == word)
+}
+
 /// A part of a case's id that starts with the name of a source.
 struct Claim<'a> {
     stem: &'a str,

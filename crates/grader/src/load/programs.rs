@@ -6,6 +6,7 @@ use toml::Spanned;
 
 use super::config::{ConfigFile, ProblemTable};
 use super::settings::{JudgingSettings, Overrides};
+use super::sniff;
 use super::source::{Finder, sound};
 use crate::model::{Diagnostic, Judging, Solution, Source, Style, Tool, text};
 
@@ -141,6 +142,14 @@ impl Home<'_> {
                 }
             },
         };
+        if let Some(path) = source.path().filter(|path| sniff::is_dmoj_checker(path)) {
+            let error = Diagnostic::new(format!(
+                "this {what} only defines check(), as for DMOJ, so running it would accept any output"
+            ));
+            return Err(error.path(path).help(
+                "add a main part that reads sys.argv, calls check(), and exits with 1 to reject",
+            ));
+        }
         Ok(Some(Tool {
             name: self.name(&source),
             source,

@@ -17,7 +17,7 @@ use super::pairing::naming;
 use super::programs::Home;
 use super::source::Finder;
 use super::suites::{Tables, advice};
-use super::{Finding, Findings, Overrides, jury, recipes, walk};
+use super::{Finding, Findings, Overrides, jury, recipes, unused, walk};
 use crate::build::Cache;
 use crate::model::{Case, Diagnostic, Languages, Problem, Trust, nearest, text};
 
@@ -357,6 +357,23 @@ impl Loader<'_> {
             .map_err(|error| self.findings.error(&id, error))
             .ok()?;
 
+        if judging.tools().next().is_none() {
+            let fix = "name it with `checker` or `interactor` in grader.toml; if it is neither, rename it";
+            for tool in unused::tools_in(&own, finder, fix) {
+                // A `check` may well be a script for something else.
+                let is_vague = tool
+                    .path
+                    .as_ref()
+                    .and_then(|path| path.file_stem())
+                    .is_some_and(|stem| stem.eq_ignore_ascii_case("check"));
+                if is_vague {
+                    self.findings.warning(&id, tool);
+                } else {
+                    self.findings.error(&id, tool);
+                    return None;
+                }
+            }
+        }
         let first_error = self.findings.errors.len();
         let rules = Rules {
             needs_answers: judging.interactor.is_none(),

@@ -11,11 +11,9 @@ use super::package::Package;
 use super::source::Finder;
 use super::suites::{Found, Tables};
 use super::walk::TEST_FOLDERS;
-use super::{
-    CRATES, Finding, Findings, PROBLEMS, Project, Settings, TESTDATA, ownership, problem_ids,
-    unused,
-};
-use crate::model::{Case, Diagnostic, Judging, Problem, Trust, text};
+use super::within_project::{is_projects, lost_settings, problem_around, problem_for};
+use super::{Finding, Findings, Project, Settings, TESTDATA, ownership, problem_ids, unused};
+use crate::model::{Case, Diagnostic, Judging, Problem, Suite, Trust, text};
 
 /// The folders of a package that hold its solutions and its cases.
 const PACKAGE_PARTS: [&str; 4] = ["submissions", "solutions", "data", "tests"];
@@ -99,6 +97,10 @@ impl Search<'_> {
         if let Some(folder) = folders.iter().find(|folder| is_projects(root, folder)) {
             return Ok(Place::Project(folder.clone()));
         }
+        let anchor = entrant.anchor();
+        if let Some(id) = root.and_then(|root| problem_around(root, anchor.as_deref()?)) {
+            return Ok(Place::Project(id.into()));
+        }
         for (index, folder) in folders.iter().enumerate() {
             if let Some(package) = Package::at(folder) {
                 return Ok(Place::Package(package));
@@ -109,6 +111,11 @@ impl Search<'_> {
                         self.passed_over.insert(later.clone());
                     }
                 }
+                if let Some((root, id)) =
+                    root.and_then(|root| Some((root, problem_for(root, anchor.as_deref(), true)?)))
+                {
+                    self.passed_over.insert(root.join(TESTDATA).join(id));
+                }
                 return self.share_of(entrant, folder);
             }
         }
@@ -118,8 +125,7 @@ impl Search<'_> {
         if let Some(package) = above.find_map(Package::at) {
             return Ok(Place::Package(package));
         }
-        if let Some(id) = root.and_then(|root| problem_for(root, entrant.anchor().as_deref(), true))
-        {
+        if let Some(id) = root.and_then(|root| problem_for(root, anchor.as_deref(), true)) {
             return Ok(Place::Project(id.into()));
         }
         match self.folder_of_all() {
@@ -171,6 +177,34 @@ impl Search<'_> {
                 .folder()
                 .is_some_and(|folder| path.starts_with(folder))
         })
+    }
+
+    /// The error, if a student may have brought some of the cases of the working folder `top`.
+    fn cases_of_a_submission(&self, top: &Path, contents: &Contents) -> Option<Diagnostic> {
+        let folders: BTreeSet<&Path> = contents.files().filter_map(Path::parent).collect();
+        if let Some(entrant) = folders
+            .into_iter()
+            .find_map(|folder| self.submission_around(folder))
+        {
+            let error = Diagnostic::new(format!(
+                "{} is both a submission and a folder of cases",
+                entrant.name
+            ));
+            return Some(
+                error.help("leave it out of the submissions, or name the cases with --data"),
+            );
+        }
+        // A course site puts the student's name before each file that was sent.
+        let sources = self.stems_in(top);
+        let mut files = contents.files().filter(|file| file.parent() == Some(top));
+        let file = files.find(|file| {
+            ownership::has_name_of_any(&text::name(file.file_name().unwrap_or_default()), &sources)
+        })?;
+        Some(
+            Diagnostic::new("this case is named like a submission, so a student may have sent it")
+                .path(file)
+                .help("put your own cases in a folder of their own, and name it with --data"),
+        )
     }
 
     fn has_cases(&mut self, folder: &Path) -> bool {
@@ -282,20 +316,10 @@ None => "put 1.in and 1.out there, or name a folder or a zip with --data".to_own
         }
         self.contents(folder, is_working);
         let contents = &self.seen[folder];
-        if is_working && self.trust == Trust::Untrusted {
-            let folders: BTreeSet<&Path> = contents.files().filter_map(Path::parent).collect();
-            if let Some(entrant) = folders
-                .into_iter()
-                .find_map(|folder| self.submission_around(folder))
-            {
-                let error = Diagnostic::new(format!(
-                    "{} is both a submission and a folder of cases",
-                    entrant.name
-                ));
-                return Project::failed(vec![
-                    error.help("leave it out of the submissions, or name the cases with --data"),
-                ]);
-            }
+        let own_cases = (is_working && self.trust == Trust::Untrusted)
+            .then(|| self.cases_of_a_submission(folder, contents));
+        if let Some(error) = own_cases.flatten().or_else(|| lost_settings(folder)) {
+            return Project::failed(vec![error]);
         }
         let others: BTreeSet<&String> = others.iter().collect();
         let mut found = contents.found.clone();
@@ -337,6 +361,14 @@ None => "put 1.in and 1.out there, or name a folder or a zip with --data".to_own
             }
             return project;
         }
+        // A case that could not be read may have been of any suite.
+        let is_whole = project.errors.is_empty();
+        if is_working && self.judging.checkers.is_empty() {
+            project.warnings.extend(
+                unused::tools_in(folder, finder, "name it with --checker or --interactor")
+                    .filter(|_| self.judging.interactor.is_none()),
+            );
+        }
         let tables = Tables {
             problem: id,
             table: &ProblemTable::default(),
@@ -345,17 +377,23 @@ None => "put 1.in and 1.out there, or name a folder or a zip with --data".to_own
             flags: self.flags,
         };
         let mut findings = Findings::default();
-        project.problems.extend(
-            tables
-                .suites(found, &mut findings, 0)
-                .map(|suites| Problem {
+        project
+            .problems
+            .extend(tables.suites(found, &mut findings, 0).map(|suites| {
+                Problem {
                     id: id.clone(),
                     solutions: entrants.solutions(finder),
-                    suites,
+                    suites: suites
+                        .into_iter()
+                        .map(|suite| Suite {
+                            whole: is_whole,
+                            ..suite
+                        })
+                        .collect(),
                     judging: self.judging.clone(),
                     ..Problem::default()
-                }),
-        );
+                }
+            }));
         project.errors.extend(heard(&findings.errors));
         project.warnings.extend(heard(&findings.warnings));
         project
@@ -368,28 +406,4 @@ fn package_around(folder: &Path) -> Option<Package> {
     let parts = folder.ancestors().take(PACKAGE_DEPTH - 1).filter(is_part);
     let roots = [folder].into_iter().chain(parts.filter_map(Path::parent));
     roots.filter_map(Package::at).find(Package::is_supported)
-}
-
-/// The problem that a solution is named for or lies under; failing that, with `or_only`, the project's only one.
-pub fn problem_for(root: &Path, solution: Option<&Path>, or_only: bool) -> Option<String> {
-    let ids = problem_ids(root);
-    let real = solution
-        .and_then(|path| path.canonicalize().ok())
-        .unwrap_or_default();
-    let under = [PROBLEMS, CRATES].map(|own| real.strip_prefix(root.join(own)).ok()?.iter().next());
-    let names = under
-        .into_iter()
-        .chain([real.file_stem()])
-        .flatten()
-        .map(text::name);
-    names
-        .into_iter()
-        .find(|name| ids.contains(name))
-        .or_else(|| ids.first().filter(|_| or_only && ids.len() == 1).cloned())
-}
-
-/// Whether the real path `folder` is data of a problem of the project, whose limits and checker then go with it.
-pub fn is_projects(root: Option<&Path>, folder: &Path) -> bool {
-    let testdata = root.and_then(|root| root.join(TESTDATA).canonicalize().ok());
-    testdata.is_some_and(|testdata| folder.starts_with(&testdata) && folder != testdata)
 }

@@ -82,3 +82,14 @@ pub fn is_executable(path: &Path, metadata: &Metadata) -> bool {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     metadata.is_file() && ["exe", "bat", "cmd", "com"].iter().any(|e| extension == *e)
 }
+
+/// A Python module that DMOJ would import, and that does nothing when it is run.
+pub fn is_dmoj_checker(path: &Path) -> bool {
+    let is_python = path.is_file() && path.extension().is_some_and(|ending| ending == "py");
+    let source = is_python
+        .then(|| std::fs::read(path).ok())
+        .flatten()
+        .unwrap_or_default();
+    let source = String::from_utf8_lossy(&source);
+    source.contains("def check(process_output") && !source.contains("argv")
+}

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::{sniff, walk};
-use crate::build::is_no_part;
+use crate::build::{is_library, is_no_part};
 use crate::model::{Code, Diagnostic, Language, Languages, Packaging, Source, text};
 
 /// Files of a folder that are looked at for its language.
@@ -209,7 +209,11 @@ impl Finder<'_> {
         let mut claims: BTreeMap<&str, (Option<Reverse<usize>>, usize)> = BTreeMap::new();
         let walk = WalkDir::new(folder).min_depth(1).into_iter();
         for entry in walk
-            .filter_entry(|entry| !walk::is_litter(entry.path()) && !is_no_part(entry.path()))
+            .filter_entry(|entry| {
+                !walk::is_litter(entry.path())
+                    && !is_no_part(entry.path())
+                    && !is_library(Path::new(entry.file_name()))
+            })
             .take(MOST_SEEN)
             .flatten()
         {

@@ -9,9 +9,10 @@ use super::entrant::{Entrant, Entrants};
 use super::package::Package;
 use super::programs::Home;
 use super::project::Field;
-use super::search::{Place, Search, is_projects};
+use super::search::{Place, Search};
 use super::source::Finder;
-use super::{CRATES, Overrides, Project, TESTDATA, archive, filter, unused};
+use super::within_project::is_projects;
+use super::{CRATES, Overrides, Project, archive, filter, unused};
 use crate::build::Cache;
 use crate::model::{Case, Diagnostic, Problem, text};
 
@@ -104,7 +105,7 @@ impl Trial<'_> {
             .transpose()?
             .unwrap_or_default();
         let named = if contest.is_empty() {
-            self.named_place(config)?
+            self.named_place()?
         } else {
             None
         };
@@ -233,7 +234,7 @@ impl Trial<'_> {
     }
 
     /// The place that `--problem` or `--data` names.
-    fn named_place(&self, config: &Config) -> Result<Option<Place>, Diagnostic> {
+    fn named_place(&self) -> Result<Option<Place>, Diagnostic> {
         if let Some(id) = self.problem {
             if self.data.is_some() {
                 return Err(Diagnostic::new(
@@ -258,14 +259,7 @@ impl Trial<'_> {
         if is_projects(self.root, &real) && !archive::is_zip(&real) {
             return Ok(Some(Place::Project(real)));
         }
-        let testdata = self
-            .root
-            .and_then(|root| root.join(TESTDATA).canonicalize().ok());
-        if testdata.as_ref() == Some(&real) && !config.problems.is_empty() {
-            let error =
-                Diagnostic::new("this holds the project's problems, whose settings would be lost");
-            return Err(error.path(data).help("choose one with --problem"));
-        }
+
         let (folder, name) = match real.is_dir() {
             true => (real.clone(), real.file_name()),
             false if archive::is_zip(&real) => {

@@ -1,11 +1,13 @@
-//! Names the cases that lie near those that were taken, and were not used.
+//! Names the cases and checkers that lie near the cases that were taken, and were not used.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::source::Finder;
 use super::{pairing, walk};
-use crate::model::{Diagnostic, Languages, text};
+use crate::model::{Diagnostic, Languages, Source, text};
 
 /// This is only a glance, so that a large working folder costs little.
 const MOST_FOLDERS: usize = 100;
@@ -42,6 +44,28 @@ pub fn folders_in(top: &Path, languages: &Languages) -> Vec<PathBuf> {
             && pairing::pair(&paths).groups.iter().any(is_pair)
     });
     folders
+}
+
+/// A message for each program in `folder` that is named like a checker or an interactor.
+pub fn tools_in(
+    folder: &Path,
+    finder: Finder,
+    fix: &'static str,
+) -> impl Iterator<Item = Diagnostic> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let is_tool = move |path: &PathBuf| {
+        let stem = text::name(path.file_stem().unwrap_or_default()).to_lowercase();
+        let is_named = ["check", "chk"].contains(&&*stem)
+            || stem.ends_with("checker")
+            || stem.ends_with("interactor");
+        is_named && !matches!(finder.identify(path), Source::Invalid(..))
+    };
+    let tools: BTreeSet<PathBuf> = entries.map(|entry| entry.path()).filter(is_tool).collect();
+    tools.into_iter().map(move |path| {
+        Diagnostic::new("this looks like a checker or an interactor, and is not used")
+            .path(path)
+            .help(fix)
+    })
 }
 
 pub fn folder_warning(folder: &Path, here: &Path) -> Diagnostic {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::config::{Config, ProblemTable};
 use super::programs::Home;
-use super::search::problem_for;
 use super::source::{Finder, sound};
+use super::within_project::problem_for;
 use super::{
     CRATES, Overrides, PROBLEMS, Project, Settings, TESTDATA, is_within, known_problem, pairing,
 };

@@ -105,6 +105,8 @@ pub struct Program {
     pub trust: Trust,
     /// What was chosen for a folder that could have been started in more than one way.
     pub choice: Option<String>,
+    /// Modules that untrusted code imports and was not given, each with the message for a run that misses it.
+    pub withheld_modules: Vec<(String, String)>,
 }
 
 /// What a program may use in the sandbox, besides itself and the system.

@@ -90,6 +90,12 @@ fn by_testlibs_convention() {
             ("echo 'Wrong answer: too small'", "JE"),
             ("echo checking; echo '[WA]'", "JE"),
             ("echo False", "JE"),
+            (r"printf '\033[31mWrong answer\033[0m'", "JE"),
+            ("echo 'Verdict: Wrong Answer'", "JE"),
+            ("echo 'Score: 0'", "JE"),
+            ("echo 'Case #1 failed: Wrong answer' >&2", "JE"),
+            ("no-such-tool || exit 1", "JE"),
+            ("echo 'wrong answer key 3: not found' >&2; exit 1", "WA"),
             ("echo debug >&2; echo 'wrong answer 5' >&2", "JE"),
             ("echo 10", "AC"),
             (
@@ -338,4 +344,35 @@ fn lines_may_come_in_any_order() {
         .run("--tolerance 1e-6")
         .exits(2)
         .complains(&["cannot take a tolerance"]);
+}
+
+#[test]
+fn a_checker_that_would_check_nothing_is_named() {
+    let project = Project::of_scripts(&[
+        ("problems/p/solution.sh", "cat"),
+        ("problems/p/check.sh", ""),
+    ]);
+    project
+        .case("p/s/1", "1", "1")
+        .run("")
+        .exits(0)
+        .complains(&["is not used", "check.sh"]);
+    project
+        .write("problems/p/p_Checker.sh", "exit 1")
+        .run("")
+        .exits(2)
+        .complains(&["p_Checker.sh"]);
+    project
+        .write(
+            "problems/p/checker.py",
+            "def check(process_output, judge_output, **rest):\n    return False",
+        )
+        .run("")
+        .exits(2)
+        .complains(&["only defines check()"]);
+    let folder = Project::of_scripts(&[("a.sh", "cat"), ("checker.sh", "exit 1")]);
+    folder
+        .pair("1", "1", "1")
+        .run("test a.sh")
+        .complains(&["is not used", "--checker"]);
 }

@@ -326,3 +326,21 @@ fn the_teacher_s_slips_cost_no_student_anything() {
         "ana      JE s/ana"
     );
 }
+
+#[test]
+fn a_gradebook_with_more_students_or_of_another_kind_is_not_lost() {
+    let project = class::project();
+    project.run(&format!("{ALL} --csv g.csv")).exits(1);
+    let whole = project.read("g.csv");
+    assert_eq!(project.run(&format!("{ALL} --csv g.csv")).stderr, "");
+    project
+        .run("test s/ana --problem p --csv g.csv")
+        .exits(0)
+        .complains(&["g.old-1.csv"]);
+    assert_eq!(project.read("g.old-1.csv"), whole);
+    project
+        .write("own.csv", "name,midterm\nana,7\n")
+        .run("test s/ana --problem p --csv own.csv")
+        .exits(2)
+        .complains(&["not a gradebook"]);
+}

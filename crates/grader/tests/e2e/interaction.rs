@@ -177,7 +177,7 @@ fn a_checker_rules_on_what_the_interactor_wrote() {
     std::fs::remove_file(project.path("problems/p/checker")).unwrap();
     project
         .run("run p/s/2")
-        .exits(0)
+        .exits(2)
         .complains(&["there is none to read it"]);
 }
 

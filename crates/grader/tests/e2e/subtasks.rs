@@ -75,3 +75,26 @@ fn a_requirement_must_be_another_suite() {
         project.run("").exits(2).complains(&["grader.toml:", words]);
     }
 }
+
+#[test]
+fn a_folder_inside_a_suite_counts_for_its_points_unless_it_has_its_own() {
+    let project = Project::echoing();
+    project
+        .case("p/a/1", "1", "1")
+        .case("p/a/big/1", "1", "2")
+        .case("p/b/1", "1", "1");
+    for (suites, score) in [
+        ("a.points = 40\nb.points = 60", 60),
+        (
+            "a = { points = 40, scoring = 'sum' }\nb = { points = 60, requires = ['a'] }",
+            20,
+        ),
+        ("a.points = 40\n'a/big'.points = 60", 40),
+    ] {
+        let ran = project
+            .config(&format!("[problems.p.suites]\n{suites}"))
+            .report("")
+            .exits(1);
+        assert_eq!(ran.json()["results"][0]["score"], score, "{suites}");
+    }
+}

@@ -372,3 +372,42 @@ fn named_files_stand_for_stdin_and_stdout() {
         .exits(2)
         .complains(&["with no folder"]);
 }
+
+#[test]
+fn a_projects_checker_and_cases_are_never_dropped_unnoticed() {
+    let project = Project::echoing();
+    project
+        .case("p/s/1", "1", "1")
+        .script("problems/p/checker", "exit 1")
+        .pair("problems/p/sample", "1", "1");
+    project.run("test problems/p/solution").exits(1);
+    for words in [
+        "test problems/p/solution --data .",
+        "-C .. test project/problems/p/solution --data project/testdata/p",
+    ] {
+        project
+            .run(words)
+            .exits(2)
+            .complains(&["settings would be lost"]);
+    }
+    project
+        .script("mine/echo", "exec cat")
+        .pair("mine/1", "1", "1")
+        .run("test mine/echo")
+        .exits(0)
+        .complains(&["--data testdata/p takes them"]);
+}
+
+#[test]
+fn a_missing_answer_leaves_the_gradebook_empty() {
+    let folder = folder();
+    folder
+        .write("d/A.in1", "1")
+        .write("d/A.out1", "1")
+        .write("d/A.in2", "2");
+    folder
+        .run("test echo --data d --csv -")
+        .exits(2)
+        .prints(&["echo,,,,JE"])
+        .complains(&["no answer file", "A.in2"]);
+}

@@ -255,3 +255,64 @@ fn merge_warns_of_shards_that_ran_as_trusted() {
         .complains(&["not its own: 2/2"]);
     assert_eq!(project.run("merge 1.json 2.json").exits(0).stderr, "");
 }
+
+#[test]
+fn files_that_a_program_does_not_use_cost_it_nothing() {
+    if !["gcc", "python3"].into_iter().all(host::has) {
+        return;
+    }
+    let project = class::project();
+    project.files(&[
+        ("u/notes/main.py", "print(input())"),
+        ("u/notes/notes.py", "to do ("),
+        ("u/docs/sum.py", "print(input())"),
+        ("u/docs/docs/main.js", ""),
+        ("u/docs/env/pyvenv.cfg", ""),
+        ("u/docs/env/bin/tool.py", ""),
+        ("u/twice/main.c", "#include \"all.c\""),
+        ("u/twice/all.c", ECHO_C),
+        ("u/unit/src/main.c", ECHO_C),
+        ("u/unit/tests/test_all.c", "int main(void) {}"),
+        ("u/std.py", "# import queue\nimport queue\nprint(input())"),
+        ("u/queue.py", ""),
+        ("u/broken/main.py", "import part"),
+        ("u/broken/part.py", "("),
+        ("u/stub/main.py", "print('Hi')"),
+        ("u/stub/solution.py", "print(input())"),
+        ("u/old/sum.py", "print(input())"),
+        ("u/old/v1/main.py", ""),
+        ("u/class/ana/main.c", ECHO_C),
+        ("u/class/bo/sum.py", ""),
+        ("u/packed.tar.gz", "x"),
+    ]);
+    let all =
+        "notes docs twice unit std.py broken stub old class packed.tar.gz".replace(' ', " u/");
+    assert_eq!(
+        grades(&grade(&project, &format!("u/{all}"))),
+        [
+            "notes 100 AC",
+            "docs 100 AC",
+            "twice 100 AC",
+            "unit 100 AC",
+            "std 100 AC",
+            "broken 0 CE",
+            "stub  JE",
+            "old  JE",
+            "class  JE",
+            "packed.tar.gz  JE",
+        ]
+    );
+}
+
+#[test]
+fn a_case_that_came_with_a_submission_grades_nobody() {
+    let folder = Project::of_scripts(&[("ana_1_main.sh", "cat"), ("bo_2_main.sh", "echo 3")]);
+    folder.pair("tests/1", "1", "1").pair("bo_3_test", "1", "3");
+    folder
+        .run("test ana_1_main.sh --csv -")
+        .exits(2)
+        .complains(&["a student may have sent it", "bo_3_test.in"]);
+    folder
+        .run("test ana_1_main.sh --csv - --data tests")
+        .exits(0);
+}

@@ -14,6 +14,14 @@ const UNCAUGHT: &[&str] = &[
     "SyntaxError: ",
     "IndentationError: ",
 ];
+/// What shells and argument parsers say when the real checker was never started.
+const NOT_STARTED: &[&str] = &[
+    ": command not found",
+    ": not found",
+    ": can't open file '",
+    ": error: the following arguments",
+    ": error: unrecognized arguments",
+];
 const PARTIAL: &str = "partially correct (";
 const POINTS: &str = "points ";
 /// The words that start testlib's closing line, with the exit codes that go with them.
@@ -96,6 +104,16 @@ impl Answer<'_> {
         let is_shells =
             |line: &str| line.starts_with('/') && line.to_lowercase().contains(": syntax error");
         let is_uncaught = |line: &str| UNCAUGHT.iter().any(|sign| line.starts_with(sign));
+        let has_ruled = CLOSINGS.iter().any(|(words, _)| stderr.starts_with(words));
+        if let Some(line) = stderr
+            .lines()
+            .find(|line| !has_ruled && NOT_STARTED.iter().any(|sign| line.contains(sign)))
+        {
+            return Err(format!(
+                "{}; if it calls another file of yours, put both in a folder and make that the checker",
+                brief(line)
+            ));
+        }
         match stderr
             .lines()
             .rfind(|line| is_shells(line) || is_uncaught(line))
@@ -194,7 +212,7 @@ fn refuse_a_stated_rejection(stdout: &str, said: &str, marks: Marks) -> Result<(
         let mut lines = text.trim().lines();
         lines.next().into_iter().chain(lines.next_back())
     });
-    match ends.find(|line| is_rejection(line)) {
+    match ends.find(|line| is_rejection(line, full)) {
         Some(line) => Err(format!(
             "it exited with 0, which means accepted, but printed `{}`; to reject an output, exit with 1",
             brief(line)
@@ -213,13 +231,36 @@ fn is_low_score(word: &str, full: f64) -> bool {
     score.parse::<f64>().is_ok_and(|score| score < full)
 }
 
-fn is_rejection(line: &str) -> bool {
-    let line = line
-        .trim_matches(|letter: char| !letter.is_alphanumeric())
-        .to_lowercase();
-    let word = line
-        .split(|letter: char| !letter.is_alphanumeric())
-        .next()
-        .unwrap_or_default();
-    REJECTIONS.contains(&word) || BARE_REJECTIONS.contains(&line.as_str())
+/// The verdict may follow a label, as in `Verdict: WA` and `Score: 0`.
+fn is_rejection(line: &str, full: f64) -> bool {
+    let line = without_colours(line).to_lowercase();
+    let is_verdict = |part: &str| {
+        let part = part.trim_matches(|letter: char| !letter.is_alphanumeric());
+        let word = part
+            .split(|letter: char| !letter.is_alphanumeric())
+            .next()
+            .unwrap_or_default();
+        REJECTIONS.contains(&word) || BARE_REJECTIONS.contains(&part)
+    };
+    is_verdict(&line)
+        || line
+            .split_once(':')
+            .is_some_and(|(label, rest)| match label.trim() {
+                "score" | "points" => is_low_score(rest.trim(), full),
+                "verdict" | "result" | "status" => is_verdict(rest),
+                _ => {
+                    ["wrong answer", "incorrect"]
+                        .iter()
+                        .any(|words| rest.trim_start().starts_with(words))
+                        || rest.trim() == "wa"
+                }
+            })
+}
+
+/// Without the terminal's escapes, such as `\x1b[31m`.
+fn without_colours(line: &str) -> String {
+    let mut parts = line.split("\x1b[");
+    let start = parts.next().unwrap_or_default().to_owned();
+    start
+        + &String::from_iter(parts.map(|part| part.split_once('m').map_or(part, |(_, text)| text)))
 }

@@ -93,10 +93,25 @@ pub fn pair(paths: &[&str]) -> Pairing {
             name,
         });
     }
-    for group in claims.into_values().flat_map(groups) {
+    let groups: Vec<Group> = claims.into_values().flat_map(groups).collect();
+    // Beside the pair `A.in1` and `A.out1`, an `A.in2` is no chance.
+    let series = |group: &Group| {
+        (
+            group.suite.clone(),
+            group
+                .name
+                .replace(|letter: char| letter.is_ascii_digit(), ""),
+        )
+    };
+    let pairs = groups.iter().filter(|group| {
+        !group.answers.is_empty() && group.inputs.iter().any(|file| doubtful.contains(file))
+    });
+    let known_series: HashSet<_> = pairs.map(series).collect();
+    for group in groups {
         let files = || group.inputs.iter().chain(&group.answers);
         if (group.inputs.is_empty() || group.answers.is_empty())
             && files().all(|file| doubtful.contains(file))
+            && !known_series.contains(&series(&group))
         {
             pairing.strays.extend(files());
         } else {

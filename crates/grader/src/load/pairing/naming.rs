@@ -65,7 +65,7 @@ pub fn word_role(word: &str) -> Option<Role> {
 fn extension_role(extension: &str) -> Option<Role> {
     match extension.to_ascii_lowercase().as_str() {
         "inp" => Some(Role::Input),
-        "cor" | "sol" | "a" => Some(Role::Answer),
+        "cor" | "sol" | "a" | "exp" | "ok" => Some(Role::Answer),
         _ => word_role(extension),
     }
 }
