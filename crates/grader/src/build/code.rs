@@ -125,22 +125,19 @@ Diagnostic::new(format!("cannot build this: {}", text::reason(&cause)))
         };
         let mut entry = build(&stage)?;
         // The fault may be in a file that the program does not use, such as notes or unit tests.
-        if matches!(&entry, Err(BuildError::Compile(_)))
-            && refusal::is_plain_folder(code)
-            && let Some(needed) = stage.needed_sources(language)
-        {
-            let all = mem::replace(&mut stage.sources, needed);
-            match build(&stage)? {
-                Ok(built) => {
+        if matches!(&entry, Err(BuildError::Compile(_))) && refusal::is_plain_folder(code) {
+            for fewer in stage.fewer_sources(language) {
+                let all = mem::replace(&mut stage.sources, fewer);
+                if let Ok(built) = build(&stage)? {
+                    let left_out = all.iter().filter(|source| !stage.sources.contains(source));
+                    choice = Some(format!(
+                        "compiles only without {}",
+                        super::entry::listed(left_out)
+                    ));
                     entry = Ok(built);
-                    choice = stage.main.as_ref().map(|main| {
-                        format!(
-                            "starts at {}; the sources that it does not use do not compile with it",
-                            text::name(main.as_os_str())
-                        )
-                    });
+                    break;
                 }
-                Err(_) => stage.sources = all,
+                stage.sources = all;
             }
         }
         let entry = entry.map_err(|error| match &error {

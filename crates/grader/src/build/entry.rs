@@ -65,15 +65,19 @@ pub fn by_main_name(sources: &[PathBuf]) -> Vec<&PathBuf> {
         .collect()
 }
 
+/// Unit tests, packaging scripts and what editors leave behind.
+pub fn is_tooling(source: &Path) -> bool {
+    source.iter().any(|part| {
+        let part = text::name(part).to_lowercase();
+        ["test", "conftest", "setup.", "tempcoderunnerfile."]
+            .iter()
+            .any(|word| part.starts_with(word))
+    })
+}
+
 /// Whether `other`, which nothing imports, could as well be the program as `main`: it has such a name
 /// too, or lies where `main` could not use it, as in another student's folder.
 pub fn could_also_start(other: &Path, main: &Path) -> bool {
-    let is_tooling = other.iter().any(|part| {
-        let part = text::name(part).to_lowercase();
-        ["test", "conftest", "setup."]
-            .iter()
-            .any(|word| part.starts_with(word))
-    });
     let is_named = MAIN_NAMES.iter().any(|name| {
         other
             .file_stem()
@@ -83,10 +87,15 @@ pub fn could_also_start(other: &Path, main: &Path) -> bool {
         && main
             .parent()
             .is_some_and(|folder| !other.starts_with(folder));
-    other != main
-        && !is_tooling
-        && !is_library(other)
-        && (is_apart || is_named && other.parent() == main.parent())
+    is_apart || is_named && other.parent() == main.parent()
+}
+
+/// The `main.py` that PyCharm puts in every new project.
+pub fn is_template(content: &[u8]) -> bool {
+    memchr::memmem::find(content, b"print_hi('PyCharm')").is_some()
+        && !["input(", "stdin", "import "]
+            .iter()
+            .any(|word| memchr::memmem::find(content, word.as_bytes()).is_some())
 }
 
 pub fn is_library(path: &Path) -> bool {

@@ -3,9 +3,14 @@
 
 use std::path::{Path, PathBuf};
 
+use memchr::memmem;
+
 use super::entry;
 use super::stage::Stage;
 use crate::model::{Code, Diagnostic, Language, Languages, Packaging, text};
+
+/// What Python names in place of a module.
+const RELATIVE_IMPORT: &str = "attempted relative import with no known parent package";
 
 /// The refusal that is due before anything is built.
 pub fn before_build(
@@ -33,20 +38,39 @@ pub fn before_build(
         .main
         .as_ref()
         .filter(|_| is_plain_folder(code) && language.manifest.is_none())?;
-    let is_rival = |file: &&Path| {
-        // A compiler links all the sources of its language, and scripts at the top are the student's tools.
-        let is_a_program = if language.is_source(file) {
-            language.uses("{main}")
+    // A `solution.py` that another file imports may be only a library.
+    let is_imported = stage.imported.contains(main)
+        && !main
+            .file_stem()
+            .is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
+    let is_rival = |file: &Path, content: &[u8]| {
+        if file == main
+            || stage.imported.contains(file)
+            || entry::is_tooling(file)
+            || entry::is_library(file)
+        {
+            false
+        } else if !language.is_source(file) {
+            // Scripts at the top are the student's tools.
+            file.iter().count() > 1
+                && languages.of_file(file).is_some()
+                && entry::could_also_start(file, main)
+        } else if language.uses("{class}") {
+            file.parent() == main.parent() && memmem::find(content, b"void main(").is_some()
         } else {
-            file.iter().count() > 1 && languages.of_file(file).is_some()
-        };
-        is_a_program && !stage.imported.contains(*file) && entry::could_also_start(file, main)
+            language.uses("{main}")
+                && !entry::is_template(content)
+                && (is_imported || entry::could_also_start(file, main))
+        }
     };
     let files = stage
         .files
-        .keys()
-        .filter_map(|file| file.strip_prefix(&stage.home).ok());
-    let rivals: Vec<PathBuf> = files.filter(is_rival).map(Path::to_owned).collect();
+        .iter()
+        .filter_map(|(file, content)| Some((file.strip_prefix(&stage.home).ok()?, content)));
+    let rivals: Vec<PathBuf> = files
+        .filter(|(file, content)| is_rival(file, content))
+        .map(|(file, _)| file.to_owned())
+        .collect();
     (!rivals.is_empty())
         .then(|| several_mains(code, &entry::listed([main].into_iter().chain(&rivals))))
 }
@@ -62,7 +86,17 @@ pub fn missing_modules(code: &Code, stage: &Stage) -> Vec<(String, String)> {
             format!("{}; {}", refusal.message, refusal.help?),
         ))
     };
-    stage.foreign_imports.iter().filter_map(entry).collect()
+    let mut modules: Vec<_> = stage.foreign_imports.iter().filter_map(entry).collect();
+    // A program in an inner folder may count on being started as a module, from the top.
+    if let Some(main) = stage.main.as_ref().filter(|main| main.iter().count() > 1) {
+        let message = format!(
+            "{} fails to import its own package when it is started as a script; grade it with --command",
+            text::name(main.as_os_str())
+        );
+        let top = main.iter().next().map(text::name).unwrap_or_default();
+        modules.extend([top, RELATIVE_IMPORT.to_owned()].map(|sign| (sign, message.clone())));
+    }
+    modules
 }
 
 /// The refusal that takes the place of a compile error.

@@ -77,6 +77,15 @@ impl Stage {
         let mut sources = Vec::new();
         if is_folder {
             sources = gatherer.take_folder(&home)?;
+            let is_template = |source: &PathBuf| {
+                gatherer
+                    .files
+                    .get(&Found::own(home.join(source)))
+                    .is_some_and(|content| entry::is_template(content))
+            };
+            if !sources.iter().all(is_template) {
+                sources.retain(|source| !is_template(source));
+            }
         } else {
             sources.extend(code.path.file_name().map(PathBuf::from));
             gatherer.take(Found::own(home.join(&sources[0])), &own, true)?;
@@ -147,18 +156,48 @@ impl Stage {
         }
     }
 
-    /// The sources that the compiler must be given to build `main` and what that imports, if they are not all.
-    pub fn needed_sources(&self, language: &Language) -> Option<Vec<PathBuf>> {
-        let main = self.main.as_ref().filter(|_| language.manifest.is_none())?;
-        // A compiler finds the imports itself. A check of an interpreter's sources does not.
+    /// Smaller sets of sources to try if all together do not compile: without tests and editors'
+    /// leftovers, and then only `main` with what it imports.
+    pub fn fewer_sources(&self, language: &Language) -> Vec<Vec<PathBuf>> {
+        let is_main = |source: &PathBuf| self.main.as_ref() == Some(source);
+        let is_imported = |source: &PathBuf| self.imported.contains(source);
+        // A compiler finds the imports itself, but a header's source must be given to it.
         let is_interpreted = language.run.iter().any(|word| word.contains("{main}"));
-        let needed = self
-            .sources
-            .iter()
-            .filter(|source| *source == main || is_interpreted && self.imported.contains(*source));
-        let needed: Vec<PathBuf> = needed.cloned().collect();
+        let has_header = |source: &PathBuf| {
+            self.files
+                .keys()
+                .any(|file| language.is_header(file) && file.file_stem() == source.file_stem())
+        };
+        let is_needed = |source: &PathBuf| {
+            is_main(source)
+                || if is_imported(source) {
+                    is_interpreted
+                } else {
+                    has_header(source)
+                }
+        };
+        let only = |keep: &dyn Fn(&PathBuf) -> bool| {
+            Vec::from_iter(self.sources.iter().filter(|source| keep(source)).cloned())
+        };
+        let mut sets = vec![only(&|source| {
+            is_main(source) || is_imported(source) || !entry::is_tooling(source)
+        })];
+        // A source that lies apart from `main` may be another student's program, and must not be dropped.
+        let is_alone = |main: &&PathBuf| {
+            sets[0]
+                .iter()
+                .all(|other| is_needed(other) || !entry::could_also_start(other, main))
+        };
+        let only_needed = self
+            .main
+            .as_ref()
+            .filter(is_alone)
+            .map(|_| only(&is_needed));
+        sets.extend(only_needed);
+        sets.dedup();
         let is_given_all = language.compile.iter().any(|word| word == "{sources}");
-        (is_given_all && needed.len() < self.sources.len()).then_some(needed)
+        sets.retain(|set| is_given_all && (1..self.sources.len()).contains(&set.len()));
+        sets
     }
 
     /// A compiler's log, with a note if it misses a file that was kept from it.

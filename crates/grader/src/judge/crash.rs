@@ -165,7 +165,8 @@ pub fn withheld_module<'p>(program: &'p Program, stderr: &str) -> Option<&'p str
     let complaints = stderr
         .lines()
         .filter(|line| MISSING_MODULE.iter().any(|sign| line.contains(sign)));
-    let mut words = complaints.flat_map(|line| line.split(['\'', '"', '/', '.']));
+    let mut words =
+        complaints.flat_map(|line| line.split(['\'', '"', '/', '.', ':']).map(str::trim));
     let (_, message) = words.find_map(|word| {
         program
             .withheld_modules

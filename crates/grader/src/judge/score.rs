@@ -61,9 +61,15 @@ pub fn award(suites: &mut [SuiteResult]) {
         .filter(has_passed)
         .map(|result| (&*result.suite.name, &*result.suite.requires))
         .collect();
-    let scores: Vec<f64> = all.iter().map(|result| earned(result, all)).collect();
-    for (result, earned) in suites.iter_mut().zip(scores) {
-        result.unmet = first_unmet(&result.suite.requires, &passed).filter(|_| earned > 0.0);
+    let grade = |result| {
+        let earned = earned(result, all);
+        let unmet =
+            || parts(result, all).find_map(|part| first_unmet(&part.suite.requires, &passed));
+        (earned, (earned > 0.0).then(unmet).flatten())
+    };
+    let grades: Vec<_> = all.iter().map(grade).collect();
+    for (result, (earned, unmet)) in suites.iter_mut().zip(grades) {
+        result.unmet = unmet;
         result.score = if result.unmet.is_some() { 0.0 } else { earned };
     }
 }
@@ -84,7 +90,7 @@ fn parts<'r, 'a>(
     let scored: Vec<&SuiteResult> = inner
         .iter()
         .copied()
-        .filter(|inner| inner.suite.points > 0.0 && inner.suite.name != outer.suite.name)
+        .filter(|inner| !inner.suite.counts_for_outer && inner.suite.name != outer.suite.name)
         .collect();
     inner
         .into_iter()

@@ -42,7 +42,7 @@ pub fn share(stem: &str, stems: &[String], cases: &[&str]) -> Vec<bool> {
     cases.iter().zip(&claims).map(is_its).collect()
 }
 
-/// Whether `file` starts with the same word as one of `stems`, and that word is not a common one.
+/// Whether `file` starts with the same word as some of `stems` but not all, and that word is not a common one.
 pub fn has_name_of_any(file: &str, stems: &[String]) -> bool {
     let first_word = |name: &str| {
         folded(name)
@@ -52,7 +52,9 @@ pub fn has_name_of_any(file: &str, stems: &[String]) -> bool {
             .to_owned()
     };
     let word = first_word(file);
-    !is_common(&word) && !is_number(&word) && stems.iter().any(|stem| first_word(stem) == word)
+    !is_common(&word)
+        && !is_number(&word)
+        && (1..stems.len()).contains(&stems.iter().filter(|stem| first_word(stem) == word).count())
 }
 
 /// A part of a case's id that starts with the name of a source.

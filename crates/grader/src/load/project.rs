@@ -359,7 +359,17 @@ impl Loader<'_> {
 
         if judging.tools().next().is_none() {
             let fix = "name it with `checker` or `interactor` in grader.toml; if it is neither, rename it";
-            for tool in unused::tools_in(&own, finder, fix) {
+            let is_solution = |tool: &Diagnostic| {
+                let path = tool.path.as_deref();
+                path.and_then(Path::file_stem)
+                    .is_some_and(|stem| stem == folder)
+                    || home
+                        .solutions(folder, false)
+                        .iter()
+                        .flatten()
+                        .any(|solution| solution.source.path() == path)
+            };
+            for tool in unused::tools_in(&own, finder, fix).filter(|tool| !is_solution(tool)) {
                 // A `check` may well be a script for something else.
                 let is_vague = tool
                     .path

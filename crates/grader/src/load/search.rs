@@ -98,7 +98,12 @@ impl Search<'_> {
             return Ok(Place::Project(folder.clone()));
         }
         let anchor = entrant.anchor();
-        if let Some(id) = root.and_then(|root| problem_around(root, anchor.as_deref()?)) {
+        let own_problem = root.and_then(|root| {
+            problem_around(root, anchor.as_deref()?)
+                .filter(|id| root.join(TESTDATA).join(id).exists())
+        });
+        if let Some(id) = own_problem {
+            self.pass_over(&folders);
             return Ok(Place::Project(id.into()));
         }
         for (index, folder) in folders.iter().enumerate() {
@@ -106,11 +111,7 @@ impl Search<'_> {
                 return Ok(Place::Package(package));
             }
             if self.has_cases(folder) {
-                for later in &folders[index + 1..] {
-                    if self.has_cases(later) {
-                        self.passed_over.insert(later.clone());
-                    }
-                }
+                self.pass_over(&folders[index + 1..]);
                 if let Some((root, id)) =
                     root.and_then(|root| Some((root, problem_for(root, anchor.as_deref(), true)?)))
                 {
@@ -205,6 +206,14 @@ impl Search<'_> {
                 .path(file)
                 .help("put your own cases in a folder of their own, and name it with --data"),
         )
+    }
+
+    fn pass_over(&mut self, folders: &[PathBuf]) {
+        for folder in folders {
+            if self.has_cases(folder) {
+                self.passed_over.insert(folder.clone());
+            }
+        }
     }
 
     fn has_cases(&mut self, folder: &Path) -> bool {

@@ -88,6 +88,7 @@ impl Settings {
             name,
             points: 0.0,
             scoring: Scoring::default(),
+            counts_for_outer: false,
             requires: Vec::new(),
             limits: self.limits(),
             comparison: self.comparison(),

@@ -67,7 +67,8 @@ impl Tables<'_> {
                 findings.warning(&id, warning.help("raise `wall_limit` too, or remove it"));
             }
             suites.push(Suite {
-                points: own.points,
+                points: own.points.unwrap_or(0.0),
+                counts_for_outer: own.points.is_none(),
                 scoring: own.scoring,
                 requires: own
                     .requires
@@ -93,7 +94,11 @@ impl Tables<'_> {
         tables.filter_map(|(name, suite)| {
             let inner = found.range(format!("{name}/")..).next();
             let help = match inner.is_some_and(|(inner, _)| is_within(inner, name)) {
-                true if suite.points == 0.0 && suite.requires.is_empty() => return None,
+                true if suite.points.is_none_or(|points| points == 0.0)
+                    && suite.requires.is_empty() =>
+                {
+                    return None;
+                }
                 true => "give `points` and `requires` to the suites inside it".to_owned(),
                 false => advice(name, found.keys()),
             };

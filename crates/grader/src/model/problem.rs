@@ -81,6 +81,9 @@ pub struct Suite {
     pub name: String,
     pub points: f64,
     pub scoring: Scoring,
+    /// It has no `points` of its own, not even 0, so its cases count for the suite around it.
+    #[serde(default)]
+    pub counts_for_outer: bool,
     /// It earns points only if these suites pass.
     pub requires: Vec<String>,
     pub limits: Limits,

@@ -90,6 +90,8 @@ fn by_testlibs_convention() {
             ("echo 'Wrong answer: too small'", "JE"),
             ("echo checking; echo '[WA]'", "JE"),
             ("echo False", "JE"),
+            ("echo 'Failed: 0, passed: 2' >&2", "AC"),
+            ("echo NO >&2; echo OK >&2", "AC"),
             (r"printf '\033[31mWrong answer\033[0m'", "JE"),
             ("echo 'Verdict: Wrong Answer'", "JE"),
             ("echo 'Score: 0'", "JE"),

@@ -90,6 +90,7 @@ fn a_folder_inside_a_suite_counts_for_its_points_unless_it_has_its_own() {
             20,
         ),
         ("a.points = 40\n'a/big'.points = 60", 40),
+        ("a.points = 40\n'a/big'.points = 0", 40),
     ] {
         let ran = project
             .config(&format!("[problems.p.suites]\n{suites}"))

@@ -380,7 +380,10 @@ fn a_projects_checker_and_cases_are_never_dropped_unnoticed() {
         .case("p/s/1", "1", "1")
         .script("problems/p/checker", "exit 1")
         .pair("problems/p/sample", "1", "1");
-    project.run("test problems/p/solution").exits(1);
+    project
+        .run("test problems/p/solution")
+        .exits(1)
+        .complains(&["--data problems/p takes them"]);
     for words in [
         "test problems/p/solution --data .",
         "-C .. test project/problems/p/solution --data project/testdata/p",

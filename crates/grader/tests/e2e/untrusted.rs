@@ -155,17 +155,19 @@ fn equally_likely_entry_files_are_listed_and_a_choice_is_shown() {
         ("class/bo/main.sh", "true"),
         ("two/a.sh", "cat"),
         ("two/b.sh", "cat"),
-        ("c/a.c", ECHO_C),
-        ("c/b.c", ECHO_C),
+        ("c/ana/main.c", ECHO_C), ("c/bo/b.c", ECHO_C),
         ("java/A.java", &java("A")),
         ("java/B.java", &java("B")),
-        ("mixed/main.c", ECHO_C),
+        ("ide/Main.java", &java("Main")), ("ide/Sum.java", &java("Sum")),
+("maven/src/main/java/App.java", "class App { public static void main(String[] a) throws Exception { System.in.transferTo(System.out); } }"),
+("maven/src/test/java/AppTest.java", "import org.junit.Test; class AppTest {}"),
+("mixed/main.c", ECHO_C),
         ("mixed/main.sh", "cat"),
         ("mixed/lib.sh", ""),
         ("clear/main.sh", "cat"),
         ("clear/old/main.sh", "true"),
     ]);
-    let ran = grade(&project, "class two c java mixed clear").exits(2);
+    let ran = grade(&project, "class two c java mixed clear ide maven").exits(2);
     assert_eq!(
         grades(&ran),
         [
@@ -174,13 +176,15 @@ fn equally_likely_entry_files_are_listed_and_a_choice_is_shown() {
             "c  JE",
             "java  JE",
             "mixed  JE",
-            "clear 100 AC"
+            "clear 100 AC",
+            "ide  JE",
+            "maven 100 AC"
         ]
     );
     ran.complains(&[
         "ana/main.sh, bo/main.sh",
         "a.sh, b.sh",
-        "a.c, b.c",
+        "ana/main.c, bo/b.c",
         "A, B",
         "mixes c and sh",
         "clear starts at main.sh",
@@ -284,9 +288,22 @@ fn files_that_a_program_does_not_use_cost_it_nothing() {
         ("u/class/ana/main.c", ECHO_C),
         ("u/class/bo/sum.py", ""),
         ("u/packed.tar.gz", "x"),
+        (
+            "u/parts/src/main.c",
+            "#include \"u.h\"\nint main(void) { return echo(); }",
+        ),
+        ("u/parts/include/u.h", "int echo(void);"),
+        ("u/parts/src/u.c", &ECHO_C.replace("main", "echo")),
+        ("u/parts/src/u_old.c", "int echo(void) { return 1; }"),
+        ("u/library/run.py", "import solution\nprint(input())"),
+        ("u/library/solution.py", ""),
+        ("u/charm/main.py", "print_hi('PyCharm')"),
+        ("u/charm/sum.py", "print(input())"),
+        ("u/module/hw/__main__.py", "from .util import f"),
+        ("u/module/hw/util.py", "f = 1"),
     ]);
     let all =
-        "notes docs twice unit std.py broken stub old class packed.tar.gz".replace(' ', " u/");
+        "notes docs twice unit std.py broken stub old class packed.tar.gz parts library charm module".replace(' ', " u/");
     assert_eq!(
         grades(&grade(&project, &format!("u/{all}"))),
         [
@@ -300,6 +317,10 @@ fn files_that_a_program_does_not_use_cost_it_nothing() {
             "old  JE",
             "class  JE",
             "packed.tar.gz  JE",
+            "parts 100 AC",
+            "library  JE",
+            "charm 100 AC",
+            "module  JE",
         ]
     );
 }

@@ -208,10 +208,10 @@ fn refuse_a_stated_rejection(stdout: &str, said: &str, marks: Marks) -> Result<(
     }
     // After testlib's own `ok`, the rest of stderr is a message, which may say anything.
     let stderr = if said.starts_with("ok ") { "" } else { said };
-    let mut ends = [stdout, stderr].into_iter().flat_map(|text| {
-        let mut lines = text.trim().lines();
-        lines.next().into_iter().chain(lines.next_back())
-    });
+    let (mut printed, last_said) = (stdout.trim().lines(), stderr.trim().lines().next_back());
+    let mut ends = [printed.next(), printed.next_back(), last_said]
+        .into_iter()
+        .flatten();
     match ends.find(|line| is_rejection(line, full)) {
         Some(line) => Err(format!(
             "it exited with 0, which means accepted, but printed `{}`; to reject an output, exit with 1",
@@ -242,7 +242,11 @@ fn is_rejection(line: &str, full: f64) -> bool {
             .unwrap_or_default();
         REJECTIONS.contains(&word) || BARE_REJECTIONS.contains(&part)
     };
-    is_verdict(&line)
+    // `Failed: 0` counts the failures.
+    let counts_none = line
+        .split_once(':')
+        .is_some_and(|(_, rest)| rest.split([' ', ',']).find(|word| !word.is_empty()) == Some("0"));
+    is_verdict(&line) && !counts_none
         || line
             .split_once(':')
             .is_some_and(|(label, rest)| match label.trim() {

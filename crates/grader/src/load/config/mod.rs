@@ -74,7 +74,7 @@ pub struct ProblemTable {
 #[derive(Debug, Default)]
 pub struct SuiteTable {
     pub span: Range<usize>,
-    pub points: f64,
+    pub points: Option<f64>,
     pub scoring: Scoring,
     pub requires: Vec<Spanned<String>>,
     pub settings: Settings,
@@ -163,7 +163,7 @@ impl Reader<'_> {
         };
         for entry in self.table(entry) {
             match entry.key.as_str() {
-                "points" => table.points = self.parsed(entry).map_or(0.0, |Points(n)| n),
+                "points" => table.points = self.parsed(entry).map(|Points(n)| n),
                 "scoring" => table.scoring = self.parsed(entry).unwrap_or_default(),
                 "requires" => {
                     table.requires = self
