@@ -293,7 +293,12 @@ fn files_that_a_program_does_not_use_cost_it_nothing() {
             "#include \"u.h\"\nint main(void) { return echo(); }",
         ),
         ("u/parts/include/u.h", "int echo(void);"),
-        ("u/parts/src/u.c", &ECHO_C.replace("main", "echo")),
+        (
+            "u/parts/src/u.c",
+            &ECHO_C
+                .replace("main", "echo")
+                .replace("; }", "; return 0; }"),
+        ),
         ("u/parts/src/u_old.c", "int echo(void) { return 1; }"),
         ("u/library/run.py", "import solution\nprint(input())"),
         ("u/library/solution.py", ""),
