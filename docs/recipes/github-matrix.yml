@@ -1,4 +1,6 @@
-# As github.yml, on three machines. Make `merge` the required check.
+# The same as github.yml, but split over three machines. Save it as
+# .github/workflows/grade.yml, set the repository variable GRADER_GIT to the address
+# of grader's repository, and make `merge` the required check.
 name: Grade in shards
 
 on: [push, pull_request]
@@ -34,7 +36,8 @@ jobs:
       - run: |
           sudo install "$RUNNER_TEMP/grader" /usr/local/bin
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - name: Grade; the verdict is for the merge to give
+      # A failing case does not fail this step. The merge job decides the result.
+      - name: Grade this shard
         run: GITHUB_ACTIONS='' grader --shard "$SHARD/$SHARDS" --json "shard-$SHARD.json" || test -s "shard-$SHARD.json"
         env:
           SHARD: ${{ matrix.shard }}
@@ -46,7 +49,7 @@ jobs:
 
   merge:
     needs: shard
-    # A job that is skipped counts as passed.
+    # Run even if a shard failed, because GitHub counts a skipped job as passed.
     if: ${{ always() }}
     runs-on: ubuntu-24.04
     steps:

@@ -1,6 +1,8 @@
 # Save as .gitlab-ci.yml, and set the CI/CD variable GRADER_GIT to the address of
-# grader's repository. For one machine, drop `shard`, and in `merge` run
-# `bin/grader --junit junit.xml --html report.html` with `needs: [install]`.
+# grader's repository.
+#
+# To use only one machine, remove the `shard` job. Then give `merge` the line
+# `needs: [install]`, and the script `bin/grader --junit junit.xml --html report.html`.
 default:
   image: rust:1
 
@@ -15,7 +17,7 @@ shard:
   needs: [install]
   parallel: 3
   script:
-    # The verdict is for the merge to give.
+    # A failing case does not fail this job. The merge job decides the result.
     - bin/grader --shard auto --json "shard-$CI_NODE_INDEX.json" || test -s "shard-$CI_NODE_INDEX.json"
   artifacts:
     paths: [shard-*.json]

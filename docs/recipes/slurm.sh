@@ -1,5 +1,6 @@
 #!/bin/sh
-# Grades as a Slurm job array, from a folder that the nodes share, and exits as one run would:
+# Grades in shards, as a Slurm job array. Run it in a folder that the nodes share.
+# The exit code is the one that a single run would give. For example:
 #
 #     SHARDS=8 slurm.sh test submissions/* --problem turron --untrusted
 #
@@ -10,7 +11,7 @@ shards=${SHARDS:-3}
 
 mkdir -p shards
 rm -f shards/shard-*.json
-# The verdict is for the merge to give, which also notices a task that was lost.
+# Ignore the tasks' exit codes. The merge decides the result, and notices a lost task.
 sbatch --wait --array="1-$shards" --cpus-per-task=1 --job-name=grader --output=shards/shard-%a.log \
     /dev/stdin "$grader" "$@" << 'TASK' || true
 #!/bin/sh

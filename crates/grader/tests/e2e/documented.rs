@@ -3,8 +3,9 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::os::unix::fs::symlink;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -30,26 +31,61 @@ const PACKAGE: [(&str, &str); 6] = [
     ("input_validators/any.py", "exit(42)"),
 ];
 
+/// The Markdown files in a folder of the repository, and in its subfolders.
+fn pages_in(folder: &str) -> Vec<PathBuf> {
+    WalkDir::new(host::repository(folder))
+        .sort_by_file_name()
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path())
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .collect()
+}
+
 fn pages() -> Vec<PathBuf> {
-    let docs = fs::read_dir(host::repository("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let mut pages: Vec<PathBuf> = docs
-        .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
-        .collect();
-    pages.sort();
+    let mut pages = pages_in("docs");
     pages.push(host::repository("README.md"));
     pages
 }
 
+/// A fenced block of a page.
+struct Block {
+    language: String,
+    text: String,
+    /// The prose between the previous block and this one.
+    introduction: String,
+}
+
+impl Block {
+    /// The file to save the block in, if the introduction ends with "as `FILE`:".
+    fn file(&self) -> Option<&str> {
+        let (_, file) = self.introduction.strip_suffix("`:")?.rsplit_once(" as `")?;
+        Some(file)
+    }
+}
+
+fn blocks_of(page: &Path) -> Vec<Block> {
+    let text = fs::read_to_string(page).unwrap();
+    let parts: Vec<&str> = text.split("```").collect();
+    let block = |[prose, fenced]: &[&str; 2]| {
+        let (language, text) = fenced.split_once('\n').unwrap();
+        Block {
+            language: language.to_owned(),
+            text: text.to_owned(),
+            introduction: prose.trim().to_owned(),
+        }
+    };
+    parts.as_chunks().0.iter().map(block).collect()
+}
+
+/// The blocks in `language` on every page but the guides, which make their own files.
 fn blocks(language: &str) -> Vec<String> {
-    let texts = pages()
-        .into_iter()
-        .map(|page| fs::read_to_string(page).unwrap());
-    let fenced = texts
-        .flat_map(|text| Vec::from_iter(text.split("```").skip(1).step_by(2).map(str::to_owned)));
-    fenced
-        .filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.to_owned()))
+    let guides = pages_in("docs/guides");
+    pages()
+        .iter()
+        .filter(|page| !guides.contains(page))
+        .flat_map(|page| blocks_of(page))
+        .filter(|block| block.language == language)
+        .map(|block| block.text)
         .collect()
 }
 
@@ -101,7 +137,13 @@ fn project() -> Project {
     project
 }
 
-fn run_line(project: &Project, line: &str) {
+/// Runs a command, checks its exit code, and returns its stdout. A command must
+/// succeed, unless a comment gives its exit code or it stresses `wrong.cpp`.
+fn run_line(project: &Project, line: &str) -> String {
+    let code = match line.split_once("# exits with ") {
+        Some((_, code)) => code.parse().unwrap(),
+        None => i32::from(line.contains("stress wrong")),
+    };
     let line = line.split("   #").next().unwrap().trim();
     let line = &line
         .replace("cargo run -p grader --", "grader")
@@ -113,8 +155,9 @@ fn run_line(project: &Project, line: &str) {
             project,
             &format!("{}{any_port}", line.strip_prefix("grader ").unwrap()),
         );
-        grader.until(ready);
-        return assert_eq!(grader.interrupt(), Some(130));
+        let printed = grader.until(ready);
+        assert_eq!(grader.interrupt(), Some(130));
+        return printed;
     }
     let mut shell = project.tool("sh");
     shell.args([
@@ -124,11 +167,54 @@ fn run_line(project: &Project, line: &str) {
         ),
     ]);
     let ran = Ran::of(shell.arg(project.grader()));
-    assert_eq!(
-        ran.code,
-        Some(line.contains("stress wrong").into()),
-        "{line}\n{ran}"
-    );
+    assert_eq!(ran.code, Some(code), "{line}\n{ran}");
+    ran.stdout
+}
+
+/// Does what a guide says, in order, starting from an empty folder.
+fn follow_guide(page: &Path) {
+    let folder = Project::none();
+    let mut printed = String::new();
+    let mut totals_checked = 0;
+    for block in blocks_of(page) {
+        if let Some(file) = block.file() {
+            folder.write(file, &block.text);
+        } else if block.language == "sh" {
+            let lines = block.text.lines();
+            printed = lines.map(|line| run_line(&folder, line)).collect();
+        } else {
+            assert!(
+                block.language == "text" && block.introduction.is_empty(),
+                "{} has a block that is not a file, commands or their output:\n{}",
+                page.display(),
+                block.text
+            );
+            for total in block.text.lines().filter(|line| is_total(line)) {
+                assert!(printed.contains(total), "wanted {total:?}\n{printed}");
+                totals_checked += 1;
+            }
+        }
+    }
+    assert!(totals_checked > 0, "{} shows no output", page.display());
+}
+
+/// Whether `line` is a total such as `FAILED  1/2 cases accepted`. Unlike times,
+/// totals are the same in every run.
+fn is_total(line: &str) -> bool {
+    let words = ["PASSED ", "FAILED ", "ERROR "];
+    words.iter().any(|word| line.starts_with(word)) && line.contains('/')
+}
+
+#[test]
+fn the_guides_can_be_followed() {
+    if !host::has("gcc") || !host::has("g++") || !host::has("python3") {
+        return;
+    }
+    let guides = pages_in("docs/guides");
+    assert!(guides.len() >= 4);
+    for guide in guides {
+        follow_guide(&guide);
+    }
 }
 
 #[test]
@@ -174,9 +260,9 @@ fn the_commands_run() {
             .collect();
         assert!(!examples.is_empty(), "{command} has no example");
         let empty = Project::none();
-        examples
-            .iter()
-            .for_each(|line| run_line(if command == "init" { &empty } else { &project }, line));
+        for line in examples {
+            run_line(if command == "init" { &empty } else { &project }, line);
+        }
     }
     assert!(project.read("grader.1").contains(r#".SH "GRADER MERGE""#));
     let completed = r#"source grader.bash; COMP_WORDS=(grader test --ju); COMP_CWORD=2; _grader grader --ju test; echo "${COMPREPLY[@]}""#;
