@@ -1,7 +1,7 @@
 //! An online judge on your own machine.
 //!
 //! Each module is a layer, and uses only those after it in this list: `cli`,
-//! `report`, `author`, `judge`, `load`, `build`, `exec`, `model`.
+//! `report`, `author`, `judge`, `load`, `build`, `support`, `exec`, `model`.
 
 // Parts of `exec` and `model` serve only the native runner.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
@@ -14,6 +14,7 @@ mod judge;
 mod load;
 mod model;
 mod report;
+mod support;
 
 use std::process::ExitCode;
 

@@ -3,13 +3,13 @@
 
 #![no_main]
 
-#[path = "../../src/judge/compare/mod.rs"]
+#[path = "../../src/judge/check/compare/mod.rs"]
 mod compare;
 #[path = "../../src/report/diff/mod.rs"]
 mod diff;
-#[path = "../../src/judge/excerpt.rs"]
+#[path = "../../src/judge/check/excerpt.rs"]
 mod excerpt;
-#[path = "../../src/judge/explain.rs"]
+#[path = "../../src/judge/check/explain.rs"]
 mod explain;
 #[path = "../../src/model/mod.rs"]
 mod model;
@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         mode: [Mode::Tokens, Mode::Lines, Mode::Exact][usize::from(settings >> 2) % 3],
         tolerance: Tolerance((settings & 1 != 0).then_some(1e-3)),
         ignore_case: settings & 2 != 0,
-        foreign: None,
+        kattis: None,
     };
     let pieces = [pieces & 15, pieces >> 4].map(|size| usize::from(size) + 1);
     compare::oracle::check(&answer, &output, &rules, pieces);

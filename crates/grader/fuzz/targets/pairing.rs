@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[path = "../../src/load/pairing/mod.rs"]
+#[path = "../../src/load/discover/pairing/mod.rs"]
 mod pairing;
 
 use std::collections::BTreeSet;

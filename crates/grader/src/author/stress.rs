@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use super::duel::{Duel, Round};
+use super::toolset::{Toolset, Workspace};
 use crate::exec::interrupt;
-use crate::model::{Diagnostic, Finding, Time, text};
+use crate::model::{Counterexample, Diagnostic, Time, text};
 
 /// So many inputs are validated up front; later ones only if something fails on them.
 const VALIDATED: u64 = 10;
@@ -28,8 +28,8 @@ pub struct Search {
     pub runs: u64,
     pub elapsed: Time,
     /// That of the lowest seed that did not pass, however many workers there were.
-    pub failure: Option<(u64, Result<Finding, Diagnostic>)>,
-    pub slowest: Option<(u64, Finding)>,
+    pub failure: Option<(u64, Result<Counterexample, Diagnostic>)>,
+    pub slowest: Option<(u64, Counterexample)>,
     inputs: HashSet<u64>,
 }
 
@@ -38,8 +38,8 @@ impl Search {
         self.runs as f64 / self.elapsed.0.as_secs_f64().max(1e-6)
     }
 
-    fn note_pass(&mut self, seed: u64, found: Finding) {
-        let time = |found: &Finding| found.trial.usage.time();
+    fn note_pass(&mut self, seed: u64, found: Counterexample) {
+        let time = |found: &Counterexample| found.result.usage.time();
         if self
             .slowest
             .as_ref()
@@ -63,15 +63,16 @@ impl Search {
 }
 
 impl Stress {
-    pub fn run(&self, duel: &Duel) -> Search {
-        duel.bench.watcher.busy("Stressing", "");
+    pub fn run(&self, toolset: &Toolset) -> Search {
+        toolset.session.progress.busy("Stressing", "");
         let (start, hasher) = (Instant::now(), RandomState::new());
         let (next, search) = (AtomicU64::new(0), Mutex::new(Search::default()));
         let lock = || search.lock().unwrap_or_else(PoisonError::into_inner);
         let most = self.runs.unwrap_or(u64::MAX);
-        duel.bench
+        toolset
+            .session
             .on_all_workers(most.try_into().unwrap_or(usize::MAX), |runners| {
-                let mut round = duel.round(runners);
+                let mut round = toolset.round(runners);
                 while lock().failure.is_none() {
                     let number = next.fetch_add(1, SeqCst);
                     // The budget never takes the first run.
@@ -96,7 +97,7 @@ impl Stress {
                     }
 
                     match found {
-                        Ok(found) if !found.trial.verdict.is_failure() => {
+                        Ok(found) if !found.result.verdict.is_failure() => {
                             search.note_pass(seed, found)
                         }
                         failure
@@ -109,7 +110,7 @@ impl Stress {
                         }
                         _ => {}
                     }
-                    duel.bench.watcher.status(&format!(
+                    toolset.session.progress.status(&format!(
                         "{}, {:.0} a second",
                         text::count(search.runs as usize, "case"),
                         search.rate()
@@ -123,8 +124,8 @@ impl Stress {
         &self,
         seed: u64,
         validate: bool,
-        round: &mut Round,
-    ) -> Result<Finding, Diagnostic> {
+        round: &mut Workspace,
+    ) -> Result<Counterexample, Diagnostic> {
         let input = round.generate(
             &format!("seed {seed}"),
             &[&[seed.to_string()], &self.arguments[..]].concat(),
@@ -133,7 +134,7 @@ impl Stress {
         if validate
             || !found
                 .as_ref()
-                .is_ok_and(|found| !found.trial.verdict.is_failure())
+                .is_ok_and(|found| !found.result.verdict.is_failure())
         {
             round
                 .validate(None)

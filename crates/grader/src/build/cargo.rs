@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::freshness::{self, Stale};
 use super::{BuildError, Built, toolchain};
-use crate::exec::{Cause, Ending, interrupt, tool};
+use crate::exec::{Cause, Ending, interrupt, trusted};
 use crate::model::{Diagnostic, Program, Time, text};
 
 /// The compiler says these when the machine, not the source, is at fault.
@@ -261,7 +261,7 @@ impl Workspace {
         }
     }
 
-    fn compile(&self, wanted: &[&Wanted], limit: Time) -> Result<tool::Output, BuildError> {
+    fn compile(&self, wanted: &[&Wanted], limit: Time) -> Result<trusted::Output, BuildError> {
         let mut arguments = vec![
             "build",
             "--release",
@@ -289,7 +289,7 @@ impl Wanted<'_> {
     }
 
     /// Only Cargo's word counts: a file left in `target` may be from older source.
-    fn program(&self, output: &tool::Output) -> Option<Program> {
+    fn program(&self, output: &trusted::Output) -> Option<Program> {
         let path = events(output).find_map(|event| {
             let target = event.target?;
             let ours = event.package_id? == self.package.id
@@ -301,7 +301,7 @@ impl Wanted<'_> {
     }
 }
 
-fn events(output: &tool::Output) -> impl Iterator<Item = Event> {
+fn events(output: &trusted::Output) -> impl Iterator<Item = Event> {
     output
         .stdout
         .lines()
@@ -324,13 +324,13 @@ fn cargo(
     folder: &Path,
     arguments: &[&str],
     limit: Time,
-) -> Result<tool::Output, BuildError> {
-    match tool::run(command.args(arguments).arg("--color=never"), limit.0) {
+) -> Result<trusted::Output, BuildError> {
+    match trusted::run(command.args(arguments).arg("--color=never"), limit.0) {
         Ok(output) if output.ending == Ending::Stopped(Cause::Cancelled) => {
             Err(BuildError::Interrupted)
         }
         Ok(output) => Ok(output),
-        Err(cause) => Err(BuildError::Tool {
+        Err(cause) => Err(BuildError::Helper {
             error: Diagnostic::new(format!("cannot run Cargo: {}", text::reason(&cause)))
                 .path(folder)
                 .help(format!(
@@ -343,7 +343,7 @@ fn cargo(
 }
 
 /// Why a crate that was built alone has no binary.
-fn blame(folder: &Path, output: tool::Output, limit: Time) -> BuildError {
+fn blame(folder: &Path, output: trusted::Output, limit: Time) -> BuildError {
     if output.ending == Ending::Stopped(Cause::Wall) {
         return BuildError::Compile(format!(
             "error: the build did not finish within {limit} (--build-limit)\n"
@@ -377,7 +377,7 @@ fn tool_failure(folder: &Path, log: String) -> BuildError {
         "Cargo failed: {}",
         first.unwrap_or("it was killed, or passed --build-limit")
     ));
-    BuildError::Tool {
+    BuildError::Helper {
         error: error
             .path(folder)
             .help("run `cargo build --release` there to see the cause"),
@@ -410,7 +410,7 @@ fn refuse_shared_binaries(built: &mut BTreeMap<&Path, Built>) {
                 Diagnostic::new(format!("another solution's binary is also called `{name}`"))
                     .path(folder.join("Cargo.toml"))
                     .help("give each crate and its binary a name of their own");
-            built.insert(folder, Err(BuildError::Tool { error, log: None }));
+            built.insert(folder, Err(BuildError::Helper { error, log: None }));
         }
     }
 }

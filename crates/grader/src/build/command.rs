@@ -72,19 +72,21 @@ pub fn program(command: &Command, options: &Options) -> Built {
     );
 
     // It runs in a folder of its own, so the paths among its words must be whole.
-    let (mut arguments, mut lent): (Vec<OsString>, _) = (Vec::new(), Vec::new());
+    let (mut arguments, mut extra_reads): (Vec<OsString>, _) = (Vec::new(), Vec::new());
     for word in rest {
         let named: Option<PathBuf> = file(word);
         arguments.push(named.clone().map_or_else(
             || word.into(),
             |path| path.components().collect::<PathBuf>().into(),
         ));
-        lent.extend(named);
+        extra_reads.extend(named);
     }
     Ok(Program {
         arguments,
-        grants: options.private.grant([reads, lent.clone()].concat()),
-        lent,
+        grants: options
+            .hidden_paths
+            .grant([reads, extra_reads.clone()].concat()),
+        extra_reads,
         origins: vec![path.clone()],
         ..Program::executable(path)
     })

@@ -93,7 +93,7 @@ impl Compiler<'_> {
         let outcome = runner.run(Run {
             start_in: &home,
             given,
-            patient: true,
+            excuse_cpu_wait: true,
             ..Run::new(
                 &program,
                 &folder,

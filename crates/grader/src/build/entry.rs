@@ -22,7 +22,7 @@ const TWO_MAINS: &[&str] = &[
     "duplicate symbol: main",
     "main redeclared",
 ];
-const MOST_LISTED: usize = 10;
+const MAX_LISTED: usize = 10;
 
 /// The sources that are equally likely to start the program: one, if the choice is clear.
 pub fn likeliest(sources: &[PathBuf]) -> Vec<&PathBuf> {
@@ -113,8 +113,8 @@ pub fn listed<'a>(sources: impl IntoIterator<Item = &'a PathBuf>) -> String {
         .into_iter()
         .map(|source| text::name(source.as_os_str()))
         .collect();
-    if names.len() > MOST_LISTED {
-        names.truncate(MOST_LISTED);
+    if names.len() > MAX_LISTED {
+        names.truncate(MAX_LISTED);
         names.push("…".to_owned());
     }
     names.join(", ")

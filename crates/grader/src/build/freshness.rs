@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::identity::{self, stamp};
 use super::imports::make_names;
+use crate::support::hash::{self, stamp};
 
 /// What a binary was built from.
 #[derive(Serialize, Deserialize)]
@@ -77,7 +77,7 @@ pub fn remember(record: &Path, folder: &Path, binary: &Path) -> io::Result<()> {
 }
 
 fn hash(file: &Path) -> String {
-    identity::hash(file)
+    hash::hash(file)
         .map(|hash| hash.to_string())
         .unwrap_or_default()
 }

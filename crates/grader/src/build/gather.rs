@@ -10,11 +10,12 @@ use walkdir::WalkDir;
 use super::entry;
 use super::imports::{imported_names, spellings};
 use super::stage::{is_no_part, unreadable};
-use crate::exec::Private;
-use crate::model::{Language, Packaging, Size, Trust, encoding};
+use crate::exec::HiddenPaths;
+use crate::model::{Language, Packaging, Size, Trust};
+use crate::support::text_file;
 
-const MOST_FILES: usize = 2000;
-const LARGEST: Size = Size::mib(64);
+const MAX_FILES: usize = 2000;
+const MAX: Size = Size::mib(64);
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Found {
@@ -34,7 +35,7 @@ impl Found {
 
 pub(super) struct Gatherer<'a> {
     pub language: &'a Language,
-    pub private: &'a Private,
+    pub hidden_paths: &'a HiddenPaths,
     pub packaging: &'a Packaging,
     pub trust: Trust,
     pub own: &'a Path,
@@ -92,14 +93,14 @@ impl Gatherer<'_> {
         let mut linked = self.packaging.linked.iter();
         let is_open = match &self.packaging.root {
             _ if linked.any(|target| real.starts_with(target)) => {
-                !self.private.forbids(&real, &real)
+                !self.hidden_paths.forbids(&real, &real)
             }
             // A jury's programs may share files.
-            Some(root) => real.starts_with(root) && !self.private.forbids(&real, &real),
+            Some(root) => real.starts_with(root) && !self.hidden_paths.forbids(&real, &real),
             None => {
                 let is_lent = self.include_dirs.iter().any(|dir| real.starts_with(dir));
                 let is_in_reach = match self.trust {
-                    Trust::Own => !self.private.is_neighbours(&real, self.own),
+                    Trust::Own => !self.hidden_paths.is_neighbours(&real, self.own),
                     Trust::Untrusted => {
                         real.starts_with(self.own)
                             || self
@@ -109,7 +110,7 @@ impl Gatherer<'_> {
                                 .any(|overlay| real.starts_with(overlay))
                     }
                 };
-                !self.private.forbids(&real, self.own) && (is_lent || is_in_reach)
+                !self.hidden_paths.forbids(&real, self.own) && (is_lent || is_in_reach)
             }
         };
         (is_open && real.is_file()).then_some(real)
@@ -118,19 +119,16 @@ impl Gatherer<'_> {
     pub fn take(&mut self, found: Found, from: &Path, is_code: bool) -> Result<(), String> {
         let mut content = Vec::new();
         File::open(from)
-            .and_then(|file| {
-                file.take(LARGEST.0 + 1 - self.bytes)
-                    .read_to_end(&mut content)
-            })
+            .and_then(|file| file.take(MAX.0 + 1 - self.bytes).read_to_end(&mut content))
             .map_err(|cause| unreadable(&found.path, &cause))?;
         self.bytes += content.len() as u64;
-        if self.bytes > LARGEST.0 || self.files.len() >= MOST_FILES {
+        if self.bytes > MAX.0 || self.files.len() >= MAX_FILES {
             return Err(format!(
-                "a program may have at most {MOST_FILES} files, of {LARGEST} in all"
+                "a program may have at most {MAX_FILES} files, of {MAX} in all"
             ));
         }
         if is_code {
-            content = encoding::clean(&content);
+            content = text_file::clean(&content);
             self.pending.push(found.clone());
         }
         if !self.packaging.constants.is_empty()
@@ -213,11 +211,11 @@ impl Gatherer<'_> {
             })
             .filter(|found| self.may_import(found))
         };
-        let lent = libraries.filter_map(found).take(1);
+        let extra_reads = libraries.filter_map(found).take(1);
         near.into_iter()
             .chain([(self.home.join(name), None)])
             .filter_map(found)
-            .chain(lent)
+            .chain(extra_reads)
             .collect()
     }
 

@@ -10,11 +10,11 @@ const PACKAGE_NAMES: &[&str] = &["mod", "__init__", "index"];
 
 /// Every word and quoted text on the lines that hold one of `keywords`. Most name no file.
 pub fn imported_names(code: &[u8], keywords: &[String]) -> BTreeSet<String> {
-    const LONGEST_LINE: usize = 1000;
+    const MAX_LINE: usize = 1000;
     let mut names = BTreeSet::new();
     let mut lines = code
         .split(|&byte| byte == b'\n')
-        .map(|line| String::from_utf8_lossy(&line[..line.len().min(LONGEST_LINE)]));
+        .map(|line| String::from_utf8_lossy(&line[..line.len().min(MAX_LINE)]));
     while let Some(mut line) = lines.next() {
         // A list of modules may go on over several lines.
         let is_open = |line: &str| {
@@ -22,7 +22,7 @@ pub fn imported_names(code: &[u8], keywords: &[String]) -> BTreeSet<String> {
                 && (line.contains('(') && !line.contains(')') || line.ends_with('\\'))
         };
         while is_open(line.trim())
-            && line.len() < 20 * LONGEST_LINE
+            && line.len() < 20 * MAX_LINE
             && let Some(next) = lines.next()
         {
             line = format!("{line} {next}").into();

@@ -1,14 +1,12 @@
 //! From a source to a `Program`. Knows nothing of cases.
 
-mod cache;
+mod builder;
 mod cargo;
-mod code;
 mod command;
 mod compile;
 mod entry;
 mod freshness;
 mod gather;
-mod identity;
 mod imports;
 mod java;
 mod launch;
@@ -19,16 +17,14 @@ pub mod toolchain;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
-use std::thread;
 
-pub use self::cache::Cache;
-pub use self::code::Builder;
+pub use self::builder::Builder;
 pub use self::entry::is_library;
-pub use self::identity::{hash, stamp};
 pub use self::stage::is_no_part;
-use crate::exec::{Private, interrupt};
-use crate::model::{Conditions, Diagnostic, Languages, Program, Source, Time, Trust};
+use crate::exec::{HiddenPaths, interrupt};
+use crate::model::{Diagnostic, Languages, Program, SandboxStatus, Source, Time, Trust};
+use crate::support::cache::Cache;
+use crate::support::parallel;
 
 /// For one call of Cargo on the project's workspace, which may fetch and build many crates.
 const WORKSPACE_LIMIT: Time = Time::from_millis(600_000);
@@ -40,7 +36,7 @@ pub enum BuildError {
     /// The source is at fault; this is what the compiler said.
     Compile(String),
     /// The tools are at fault; `log` is what they said.
-    Tool {
+    Helper {
         error: Diagnostic,
         log: Option<String>,
     },
@@ -54,7 +50,7 @@ fn fault(words: &str) -> BuildError {
 
 impl From<Diagnostic> for BuildError {
     fn from(error: Diagnostic) -> Self {
-        Self::Tool { error, log: None }
+        Self::Helper { error, log: None }
     }
 }
 
@@ -62,15 +58,15 @@ impl From<Diagnostic> for BuildError {
 pub enum Role {
     Solution,
     /// A program on the judge's side.
-    Tool,
+    Helper,
 }
 
 pub struct Options<'a> {
     pub languages: &'a Languages,
-    pub private: &'a Private,
+    pub hidden_paths: &'a HiddenPaths,
     pub cache: &'a Cache,
     /// Compilers run under these too.
-    pub conditions: Conditions,
+    pub sandbox_status: SandboxStatus,
     pub limit: Option<Time>,
     pub jobs: usize,
     /// These three are for solutions only.
@@ -83,7 +79,7 @@ impl Options<'_> {
     fn trust_of(&self, role: Role) -> Trust {
         match role {
             Role::Solution => self.trust,
-            Role::Tool => Trust::Own,
+            Role::Helper => Trust::Own,
         }
     }
 }
@@ -96,7 +92,7 @@ impl Programs {
         self.0
             .values()
             .flatten()
-            .flat_map(|program| program.origins.iter().chain(&program.lent))
+            .flat_map(|program| program.origins.iter().chain(&program.extra_reads))
     }
 
     /// `source` must be one of those that were built.
@@ -122,50 +118,32 @@ pub fn build_all<'a>(
         cargo::build(&folders, options.limit.unwrap_or(WORKSPACE_LIMIT), sanitize)
     });
 
-    let pending = Mutex::new(wanted.iter().copied());
-    let built = Mutex::new(BTreeMap::new());
-    let next = || {
-        pending
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .next()
-    };
-    let work = || {
-        let mut runner = None;
-        while let Some((role, source)) = next() {
-            let sanitize = is_sanitized(role);
-            let mut program = match source {
-                Source::Crate(folder) => crates[usize::from(sanitize)][folder.as_path()].clone(),
-                Source::Executable(path) => Ok(Program::executable(path.clone())),
-                Source::Invalid(_, why) => Err(fault(why)),
-                Source::Refused { path, why, fix } => {
-                    Err(Diagnostic::new(why).path(path).help(*fix).into())
-                }
-                _ if interrupt::received().is_some() => Err(BuildError::Interrupted),
-                Source::Command(words) => command::program(words, options),
-                Source::Code(code) => {
-                    builder.build(code, sanitize, options.trust_of(role), &mut runner)
-                }
-            };
-            if let (Ok(program), Role::Solution) = (&mut program, role) {
-                program.trust = options.trust;
-                program.lent.extend_from_slice(options.allow_read);
-                program
-                    .grants
-                    .extend(options.private.grant(options.allow_read.to_vec()));
+    let build = |&(role, source): &(Role, &Source), runner: &mut _| {
+        let sanitize = is_sanitized(role);
+        let mut program = match source {
+            Source::Crate(folder) => crates[usize::from(sanitize)][folder.as_path()].clone(),
+            Source::Executable(path) => Ok(Program::executable(path.clone())),
+            Source::Invalid(_, why) => Err(fault(why)),
+            Source::Refused { path, why, fix } => {
+                Err(Diagnostic::new(why).path(path).help(*fix).into())
             }
-            let mut built = built.lock().unwrap_or_else(PoisonError::into_inner);
-            built.insert((role, source.clone()), program);
+            _ if interrupt::received().is_some() => Err(BuildError::Interrupted),
+            Source::Command(words) => command::program(words, options),
+            Source::Code(code) => builder.build(code, sanitize, options.trust_of(role), runner),
+        };
+        if let (Ok(program), Role::Solution) = (&mut program, role) {
+            program.trust = options.trust;
+            program.extra_reads.extend_from_slice(options.allow_read);
+            program
+                .grants
+                .extend(options.hidden_paths.grant(options.allow_read.to_vec()));
         }
+        ((role, source.clone()), program)
     };
     let compiled = wanted
         .iter()
         .filter(|(_, source)| matches!(source, Source::Code(_)));
-    thread::scope(|scope| {
-        for _ in 1..options.jobs.min(compiled.count()) {
-            let _ = thread::Builder::new().spawn_scoped(scope, work);
-        }
-        work();
-    });
-    Programs(built.into_inner().unwrap_or_else(PoisonError::into_inner))
+    let threads = options.jobs.min(compiled.count());
+    let built = parallel::map(&Vec::from_iter(wanted), threads, || None, build);
+    Programs(built.into_iter().collect())
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::entry;
 use super::gather::{Found, Gatherer};
-use crate::exec::Private;
+use crate::exec::HiddenPaths;
 use crate::model::{Code, Language, Size, Trust, text};
 
 /// The two folders of the copy.
@@ -39,7 +39,7 @@ impl Stage {
     pub fn gather(
         code: &Code,
         language: &Language,
-        private: &Private,
+        hidden_paths: &HiddenPaths,
         trust: Trust,
     ) -> Result<Self, String> {
         let own = code
@@ -56,7 +56,7 @@ impl Stage {
         };
         let mut gatherer = Gatherer {
             language,
-            private,
+            hidden_paths,
             packaging: &code.packaging,
             trust,
             own: &own,

@@ -11,9 +11,9 @@ use std::time::Duration;
 
 use walkdir::WalkDir;
 
-use super::stamp;
-use crate::exec::{Ending, tool};
+use crate::exec::{Ending, trusted};
 use crate::model::{Diagnostic, Language, Languages};
+use crate::support::hash::stamp;
 
 pub const INSTALL_RUST: &str = "install Rust with rustup";
 
@@ -120,7 +120,7 @@ impl Toolchain {
 }
 
 fn identity(language: &Language, programs: &BTreeMap<String, PathBuf>) -> Vec<String> {
-    const MOST_FILES: usize = 20_000;
+    const MAX_FILES: usize = 20_000;
     let is_script = |program: &&PathBuf| {
         let mut start = [0; 2];
         fs::File::open(program)
@@ -148,7 +148,7 @@ fn identity(language: &Language, programs: &BTreeMap<String, PathBuf>) -> Vec<St
             .sort_by_file_name()
             .into_iter()
             .flatten()
-            .take(MOST_FILES)
+            .take(MAX_FILES)
     });
     files
         .map(|file| stamp(file.path()))
@@ -198,7 +198,7 @@ fn in_folders(word: &str, folders: &[PathBuf]) -> Option<PathBuf> {
 
 /// What a program prints, or the first line of its complaint.
 pub(super) fn ask(program: &Path, arguments: &[String]) -> Result<String, String> {
-    match tool::run(Command::new(program).args(arguments), PATIENCE) {
+    match trusted::run(Command::new(program).args(arguments), PATIENCE) {
         Ok(output) if output.ending == Ending::Exited(0) && output.stdout.is_empty() => {
             Ok(output.stderr)
         }

@@ -7,11 +7,14 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 
-use super::{add, examples, generate, listen, merge, reports, scaffold, shard, shrink, stress};
+use super::commands::{add, generate, listen, merge, scaffold, shrink, stress};
+use super::{help, output, shard};
 use crate::load::{FileName, JudgingSettings, Overrides, Passes, Points, Settings};
-use crate::model::{Mode, RunnerKind, SandboxMode, Shard, Size, Style, Time, Tolerance, Trust};
+use crate::model::{
+    CheckerProtocol, Encoding, Mode, RunnerKind, SandboxMode, Shard, Size, Time, Tolerance, Trust,
+};
 
-const MOST_JOBS: i64 = 1024;
+const MAX_JOBS: i64 = 1024;
 
 /// An online judge on your own machine. With no command, it grades the project.
 #[derive(Parser)]
@@ -173,7 +176,7 @@ pub struct RunFlags {
     #[command(flatten)]
     pub work: WorkFlags,
     #[command(flatten)]
-    pub reports: reports::Flags,
+    pub reports: output::Flags,
 }
 
 impl RunFlags {
@@ -192,7 +195,7 @@ impl RunFlags {
 #[derive(Args)]
 pub struct WorkFlags {
     /// Cases to run at once [default: as many as the cores and the memory allow]
-    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_JOBS))]
     pub jobs: Option<u16>,
     /// The longest that a build may take [default: 1min; 10min for the project's crates]
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
@@ -278,6 +281,9 @@ pub struct SettingFlags {
     /// Use inputs and answers byte for byte, without cleaning their encoding and line ends
     #[arg(long)]
     raw: bool,
+    /// The encoding of test data that has no byte-order mark: utf-8, utf-16le or utf-16be [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
     /// A program that rules on each output, in place of the comparison
     #[arg(long, value_name = "PATH")]
     checker: Option<PathBuf>,
@@ -286,7 +292,7 @@ pub struct SettingFlags {
     interactor: Option<PathBuf>,
     /// The convention of the checker and the interactor: testlib, kattis or cms [default: testlib]
     #[arg(long, value_name = "STYLE")]
-    checker_style: Option<Style>,
+    checker_style: Option<CheckerProtocol>,
     /// The points that the checker gives for a perfect output [default: 1]
     #[arg(long, value_name = "N")]
     checker_points: Option<Points>,
@@ -314,7 +320,7 @@ impl SettingFlags {
         Overrides {
             settings: self.settings(),
             judging: JudgingSettings {
-                style: self.checker_style,
+                protocol: self.checker_style,
                 points: self.checker_points,
                 passes: self.passes,
                 time_limit: self.checker_time_limit,
@@ -338,6 +344,7 @@ impl SettingFlags {
             tolerance: self.tolerance,
             ignore_case: self.ignore_case.then_some(true),
             raw: self.raw.then_some(true),
+            encoding: self.encoding,
             ..Settings::default()
         }
     }
@@ -346,7 +353,7 @@ impl SettingFlags {
 pub fn definition() -> clap::Command {
     let is_refused = |flag: &clap::Arg| {
         let name = format!("--{}", flag.get_long().unwrap_or_default());
-        reports::FOR_GRADES.contains(&&*name)
+        output::FOR_GRADES.contains(&&*name)
             || [
                 "--shard",
                 "--min-score",
@@ -370,7 +377,7 @@ pub fn definition() -> clap::Command {
             command
         }
     };
-    examples::with_examples(Cli::command().mut_subcommands(of_verify))
+    help::with_examples(Cli::command().mut_subcommands(of_verify))
 }
 
 pub fn commands() -> Vec<String> {

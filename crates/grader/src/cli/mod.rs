@@ -1,28 +1,13 @@
 //! The commands, one short file each, and what they share.
 
-mod add;
 mod args;
-mod bench;
-mod clean;
-mod describe;
-mod destination;
-mod doctor;
-mod examples;
-mod generate;
-mod grade;
-mod list;
-mod listen;
-mod merge;
-mod overwrite;
-mod reports;
+mod commands;
+mod help;
+mod output;
+mod pipeline;
 mod rerun;
-mod run;
-mod scaffold;
+mod session;
 mod shard;
-mod shrink;
-mod stress;
-mod test;
-mod verify;
 mod watch;
 
 use std::env;
@@ -33,11 +18,15 @@ use clap::ColorChoice;
 use etcetera::BaseStrategy;
 
 use self::args::{Command, Global, RunnerFlags, SettingFlags};
-use crate::build::Cache;
-use crate::exec::{Launcher, Private, Purpose};
-use crate::load::{self, Overrides, Project, Workshop};
+use self::commands::{
+    add, clean, describe, doctor, generate, list, listen, merge, run, scaffold, shrink, stress,
+    test, verify,
+};
+use crate::exec::{HiddenPaths, Launcher, Purpose};
+use crate::load::{self, Overrides, ProblemResolver, Project};
 use crate::model::{Diagnostic, SandboxMode, Status, nearest, text};
 use crate::report::{self, Console, Detail};
+use crate::support::cache::Cache;
 
 pub fn main() -> Status {
     let (global, command) = args::parse();
@@ -145,8 +134,12 @@ impl<'a> Context<'a> {
         }
     }
 
-    fn workshop<'w>(&'w self, flags: &'w Overrides, problem: Option<&'w str>) -> Workshop<'w> {
-        Workshop {
+    fn resolver<'w>(
+        &'w self,
+        flags: &'w Overrides,
+        problem: Option<&'w str>,
+    ) -> ProblemResolver<'w> {
+        ProblemResolver {
             root: self.root.as_deref().ok(),
             here: &self.here,
             flags,
@@ -154,7 +147,7 @@ impl<'a> Context<'a> {
             solution: None,
             input: None,
             saves_in: None,
-            tools: [None; 3],
+            helpers: [None; 3],
             uses_generator: false,
             uses_reference: true,
             other_suites: &[],
@@ -183,8 +176,8 @@ fn cache_folder() -> Option<PathBuf> {
     }
 }
 
-fn launcher(flags: &RunnerFlags, private: &Private) -> Result<Launcher, Diagnostic> {
-    Launcher::new(flags.kind(), flags.sandbox(), Purpose::Judging, private).map_err(|cause| {
+fn launcher(flags: &RunnerFlags, hidden_paths: &HiddenPaths) -> Result<Launcher, Diagnostic> {
+    Launcher::new(flags.kind(), flags.sandbox(), Purpose::Judging, hidden_paths).map_err(|cause| {
         Diagnostic::new(format!("cannot run solutions: {}", text::reason(&cause))).help(
             "they need a writable temporary folder (TMPDIR), and Linux with /proc or else `--runner portable`",
         )
@@ -193,9 +186,9 @@ fn launcher(flags: &RunnerFlags, private: &Private) -> Result<Launcher, Diagnost
 
 /// A warning if the runner gives less than was asked for; an error under `--sandbox strict`.
 fn shortfall(launcher: &Launcher) -> Result<Option<Diagnostic>, Diagnostic> {
-    let conditions = launcher.conditions();
-    match report::shortfall(conditions) {
-        Some(words) if conditions.sandbox == SandboxMode::Strict => Err(Diagnostic::new(words)
+    let sandbox_status = launcher.sandbox_status();
+    match report::shortfall(sandbox_status) {
+        Some(words) if sandbox_status.sandbox == SandboxMode::Strict => Err(Diagnostic::new(words)
             .help("`--sandbox strict` needs all of the sandbox; `auto` runs with what there is")),
         words => Ok(words.map(Diagnostic::new)),
     }

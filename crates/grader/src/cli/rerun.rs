@@ -45,7 +45,7 @@ pub fn command(
         ("--interactor", overrides.interactor.as_ref().map(spelt)),
         (
             "--checker-style",
-            judging.style.map(|style| style.name().to_owned()),
+            judging.protocol.map(|protocol| protocol.name().to_owned()),
         ),
         (
             "--checker-points",
@@ -72,6 +72,10 @@ pub fn command(
         (
             "--tolerance",
             settings.tolerance.map(|tolerance| tolerance.to_string()),
+        ),
+        (
+            "--encoding",
+            settings.encoding.map(|encoding| encoding.name().to_owned()),
         ),
         ("--runner", portable.then(|| "portable".to_owned())),
         (

@@ -4,7 +4,7 @@ use std::env;
 
 use crate::model::Shard;
 
-const MOST: usize = 100_000;
+const MAX: usize = 100_000;
 
 pub fn parse(text: &str) -> Result<Shard, String> {
     let (index, count) = match text {
@@ -14,10 +14,10 @@ pub fn parse(text: &str) -> Result<Shard, String> {
             .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)))
             .ok_or("write it as 1/3, or auto")?,
     };
-    match (1..=count).contains(&index) && count <= MOST {
+    match (1..=count).contains(&index) && count <= MAX {
         true => Ok(Shard { index, count }),
         false => Err(format!(
-            "{index}/{count} is no shard: I goes from 1 to N, which is at most {MOST}"
+            "{index}/{count} is no shard: I goes from 1 to N, which is at most {MAX}"
         )),
     }
 }

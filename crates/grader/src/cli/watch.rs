@@ -16,10 +16,10 @@ use walkdir::WalkDir;
 
 use super::Context;
 use super::args::RunFlags;
-use crate::build::stamp;
 use crate::exec::{Scratch, interrupt};
 use crate::load::{self, Project};
 use crate::model::{Diagnostic, Status, text};
+use crate::support::hash::stamp;
 
 const VARIABLE: &str = "GRADER_WATCH_SESSION";
 const PATHS: &str = "paths.jsonl";
@@ -48,11 +48,11 @@ impl Watched {
 }
 
 /// The child's side.
-pub struct Session {
+pub struct WatchSession {
     pub folder: PathBuf,
 }
 
-impl Session {
+impl WatchSession {
     pub fn current() -> Option<Self> {
         env::var_os(VARIABLE).map(|folder| Self {
             folder: folder.into(),
@@ -95,7 +95,7 @@ impl Session {
                 .solutions
                 .iter()
                 .map(|solution| &solution.source)
-                .chain(problem.judging.tools().map(|tool| &tool.source));
+                .chain(problem.judging.helpers().map(|helper| &helper.source));
             trees.extend(
                 sources
                     .filter_map(|source| source.path())
@@ -112,6 +112,7 @@ impl Session {
         // What an error is about may be all that there is to mend.
         trees.extend(
             project
+                .diagnostics
                 .errors
                 .iter()
                 .filter_map(|error| error.path.clone())
@@ -142,16 +143,16 @@ impl Session {
 }
 
 pub fn watch(context: &Context, flags: &RunFlags) -> Result<Status, Diagnostic> {
-    super::bench::catch_signals()?;
+    super::session::catch_signals()?;
     let failed =
         |cause: io::Error| Diagnostic::new(format!("cannot watch: {}", text::reason(&cause)));
-    let session = Scratch::new().map_err(failed)?;
+    let watch_session = Scratch::new().map_err(failed)?;
     let reports = flags
         .reports
         .paths()
         .map(|(_, path)| context.here.join(path));
     let mut files = Files {
-        list: session.path().join(PATHS),
+        list: watch_session.path().join(PATHS),
         reports: reports.collect(),
         watched: BTreeSet::new(),
         stamps: BTreeMap::new(),
@@ -171,7 +172,7 @@ pub fn watch(context: &Context, flags: &RunFlags) -> Result<Status, Diagnostic> 
         let mut child = Some(
             command
                 .args(env::args_os().skip(1))
-                .env(VARIABLE, session.path())
+                .env(VARIABLE, watch_session.path())
                 .spawn()
                 .map_err(failed)?,
         );

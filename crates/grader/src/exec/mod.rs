@@ -1,13 +1,13 @@
 //! Starts, limits, confines and measures processes. Knows nothing of verdicts.
 
+mod hidden_paths;
 pub mod interrupt;
 mod invocation;
-pub mod machine;
 #[cfg(target_os = "linux")]
-mod native;
+mod linux;
+pub mod machine;
 mod outcome;
 mod portable;
-mod private;
 pub mod readiness;
 mod runner;
 mod scratch;
@@ -15,21 +15,21 @@ mod streams;
 #[cfg(unix)]
 #[allow(unsafe_code)]
 mod sys;
-pub mod tool;
+pub mod trusted;
 
+pub use self::hidden_paths::HiddenPaths;
 #[cfg(unix)]
-pub use invocation::SEARCH_PATH;
-pub use outcome::{Cause, Ending, MOST_PROCESSES, Outcome, cpu_cutoff};
-pub use private::Private;
-pub use runner::{Launcher, Purpose, Run, Runner, Stdout};
-pub use scratch::Scratch;
-pub use streams::Head;
+pub use self::invocation::SEARCH_PATH;
+pub use self::outcome::{Cause, Ending, MAX_PROCESSES, Outcome, cpu_cutoff};
+pub use self::runner::{Launcher, Purpose, Run, Runner, Stdout};
+pub use self::scratch::Scratch;
+pub use self::streams::Head;
 
 /// The first thing that `main` does. In a supervisor, which is this same
 /// program started by a worker, it never returns.
 pub fn init() {
     #[cfg(target_os = "linux")]
-    native::supervise_if_asked();
+    linux::supervise_if_asked();
     #[cfg(unix)]
     {
         sys::reset_child_signal();

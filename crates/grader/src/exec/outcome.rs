@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::{Program, Time, Usage};
 
 /// Processes and threads at one time; it leaves room for the JVM's.
-pub const MOST_PROCESSES: usize = 128;
+pub const MAX_PROCESSES: usize = 128;
 
 /// The CPU time at which a program is stopped. It is past the limit, so that a
 /// near miss, which load could explain, can be told from a clear one.

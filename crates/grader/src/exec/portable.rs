@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::invocation::Invocation;
 use super::streams::{Capped, Ends};
-use super::{Cause, Ending, Outcome, Run, Runner, Scratch, Stdout, interrupt, tool};
+use super::{Cause, Ending, Outcome, Run, Runner, Scratch, Stdout, interrupt, trusted};
 use crate::model::{Time, Usage};
 
 /// How long a child that escaped may keep the pipes open after the program ends.
@@ -37,7 +37,7 @@ impl Runner for Portable {
         };
         let stdin = run.stdin.map_or(Stdio::null(), Stdio::from);
         let start = Instant::now();
-        let mut child = tool::spawn_group(
+        let mut child = trusted::spawn_group(
             invocation
                 .command()
                 .stdin(stdin)
@@ -57,9 +57,9 @@ impl Runner for Portable {
         let (ending, wall) = thread::scope(|scope| {
             let waiter = scope.spawn(|| {
                 let asked = || stop.load(Ordering::Relaxed).then_some(Cause::Cancelled);
-                let ending = tool::wait(&mut child, run.limits.wall.0, asked);
+                let ending = trusted::wait(&mut child, run.limits.wall.0, asked);
                 let wall = Time(start.elapsed());
-                tool::kill_group(&child);
+                trusted::kill_group(&child);
                 (ending, wall)
             });
             let mut lingered = Duration::ZERO;

@@ -9,9 +9,9 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 #[cfg(target_os = "linux")]
-use super::native;
-use super::{Outcome, Private, Scratch, interrupt, portable};
-use crate::model::{Conditions, Limits, Program, RunnerKind, SandboxMode, Size};
+use super::linux;
+use super::{HiddenPaths, Outcome, Scratch, portable};
+use crate::model::{Limits, Program, RunnerKind, SandboxMode, SandboxStatus, Size};
 
 /// One run of a program.
 pub struct Run<'a> {
@@ -30,7 +30,7 @@ pub struct Run<'a> {
     pub stdout: Stdout<'a>,
     pub limits: Limits,
     /// Time spent waiting for a core does not count against the wall-clock limit.
-    pub patient: bool,
+    pub excuse_cpu_wait: bool,
     /// Asked now and then; true ends the run.
     pub cancelled: &'a dyn Fn() -> bool,
     /// Hears of moments at which the program could do nothing but wait for its
@@ -46,25 +46,6 @@ pub enum Stdout<'a> {
 }
 
 impl<'a> Run<'a> {
-    /// For a tool of the judge's: under generous limits, and ended only by an interrupt.
-    pub fn generous(
-        program: &'a Program,
-        folder: &'a Scratch,
-        sink: &'a mut dyn io::Write,
-    ) -> Self {
-        let cancelled = &|| interrupt::received().is_some();
-        Self {
-            patient: true,
-            ..Self::new(
-                program,
-                folder,
-                Limits::GENEROUS,
-                Stdout::Sink(sink),
-                cancelled,
-            )
-        }
-    }
-
     pub fn new(
         program: &'a Program,
         folder: &'a Scratch,
@@ -82,7 +63,7 @@ impl<'a> Run<'a> {
             stdin: None,
             stdout,
             limits,
-            patient: false,
+            excuse_cpu_wait: false,
             cancelled,
             on_wait: None,
         }
@@ -114,9 +95,9 @@ pub(super) enum Data {
 
 /// Makes runners that all work under the same conditions.
 pub struct Launcher {
-    conditions: Conditions,
+    sandbox_status: SandboxStatus,
     #[cfg(target_os = "linux")]
-    pool: Option<native::Pool>,
+    pool: Option<linux::Pool>,
 }
 
 impl Launcher {
@@ -125,38 +106,41 @@ impl Launcher {
         runner: RunnerKind,
         sandbox: SandboxMode,
         purpose: Purpose,
-        private: &Private,
+        hidden_paths: &HiddenPaths,
     ) -> io::Result<Self> {
-        let conditions = Conditions {
+        let sandbox_status = SandboxStatus {
             runner,
             sandbox,
             gaps: Vec::new(),
         };
         match runner {
             RunnerKind::Portable => Ok(Self {
-                conditions,
+                sandbox_status,
                 #[cfg(target_os = "linux")]
                 pool: None,
             }),
             #[cfg(target_os = "linux")]
             RunnerKind::Native => {
                 let (pool, gaps) =
-                    native::Pool::start(sandbox != SandboxMode::Off, purpose, private)?;
+                    linux::Pool::start(sandbox != SandboxMode::Off, purpose, hidden_paths)?;
                 Ok(Self {
-                    conditions: Conditions { gaps, ..conditions },
+                    sandbox_status: SandboxStatus {
+                        gaps,
+                        ..sandbox_status
+                    },
                     pool: Some(pool),
                 })
             }
             #[cfg(not(target_os = "linux"))]
             RunnerKind::Native => {
-                let _ = (purpose, private);
+                let _ = (purpose, hidden_paths);
                 Err(io::Error::other("the native runner needs Linux"))
             }
         }
     }
 
-    pub fn conditions(&self) -> &Conditions {
-        &self.conditions
+    pub fn sandbox_status(&self) -> &SandboxStatus {
+        &self.sandbox_status
     }
 
     pub fn runner(&self) -> Box<dyn Runner + '_> {

@@ -1,48 +1,33 @@
-//! Runs every solution on every case, and turns what happened into verdicts and
-//! scores. Knows no file format, and prints nothing.
+//! Runs solutions on cases, and turns what happened into verdicts and scores. This layer knows no
+//! file format, and prints nothing.
 
-mod batch;
-mod capture;
-mod case;
-mod compare;
-mod conclude;
-mod crash;
-mod data;
-mod evidence;
-mod excerpt;
-mod explain;
-mod fingerprint;
-mod grading;
-mod interact;
-mod keep;
-mod known;
-mod matcher;
-mod merge;
+mod case_context;
+mod check;
+mod data_snapshot;
+mod failure;
+mod job;
 mod plan;
-mod portion;
-mod relay;
-mod ruling;
+mod result_cache;
+mod run;
 mod schedule;
 mod score;
-mod snapshot;
-mod store;
-mod task;
-mod tool;
-mod trial;
-mod unordered;
+mod session;
+mod shard;
+mod test_data;
 mod verdict;
 
-pub use case::Runners;
-pub use data::{copy_files, open as open_data, place};
-pub use evidence::inputs;
-pub use fingerprint::fingerprint;
-pub use keep::Keeper;
-pub use known::Known;
-pub use merge::{Filed, Shards};
-pub use plan::{Plan, sources, tool_failure};
-pub use schedule::{Options, run};
-pub use snapshot::Snapshot;
-pub use store::{Reuse, Store};
-pub use task::Task;
-pub use trial::{output_of, rule_on, try_case};
-pub use verdict::of_run;
+pub use self::case_context::CaseContext;
+pub use self::data_snapshot::Snapshot;
+pub use self::failure::evidence::inputs;
+pub use self::failure::saved_outputs::SavedOutputs;
+pub use self::plan::sources;
+pub use self::result_cache::ResultCache;
+pub use self::result_cache::disk::{DiskCache, Reuse};
+pub use self::run::helper::HelperRun;
+pub use self::run::programs::built_helper;
+pub use self::run::runners::Runners;
+pub use self::run::single::{check_given_output, judge_one_case, write_answer};
+pub use self::session::Session;
+pub use self::shard::fingerprint::fingerprint;
+pub use self::shard::merge::{ShardFile, Shards};
+pub use self::test_data::{open as open_data, place};

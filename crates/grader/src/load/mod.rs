@@ -1,46 +1,29 @@
 //! From a project's folders and `grader.toml` to `Problem`s. Starts no process.
 
-mod archive;
-mod cases;
 mod config;
-mod entrant;
-mod filter;
-mod jury;
-mod labels;
-mod ownership;
+mod discover;
+mod expectations;
 mod package;
-mod pairing;
-mod programs;
 mod project;
-pub mod recipes;
-mod search;
-mod settings;
-mod sniff;
-mod source;
-mod suites;
-mod trial;
-mod unused;
-mod walk;
-mod within_project;
-mod workshop;
+mod standalone;
 
 use std::path::Path;
 
-pub use config::{Config, ConfigFile};
-pub use entrant::{Entrant, Given};
-pub use project::{
-    CONFIG, CRATES, PROBLEMS, Project, TESTDATA, find_root, known_problem, problem_ids,
+pub use self::config::settings::{FileName, JudgingSettings, Overrides, Passes, Points, Settings};
+pub use self::config::{Config, ConfigFile};
+pub use self::discover::walk::{TEST_FOLDERS, is_litter};
+use self::discover::{archive, detect_program, pairing, walk};
+pub use self::project::resolver::ProblemResolver;
+pub use self::project::{
+    CONFIG, CRATES, PROBLEMS, Project, TESTDATA, case_list, find_root, known_problem, problem_ids,
 };
-pub use settings::{FileName, JudgingSettings, Overrides, Passes, Points, Settings};
-pub use trial::Trial;
-pub use walk::{TEST_FOLDERS, is_litter};
-pub use workshop::Workshop;
-
+pub use self::standalone::Standalone;
+pub use self::standalone::submission::{Given, Submission};
 use crate::model::{Diagnostic, Source, text};
 
 /// An error or a warning about one part of a project.
 #[derive(Debug)]
-struct Finding {
+struct ScopedDiagnostic {
     /// The id of that problem, suite or case; empty for the whole project. A
     /// run that selects none of it does not hear of it.
     scope: String,
@@ -48,22 +31,22 @@ struct Finding {
 }
 
 #[derive(Debug, Default)]
-struct Findings {
-    errors: Vec<Finding>,
-    warnings: Vec<Finding>,
+struct ScopedDiagnostics {
+    errors: Vec<ScopedDiagnostic>,
+    warnings: Vec<ScopedDiagnostic>,
     /// Outputs that were passed over for another answer, each with the id of its case.
     scratch: Vec<(String, String)>,
 }
 
-impl Findings {
+impl ScopedDiagnostics {
     fn error(&mut self, scope: &str, diagnostic: Diagnostic) {
         let scope = scope.to_owned();
-        self.errors.push(Finding { scope, diagnostic });
+        self.errors.push(ScopedDiagnostic { scope, diagnostic });
     }
 
     fn warning(&mut self, scope: &str, diagnostic: Diagnostic) {
         let scope = scope.to_owned();
-        self.warnings.push(Finding { scope, diagnostic });
+        self.warnings.push(ScopedDiagnostic { scope, diagnostic });
     }
 }
 
@@ -78,7 +61,7 @@ pub fn is_within(id: &str, outer: &str) -> bool {
 /// Whether `path` is a program, a zip or part of a case; or a folder with a program in it.
 pub fn is_work(path: &Path, root: Option<&Path>) -> bool {
     let config = Config::read_or_built_in(root);
-    let finder = source::Finder {
+    let detector = detect_program::ProgramDetector {
         languages: &config.languages,
         include_dirs: &[],
         workspace: None,
@@ -87,7 +70,7 @@ pub fn is_work(path: &Path, root: Option<&Path>) -> bool {
     let is_own = |path: &Path| {
         is_case(path)
             || archive::is_zip(path)
-            || !matches!(finder.identify(path), Source::Invalid(..))
+            || !matches!(detector.identify(path), Source::Invalid(..))
     };
     is_own(path) || walk::listed(path).iter().any(|inner| is_own(inner))
 }

@@ -10,19 +10,20 @@ pub struct Comparison {
     pub mode: Mode,
     pub tolerance: Tolerance,
     pub ignore_case: bool,
-    pub foreign: Option<Foreign>,
+    #[serde(rename = "foreign")]
+    pub kattis: Option<KattisTolerance>,
 }
 
 /// Set for the comparison of another judge, to which only ASCII letters have a
 /// case, a CR is whitespace like any other, and no verdict is PE. Its numbers
 /// are those of C, and may differ by either of these errors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Foreign {
+pub struct KattisTolerance {
     pub absolute: Option<f64>,
     pub relative: Option<f64>,
 }
 
-impl Foreign {
+impl KattisTolerance {
     fn accepts(self, expected: &[u8], got: &[u8], ignore_case: bool) -> bool {
         match c_number(expected).filter(|_| self != Self::default()) {
             Some(e) => c_number(got).is_some_and(|g| {
@@ -40,8 +41,8 @@ impl Foreign {
 impl Comparison {
     /// Whether the token `got` may stand for the token `expected`.
     pub fn accepts(&self, expected: &[u8], got: &[u8]) -> bool {
-        if let Some(foreign) = self.foreign {
-            return expected == got || foreign.accepts(expected, got, self.ignore_case);
+        if let Some(kattis) = self.kattis {
+            return expected == got || kattis.accepts(expected, got, self.ignore_case);
         }
         expected == got
             || self.ignore_case && same_letters(expected, got)

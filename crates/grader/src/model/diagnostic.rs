@@ -16,6 +16,36 @@ pub struct Diagnostic {
     pub help: Option<String>,
 }
 
+/// Everything that a run has to tell the user, besides its results. A shard's report stores it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Diagnostics {
+    pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+    /// Things that could change a verdict, and could not be checked on this machine.
+    pub unchecked: Vec<Diagnostic>,
+    /// What the user should know, although nothing is wrong.
+    pub notes: Vec<String>,
+    /// The ids of problems that have `skip = true`.
+    pub skipped: Vec<String>,
+}
+
+impl Diagnostics {
+    pub fn extend(&mut self, other: Self) {
+        self.errors.extend(other.errors);
+        self.warnings.extend(other.warnings);
+        self.unchecked.extend(other.unchecked);
+        self.notes.extend(other.notes);
+        self.skipped.extend(other.skipped);
+    }
+
+    pub fn of_errors(errors: Vec<Diagnostic>) -> Self {
+        Self {
+            errors,
+            ..Self::default()
+        }
+    }
+}
+
 /// A stretch of one line of a file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {

@@ -17,16 +17,17 @@ pub struct Failure {
     #[serde(with = "stored::kept")]
     pub output: Option<Result<PathBuf, String>>,
     /// The last lines between the solution and the interactor.
-    pub dialogue: Option<Vec<Remark>>,
+    pub dialogue: Option<Vec<DialogueLine>>,
     /// The line at which it crashed.
     pub source_line: Option<SourceLine>,
     /// The end of the stderr of a checker or an interactor that failed.
     #[serde(with = "stored::bytes")]
-    pub tool_stderr: Vec<u8>,
+    #[serde(rename = "tool_stderr")]
+    pub helper_stderr: Vec<u8>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Remark {
+pub struct DialogueLine {
     pub speaker: Speaker,
     /// The start of the line.
     #[serde(with = "stored::bytes")]

@@ -40,13 +40,14 @@ impl Report<'_> {
             return Status::Interrupted(signal);
         }
 
-        if !self.errors.is_empty()
+        if !self.diagnostics.errors.is_empty()
             || self.is_unchecked()
             || every_verdict.any(|verdict| verdict == Verdict::Judge)
         {
             return Status::Error;
         }
-        let is_faulty = !self.faults.is_empty() || self.deny_warnings && !self.warnings.is_empty();
+        let is_faulty =
+            !self.faults.is_empty() || self.deny_warnings && !self.diagnostics.warnings.is_empty();
         let was_judged = |result: &SolutionResult| result.verdict != Verdict::Skipped;
         let fails = |result: &SolutionResult| was_judged(result) && !self.lets_pass(result);
         if is_faulty || self.results.iter().any(fails) || self.below_min_score() > 0 {
@@ -60,7 +61,7 @@ impl Report<'_> {
 
     /// Something that could change a verdict was not checked, and the user did not allow that.
     pub fn is_unchecked(&self) -> bool {
-        !self.unchecked.is_empty() && !self.allow_unchecked
+        !self.diagnostics.unchecked.is_empty() && !self.allow_unchecked
     }
 
     /// A shard may have no job, if the others have them all.
@@ -71,7 +72,7 @@ impl Report<'_> {
     /// Under `--min-score`, a failure that costs points is left to the score.
     fn lets_pass(&self, result: &SolutionResult) -> bool {
         let only_loses_points = || {
-            result.message.is_none()
+            result.was_built()
                 && result.problem.is_scored()
                 && result.suites.iter().all(|suite| {
                     suite.verdict == Verdict::Accepted
@@ -89,7 +90,7 @@ impl Report<'_> {
             .iter()
             .filter(|result| result.problem.is_scored());
         let scores = scored.map(SolutionResult::score);
-        match self.has_rivals() {
+        match self.has_several_solutions() {
             true => scores.filter(|&score| is_short(score)).count(),
             false => usize::from(is_short(scores.sum())),
         }

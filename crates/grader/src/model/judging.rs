@@ -1,4 +1,4 @@
-//! How a problem's solutions get their input, and who rules on what they do.
+//! How a problem's solutions get their input, and what decides whether their output is right.
 
 use std::str::FromStr;
 
@@ -6,66 +6,120 @@ use serde::{Deserialize, Serialize};
 
 use super::{Limits, Matcher, Size, Source, Time};
 
+/// The rules that hold for every case of a problem.
 #[derive(Clone, Debug)]
 pub struct Judging {
-    /// They rule on the output, in place of the comparison. All must accept it.
-    pub checkers: Vec<Tool>,
-    pub interactor: Option<Tool>,
-    pub style: Style,
-    pub marks: Marks,
-    /// In place of the comparison too.
-    pub matcher: Option<Matcher>,
-    /// Makes a group's result of its members', where the problem's grading says so.
-    pub grader: Option<Tool>,
-    /// How often a solution may be run on one case, each time on an input that the checker wrote.
+    pub task: TaskType,
+    pub checker: Checker,
+    /// How external checkers and the interactor are called, and how they reply.
+    pub protocol: CheckerProtocol,
+    pub checker_score: CheckerScore,
+    /// The package's own program for scoring a group of cases. Kattis calls it a grader.
+    pub custom_scorer: Option<Helper>,
+    /// How many times a solution may run on one case. Each later pass reads an input that the checker wrote.
     pub passes: u32,
-    /// Texts that the jury's labels expect in a `judgemessage.txt`.
+    /// Texts to look for in `judgemessage.txt`, because the expectation of a jury solution names them.
     pub sought_messages: Vec<String>,
-    /// What a solution prints to stderr counts towards its output limit.
+    /// Whether a solution's stderr counts towards its output limit.
     pub counts_stderr: bool,
-    pub tool_time: Time,
-    pub tool_memory: Size,
-    /// The files that stand for stdin and stdout.
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
+    /// The limits of checkers and the interactor.
+    pub helper_time: Time,
+    pub helper_memory: Size,
+}
+
+/// How a solution gets its input and gives its output.
+#[derive(Clone, Debug)]
+pub enum TaskType {
+    /// The solution reads the whole input and writes an output.
+    Batch(NamedFiles),
+    /// The solution talks to this interactor.
+    Interactive(Helper),
+}
+
+/// The files that a solution uses in place of stdin and stdout.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+/// What decides whether an output is right.
+#[derive(Clone, Debug)]
+pub enum Checker {
+    /// The suite's comparison. An interactive task has no output to compare, so its interactor decides alone.
+    Compare,
+    /// One of the comparisons that are built into Jutge.org.
+    Jutge(Matcher),
+    /// One or more programs, all of which must accept the output.
+    External(Vec<Helper>),
+}
+
+impl Checker {
+    /// The given programs, or the comparison if there are none.
+    pub fn from_helpers(helpers: Vec<Helper>) -> Self {
+        if helpers.is_empty() {
+            Self::Compare
+        } else {
+            Self::External(helpers)
+        }
+    }
 }
 
 impl Default for Judging {
     fn default() -> Self {
         Self {
-            checkers: Vec::new(),
-            interactor: None,
-            style: Style::default(),
-            marks: Marks::OutOf(1.0),
-            matcher: None,
-            grader: None,
+            task: TaskType::Batch(NamedFiles::default()),
+            checker: Checker::Compare,
+            protocol: CheckerProtocol::default(),
+            checker_score: CheckerScore::OutOf(1.0),
+            custom_scorer: None,
             passes: 1,
-            counts_stderr: false,
             sought_messages: Vec::new(),
-            tool_memory: Size::mib(1024),
-            tool_time: Time::from_millis(10_000),
-            input_file: None,
-            output_file: None,
+            counts_stderr: false,
+            helper_time: Time::from_millis(10_000),
+            helper_memory: Size::mib(1024),
         }
     }
 }
 
 impl Judging {
-    pub fn tools(&self) -> impl Iterator<Item = &Tool> {
-        self.checkers
-            .iter()
-            .chain(&self.interactor)
-            .chain(&self.grader)
+    pub fn checkers(&self) -> &[Helper] {
+        match &self.checker {
+            Checker::External(checkers) => checkers,
+            Checker::Compare | Checker::Jutge(_) => &[],
+        }
     }
 
-    pub fn tool_limits(&self) -> Limits {
-        Limits::of(self.tool_time, self.tool_memory, Size::mib(1024))
+    pub fn interactor(&self) -> Option<&Helper> {
+        match &self.task {
+            TaskType::Interactive(interactor) => Some(interactor),
+            TaskType::Batch(_) => None,
+        }
+    }
+
+    pub fn named_files(&self) -> NamedFiles {
+        match &self.task {
+            TaskType::Batch(files) => files.clone(),
+            TaskType::Interactive(_) => NamedFiles::default(),
+        }
+    }
+
+    /// Every program that judging needs, besides the solution.
+    pub fn helpers(&self) -> impl Iterator<Item = &Helper> {
+        self.checkers()
+            .iter()
+            .chain(self.interactor())
+            .chain(&self.custom_scorer)
+    }
+
+    pub fn helper_limits(&self) -> Limits {
+        Limits::of(self.helper_time, self.helper_memory, Size::mib(1024))
     }
 }
 
 /// What the points that a checker gives mean.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Marks {
+pub enum CheckerScore {
     /// A share of so many; with fewer, the output is not accepted.
     OutOf(f64),
     /// The score of an accepted case, for the problem's grading. `required` says that each must have one.
@@ -78,7 +132,7 @@ pub enum Marks {
 
 /// A program on the judge's side.
 #[derive(Clone, Debug)]
-pub struct Tool {
+pub struct Helper {
     /// Its path as the user knows it.
     pub name: String,
     pub source: Source,
@@ -86,7 +140,7 @@ pub struct Tool {
 
 /// The convention by which checkers and interactors are called, and answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Style {
+pub enum CheckerProtocol {
     #[default]
     Testlib,
     Kattis,
@@ -96,7 +150,7 @@ pub enum Style {
     Jutge,
 }
 
-impl Style {
+impl CheckerProtocol {
     pub fn name(self) -> &'static str {
         match self {
             Self::Testlib => "testlib",
@@ -107,13 +161,13 @@ impl Style {
     }
 }
 
-impl FromStr for Style {
+impl FromStr for CheckerProtocol {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
         [Self::Testlib, Self::Kattis, Self::Cms]
             .into_iter()
-            .find(|style| style.name() == text)
+            .find(|protocol| protocol.name() == text)
             .ok_or_else(|| r#"must be "testlib", "kattis" or "cms""#.to_owned())
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Case, Solution, Source, Time, Tool};
+use super::{Case, Helper, Solution, Source, Time};
 
 #[derive(Clone, Debug, Default)]
 pub struct Jury {
@@ -14,8 +14,8 @@ pub struct Jury {
     pub answer_validators: Vec<Validator>,
     /// Its format has no place for any.
     pub needs_no_validator: bool,
-    pub generator: Option<Tool>,
-    pub reference: Option<Tool>,
+    pub generator: Option<Helper>,
+    pub reference: Option<Helper>,
     /// The solution that writes the answers that a package lacks.
     pub author: Option<Source>,
     /// Outside the samples, an answer may be a note to the checker, and no valid output.
@@ -34,7 +34,7 @@ impl Jury {
 
 #[derive(Clone, Debug)]
 pub struct Validator {
-    pub tool: Tool,
+    pub helper: Helper,
     /// The exit codes that mean "valid".
     pub valid: &'static [i32],
 }

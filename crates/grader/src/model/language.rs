@@ -1,4 +1,4 @@
-//! How the sources of a language become a program. `docs/languages.md` explains each field.
+//! How the sources of a language become a program. `docs/reference/languages.md` explains each field.
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -47,6 +47,15 @@ pub struct Usage {
 }
 
 impl Usage {
+    /// The larger of each amount.
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            wall: self.wall.max(other.wall),
+            memory: self.memory.max(other.memory),
+        }
+    }
+
     /// CPU time, or the wall clock where that was not measured.
     pub fn time(&self) -> Time {
         self.cpu.unwrap_or(self.wall)
@@ -57,7 +66,7 @@ impl Usage {
 pub struct Time(pub Duration);
 
 impl Time {
-    const LONGEST: Duration = Duration::from_secs(24 * 60 * 60);
+    const MAX: Duration = Duration::from_secs(24 * 60 * 60);
 
     pub const fn from_millis(millis: u64) -> Self {
         Self(Duration::from_millis(millis))
@@ -82,7 +91,7 @@ impl FromStr for Time {
             _ if text.starts_with('-') => "must be above zero",
             Some(0.0) => "must be above zero",
             Some(s) if s < 0.001 => "must be at least 1 ms",
-            Some(s) if s > Self::LONGEST.as_secs_f64() => "must be at most 24 hours",
+            Some(s) if s > Self::MAX.as_secs_f64() => "must be at most 24 hours",
             Some(s) if s.is_finite() => return Ok(Self(Duration::from_secs_f64(s))),
             _ => "is not a time",
         };
@@ -107,7 +116,7 @@ impl fmt::Display for Time {
 pub struct Size(pub u64);
 
 impl Size {
-    const LARGEST: Self = Self::mib(1 << 20);
+    const MAX: Self = Self::mib(1 << 20);
 
     pub const fn mib(count: u64) -> Self {
         Self(count << 20)
@@ -137,7 +146,7 @@ impl FromStr for Size {
             .map(|(shift, count)| count * f64::from(1 << shift));
         let problem = match bytes {
             Some(b) if b < 1.0 => "must be above zero",
-            Some(b) if b > Self::LARGEST.0 as f64 => "must be at most 1024 GiB",
+            Some(b) if b > Self::MAX.0 as f64 => "must be at most 1024 GiB",
             Some(b) if b.is_finite() => return Ok(Self(b as u64)),
             _ => "is not a size",
         };

@@ -7,7 +7,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Comparison, Grading, Judging, Jury, Label, Limits, Source, TimeLimit, Timing, Worth};
+use super::{
+    CaseScore, Comparison, Encoding, Expectation, Judging, Jury, Limits, Reading, ScoreTree,
+    Source, TimeLimit, Timing,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -17,7 +20,7 @@ pub struct Problem {
     pub suites: Vec<Suite>,
     pub judging: Judging,
     /// With none, verdicts and scores follow from the suites alone.
-    pub grading: Option<Grading>,
+    pub score_tree: Option<ScoreTree>,
     pub jury: Jury,
     /// A package has one time limit for all its suites. In a project, each suite has its own.
     pub time_limit: Option<TimeLimit>,
@@ -33,31 +36,33 @@ pub struct Problem {
 impl Problem {
     /// The most that a solution can score; 0 if there are no points, or no bound on them.
     pub fn max_score(&self) -> f64 {
-        match &self.grading {
-            Some(grading) => Some(grading.root.range.1)
-                .filter(|most| grading.scored && most.is_finite())
+        match &self.score_tree {
+            Some(score_tree) => Some(score_tree.root.range.1)
+                .filter(|most| score_tree.scored && most.is_finite())
                 .unwrap_or(0.0),
             None => self.suites.iter().map(|suite| suite.points).sum(),
         }
     }
 
     /// What the package's grading makes each case worth, by its suite and name.
-    pub fn worths(&self) -> HashMap<(&str, &str), &Worth> {
-        let grading = &self.unfiltered.as_deref().unwrap_or(self).grading;
-        let worths = grading.iter().flat_map(|grading| grading.root.cases());
-        worths
+    pub fn case_scores(&self) -> HashMap<(&str, &str), &CaseScore> {
+        let score_tree = &self.unfiltered.as_deref().unwrap_or(self).score_tree;
+        let case_scores = score_tree
+            .iter()
+            .flat_map(|score_tree| score_tree.root.cases());
+        case_scores
             .map(|worth| ((&*worth.suite, &*worth.name), worth))
             .collect()
     }
 
-    pub fn has_rivals(&self) -> bool {
+    pub fn has_several_solutions(&self) -> bool {
         self.solutions.len() > 1
     }
 
     pub fn is_scored(&self) -> bool {
-        self.grading
+        self.score_tree
             .as_ref()
-            .map_or_else(|| self.max_score() > 0.0, |grading| grading.scored)
+            .map_or_else(|| self.max_score() > 0.0, |score_tree| score_tree.scored)
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
@@ -90,6 +95,8 @@ pub struct Suite {
     pub comparison: Comparison,
     /// Inputs and answers are used byte for byte, with no cleaning.
     pub raw: bool,
+    #[serde(default)]
+    pub encoding: Encoding,
     /// Its cases count only up to the first that fails.
     pub stops: bool,
     /// Only its verdicts are shown.
@@ -100,8 +107,16 @@ pub struct Suite {
 }
 
 impl Suite {
+    pub fn reading(&self) -> Reading {
+        if self.raw {
+            Reading::Raw
+        } else {
+            Reading::Text(self.encoding)
+        }
+    }
+
     pub fn comparison_for<'a>(&'a self, case: &'a Case) -> &'a Comparison {
-        case.extras.comparison.as_ref().unwrap_or(&self.comparison)
+        case.options.comparison.as_ref().unwrap_or(&self.comparison)
     }
 }
 
@@ -132,12 +147,13 @@ pub struct Case {
     pub input: PathBuf,
     /// Only a case of an interactive problem may have none.
     pub answer: Option<PathBuf>,
-    pub extras: Arc<Extras>,
+    #[serde(rename = "extras")]
+    pub options: Arc<CaseOptions>,
 }
 
 /// What a package may say of a case, besides its two files.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Extras {
+pub struct CaseOptions {
     /// For the solution.
     #[serde(skip)]
     pub arguments: Vec<String>,
@@ -152,7 +168,7 @@ pub struct Extras {
     /// Validators get the input with LF in place of each CRLF, and otherwise unchanged.
     #[serde(skip)]
     pub validate_with_lf: bool,
-    /// Its full marks under `Marks::OutOfCase`; 0 if the package states none.
+    /// Its full marks under `CheckerScore::OutOfCase`; 0 if the package states none.
     #[serde(skip)]
     pub points: f64,
     /// In place of the suite's.
@@ -176,7 +192,7 @@ impl Case {
             name,
             input,
             answer,
-            extras: Arc::default(),
+            options: Arc::default(),
         }
     }
 
@@ -193,5 +209,5 @@ pub struct Solution {
     pub name: String,
     pub source: Source,
     /// Set for a solution of the jury's.
-    pub label: Option<Label>,
+    pub expectation: Option<Expectation>,
 }

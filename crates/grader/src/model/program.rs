@@ -101,7 +101,7 @@ pub struct Program {
     /// The user's files that those are copies of.
     pub origins: Vec<PathBuf>,
     /// The user's files and folders that it reads where they lie.
-    pub lent: Vec<PathBuf>,
+    pub extra_reads: Vec<PathBuf>,
     pub trust: Trust,
     /// What was chosen for a folder that could have been started in more than one way.
     pub choice: Option<String>,
@@ -161,7 +161,7 @@ impl Program {
     pub const AMOUNTS: [&str; 2] = ["{heap_mib}", "{stack_kib}"];
     /// The JVM starts with no smaller heap than this, and no larger stack.
     const SMALLEST_HEAP: Size = Size::mib(32);
-    const LARGEST_STACK: Size = Size::mib(1024);
+    const MAX_STACK: Size = Size::mib(1024);
 
     pub fn executable(path: PathBuf) -> Self {
         Self {
@@ -178,7 +178,7 @@ impl Program {
         // A quarter of the extra memory is the collector's room; the rest is the runtime's own.
         let runtime = self.allowance.extra_memory.0 / 4 * 3;
         let heap = Size(limits.memory.0.saturating_sub(runtime)).max(Self::SMALLEST_HEAP);
-        let stack = heap.min(Self::LARGEST_STACK);
+        let stack = heap.min(Self::MAX_STACK);
         text.replace(Self::AMOUNTS[0], &(heap.0 >> 20).to_string())
             .replace(Self::AMOUNTS[1], &stack.kib().to_string())
             .into()

@@ -8,29 +8,24 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Case, Conditions, Diagnostic, Failure, Fingerprint, Grades, Input, Limits, Problem, Shard,
-    Solution, Suite, Time, Trust, Usage, Verdict,
+    Case, Diagnostic, Diagnostics, Failure, Fingerprint, GroupScores, Input, Limits, Problem,
+    SandboxStatus, Shard, Solution, Suite, Time, Trust, Usage, Verdict,
 };
 
 #[derive(Debug, Default)]
 pub struct Report<'a> {
     pub results: Vec<SolutionResult<'a>>,
-    pub errors: Vec<Diagnostic>,
-    pub warnings: Vec<Diagnostic>,
+    pub diagnostics: Diagnostics,
     /// What `verify` found wrong with the problems themselves.
     pub faults: Vec<Diagnostic>,
-    /// What could not be checked here.
-    pub unchecked: Vec<Diagnostic>,
+
     pub allow_unchecked: bool,
     pub deny_warnings: bool,
     pub trust: Trust,
     pub timings: Vec<TimingResult<'a>>,
-    /// What the user should know, though nothing is wrong.
-    pub notes: Vec<String>,
-    /// Problems set aside by `skip = true`.
-    pub skipped: Vec<String>,
+
     /// `None` if no solution was started.
-    pub conditions: Option<Conditions>,
+    pub sandbox_status: Option<SandboxStatus>,
     /// The signal that cut the run short.
     pub interrupt: Option<i32>,
     pub min_score: Option<f64>,
@@ -49,13 +44,21 @@ pub struct SolutionResult<'a> {
     pub problem: &'a Problem,
     pub solution: &'a Solution,
     pub verdict: Verdict,
-    /// What the compiler said, if the build failed.
-    pub message: Option<String>,
+    /// The output of the build, if it failed.
+    pub build_failure: Option<String>,
     pub suites: Vec<SuiteResult<'a>>,
     /// Set if the problem has a grading of its own.
-    pub grades: Option<Grades>,
-    /// Set under `verify`: each way in which it missed its label.
-    pub surprises: Option<Vec<String>>,
+    pub group_scores: Option<GroupScores>,
+    pub goal: Goal,
+}
+
+/// What a solution must achieve for the run to pass.
+#[derive(Debug, PartialEq)]
+pub enum Goal {
+    /// It must be accepted with all the points.
+    Accepted,
+    /// Under `verify`, it must meet its expectation. Each mismatch is a way in which it did not.
+    Expectation { mismatches: Vec<String> },
 }
 
 /// What the jury's solutions say of a problem's time limit.
@@ -81,7 +84,7 @@ pub struct Bound {
 }
 
 /// Hears how the work goes, from any thread.
-pub trait Watcher: Sync {
+pub trait ProgressSink: Sync {
     /// A stage with no steps to count begins.
     fn busy(&self, verb: &str, what: &str);
     /// How that stage is going.
@@ -122,6 +125,9 @@ pub struct Judged<C> {
     /// Those of the problem's `sought_messages` that the checker wrote.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub found_messages: Vec<String>,
+    /// The interactor wrote a result for a checker, and the problem has no checker to read it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_unread_result: bool,
     /// The first run's TLE could have come from load, so this is a second run, alone.
     pub rerun: bool,
     /// It is from an earlier run.
@@ -137,9 +143,10 @@ impl<'a> Report<'a> {
     }
 
     /// Among rivals, it is solutions that are counted, and their points do not add up.
-    pub fn has_rivals(&self) -> bool {
-        let is_rival =
-            |result: &SolutionResult| result.surprises.is_some() || result.problem.has_rivals();
+    pub fn has_several_solutions(&self) -> bool {
+        let is_rival = |result: &SolutionResult| {
+            result.is_verified() || result.problem.has_several_solutions()
+        };
         self.results.iter().any(is_rival)
     }
 
@@ -187,12 +194,14 @@ impl<'a> Report<'a> {
         let firsts = self
             .judge_errors()
             .filter(|error| causes.insert(error.message.clone()));
-        self.errors.extend(Vec::from_iter(firsts));
+        self.diagnostics.errors.extend(Vec::from_iter(firsts));
     }
 
     fn drop_judge_errors(&mut self) {
         let causes: HashSet<String> = self.judge_errors().map(|error| error.message).collect();
-        self.errors.retain(|error| !causes.contains(&error.message));
+        self.diagnostics
+            .errors
+            .retain(|error| !causes.contains(&error.message));
     }
 
     fn judge_errors(&self) -> impl Iterator<Item = Diagnostic> {
@@ -223,6 +232,22 @@ impl<'a> SolutionResult<'a> {
             .map(move |suite| own.next_if(|result| ptr::eq(result.suite, suite)))
     }
 
+    pub fn was_built(&self) -> bool {
+        self.build_failure.is_none()
+    }
+
+    /// Whether `verify` has compared this result with the solution's expectation.
+    pub fn is_verified(&self) -> bool {
+        self.goal != Goal::Accepted
+    }
+
+    pub fn mismatches(&self) -> &[String] {
+        match &self.goal {
+            Goal::Expectation { mismatches } => mismatches,
+            Goal::Accepted => &[],
+        }
+    }
+
     pub fn is_finished(&self) -> bool {
         self.verdict == Verdict::Compile
             || self
@@ -251,9 +276,9 @@ impl<'a> SolutionResult<'a> {
 
     pub fn score(&self) -> f64 {
         let of_suites = || self.suites.iter().map(|suite| suite.score).sum();
-        self.grades
+        self.group_scores
             .as_ref()
-            .map_or_else(of_suites, |grades| grades.score)
+            .map_or_else(of_suites, |group_scores| group_scores.score)
     }
 
     pub fn max_score(&self) -> f64 {
@@ -262,8 +287,8 @@ impl<'a> SolutionResult<'a> {
 
     /// Whether it has the best score; `None` if there is no such thing.
     pub fn is_best(&self) -> Option<bool> {
-        let best = match &self.problem.grading {
-            Some(grading) => grading.best()?,
+        let best = match &self.problem.score_tree {
+            Some(score_tree) => score_tree.best()?,
             None => Some(self.max_score()).filter(|most| *most > 0.0)?,
         };
         Some((self.score() - best).abs() <= 1e-6 * best.abs().max(1.0))
@@ -273,7 +298,7 @@ impl<'a> SolutionResult<'a> {
     pub fn is_partial(&self) -> bool {
         let is_full = |case: &CaseResult| case.verdict == Verdict::Accepted && case.share >= 1.0;
         // With only some of the cases there is no score, but a case that lacks points still counts.
-        let by_score = self.grades.as_ref().and_then(|_| self.is_best());
+        let by_score = self.group_scores.as_ref().and_then(|_| self.is_best());
         self.verdict == Verdict::Accepted && !by_score.unwrap_or_else(|| self.cases().all(is_full))
     }
 
@@ -288,9 +313,9 @@ impl<'a> SolutionResult<'a> {
 
     /// Whether it passes the gate: as its label says, or else accepted in full.
     pub fn is_good(&self) -> bool {
-        match &self.surprises {
-            Some(surprises) => surprises.is_empty(),
-            None => self.verdict == Verdict::Accepted && !self.is_partial(),
+        match &self.goal {
+            Goal::Expectation { mismatches } => mismatches.is_empty(),
+            Goal::Accepted => self.verdict == Verdict::Accepted && !self.is_partial(),
         }
     }
 }
@@ -318,6 +343,7 @@ impl<C> Judged<C> {
             usage: self.usage,
             message: self.message.clone(),
             found_messages: self.found_messages.clone(),
+            has_unread_result: self.has_unread_result,
             rerun: self.rerun,
             cached: self.cached,
             near_limit: self.near_limit.clone(),
@@ -337,6 +363,7 @@ impl<'a> CaseResult<'a> {
             usage: None,
             message,
             found_messages: Vec::new(),
+            has_unread_result: false,
             rerun: false,
             cached: false,
             near_limit: None,

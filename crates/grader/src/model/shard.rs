@@ -1,6 +1,6 @@
 //! One part of a run that is split over machines, and what `merge` needs of it.
 //!
-//! Users store a `Piece` in their reports, so its JSON, and that of every type in
+//! Users store a `ShardReport` in their reports, so its JSON, and that of every type in
 //! it, may gain fields with defaults but must not change.
 
 use std::collections::BTreeMap;
@@ -10,7 +10,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Conditions, Diagnostic, Grades, Grading, Input, Limits, Marks, Record, Suite, Trust, Verdict,
+    CheckerScore, Diagnostics, GroupScores, Input, Limits, Record, SandboxStatus, ScoreTree, Suite,
+    Trust, Verdict,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,60 +36,61 @@ pub struct Fingerprint {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Piece {
+pub struct ShardReport {
     /// `None` if there was nothing to grade.
     pub fingerprint: Option<Fingerprint>,
     /// Only the first shard has it.
-    pub outline: Option<Outline>,
+    pub outline: Option<RunOutline>,
     pub interrupted: bool,
     pub concealed: bool,
     pub allow_unchecked: bool,
     #[serde(default)]
     pub trust: Trust,
-    pub conditions: Option<Conditions>,
-    pub errors: Vec<Diagnostic>,
-    pub warnings: Vec<Diagnostic>,
-    pub unchecked: Vec<Diagnostic>,
-    pub notes: Vec<String>,
-    pub skipped: Vec<String>,
-    pub parts: Vec<Part>,
+    #[serde(rename = "conditions")]
+    pub sandbox_status: Option<SandboxStatus>,
+    #[serde(flatten)]
+    pub diagnostics: Diagnostics,
+    pub parts: Vec<StoredSolution>,
 }
 
 /// All that the whole run grades. Paths start at the project's folder.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Outline {
-    pub problems: Vec<Sketch>,
+pub struct RunOutline {
+    pub problems: Vec<StoredProblem>,
     pub inputs: BTreeMap<PathBuf, Input>,
 }
 
 /// A problem, less all that it takes to run its solutions.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Sketch {
+pub struct StoredProblem {
     pub id: String,
     pub title: Option<String>,
     pub solutions: Vec<String>,
     pub suites: Vec<Suite>,
-    pub grading: Option<Grading>,
-    pub marks: Marks,
+    #[serde(rename = "grading")]
+    pub score_tree: Option<ScoreTree>,
+    #[serde(rename = "marks")]
+    pub checker_score: CheckerScore,
     #[serde(default)]
     pub is_filtered: bool,
 }
 
 /// What one shard found of one solution.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Part {
+pub struct StoredSolution {
     /// Its position in the outline.
     pub problem: usize,
     pub solution: String,
     pub failed_build: Option<(Verdict, String)>,
     /// These two stand only if the shard ran all of its cases.
     pub verdict: Verdict,
-    pub grades: Option<Grades>,
-    pub suites: BTreeMap<String, SuitePart>,
+    #[serde(rename = "grades")]
+    pub group_scores: Option<GroupScores>,
+    pub suites: BTreeMap<String, StoredSuite>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct SuitePart {
+pub struct StoredSuite {
     pub limits: Limits,
     pub cases: BTreeMap<String, Record>,
 }

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::diagnostics;
-use crate::model::{Diagnostic, Report, text};
+use crate::model::{Diagnostic, Diagnostics, Report, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
@@ -81,8 +81,11 @@ impl Console {
     /// Writes to stderr, warnings first. If that fails, there is nowhere left to say so.
     pub fn complain(&self, warnings: &[Diagnostic], errors: &[Diagnostic]) {
         self.complain_of(&Report {
-            warnings: warnings.into(),
-            errors: errors.into(),
+            diagnostics: Diagnostics {
+                warnings: warnings.into(),
+                errors: errors.into(),
+                ..Diagnostics::default()
+            },
             ..Report::default()
         });
     }

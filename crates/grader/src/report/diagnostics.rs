@@ -7,7 +7,7 @@ use crate::model::text::{count, printable};
 use crate::model::{Diagnostic, Report};
 
 /// Of each kind, the rest are only counted, unless `-v` asks for all.
-const MOST_SHOWN: usize = 10;
+const MAX_SHOWN: usize = 10;
 
 pub fn render(report: &Report, console: &Console, colour: bool) -> String {
     let renderer = if colour {
@@ -19,22 +19,22 @@ pub fn render(report: &Report, console: &Console, colour: bool) -> String {
     let most = if console.detail == Detail::Verbose {
         usize::MAX
     } else {
-        MOST_SHOWN
+        MAX_SHOWN
     };
     let mut text = String::new();
     for (level, noun, all) in [
-        (Level::WARNING, "more warning", &report.warnings),
+        (Level::WARNING, "more warning", &report.diagnostics.warnings),
         (
             Level::WARNING.with_name("not checked"),
             "more unchecked part",
-            &report.unchecked,
+            &report.diagnostics.unchecked,
         ),
         (
             Level::ERROR.with_name("fault"),
             "more fault",
             &report.faults,
         ),
-        (Level::ERROR, "more error", &report.errors),
+        (Level::ERROR, "more error", &report.diagnostics.errors),
     ] {
         for diagnostic in all.iter().take(most) {
             let rendered = renderer.render(&[group(level.clone(), diagnostic, console)]);
@@ -54,9 +54,12 @@ pub fn render(report: &Report, console: &Console, colour: bool) -> String {
             text += &format!("… and {}; -v shows all\n", count(all.len() - most, noun));
         }
     }
-    if !report.unchecked.is_empty() && !report.allow_unchecked && !report.results.is_empty() {
+    if !report.diagnostics.unchecked.is_empty()
+        && !report.allow_unchecked
+        && !report.results.is_empty()
+    {
         text += "The exit code is 2 for what was not checked; --allow-unchecked accepts that.\n";
-    } else if !report.unchecked.is_empty() && report.results.is_empty() {
+    } else if !report.diagnostics.unchecked.is_empty() && report.results.is_empty() {
         text += "Nothing was checked, so the exit code is 2.\n";
     }
     text

@@ -4,7 +4,7 @@ use colored::Colorize;
 
 use super::{Console, layout};
 use crate::model::text::printable;
-use crate::model::{Conditions, Layer, RunnerKind, SandboxMode};
+use crate::model::{Layer, RunnerKind, SandboxMode, SandboxStatus};
 
 /// What a solution can do without a layer, and how to get that layer.
 fn loss_and_fix(layer: Layer) -> (&'static str, &'static str) {
@@ -25,18 +25,18 @@ fn loss_and_fix(layer: Layer) -> (&'static str, &'static str) {
 }
 
 /// One line on what is less than was asked for; `None` if nothing is.
-pub fn shortfall(conditions: &Conditions) -> Option<String> {
-    if conditions.runner == RunnerKind::Portable {
+pub fn shortfall(sandbox_status: &SandboxStatus) -> Option<String> {
+    if sandbox_status.runner == RunnerKind::Portable {
         return Some(
             "the portable runner has no sandbox and cannot measure CPU time or memory; it enforces only the wall-clock and output limits".to_owned(),
         );
     }
     let missing = Layer::ALL
         .into_iter()
-        .filter(|&layer| !conditions.has(layer));
+        .filter(|&layer| !sandbox_status.has(layer));
     let names: Vec<&str> = missing.map(Layer::name).collect();
-    (conditions.sandbox != SandboxMode::Off && !names.is_empty()).then(|| {
-        let danger = if conditions.has(Layer::Landlock) {
+    (sandbox_status.sandbox != SandboxMode::Off && !names.is_empty()).then(|| {
+        let danger = if sandbox_status.has(Layer::Landlock) {
             ""
         } else {
             ", so solutions can read the answers"
@@ -50,7 +50,7 @@ pub fn shortfall(conditions: &Conditions) -> Option<String> {
 
 /// `toolchains` are languages, each with its version or how to install it.
 pub fn render<'a>(
-    conditions: &Conditions,
+    sandbox_status: &SandboxStatus,
     facts: &[(&str, String)],
     toolchains: impl Iterator<Item = (&'a str, Result<String, &'a str>)>,
     console: &Console,
@@ -60,26 +60,26 @@ pub fn render<'a>(
     let line = |name: &str, words: &str| format!("  {name:<12}{}", paragraph(words).trim_start());
 
     let mut text = format!("{}\n", "Runner".bold());
-    text += &match conditions.runner {
+    text += &match sandbox_status.runner {
         RunnerKind::Native => line(
             "native",
             "enforces the CPU, wall-clock, memory and output limits",
         ),
-        RunnerKind::Portable => line("portable", &shortfall(conditions).unwrap_or_default()),
+        RunnerKind::Portable => line("portable", &shortfall(sandbox_status).unwrap_or_default()),
     };
     text.extend(facts.iter().map(|(name, value)| line(name, value)));
 
     text += &format!("\n{}\n", "Sandbox".bold());
     for layer in Layer::ALL {
         let (loss, fix) = loss_and_fix(layer);
-        text += &match conditions.gaps.iter().find(|gap| gap.layer == layer) {
+        text += &match sandbox_status.gaps.iter().find(|gap| gap.layer == layer) {
             Some(gap) => {
                 line(layer.name(), &format!("missing: {}", gap.reason))
                     + &paragraph(&format!("A solution can {loss}."))
                     + &paragraph(fix)
             }
-            None if conditions.has(layer) => line(layer.name(), "in force"),
-            None if conditions.runner == RunnerKind::Portable => line(
+            None if sandbox_status.has(layer) => line(layer.name(), "in force"),
+            None if sandbox_status.runner == RunnerKind::Portable => line(
                 layer.name(),
                 "missing: it needs the native runner, on Linux",
             ),

@@ -4,7 +4,7 @@ use colored::Colorize;
 
 use super::{Console, diff, layout};
 use crate::model::text::printable;
-use crate::model::{CaseResult, Remark, Speaker, Suite, Verdict};
+use crate::model::{CaseResult, DialogueLine, Speaker, Suite, Verdict};
 
 const INPUT_LINES: usize = 8;
 const STDERR_LINES: usize = 6;
@@ -43,7 +43,7 @@ pub fn explain(
         .chain(size.map(|input| format!("({})", input.size)))
         .collect();
     text += &(field("input", &words.join(" ")) + &quote(&short.unwrap_or_default(), width));
-    let of_judge = console.map(|_| ("judge", &failure.tool_stderr));
+    let of_judge = console.map(|_| ("judge", &failure.helper_stderr));
     for (name, stderr) in [("stderr", &failure.stderr)].into_iter().chain(of_judge) {
         let stderr = lines(stderr);
         if !stderr.is_empty() {
@@ -66,11 +66,11 @@ pub fn explain(
     }
 }
 
-fn dialogue(remarks: &[Remark], width: usize) -> String {
+fn dialogue(remarks: &[DialogueLine], width: usize) -> String {
     if remarks.is_empty() {
         return format!("  {}\n", "neither side said anything".dimmed());
     }
-    let row = |remark: &Remark| {
+    let row = |remark: &DialogueLine| {
         let who = match remark.speaker {
             Speaker::Solution => format!("{:>12}", "solution").normal(),
             Speaker::Interactor => format!("{:>12}", "interactor").dimmed(),

@@ -5,9 +5,9 @@ use colored::Colorize;
 use super::explanation::{explain, field, lines, quote};
 use super::{Console, Detail, Rerun, layout};
 use crate::model::text::{count, printable};
-use crate::model::{CaseResult, Demand, Report, SolutionResult, Suite, Verdict};
+use crate::model::{CaseResult, Report, Requirement, SolutionResult, Suite, Verdict};
 
-const MOST_SHOWN: usize = 3;
+const MAX_SHOWN: usize = 3;
 const COMPILER_LINES: usize = 20;
 pub(super) const HIDDEN: &str = "the suite is hidden";
 
@@ -23,16 +23,11 @@ pub(super) struct Failed<'r> {
 pub(super) fn all<'r>(report: &'r Report) -> Vec<Failed<'r>> {
     let mut failures = Vec::new();
     let mut said = std::collections::BTreeSet::new();
-    let is_surprise = |result: &&SolutionResult| {
-        result
-            .surprises
-            .as_ref()
-            .is_none_or(|missed| !missed.is_empty())
-    };
-    for result in report.results.iter().filter(is_surprise) {
+    let is_mismatch = |result: &&SolutionResult| !result.is_verified() || !result.is_good();
+    for result in report.results.iter().filter(is_mismatch) {
         // A broken checker or toolchain fails every solution with the same words.
         if result
-            .message
+            .build_failure
             .as_ref()
             .is_some_and(|log| result.verdict != Verdict::Judge || said.insert(log))
         {
@@ -78,7 +73,7 @@ impl Failed<'_> {
         let id = case.map_or(problem.id.clone(), |(suite, case)| {
             problem.case_id(suite, case.case)
         });
-        let by = match problem.has_rivals() || case.is_none() {
+        let by = match problem.has_several_solutions() || case.is_none() {
             true => format!(" by {}", printable(&result.solution.name)),
             false => String::new(),
         };
@@ -107,7 +102,7 @@ pub fn blocks(report: &Report, console: &Console, rerun: Option<&Rerun>) -> Vec<
     let firsts = failures
         .iter()
         .filter(|failed| failed.rank == 0 && is_verbose);
-    let shown = choose(&failures, firsts.count().max(MOST_SHOWN));
+    let shown = choose(&failures, firsts.count().max(MAX_SHOWN));
     let details = |Failed { result, case, .. }: &Failed| match *case {
         None if is_verbose => compiler_log(result, usize::MAX, ""),
         None => compiler_log(result, COMPILER_LINES, "; -v shows all"),
@@ -143,26 +138,36 @@ pub fn blocks(report: &Report, console: &Console, rerun: Option<&Rerun>) -> Vec<
 
 /// Whether a label, that was missed in some other way, allows this failure.
 fn is_foreseen(result: &SolutionResult, suite: &Suite, case: &CaseResult) -> bool {
-    let label = result
+    let expectation = result
         .solution
-        .label
+        .expectation
         .as_ref()
-        .filter(|_| result.surprises.is_some());
-    label.is_some_and(|label| {
+        .filter(|_| result.is_verified());
+    expectation.is_some_and(|expectation| {
         case.verdict != Verdict::Judge
-            && label.demands.iter().all(|demand| match demand {
-                Demand::Every(scope, verdicts) => {
-                    !scope.holds(&suite.name, &case.case.name) || verdicts.contains(&case.verdict)
-                }
-                Demand::Overall(verdicts) => verdicts.contains(&case.verdict),
-                _ => true,
-            })
+            && expectation
+                .requirements
+                .iter()
+                .all(|requirement| match requirement {
+                    Requirement::Every(scope, verdicts) => {
+                        !scope.holds(&suite.name, &case.case.name)
+                            || verdicts.contains(&case.verdict)
+                    }
+                    Requirement::Overall(verdicts) => verdicts.contains(&case.verdict),
+                    _ => true,
+                })
     })
 }
 
 /// At `most` so many lines; `how` says how to see the rest.
 pub(super) fn compiler_log(result: &SolutionResult, most: usize, how: &str) -> String {
-    let log = lines(result.message.as_deref().unwrap_or_default().as_bytes());
+    let log = lines(
+        result
+            .build_failure
+            .as_deref()
+            .unwrap_or_default()
+            .as_bytes(),
+    );
     let most = log.len().min(most);
     // Cutting a compiler's lines to the terminal would lose the point of many.
     let mut text = quote(&log[..most], 400);

@@ -5,7 +5,7 @@ use colored::Colorize;
 use super::layout::{self, Align, Row};
 use super::{Console, Detail};
 use crate::model::text::{count, printable};
-use crate::model::{Judging, Problem, Scoring, Suite};
+use crate::model::{Encoding, Judging, Problem, Scoring, Suite};
 
 const HEADINGS: &[(&str, Align)] = &[
     ("Suite", Align::Left),
@@ -94,7 +94,7 @@ fn cells(suite: &Suite, judging: &Judging) -> [String; HEADINGS.len()] {
         suite.limits.memory.to_string(),
         suite.limits.output.to_string(),
         judging
-            .tools()
+            .helpers()
             .next()
             .map_or(suite.comparison.mode.name(), |_| "-")
             .to_owned(),
@@ -107,19 +107,17 @@ fn cells(suite: &Suite, judging: &Judging) -> [String; HEADINGS.len()] {
 }
 
 fn judging(judging: &Judging) -> impl Iterator<Item = String> {
-    let style = judging.style.name();
-    let tools = [
-        ("checker", judging.checkers.first()),
-        ("interactor", judging.interactor.as_ref()),
+    let protocol = judging.protocol.name();
+    let helpers = [
+        ("checker", judging.checkers().first()),
+        ("interactor", judging.interactor()),
     ];
-    let tools = tools
+    let helpers = helpers
         .into_iter()
-        .filter_map(move |(what, tool)| Some(format!("{what}: {} ({style})", tool?.name)));
-    let files = [
-        ("input_file", &judging.input_file),
-        ("output_file", &judging.output_file),
-    ];
-    tools.chain(
+        .filter_map(move |(what, helper)| Some(format!("{what}: {} ({protocol})", helper?.name)));
+    let files = judging.named_files();
+    let files = [("input_file", files.input), ("output_file", files.output)];
+    helpers.chain(
         files
             .into_iter()
             .filter_map(|(key, name)| Some(format!("{key}: {}", name.as_ref()?))),
@@ -137,6 +135,8 @@ fn options(suite: &Suite) -> Option<String> {
             .then(|| "ignore_case = true".to_owned()),
         (!suite.requires.is_empty()).then(|| format!("requires {}", suite.requires.join(" and "))),
         suite.raw.then(|| "raw = true".to_owned()),
+        (suite.encoding != Encoding::Utf8)
+            .then(|| format!("encoding = \"{}\"", suite.encoding.name())),
         suite.hidden.then(|| "hidden = true".to_owned()),
         (suite.scoring == Scoring::Sum).then(|| r#"scoring = "sum""#.to_owned()),
     ];

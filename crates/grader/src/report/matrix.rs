@@ -4,7 +4,7 @@ use colored::{ColoredString, Colorize};
 
 use super::layout::{self, Align, Row};
 use super::{Console, table};
-use crate::model::label::either;
+use crate::model::expectation::either;
 use crate::model::text::printable;
 use crate::model::{SolutionResult, Verdict};
 
@@ -50,7 +50,7 @@ pub fn matrix(results: &[SolutionResult], console: &Console) -> String {
             rows(results, parts),
         );
         // Under `verify` the times that matter follow the matrix, so that column gives way to names.
-        if results[0].surprises.is_some() && !layout::fits_whole(&headings, &rows, console.width) {
+        if results[0].is_verified() && !layout::fits_whole(&headings, &rows, console.width) {
             let at = headings.len() - 1 - usize::from(problem.is_scored());
             headings.remove(at);
             rows.iter_mut().for_each(|row| {
@@ -78,7 +78,7 @@ fn headings<'a>(
     results: &[SolutionResult],
     parts: Parts,
 ) -> Vec<(&'a str, Align)> {
-    let is_verified = results[0].surprises.is_some();
+    let is_verified = results[0].is_verified();
     let verdicts = if is_verified {
         &["Check", "Label", "Got"][..]
     } else {
@@ -118,32 +118,34 @@ fn rows(results: &[SolutionResult], parts: Parts) -> Vec<Row> {
         if index > 0 && index % PAGE == 0 {
             rows.extend([Row::Text(String::new()), Row::Header]);
         }
-        let label = result
+        let expectation = result
             .solution
-            .label
+            .expectation
             .as_ref()
-            .filter(|_| result.surprises.is_some());
-        let mut name = label
-            .map_or(&result.solution.name, |label| &label.title)
+            .filter(|_| result.is_verified());
+        let mut name = expectation
+            .map_or(&result.solution.name, |expectation| &expectation.title)
             .clone();
-        if let Some((own, inner)) = label.and_then(|label| label.title.split_once('/')) {
+        if let Some((own, inner)) =
+            expectation.and_then(|expectation| expectation.title.split_once('/'))
+        {
             if folder.replace(own) != Some(own) {
                 rows.push(Row::Text(printable(format!("{own}/")).dimmed().to_string()));
             }
             name = format!("  {inner}");
         }
         let mut cells = vec![printable(name).normal()];
-        if let Some(label) = label {
+        if let Some(expectation) = expectation {
             cells.push(if result.is_good() {
                 "ok".green()
             } else {
                 "FAIL".red().bold()
             });
             cells.push(
-                if label.is_partial() {
+                if expectation.is_partial() {
                     "partial".to_owned()
                 } else {
-                    either(&label.expected())
+                    either(&expectation.expected())
                 }
                 .normal(),
             );
@@ -164,13 +166,13 @@ fn rows(results: &[SolutionResult], parts: Parts) -> Vec<Row> {
         }
         let passed = result.passed();
         cells.extend(
-            label
+            expectation
                 .is_none()
                 .then(|| format!("{passed}/{}", result.cases().count()).normal()),
         );
         for peak in [table::time, table::memory]
             .into_iter()
-            .take(if label.is_some() { 1 } else { 2 })
+            .take(if expectation.is_some() { 1 } else { 2 })
         {
             cells.push(table::peak_of(result, peak).alone(None));
         }

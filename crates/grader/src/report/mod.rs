@@ -3,13 +3,13 @@
 //! Text from users and solutions goes through `text::printable` before it is shown.
 
 mod console;
+pub mod counterexample;
 mod diagnostics;
 mod diff;
 pub mod doctor;
 mod explanation;
 pub mod export;
 mod failures;
-pub mod finding;
 
 mod layout;
 pub mod listing;
@@ -20,11 +20,10 @@ mod summary;
 mod table;
 mod verdicts;
 
-pub use console::{Console, Detail};
-pub use doctor::shortfall;
-pub use progress::Progress;
-pub use rerun::{Rerun, Subject, shell_line};
-
+pub use self::console::{Console, Detail};
+pub use self::doctor::shortfall;
+pub use self::progress::Progress;
+pub use self::rerun::{Rerun, Subject, shell_line};
 use crate::model::Report;
 
 /// The results as people read them: failures, the table, and last the total.
@@ -35,7 +34,7 @@ pub fn results(report: &Report, console: &Console, rerun: Option<&Rerun>) -> Str
 
         let (fields, alone): (Vec<_>, Vec<_>) = report
             .by_problem()
-            .partition(|results| results.len() > 1 || results[0].surprises.is_some());
+            .partition(|results| results.len() > 1 || results[0].is_verified());
         let listed = if console.detail == Detail::Verbose {
             report.results.iter().collect()
         } else {

@@ -8,9 +8,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::console::defused;
 use super::{Console, Detail};
-use crate::model::{CaseResult, Verdict, Watcher, text};
+use crate::model::{CaseResult, ProgressSink, Verdict, text};
 
-const MOST_RETRIES_SHOWN: usize = 3;
+const MAX_RETRIES_SHOWN: usize = 3;
 
 pub struct Progress {
     bar: ProgressBar,
@@ -48,7 +48,7 @@ impl Progress {
     }
 }
 
-impl Watcher for Progress {
+impl ProgressSink for Progress {
     fn busy(&self, verb: &str, what: &str) {
         self.begin(
             &format!("{{spinner}} {verb} {{elapsed:>3}} {{wide_msg}}"),
@@ -72,7 +72,7 @@ impl Watcher for Progress {
                 result.message.as_deref().unwrap_or_default()
             ),
         };
-        if self.retries.fetch_add(1, Ordering::Relaxed) < MOST_RETRIES_SHOWN {
+        if self.retries.fetch_add(1, Ordering::Relaxed) < MAX_RETRIES_SHOWN {
             self.bar.suspend(|| {
                 _ = writeln!(
                     io::stderr(),

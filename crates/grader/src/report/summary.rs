@@ -9,22 +9,18 @@ use crate::model::text::{count, printable};
 use crate::model::{CaseResult, Report, SolutionResult, Status, Verdict};
 
 /// Of each kind, the rest are only counted, unless `-v` asks for all.
-const MOST_NOTES: usize = 3;
-const MOST_GENERAL_NOTES: usize = 10;
+const MAX_NOTES: usize = 3;
+const MAX_GENERAL_NOTES: usize = 10;
 
 pub fn notes(report: &Report, console: &Console) -> String {
     let most = if console.detail == Detail::Verbose {
         usize::MAX
     } else {
-        MOST_NOTES
+        MAX_NOTES
     };
     let about_cases = |note: fn(&CaseResult) -> Option<String>, others: &str| {
         let mut notes = Vec::new();
-        for result in report
-            .results
-            .iter()
-            .filter(|result| result.surprises.is_none())
-        {
+        for result in report.results.iter().filter(|result| !result.is_verified()) {
             let by = by(result);
             notes.extend(
                 result
@@ -53,7 +49,7 @@ pub fn notes(report: &Report, console: &Console) -> String {
     let mut unmet: Vec<String> = report
         .results
         .iter()
-        .filter(|result| result.surprises.is_none() && report.shard.is_none())
+        .filter(|result| !result.is_verified() && report.shard.is_none())
         .flat_map(|result| {
             result.suites.iter().filter_map(move |suite| {
                 let (id, name) = (&result.problem.id, &suite.suite.name);
@@ -73,6 +69,7 @@ pub fn notes(report: &Report, console: &Console) -> String {
         ));
     }
     let skipped = report
+        .diagnostics
         .skipped
         .iter()
         .map(|id| format!("{id} is skipped: it has `skip = true` in grader.toml"));
@@ -84,9 +81,9 @@ pub fn notes(report: &Report, console: &Console) -> String {
         .shard
         .filter(|_| is_scored)
         .map(|_| "a suite that shards share earns its points in `grader merge`".to_owned());
-    let mut general = report.notes.clone();
-    if general.len() > most.max(MOST_GENERAL_NOTES) {
-        let rest = general.drain(MOST_GENERAL_NOTES..).count();
+    let mut general = report.diagnostics.notes.clone();
+    if general.len() > most.max(MAX_GENERAL_NOTES) {
+        let rest = general.drain(MAX_GENERAL_NOTES..).count();
         general.push(format!("{}; -v shows all", count(rest, "more note")));
     }
     let line = |note: String| {
@@ -117,14 +114,11 @@ pub fn total(report: &Report, width: usize) -> String {
     }
     let mut tally: BTreeMap<Verdict, usize> = BTreeMap::new();
 
-    let is_verified = report
-        .results
-        .iter()
-        .any(|result| result.surprises.is_some());
-    let rivals = report.has_rivals();
+    let is_verified = report.results.iter().any(|result| result.is_verified());
+    let rivals = report.has_several_solutions();
     for result in &report.results {
         let (whole, cases) = (result.verdict, result.cases());
-        let verdicts: Vec<Verdict> = match result.message {
+        let verdicts: Vec<Verdict> = match result.build_failure {
             _ if rivals => vec![whole],
             // Its cases were skipped only because it could not be built.
             Some(_) => cases.map(|_| whole).collect(),
@@ -181,14 +175,18 @@ pub fn total(report: &Report, width: usize) -> String {
     if !report.faults.is_empty() {
         rest += &format!(", {}", count(report.faults.len(), "fault"));
     }
-    if !report.unchecked.is_empty() {
-        rest += &format!(", {} not checked", report.unchecked.len());
+    if !report.diagnostics.unchecked.is_empty() {
+        rest += &format!(", {} not checked", report.diagnostics.unchecked.len());
     }
-    if !report.skipped.is_empty() {
-        rest += &format!(", {} skipped", count(report.skipped.len(), "problem"));
+    if !report.diagnostics.skipped.is_empty() {
+        rest += &format!(
+            ", {} skipped",
+            count(report.diagnostics.skipped.len(), "problem")
+        );
     }
     // Those about files may mean that cases were left out.
     match report
+        .diagnostics
         .warnings
         .iter()
         .filter(|warning| is_verified || warning.path.is_some())
@@ -197,8 +195,8 @@ pub fn total(report: &Report, width: usize) -> String {
         0 => {}
         warnings => rest += &format!(", {}", count(warnings, "warning")),
     }
-    if !report.errors.is_empty() {
-        rest += &format!(", {}", count(report.errors.len(), "error"));
+    if !report.diagnostics.errors.is_empty() {
+        rest += &format!(", {}", count(report.diagnostics.errors.len(), "error"));
     }
     let word = status.word().color(match status {
         Status::Passed => Color::Green,

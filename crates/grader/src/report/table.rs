@@ -55,7 +55,9 @@ fn rows(
     ]
     .map(|width| with_limits.then_some(width));
 
-    let several = results.iter().any(|result| result.problem.has_rivals());
+    let several = results
+        .iter()
+        .any(|result| result.problem.has_several_solutions());
     let mut rows = Vec::new();
     for result in results {
         if several {
@@ -149,12 +151,17 @@ pub fn time(cases: &[CaseResult], limits: &Limits) -> Peak {
     let usages = || cases.iter().filter_map(|case| case.usage);
     let cpu = usages().filter_map(|usage| usage.cpu).max();
     let late = cases.iter().any(|case| case.verdict == Verdict::Time) && cpu <= Some(limits.cpu);
-    let (label, used, limit) = match usages().map(|usage| usage.wall).max() {
+    let (expectation, used, limit) = match usages().map(|usage| usage.wall).max() {
         Some(wall) if late || cpu.is_none() => ("wall ", Some(wall), limits.wall),
         _ => ("", cpu, limits.cpu),
     };
     Peak {
-        used: used.map(|used| (format!("{label}{used}"), used.millis() / limit.millis())),
+        used: used.map(|used| {
+            (
+                format!("{expectation}{used}"),
+                used.millis() / limit.millis(),
+            )
+        }),
         limit: limit.to_string(),
     }
 }

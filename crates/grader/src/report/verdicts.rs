@@ -18,14 +18,14 @@ pub fn after_matrix(results: &[SolutionResult], report: &Report, console: &Conso
     for result in results {
         let title = result
             .solution
-            .label
+            .expectation
             .as_ref()
-            .map_or("", |label| &label.title);
-        for surprise in result.surprises.iter().flatten() {
+            .map_or("", |expectation| &expectation.title);
+        for mismatch in result.mismatches().iter() {
             text += &format!(
                 "{} {}\n",
                 "FAIL".red().bold(),
-                wrapped(format!("{title}: {surprise}"), 5)
+                wrapped(format!("{title}: {mismatch}"), 5)
             );
         }
     }

@@ -69,3 +69,79 @@ fn the_configuration_is_cleaned() {
             .prints(&["Turrón", "7 s"]);
     }
 }
+
+fn unmarked(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes).collect()
+}
+
+#[test]
+fn utf16_with_no_mark_opens_with_the_encoding_key() {
+    let project = Project::new();
+    let [little, big] = [u16::to_le_bytes, u16::to_be_bytes];
+    project
+        .script("problems/p/solution", "read a b; echo $((a + b)) ñ")
+        .case(
+            "p/le/1",
+            unmarked("1 2\r\n", little),
+            unmarked("3 ñ\r\n", little),
+        )
+        .case("p/le/marked", "\u{feff}2 2\n", unmarked("\u{feff}4 ñ", big))
+        .case("p/be/1", unmarked("5 2\r\n", big), unmarked("7 ñ\r\n", big));
+    project
+        .run("run p/le/1 -v")
+        .exits(1)
+        .prints(&["NUL bytes", "utf-16le", "--encoding"]);
+    project.run("run p/le --encoding utf-16le").exits(0);
+    project.config("defaults.encoding = 'UTF-16LE'\nproblems.p.suites.be.encoding = 'utf-16be'");
+    project.run("").exits(0).prints(&["3/3 cases accepted"]);
+    project.run("list").prints(&[r#"encoding = "utf-16be""#]);
+    project
+        .config("defaults.encoding = 'utf-16'")
+        .run("")
+        .exits(2)
+        .complains(&["`encoding` must be", "utf-16le"]);
+}
+
+#[test]
+fn cases_written_into_a_utf16_suite_are_read_back() {
+    let project = Project::new();
+    project
+        .config("defaults.encoding = 'utf-16le'")
+        .script("problems/p/solution", "read a; echo $((a * 2))")
+        .script("problems/p/reference", "read a; echo $((a + a))")
+        .script("problems/p/generator", "echo $1")
+        .script("wrong", "echo 0")
+        .write("problems/p/cases.txt", "s/made 21")
+        .write("testdata/p/s/old.in", unmarked("4\n", u16::to_le_bytes))
+        .write("new.in", unmarked("5\n", u16::to_le_bytes));
+    for command in ["gen", "gen --check", "gen --answers", "add p/s new.in"] {
+        project.run(command).exits(0);
+    }
+    project
+        .run("stress wrong --problem p --save testdata/p/s")
+        .exits(1);
+    for (name, answer) in [("made", 42), ("old", 8), ("new", 10), ("stress-1", 2)] {
+        let saved = project.read(format!("testdata/p/s/{name}.out"));
+        assert_eq!(saved, format!("\u{feff}{answer}\n"));
+    }
+    project.run("").exits(0).prints(&["4/4 cases accepted"]);
+}
+
+#[test]
+fn a_binary_input_is_not_taken_for_utf16() {
+    let project = Project::new();
+    project
+        .script("problems/p/solution", "wc -c")
+        .case("p/s/1", b"A\0B\0C\0\n", "7\n");
+    project.run("").exits(0);
+}
+
+#[test]
+fn a_configuration_in_utf16_with_no_mark_is_refused_by_name() {
+    let project = Project::echoing();
+    project
+        .write("grader.toml", unmarked("[defaults]\n", u16::to_le_bytes))
+        .run("")
+        .exits(2)
+        .complains(&["grader.toml", "UTF-16", "UTF-8"]);
+}

@@ -18,6 +18,7 @@ mod shaped;
 #[cfg(test)]
 mod tests;
 mod text;
+pub mod thread;
 
 use search::{Search, Stopped};
 use shaped::Shaped;
@@ -41,7 +42,7 @@ const READINGS: usize = 3;
 ///
 /// Returns the last candidate that failed, or else `input`. None is asked twice.
 pub fn shrink(input: &[u8], validated: bool, ask: &mut dyn FnMut(&[u8]) -> Answer) -> Vec<u8> {
-    if input.len() > text::LONGEST {
+    if input.len() > text::MAX {
         return input.to_vec();
     }
     let mut search = Search::new(input, validated, ask);

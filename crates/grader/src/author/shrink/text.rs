@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Offsets take 32 bits, which halves the memory for a large input.
-pub const LONGEST: usize = u32::MAX as usize;
+pub const MAX: usize = u32::MAX as usize;
 
 struct Token {
     start: u32,

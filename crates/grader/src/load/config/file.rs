@@ -5,9 +5,10 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::model::{Diagnostic, Place, Size, encoding};
+use crate::model::{Diagnostic, Place, Size};
+use crate::support::text_file;
 
-const LARGEST_FILE: Size = Size::mib(1);
+const MAX_FILE: Size = Size::mib(1);
 
 #[derive(Debug, Default)]
 pub struct ConfigFile {
@@ -22,11 +23,18 @@ impl ConfigFile {
             Diagnostic::unreadable(path, &cause)
                 .help("make it a readable text file; it may be empty")
         })?;
-        if bytes.len() as u64 > LARGEST_FILE.0 {
-            return Err(error(format!("the file is larger than {LARGEST_FILE}"))
+        if bytes.len() as u64 > MAX_FILE.0 {
+            return Err(error(format!("the file is larger than {MAX_FILE}"))
                 .help("a file of settings is never that large"));
         }
-        match String::from_utf8(encoding::clean(&bytes)) {
+        let bytes = text_file::clean(&bytes);
+        if bytes.contains(&0) {
+            return Err(
+                error("the file holds NUL bytes, as text in UTF-16 does".to_owned())
+                    .help("save the file with the encoding UTF-8"),
+            );
+        }
+        match String::from_utf8(bytes) {
             Ok(source) => Ok(Self {
                 path: path.to_owned(),
                 source,
@@ -56,7 +64,7 @@ fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
     }
     let mut bytes = Vec::new();
     File::open(path)?
-        .take(LARGEST_FILE.0 + 1)
+        .take(MAX_FILE.0 + 1)
         .read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -3,6 +3,7 @@
 mod file;
 mod languages;
 mod reader;
+pub mod settings;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,10 +13,10 @@ use toml::Spanned;
 
 pub use self::file::ConfigFile;
 use self::reader::{Entry, Reader};
-use super::settings::{FileName, JudgingSettings, Points, Settings};
+use self::settings::{FileName, JudgingSettings, Points, Settings};
 use crate::model::{Diagnostic, Languages, Scoring, nearest};
 
-pub const MOST_ERRORS: usize = 100;
+pub const MAX_ERRORS: usize = 100;
 
 const TOP_KEYS: &[&str] = &["defaults", "problems", "languages"];
 const PROBLEM_KEYS: &[&str] = &[
@@ -45,6 +46,7 @@ const SETTING_KEYS: &[&str] = &[
     "tolerance",
     "ignore_case",
     "raw",
+    "encoding",
     "hidden",
 ];
 
@@ -185,7 +187,7 @@ impl Reader<'_> {
         own_keys: &[&str],
     ) {
         match entry.key.as_str() {
-            "checker_style" => judging.style = self.parsed(entry),
+            "checker_style" => judging.protocol = self.parsed(entry),
             "checker_points" => judging.points = self.parsed(entry),
             "checker_time_limit" => judging.time_limit = self.parsed(entry),
             "passes" => judging.passes = self.parsed(entry),
@@ -207,6 +209,7 @@ impl Reader<'_> {
             "tolerance" => settings.tolerance = self.parsed(entry),
             "ignore_case" => settings.ignore_case = self.switch(entry),
             "raw" => settings.raw = self.switch(entry),
+            "encoding" => settings.encoding = self.parsed(entry),
             "hidden" => settings.hidden = self.switch(entry),
             _ => self.unknown(&entry, &[&own_keys.concat(), SETTING_KEYS].concat()),
         }

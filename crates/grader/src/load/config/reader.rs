@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use super::{ConfigFile, MOST_ERRORS};
+use super::{ConfigFile, MAX_ERRORS};
 use crate::model::Diagnostic;
 
 pub struct Entry<'a> {
@@ -102,7 +102,7 @@ impl<'f> Reader<'f> {
     }
 
     pub fn report(&mut self, span: Range<usize>, message: String, help: Option<&str>) {
-        if self.errors.len() < MOST_ERRORS {
+        if self.errors.len() < MAX_ERRORS {
             self.errors.push(Diagnostic {
                 help: help.map(str::to_owned),
                 ..self.file.error(span, message)

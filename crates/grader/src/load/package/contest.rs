@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::site::file_name;
+use super::package_dir::file_name;
 use super::{Format, MARKS, Package};
-use crate::build::Cache;
-use crate::load::{archive, walk};
+use crate::load::discover::{archive, walk};
 use crate::model::{Diagnostic, text};
+use crate::support::cache::Cache;
 
 /// A folder is a contest only if it has a package at most this deep, as in `problems/a` or `day1/a`.
 const FIRST_PACKAGE_DEPTH: usize = 2;

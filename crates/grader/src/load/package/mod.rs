@@ -3,18 +3,21 @@
 mod contest;
 mod jutge;
 mod kattis;
+pub mod package_dir;
 mod polygon;
-mod site;
 mod yaml;
 
 use std::path::{Path, PathBuf};
 
-use self::site::{Refusal, Site};
-use super::entrant::Entrants;
-use super::source::Finder;
-use super::{Overrides, Project, archive};
-use crate::build::Cache;
-use crate::model::{Case, Diagnostic, Languages, Limits, Problem, Size, Suite, TimeLimit, text};
+use self::package_dir::{LoadError, PackageDir};
+use super::discover::archive;
+use super::discover::detect_program::ProgramDetector;
+use super::standalone::submission::Submissions;
+use super::{Overrides, Project};
+use crate::model::{
+    Case, Diagnostic, Diagnostics, Languages, Limits, Problem, Size, Suite, TimeLimit, text,
+};
+use crate::support::cache::Cache;
 
 /// The file that marks each format.
 const MARKS: &[(&str, Format)] = &[
@@ -148,27 +151,27 @@ impl Package {
         }
     }
 
-    /// With no `entrants`, its solutions are the jury's.
+    /// With no `submissions`, its solutions are the jury's.
     pub(super) fn load(
         &self,
         languages: &Languages,
         flags: &Overrides,
-        entrants: Option<&Entrants>,
+        submissions: Option<&Submissions>,
     ) -> Project {
-        let finder = Finder {
+        let detector = ProgramDetector {
             languages,
             include_dirs: &flags.judging.include_dirs,
             workspace: None,
             forced: None,
         };
-        let mut site = Site {
+        let mut dir = PackageDir {
             root: &self.root,
             // Only this loader keeps links from showing test data to a solution.
             contest: self
                 .contest
                 .as_deref()
                 .filter(|_| self.format == Format::Kattis),
-            finder,
+            detector,
             warnings: Vec::new(),
             unchecked_rules: Vec::new(),
             unchecked: Vec::new(),
@@ -179,38 +182,41 @@ impl Package {
             package: Some(self.origin.clone()),
             ..Problem::default()
         };
-        problem.solutions = entrants
-            .map(|entrants| entrants.solutions(finder))
+        problem.solutions = submissions
+            .map(|submissions| submissions.solutions(detector))
             .unwrap_or_default();
-        let is_forced = entrants.is_some_and(|entrants| entrants.language.is_some());
+        let is_forced = submissions.is_some_and(|submissions| submissions.language.is_some());
         let has_limit = flags.settings.time_limit.is_some();
         let read = match &self.format {
-            Format::Kattis => kattis::read(&mut site, &mut problem, is_forced, has_limit),
-            Format::Polygon => polygon::read(&mut site, &mut problem),
-            Format::Jutge => jutge::read(&mut site, &mut problem, has_limit),
+            Format::Kattis => kattis::read(&mut dir, &mut problem, is_forced, has_limit),
+            Format::Polygon => polygon::read(&mut dir, &mut problem),
+            Format::Jutge => jutge::read(&mut dir, &mut problem, has_limit),
             Format::Translations(folders) => {
-                return self.load_translations(folders, languages, flags, entrants);
+                return self.load_translations(folders, languages, flags, submissions);
             }
-            Format::Unsupported(what) => Err(site.unsupported(what)),
+            Format::Unsupported(what) => Err(dir.unsupported(what)),
             Format::Broken(error) => Err(error.clone().into()),
         };
         let mut project = Project {
-            warnings: site.warnings,
-            notes: self.notes.clone(),
+            diagnostics: Diagnostics {
+                warnings: dir.warnings,
+                notes: self.notes.clone(),
+                ..Diagnostics::default()
+            },
             ..Project::default()
         };
         match read.and_then(|limits| Ok(self.settle(&mut problem, limits, flags)?)) {
-            Err(Refusal::Broken(error)) => project.errors.push(error),
-            Err(Refusal::Unsupported(what)) => project.unchecked.push(Diagnostic {
+            Err(LoadError::Broken(error)) => project.diagnostics.errors.push(error),
+            Err(LoadError::Unsupported(what)) => project.diagnostics.unchecked.push(Diagnostic {
                 path: Some(self.origin.clone()),
                 ..what
             }),
             Ok(()) => {
-                project.unchecked = site.unchecked_rules;
-                if entrants.is_none() {
+                project.diagnostics.unchecked = dir.unchecked_rules;
+                if submissions.is_none() {
                     problem.solutions = problem.jury.solutions.clone();
-                    project.unchecked.extend(site.unchecked);
-                    project.warnings.extend(site.jury_warnings);
+                    project.diagnostics.unchecked.extend(dir.unchecked);
+                    project.diagnostics.warnings.extend(dir.jury_warnings);
                 }
                 project.problems.push(problem);
             }
@@ -224,33 +230,35 @@ impl Package {
         folders: &[PathBuf],
         languages: &Languages,
         flags: &Overrides,
-        entrants: Option<&Entrants>,
+        submissions: Option<&Submissions>,
     ) -> Project {
-        let mut project = Project {
-            notes: self.notes.clone(),
-            ..Project::default()
-        };
+        let mut project = Project::default();
+        project.diagnostics.notes = self.notes.clone();
         let names: Vec<String> = folders
             .iter()
-            .map(|folder| site::file_name(folder))
+            .map(|folder| package_dir::file_name(folder))
             .collect();
         let listed = names.join(", ");
-        if entrants.is_some() && names[0] != "en" {
+        if submissions.is_some() && names[0] != "en" {
             let error = Diagnostic::new(format!("this problem has cases for each of {listed}"));
-            project.errors.push(
+            project.diagnostics.errors.push(
                 error
                     .path(&self.origin)
                     .help("give --data the folder of one language"),
             );
             return project;
         }
-        if entrants.is_some() {
-            project.notes.push(format!(
+        if submissions.is_some() {
+            project.diagnostics.notes.push(format!(
                 "{} has cases for each of {listed}; those in en were taken",
                 self.id
             ));
         }
-        let wanted = if entrants.is_some() { 1 } else { folders.len() };
+        let wanted = if submissions.is_some() {
+            1
+        } else {
+            folders.len()
+        };
         for (index, (folder, name)) in folders.iter().zip(&names).enumerate().take(wanted) {
             let translation = Self {
                 id: if index == 0 {
@@ -264,7 +272,7 @@ impl Package {
                 contest: None,
                 notes: Vec::new(),
             };
-            project.absorb(translation.load(languages, flags, entrants));
+            project.absorb(translation.load(languages, flags, submissions));
         }
         project
     }
@@ -289,10 +297,10 @@ impl Package {
         let (settings, groups) = (
             flags.settings,
             problem
-                .grading
+                .score_tree
                 .as_ref()
-                .filter(|grading| grading.scored)
-                .map(|grading| grading.root.by_suite()),
+                .filter(|score_tree| score_tree.scored)
+                .map(|score_tree| score_tree.root.by_suite()),
         );
         let time = settings.time_limit.map_or(own.time, TimeLimit::Fixed);
         let cpu = match time {
@@ -306,10 +314,10 @@ impl Package {
         );
         problem.time_limit = Some(time);
         problem.timing.wall = settings.wall_limit;
-        problem.judging.tool_time = flags
+        problem.judging.helper_time = flags
             .judging
             .time_limit
-            .unwrap_or(problem.judging.tool_time);
+            .unwrap_or(problem.judging.helper_time);
         for suite in &mut problem.suites {
             suite.limits = Limits {
                 wall: settings.wall_limit.unwrap_or(limits.wall),
@@ -329,7 +337,7 @@ fn add_case(problem: &mut Problem, name: &str, case: Case) {
     match problem.suites.iter_mut().rfind(|suite| suite.name == name) {
         Some(suite) => suite.cases.push(case),
         None => {
-            let comparison = case.extras.comparison.unwrap_or_default();
+            let comparison = case.options.comparison.unwrap_or_default();
             let plain = super::Settings::default().suite(name.to_owned(), vec![case]);
             problem.suites.push(Suite {
                 comparison,

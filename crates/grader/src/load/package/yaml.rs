@@ -8,10 +8,10 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 use crate::load::config::ConfigFile;
 use crate::model::{Diagnostic, nearest};
 
-const MOST_NODES: usize = 100_000;
-const DEEPEST: usize = 32;
+const MAX_NODES: usize = 100_000;
+const MAX_DEPTH: usize = 32;
 /// A map with more unknown keys than this is refused.
-const MOST_UNKNOWN: usize = 100;
+const MAX_UNKNOWN: usize = 100;
 
 #[derive(Clone, Default)]
 struct Node {
@@ -135,11 +135,11 @@ fn parse(source: &str) -> Result<Node, (usize, String)> {
             }
             _ => None,
         };
-        if nodes > MOST_NODES || open.len() > DEEPEST {
+        if nodes > MAX_NODES || open.len() > MAX_DEPTH {
             return Err((
                 at,
                 format!(
-                    "the YAML has more than {MOST_NODES} values, or is nested more than {DEEPEST} deep"
+                    "the YAML has more than {MAX_NODES} values, or is nested more than {MAX_DEPTH} deep"
                 ),
             ));
         }
@@ -243,9 +243,9 @@ impl<'a> Field<'a> {
                     .help(help),
             )
         };
-        let found: Vec<_> = unknown.take(MOST_UNKNOWN + 1).map(describe).collect();
-        if found.len() > MOST_UNKNOWN {
-            return Err(self.error(&format!("has more than {MOST_UNKNOWN} unknown keys")));
+        let found: Vec<_> = unknown.take(MAX_UNKNOWN + 1).map(describe).collect();
+        if found.len() > MAX_UNKNOWN {
+            return Err(self.error(&format!("has more than {MAX_UNKNOWN} unknown keys")));
         }
         Ok(found)
     }

@@ -14,7 +14,7 @@ use crate::model::{Comparison, Diff, Excerpt};
 
 /// Lines of each side that are drawn. More are compared, so that a line that is
 /// only out of place is recognised.
-const MOST_LINES: usize = 3;
+const MAX_LINES: usize = 3;
 const DEADLINE: Duration = Duration::from_millis(500);
 
 /// The lines that are shown, each with its number. `expected` and `got` both start with the
@@ -44,8 +44,8 @@ pub fn align(diff: &Diff, rules: &Comparison) -> Aligned {
                 .is_some_and(|other| other.keys() == line.keys())
         })
         .cloned();
-    expected.truncate(removed.min(MOST_LINES));
-    got.truncate(added.min(MOST_LINES));
+    expected.truncate(removed.min(MAX_LINES));
+    got.truncate(added.min(MAX_LINES));
     for (expected, got) in expected.iter_mut().zip(&mut got) {
         mark_differences(expected, got);
     }
@@ -69,13 +69,13 @@ pub fn align(diff: &Diff, rules: &Comparison) -> Aligned {
         expected: (diff.expected.line..).zip(expected).collect(),
         got: (diff.got.line..).zip(got).collect(),
         after: after
-            .filter(|_| removed.max(added) <= MOST_LINES)
+            .filter(|_| removed.max(added) <= MAX_LINES)
             .map(|line| (diff.got.line + added as u64, line)),
     }
 }
 
 pub fn render(diff: &Diff, rules: &Comparison, width: usize) -> String {
-    let last = diff.expected.line.max(diff.got.line) + MOST_LINES as u64;
+    let last = diff.expected.line.max(diff.got.line) + MAX_LINES as u64;
     let digits = last.to_string().len();
     let room = width.saturating_sub(digits + 16).max(16);
     let row = |label: &str, colour: Option<Color>, (number, line): &(u64, Line)| {
@@ -101,7 +101,7 @@ pub fn render(diff: &Diff, rules: &Comparison, width: usize) -> String {
         ("expected", Color::Green, expected),
         ("got", Color::Red, got),
     ];
-    for index in 0..MOST_LINES {
+    for index in 0..MAX_LINES {
         for (label, colour, lines) in &sides {
             if let Some(line) = lines.get(index) {
                 text += &row(label, Some(*colour), line);

@@ -76,7 +76,7 @@ pub fn render(report: &Report) -> io::Result<String> {
 
 /// Where there is no total, it says why.
 fn verdict(results: &[&SolutionResult], total: Option<Mark>) -> &'static str {
-    let is_stopped = |result: &&SolutionResult| result.message.is_none() && !result.is_finished();
+    let is_stopped = |result: &&SolutionResult| result.was_built() && !result.is_finished();
     match (
         total,
         Verdict::of_parts(results.iter().map(|result| result.verdict)),

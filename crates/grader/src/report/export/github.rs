@@ -8,8 +8,8 @@ use crate::model::text::{clipped, first_error, printable, relative};
 use crate::report::failures::{self, Failed, HIDDEN};
 
 /// GitHub shows no more of one level for a step.
-const MOST: usize = 10;
-const LONGEST: usize = 300;
+const MAX_ANNOTATIONS: usize = 10;
+const MAX_BYTES: usize = 300;
 
 /// Files are named from `workspace`, the top of the checkout.
 pub fn annotations(subject: Subject, workspace: &Path) -> String {
@@ -39,33 +39,30 @@ pub fn annotations(subject: Subject, workspace: &Path) -> String {
                 &remark.words,
             )
         });
-    let surprises = report
+    let mismatches = report
         .results
         .iter()
-        .filter(|result| result.surprises.is_some() && !result.is_good())
+        .filter(|result| result.is_verified() && !result.is_good())
         .map(|result| {
             let title = format!("{} misses its label", result.solution.name);
             let place = result.solution.source.path().map(|file| (file, None));
-            annotation(
-                true,
-                place,
-                &title,
-                &result.surprises.as_deref().unwrap_or_default().join("; "),
-            )
+            annotation(true, place, &title, &result.mismatches().join("; "))
         });
     let (failures, report_fails) = (failures::all(report), report.status() != Status::Passed);
-    let failures = failures::choose(&failures, MOST).into_iter().map(|failed| {
-        let message = match failed.case {
-            None => first_error(failed.result.message.as_deref().unwrap_or_default()),
-            Some((suite, _)) if report.hides(suite) => HIDDEN,
-            Some((_, case)) => case.message.as_deref().unwrap_or(case.verdict.words()),
-        };
-        annotation(report_fails, place(failed), &failed.heading(), message)
-    });
+    let failures = failures::choose(&failures, MAX_ANNOTATIONS)
+        .into_iter()
+        .map(|failed| {
+            let message = match failed.case {
+                None => first_error(failed.result.build_failure.as_deref().unwrap_or_default()),
+                Some((suite, _)) if report.hides(suite) => HIDDEN,
+                Some((_, case)) => case.message.as_deref().unwrap_or(case.verdict.words()),
+            };
+            annotation(report_fails, place(failed), &failed.heading(), message)
+        });
     remarks
-        .chain(surprises)
+        .chain(mismatches)
         .chain(failures)
-        .take(MOST)
+        .take(MAX_ANNOTATIONS)
         .collect()
 }
 
@@ -85,7 +82,7 @@ fn place<'r>(failed: &Failed<'r>) -> Option<(&'r Path, Option<usize>)> {
 }
 
 fn data(text: &str) -> String {
-    clipped(&printable(text), LONGEST).replace('%', "%25")
+    clipped(&printable(text), MAX_BYTES).replace('%', "%25")
 }
 
 fn property(text: &str) -> String {

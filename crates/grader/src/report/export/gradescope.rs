@@ -42,7 +42,7 @@ pub fn render(report: &Report) -> io::Result<String> {
     let results: Vec<&SolutionResult> = report.results.iter().collect();
     let total = Mark::total(report, &results)
         .filter(|_| matches!(report.status(), Status::Passed | Status::Failed));
-    let unbuilt = results.iter().filter(|result| result.message.is_some());
+    let unbuilt = results.iter().filter(|result| !result.was_built());
     let logs = unbuilt.map(|result| {
         format!(
             "{}: compile error\n{}",

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Subject, inert_json, piece};
-use crate::model::shard::Piece;
+use super::{Subject, inert_json, shard};
+use crate::model::shard::ShardReport;
 use crate::model::{
-    Bound, CaseResult, Conditions, Diagnostic, Layer, RunnerKind, SandboxMode, Shard,
+    Bound, CaseResult, Diagnostic, Layer, RunnerKind, SandboxMode, SandboxStatus, Shard,
     SolutionResult, Status, SuiteResult, Time, TimingResult, Verdict, text,
 };
 
@@ -39,7 +39,7 @@ struct Document<'a> {
 struct Sharded {
     index: usize,
     count: usize,
-    piece: Piece,
+    piece: ShardReport,
 }
 
 /// What `merge` reads of a report.
@@ -69,7 +69,8 @@ struct Run<'a> {
 struct Check<'a> {
     expected: Vec<&'static str>,
     as_expected: bool,
-    surprises: &'a [String],
+    #[serde(rename = "surprises")]
+    mismatches: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -149,7 +150,7 @@ impl Serialize for Number {
 }
 
 /// The shard that a report is of. The error says why there is none.
-pub fn read_shard(json: &[u8]) -> Result<(Shard, Piece), String> {
+pub fn read_shard(json: &[u8]) -> Result<(Shard, ShardReport), String> {
     let stored: Stored = serde_json::from_slice(json)
         .map_err(|cause| format!("this is no whole JSON report of grader: {cause}"))?;
     match stored.shard {
@@ -172,23 +173,23 @@ pub fn render(subject: Subject) -> io::Result<String> {
         version: VERSION,
         passed: report.status() == Status::Passed,
         complete: report.complete(),
-        errors: notes(&report.errors, root),
-        warnings: notes(&report.warnings, root),
+        errors: notes(&report.diagnostics.errors, root),
+        warnings: notes(&report.diagnostics.warnings, root),
         faults: notes(&report.faults, root),
-        unchecked: notes(&report.unchecked, root),
-        skipped: &report.skipped,
+        unchecked: notes(&report.diagnostics.unchecked, root),
+        skipped: &report.diagnostics.skipped,
         runner: report
-            .conditions
+            .sandbox_status
             .as_ref()
-            .map(|conditions| conditions.runner),
-        sandbox: report.conditions.as_ref().map(sandbox),
+            .map(|sandbox_status| sandbox_status.runner),
+        sandbox: report.sandbox_status.as_ref().map(sandbox),
         results: report.results.iter().map(solution).collect(),
         timings: report.timings.iter().map(timing).collect(),
         min_score: report.min_score.map(Number),
         shard: report.shard.map(|Shard { index, count }| Sharded {
             index,
             count,
-            piece: piece::of(subject),
+            piece: shard::of(subject),
         }),
     };
     Ok(inert_json(&serde_json::to_string_pretty(&document)?, &[]))
@@ -222,12 +223,12 @@ fn timing<'a>(result: &'a TimingResult) -> Timing<'a> {
     }
 }
 
-fn sandbox(conditions: &Conditions) -> Sandbox {
+fn sandbox(sandbox_status: &SandboxStatus) -> Sandbox {
     Sandbox {
-        mode: conditions.sandbox,
-        landlock: conditions.has(Layer::Landlock),
-        seccomp: conditions.has(Layer::Seccomp),
-        namespaces: conditions.has(Layer::Namespaces),
+        mode: sandbox_status.sandbox,
+        landlock: sandbox_status.has(Layer::Landlock),
+        seccomp: sandbox_status.has(Layer::Seccomp),
+        namespaces: sandbox_status.has(Layer::Namespaces),
     }
 }
 
@@ -244,15 +245,20 @@ fn solution<'a>(result: &'a SolutionResult) -> Solution<'a> {
         verdict: result.verdict.code(),
         score: Number(result.score()),
         max_score: Number(result.max_score()),
-        message: result.message.as_deref(),
+        message: result.build_failure.as_deref(),
         check: result
-            .surprises
+            .solution
+            .expectation
             .as_ref()
-            .zip(result.solution.label.as_ref())
-            .map(|(surprises, label)| Check {
-                expected: label.expected().into_iter().map(Verdict::code).collect(),
-                as_expected: surprises.is_empty(),
-                surprises,
+            .filter(|_| result.is_verified())
+            .map(|expectation| Check {
+                expected: expectation
+                    .expected()
+                    .into_iter()
+                    .map(Verdict::code)
+                    .collect(),
+                as_expected: result.mismatches().is_empty(),
+                mismatches: result.mismatches(),
             }),
         suites: result.suites.iter().map(suite).collect(),
         cases: result.suites.iter().flat_map(cases).collect(),

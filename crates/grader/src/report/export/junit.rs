@@ -14,8 +14,8 @@ use crate::report::explanation::explain;
 use crate::report::failures::{HIDDEN, compiler_log};
 use crate::report::layout::out_of;
 
-const LONGEST_MESSAGE: usize = 200;
-const LONGEST_DETAILS: usize = 3000;
+const MAX_MESSAGE: usize = 200;
+const MAX_DETAILS: usize = 3000;
 /// GitLab reads no file above 30 MB.
 const ALL_DETAILS: usize = 8 << 20;
 
@@ -34,7 +34,7 @@ struct Test {
 
 impl Test {
     fn new(name: &str, verdict: Verdict, message: &str) -> Self {
-        let message = clipped(&printable(message), LONGEST_MESSAGE);
+        let message = clipped(&printable(message), MAX_MESSAGE);
         Self {
             name: printable(name),
             seconds: 0.0,
@@ -91,7 +91,7 @@ pub fn render(subject: Subject) -> io::Result<String> {
             test.name = others.next().unwrap_or_default();
         }
         test.details = if room > 0 {
-            clipped(&test.details, LONGEST_DETAILS)
+            clipped(&test.details, MAX_DETAILS)
         } else {
             String::new()
         };
@@ -102,27 +102,28 @@ pub fn render(subject: Subject) -> io::Result<String> {
 
 fn group(result: &SolutionResult, report: &Report) -> Group {
     let problem = result.problem;
-    let by = if report.has_rivals() {
+    let by = if report.has_several_solutions() {
         format!(" by {}", result.solution.name)
     } else {
         String::new()
     };
     let name = format!("{}{by}", problem.id);
     // Under `verify` a solution is one test, since many are meant to fail.
-    if let Some(surprises) = &result.surprises {
+    if result.is_verified() {
+        let mismatches = result.mismatches();
         let verdict = if result.is_good() {
             Verdict::Accepted
         } else {
             Verdict::WrongAnswer
         };
-        let tests = vec![Test::new(&name, verdict, &surprises.join("; "))];
+        let tests = vec![Test::new(&name, verdict, &mismatches.join("; "))];
         return Group {
             name: printable(&problem.id),
             tests,
         };
     }
     let mut tests = Vec::new();
-    if result.message.is_some() {
+    if !result.was_built() {
         let build = Test::new(
             &format!("{name}: build"),
             result.verdict,

@@ -10,7 +10,7 @@ use crate::report::{failures, layout, table};
 const ROOM_FOR_REMARKS: usize = 6_000;
 const ROOM_FOR_TABLE: usize = 36_000;
 const ROOM_FOR_FAILURES: usize = 20_000;
-const MOST_FAILURES: usize = 10;
+const MAX_FAILURES: usize = 10;
 
 pub fn render(subject: Subject) -> String {
     let report = subject.report;
@@ -23,7 +23,7 @@ pub fn render(subject: Subject) -> String {
     let remarks = remarks
         .iter()
         .map(|remark| format!("- **{}:** {}\n", remark.kind, code(&remark.words, 500)));
-    let surprises = report.results.iter().flat_map(|result| {
+    let mismatches = report.results.iter().flat_map(|result| {
         let missed = |words: &String| {
             format!(
                 "- {}: {}\n",
@@ -31,9 +31,9 @@ pub fn render(subject: Subject) -> String {
                 code(words, 500)
             )
         };
-        result.surprises.iter().flatten().map(missed)
+        result.mismatches().iter().map(missed)
     });
-    let remarks: Vec<String> = remarks.chain(surprises).collect();
+    let remarks: Vec<String> = remarks.chain(mismatches).collect();
     blocks.push(within(
         ROOM_FOR_REMARKS,
         &remarks,
@@ -41,7 +41,7 @@ pub fn render(subject: Subject) -> String {
         "more remark",
     ));
 
-    let (headings, rows) = if report.has_rivals() {
+    let (headings, rows) = if report.has_several_solutions() {
         by_solution(report)
     } else {
         by_suite(report)
@@ -54,7 +54,7 @@ pub fn render(subject: Subject) -> String {
     }
 
     let all = failures::all(report);
-    let explained: Vec<String> = failures::choose(&all, MOST_FAILURES)
+    let explained: Vec<String> = failures::choose(&all, MAX_FAILURES)
         .into_iter()
         .map(|failed| {
             let details = entities(&clipped(&failed.details(report, WIDTH), 3000), "");

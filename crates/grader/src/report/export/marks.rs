@@ -40,7 +40,7 @@ impl Mark {
 pub fn grades_anyone(report: &Report) -> bool {
     let is_sound = matches!(report.status(), Status::Passed | Status::Failed);
     report.by_solution().iter().any(|results| {
-        let was_run = results.iter().any(|result| result.message.is_none());
+        let was_run = results.iter().any(|result| result.was_built());
         Mark::total(report, results).is_some() && (is_sound || was_run)
     })
 }

@@ -8,8 +8,8 @@ pub mod json;
 mod junit;
 mod markdown;
 mod marks;
-mod piece;
 mod recognise;
+mod shard;
 mod students;
 
 use std::io;
@@ -74,10 +74,18 @@ impl Subject<'_> {
     fn remarks(&self) -> Vec<Remark<'_>> {
         let report = self.report;
         let kinds = [
-            ("error", true, &report.errors),
+            ("error", true, &report.diagnostics.errors),
             ("fault", true, &report.faults),
-            ("not checked", !report.allow_unchecked, &report.unchecked),
-            ("warning", report.deny_warnings, &report.warnings),
+            (
+                "not checked",
+                !report.allow_unchecked,
+                &report.diagnostics.unchecked,
+            ),
+            (
+                "warning",
+                report.deny_warnings,
+                &report.diagnostics.warnings,
+            ),
         ];
         let mut remarks = Vec::new();
         for (kind, fails, all) in kinds {

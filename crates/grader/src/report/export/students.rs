@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::model::text::printable;
 
-const LONGEST_FILE_NAME: usize = 100;
+const MAX_FILE_NAME: usize = 100;
 
 /// `names` less the folders that all start with. Of each, only the first part is kept (`ana` of
 /// `ana/main.cpp`), and of a file not its extension, unless another name would be the same.
@@ -67,7 +67,7 @@ pub fn file_names(names: &[&str]) -> Vec<String> {
                 '_'
             }
         };
-        let stem: String = name[..name.floor_char_boundary(LONGEST_FILE_NAME)]
+        let stem: String = name[..name.floor_char_boundary(MAX_FILE_NAME)]
             .chars()
             .map(safe)
             .collect();

@@ -1,11 +1,11 @@
 //! The checker that `handler.yml` names, with its options.
 
-use crate::load::package::site::{Refusal, Site};
+use crate::load::package::package_dir::{LoadError, PackageDir};
 use crate::load::package::yaml::Field;
 use crate::model::Verdict::{Accepted, Presentation, WrongAnswer};
-use crate::model::{Matcher, Problem, Shape, Style, Time};
+use crate::model::{Checker, CheckerProtocol, Matcher, Problem, Shape, Time};
 
-pub fn read(site: &Site, handler: Field, problem: &mut Problem) -> Result<(), Refusal> {
+pub fn read(dir: &PackageDir, handler: Field, problem: &mut Problem) -> Result<(), LoadError> {
     let text = |key| {
         let field = handler.get(key)?;
         field
@@ -55,7 +55,7 @@ pub fn read(site: &Site, handler: Field, problem: &mut Problem) -> Result<(), Re
             }
         }
         "external" => {
-            let path = site.inside(&text("external_program")?, &site.root.join("handler.yml"))?;
+            let path = dir.inside(&text("external_program")?, &dir.root.join("handler.yml"))?;
             let seconds = handler
                 .get("external_timeout")?
                 .number(0.001, 3600.0)?
@@ -64,16 +64,16 @@ pub fn read(site: &Site, handler: Field, problem: &mut Problem) -> Result<(), Re
             let source = [path.with_extension("cc")]
                 .into_iter()
                 .find(|source| !path.exists() && source.exists());
-            problem
-                .judging
-                .checkers
-                .push(site.tool(&source.unwrap_or(path), None)?);
-            (problem.judging.style, problem.judging.tool_time) =
-                (Style::Jutge, Time::from_millis((seconds * 1000.0) as u64));
+            problem.judging.checker =
+                Checker::External(vec![dir.helper(&source.unwrap_or(path), None)?]);
+            (problem.judging.protocol, problem.judging.helper_time) = (
+                CheckerProtocol::Jutge,
+                Time::from_millis((seconds * 1000.0) as u64),
+            );
             return Ok(());
         }
-        other => return Err(site.unsupported(&format!("`checker: {other}`"))),
+        other => return Err(dir.unsupported(&format!("`checker: {other}`"))),
     };
-    problem.judging.matcher = Some(Matcher { shape, loosely });
+    problem.judging.checker = Checker::Jutge(Matcher { shape, loosely });
     Ok(())
 }

@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::site::{Refusal, Site, file_name};
+use super::package_dir::{LoadError, PackageDir, file_name};
 use super::yaml::{Document, Field};
 use super::{PackageLimits, add_case};
-use crate::load::pairing::naming;
-use crate::load::walk;
+use crate::load::discover::pairing::naming;
+use crate::load::discover::walk;
 use crate::model::{Case, Diagnostic, Problem, nearest};
 
 /// The keys of `handler.yml` that decide how solutions are judged.
@@ -55,38 +55,38 @@ pub fn language_folders(folder: &Path) -> Vec<PathBuf> {
 
 /// With `has_limit`, the user has set the time limit.
 pub fn read(
-    site: &mut Site,
+    dir: &mut PackageDir,
     problem: &mut Problem,
     has_limit: bool,
-) -> Result<PackageLimits, Refusal> {
-    let mut files = walk::listed(site.root);
+) -> Result<PackageLimits, LoadError> {
+    let mut files = walk::listed(dir.root);
     files.retain(|path| !path.is_dir());
     files
         .iter()
-        .try_for_each(|path| site.guard(&file_name(path)))?;
-    let document = Document::read(&site.root.join("handler.yml"), &[])?;
+        .try_for_each(|path| dir.guard(&file_name(path)))?;
+    let document = Document::read(&dir.root.join("handler.yml"), &[])?;
     let handler = document.top();
     for (key, default) in [("handler", "std"), ("source_modifier", "none")] {
         if let Some(other) = handler.get(key)?.text()?.filter(|value| *value != default) {
-            return Err(site.unsupported(&format!("`{key}: {other}`")));
+            return Err(dir.unsupported(&format!("`{key}: {other}`")));
         }
     }
-    site.unchecked_rules.extend(unknown_keys(
+    dir.unchecked_rules.extend(unknown_keys(
         handler,
         &[JUDGING_KEYS, HARMLESS_KEYS].concat(),
     )?);
-    report_overrides(site, &files);
+    report_overrides(dir, &files);
     problem.jury.needs_no_validator = true;
-    checker::read(site, handler, problem)?;
+    checker::read(dir, handler, problem)?;
 
-    let parts = scores::parts(site)?;
-    for case in cases(site, &files)? {
+    let parts = scores::parts(dir)?;
+    for case in cases(dir, &files)? {
         add_case(problem, scores::suite_of(&case.name, &parts), case);
     }
-    problem.grading = Some(scores::grading(site, &parts, problem)?);
-    warn_of_unused_cases(site);
-    programs::read(site, handler, &files, problem, has_limit)?;
-    Ok(options::limits(site, &files, problem)?)
+    problem.score_tree = Some(scores::score_tree(dir, &parts, problem)?);
+    warn_of_unused_cases(dir);
+    programs::read(dir, handler, &files, problem, has_limit)?;
+    Ok(options::limits(dir, &files, problem)?)
 }
 
 /// These files hold nothing but rules for judging, so any unknown key in them may be a misspelt rule.
@@ -103,7 +103,7 @@ fn unknown_keys(table: Field, known: &[&str]) -> Result<Vec<Diagnostic>, Diagnos
 }
 
 /// On the judge, a key in `problem.yml` takes the place of the same key in `handler.yml`.
-fn report_overrides(site: &mut Site, files: &[PathBuf]) {
+fn report_overrides(dir: &mut PackageDir, files: &[PathBuf]) {
     let is_description =
         |path: &&PathBuf| file_name(path).starts_with("problem.") && has_extension(path, "yml");
     for document in files
@@ -113,7 +113,7 @@ fn report_overrides(site: &mut Site, files: &[PathBuf]) {
     {
         for (key, field) in document.top().entries().unwrap_or_default() {
             if JUDGING_KEYS.contains(&key) {
-                site.unchecked_rules.push(
+                dir.unchecked_rules.push(
                     field
                         .error("is not supported in this file")
                         .help("move it to handler.yml"),
@@ -128,15 +128,15 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 /// In the judge's order: by name, with the samples first.
-fn cases(site: &Site, files: &[PathBuf]) -> Result<Vec<Case>, Diagnostic> {
+fn cases(dir: &PackageDir, files: &[PathBuf]) -> Result<Vec<Case>, Diagnostic> {
     let mut cases = Vec::new();
     for path in files {
         if has_extension(path, "inp") {
-            let input = site.data(path)?.unwrap_or_default();
+            let input = dir.data(path)?.unwrap_or_default();
             cases.push(Case::new(
                 file_name(&path.with_extension("")),
                 input,
-                site.data(&path.with_extension("cor"))?,
+                dir.data(&path.with_extension("cor"))?,
             ));
         } else if has_extension(path, "cor") && !path.with_extension("inp").exists() {
             return Err(Diagnostic::new("no input file")
@@ -149,16 +149,16 @@ fn cases(site: &Site, files: &[PathBuf]) -> Result<Vec<Case>, Diagnostic> {
 }
 
 /// Names the inputs that have another extension, or lie in another folder.
-fn warn_of_unused_cases(site: &mut Site) {
-    let pbm = site
+fn warn_of_unused_cases(dir: &mut PackageDir) {
+    let pbm = dir
         .root
         .parent()
         .filter(|outer| has_extension(outer, "pbm"));
-    let top = pbm.unwrap_or(site.root);
+    let top = pbm.unwrap_or(dir.root);
     let languages = pbm.map(language_folders).unwrap_or_default();
     let is_wanted = |path: &Path| {
         path == top
-            || path == site.root
+            || path == dir.root
             || !walk::is_litter(path) && !languages.iter().any(|other| other == path)
     };
     let entries = WalkDir::new(top)
@@ -170,14 +170,14 @@ fn warn_of_unused_cases(site: &mut Site) {
         .flatten()
     {
         let (path, name) = (entry.path(), file_name(entry.path()));
-        let is_case = has_extension(path, "inp") && path.parent() == Some(site.root);
+        let is_case = has_extension(path, "inp") && path.parent() == Some(dir.root);
         let is_input = naming::marked(&name).is_some_and(|(role, _)| role == naming::Role::Input);
-        let is_other = is_input || name == "scores.yml" && path.parent() != Some(site.root);
+        let is_other = is_input || name == "scores.yml" && path.parent() != Some(dir.root);
         if is_other && !is_case && path.is_file() {
             let warning = Diagnostic::new(
                 "not used: Jutge.org reads only the .inp files and the scores.yml beside handler.yml",
             );
-            site.warnings
+            dir.warnings
                 .push(warning.path(path).help("move or rename it, or remove it"));
         }
     }

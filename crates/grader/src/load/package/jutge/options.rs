@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::has_extension;
 use crate::load::config::ConfigFile;
 use crate::load::package::PackageLimits;
-use crate::load::package::site::{Site, file_name};
+use crate::load::package::package_dir::{PackageDir, file_name};
 use crate::model::{Diagnostic, Problem, Size, TimeLimit};
 
 const DEFAULT_MEMORY: Size = Size::mib(512);
@@ -22,7 +22,7 @@ const HARMLESS: &[&str] = &[
 
 /// A problem has one memory limit here, the largest of its cases'. A case with less is reported.
 pub fn limits(
-    site: &mut Site,
+    dir: &mut PackageDir,
     files: &[PathBuf],
     problem: &Problem,
 ) -> Result<PackageLimits, Diagnostic> {
@@ -39,10 +39,10 @@ pub fn limits(
         let is_case = |name: &str| problem.cases().any(|case| case.name == name);
         if !is_case(&name) {
             if name.rsplit_once('.').is_some_and(|(case, _)| is_case(case)) {
-                site.unchecked_rules
+                dir.unchecked_rules
                     .push(Diagnostic::new("options for one compiler are not supported").path(path));
             } else {
-                site.warnings
+                dir.warnings
                     .push(Diagnostic::new("not used: no case has this name").path(path));
             }
             continue;
@@ -61,7 +61,7 @@ pub fn limits(
                 "--maxmem" => memory = Some(size()?),
                 "--maxoutput" => output = output.max(size()?),
                 _ if HARMLESS.contains(&key) => {}
-                _ => site.unchecked_rules.push(
+                _ => dir.unchecked_rules.push(
                     Diagnostic::new(format!("the option `{key}` is not supported")).path(path),
                 ),
             }
@@ -79,7 +79,7 @@ pub fn limits(
         let unchecked = Diagnostic::new(format!(
             "this case's memory limit of {own} is not applied; all cases get {memory}"
         ));
-        site.unchecked_rules.push(unchecked.path(path));
+        dir.unchecked_rules.push(unchecked.path(path));
     }
     Ok(PackageLimits {
         time: TimeLimit::FromSolutions,

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::has_extension;
-use crate::load::package::site::{Refusal, Site};
+use crate::load::package::package_dir::{LoadError, PackageDir};
 use crate::load::package::yaml::Field;
-use crate::model::{Diagnostic, Label, Problem, Solution, Source, Time};
+use crate::model::{Diagnostic, Expectation, Problem, Solution, Source, Time};
 
 struct Language {
     ours: &'static str,
@@ -86,14 +86,14 @@ const NOT_SOURCES: &[&str] = &[
 
 /// Adds the jury's solutions, and applies the problem's rules to those of the user.
 pub fn read(
-    site: &mut Site,
+    dir: &mut PackageDir,
     handler: Field,
     files: &[PathBuf],
     problem: &mut Problem,
     has_limit: bool,
-) -> Result<(), Refusal> {
-    let allowed = compilers(site, handler.get("compilers")?)?;
-    let main = compilers(site, handler.get("solution")?)?
+) -> Result<(), LoadError> {
+    let allowed = compilers(dir, handler.get("compilers")?)?;
+    let main = compilers(dir, handler.get("solution")?)?
         .first()
         .or(allowed.first())
         .and_then(|name| by_compiler(name));
@@ -105,30 +105,30 @@ pub fn read(
         .collect();
     paths.sort_by_key(|path| {
         (
-            site.finder.languages.of_file(path).is_none(),
+            dir.detector.languages.of_file(path).is_none(),
             !has_extension(path, main_extension),
         )
     });
     for path in paths {
-        match site.program(path, None) {
+        match dir.program(path, None) {
             mut source @ Source::Code(_) => {
                 add_flags(&mut source, &[]);
                 problem.jury.author.get_or_insert(source.clone());
-                let label = Label {
-                    title: site.name(path),
-                    ..Label::accepted()
+                let expectation = Expectation {
+                    title: dir.name(path),
+                    ..Expectation::accepted()
                 };
                 problem.jury.solutions.push(Solution {
-                    name: site.name(path),
+                    name: dir.name(path),
                     source,
-                    label: Some(label),
+                    expectation: Some(expectation),
                 });
             }
             _ if path.extension().is_none()
                 || NOT_SOURCES
                     .iter()
                     .any(|extension| has_extension(path, extension)) => {}
-            _ => site.unchecked.push(
+            _ => dir.unchecked.push(
                 Diagnostic::new("this solution is in a language that is not known").path(path),
             ),
         }
@@ -147,22 +147,22 @@ pub fn read(
     let is_python =
         |solution: &Solution| of_source(&solution.source).is_some_and(|own| own.extension == "py");
     if !libraries.items().is_empty() && tested.iter().any(is_python) {
-        site.unchecked_rules.push(
+        dir.unchecked_rules.push(
             libraries
                 .error("is not supported: a solution gets the libraries that are installed here"),
         );
     }
-    Ok(time_rule(site, handler, problem, has_limit)?)
+    Ok(time_rule(dir, handler, problem, has_limit)?)
 }
 
 /// The compilers that a key names; none if it is absent or says `any`.
-fn compilers(site: &Site, field: Field) -> Result<Vec<String>, Refusal> {
+fn compilers(dir: &PackageDir, field: Field) -> Result<Vec<String>, LoadError> {
     let mut names = Vec::new();
     for word in field.words()?.iter().filter(|word| *word != "any") {
         let name = word.trim_end_matches(',').replace('+', "X");
         // Some, such as RunPython and PRO2, run a solution in another way.
         if by_compiler(&name).is_none() {
-            return Err(site.unsupported(&format!("the Jutge compiler `{word}`")));
+            return Err(dir.unsupported(&format!("the Jutge compiler `{word}`")));
         }
         names.push(name);
     }
@@ -220,7 +220,7 @@ fn refuse_other_languages(source: &mut Source, allowed: &[String]) {
 /// Chooses the reference solution, the factor and the constant that give the time limit.
 /// They depend on the language of the solution under test.
 fn time_rule(
-    site: &mut Site,
+    dir: &mut PackageDir,
     handler: Field,
     problem: &mut Problem,
     has_limit: bool,
@@ -267,9 +267,9 @@ fn time_rule(
         let unchecked = Diagnostic::new(
             "the languages of these solutions have different time limits, and all get the first one's",
         );
-        site.unchecked_rules.push(
+        dir.unchecked_rules.push(
             unchecked
-                .path(site.root)
+                .path(dir.root)
                 .help("test each language by itself, or give --time-limit"),
         );
     }
@@ -284,8 +284,8 @@ fn time_rule(
     problem.timing.constant = Time::from_millis((constant * 1000.0) as u64);
     // On the judge, each of the others has a limit that follows from its own time.
     for (index, reference) in problem.jury.solutions.iter_mut().enumerate() {
-        if let Some(label) = reference.label.as_mut().filter(|_| index != chosen) {
-            (label.fast_on, label.is_reference) = (Vec::new(), true);
+        if let Some(expectation) = reference.expectation.as_mut().filter(|_| index != chosen) {
+            (expectation.fast_on, expectation.is_reference) = (Vec::new(), true);
         }
     }
     Ok(())

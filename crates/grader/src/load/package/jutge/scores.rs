@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::unknown_keys;
-use crate::load::package::site::Site;
+use crate::load::package::package_dir::PackageDir;
 use crate::load::package::yaml::{Document, Field};
 use crate::model::Verdict::{self, Memory, Output, Presentation, RunTime, WrongAnswer};
-use crate::model::{Diagnostic, Grading, Group, Member, Problem, ScoreRule, VerdictRule, Worth};
+use crate::model::{
+    CaseScore, Diagnostic, Group, Member, Problem, ScoreRule, ScoreTree, VerdictRule,
+};
 
 const WORST: VerdictRule = VerdictRule::Worst(Cow::Borrowed(&[
     RunTime,
@@ -36,10 +38,10 @@ pub fn suite_of<'a>(case: &str, parts: &'a [Part]) -> &'a str {
     part.map_or(UNSCORED, |part| &part.name)
 }
 
-pub fn parts(site: &mut Site) -> Result<Vec<Part>, Diagnostic> {
-    let document = Document::read(&site.root.join("scores.yml"), &[])?;
+pub fn parts(dir: &mut PackageDir) -> Result<Vec<Part>, Diagnostic> {
+    let document = Document::read(&dir.root.join("scores.yml"), &[])?;
     let part = |item: Field| {
-        site.unchecked_rules
+        dir.unchecked_rules
             .extend(unknown_keys(item, &["part", "prefix", "points"])?);
         let text = |key| {
             Ok::<_, Diagnostic>(
@@ -72,13 +74,17 @@ pub fn parts(site: &mut Site) -> Result<Vec<Part>, Diagnostic> {
     Ok(parts)
 }
 
-pub fn grading(site: &Site, parts: &[Part], problem: &Problem) -> Result<Grading, Diagnostic> {
+pub fn score_tree(
+    dir: &PackageDir,
+    parts: &[Part],
+    problem: &Problem,
+) -> Result<ScoreTree, Diagnostic> {
     let group = |name: &str, points: f64, is_its: &dyn Fn(&str, &str) -> bool| {
         let cases = problem.suites.iter().flat_map(|suite| {
             suite
                 .cases
                 .iter()
-                .map(|case| Worth::new(&suite.name, &case.name, 0.0))
+                .map(|case| CaseScore::new(&suite.name, &case.name, 0.0))
         });
         let members = cases
             .filter(|case| is_its(&case.suite, &case.name))
@@ -104,13 +110,13 @@ pub fn grading(site: &Site, parts: &[Part], problem: &Problem) -> Result<Grading
                 part.prefix, part.name
             ));
             return Err(error
-                .path(site.root.join("scores.yml"))
+                .path(dir.root.join("scores.yml"))
                 .help("add its cases, or remove the part"));
         }
         members.push(Member::Group(group));
     }
     let range = (0.0, parts.iter().map(|part| part.points).sum());
-    Ok(Grading {
+    Ok(ScoreTree {
         root: Group {
             verdict: WORST,
             range,

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::helpers;
 use super::metadata::Metadata;
 use super::settings::Settings;
-use super::tools;
 use crate::load::package::yaml::Field;
-use crate::model::{Comparison, Diagnostic, Extras, Foreign, Judging, Mode, Validator};
+use crate::model::{
+    CaseOptions, Comparison, Diagnostic, Judging, KattisTolerance, Mode, Validator,
+};
 
 /// The programs that the settings may refer to.
 pub struct Recipients<'a> {
@@ -20,14 +22,14 @@ pub struct Recipients<'a> {
 }
 
 impl Recipients<'_> {
-    pub fn extras(&self, settings: &Settings) -> Result<Extras, Diagnostic> {
+    pub fn options(&self, settings: &Settings) -> Result<CaseOptions, Diagnostic> {
         let flags = settings.inherited(&["output_validator_args", "output_validator_flags"])?;
         let checker_arguments = [
             self.metadata.validator_flags.clone(),
             self.for_checker(flags)?,
         ]
         .concat();
-        let is_default = self.judging.tools().next().is_none();
+        let is_default = self.judging.helpers().next().is_none();
         let comparison = is_default
             .then(|| comparison(&checker_arguments))
             .transpose();
@@ -46,12 +48,12 @@ impl Recipients<'_> {
         for (name, list) in by_validator(for_answers, self.answer_validators)? {
             validator_arguments.insert(format!("{}{name}", Validator::OF_ANSWERS), list);
         }
-        Ok(Extras {
+        Ok(CaseOptions {
             arguments,
             checker_arguments,
             validator_arguments,
             comparison,
-            ..Extras::default()
+            ..CaseOptions::default()
         })
     }
 
@@ -63,10 +65,10 @@ impl Recipients<'_> {
         flags.only(&["name", "flags"])?;
         let name = flags.get("name")?;
         let is_for_all = name.text()?.is_none_or(|name| {
-            let mut checkers = self.judging.tools().peekable();
+            let mut checkers = self.judging.helpers().peekable();
             checkers.peek().is_some()
-                && checkers.all(|tool| {
-                    tools::names(Path::new(&tool.name))
+                && checkers.all(|helper| {
+                    helpers::names(Path::new(&helper.name))
                         .iter()
                         .any(|own| own == name)
                 })
@@ -114,7 +116,7 @@ fn comparison(flags: &[String]) -> Result<Comparison, String> {
             ignore_case: true,
             ..Comparison::default()
         },
-        Foreign::default(),
+        KattisTolerance::default(),
     );
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
@@ -131,7 +133,7 @@ fn comparison(flags: &[String]) -> Result<Comparison, String> {
             "float_absolute_tolerance" => errors.absolute = error()?,
             "float_relative_tolerance" => errors.relative = error()?,
             "float_tolerance" => {
-                errors = error().map(|both| Foreign {
+                errors = error().map(|both| KattisTolerance {
                     absolute: both,
                     relative: both,
                 })?
@@ -140,7 +142,7 @@ fn comparison(flags: &[String]) -> Result<Comparison, String> {
         }
     }
     Ok(Comparison {
-        foreign: Some(errors),
+        kattis: Some(errors),
         ..rules
     })
 }

@@ -7,8 +7,8 @@ use super::arguments::Recipients;
 use super::settings::{GROUP_FILES, Settings};
 use super::strays;
 use crate::load::package::add_case;
-use crate::load::package::site::{Site, entries, file_name};
-use crate::model::{Case, Diagnostic, Extras, Probe, ProbeKind, Problem};
+use crate::load::package::package_dir::{PackageDir, entries, file_name};
+use crate::model::{Case, CaseOptions, Diagnostic, Probe, ProbeKind, Problem};
 
 /// What the cases of a folder that tests the validators are.
 #[derive(Clone, Copy)]
@@ -45,20 +45,20 @@ pub enum Item {
 }
 
 struct Reader<'a, 's> {
-    site: &'a mut Site<'s>,
+    dir: &'a mut PackageDir<'s>,
     recipients: &'a Recipients<'a>,
     problem: &'a mut Problem,
 }
 
 /// Adds the suites and the probes to `problem`.
 pub fn read(
-    site: &mut Site,
+    dir: &mut PackageDir,
     recipients: &Recipients,
     problem: &mut Problem,
 ) -> Result<Folder, Diagnostic> {
-    let data = site.root.join("data");
+    let data = dir.root.join("data");
     let mut reader = Reader {
-        site,
+        dir,
         recipients,
         problem,
     };
@@ -73,10 +73,10 @@ impl Reader<'_, '_> {
         outer: &Settings,
     ) -> Result<Folder, Diagnostic> {
         let settings = outer.of_folder(path, self.recipients.metadata)?;
-        strays::switched_off(self.site, path);
+        strays::switched_off(self.dir, path);
         let mut paths = entries(path);
         paths.sort_by_key(|path| file_name(path).trim_end_matches(".in").to_owned());
-        let shared = Arc::new(self.recipients.extras(&settings)?);
+        let shared = Arc::new(self.recipients.options(&settings)?);
         let (mut items, mut is_group) = (Vec::new(), false);
         for path in paths {
             let own = file_name(&path);
@@ -89,7 +89,7 @@ impl Reader<'_, '_> {
                     items.push(Item::Folder(inner));
                 } else if inner.is_group && inner.name.starts_with("secret/") {
                     let note = Diagnostic::new("this group has settings, but no cases").path(path);
-                    self.site
+                    self.dir
                         .unchecked_rules
                         .push(note.help("add or generate its cases, or remove it"));
                 }
@@ -106,7 +106,7 @@ impl Reader<'_, '_> {
                     .path(path)
                     .help("add its input, or remove this answer"));
             } else {
-                strays::in_group(self.site, &path);
+                strays::in_group(self.dir, &path);
             }
         }
         Ok(Folder {
@@ -123,7 +123,7 @@ impl Reader<'_, '_> {
         input: &Path,
         suite: &str,
         settings: &Settings,
-        shared: &Arc<Extras>,
+        shared: &Arc<CaseOptions>,
     ) -> Result<String, Diagnostic> {
         if suite.is_empty() {
             return Err(Diagnostic::new("this case belongs to no group")
@@ -137,7 +137,7 @@ impl Reader<'_, '_> {
                 .path(input)
                 .help(format!("add {}.ans, or remove this input", case.name)));
         }
-        let output = self.site.data(&input.with_extension("out"))?;
+        let output = self.dir.data(&input.with_extension("out"))?;
         let jury = &mut self.problem.jury;
         // An answer that the statement does not show may be a note to the checker.
         if output.is_some()
@@ -151,7 +151,7 @@ impl Reader<'_, '_> {
                 let warning = Diagnostic::new(
                     "ignored: in this version of the format, the answer is the .ans file",
                 );
-                self.site.warnings.push(warning.path(path));
+                self.dir.warnings.push(warning.path(path));
             }
             Some(path) if !metadata.interactive && metadata.passes == 1 => {
                 jury.probes.push(Probe {
@@ -170,23 +170,23 @@ impl Reader<'_, '_> {
         &mut self,
         input: &Path,
         settings: &Settings,
-        shared: &Arc<Extras>,
+        shared: &Arc<CaseOptions>,
     ) -> Result<Case, Diagnostic> {
         let files = Some(input.with_extension("files")).filter(|files| files.is_dir());
-        let extras = if files.is_some() || input.with_extension("yaml").exists() {
+        let options = if files.is_some() || input.with_extension("yaml").exists() {
             let settings = settings.of_case(input, self.recipients.metadata)?;
-            Arc::new(Extras {
+            Arc::new(CaseOptions {
                 files,
-                ..self.recipients.extras(&settings)?
+                ..self.recipients.options(&settings)?
             })
         } else {
             Arc::clone(shared)
         };
         Ok(Case {
             name: file_name(&input.with_extension("")),
-            input: self.site.data(input)?.unwrap_or_default(),
-            answer: self.site.data(&input.with_extension("ans"))?,
-            extras,
+            input: self.dir.data(input)?.unwrap_or_default(),
+            answer: self.dir.data(&input.with_extension("ans"))?,
+            options,
         })
     }
 
@@ -196,15 +196,15 @@ impl Reader<'_, '_> {
         let singular = own.strip_suffix('s').unwrap_or(&own);
         match PROBE_FOLDERS.iter().find(|(name, _)| *name == singular) {
             Some((_, meant)) => self.probes(path, outer, *meant)?,
-            None => strays::data_folder(self.site, path),
+            None => strays::data_folder(self.dir, path),
         }
         Ok(())
     }
 
     fn probes(&mut self, folder: &Path, outer: &Settings, meant: Meant) -> Result<(), Diagnostic> {
         let settings = outer.of_folder(folder, self.recipients.metadata)?;
-        let shared = Arc::new(self.recipients.extras(&settings)?);
-        strays::switched_off(self.site, folder);
+        let shared = Arc::new(self.recipients.options(&settings)?);
+        strays::switched_off(self.dir, folder);
         for path in entries(folder) {
             let own = file_name(&path);
             if path.is_dir() && !own.ends_with(".files") {
@@ -223,7 +223,7 @@ impl Reader<'_, '_> {
                 };
                 self.problem.jury.probes.push(Probe { case, kind });
             } else if !GROUP_FILES.contains(&own.as_str()) {
-                strays::in_group(self.site, &path);
+                strays::in_group(self.dir, &path);
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::metadata::may_affect_judging;
 use crate::load::config::ConfigFile;
-use crate::load::package::site::{Refusal, Site};
+use crate::load::package::package_dir::{LoadError, PackageDir};
 use crate::model::{Diagnostic, Time};
 
 /// These are about the contest. `points` weighs the problem, and no solution's score.
@@ -21,20 +21,20 @@ const HARMLESS: &[&str] = &[
 
 /// `limit` is `problem.yaml`'s. With `is_overridden`, the user has set another.
 pub fn time_limit(
-    site: &mut Site,
+    dir: &mut PackageDir,
     mut limit: Option<Time>,
     is_overridden: bool,
-) -> Result<Option<Time>, Refusal> {
+) -> Result<Option<Time>, LoadError> {
     let (plain, ini) = (
-        site.root.join(".timelimit"),
-        site.root.join("domjudge-problem.ini"),
+        dir.root.join(".timelimit"),
+        dir.root.join("domjudge-problem.ini"),
     );
     let in_plain = plain
         .exists()
         .then(|| ConfigFile::read(&plain))
         .transpose()?;
     let in_ini = if ini.exists() {
-        read_ini(site, &ini)?
+        read_ini(dir, &ini)?
     } else {
         None
     };
@@ -54,7 +54,7 @@ pub fn time_limit(
 }
 
 /// Returns its `timelimit`. As in DOMjudge, the last value of a key counts.
-fn read_ini(site: &mut Site, path: &Path) -> Result<Option<String>, Refusal> {
+fn read_ini(dir: &mut PackageDir, path: &Path) -> Result<Option<String>, LoadError> {
     let mut limit = None;
     for line in ConfigFile::read(path)?.source.lines() {
         let line = line.split([';', '#']).next().unwrap_or_default();
@@ -67,7 +67,7 @@ fn read_ini(site: &mut Site, path: &Path) -> Result<Option<String>, Refusal> {
             "timelimit" => limit = Some(value.to_owned()),
             "special_compare" | "special_run" => {
                 return Err(
-                    site.unsupported(&format!("a program that is installed in DOMjudge ({key})"))
+                    dir.unsupported(&format!("a program that is installed in DOMjudge ({key})"))
                 );
             }
             _ => {
@@ -76,7 +76,7 @@ fn read_ini(site: &mut Site, path: &Path) -> Result<Option<String>, Refusal> {
                 if may_affect_judging(key) {
                     return Err(unknown.help("it looks like a judging setting; move it to problem.yaml, or remove it").into());
                 }
-                site.warnings.push(unknown);
+                dir.warnings.push(unknown);
             }
         }
     }

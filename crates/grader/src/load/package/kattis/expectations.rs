@@ -2,8 +2,8 @@
 
 use super::glob::Glob;
 use crate::load::package::yaml::Field;
-use crate::model::label::{CRASHED, FAILED, WRONG};
-use crate::model::{Demand, Diagnostic, Group, Label, Member, Problem, Scope, Verdict};
+use crate::model::expectation::{CRASHED, FAILED, WRONG};
+use crate::model::{Diagnostic, Expectation, Group, Member, Problem, Requirement, Scope, Verdict};
 
 /// The first `RULE_KEYS` may also stand under a pattern of cases.
 const KEYS: &[&str] = &[
@@ -68,41 +68,41 @@ impl<'a> Expectations<'a> {
     }
 
     /// The label of `folder/…`, where `usual` is its folder's. `None` if nothing is said of it.
-    pub fn label(
+    pub fn expectation(
         &self,
         name: &str,
-        usual: Option<Label>,
+        usual: Option<Expectation>,
         problem: &Problem,
-    ) -> Result<Option<Label>, Diagnostic> {
+    ) -> Result<Option<Expectation>, Diagnostic> {
         let folder = name.split('/').next().unwrap_or(name);
         let mut entries: Vec<_> = self.about(name).collect();
         if entries.is_empty() {
             return Ok(usual);
         }
-        let mut label = usual.unwrap_or_default();
+        let mut expectation = usual.unwrap_or_default();
         // An entry for the folder itself changes its rule, where all others add one.
         if let Some(at) = entries
             .iter()
             .position(|(pattern, _)| pattern.trim_end_matches('/') == folder)
         {
             let mut rule = Rule::default();
-            (label.fast_on, label.slow_on) = Default::default();
-            if !label.other_reading.is_empty() {
-                label.demands = std::mem::take(&mut label.other_reading);
+            (expectation.fast_on, expectation.slow_on) = Default::default();
+            if !expectation.other_reading.is_empty() {
+                expectation.requirements = std::mem::take(&mut expectation.other_reading);
             }
-            for demand in std::mem::take(&mut label.demands) {
-                match demand {
-                    Demand::Every(_, verdicts) => rule.permitted = Some(verdicts),
-                    Demand::Some(_, verdicts) => rule.required = Some(verdicts),
-                    other => label.demands.push(other),
+            for requirement in std::mem::take(&mut expectation.requirements) {
+                match requirement {
+                    Requirement::Every(_, verdicts) => rule.permitted = Some(verdicts),
+                    Requirement::Some(_, verdicts) => rule.required = Some(verdicts),
+                    other => expectation.requirements.push(other),
                 }
             }
-            add_entry(&mut label, entries.remove(at).1, rule, problem)?;
+            add_entry(&mut expectation, entries.remove(at).1, rule, problem)?;
         }
         for (_, field) in entries {
-            add_entry(&mut label, field, Rule::default(), problem)?;
+            add_entry(&mut expectation, field, Rule::default(), problem)?;
         }
-        Ok(Some(label))
+        Ok(Some(expectation))
     }
 }
 
@@ -111,13 +111,13 @@ fn glob(pattern: &str, field: Field) -> Result<Glob, Diagnostic> {
 }
 
 fn add_entry(
-    label: &mut Label,
+    expectation: &mut Expectation,
     entry: Field,
     usual: Rule,
     problem: &Problem,
 ) -> Result<(), Diagnostic> {
-    add_rule(label, entry, usual, Scope::default())?;
-    add_score(label, entry, vec![None])?;
+    add_rule(expectation, entry, usual, Scope::default())?;
+    add_score(expectation, entry, vec![None])?;
     for (pattern, field) in entry
         .entries()?
         .into_iter()
@@ -137,25 +137,30 @@ fn add_entry(
         }
         field.only(&KEYS[..RULE_KEYS])?;
         add_rule(
-            label,
+            expectation,
             field,
             Rule::default(),
             Scope(Some((pattern.to_owned(), cases))),
         )?;
         let mut groups = Vec::new();
-        if let Some(grading) = &problem.grading {
-            outermost_groups(&grading.root, &glob, &mut groups);
+        if let Some(score_tree) = &problem.score_tree {
+            outermost_groups(&score_tree.root, &glob, &mut groups);
         }
         // If it matches no group, the miss says so.
         if groups.is_empty() {
             groups.push(Some(pattern.to_owned()));
         }
-        add_score(label, field, groups)?;
+        add_score(expectation, field, groups)?;
     }
     Ok(())
 }
 
-fn add_rule(label: &mut Label, field: Field, usual: Rule, scope: Scope) -> Result<(), Diagnostic> {
+fn add_rule(
+    expectation: &mut Expectation,
+    field: Field,
+    usual: Rule,
+    scope: Scope,
+) -> Result<(), Diagnostic> {
     let verdicts = |key| {
         let list = field.get(key)?;
         let kinds = list
@@ -184,38 +189,38 @@ fn add_rule(label: &mut Label, field: Field, usual: Rule, scope: Scope) -> Resul
             let own = required
                 .replace(vec![Verdict::Time])
                 .filter(|own| *own != [Verdict::Time]);
-            label
-                .demands
-                .extend(own.map(|verdicts| Demand::Some(scope.clone(), verdicts)));
+            expectation
+                .requirements
+                .extend(own.map(|verdicts| Requirement::Some(scope.clone(), verdicts)));
         }
         _ => {}
     }
     if timing != Some("false") {
-        label.fast_on.extend(
+        expectation.fast_on.extend(
             permitted
                 .as_ref()
                 .filter(|verdicts| !verdicts.contains(&Verdict::Time))
                 .map(|_| scope.clone()),
         );
-        label.slow_on.extend(
+        expectation.slow_on.extend(
             required
                 .as_ref()
                 .filter(|verdicts| **verdicts == [Verdict::Time])
                 .map(|_| scope.clone()),
         );
     }
-    label
-        .demands
-        .extend(required.map(|verdicts| Demand::Some(scope.clone(), verdicts)));
-    label
-        .demands
-        .extend(permitted.map(|verdicts| Demand::Every(scope.clone(), verdicts)));
-    label.demands.extend(
+    expectation
+        .requirements
+        .extend(required.map(|verdicts| Requirement::Some(scope.clone(), verdicts)));
+    expectation
+        .requirements
+        .extend(permitted.map(|verdicts| Requirement::Every(scope.clone(), verdicts)));
+    expectation.requirements.extend(
         field
             .get("message")?
             .text()?
             .filter(|text| !text.is_empty())
-            .map(|text| Demand::Message(scope.clone(), text.to_owned())),
+            .map(|text| Requirement::Message(scope.clone(), text.to_owned())),
     );
 
     Ok(())
@@ -235,7 +240,7 @@ fn outermost_groups(group: &Group, glob: &Glob, found: &mut Vec<Option<String>>)
 
 /// Each of `groups` must have the score; `None` stands for the whole problem.
 fn add_score(
-    label: &mut Label,
+    expectation: &mut Expectation,
     field: Field,
     groups: Vec<Option<String>>,
 ) -> Result<(), Diagnostic> {
@@ -247,10 +252,10 @@ fn add_score(
         .collect::<Result<Vec<_>, _>>()?;
     match ends[..] {
         [] => {}
-        [Some(low), Some(high)] | [Some(low @ high)] => label.demands.extend(
+        [Some(low), Some(high)] | [Some(low @ high)] => expectation.requirements.extend(
             groups
                 .into_iter()
-                .map(|group| Demand::Score(group, low, high)),
+                .map(|group| Requirement::Score(group, low, high)),
         ),
         _ => return Err(score.error("must be a number, or a list of two")),
     }

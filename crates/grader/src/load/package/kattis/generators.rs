@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::load::package::site::{Site, entries, file_name};
+use crate::load::package::package_dir::{PackageDir, entries, file_name};
 use crate::load::package::yaml::{Document, Field};
 use crate::model::{Diagnostic, text};
 
@@ -13,14 +13,14 @@ const SETTINGS: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const MAKES_INPUT: [&str; 4] = ["generate", "copy", "in", "input"];
 const SHOWN: usize = 5;
 
-pub fn check(site: &mut Site) {
-    if let Err(error) = compare(site) {
-        site.unchecked_rules.push(error);
+pub fn check(dir: &mut PackageDir) {
+    if let Err(error) = compare(dir) {
+        dir.unchecked_rules.push(error);
     }
 }
 
-fn compare(site: &mut Site) -> Result<(), Diagnostic> {
-    let (file, data) = (site.root.join(FILE), site.root.join("data"));
+fn compare(dir: &mut PackageDir) -> Result<(), Diagnostic> {
+    let (file, data) = (dir.root.join(FILE), dir.root.join("data"));
     let document = Document::read(&file, &[])?;
     let mut survey = Survey::default();
     survey.folder(document.top(), &data)?;
@@ -34,8 +34,8 @@ fn compare(site: &mut Site) -> Result<(), Diagnostic> {
             || SETTINGS.contains(&name.as_str())
     });
     for (names, list) in [
-        (judged, &mut site.unchecked_rules),
-        (others, &mut site.unchecked),
+        (judged, &mut dir.unchecked_rules),
+        (others, &mut dir.unchecked),
     ] {
         let first = names[..names.len().min(SHOWN)].join(", ");
         let listed = match names.len() {

@@ -1,6 +1,6 @@
 //! The patterns of `submissions.yaml`: `*` within one name, and `{a,b}`. Pure.
 
-const MOST_EXPANSIONS: usize = 10_000;
+const MAX_EXPANSIONS: usize = 10_000;
 
 pub struct Glob(Vec<String>);
 
@@ -8,7 +8,7 @@ impl Glob {
     /// `None` if its braces stand for too many patterns.
     pub fn new(pattern: &str) -> Option<Self> {
         let (mut pending, mut plain) = (vec![pattern.trim_end_matches('/').to_owned()], Vec::new());
-        for _ in 0..MOST_EXPANSIONS {
+        for _ in 0..MAX_EXPANSIONS {
             let Some(pattern) = pending.pop() else {
                 return Some(Self(plain));
             };
@@ -23,7 +23,7 @@ impl Glob {
                 ),
                 None => plain.push(pattern),
             }
-            if pending.len() > MOST_EXPANSIONS {
+            if pending.len() > MAX_EXPANSIONS {
                 break;
             }
         }

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::build::is_no_part;
+use crate::load::discover::{archive, walk};
+use crate::load::is_case;
 use crate::load::package::Package;
-use crate::load::package::site::Site;
-use crate::load::{archive, is_case, walk};
+use crate::load::package::package_dir::PackageDir;
 use crate::model::{Diagnostic, Problem};
 
 /// The folders whose files a solution is built from.
@@ -35,34 +36,34 @@ const SHARED: [&str; 3] = ["submissions", "include", "attachments"];
 pub struct Links {
     pub submissions: Vec<PathBuf>,
     pub include: Vec<PathBuf>,
-    pub tools: Vec<PathBuf>,
+    pub helpers: Vec<PathBuf>,
     data: Vec<PathBuf>,
 }
 
 impl Links {
     /// Refuses a link that leaves the package, or the contest if one was named.
-    pub fn read(site: &Site) -> Result<Self, Diagnostic> {
-        SETTINGS.iter().try_for_each(|name| site.guard(name))?;
-        let tools = OF_TOOLS.iter().map(|name| site.link_targets(name));
+    pub fn read(dir: &PackageDir) -> Result<Self, Diagnostic> {
+        SETTINGS.iter().try_for_each(|name| dir.guard(name))?;
+        let helpers = OF_TOOLS.iter().map(|name| dir.link_targets(name));
         Ok(Self {
-            submissions: site.link_targets("submissions")?,
-            include: site.link_targets("include")?,
-            tools: tools.collect::<Result<Vec<_>, _>>()?.concat(),
-            data: site.link_targets("data")?,
+            submissions: dir.link_targets("submissions")?,
+            include: dir.link_targets("include")?,
+            helpers: helpers.collect::<Result<Vec<_>, _>>()?.concat(),
+            data: dir.link_targets("data")?,
         })
     }
 
     /// Refuses test data among the files that a solution is built from or runs with.
-    pub fn refuse_leaks(&self, site: &Site, problem: &Problem) -> Result<(), Diagnostic> {
-        let of_contest = LazyCell::new(|| site.contest.map(linked_data).unwrap_or_default());
+    pub fn refuse_leaks(&self, dir: &PackageDir, problem: &Problem) -> Result<(), Diagnostic> {
+        let of_contest = LazyCell::new(|| dir.contest.map(linked_data).unwrap_or_default());
         let is_under = |tops: &[PathBuf], real: &Path| tops.iter().any(|top| real.starts_with(top));
         let is_test_data = |path: &Path, real: &Path| {
-            !site.may_reach(real)
-                || real.starts_with(site.root.join("data"))
+            !dir.may_reach(real)
+                || real.starts_with(dir.root.join("data"))
                 || path != real
                     && (is_case(real)
                         || archive::is_zip(real)
-                        || is_of_another_problem(site, real)
+                        || is_of_another_problem(dir, real)
                         || is_under(&of_contest, real))
         };
         let leak = |path: PathBuf| {
@@ -74,7 +75,7 @@ impl Links {
         };
         for (path, real) in OF_SOLUTIONS
             .iter()
-            .flat_map(|name| files(site, site.root.join(name), |path| !is_no_part(path)))
+            .flat_map(|name| files(dir, dir.root.join(name), |path| !is_no_part(path)))
         {
             if is_test_data(&path, &real) || is_under(&self.data, &real) {
                 return Err(leak(path));
@@ -82,17 +83,17 @@ impl Links {
         }
         for case in problem.cases() {
             for (path, real) in case
-                .extras
+                .options
                 .files
                 .iter()
-                .flat_map(|top| files(site, top.clone(), |_| true))
+                .flat_map(|top| files(dir, top.clone(), |_| true))
             {
                 let is_answer = || {
                     let mut answers = problem.cases().flat_map(|case| &case.answer);
                     !self.data.is_empty() && answers.any(|answer| *answer == real)
                 };
                 // A case may offer its own input as a file, and cases may share their files.
-                let is_offered = real == case.input || is_case_file(site, &real);
+                let is_offered = real == case.input || is_case_file(dir, &real);
                 if is_answer() || !is_offered && is_test_data(&path, &real) {
                     return Err(leak(path));
                 }
@@ -104,7 +105,7 @@ impl Links {
 
 /// Each file under `top` that `is_taken`, with its real path. A link to a folder that is out of reach counts as a file.
 fn files(
-    site: &Site,
+    dir: &PackageDir,
     top: PathBuf,
     is_taken: fn(&Path) -> bool,
 ) -> impl Iterator<Item = (PathBuf, PathBuf)> {
@@ -114,7 +115,7 @@ fn files(
         .flatten()
         .filter_map(|entry| {
             let real = entry.path().canonicalize().ok()?;
-            (!real.is_dir() || !site.may_reach(&real)).then(|| (entry.into_path(), real))
+            (!real.is_dir() || !dir.may_reach(&real)).then(|| (entry.into_path(), real))
         })
 }
 
@@ -123,17 +124,17 @@ fn is_files_folder(path: &Path) -> bool {
 }
 
 /// Whether it lies in the `.files` folder of one of this package's cases.
-fn is_case_file(site: &Site, real: &Path) -> bool {
-    real.strip_prefix(site.root)
+fn is_case_file(dir: &PackageDir, real: &Path) -> bool {
+    real.strip_prefix(dir.root)
         .is_ok_and(|inner| inner.ancestors().any(is_files_folder))
 }
 
 /// Each format keeps its test data elsewhere, so all but the `SHARED` folders count.
-fn is_of_another_problem(site: &Site, real: &Path) -> bool {
-    !real.starts_with(site.root)
+fn is_of_another_problem(dir: &PackageDir, real: &Path) -> bool {
+    !real.starts_with(dir.root)
         && real
             .ancestors()
-            .take_while(|folder| Some(*folder) != site.contest)
+            .take_while(|folder| Some(*folder) != dir.contest)
             .find(|folder| folder.is_dir() && Package::at(folder).is_some())
             .is_some_and(|other| !SHARED.iter().any(|name| real.starts_with(other.join(name))))
 }

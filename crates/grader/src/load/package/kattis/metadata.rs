@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{domjudge, languages};
 use crate::load::package::PackageLimits;
-use crate::load::package::site::{Refusal, Site};
+use crate::load::package::package_dir::{LoadError, PackageDir};
 use crate::load::package::yaml::{Document, Field};
 use crate::model::{Diagnostic, Limits, Size, Time, TimeLimit, Timing};
 
@@ -113,8 +113,8 @@ pub struct Metadata {
     pub validator_flags: Vec<String>,
     pub limits: PackageLimits,
     pub timing: Timing,
-    pub tool_time: Time,
-    pub tool_memory: Size,
+    pub helper_time: Time,
+    pub helper_memory: Size,
     pub build_time: Option<Time>,
     pub code_limit: Option<Size>,
     /// Those in which it may be solved; with none, all.
@@ -124,16 +124,16 @@ pub struct Metadata {
 
 impl Metadata {
     /// With `has_limit`, the user has set the time limit.
-    pub fn read(site: &mut Site, has_limit: bool) -> Result<Self, Refusal> {
-        let document = Document::read(&site.root.join("problem.yaml"), &[])?;
+    pub fn read(dir: &mut PackageDir, has_limit: bool) -> Result<Self, LoadError> {
+        let document = Document::read(&dir.root.join("problem.yaml"), &[])?;
         let top = document.top();
         let version = top.get("problem_format_version")?;
         let legacy = version
             .choice(VERSIONS)
-            .map_err(|_| site.unsupported("this version of the Kattis format"))?
+            .map_err(|_| dir.unsupported("this version of the Kattis format"))?
             .unwrap_or(true);
         let limits = top.get("limits")?;
-        check_keys(site, top)?;
+        check_keys(dir, top)?;
         limits.only(LIMIT_KEYS)?;
 
         let (kind, validation) = (top.get("type")?, top.get("validation")?);
@@ -156,23 +156,23 @@ impl Metadata {
         .concat();
         let has = |word: &str| traits.iter().any(|own| own == word);
         if has("submit-answer") {
-            return Err(site.unsupported("a submit-answer problem"));
+            return Err(dir.unsupported("a submit-answer problem"));
         }
         if has("pass-fail") && has("scoring") {
             return Err(kind.error("cannot be both pass-fail and scoring").into());
         }
-        if site.root.join("static_validator").exists() {
-            return Err(site.unsupported("a static validator"));
+        if dir.root.join("static_validator").exists() {
+            return Err(dir.unsupported("a static validator"));
         }
-        let grading = top.get("scoring")?.or(top.get("grading")?);
+        let score_tree = top.get("scoring")?.or(top.get("grading")?);
         for key in ["accept_score", "reject_score", "on_reject", "range"] {
-            if grading.get(key)?.exists() {
-                return Err(site.unsupported(&format!(
+            if score_tree.get(key)?.exists() {
+                return Err(dir.unsupported(&format!(
                     "`{key}` in problem.yaml, rather than testdata.yaml,"
                 )));
             }
         }
-        grading.only(&["objective", "show_test_data_groups"])?;
+        score_tree.only(&["objective", "show_test_data_groups"])?;
 
         let seconds = |key| {
             Ok::<_, Diagnostic>(
@@ -196,7 +196,7 @@ impl Metadata {
         multipliers.only(&["ac_to_time_limit", "time_limit_to_tle"])?;
         if size("compilation_memory", 1_048_576.0)? > Some(COMPILER_MEMORY) {
             let more = format!("is more than the {COMPILER_MEMORY} that a compiler gets here");
-            site.unchecked_rules
+            dir.unchecked_rules
                 .push(limits.get("compilation_memory")?.error(&more));
         }
         let factor = |new, old| {
@@ -205,7 +205,7 @@ impl Metadata {
                 .or(limits.get(old)?)
                 .number(1.0, 1000.0)
         };
-        let time_limit = domjudge::time_limit(site, seconds("time_limit")?, has_limit)?;
+        let time_limit = domjudge::time_limit(dir, seconds("time_limit")?, has_limit)?;
         let passes = limits
             .get("validation_passes")?
             .number(2.0, 10_000.0)?
@@ -217,7 +217,7 @@ impl Metadata {
                 .text()?
                 .map(str::to_owned),
             scoring: has("scoring"),
-            minimize: grading
+            minimize: score_tree
                 .get("objective")?
                 .choice(&[("min", true), ("max", false)])?
                 .unwrap_or(false),
@@ -253,11 +253,11 @@ impl Metadata {
                 resolution: seconds("time_resolution")?.unwrap_or(Time::from_millis(1000)),
                 ..Timing::default()
             },
-            tool_time: seconds("validation_time")?.unwrap_or(Time::from_millis(60_000)),
-            tool_memory: mib("validation_memory", 2048)?,
+            helper_time: seconds("validation_time")?.unwrap_or(Time::from_millis(60_000)),
+            helper_memory: mib("validation_memory", 2048)?,
             build_time: seconds("compilation_time")?,
             code_limit: size("code", 1024.0)?,
-            languages: allowed_languages(site, top.get("languages")?)?,
+            languages: allowed_languages(dir, top.get("languages")?)?,
             constants: constants(top.get("constants")?)?,
         })
     }
@@ -277,7 +277,7 @@ pub fn may_affect_judging(key: &str) -> bool {
 }
 
 /// An unknown key is an error if it looks like a judging setting, and otherwise a warning.
-fn check_keys(site: &mut Site, top: Field) -> Result<(), Diagnostic> {
+fn check_keys(dir: &mut PackageDir, top: Field) -> Result<(), Diagnostic> {
     for (key, unknown) in top.unknown_keys(KEYS)? {
         let mut judging_keys = KEYS
             .iter()
@@ -289,19 +289,19 @@ fn check_keys(site: &mut Site, top: Field) -> Result<(), Diagnostic> {
         if may_affect_judging(key) || is_misspelt {
             return Err(unknown);
         }
-        site.warnings.push(unknown);
+        dir.warnings.push(unknown);
     }
     Ok(())
 }
 
-fn allowed_languages(site: &Site, field: Field) -> Result<Vec<String>, Diagnostic> {
+fn allowed_languages(dir: &PackageDir, field: Field) -> Result<Vec<String>, Diagnostic> {
     let codes = field.words()?;
     if codes.iter().any(|code| code == "all") {
         return Ok(Vec::new());
     }
     match codes
         .iter()
-        .find(|code| !languages::is_code(site.finder.languages, code))
+        .find(|code| !languages::is_code(dir.detector.languages, code))
     {
         Some(code) => Err(field
             .error(&format!(

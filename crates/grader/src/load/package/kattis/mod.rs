@@ -6,6 +6,7 @@ mod domjudge;
 mod expectations;
 mod generators;
 mod glob;
+pub mod helpers;
 mod languages;
 mod links;
 mod metadata;
@@ -14,48 +15,48 @@ mod scoring;
 mod settings;
 mod strays;
 mod submissions;
-mod tools;
 
 use self::arguments::Recipients;
+use self::helpers::{Helpers, Validators};
 use self::links::Links;
 use self::metadata::Metadata;
-use self::tools::{Tools, Validators};
 use super::PackageLimits;
-use super::site::{Refusal, Site};
+use super::package_dir::{LoadError, PackageDir};
 use crate::model::{
-    Diagnostic, Judging, Jury, Marks, ProbeKind, Problem, Source, Style, TimeLimit,
+    Checker, CheckerProtocol, CheckerScore, Diagnostic, Judging, Jury, NamedFiles, ProbeKind,
+    Problem, Source, TaskType, TimeLimit,
 };
 
 /// With `is_forced`, the user has chosen the language of the problem's solutions.
 /// With `has_limit`, the user has set the time limit.
 pub fn read(
-    site: &mut Site,
+    dir: &mut PackageDir,
     problem: &mut Problem,
     is_forced: bool,
     has_limit: bool,
-) -> Result<PackageLimits, Refusal> {
-    let links = Links::read(site)?;
-    let metadata = Metadata::read(site, has_limit)?;
+) -> Result<PackageLimits, LoadError> {
+    let links = Links::read(dir)?;
+    let metadata = Metadata::read(dir, has_limit)?;
     let has_limit = has_limit || metadata.limits.time != TimeLimit::FromSolutions;
     (problem.title, problem.timing) = (metadata.title.clone(), metadata.timing);
-    strays::at_top(site);
-    packaging::check_include(site);
+    strays::at_top(dir);
+    packaging::check_include(dir);
 
-    let tools = Tools {
+    let helpers = Helpers {
         metadata: &metadata,
         links: &links,
     };
-    let judging = judging(site, &tools)?;
-    let for_inputs = tools.validators(site, &["input_format_validators", "input_validators"]);
-    let for_answers = tools.validators(site, &["answer_validators"]);
+    let judging = judging(dir, &helpers)?;
+    let for_inputs = helpers.validators(dir, &["input_format_validators", "input_validators"]);
+    let for_answers = helpers.validators(dir, &["answer_validators"]);
     let recipients = Recipients {
         metadata: &metadata,
         judging: &judging,
         input_validators: &for_inputs.names,
         answer_validators: &for_answers.names,
-        metadata_file: &site.root.join("problem.yaml"),
+        metadata_file: &dir.root.join("problem.yaml"),
     };
-    let tree = data::read(site, &recipients, problem)?;
+    let tree = data::read(dir, &recipients, problem)?;
     problem.judging = judging;
     if !problem
         .suites
@@ -63,37 +64,39 @@ pub fn read(
         .any(|suite| suite.name.starts_with("secret"))
     {
         let error =
-            Diagnostic::new("the package has no secret cases").path(site.root.join("data/secret"));
+            Diagnostic::new("the package has no secret cases").path(dir.root.join("data/secret"));
         return Err(error.help("if they are generated, generate them; for the samples alone, give --data that folder").into());
     }
-    links.refuse_leaks(site, problem)?;
-    generators::check(site);
-    let grading = scoring::grading(&tree, &metadata, problem)?;
-    if scoring::wants_grader(&grading.root) {
-        problem.judging.grader = Some(tools.grader(site)?);
+    links.refuse_leaks(dir, problem)?;
+    generators::check(dir);
+    let score_tree = scoring::score_tree(&tree, &metadata, problem)?;
+    if scoring::wants_grader(&score_tree.root) {
+        problem.judging.custom_scorer = Some(helpers.custom_scorer(dir)?);
     }
-    problem.grading = Some(grading);
+    problem.score_tree = Some(score_tree);
 
-    set_validators(site, &mut problem.jury, for_inputs, for_answers);
+    set_validators(dir, &mut problem.jury, for_inputs, for_answers);
     problem.jury.answers_may_be_notes = metadata.answers_are_outputs != Some(true);
-    problem.jury.solutions = match submissions::read(site, &metadata, &links, problem) {
+    problem.jury.solutions = match submissions::read(dir, &metadata, &links, problem) {
         // Someone who only tests a solution does not need them.
         Err(_) if has_limit && !problem.solutions.is_empty() => Vec::new(),
         solutions => solutions?,
     };
     if problem.solutions.is_empty() {
-        let labels = problem
+        let expectations = problem
             .jury
             .solutions
             .iter()
-            .flat_map(|solution| &solution.label);
-        problem.judging.sought_messages =
-            labels.flat_map(|label| label.messages()).cloned().collect();
+            .flat_map(|solution| &solution.expectation);
+        problem.judging.sought_messages = expectations
+            .flat_map(|expectation| expectation.messages())
+            .cloned()
+            .collect();
     }
     for solution in &mut problem.solutions {
-        packaging::apply(site, &metadata, &links, &mut solution.source, !is_forced);
+        packaging::apply(dir, &metadata, &links, &mut solution.source, !is_forced);
     }
-    if problem.cases().any(|case| case.extras.files.is_some()) {
+    if problem.cases().any(|case| case.options.files.is_some()) {
         for solution in problem
             .solutions
             .iter_mut()
@@ -107,34 +110,37 @@ pub fn read(
     Ok(metadata.limits)
 }
 
-fn judging(site: &mut Site, tools: &Tools) -> Result<Judging, Refusal> {
-    let metadata = tools.metadata;
-    let mut checkers = tools.checkers(site)?;
+fn judging(dir: &mut PackageDir, helpers: &Helpers) -> Result<Judging, LoadError> {
+    let metadata = helpers.metadata;
+    let mut checkers = helpers.checkers(dir)?;
     if metadata.interactive && checkers.len() > 1 {
-        return Err(site.unsupported("an interactive problem with several validators"));
+        return Err(dir.unsupported("an interactive problem with several validators"));
     }
     Ok(Judging {
-        interactor: checkers.pop_if(|_| metadata.interactive),
-        checkers,
-        style: Style::Kattis,
-        marks: if metadata.needs_score || metadata.scoring && !metadata.legacy {
-            Marks::Score {
+        task: match checkers.pop_if(|_| metadata.interactive) {
+            Some(interactor) => TaskType::Interactive(interactor),
+            None => TaskType::Batch(NamedFiles::default()),
+        },
+        checker: Checker::from_helpers(checkers),
+        protocol: CheckerProtocol::Kattis,
+        checker_score: if metadata.needs_score || metadata.scoring && !metadata.legacy {
+            CheckerScore::Score {
                 required: metadata.needs_score,
             }
         } else {
-            Marks::Nothing
+            CheckerScore::Nothing
         },
         passes: metadata.passes,
         counts_stderr: !metadata.legacy,
-        tool_time: metadata.tool_time,
-        tool_memory: metadata.tool_memory,
+        helper_time: metadata.helper_time,
+        helper_memory: metadata.helper_memory,
         ..Judging::default()
     })
 }
 
 /// A file that is meant to be invalid cannot be tried unless every validator runs: any of them may be the one to reject it.
 fn set_validators(
-    site: &mut Site,
+    dir: &mut PackageDir,
     jury: &mut Jury,
     for_inputs: Validators,
     for_answers: Validators,
@@ -144,7 +150,7 @@ fn set_validators(
         ProbeKind::InvalidAnswer => for_answers.some_cannot_run || for_answers.usable.is_empty(),
         ProbeKind::Output(..) => false,
     });
-    site.unchecked.extend(untried.map(|probe| {
+    dir.unchecked.extend(untried.map(|probe| {
         Diagnostic::new(
             "this is meant to be invalid, but the validators for it are missing or cannot run",
         )

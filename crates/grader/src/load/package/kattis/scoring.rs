@@ -6,27 +6,29 @@ use super::data::{Folder, Item};
 use super::metadata::Metadata;
 use super::settings::{NEW_SCORING, OLD_SCORING};
 use crate::model::Verdict::{Memory, Output, RunTime, Time, WrongAnswer};
-use crate::model::{Diagnostic, Grading, Group, Member, Problem, ScoreRule, VerdictRule, Worth};
+use crate::model::{
+    CaseScore, Diagnostic, Group, Member, Problem, ScoreRule, ScoreTree, VerdictRule,
+};
 
 const WORST_ERROR: VerdictRule =
     VerdictRule::Worst(Cow::Borrowed(&[RunTime, Memory, Time, Output, WrongAnswer]));
-const MOST_POINTS: f64 = 1e15;
+const MAX_POINTS: f64 = 1e15;
 const MISPLACED: &str = "counts only in data/secret and in the groups directly inside it";
 
-pub fn grading(
+pub fn score_tree(
     data: &Folder,
     metadata: &Metadata,
     problem: &mut Problem,
-) -> Result<Grading, Diagnostic> {
+) -> Result<ScoreTree, Diagnostic> {
     let root = if metadata.legacy || has_old_keys(data)? {
         refuse_new_keys(
             data,
             "belongs to the scoring of version 2025-09, and this package has the older kind",
         )?;
-        let has_tool = problem.judging.tools().next().is_some();
+        let has_helper = problem.judging.helpers().next().is_some();
         old(
             data,
-            metadata.needs_score || has_tool && !metadata.legacy,
+            metadata.needs_score || has_helper && !metadata.legacy,
             problem,
         )?
     } else if metadata.scoring {
@@ -35,7 +37,7 @@ pub fn grading(
         refuse_new_keys(data, "needs `type: scoring` in problem.yaml")?;
         Group::plain("", cases(data, 0.0))
     };
-    Ok(Grading {
+    Ok(ScoreTree {
         root,
         scored: metadata.scoring,
         minimize: metadata.minimize,
@@ -77,7 +79,7 @@ fn old(folder: &Folder, checker_scores: bool, problem: &mut Problem) -> Result<G
     let points = |key, usual| {
         Ok::<_, Diagnostic>(
             setting(key)?
-                .number(-MOST_POINTS, MOST_POINTS)?
+                .number(-MAX_POINTS, MAX_POINTS)?
                 .unwrap_or(usual),
         )
     };
@@ -90,10 +92,10 @@ fn old(folder: &Folder, checker_scores: bool, problem: &mut Problem) -> Result<G
     for item in &folder.items {
         let (member, most) = match item {
             Item::Case(name) => {
-                let worth = Worth {
+                let worth = CaseScore {
                     rejected,
                     capped: false,
-                    ..Worth::new(&folder.name, name, accepted)
+                    ..CaseScore::new(&folder.name, name, accepted)
                 };
                 (
                     Member::Case(worth),
@@ -177,9 +179,9 @@ fn old(folder: &Folder, checker_scores: bool, problem: &mut Problem) -> Result<G
 /// Every case under `folder`, each worth so much.
 fn cases(folder: &Folder, points: f64) -> Vec<Member> {
     let of_item = |item: &Item| match item {
-        Item::Case(name) => vec![Member::Case(Worth {
+        Item::Case(name) => vec![Member::Case(CaseScore {
             capped: points.is_finite() && folder.name != "sample",
-            ..Worth::new(&folder.name, name, points)
+            ..CaseScore::new(&folder.name, name, points)
         })],
         Item::Folder(inner) => cases(inner, points),
     };
@@ -220,7 +222,7 @@ fn new_group(folder: &Folder, earlier: &mut Vec<String>) -> Result<Group, Diagno
     let most = match own("max_score")?.text()? {
         Some("unbounded") => f64::INFINITY,
         _ => own("max_score")?
-            .number(0.0, MOST_POINTS)?
+            .number(0.0, MAX_POINTS)?
             .unwrap_or(if is_secret { 100.0 } else { f64::INFINITY }),
     };
     let rules = [

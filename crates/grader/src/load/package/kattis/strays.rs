@@ -4,8 +4,8 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use crate::load::package::site::{Site, entries, file_name};
-use crate::load::pairing::naming::{self, Role};
+use crate::load::discover::pairing::naming::{self, Role};
+use crate::load::package::package_dir::{PackageDir, entries, file_name};
 use crate::model::Diagnostic;
 
 /// How much it matters that a file is not used.
@@ -87,11 +87,11 @@ const OF_A_CASE: &[&str] = &[
 ];
 const COMPRESSED: [&str; 5] = ["gz", "xz", "bz2", "zst", "zip"];
 
-fn report(site: &mut Site, effect: Effect, path: &Path, why: &str, help: &str) {
+fn report(dir: &mut PackageDir, effect: Effect, path: &Path, why: &str, help: &str) {
     let (list, start) = match effect {
-        Effect::OnVerdicts => (&mut site.unchecked_rules, "not used"),
-        Effect::OnVerify => (&mut site.unchecked, "not used"),
-        Effect::None => (&mut site.warnings, "ignored"),
+        Effect::OnVerdicts => (&mut dir.unchecked_rules, "not used"),
+        Effect::OnVerify => (&mut dir.unchecked, "not used"),
+        Effect::None => (&mut dir.warnings, "ignored"),
     };
     list.push(
         Diagnostic::new(format!("{start}: {why}"))
@@ -100,8 +100,8 @@ fn report(site: &mut Site, effect: Effect, path: &Path, why: &str, help: &str) {
     );
 }
 
-pub fn at_top(site: &mut Site) {
-    for path in entries(site.root) {
+pub fn at_top(dir: &mut PackageDir) {
+    for path in entries(dir.root) {
         let name = file_name(&path);
         let stem = name
             .split('.')
@@ -121,7 +121,7 @@ pub fn at_top(site: &mut Site) {
         if let Some((place, effect)) = misplaced {
             let help = format!("the format reads {place}; move it there, or remove it");
             report(
-                site,
+                dir,
                 effect,
                 &path,
                 "the format has no place for this here",
@@ -145,7 +145,7 @@ fn holds_inputs(folder: &Path) -> bool {
 }
 
 /// A folder in `data/` that is neither a group of cases nor one that tests the validators.
-pub fn data_folder(site: &mut Site, path: &Path) {
+pub fn data_folder(dir: &mut PackageDir, path: &Path) {
     if holds_inputs(path) {
         let is_known = NOT_FOR_JUDGING.contains(&file_name(path).as_str());
         let effect = if is_known {
@@ -154,12 +154,12 @@ pub fn data_folder(site: &mut Site, path: &Path) {
             Effect::OnVerdicts
         };
         let why = "only the cases in data/sample/ and data/secret/ are judged";
-        report(site, effect, path, why, "move these there, or out of data/");
+        report(dir, effect, path, why, "move these there, or out of data/");
     }
 }
 
 /// An entry of a group's folder that is no case, no folder of cases, and not the group's settings.
-pub fn in_group(site: &mut Site, path: &Path) {
+pub fn in_group(dir: &mut PackageDir, path: &Path) {
     let name = file_name(path);
     let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
     let has_case = path.with_extension("in").exists();
@@ -170,7 +170,7 @@ pub fn in_group(site: &mut Site, path: &Path) {
         "yaml" | "yml" | "files" => {
             let help = "a group's settings are in test_group.yaml or testdata.yaml; those of X.in are in X.yaml, and its files in X.files/";
             report(
-                site,
+                dir,
                 Effect::OnVerdicts,
                 path,
                 "this belongs to no case or group",
@@ -184,14 +184,14 @@ pub fn in_group(site: &mut Site, path: &Path) {
                 Effect::None
             };
             let why = "in this format, a case is a pair of X.in and X.ans";
-            report(site, effect, path, why, "rename it, or remove it");
+            report(dir, effect, path, why, "rename it, or remove it");
         }
         _ => {}
     }
 }
 
 /// The format has tools skip names that start with `-` or `.`.
-pub fn switched_off(site: &mut Site, folder: &Path) {
+pub fn switched_off(dir: &mut PackageDir, folder: &Path) {
     let all = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<_> = all.map(|entry| entry.path()).collect();
     paths.sort();
@@ -200,7 +200,7 @@ pub fn switched_off(site: &mut Site, folder: &Path) {
         // macOS puts a `._` file beside every other.
         if name.starts_with(['-', '.']) && !name.starts_with("._") && holds_inputs(&path) {
             let why = "the format skips a name that starts with `-` or `.`";
-            report(site, Effect::None, &path, why, "rename it, or remove it");
+            report(dir, Effect::None, &path, why, "rename it, or remove it");
         }
     }
 }

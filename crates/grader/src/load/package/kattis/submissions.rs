@@ -3,16 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use super::expectations::Expectations;
+use super::helpers::programs_in;
 use super::links::Links;
 use super::metadata::Metadata;
-use super::tools::programs_in;
 use super::{languages, packaging};
-use crate::load::labels::{self, Tags};
-use crate::load::package::site::{Site, file_name};
+use crate::load::discover::file_type;
+use crate::load::expectations::{self, Tags};
+use crate::load::package::package_dir::{PackageDir, file_name};
 use crate::load::package::yaml::Document;
-use crate::load::sniff;
-use crate::model::label::{CRASHED, FAILED, WRONG};
-use crate::model::{Demand, Diagnostic, Label, Problem, Solution, Source, Verdict, nearest, text};
+use crate::model::expectation::{CRASHED, FAILED, WRONG};
+use crate::model::{
+    Diagnostic, Expectation, Problem, Requirement, Solution, Source, Verdict, nearest, text,
+};
 
 /// As in DOMjudge, `@EXPECTED_RESULTS@` does not overrule these folders.
 const FIXED_FOLDERS: [&str; 4] = [
@@ -23,54 +25,54 @@ const FIXED_FOLDERS: [&str; 4] = [
 ];
 
 pub fn read(
-    site: &mut Site,
+    dir: &mut PackageDir,
     metadata: &Metadata,
     links: &Links,
     problem: &Problem,
 ) -> Result<Vec<Solution>, Diagnostic> {
-    let top = site.root.join("submissions");
+    let top = dir.root.join("submissions");
     let document = Document::read(&top.join("submissions.yaml"), &[])?;
     let expectations = Expectations::read(document.top())?;
     // DOMjudge exports entry points to this file. JSON is YAML too.
-    let exported = Document::read(&site.root.join("submissions.json"), &[])?;
-    let paths = listed(site, &top);
+    let exported = Document::read(&dir.root.join("submissions.json"), &[])?;
+    let paths = listed(dir, &top);
     let titles: Vec<String> = paths
         .iter()
         .map(|path| text::relative(path, &top))
         .collect();
-    site.jury_warnings.extend(expectations.unused(&titles));
+    dir.jury_warnings.extend(expectations.unused(&titles));
     let mut solutions = Vec::new();
     for (path, title) in paths.into_iter().zip(titles) {
-        if sniff::is_compiled(&path) {
-            site.jury_warnings.push(
+        if file_type::is_compiled(&path) {
+            dir.jury_warnings.push(
                 Diagnostic::new("ignored: it is no source, but a compiled program").path(path),
             );
             continue;
         }
         let folder = title.split_once('/').map_or("", |(folder, _)| folder);
-        let usual = usual_label(site, metadata, folder, &path, problem)?;
-        let Some(mut label) = expectations.label(&title, usual, problem)? else {
+        let usual = usual_expectation(dir, metadata, folder, &path, problem)?;
+        let Some(mut expectation) = expectations.expectation(&title, usual, problem)? else {
             let why = "ignored: neither its folder, submissions.yaml nor @EXPECTED_RESULTS@ says what it should get";
-            site.jury_warnings.push(Diagnostic {
-                help: nearest(folder, labels::FOLDERS)
+            dir.jury_warnings.push(Diagnostic {
+                help: nearest(folder, expectations::FOLDERS)
                     .map(|near| format!("did you mean `{near}`?")),
                 ..Diagnostic::new(why).path(path)
             });
             continue;
         };
-        if label.messages().next().is_some() && problem.judging.tools().next().is_none() {
-            label
-                .demands
-                .retain(|demand| !matches!(demand, Demand::Message(..)));
+        if expectation.messages().next().is_some() && problem.judging.helpers().next().is_none() {
+            expectation
+                .requirements
+                .retain(|requirement| !matches!(requirement, Requirement::Message(..)));
             let why = "its `message` cannot be checked, since each judge's default validator has its own wording";
-            site.unchecked.push(Diagnostic::new(why).path(&path));
+            dir.unchecked.push(Diagnostic::new(why).path(&path));
         }
         let code = expectations.setting(&title, "language")?;
-        let Some(mut source) = source(site, &path, code) else {
+        let Some(mut source) = source(dir, &path, code) else {
             let note =
                 Diagnostic::new("this submission is not in any one language that is known here")
                     .path(path);
-            site.unchecked.push(
+            dir.unchecked.push(
                 note.help("define its language in grader.toml, or name it in submissions.yaml"),
             );
             continue;
@@ -78,26 +80,29 @@ pub fn read(
         if let Source::Code(code) = &mut source {
             let entry = expectations
                 .setting(&title, "entrypoint")?
-                .or(exported_entry(&exported, &site.name(&path))?);
+                .or(exported_entry(&exported, &dir.name(&path))?);
             code.packaging.entry = entry.map(|entry| entry_file(&path, entry).into());
             code.packaging.linked.clone_from(&links.submissions);
         }
-        packaging::apply(site, metadata, links, &mut source, true);
+        packaging::apply(dir, metadata, links, &mut source, true);
         solutions.push(Solution {
-            name: site.name(&path),
+            name: dir.name(&path),
             source,
-            label: Some(Label { title, ..label }),
+            expectation: Some(Expectation {
+                title,
+                ..expectation
+            }),
         });
     }
     Ok(solutions)
 }
 
 /// The entries of the folders in `top`, and the files beside those folders.
-fn listed(site: &mut Site, top: &Path) -> Vec<PathBuf> {
+fn listed(dir: &mut PackageDir, top: &Path) -> Vec<PathBuf> {
     let mut paths = Vec::new();
-    for path in programs_in(site, top) {
+    for path in programs_in(dir, top) {
         if path.is_dir() {
-            paths.extend(programs_in(site, &path));
+            paths.extend(programs_in(dir, &path));
         } else if file_name(&path) == "submissions.yaml" {
             continue;
         } else if path
@@ -105,7 +110,7 @@ fn listed(site: &mut Site, top: &Path) -> Vec<PathBuf> {
             .is_some_and(|ending| ending == "yaml" || ending == "yml")
         {
             let note = Diagnostic::new("not used: the expectations must be in submissions.yaml");
-            site.unchecked
+            dir.unchecked
                 .push(note.path(path).help("rename it, or remove it"));
         } else {
             paths.push(path);
@@ -115,35 +120,39 @@ fn listed(site: &mut Site, top: &Path) -> Vec<PathBuf> {
 }
 
 /// `code` is the language that `submissions.yaml` gives. A language that we lack is named, so that the user can define it.
-fn source(site: &Site, path: &Path, code: Option<&str>) -> Option<Source> {
-    let in_language =
-        |code| site.program(path, Some(languages::for_code(site.finder.languages, code)));
-    match code.map_or_else(|| site.program(path, None), in_language) {
+fn source(dir: &PackageDir, path: &Path, code: Option<&str>) -> Option<Source> {
+    let in_language = |code| {
+        dir.program(
+            path,
+            Some(languages::for_code(dir.detector.languages, code)),
+        )
+    };
+    match code.map_or_else(|| dir.program(path, None), in_language) {
         source @ Source::Code(_) => Some(source),
         _ => languages::of_file(path).map(in_language),
     }
 }
 
 /// What its folder and the tags in its source say.
-fn usual_label(
-    site: &mut Site,
+fn usual_expectation(
+    dir: &mut PackageDir,
     metadata: &Metadata,
     folder: &str,
     program: &Path,
     problem: &Problem,
-) -> Result<Option<Label>, Diagnostic> {
+) -> Result<Option<Expectation>, Diagnostic> {
     let of_folder = if metadata.legacy {
-        legacy_label(folder)
+        legacy_expectation(folder)
     } else {
-        labels::of_folder(folder)
+        expectations::of_folder(folder)
     };
-    let tags = Tags::read(program, &mut site.jury_warnings);
-    let label = if FIXED_FOLDERS.contains(&folder) {
+    let tags = Tags::read(program, &mut dir.jury_warnings);
+    let expectation = if FIXED_FOLDERS.contains(&folder) {
         of_folder
     } else {
-        tags.with_results(of_folder, &mut site.jury_warnings)?
+        tags.with_results(of_folder, &mut dir.jury_warnings)?
     };
-    tags.with_details(label, problem, &mut site.jury_warnings)
+    tags.with_details(expectation, problem, &mut dir.jury_warnings)
 }
 
 fn exported_entry<'a>(exported: &'a Document, name: &str) -> Result<Option<&'a str>, Diagnostic> {
@@ -161,26 +170,26 @@ fn entry_file(program: &Path, entry: &str) -> String {
 }
 
 /// The legacy tools go by the overall verdict, and the specification by every case.
-fn legacy_label(folder: &str) -> Option<Label> {
+fn legacy_expectation(folder: &str) -> Option<Expectation> {
     let (overall, by_cases) = match folder {
-        "accepted" => (&[Verdict::Accepted][..], Label::accepted()),
-        "wrong_answer" => (WRONG, Label::failing(WRONG, &[])),
+        "accepted" => (&[Verdict::Accepted][..], Expectation::accepted()),
+        "wrong_answer" => (WRONG, Expectation::failing(WRONG, &[])),
         "time_limit_exceeded" => (
             &[Verdict::Time][..],
-            Label::failing(&[Verdict::Time], WRONG),
+            Expectation::failing(&[Verdict::Time], WRONG),
         ),
-        "run_time_error" => (CRASHED, Label::failing(CRASHED, FAILED)),
+        "run_time_error" => (CRASHED, Expectation::failing(CRASHED, FAILED)),
         // DOMjudge takes any of its names for a verdict.
-        _ => return labels::of_folder(folder).or_else(|| labels::of_verdict(folder)),
+        _ => return expectations::of_folder(folder).or_else(|| expectations::of_verdict(folder)),
     };
-    let mut label = Label {
-        demands: vec![Demand::Overall(overall.into())],
-        other_reading: by_cases.demands,
+    let mut expectation = Expectation {
+        requirements: vec![Requirement::Overall(overall.into())],
+        other_reading: by_cases.requirements,
         ..by_cases
     };
     match folder {
-        "accepted" => label.other_reading.push(Demand::Best(true)),
-        _ => label.fast_on.clear(),
+        "accepted" => expectation.other_reading.push(Requirement::Best(true)),
+        _ => expectation.fast_on.clear(),
     }
-    Some(label)
+    Some(expectation)
 }

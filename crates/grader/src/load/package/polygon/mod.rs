@@ -10,25 +10,27 @@ use std::ops::RangeInclusive;
 use roxmltree::{Document, Node};
 
 use super::PackageLimits;
-use super::site::{Refusal, Site};
+use super::package_dir::{LoadError, PackageDir};
 use crate::load::FileName;
 use crate::load::config::ConfigFile;
-use crate::model::{Diagnostic, Problem, Source, Time, Tool, Validator};
+use crate::model::{
+    Checker, Diagnostic, Helper, NamedFiles, Problem, Source, TaskType, Time, Validator,
+};
 
 /// So many unknown elements and attributes are listed.
 const MAX_UNKNOWN: usize = 20;
 
 struct Reader<'a, 's> {
-    site: &'a mut Site<'s>,
+    dir: &'a mut PackageDir<'s>,
     file: &'a ConfigFile,
     top: Node<'a, 'a>,
 }
 
-pub fn read(site: &mut Site, problem: &mut Problem) -> Result<PackageLimits, Refusal> {
+pub fn read(dir: &mut PackageDir, problem: &mut Problem) -> Result<PackageLimits, LoadError> {
     ["problem.xml", "files", "solutions", "tests"]
         .iter()
-        .try_for_each(|name| site.guard(name))?;
-    let file = ConfigFile::read(&site.root.join("problem.xml"))?;
+        .try_for_each(|name| dir.guard(name))?;
+    let file = ConfigFile::read(&dir.root.join("problem.xml"))?;
     let document = Document::parse(&file.source).map_err(|cause| {
         let message = match cause {
             roxmltree::Error::DtdDetected => {
@@ -39,7 +41,7 @@ pub fn read(site: &mut Site, problem: &mut Problem) -> Result<PackageLimits, Ref
         Diagnostic::new(message).path(&file.path)
     })?;
     let mut reader = Reader {
-        site,
+        dir,
         file: &file,
         top: document.root_element(),
     };
@@ -94,20 +96,20 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// The program in an element's `<source>`.
-    fn tool(&self, node: Node<'a, 'a>) -> Result<Tool, Diagnostic> {
+    fn helper(&self, node: Node<'a, 'a>) -> Result<Helper, Diagnostic> {
         let source = first(node, "source")
             .ok_or_else(|| self.error(node, "this lacks <source>".to_owned()))?;
-        let path = self.site.inside(
+        let path = self.dir.inside(
             source.attribute("path").unwrap_or_default(),
             &self.file.path,
         )?;
         let kind = source.attribute("type");
-        let mut tool = self.site.tool(&path, kind.map(source_type::language))?;
-        if let Source::Code(code) = &mut tool.source {
-            code.include_dirs.insert(0, self.site.root.join("files"));
+        let mut helper = self.dir.helper(&path, kind.map(source_type::language))?;
+        if let Source::Code(code) = &mut helper.source {
+            code.include_dirs.insert(0, self.dir.root.join("files"));
             code.packaging.flags = kind.map(source_type::flags).unwrap_or_default();
         }
-        Ok(tool)
+        Ok(helper)
     }
 
     /// Why a resource needs more than to be found by `#include`, if it does.
@@ -131,11 +133,11 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn programs(&mut self, problem: &mut Problem) -> Result<(), Refusal> {
+    fn programs(&mut self, problem: &mut Problem) -> Result<(), LoadError> {
         let top = self.top;
         let mut resources = all(top, "files/resources/file").into_iter();
         if let Some(what) = resources.find_map(|file| self.unsupported_resource(file)) {
-            return Err(self.site.unsupported(what));
+            return Err(self.dir.unsupported(what));
         }
         let judging = first(top, "judging")
             .ok_or_else(|| self.error(top, "this lacks <judging>".to_owned()))?;
@@ -144,7 +146,7 @@ impl<'a> Reader<'a, '_> {
             .is_some_and(|count| count != "1")
         {
             return Err(self
-                .site
+                .dir
                 .unsupported("a Polygon problem that runs solutions twice"));
         }
         let named = |key: &str, stream: &str| {
@@ -168,30 +170,28 @@ impl<'a> Reader<'a, '_> {
             .map(str::to_owned);
 
         let own = &mut problem.judging;
-        own.interactor = first(top, "assets/interactor")
-            .map(|node| self.tool(node))
-            .transpose()?;
-        if own.interactor.is_none() {
-            (own.input_file, own.output_file) = (
-                named("input-file", "stdin")?,
-                named("output-file", "stdout")?,
-            );
-        }
+        own.task = match first(top, "assets/interactor") {
+            Some(node) => TaskType::Interactive(self.helper(node)?),
+            None => TaskType::Batch(NamedFiles {
+                input: named("input-file", "stdin")?,
+                output: named("output-file", "stdout")?,
+            }),
+        };
         match first(top, "assets/checker") {
             Some(node) if node.attribute("type").is_some_and(|kind| kind != "testlib") => {
                 return Err(self
-                    .site
+                    .dir
                     .unsupported("a Polygon checker whose type is not testlib"));
             }
-            Some(node) => own.checkers.push(self.tool(node)?),
-            None if own.interactor.is_none() => {
+            Some(node) => own.checker = Checker::External(vec![self.helper(node)?]),
+            None if own.interactor().is_none() => {
                 return Err(self
                     .error(top, "the package has no checker".to_owned())
                     .into());
             }
             None => {}
         }
-        own.tool_time = Time::from_millis(30_000);
+        own.helper_time = Time::from_millis(30_000);
         for node in [
             all(top, "assets/validators/validator"),
             all(top, "assets/validator"),
@@ -199,7 +199,7 @@ impl<'a> Reader<'a, '_> {
         .concat()
         {
             problem.jury.validators.push(Validator {
-                tool: self.tool(node)?,
+                helper: self.helper(node)?,
                 valid: &[0],
             });
         }
@@ -219,9 +219,9 @@ impl<'a> Reader<'a, '_> {
         for (node, message) in unknown.into_iter().take(MAX_UNKNOWN) {
             let unchecked = self.error(node, message);
             if is_for_verify(&node) {
-                self.site.unchecked.push(unchecked);
+                self.dir.unchecked.push(unchecked);
             } else {
-                self.site.unchecked_rules.push(unchecked);
+                self.dir.unchecked_rules.push(unchecked);
             }
         }
     }

@@ -3,9 +3,11 @@
 use roxmltree::Node;
 
 use super::{Reader, all, testsets};
-use crate::load::labels;
-use crate::model::label::WRONG;
-use crate::model::{Demand, Diagnostic, Label, Problem, Scope, Solution, Tool, Verdict};
+use crate::load::expectations;
+use crate::model::expectation::WRONG;
+use crate::model::{
+    Diagnostic, Expectation, Helper, Problem, Requirement, Scope, Solution, Verdict,
+};
 
 impl<'a> Reader<'a, '_> {
     pub(super) fn solutions(&mut self, problem: &mut Problem) -> Result<(), Diagnostic> {
@@ -14,47 +16,49 @@ impl<'a> Reader<'a, '_> {
             if tag == "do-not-run" {
                 continue;
             }
-            let Some(mut label) = self.label(node) else {
+            let Some(mut expectation) = self.expectation(node) else {
                 continue;
             };
             for extra in all(node, "extra-tags/extra-tag") {
-                label.demands.extend(self.extra_demands(extra, problem));
+                expectation
+                    .requirements
+                    .extend(self.extra_requirements(extra, problem));
             }
-            let Tool { name, source } = self.tool(node)?;
+            let Helper { name, source } = self.helper(node)?;
             if tag == "main" {
                 problem.jury.author = Some(source.clone());
             }
-            label.title = name.trim_start_matches("solutions/").to_owned();
+            expectation.title = name.trim_start_matches("solutions/").to_owned();
             problem.jury.solutions.push(Solution {
                 name,
                 source,
-                label: Some(label),
+                expectation: Some(expectation),
             });
         }
         Ok(())
     }
 
     /// What an element's `tag` means. One that we do not know is reported as not checked.
-    fn label(&mut self, node: Node<'a, 'a>) -> Option<Label> {
+    fn expectation(&mut self, node: Node<'a, 'a>) -> Option<Expectation> {
         let tag = node.attribute("tag").unwrap_or_default();
-        let label = match tag {
-            "main" => Some(Label::accepted()),
-            "wrong-answer" => Some(Label::failing(WRONG, &[])),
-            "time-limit-exceeded-or-accepted" => Some(Label::failing(&[], &[Verdict::Time])),
+        let expectation = match tag {
+            "main" => Some(Expectation::accepted()),
+            "wrong-answer" => Some(Expectation::failing(WRONG, &[])),
+            "time-limit-exceeded-or-accepted" => Some(Expectation::failing(&[], &[Verdict::Time])),
             "time-limit-exceeded-or-memory-limit-exceeded" => {
-                Some(Label::failing(&[Verdict::Time, Verdict::Memory], &[]))
+                Some(Expectation::failing(&[Verdict::Time, Verdict::Memory], &[]))
             }
-            _ => labels::of_folder(&tag.replace('-', "_")),
+            _ => expectations::of_folder(&tag.replace('-', "_")),
         };
-        if label.is_none() {
+        if expectation.is_none() {
             let unchecked = self.error(node, format!("the tag `{tag}` is not supported"));
-            self.site.unchecked.push(unchecked);
+            self.dir.unchecked.push(unchecked);
         }
-        label
+        expectation
     }
 
     /// The demands of a tag that holds for one group or one testset.
-    fn extra_demands(&mut self, node: Node<'a, 'a>, problem: &Problem) -> Vec<Demand> {
+    fn extra_requirements(&mut self, node: Node<'a, 'a>, problem: &Problem) -> Vec<Requirement> {
         let set = node.attribute("testset").unwrap_or(testsets::MAIN);
         let group = node.attribute("group");
         let other_sets: Vec<&str> = all(self.top, "judging/testset")
@@ -76,21 +80,21 @@ impl<'a> Reader<'a, '_> {
             .collect();
         if ids.is_empty() {
             let unchecked = self.error(node, "this tag is for no suite that is run".to_owned());
-            self.site.unchecked.push(unchecked);
+            self.dir.unchecked.push(unchecked);
             return Vec::new();
         }
         let scope = Scope(Some((
             group.unwrap_or(set).to_owned(),
             ids.into_iter().collect(),
         )));
-        let narrowed = |demand| match demand {
-            Demand::Every(_, verdicts) => Demand::Every(scope.clone(), verdicts),
-            Demand::Some(_, verdicts) => Demand::Some(scope.clone(), verdicts),
+        let narrowed = |requirement| match requirement {
+            Requirement::Every(_, verdicts) => Requirement::Every(scope.clone(), verdicts),
+            Requirement::Some(_, verdicts) => Requirement::Some(scope.clone(), verdicts),
             other => other,
         };
-        self.label(node)
+        self.expectation(node)
             .unwrap_or_default()
-            .demands
+            .requirements
             .into_iter()
             .map(narrowed)
             .collect()

@@ -7,12 +7,13 @@ use std::sync::Arc;
 use roxmltree::Node;
 
 use super::{Reader, all, first};
-use crate::load::package::site::file_name;
+use crate::load::FileName;
+use crate::load::discover::walk;
+use crate::load::package::package_dir::file_name;
 use crate::load::package::{PackageLimits, add_case};
-use crate::load::{FileName, walk};
 use crate::model::{
-    Case, Diagnostic, Extras, Grading, Group, Marks, Member, Problem, Recipe, ScoreRule, Size,
-    Time, TimeLimit, Worth,
+    Case, CaseOptions, CaseScore, CheckerScore, Diagnostic, Group, Member, Problem, Recipe,
+    ScoreRule, ScoreTree, Size, Time, TimeLimit,
 };
 
 const MAX_TESTS: usize = 100_000;
@@ -51,7 +52,7 @@ impl<'a> Reader<'a, '_> {
                 continue;
             };
             let unchecked = self.error(set, format!("this testset is not run, since it {why}"));
-            self.site.unchecked_rules.push(unchecked);
+            self.dir.unchecked_rules.push(unchecked);
         }
         self.warn_of_unlisted(&named);
         // The usual export has Windows line ends, which a judge on Linux converts.
@@ -59,16 +60,16 @@ impl<'a> Reader<'a, '_> {
             suite.raw = false;
         }
 
-        let grading = self.grading(main, groups)?;
+        let score_tree = self.score_tree(main, groups)?;
         let as_percent = first(self.top, "judging").is_some_and(|node| {
             node.attribute("treat-points-from-checker-as-percent") == Some("true")
         });
-        problem.judging.marks = if as_percent {
-            Marks::OutOf(100.0)
+        problem.judging.checker_score = if as_percent {
+            CheckerScore::OutOf(100.0)
         } else {
-            Marks::OutOfCase
+            CheckerScore::OutOfCase
         };
-        problem.grading = Some(grading);
+        problem.score_tree = Some(score_tree);
         Ok(PackageLimits {
             time: TimeLimit::Fixed(time),
             memory,
@@ -126,9 +127,9 @@ impl<'a> Reader<'a, '_> {
             let case = self.case(test, &files, set_name, group)?;
             named.extend(files);
             let suite = group.filter(|_| set_name == MAIN).unwrap_or(set_name);
-            let worth = Member::Case(Worth {
+            let worth = Member::Case(CaseScore {
                 capped: false,
-                ..Worth::new(suite, &case.name, case.extras.points)
+                ..CaseScore::new(suite, &case.name, case.options.points)
             });
             match groups.iter_mut().rfind(|group| group.name == suite) {
                 Some(group) => group.members.push(worth),
@@ -155,7 +156,7 @@ impl<'a> Reader<'a, '_> {
                     "not used, since problem.xml lists no such test: {}",
                     names.join(", ")
                 ));
-                self.site.warnings.push(
+                self.dir.warnings.push(
                     warning
                         .path(folder)
                         .help("list each test there, or remove its files"),
@@ -178,7 +179,7 @@ impl<'a> Reader<'a, '_> {
             });
         let filled = filled
             .ok_or_else(|| self.error(set, format!("<{key}> must hold %d, as tests/%02d does")))?;
-        self.site.inside(&filled, &self.file.path)
+        self.dir.inside(&filled, &self.file.path)
     }
 
     fn case(
@@ -188,11 +189,11 @@ impl<'a> Reader<'a, '_> {
         set_name: &str,
         group: Option<&str>,
     ) -> Result<Case, Diagnostic> {
-        let found = self.site.data(input)?;
+        let found = self.dir.data(input)?;
         let arguments = ["--testset", set_name]
             .into_iter()
             .chain(group.into_iter().flat_map(|group| ["--group", group]));
-        let extras = Extras {
+        let options = CaseOptions {
             validator_arguments: BTreeMap::from([(
                 String::new(),
                 arguments.map(str::to_owned).collect(),
@@ -203,13 +204,13 @@ impl<'a> Reader<'a, '_> {
                 .is_none()
                 .then(|| self.recipe(test, input))
                 .transpose()?,
-            ..Extras::default()
+            ..CaseOptions::default()
         };
         Ok(Case {
             name: file_name(input),
             input: found.unwrap_or_else(|| input.clone()),
-            answer: self.site.data(answer)?,
-            extras: Arc::new(extras),
+            answer: self.dir.data(answer)?,
+            options: Arc::new(options),
         })
     }
 
@@ -241,7 +242,7 @@ impl<'a> Reader<'a, '_> {
         });
         Ok(Recipe {
             generator: self
-                .tool(generator.ok_or_else(|| missing(&format!("so is its generator, {name}")))?)?
+                .helper(generator.ok_or_else(|| missing(&format!("so is its generator, {name}")))?)?
                 .source,
             arguments: arguments.into(),
             file: file.transpose()?,
@@ -287,7 +288,11 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
-    fn grading(&self, set: Node<'a, 'a>, mut groups: Vec<Group>) -> Result<Grading, Diagnostic> {
+    fn score_tree(
+        &self,
+        set: Node<'a, 'a>,
+        mut groups: Vec<Group>,
+    ) -> Result<ScoreTree, Diagnostic> {
         let most = groups
             .iter()
             .map(|group| group.range.1)
@@ -311,7 +316,7 @@ impl<'a> Reader<'a, '_> {
             placed.insert(group.name.clone());
             root.members.push(Member::Group(group));
         }
-        Ok(Grading {
+        Ok(ScoreTree {
             scored: most > 0.0,
             root,
             minimize: false,

@@ -93,7 +93,7 @@ impl Page {
             .iter()
             .flat_map(|result| result.suites.iter().map(move |suite| (suite, result)))
         {
-            if !view.hides(suite.suite) && result.message.is_none() {
+            if !view.hides(suite.suite) && result.was_built() {
                 let told = suite.cases.iter().filter(|case| view.tells_of(case));
                 let (failed, others): (Vec<_>, Vec<_>) =
                     told.partition(|case| case.verdict.is_failure());
@@ -177,13 +177,12 @@ impl View<'_> {
 
     fn row(&mut self, result: &SolutionResult) -> Row {
         let log = result
-            .message
+            .build_failure
             .iter()
             .filter(|_| self.reader == Reader::Owner || result.verdict == Verdict::Compile);
         let log: Vec<&str> = result
-            .surprises
+            .mismatches()
             .iter()
-            .flatten()
             .chain(log)
             .map(String::as_str)
             .collect();

@@ -6,13 +6,13 @@ use std::ptr;
 use serde::Serialize;
 
 use crate::model::text::{clipped, printable};
-use crate::model::{CaseResult, Failure, Remark, Speaker, Suite};
+use crate::model::{CaseResult, DialogueLine, Failure, Speaker, Suite};
 use crate::report::diff::{self, Aligned, Line};
 use crate::report::explanation::lines;
 
 const ROOM_FOR_CASES: usize = 4 << 20;
 const ROOM_FOR_LOGS: usize = 1 << 20;
-const LONGEST_LOG: usize = 3000;
+const MAX_LOG: usize = 3000;
 const DIFF_COLUMNS: usize = 90;
 
 #[derive(Default, Serialize)]
@@ -67,8 +67,7 @@ impl Details {
     }
 
     pub fn add_log(&mut self, log: &str) -> Option<usize> {
-        let log =
-            Some(clipped(&block(log.as_bytes()), LONGEST_LOG)).filter(|log| !log.is_empty())?;
+        let log = Some(clipped(&block(log.as_bytes()), MAX_LOG)).filter(|log| !log.is_empty())?;
         self.add(
             Detail {
                 blocks: vec![(String::new(), log)],
@@ -121,7 +120,7 @@ fn rows(
 }
 
 fn blocks(failure: &Failure, with_judge: bool) -> Vec<(String, String)> {
-    let said = |remark: &Remark| {
+    let said = |remark: &DialogueLine| {
         let who = if remark.speaker == Speaker::Solution {
             "solution"
         } else {
@@ -143,8 +142,12 @@ fn blocks(failure: &Failure, with_judge: bool) -> Vec<(String, String)> {
         )
     }));
     blocks.push(("The end of stderr".to_owned(), block(&failure.stderr)));
-    blocks
-        .extend(with_judge.then(|| ("The judge's stderr".to_owned(), block(&failure.tool_stderr))));
+    blocks.extend(with_judge.then(|| {
+        (
+            "The judge's stderr".to_owned(),
+            block(&failure.helper_stderr),
+        )
+    }));
     blocks.retain(|(_, text)| !text.is_empty());
     blocks
 }

@@ -11,12 +11,12 @@ use super::{Subject, headline, inert_json};
 use crate::model::text::{clipped, printable};
 use crate::model::{Report, SolutionResult};
 
-const MOST_REMARKS: usize = 100;
+const MAX_REMARKS: usize = 100;
 
 pub fn render(subject: Subject) -> io::Result<String> {
     let report = subject.report;
     let results: Vec<&SolutionResult> = report.results.iter().collect();
-    let remarks = subject.remarks().into_iter().take(MOST_REMARKS);
+    let remarks = subject.remarks().into_iter().take(MAX_REMARKS);
     document(&Page {
         title: "grader".to_owned(),
         headline: headline(report),

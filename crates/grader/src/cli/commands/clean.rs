@@ -1,0 +1,22 @@
+//! `grader clean`
+
+use crate::cli::Context;
+use crate::judge::SavedOutputs;
+use crate::model::{Diagnostic, Size, Status, text};
+
+pub fn clean(context: &Context) -> Result<Status, Diagnostic> {
+    let Some(folder) = &context.cache_folder else {
+        return Err(Diagnostic::new("there is no cache folder").help("set GRADER_CACHE"));
+    };
+    let builds = context.cache.empty().map_err(|cause| {
+        Diagnostic::new(format!("cannot empty the cache: {}", text::reason(&cause)))
+            .path(folder)
+            .help("try again when no other grader is running")
+    })?;
+    let freed = Size(builds.0 + SavedOutputs::new(Some(folder.clone())).empty().0);
+    context.console.print(&format!(
+        "Removed {freed} from {}\n",
+        context.console.path(folder)
+    ))?;
+    Ok(Status::Passed)
+}

@@ -1,0 +1,27 @@
+//! `grader run`
+
+use std::path::PathBuf;
+
+use crate::cli::args::RunFlags;
+use crate::cli::pipeline::Pipeline;
+use crate::cli::{Context, rerun};
+use crate::load::Overrides;
+use crate::model::{Diagnostic, Status};
+use crate::report::Subject;
+
+pub fn run(context: &Context, filters: &[PathBuf], flags: &RunFlags) -> Result<Status, Diagnostic> {
+    let trust = flags.trust(false);
+    let overrides = Overrides {
+        trust,
+        ..context.overrides(&flags.work.settings)?
+    };
+    let rerun = rerun::command(context, &flags.work, None, Subject::Filter).with_trust(trust);
+    Pipeline {
+        context,
+        flags,
+        verify: None,
+        rerun,
+        named: Vec::new(),
+    }
+    .run(|| context.project(&overrides, filters))
+}

@@ -1,0 +1,144 @@
+//! The messages between a worker and its supervisor: a length, then JSON, with
+//! open files attached.
+
+use std::ffi::OsString;
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::time::{Duration, SystemTime};
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::io::{Errno, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::exec::invocation::Invocation;
+use crate::exec::{Outcome, Purpose};
+use crate::model::{Limits, Size};
+
+/// The only argument of a supervisor.
+pub const SUPERVISE: &str = "--internal-supervisor";
+
+/// The first message. Its reply is the list of `Gap`s in the sandbox.
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    /// Where the solutions' folders go.
+    pub scratch: OsString,
+    pub purpose: Purpose,
+    pub sandbox: Option<SandboxSetup>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SandboxSetup {
+    pub namespaces: bool,
+    /// The real paths of the project and its data.
+    pub hidden: Vec<OsString>,
+    /// Hidden too, but for a runtime that is installed in it.
+    pub home: Option<OsString>,
+    /// Files and folders that get an empty one mounted over them.
+    pub covered: Vec<OsString>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Comes with stdin, stdout and stderr. `Update`s answer it.
+    Run(Box<Order>),
+    /// Ends the run in progress, if there still is one. It has no reply.
+    Stop,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    pub invocation: Invocation,
+    pub grants: Granted,
+    pub limits: Limits,
+    pub given: Size,
+    #[serde(rename = "patient")]
+    pub excuse_cpu_wait: bool,
+    pub report_waits: bool,
+}
+
+/// `Grants`, in a form that can hold any path.
+#[derive(Serialize, Deserialize)]
+pub struct Granted {
+    pub read: Vec<OsString>,
+    pub list: Vec<OsString>,
+    pub write: Vec<OsString>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Update {
+    /// From this moment until now, it was seen waiting for its stdin or stdout.
+    Waiting(SystemTime),
+    Ended(Reply<Outcome>),
+}
+
+pub type Reply<T> = Result<T, String>;
+
+const ATTACHMENT_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
+
+pub struct Wire(pub UnixStream);
+
+impl Wire {
+    pub fn send(&self, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
+        let body = serde_json::to_vec(message)?;
+        let frame = [&(body.len() as u32).to_ne_bytes()[..], &body].concat();
+        let mut space = [MaybeUninit::uninit(); ATTACHMENT_SPACE];
+        let mut attached = SendAncillaryBuffer::new(&mut space);
+        if !files.is_empty() {
+            attached.push(SendAncillaryMessage::ScmRights(files));
+        }
+        let slices = [IoSlice::new(&frame)];
+        let sent = retry_on_intr(|| sendmsg(&self.0, &slices, &mut attached, SendFlags::NOSIGNAL))?;
+        (&self.0).write_all(&frame[sent..])
+    }
+
+    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let mut length = [0; 4];
+        let mut space = [MaybeUninit::uninit(); ATTACHMENT_SPACE];
+        let mut attached = RecvAncillaryBuffer::new(&mut space);
+        let first = retry_on_intr(|| {
+            let mut slices = [IoSliceMut::new(&mut length)];
+            recvmsg(&self.0, &mut slices, &mut attached, RecvFlags::CMSG_CLOEXEC)
+        })?;
+        let mut files = Vec::new();
+        for message in attached.drain() {
+            if let RecvAncillaryMessage::ScmRights(rights) = message {
+                files.extend(rights);
+            }
+        }
+        (&self.0).read_exact(&mut length[first.bytes..])?;
+        let mut body = vec![0; u32::from_ne_bytes(length) as usize];
+        (&self.0).read_exact(&mut body)?;
+        Ok((serde_json::from_slice(&body)?, files))
+    }
+}
+
+impl AsFd for Wire {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+/// Waits up to `timeout`, and says which of `files` have data or are closed.
+pub fn readable<const N: usize>(
+    files: [Option<BorrowedFd>; N],
+    timeout: Duration,
+) -> io::Result<[bool; N]> {
+    let watched = files.iter().flatten();
+    let mut polls: Vec<PollFd> = watched
+        .map(|file| PollFd::new(file, PollFlags::IN))
+        .collect();
+    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+    match rustix::event::poll(&mut polls, Some(&timeout)) {
+        Ok(_) | Err(Errno::INTR) => {}
+        Err(cause) => return Err(cause.into()),
+    }
+    let mut ready = polls.iter().map(|poll| !poll.revents().is_empty());
+    Ok(files.map(|file| file.is_some() && ready.next() == Some(true)))
+}

@@ -1,0 +1,85 @@
+//! Runs a trusted tool, such as Cargo, with a deadline.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use wait_timeout::ChildExt;
+
+use super::{Cause, Ending, interrupt};
+
+/// Of each stream, no more than this is read back.
+const MAX_OUTPUT: u64 = 64 << 20;
+
+pub struct Output {
+    pub ending: Ending,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn run(command: &mut Command, limit: Duration) -> io::Result<Output> {
+    // Files need no thread to drain them, and a stray child cannot hold them open.
+    let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    command
+        .stdin(Stdio::null())
+        .stdout(stdout.try_clone()?)
+        .stderr(stderr.try_clone()?);
+    let mut child = spawn_group(command)?;
+    let ending = wait(&mut child, limit, || {
+        interrupt::received().map(|_| Cause::Cancelled)
+    })?;
+    Ok(Output {
+        ending,
+        stdout: read_back(stdout)?,
+        stderr: read_back(stderr)?,
+    })
+}
+
+/// Starts a program in a process group of its own, where the system has them.
+pub fn spawn_group(command: &mut Command) -> io::Result<Child> {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    command.spawn()
+}
+
+/// Waits until `child` ends, `limit` runs out or `stop` gives a cause.
+pub fn wait(
+    child: &mut Child,
+    limit: Duration,
+    stop: impl Fn() -> Option<Cause>,
+) -> io::Result<Ending> {
+    let start = Instant::now();
+    loop {
+        let left = limit.saturating_sub(start.elapsed());
+        // wait-timeout counts in whole milliseconds.
+        let slice = left.clamp(Duration::from_millis(1), interrupt::GLANCE);
+        if let Some(status) = child.wait_timeout(slice)? {
+            return Ok(status.into());
+        }
+        if let Some(cause) = stop().or(left.is_zero().then_some(Cause::Wall)) {
+            kill_group(child);
+            child.kill()?;
+            child.wait()?;
+            return Ok(Ending::Stopped(cause));
+        }
+    }
+}
+
+/// Ends what is left of the group that `spawn_group` made.
+#[cfg(unix)]
+pub fn kill_group(leader: &Child) {
+    use rustix::process::{Pid, Signal, kill_process_group};
+    // This fails only if the group is already empty.
+    let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
+}
+
+#[cfg(not(unix))]
+pub fn kill_group(_leader: &Child) {}
+
+fn read_back(mut file: File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.take(MAX_OUTPUT).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}

@@ -1,0 +1,22 @@
+//! One case as a solution and its checker meet it.
+
+use std::path::Path;
+
+use crate::model::{Case, Comparison, Judging, Suite};
+
+#[derive(Clone, Copy)]
+pub struct CaseContext<'a> {
+    pub judging: &'a Judging,
+    pub suite: &'a Suite,
+    pub case: &'a Case,
+}
+
+impl<'a> CaseContext<'a> {
+    pub fn comparison(&self) -> &'a Comparison {
+        self.suite.comparison_for(self.case)
+    }
+
+    pub fn answer(&self) -> Option<&'a Path> {
+        self.case.answer.as_deref()
+    }
+}

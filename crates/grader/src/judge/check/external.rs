@@ -1,0 +1,262 @@
+//! Runs checkers, in a folder that holds the files of one case. An interactor runs there too.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use super::protocol;
+use super::protocol::reply::{Argument, Reply, Sender};
+use super::result::CheckResult;
+use crate::exec::{Ending, Head, Outcome, Run, Runner, Scratch, Stdout};
+use crate::judge::case_context::CaseContext;
+use crate::judge::test_data;
+use crate::model::{CheckerProtocol, CheckerScore, Limits, Program, Size, Verdict};
+
+/// How many bytes of a checker's stdout, or of a feedback file, are read.
+const MAX_FEEDBACK: usize = 16 << 10;
+/// How much of `judgemessage.txt` is searched. The Kattis format lets a validator write 8 MiB.
+const MAX_SEARCHED: Size = Size::mib(64);
+const LOOKS_LIKE_CMS: &str = r#"the checker failed: it prints a score, and a lower one when it gets the answer before the output; if it was written for CMS, set checker_style = "cms" (--checker-style)"#;
+
+pub struct CheckerFolder {
+    folder: Scratch,
+    input: PathBuf,
+    /// An empty file, if the case has no answer.
+    answer: PathBuf,
+}
+
+impl CheckerFolder {
+    pub fn get_or_create<'s>(
+        slot: &'s mut Option<Self>,
+        context: CaseContext,
+        runner: &mut dyn Runner,
+    ) -> io::Result<&'s Self> {
+        if let Some(existing) = slot {
+            return Ok(existing);
+        }
+        let (folder, reading) = (runner.folder()?, context.suite.reading());
+        let inside = |name: &str| folder.path().join(name);
+        let input = test_data::place(&context.case.input, reading, inside("input"))?;
+        let answer = match context.answer() {
+            Some(answer) => test_data::place(answer, reading, inside("answer"))?,
+            None => File::create(inside("answer")).map(|_| inside("answer"))?,
+        };
+        fs::create_dir(inside("feedback"))?;
+        File::create(inside("output"))?;
+        Ok(slot.insert(Self {
+            folder,
+            input,
+            answer,
+        }))
+    }
+
+    pub fn input(&self) -> &Path {
+        &self.input
+    }
+
+    /// Where a checker finds the output, and where an interactor writes its result for the checker.
+    pub fn output(&self) -> PathBuf {
+        self.folder.path().join("output")
+    }
+
+    pub fn has_output(&self) -> bool {
+        fs::metadata(self.output()).is_ok_and(|file| file.len() > 0)
+    }
+
+    pub fn put_output(&self, output: &mut dyn Read) -> io::Result<()> {
+        let _ = fs::remove_file(self.output());
+        let mut file = File::create_new(self.output())?;
+        io::copy(&mut BufReader::with_capacity(256 << 10, output), &mut file).map(drop)
+    }
+
+    /// The real path of a file in the folder. A link out of the folder is refused, since it would be followed with our rights.
+    fn plain_file(&self, name: &str) -> Option<PathBuf> {
+        let top = self.folder.path().canonicalize().ok()?;
+        let real = top.join(name).canonicalize().ok()?;
+        (real.starts_with(top) && real.is_file()).then_some(real)
+    }
+
+    /// Those of the `sought` texts that appear in `judgemessage.txt`.
+    pub fn find_messages(&self, sought: &[String]) -> io::Result<Vec<String>> {
+        let mut written = Vec::new();
+        if !sought.is_empty()
+            && let Some(path) = self.plain_file("feedback/judgemessage.txt")
+        {
+            File::open(path)?
+                .take(MAX_SEARCHED.0)
+                .read_to_end(&mut written)?;
+        }
+        let appears = |text: &&String| memchr::memmem::find(&written, text.as_bytes()).is_some();
+        Ok(sought.iter().filter(appears).cloned().collect())
+    }
+
+    /// Whether the checker asks for another pass. If so, the file that it wrote becomes the input.
+    pub fn take_next_input(&mut self) -> io::Result<bool> {
+        let Some(next) = self.plain_file("feedback/nextpass.in") else {
+            return Ok(false);
+        };
+        self.input = self.folder.path().join("input");
+        fs::rename(next, &self.input).map(|()| true)
+    }
+
+    /// Describes a run of `program` with the arguments that the problem's protocol calls for.
+    pub fn call<'r>(
+        &'r self,
+        context: CaseContext,
+        program: &'r Program,
+        limits: Limits,
+        stdout: Stdout<'r>,
+        cancelled: &'r dyn Fn() -> bool,
+    ) -> Run<'r> {
+        let paths =
+            protocol::of(context.judging.protocol)
+                .arguments
+                .map(|argument| match argument {
+                    Argument::Input => self.input.clone(),
+                    Argument::Output => self.output(),
+                    Argument::Answer => self.answer.clone(),
+                    Argument::FeedbackFolder => self.folder.path().join("feedback/"),
+                });
+        let extra = context
+            .case
+            .options
+            .checker_arguments
+            .iter()
+            .map(OsString::from);
+        let sizes = [&self.input, &self.answer, &self.output()]
+            .map(|file| fs::metadata(file).map_or(0, |file| file.len()));
+        Run {
+            arguments: paths.into_iter().map(OsString::from).chain(extra).collect(),
+            reads: context.case.files().map(Path::to_owned).collect(),
+            given: Size(sizes.iter().sum()),
+            excuse_cpu_wait: true,
+            ..Run::new(program, &self.folder, limits, stdout, cancelled)
+        }
+    }
+
+    /// The result that an interactor gave when it ended.
+    pub fn interactor_result(
+        &self,
+        context: CaseContext,
+        outcome: &Outcome,
+        limits: &Limits,
+    ) -> CheckResult {
+        let result = self.read_reply(context, Sender::Interactor, outcome, limits, &[]);
+        match context.judging.checker_score {
+            CheckerScore::OutOfCase => result.out_of_case(context.case.options.points, None),
+            _ => result,
+        }
+    }
+
+    fn read_reply(
+        &self,
+        context: CaseContext,
+        sender: Sender,
+        outcome: &Outcome,
+        limits: &Limits,
+        stdout: &[u8],
+    ) -> CheckResult {
+        let feedback = &|name: &str| {
+            let file = File::open(self.plain_file(&format!("feedback/{name}"))?).ok()?;
+            let mut bytes = Vec::new();
+            file.take(MAX_FEEDBACK as u64)
+                .read_to_end(&mut bytes)
+                .ok()?;
+            Some(String::from_utf8_lossy(&bytes).into_owned())
+        };
+        let checker_score = context.judging.checker_score;
+        protocol::read(
+            context.judging.protocol,
+            &Reply {
+                sender,
+                outcome,
+                limits,
+                stdout,
+                checker_score,
+                feedback,
+            },
+        )
+    }
+
+    /// Runs the checkers on the output that is in the folder.
+    pub fn check(
+        &self,
+        context: CaseContext,
+        checkers: &[&Program],
+        runner: &mut dyn Runner,
+        cancelled: &dyn Fn() -> bool,
+    ) -> io::Result<CheckResult> {
+        let result = self.run_checkers(context, checkers, runner, cancelled)?;
+        if context.judging.checker_score != CheckerScore::OutOfCase {
+            return Ok(result);
+        }
+        let (case_points, mut of_answer) = (context.case.options.points, None);
+        if result.exceeds(case_points) {
+            // The case does not tell what full marks are, so they are whatever the jury's answer gets.
+            self.put_output(&mut File::open(&self.answer)?)?;
+            of_answer = Some(self.run_checkers(context, checkers, runner, cancelled)?);
+        }
+        Ok(result.out_of_case(case_points, of_answer.as_ref()))
+    }
+
+    /// The result of the first checker that does not accept the output, or else of the last checker.
+    fn run_checkers(
+        &self,
+        context: CaseContext,
+        checkers: &[&Program],
+        runner: &mut dyn Runner,
+        cancelled: &dyn Fn() -> bool,
+    ) -> io::Result<CheckResult> {
+        let protocol = context.judging.protocol;
+        let mut result = CheckResult::new(Verdict::Judge, "no checker was run".to_owned());
+        for checker in checkers {
+            let limits = checker
+                .allowance
+                .applied_to(context.judging.helper_limits());
+            let mut stdout = Head::new(MAX_FEEDBACK);
+            let mut run = self.call(
+                context,
+                checker,
+                limits,
+                Stdout::Sink(&mut stdout),
+                cancelled,
+            );
+            if protocol::of(protocol).output_on_stdin {
+                run.stdin = self.plain_file("output").map(File::open).transpose()?;
+            }
+            let mut outcome = runner.run(run)?;
+            outcome.shorten_paths(checker);
+            result = self.read_reply(context, Sender::Checker, &outcome, &limits, stdout.bytes());
+            if result.verdict != Verdict::Accepted {
+                break;
+            }
+            // A CMS checker that is called in testlib's order takes the answer for the output, and so
+            // gives full marks to anything. Calling it again in CMS's order shows that.
+            if protocol == CheckerProtocol::Testlib
+                && let Some(score) = leading_number(&stdout)
+            {
+                let mut stdout = Head::new(MAX_FEEDBACK);
+                let mut run = self.call(
+                    context,
+                    checker,
+                    limits,
+                    Stdout::Sink(&mut stdout),
+                    cancelled,
+                );
+                run.arguments.swap(1, 2);
+                if runner.run(run)?.ending == Ending::Exited(0)
+                    && leading_number(&stdout).is_some_and(|other| other < score)
+                {
+                    return Ok(CheckResult::new(Verdict::Judge, LOOKS_LIKE_CMS.to_owned()));
+                }
+            }
+        }
+        Ok(result)
+    }
+}
+
+fn leading_number(stdout: &Head) -> Option<f64> {
+    let text = String::from_utf8_lossy(stdout.bytes());
+    text.split_whitespace().next()?.parse().ok()
+}

@@ -1,0 +1,116 @@
+//! Decides whether an output is right. `check_output` has the `match` that picks the kind of checker.
+
+pub mod capture;
+mod case_points;
+mod compare;
+mod excerpt;
+mod explain;
+pub mod external;
+mod jutge_matcher;
+pub mod protocol;
+pub mod result;
+mod unordered;
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+
+use self::capture::Capture;
+use self::compare::{Kind, compare};
+use self::explain::explain;
+use self::external::CheckerFolder;
+use self::result::CheckResult;
+use super::case_context::CaseContext;
+use super::test_data;
+use crate::exec::Runner;
+use crate::exec::interrupt::Interruptible;
+use crate::model::{Checker, Comparison, KattisTolerance, Matcher, Mode, Program, Verdict};
+
+/// `checkers` are the problem's external checkers, built. An interactive task has no `output`, since the
+/// interactor writes for the checker itself. With no checker either, there is nothing to check.
+pub fn check_output(
+    context: CaseContext,
+    checkers: &[&Program],
+    output: Option<&mut Capture>,
+    folder: &mut Option<CheckerFolder>,
+    runner: &mut dyn Runner,
+    cancelled: &dyn Fn() -> bool,
+) -> io::Result<Option<CheckResult>> {
+    let result = match (&context.judging.checker, output) {
+        (Checker::External(_), output) => {
+            let folder = CheckerFolder::get_or_create(folder, context, runner)?;
+            if let Some(output) = output {
+                folder.put_output(output.output())?;
+            }
+            folder.check(context, checkers, runner, cancelled)?
+        }
+        (_, None) => return Ok(None),
+        (_, Some(output)) if context.answer().is_some() && output.is_identical()? => {
+            CheckResult::accepted()
+        }
+        (Checker::Jutge(matcher), Some(output)) => by_matcher(matcher, context, output.output())?,
+        (Checker::Compare, Some(output)) => by_comparison(context, output.output())?,
+    };
+    Ok(Some(result))
+}
+
+fn open_answer(context: CaseContext) -> io::Result<Interruptible<File>> {
+    let answer = context
+        .answer()
+        .ok_or_else(|| io::Error::other("the case has no answer"))?;
+    test_data::open(answer, context.suite.reading()).map(Interruptible)
+}
+
+fn by_comparison(context: CaseContext, output: &mut Capture) -> io::Result<CheckResult> {
+    let (mut answer, rules) = (open_answer(context)?, context.comparison());
+    let failure = if rules.mode == Mode::Unordered {
+        let message = unordered::compare(&mut answer, output, rules.ignore_case)?;
+        message.map(|message| CheckResult::new(Verdict::WrongAnswer, message))
+    } else {
+        first_difference(&mut answer, output, rules)?
+    };
+    Ok(failure.unwrap_or_else(CheckResult::accepted))
+}
+
+fn by_matcher(
+    matcher: &Matcher,
+    context: CaseContext,
+    output: &mut Capture,
+) -> io::Result<CheckResult> {
+    let mut answer = open_answer(context)?;
+    let result = jutge_matcher::rule(matcher, &mut answer, output)?;
+    if result.message.is_some() || result.verdict == Verdict::Accepted {
+        return Ok(result);
+    }
+    // The matcher has given the verdict, and the streaming comparison finds the place to show.
+    answer.rewind()?;
+    let rules = Comparison {
+        mode: Mode::Exact,
+        ignore_case: result.verdict == Verdict::WrongAnswer,
+        kattis: Some(KattisTolerance::default()),
+        ..*context.comparison()
+    };
+    let found = first_difference(&mut answer, output.output(), &rules)?;
+    Ok(CheckResult {
+        verdict: result.verdict,
+        ..found.unwrap_or(result)
+    })
+}
+
+fn first_difference(
+    answer: &mut (impl Read + Seek),
+    output: &mut Capture,
+    rules: &Comparison,
+) -> io::Result<Option<CheckResult>> {
+    let Some(difference) = compare(&mut *answer, &mut *output, rules)? else {
+        return Ok(None);
+    };
+    let verdict = match (rules.mode, difference.kind, rules.kattis) {
+        (Mode::Exact, Kind::Layout { alone: true }, None) => Verdict::Presentation,
+        _ => Verdict::WrongAnswer,
+    };
+    let explained = explain(answer, output, difference, rules)?;
+    Ok(Some(CheckResult {
+        diff: Some(explained.diff),
+        ..CheckResult::new(verdict, explained.message)
+    }))
+}

@@ -1,0 +1,5 @@
+//! Gathers what explains a failed case.
+
+pub mod evidence;
+
+pub mod saved_outputs;

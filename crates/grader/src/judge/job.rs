@@ -1,0 +1,132 @@
+//! A job: one solution on one case, as a plan lists it.
+
+use std::sync::Arc;
+
+use super::case_context::CaseContext;
+use super::check::capture::Capture;
+use super::failure::evidence;
+use super::failure::saved_outputs::SavedOutputs;
+use super::run::case::CaseRun;
+use super::run::programs::BuiltPrograms;
+use super::run::spec::RunSpec;
+use super::{score, verdict};
+use crate::exec::Outcome;
+use crate::model::{CaseResult, CaseScore, Failure, Limits, Problem, Solution, Time, Verdict};
+
+pub struct Job<'a> {
+    pub problem: &'a Problem,
+    pub solution: &'a Solution,
+    pub programs: BuiltPrograms<'a>,
+    pub context: CaseContext<'a>,
+    /// What the case is worth in the package's score tree.
+    pub case_score: Option<&'a CaseScore>,
+    /// The suite's limits, with the allowance for the solution's language.
+    pub limits: Limits,
+    /// The solution may run for this many times its limit, so that `verify` can see how slow it is.
+    pub cutoff_factor: Option<f64>,
+    /// The index of the first job that is the same run under another case's name. Most jobs have their own index.
+    pub duplicate_of: usize,
+    /// The index of the suite's first job. Set when a TLE skips the rest of the suite.
+    pub skip_group: Option<usize>,
+}
+
+impl<'a> Job<'a> {
+    pub fn case_id(&self) -> String {
+        self.problem.case_id(self.context.suite, self.context.case)
+    }
+
+    pub fn spec<'s>(&'s self, cancelled: &'s dyn Fn() -> bool) -> RunSpec<'s> {
+        // A runner lets every program go a quarter past its limit anyway.
+        let factor = (self.cutoff_factor.unwrap_or(1.0) / 1.25).max(1.0);
+        let longer = |time: Time| Time(time.0.mul_f64(factor));
+        RunSpec {
+            context: self.context,
+            programs: &self.programs,
+            limits: self.limits,
+            cutoff: Limits {
+                cpu: longer(self.limits.cpu),
+                wall: longer(self.limits.wall),
+                ..self.limits
+            },
+            excuse_cpu_wait: false,
+            cancelled,
+        }
+    }
+
+    /// The result to report for `run`. A failure keeps its evidence only if `saved_outputs` is given.
+    pub fn result(&self, run: CaseRun, saved_outputs: Option<&SavedOutputs>) -> CaseResult<'a> {
+        let (pass, usage) = (run.last_pass, run.usage);
+        let (check, printed) = (pass.check, pass.printed);
+        if check.verdict == Verdict::Skipped {
+            return self.unmeasured(Verdict::Skipped, None);
+        }
+        let mut result = CaseResult {
+            share: check.share,
+            points: check.points,
+            usage: Some(usage),
+            found_messages: run.found_messages,
+            has_unread_result: run.has_unread_result,
+            rerun: run.is_second_run,
+            ..self.unmeasured(check.verdict, check.message)
+        };
+        if run.has_unread_result {
+            result.message = Some(score::UNREAD_RESULT.to_owned());
+        }
+        if check.verdict == Verdict::Accepted {
+            let outcome = Outcome {
+                usage,
+                ..pass.outcome
+            };
+            result.near_limit = verdict::near_limit(&outcome, printed, &self.limits);
+            return result;
+        }
+        if let Some(hint) = evidence::encoding_hint(self.context) {
+            let before = result.message.map(|message| message + "; ");
+            result.message = Some(before.unwrap_or_default() + hint);
+        }
+        if let Some(saved_outputs) = saved_outputs {
+            let save = |mut output: Capture| {
+                saved_outputs.keep(
+                    &self.solution.source,
+                    self.context,
+                    output.output(),
+                    printed,
+                )
+            };
+            let source_line = match check.verdict {
+                Verdict::RunTime => {
+                    evidence::source_line(self.programs.solution, &pass.outcome.stderr_text())
+                }
+                _ => None,
+            };
+            result.failure = Some(Arc::new(Failure {
+                diff: check.diff,
+                input: evidence::input(&self.context).ok(),
+                stderr: evidence::end_of(&pass.outcome.stderr),
+                source_line,
+                helper_stderr: evidence::end_of(&check.helper_stderr),
+                output: pass.output.filter(|output| output.length() > 0).map(save),
+                dialogue: pass.dialogue,
+            }));
+        }
+        result
+    }
+
+    /// A result that did not come from a finished run.
+    pub fn unmeasured(&self, verdict: Verdict, message: Option<String>) -> CaseResult<'a> {
+        CaseResult::bare(self.context.case, verdict, message)
+    }
+
+    /// This job's own result, given that of the job that it duplicates, which may be itself.
+    pub fn own_result(&self, shared: &CaseResult<'a>) -> CaseResult<'a> {
+        let result = shared.of(self.context.case);
+        match self.case_score {
+            Some(case_score) => score::case::apply_case_score(
+                result,
+                case_score,
+                self.context.judging.checker_score,
+            ),
+            None => result,
+        }
+    }
+}

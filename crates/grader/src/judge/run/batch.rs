@@ -1,0 +1,87 @@
+//! Batch tasks: the solution reads the whole input, from stdin or a named file, and writes an output.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use super::spec::{PassResult, RunSpec};
+use crate::exec::{Cause, Ending, Head, Run, Runner, Stdout};
+use crate::judge::case_context::CaseContext;
+use crate::judge::check::capture::Capture;
+use crate::judge::check::result::CheckResult;
+use crate::judge::{test_data, verdict};
+use crate::model::{NamedFiles, Size, Trust, Verdict};
+
+pub fn run(
+    spec: &RunSpec,
+    files: &NamedFiles,
+    input: &Path,
+    runner: &mut dyn Runner,
+) -> io::Result<PassResult> {
+    let CaseContext {
+        judging,
+        suite,
+        case,
+    } = spec.context;
+    let (solution, limit) = (spec.programs.solution, spec.limits.output);
+    let mut output = Capture::new(spec.context)?;
+    let folder = runner.folder()?;
+    let mut input = match (solution.trust, &files.input) {
+        (Trust::Untrusted, None) => test_data::open_nameless(input, suite.reading())?,
+        _ => test_data::open(input, suite.reading())?,
+    };
+    let (stdin, input_size) = match &files.input {
+        Some(name) => (
+            None,
+            io::copy(&mut input, &mut File::create(folder.path().join(name))?)?,
+        ),
+        None => (Some(input), 0),
+    };
+    let mut stray_stdout = Head::new(1);
+    let stdout = match files.output {
+        Some(_) => Stdout::Sink(&mut stray_stdout),
+        None => Stdout::Sink(&mut output),
+    };
+    let mut outcome = runner.run(Run {
+        arguments: case.options.arguments.iter().map(Into::into).collect(),
+        stdin,
+        given: Size(input_size + test_data::copy_files(solution, case, folder.path())?.0),
+        excuse_cpu_wait: spec.excuse_cpu_wait,
+        ..Run::new(solution, &folder, spec.cutoff, stdout, spec.cancelled)
+    })?;
+
+    let mut fault = None;
+    if let Some(name) = &files.output {
+        match open_plain_file(&folder.path().join(name)) {
+            Some((_, size)) if size > limit => outcome.ending = Ending::Stopped(Cause::Files),
+            Some((mut file, _)) => _ = io::copy(&mut file, &mut output)?,
+            None if stray_stdout.bytes().is_empty() => {
+                fault = Some((Verdict::WrongAnswer, format!("it did not write {name}")))
+            }
+            None => {
+                let message = format!("it printed to stdout, but the output must go to {name}");
+                fault = Some((Verdict::WrongAnswer, message));
+            }
+        }
+    }
+    if judging.counts_stderr && output.length() + outcome.stderr_length > limit.0 {
+        let message =
+            format!("printed more than the limit of {limit} to stdout and stderr together");
+        fault = Some((Verdict::Output, message));
+    }
+    let fault = verdict::of_run(&outcome, &spec.limits).or(fault);
+    Ok(PassResult {
+        outcome,
+        check: fault.map_or_else(CheckResult::accepted, CheckResult::from),
+        printed: output.length(),
+        output: Some(output),
+        dialogue: None,
+        held_up: false,
+    })
+}
+
+/// A link is not opened, because it would be followed with our rights, perhaps to the answer.
+fn open_plain_file(path: &Path) -> Option<(File, Size)> {
+    let metadata = path.symlink_metadata().ok().filter(|file| file.is_file())?;
+    Some((File::open(path).ok()?, Size(metadata.len())))
+}

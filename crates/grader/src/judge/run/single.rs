@@ -1,0 +1,146 @@
+//! Single runs outside a plan, for `stress`, `shrink`, `gen`, `add` and `verify`.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+
+use super::case::{CaseRun, Machine, judge_case, run_solution};
+use super::programs::BuiltPrograms;
+use super::runners::Runners;
+use super::spec::RunSpec;
+use crate::build::{BuildError, Programs};
+use crate::exec::interrupt;
+use crate::judge::case_context::CaseContext;
+use crate::judge::check::capture::Capture;
+use crate::judge::check::check_output;
+use crate::judge::check::result::CheckResult;
+use crate::judge::failure::evidence;
+use crate::model::{Diagnostic, Limits, Program, RunResult, Source, Verdict, text};
+
+/// How many bytes of a failing output are kept for display.
+const MAX_SHOWN: u64 = 4096;
+
+/// Judges `solution` on a case that need not be one of the problem's.
+pub fn judge_one_case(
+    context: CaseContext,
+    solution: &Source,
+    programs: &Programs,
+    runners: &mut Runners,
+) -> Result<RunResult, Diagnostic> {
+    let programs = &find_programs(solution, context, programs)?;
+    let limits = programs.solution.allowance.applied_to(context.suite.limits);
+    let machine = Machine {
+        is_crowded: true,
+        ..Machine::default()
+    };
+    judge_case(
+        spec(context, programs, limits),
+        &machine,
+        runners,
+        run_result,
+    )
+    .flatten()
+    .map_err(|cause| Diagnostic::new(text::reason(&cause)))
+}
+
+fn run_result(run: CaseRun) -> io::Result<RunResult> {
+    let (pass, mut output) = (run.last_pass, Vec::new());
+    if let Some(mut capture) = pass.output
+        && pass.check.verdict.is_failure()
+    {
+        capture.output().take(MAX_SHOWN).read_to_end(&mut output)?;
+    }
+    Ok(RunResult {
+        verdict: pass.check.verdict,
+        message: pass.check.message,
+        usage: run.usage,
+        output,
+        stderr: evidence::end_of(&pass.outcome.stderr),
+    })
+}
+
+/// Runs a reference solution under generous limits, and writes its output to `answer`.
+pub fn write_answer(
+    context: CaseContext,
+    reference: &Source,
+    programs: &Programs,
+    runners: &mut Runners,
+    answer: &mut dyn Write,
+) -> Result<(), Diagnostic> {
+    let programs = &find_programs(reference, context, programs)?;
+    let spec = RunSpec {
+        excuse_cpu_wait: true,
+        ..spec(context, programs, Limits::GENEROUS)
+    };
+    let mut run = || -> io::Result<CheckResult> {
+        let mut folder = None;
+        let mut pass = run_solution(&spec, &mut folder, runners)?;
+        if let Some(output) = &mut pass.output {
+            io::copy(output.output(), answer)?;
+        } else if let Some(folder) = folder {
+            // In an interactive task, the answer is what the interactor wrote for the checker.
+            io::copy(&mut File::open(folder.output())?, answer)?;
+        }
+        Ok(pass.check)
+    };
+    let reason = match run() {
+        Ok(check) if check.verdict == Verdict::Accepted => return Ok(()),
+        Ok(check) => format!("{}, {}", check.verdict, check.message.unwrap_or_default()),
+        Err(cause) => text::reason(&cause),
+    };
+    let error = Diagnostic::new(format!(
+        "the reference failed on `{}`: {reason}",
+        context.case.name
+    ));
+    Err(error.path(reference.path().unwrap_or(&context.case.input)))
+}
+
+/// Checks an output that no solution wrote, and returns the verdict and its message.
+pub fn check_given_output(
+    context: CaseContext,
+    checkers: &[&Program],
+    output: &mut dyn Read,
+    runners: &mut Runners,
+) -> io::Result<(Verdict, String)> {
+    let mut capture = Capture::new(context)?;
+    io::copy(output, &mut capture)?;
+    let checked = check_output(
+        context,
+        checkers,
+        Some(&mut capture),
+        &mut None,
+        &mut *runners.main,
+        &is_interrupted,
+    )?;
+    let check = checked.ok_or_else(|| io::Error::other("the output was not checked"))?;
+    Ok((check.verdict, check.message.unwrap_or_default()))
+}
+
+fn is_interrupted() -> bool {
+    interrupt::received().is_some()
+}
+
+fn spec<'a>(context: CaseContext<'a>, programs: &'a BuiltPrograms, limits: Limits) -> RunSpec<'a> {
+    RunSpec {
+        context,
+        programs,
+        limits,
+        cutoff: limits,
+        excuse_cpu_wait: false,
+        cancelled: &is_interrupted,
+    }
+}
+
+fn find_programs<'p>(
+    solution: &Source,
+    context: CaseContext,
+    programs: &'p Programs,
+) -> Result<BuiltPrograms<'p>, Diagnostic> {
+    BuiltPrograms::new(solution, context.judging, programs).map_err(|error| match error {
+        BuildError::Helper { error, .. } => error,
+        BuildError::Compile(log) => Diagnostic {
+            path: solution.path().map(Into::into),
+            ..Diagnostic::new("this does not compile").help(text::first_error(&log))
+        },
+        BuildError::Interrupted => Diagnostic::new("interrupted"),
+    })
+}

@@ -1,0 +1,35 @@
+//! What goes into one run of a solution, and what comes out. Every task type uses these two.
+
+use super::programs::BuiltPrograms;
+use crate::exec::Outcome;
+use crate::judge::case_context::CaseContext;
+use crate::judge::check::capture::Capture;
+use crate::judge::check::result::CheckResult;
+use crate::model::{DialogueLine, Limits};
+
+#[derive(Clone, Copy)]
+pub struct RunSpec<'a> {
+    pub context: CaseContext<'a>,
+    pub programs: &'a BuiltPrograms<'a>,
+    /// The limits that decide the verdict.
+    pub limits: Limits,
+    /// The limits at which the solution is stopped. They are higher when `verify` measures how slow it is.
+    pub cutoff: Limits,
+    /// Time spent waiting for a core, or for the interactor, does not count against the wall-clock limit.
+    pub excuse_cpu_wait: bool,
+    pub cancelled: &'a dyn Fn() -> bool,
+}
+
+/// The result of one pass. Most problems have one pass for each case.
+pub struct PassResult {
+    pub outcome: Outcome,
+    pub check: CheckResult,
+    /// What the solution printed, in a batch task.
+    pub output: Option<Capture>,
+    /// The last lines that were exchanged, in an interactive task.
+    pub dialogue: Option<Vec<DialogueLine>>,
+    /// How many bytes the solution printed.
+    pub printed: u64,
+    /// The interactor or the relay may have used up the solution's wall-clock time.
+    pub held_up: bool,
+}

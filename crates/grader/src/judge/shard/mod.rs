@@ -1,0 +1,5 @@
+//! Splits a run over several machines, and merges the results.
+
+pub mod fingerprint;
+pub mod merge;
+pub mod split;

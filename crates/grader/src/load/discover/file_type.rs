@@ -1,0 +1,95 @@
+//! Tells from its first bytes what a file is, whatever its name says.
+
+use std::ffi::OsString;
+use std::fs::{File, Metadata};
+use std::io::{self, Read};
+use std::path::Path;
+
+use walkdir::WalkDir;
+
+#[derive(Debug, PartialEq)]
+pub enum Content {
+    Data,
+    /// A compiled program, such as `a.out`.
+    Program,
+    /// The few lines that Git LFS leaves in place of a file it has not fetched.
+    LfsPointer,
+}
+
+const PROGRAM_MAGIC: &[&[u8]] = &[
+    b"\x7fELF",
+    b"\xcf\xfa\xed\xfe",
+    b"\xce\xfa\xed\xfe",
+    b"\xca\xfe\xba\xbe",
+    b"MZ\x90\0",
+    b"MZx\0",
+    b"MZP\0",
+    b"MZ\x80\0",
+];
+
+/// Goes by the first bytes, not by the mode: on FAT and on shared drives every
+/// file is executable.
+pub fn content(path: &Path) -> io::Result<Content> {
+    let mut head = Vec::with_capacity(64);
+    File::open(path)?.take(64).read_to_end(&mut head)?;
+    Ok(
+        if PROGRAM_MAGIC.iter().any(|magic| head.starts_with(magic)) {
+            Content::Program
+        } else if head.starts_with(b"version https://git-lfs.github.com/spec/") {
+            Content::LfsPointer
+        } else {
+            Content::Data
+        },
+    )
+}
+
+pub fn is_compiled(path: &Path) -> bool {
+    content(path).is_ok_and(|content| content == Content::Program)
+}
+
+/// The name of the first compiled program at or under `path`.
+pub fn find_compiled(path: &Path) -> Option<OsString> {
+    const MAX_SEEN: usize = 5000;
+    let entries = WalkDir::new(path).sort_by_file_name().into_iter();
+    let mut entries = entries.take(MAX_SEEN).flatten();
+    entries
+        .find(|entry| entry.file_type().is_file() && is_compiled(entry.path()))
+        .map(|entry| entry.file_name().to_owned())
+}
+
+/// The start of the first line of a regular file.
+pub fn first_line(path: &Path) -> Option<String> {
+    let mut head = Vec::new();
+    path.is_file()
+        .then(|| File::open(path).ok())??
+        .take(128)
+        .read_to_end(&mut head)
+        .ok()?;
+    Some(String::from_utf8_lossy(&head).lines().next()?.to_owned())
+}
+
+/// Whether the system would start this file as a program.
+#[cfg(unix)]
+pub fn is_executable(path: &Path, metadata: &Metadata) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    metadata.is_file()
+        && metadata.permissions().mode() & 0o111 != 0
+        && (is_compiled(path) || first_line(path).is_some_and(|line| line.starts_with("#!")))
+}
+
+#[cfg(not(unix))]
+pub fn is_executable(path: &Path, metadata: &Metadata) -> bool {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    metadata.is_file() && ["exe", "bat", "cmd", "com"].iter().any(|e| extension == *e)
+}
+
+/// A Python module that DMOJ would import, and that does nothing when it is run.
+pub fn is_dmoj_checker(path: &Path) -> bool {
+    let is_python = path.is_file() && path.extension().is_some_and(|ending| ending == "py");
+    let source = is_python
+        .then(|| std::fs::read(path).ok())
+        .flatten()
+        .unwrap_or_default();
+    let source = String::from_utf8_lossy(&source);
+    source.contains("def check(process_output") && !source.contains("argv")
+}

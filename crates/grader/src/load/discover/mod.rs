@@ -1,0 +1,9 @@
+//! Finds cases and programs in folders and zips.
+
+pub mod archive;
+pub mod cases;
+pub mod detect_program;
+pub mod file_type;
+pub mod pairing;
+pub mod unused;
+pub mod walk;

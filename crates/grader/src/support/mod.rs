@@ -1,0 +1,7 @@
+//! Plumbing that the layers above share: files, hashes, the cache and threads.
+
+pub mod atomic_write;
+pub mod cache;
+pub mod hash;
+pub mod parallel;
+pub mod text_file;
