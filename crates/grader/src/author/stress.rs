@@ -9,6 +9,7 @@ use std::time::Instant;
 use super::toolset::{Toolset, Workspace};
 use crate::exec::interrupt;
 use crate::model::{Counterexample, Diagnostic, Time, text};
+use crate::support::parallel;
 
 /// So many inputs are validated up front; later ones only if something fails on them.
 const VALIDATED: u64 = 10;
@@ -67,7 +68,7 @@ impl Stress {
         toolset.session.progress.busy("Stressing", "");
         let (start, hasher) = (Instant::now(), RandomState::new());
         let (next, search) = (AtomicU64::new(0), Mutex::new(Search::default()));
-        let lock = || search.lock().unwrap_or_else(PoisonError::into_inner);
+        let lock = || parallel::lock(&search);
         let most = self.runs.unwrap_or(u64::MAX);
         toolset
             .session

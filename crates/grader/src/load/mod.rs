@@ -23,7 +23,7 @@ use crate::model::{Diagnostic, Source, text};
 
 /// An error or a warning about one part of a project.
 #[derive(Debug)]
-struct ScopedDiagnostic {
+pub struct ScopedDiagnostic {
     /// The id of that problem, suite or case; empty for the whole project. A
     /// run that selects none of it does not hear of it.
     scope: String,
@@ -31,7 +31,7 @@ struct ScopedDiagnostic {
 }
 
 #[derive(Debug, Default)]
-struct ScopedDiagnostics {
+pub struct ScopedDiagnostics {
     errors: Vec<ScopedDiagnostic>,
     warnings: Vec<ScopedDiagnostic>,
     /// Outputs that were passed over for another answer, each with the id of its case.

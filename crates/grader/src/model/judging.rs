@@ -33,7 +33,7 @@ pub enum TaskType {
     /// The solution reads the whole input and writes an output.
     Batch(NamedFiles),
     /// The solution talks to this interactor.
-    Interactive(Helper),
+    Interactive(Box<Helper>),
 }
 
 /// The files that a solution uses in place of stdin and stdout.

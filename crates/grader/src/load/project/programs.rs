@@ -111,7 +111,7 @@ impl Home<'_> {
             )
         } else {
             return Ok(Judging {
-                task: TaskType::Interactive(interactor),
+                task: TaskType::Interactive(Box::new(interactor)),
                 ..judging
             });
         };

@@ -118,7 +118,7 @@ fn judging(dir: &mut PackageDir, helpers: &Helpers) -> Result<Judging, LoadError
     }
     Ok(Judging {
         task: match checkers.pop_if(|_| metadata.interactive) {
-            Some(interactor) => TaskType::Interactive(interactor),
+            Some(interactor) => TaskType::Interactive(Box::new(interactor)),
             None => TaskType::Batch(NamedFiles::default()),
         },
         checker: Checker::from_helpers(checkers),

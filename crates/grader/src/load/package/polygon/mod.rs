@@ -171,7 +171,7 @@ impl<'a> Reader<'a, '_> {
 
         let own = &mut problem.judging;
         own.task = match first(top, "assets/interactor") {
-            Some(node) => TaskType::Interactive(self.helper(node)?),
+            Some(node) => TaskType::Interactive(Box::new(self.helper(node)?)),
             None => TaskType::Batch(NamedFiles {
                 input: named("input-file", "stdin")?,
                 output: named("output-file", "stdout")?,
