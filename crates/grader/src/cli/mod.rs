@@ -51,7 +51,7 @@ pub fn main() -> Status {
         Command::Unknown(words) => Err(unknown_command(&context, &words)),
     });
     ended.unwrap_or_else(|error| {
-        console.complain(&[], &[error]);
+        console.print_diagnostics(&[], &[error]);
         Status::Error
     })
 }
@@ -187,7 +187,7 @@ fn launcher(flags: &RunnerFlags, hidden_paths: &HiddenPaths) -> Result<Launcher,
 /// A warning if the runner gives less than was asked for; an error under `--sandbox strict`.
 fn shortfall(launcher: &Launcher) -> Result<Option<Diagnostic>, Diagnostic> {
     let sandbox_status = launcher.sandbox_status();
-    match report::shortfall(sandbox_status) {
+    match report::sandbox_warning(sandbox_status) {
         Some(words) if sandbox_status.sandbox == SandboxMode::Strict => Err(Diagnostic::new(words)
             .help("`--sandbox strict` needs all of the sandbox; `auto` runs with what there is")),
         words => Ok(words.map(Diagnostic::new)),

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use super::Context;
 use super::args::{TestFlags, WorkFlags};
 use crate::model::{RunnerKind, SandboxMode, Size, Time, text};
-use crate::report::{Rerun, Subject};
+use crate::report::{Rerun, RerunTarget};
 
 pub fn command(
     context: &Context,
     flags: &WorkFlags,
     test: Option<&TestFlags>,
-    subject: Subject,
+    subject: RerunTarget,
 ) -> Rerun {
     let mut before = program();
     if context.here != context.console.here {
@@ -22,7 +22,7 @@ pub fn command(
         ]);
     }
     before.push(
-        if matches!(subject, Subject::Filter) {
+        if matches!(subject, RerunTarget::CaseId) {
             "run"
         } else {
             "test"

@@ -108,7 +108,9 @@ pub fn with_toolset(
 ) -> Result<Status, Diagnostic> {
     let mut project = resolver.load();
     let Some(problem) = project.problems.first().cloned() else {
-        context.console.complain(&[], &project.diagnostics.errors);
+        context
+            .console
+            .print_diagnostics(&[], &project.diagnostics.errors);
         return Ok(Status::Error);
     };
     let ended = with_session(context, flags, &mut project, |_, session, progress| {
@@ -122,6 +124,8 @@ pub fn with_toolset(
             progress,
         )
     })?;
-    context.console.complain(&project.diagnostics.warnings, &[]);
+    context
+        .console
+        .print_diagnostics(&project.diagnostics.warnings, &[]);
     interrupt::received().map_or(ended, |signal| Ok(Status::Interrupted(signal)))
 }

@@ -191,7 +191,9 @@ pub fn watch(context: &Context, flags: &RunFlags) -> Result<Status, Diagnostic> 
                 .take_if(|child| !matches!(child.try_wait(), Ok(None)))
                 .is_some()
             {
-                context.console.say("Watching for changes; Ctrl-C ends it.");
+                context
+                    .console
+                    .print_status("Watching for changes; Ctrl-C ends it.");
             }
             let look = Instant::now();
             if files.changed(started) {

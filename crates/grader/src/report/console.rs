@@ -48,7 +48,7 @@ impl Console {
     }
 
     /// What `render` makes when there are no colours.
-    pub fn plainly<T>(&self, render: impl FnOnce() -> T) -> T {
+    pub fn without_colour<T>(&self, render: impl FnOnce() -> T) -> T {
         colored::control::set_override(false);
         let rendered = render();
         colored::control::set_override(self.colour_stdout);
@@ -56,7 +56,10 @@ impl Console {
     }
 
     /// Lists new files, unless `-q` is given.
-    pub fn tell_written(&self, paths: impl IntoIterator<Item = PathBuf>) -> Result<(), Diagnostic> {
+    pub fn print_written(
+        &self,
+        paths: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<(), Diagnostic> {
         let shown = paths.into_iter().filter(|_| self.detail > Detail::Quiet);
         self.print(&String::from_iter(
             shown.map(|path| format!("wrote {}\n", self.path(&path))),
@@ -79,8 +82,8 @@ impl Console {
     }
 
     /// Writes to stderr, warnings first. If that fails, there is nowhere left to say so.
-    pub fn complain(&self, warnings: &[Diagnostic], errors: &[Diagnostic]) {
-        self.complain_of(&Report {
+    pub fn print_diagnostics(&self, warnings: &[Diagnostic], errors: &[Diagnostic]) {
+        self.print_report_diagnostics(&Report {
             diagnostics: Diagnostics {
                 warnings: warnings.into(),
                 errors: errors.into(),
@@ -91,13 +94,13 @@ impl Console {
     }
 
     /// Tells on stderr how the work goes, unless `-q` is given.
-    pub fn say(&self, words: &str) {
+    pub fn print_status(&self, words: &str) {
         if self.detail > Detail::Quiet {
             let _ = writeln!(io::stderr(), "{}", defused(&text::printable(words)));
         }
     }
 
-    pub fn complain_of(&self, report: &Report) {
+    pub fn print_report_diagnostics(&self, report: &Report) {
         let _ = io::stderr()
             .write_all(defused(&diagnostics::render(report, self, self.colour_stderr)).as_bytes());
     }

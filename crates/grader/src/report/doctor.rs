@@ -25,7 +25,7 @@ fn loss_and_fix(layer: Layer) -> (&'static str, &'static str) {
 }
 
 /// One line on what is less than was asked for; `None` if nothing is.
-pub fn shortfall(sandbox_status: &SandboxStatus) -> Option<String> {
+pub fn sandbox_warning(sandbox_status: &SandboxStatus) -> Option<String> {
     if sandbox_status.runner == RunnerKind::Portable {
         return Some(
             "the portable runner has no sandbox and cannot measure CPU time or memory; it enforces only the wall-clock and output limits".to_owned(),
@@ -65,7 +65,10 @@ pub fn render<'a>(
             "native",
             "enforces the CPU, wall-clock, memory and output limits",
         ),
-        RunnerKind::Portable => line("portable", &shortfall(sandbox_status).unwrap_or_default()),
+        RunnerKind::Portable => line(
+            "portable",
+            &sandbox_warning(sandbox_status).unwrap_or_default(),
+        ),
     };
     text.extend(facts.iter().map(|(name, value)| line(name, value)));
 

@@ -21,9 +21,9 @@ mod table;
 mod verdicts;
 
 pub use self::console::{Console, Detail};
-pub use self::doctor::shortfall;
+pub use self::doctor::sandbox_warning;
 pub use self::progress::Progress;
-pub use self::rerun::{Rerun, Subject, shell_line};
+pub use self::rerun::{Rerun, RerunTarget, shell_line};
 use crate::model::Report;
 
 /// The results as people read them: failures, the table, and last the total.

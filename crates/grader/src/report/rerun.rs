@@ -9,18 +9,18 @@ use crate::model::{Case, CaseResult, SolutionResult, Source, Suite, Trust, Verdi
 pub struct Rerun {
     pub before: Vec<String>,
     pub after: Vec<String>,
-    pub subject: Subject,
+    pub subject: RerunTarget,
     /// Where its paths start.
     pub here: PathBuf,
 }
 
-pub enum Subject {
+pub enum RerunTarget {
     /// `grader run` takes a case's id.
-    Filter,
+    CaseId,
     /// `grader test` takes a solution, and has the flags that name its data.
     Solution,
     /// Or those are the problem's.
-    Jury,
+    JurySolution,
 }
 
 impl Rerun {
@@ -68,12 +68,12 @@ impl Rerun {
         let name = result.solution.name.clone();
         let only = || ["--case".to_owned(), format!("{}/{}", suite.name, case.name)];
         let (subject, flags) = match (&self.subject, &result.solution.source) {
-            (Subject::Filter, _) => (Some(result.problem.case_id(suite, case)), Vec::new()),
-            (Subject::Solution, Source::Command(_)) => {
+            (RerunTarget::CaseId, _) => (Some(result.problem.case_id(suite, case)), Vec::new()),
+            (RerunTarget::Solution, Source::Command(_)) => {
                 (None, [["--command".to_owned(), name], only()].concat())
             }
-            (Subject::Solution, _) => (Some(name), only().into()),
-            (Subject::Jury, source) => {
+            (RerunTarget::Solution, _) => (Some(name), only().into()),
+            (RerunTarget::JurySolution, source) => {
                 let here = &self.here;
                 let data = match &result.problem.package {
                     Some(package) => ["--data".to_owned(), relative(package, here)],

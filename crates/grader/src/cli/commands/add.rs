@@ -118,7 +118,7 @@ pub fn add(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
             .chain(answer.map(|_| saved.with_extension("out")));
         context
             .console
-            .tell_written(written)
+            .print_written(written)
             .map(|()| Status::Passed)
     })
 }
@@ -132,7 +132,7 @@ fn read(context: &Context, file: Option<&Path>) -> Result<Vec<u8>, Diagnostic> {
     if io::stdin().is_terminal() {
         context
             .console
-            .say("Type or paste the input, and end it with Ctrl-D.");
+            .print_status("Type or paste the input, and end it with Ctrl-D.");
     }
     let mut input = Vec::new();
     io::stdin().read_to_end(&mut input).map_err(unreadable)?;

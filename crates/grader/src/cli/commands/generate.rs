@@ -176,7 +176,7 @@ fn conclude(context: &Context, changes: Vec<Change>, check: bool) -> Result<Stat
         text += &format!("{} up to date, {others}\n", text::count(same, "case"));
     }
     console.print(&text)?;
-    console.complain_of(&report);
+    console.print_report_diagnostics(&report);
     Ok(match (&report.diagnostics.errors[..], &report.faults[..]) {
         ([], []) => Status::Passed,
         ([], _) => Status::Failed,

@@ -19,7 +19,7 @@ pub fn list(
         &project.diagnostics.skipped,
         console,
     ))?;
-    console.complain(&project.diagnostics.warnings, &project.diagnostics.errors);
+    console.print_diagnostics(&project.diagnostics.warnings, &project.diagnostics.errors);
     Ok(if project.diagnostics.errors.is_empty() {
         Status::Passed
     } else {

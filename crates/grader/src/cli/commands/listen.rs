@@ -83,7 +83,7 @@ pub fn listen(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
             saved.as_ref().map_or_else(|(status, _)| *status, |_| 200),
         );
         match saved {
-            Err((_, warning)) => console.complain(&[warning], &[]),
+            Err((_, warning)) => console.print_diagnostics(&[warning], &[]),
             Ok((words, batch)) => {
                 console.print(&format!("{}\n", text::printable(words)))?;
                 taken += 1;

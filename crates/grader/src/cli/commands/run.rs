@@ -7,7 +7,7 @@ use crate::cli::pipeline::Pipeline;
 use crate::cli::{Context, rerun};
 use crate::load::Overrides;
 use crate::model::{Diagnostic, Status};
-use crate::report::Subject;
+use crate::report::RerunTarget;
 
 pub fn run(context: &Context, filters: &[PathBuf], flags: &RunFlags) -> Result<Status, Diagnostic> {
     let trust = flags.trust(false);
@@ -15,7 +15,7 @@ pub fn run(context: &Context, filters: &[PathBuf], flags: &RunFlags) -> Result<S
         trust,
         ..context.overrides(&flags.work.settings)?
     };
-    let rerun = rerun::command(context, &flags.work, None, Subject::Filter).with_trust(trust);
+    let rerun = rerun::command(context, &flags.work, None, RerunTarget::CaseId).with_trust(trust);
     Pipeline {
         context,
         flags,

@@ -60,7 +60,7 @@ pub fn new(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     }
     let statement = format!("# {id}\n\nRead two integers, and print their sum.\n");
     let drafts = draft_problem(root, id, &language, &statement, &[("1 2\n", "3\n")])?;
-    context.console.tell_written(commit_all(drafts)?)?;
+    context.console.print_written(commit_all(drafts)?)?;
     context
         .console
         .print(&format!(

@@ -105,12 +105,12 @@ pub fn shrink(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
             progress.clear();
             console.print_data(&small.input)?;
             let (result, tokens) = (&small.result, text::count(small.tokens(), "token"));
-            console.say(&format!(
+            console.print_status(&format!(
                 "From {before} to {tokens}. It still gets {}: {}",
                 result.verdict,
                 result.message.as_deref().unwrap_or_default()
             ));
-            console.complain(unvalidated(toolset).as_slice(), &[]);
+            console.print_diagnostics(unvalidated(toolset).as_slice(), &[]);
             Ok(Status::Passed)
         },
     )

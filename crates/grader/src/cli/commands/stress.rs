@@ -153,7 +153,7 @@ fn conclude(
             Status::Passed
         }
     };
-    console.complain(&warnings, &[]);
+    console.print_diagnostics(&warnings, &[]);
     Ok(status)
 }
 

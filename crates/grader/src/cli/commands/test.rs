@@ -8,7 +8,7 @@ use crate::cli::watch::{WatchSession, Watched};
 use crate::cli::{Context, rerun};
 use crate::load::{Given, Overrides, Project, Standalone, Submission};
 use crate::model::{Command, Diagnostic, Status, Trust, text};
-use crate::report::Subject;
+use crate::report::RerunTarget;
 
 pub fn test(context: &Context, test: &TestFlags, flags: &RunFlags) -> Result<Status, Diagnostic> {
     let trust = flags.trust(true);
@@ -38,7 +38,7 @@ pub fn test(context: &Context, test: &TestFlags, flags: &RunFlags) -> Result<Sta
         .load()
     };
     let rerun =
-        rerun::command(context, &flags.work, Some(test), Subject::Solution).with_trust(trust);
+        rerun::command(context, &flags.work, Some(test), RerunTarget::Solution).with_trust(trust);
     Pipeline {
         context,
         flags,

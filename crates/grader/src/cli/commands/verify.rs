@@ -5,7 +5,7 @@ use crate::cli::pipeline::Pipeline;
 use crate::cli::{Context, rerun};
 use crate::load::Project;
 use crate::model::{Diagnostic, Status};
-use crate::report::Subject;
+use crate::report::RerunTarget;
 
 pub fn verify(
     context: &Context,
@@ -13,7 +13,7 @@ pub fn verify(
     flags: &RunFlags,
 ) -> Result<Status, Diagnostic> {
     let overrides = context.overrides(&flags.work.settings)?;
-    let rerun = rerun::command(context, &flags.work, None, Subject::Jury);
+    let rerun = rerun::command(context, &flags.work, None, RerunTarget::JurySolution);
     Pipeline {
         context,
         flags,

@@ -16,7 +16,7 @@ use super::Context;
 use crate::exec::interrupt;
 use crate::load::{self, Points};
 use crate::model::{Diagnostic, Problem, Report, Status, text};
-use crate::report::export::{self, Format, Subject};
+use crate::report::export::{self, Format, GradedRun};
 use crate::report::{self, Rerun};
 
 pub const FOR_GRADES: [&str; 3] = ["--csv", "--gradescope", "--feedback"];
@@ -228,7 +228,7 @@ impl<'a> Reports<'a> {
                 .diagnostics
                 .notes
                 .iter()
-                .for_each(|note| console.say(&format!("note: {note}")));
+                .for_each(|note| console.print_status(&format!("note: {note}")));
         } else {
             let results = interrupt::uninterrupted(|| report::results(&report, console, rerun));
             let printed = console.print(&results);
@@ -251,7 +251,7 @@ impl<'a> Reports<'a> {
                     continue;
                 }
             }
-            let subject = Subject {
+            let subject = GradedRun {
                 report: &report,
                 problems,
                 root,
@@ -273,14 +273,14 @@ Err(cause) => rendered = Err(cause),
                 .extend(destination.write(rendered, console).err());
         }
         if env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
-            let told = self.tell_github(Subject {
+            let told = self.tell_github(GradedRun {
                 report: &report,
                 problems,
                 root,
             });
             report.diagnostics.warnings.extend(told.err());
         }
-        console.complain_of(&report);
+        console.print_report_diagnostics(&report);
         report.status()
     }
 
@@ -316,7 +316,7 @@ Err(cause) => rendered = Err(cause),
             .any(|(_, destination)| *destination == Destination::Stdout)
     }
 
-    fn tell_github(&self, subject: Subject) -> Result<(), Diagnostic> {
+    fn tell_github(&self, subject: GradedRun) -> Result<(), Diagnostic> {
         let console = self.context.console;
         let variable = |name: &str| {
             env::var_os(name)
@@ -324,7 +324,7 @@ Err(cause) => rendered = Err(cause),
                 .map(PathBuf::from)
         };
         let workspace = variable("GITHUB_WORKSPACE").and_then(|folder| folder.canonicalize().ok());
-        let annotations = console.plainly(|| {
+        let annotations = console.without_colour(|| {
             export::github::annotations(subject, workspace.as_deref().unwrap_or(subject.root))
         });
         // The runner reads both streams.

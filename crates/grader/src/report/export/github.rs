@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Subject;
+use super::GradedRun;
 use crate::model::Status;
 use crate::model::text::{clipped, first_error, printable, relative};
 use crate::report::failures::{self, Failed, HIDDEN};
@@ -12,7 +12,7 @@ const MAX_ANNOTATIONS: usize = 10;
 const MAX_BYTES: usize = 300;
 
 /// Files are named from `workspace`, the top of the checkout.
-pub fn annotations(subject: Subject, workspace: &Path) -> String {
+pub fn annotations(subject: GradedRun, workspace: &Path) -> String {
     let report = subject.report;
     let annotation =
         |is_error: bool, place: Option<(&Path, Option<usize>)>, title: &str, message: &str| {

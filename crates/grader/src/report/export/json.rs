@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Subject, inert_json, shard};
+use super::{GradedRun, inert_json, shard};
 use crate::model::shard::ShardReport;
 use crate::model::{
     Bound, CaseResult, Diagnostic, Layer, RunnerKind, SandboxMode, SandboxStatus, Shard,
@@ -167,8 +167,8 @@ pub fn read_shard(json: &[u8]) -> Result<(Shard, ShardReport), String> {
     }
 }
 
-pub fn render(subject: Subject) -> io::Result<String> {
-    let Subject { report, root, .. } = subject;
+pub fn render(subject: GradedRun) -> io::Result<String> {
+    let GradedRun { report, root, .. } = subject;
     let document = Document {
         version: VERSION,
         passed: report.status() == Status::Passed,

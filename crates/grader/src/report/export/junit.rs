@@ -6,7 +6,7 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::{Subject, WIDTH, headline};
+use super::{GradedRun, WIDTH, headline};
 use crate::model::text::{clipped, printable};
 use crate::model::{Report, SolutionResult, Status, Verdict};
 use crate::report::console::defused;
@@ -54,7 +54,7 @@ impl Test {
     }
 }
 
-pub fn render(subject: Subject) -> io::Result<String> {
+pub fn render(subject: GradedRun) -> io::Result<String> {
     let report = subject.report;
     let mut groups: Vec<Group> = report
         .results

@@ -1,7 +1,7 @@
 //! Markdown, for a job summary or a pull request. Users' text goes in code spans,
 //! where it is neither formatted nor taken for a link or a mention.
 
-use super::{Subject, WIDTH, headline};
+use super::{GradedRun, WIDTH, headline};
 use crate::model::text::{clipped, count, printable};
 use crate::model::{Report, SolutionResult};
 use crate::report::{failures, layout, table};
@@ -12,7 +12,7 @@ const ROOM_FOR_TABLE: usize = 36_000;
 const ROOM_FOR_FAILURES: usize = 20_000;
 const MAX_FAILURES: usize = 10;
 
-pub fn render(subject: Subject) -> String {
+pub fn render(subject: GradedRun) -> String {
     let report = subject.report;
     let mut blocks = vec![format!(
         "### {}\n",

@@ -36,7 +36,7 @@ pub enum Format {
 
 /// What a report is made of.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct GradedRun<'a> {
     pub report: &'a Report<'a>,
     /// All that the run grades, also where the report is of one shard.
     pub problems: &'a [Problem],
@@ -57,8 +57,8 @@ impl Format {
     }
 
     /// No line of it is a command to a CI runner, so it is safe in a log.
-    pub fn render(self, subject: Subject, console: &Console) -> io::Result<String> {
-        console.plainly(|| match self {
+    pub fn render(self, subject: GradedRun, console: &Console) -> io::Result<String> {
+        console.without_colour(|| match self {
             Self::Junit => junit::render(subject),
             Self::Markdown => Ok(markdown::render(subject)),
             Self::Html => html::render(subject),
@@ -69,7 +69,7 @@ impl Format {
     }
 }
 
-impl Subject<'_> {
+impl GradedRun<'_> {
     /// The errors, faults, unchecked parts and warnings, each with its kind and as one line.
     fn remarks(&self) -> Vec<Remark<'_>> {
         let report = self.report;

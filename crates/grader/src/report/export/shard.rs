@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::ptr;
 
-use super::Subject;
+use super::GradedRun;
 use crate::model::shard::{RunOutline, ShardReport, StoredProblem, StoredSolution, StoredSuite};
 use crate::model::{Diagnostic, Diagnostics, Problem, SolutionResult, SuiteResult, text};
 
 pub fn of(
-    Subject {
+    GradedRun {
         report,
         problems,
         root,
-    }: Subject,
+    }: GradedRun,
 ) -> ShardReport {
     let moved = |all: &[Diagnostic]| {
         let moved = |own: &Diagnostic| Diagnostic {

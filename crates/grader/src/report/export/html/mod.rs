@@ -7,13 +7,13 @@ use std::io;
 
 use self::data::{Page, Reader};
 use super::students::{file_names, short_names};
-use super::{Subject, headline, inert_json};
+use super::{GradedRun, headline, inert_json};
 use crate::model::text::{clipped, printable};
 use crate::model::{Report, SolutionResult};
 
 const MAX_REMARKS: usize = 100;
 
-pub fn render(subject: Subject) -> io::Result<String> {
+pub fn render(subject: GradedRun) -> io::Result<String> {
     let report = subject.report;
     let results: Vec<&SolutionResult> = report.results.iter().collect();
     let remarks = subject.remarks().into_iter().take(MAX_REMARKS);
