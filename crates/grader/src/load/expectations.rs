@@ -8,7 +8,9 @@ use walkdir::WalkDir;
 
 use crate::model::Verdict::{self, *};
 use crate::model::expectation::{CRASHED, FAILED, WRONG};
-use crate::model::{Diagnostic, Expectation, Member, Problem, Requirement, Scope, nearest};
+use crate::model::{
+    Case, Diagnostic, Expectation, Member, Problem, Requirement, Scope, ScoreTree, nearest,
+};
 use crate::support::text_file;
 
 const RESULTS: &str = "@EXPECTED_RESULTS@:";
@@ -98,7 +100,10 @@ pub fn with_tags(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Option<Expectation>, Diagnostic> {
     let tags = Tags::read(program, warnings);
-    tags.with_details(tags.with_results(usual, warnings)?, problem, warnings)
+    let suites = problem.suites.iter();
+    let suites: Vec<_> = suites.map(|suite| (&*suite.name, &*suite.cases)).collect();
+    let expectation = tags.with_results(usual, warnings)?;
+    tags.with_details(expectation, &suites, problem.score_tree.as_ref(), warnings)
 }
 
 /// The lines of a program that have a tag.
@@ -190,7 +195,8 @@ impl<'a> Tags<'a> {
     pub fn with_details(
         &self,
         mut expectation: Option<Expectation>,
-        problem: &Problem,
+        suites: &[(&str, &[Case])],
+        score_tree: Option<&ScoreTree>,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Option<Expectation>, Diagnostic> {
         for points in self.items(SCORE).filter_map(score) {
@@ -203,13 +209,13 @@ impl<'a> Tags<'a> {
             expectation
                 .get_or_insert_default()
                 .requirements
-                .extend(self.of_suite(item, problem)?);
+                .extend(self.of_suite(item, suites)?);
         }
         if let (Some(expectation), Some(group_scores)) =
             (&mut expectation, self.items(GRADES).next())
         {
             let (groups, group_scores) = (
-                secret_groups(problem),
+                secret_groups(score_tree),
                 group_scores.split_whitespace().map_while(verdicts),
             );
             if group_scores.clone().count() == groups.len() {
@@ -228,27 +234,27 @@ impl<'a> Tags<'a> {
     }
 
     /// `item` is `SUITE=VERDICT`.
-    fn of_suite(&self, item: &str, problem: &Problem) -> Result<Vec<Requirement>, Diagnostic> {
+    fn of_suite(
+        &self,
+        item: &str,
+        suites: &[(&str, &[Case])],
+    ) -> Result<Vec<Requirement>, Diagnostic> {
         let (name, verdict) = item.split_once('=').ok_or_else(|| {
             self.fault(format!("`{item}` is not SUITE=VERDICT"))
                 .help(format!("write {SUITES} small=AC, large=TLE"))
         })?;
         let (name, wanted) = (name.trim(), self.verdicts(verdict.trim())?);
-        let suite = problem
-            .suites
+        let (_, cases) = suites
             .iter()
-            .find(|suite| suite.name == name)
+            .find(|(suite, _)| *suite == name)
             .ok_or_else(|| Diagnostic {
-                help: nearest(name, problem.suites.iter().map(|suite| &suite.name))
+                help: nearest(name, suites.iter().map(|(suite, _)| suite))
                     .map(|near| format!("did you mean `{near}`?")),
                 ..self.fault(format!(
                     "@EXPECTED_SUITES@ names `{name}`, which is no suite"
                 ))
             })?;
-        let cases = suite
-            .cases
-            .iter()
-            .map(|case| format!("{name}/{}", case.name));
+        let cases = cases.iter().map(|case| format!("{name}/{}", case.name));
         let scope = Scope(Some((name.to_owned(), cases.collect())));
         let some = (wanted != [Accepted]).then(|| Requirement::Some(scope.clone(), wanted.into()));
         let every = Requirement::Every(scope, [&[Accepted], wanted].concat());
@@ -261,10 +267,9 @@ fn score(item: &str) -> Option<f64> {
 }
 
 /// In the order of the numbers in their names.
-fn secret_groups(problem: &Problem) -> Vec<&str> {
-    let top = problem
-        .score_tree
-        .iter()
+fn secret_groups(score_tree: Option<&ScoreTree>) -> Vec<&str> {
+    let top = score_tree
+        .into_iter()
         .flat_map(|score_tree| &score_tree.root.members);
     let inner = top.flat_map(|member| match member {
         Member::Group(group) if group.name == "secret" => &group.members[..],

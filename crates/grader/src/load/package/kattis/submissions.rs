@@ -152,7 +152,14 @@ fn usual_expectation(
     } else {
         tags.with_results(of_folder, &mut dir.jury_warnings)?
     };
-    tags.with_details(expectation, problem, &mut dir.jury_warnings)
+    let suites = problem.suites.iter();
+    let suites: Vec<_> = suites.map(|suite| (&*suite.name, &*suite.cases)).collect();
+    tags.with_details(
+        expectation,
+        &suites,
+        problem.score_tree.as_ref(),
+        &mut dir.jury_warnings,
+    )
 }
 
 fn exported_entry<'a>(exported: &'a Document, name: &str) -> Result<Option<&'a str>, Diagnostic> {
