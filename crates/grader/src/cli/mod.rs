@@ -2,6 +2,8 @@
 
 mod args;
 mod commands;
+mod context;
+mod flags;
 mod help;
 mod output;
 mod pipeline;
@@ -12,21 +14,20 @@ mod watch;
 
 use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::ColorChoice;
-use etcetera::BaseStrategy;
 
-use self::args::{Command, Global, RunnerFlags, SettingFlags};
+use self::args::Command;
 use self::commands::{
     add, clean, describe, doctor, generate, list, listen, merge, run, scaffold, shrink, stress,
     test, verify,
 };
-use crate::exec::{HiddenPaths, Launcher, Purpose};
-use crate::load::{self, Overrides, ProblemResolver, Project};
-use crate::model::{Diagnostic, SandboxMode, Status, nearest, text};
-use crate::report::{self, Console, Detail};
-use crate::support::cache::Cache;
+use self::context::Context;
+use self::flags::Global;
+use crate::load;
+use crate::model::{Diagnostic, Status, nearest, text};
+use crate::report::{Console, Detail};
 
 pub fn main() -> Status {
     let (global, command) = args::parse();
@@ -46,8 +47,10 @@ pub fn main() -> Status {
         Command::Listen(flags) => listen::listen(&context, &flags),
         Command::Clean => clean::clean(&context),
         Command::Doctor { runner } => doctor::doctor(&context, &runner),
-        Command::Completions { shell } => describe::completions(&context, shell),
-        Command::Man => describe::man(&context),
+        Command::Completions { shell } => {
+            describe::completions(&context, shell, args::definition())
+        }
+        Command::Man => describe::man(&context, args::definition()),
         Command::Unknown(words) => Err(unknown_command(&context, &words)),
     });
     ended.unwrap_or_else(|error| {
@@ -67,131 +70,6 @@ fn console(global: &Global) -> Console {
         _ => Detail::Normal,
     };
     Console::new(colour, detail, env::current_dir().unwrap_or_default())
-}
-
-struct Context<'a> {
-    console: &'a Console,
-    /// The current folder, or the one that `-C` names.
-    here: PathBuf,
-    /// The project's folder.
-    root: Result<PathBuf, Diagnostic>,
-    cache_folder: Option<PathBuf>,
-    cache: Cache,
-}
-
-impl<'a> Context<'a> {
-    fn new(console: &'a Console, global: &Global) -> Result<Self, Diagnostic> {
-        let folder = global.directory.as_deref().unwrap_or(Path::new("."));
-        // Entering it resolves it as the system does. We go back, so that other
-        // relative paths in the environment keep their meaning.
-        let here = env::set_current_dir(folder)
-            .and_then(|()| env::current_dir())
-            .map_err(|cause| {
-                let error = Diagnostic::new(format!(
-                    "cannot enter this folder: {}",
-                    text::reason(&cause)
-                ));
-                error.path(folder).help("give -C the folder of a project")
-            })?;
-        let _ = env::set_current_dir(&console.here);
-        let cache_folder = cache_folder();
-        Ok(Self {
-            console,
-            root: load::find_root(&here),
-            here,
-            cache: Cache::new(cache_folder.as_deref()),
-            cache_folder,
-        })
-    }
-
-    /// The whole path of the value of `flag`.
-    fn existing(&self, flag: &str, path: &Path) -> Result<PathBuf, Diagnostic> {
-        let whole = self.here.join(path);
-        match whole.metadata() {
-            Ok(_) => Ok(whole),
-            Err(cause) => Err(Diagnostic::unreadable(whole, &cause)
-                .help(format!("give `{flag}` the path of a file or a folder"))),
-        }
-    }
-
-    /// Where the paths in reports start.
-    fn base(&self) -> &Path {
-        self.root.as_ref().unwrap_or(&self.here)
-    }
-
-    fn overrides(&self, flags: &SettingFlags) -> Result<Overrides, Diagnostic> {
-        let overrides = flags.overrides(&self.here);
-        for folder in &overrides.judging.include_dirs {
-            self.existing("--include-dir", folder)?;
-        }
-        Ok(overrides)
-    }
-
-    fn project(&self, flags: &Overrides, filters: &[PathBuf]) -> Project {
-        match &self.root {
-            Ok(root) => Project::load(root, &self.here, flags, filters),
-            Err(error) => Project::failed(vec![error.clone()]),
-        }
-    }
-
-    fn resolver<'w>(
-        &'w self,
-        flags: &'w Overrides,
-        problem: Option<&'w str>,
-    ) -> ProblemResolver<'w> {
-        ProblemResolver {
-            root: self.root.as_deref().ok(),
-            here: &self.here,
-            flags,
-            problem,
-            solution: None,
-            input: None,
-            saves_in: None,
-            helpers: [None; 3],
-            uses_generator: false,
-            uses_reference: true,
-            other_suites: &[],
-        }
-    }
-
-    /// Whether `word` is a problem's name, or starts with one as a filter does.
-    fn names_problem(&self, word: &Path) -> bool {
-        let first = word.iter().next().map(text::name).unwrap_or_default();
-        self.root
-            .as_ref()
-            .is_ok_and(|root| load::problem_ids(root).contains(&first))
-    }
-}
-
-/// `$GRADER_CACHE`, else a folder in the user's cache.
-fn cache_folder() -> Option<PathBuf> {
-    match env::var_os("GRADER_CACHE").filter(|folder| !folder.is_empty()) {
-        Some(folder) => std::path::absolute(folder).ok(),
-        None => Some(
-            etcetera::choose_base_strategy()
-                .ok()?
-                .cache_dir()
-                .join("grader"),
-        ),
-    }
-}
-
-fn launcher(flags: &RunnerFlags, hidden_paths: &HiddenPaths) -> Result<Launcher, Diagnostic> {
-    Launcher::new(flags.kind(), flags.sandbox(), Purpose::Judging, hidden_paths).map_err(|cause| {
-        Diagnostic::new(format!("cannot run solutions: {}", text::reason(&cause))).help(
-            "they need a writable temporary folder (TMPDIR), and Linux with /proc or else `--runner portable`",
-        )
-    })
-}
-
-/// A warning if the runner gives less than was asked for; an error under `--sandbox strict`.
-fn shortfall(launcher: &Launcher) -> Result<Option<Diagnostic>, Diagnostic> {
-    let sandbox_status = launcher.sandbox_status();
-    match report::sandbox_warning(sandbox_status) {
-        Some(words) if sandbox_status.sandbox == SandboxMode::Strict => Err(Diagnostic::new(words)
-            .help("`--sandbox strict` needs all of the sandbox; `auto` runs with what there is")),
-        words => Ok(words.map(Diagnostic::new)),
-    }
 }
 
 fn unknown_command(context: &Context, words: &[OsString]) -> Diagnostic {

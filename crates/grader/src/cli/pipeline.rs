@@ -3,8 +3,8 @@
 use std::mem::take;
 use std::path::PathBuf;
 
-use super::Context;
-use super::args::{RunFlags, VerifyFlags};
+use super::context::Context;
+use super::flags::{RunFlags, VerifyFlags};
 use super::output::Reports;
 use super::session::{catch_signals, with_session};
 use super::watch::{self, WatchSession};

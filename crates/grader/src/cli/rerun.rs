@@ -3,10 +3,10 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::Context;
-use super::args::{TestFlags, WorkFlags};
+use super::context::Context;
+use super::flags::{TestFlags, WorkFlags};
 use crate::model::{RunnerKind, SandboxMode, Size, Time, text};
-use crate::report::{Rerun, RerunTarget};
+use crate::report::{Rerun, RerunTarget, shell_line};
 
 pub fn command(
     context: &Context,
@@ -140,4 +140,35 @@ fn bytes(size: Size) -> String {
         10.. => format!("{}KiB", size.0 >> 10),
         _ => format!("{}B", size.0),
     }
+}
+
+/// This command, for one seed alone.
+pub fn replay(_context: &Context, seed: u64) -> String {
+    const DROPPED: [&str; 3] = ["--seed", "--runs", "--save"];
+    let (mut words, mut given) = (
+        program(),
+        env::args_os().skip(1).map(|word| text::name(&word)),
+    );
+    while let Some(word) = given.next() {
+        if DROPPED.contains(&word.as_str()) {
+            given.next();
+        } else if !DROPPED.contains(&word.split('=').next().unwrap_or_default()) {
+            words.push(word);
+        }
+    }
+    let at = words
+        .iter()
+        .rposition(|word| word == "--")
+        .filter(|at| *at >= program().len())
+        .unwrap_or(words.len());
+    words.splice(
+        at..at,
+        [
+            "--seed".to_owned(),
+            seed.to_string(),
+            "--runs".to_owned(),
+            "1".to_owned(),
+        ],
+    );
+    shell_line(words.into_iter())
 }

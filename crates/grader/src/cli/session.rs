@@ -4,15 +4,15 @@ use std::env;
 use std::mem::take;
 use std::path::{Path, PathBuf};
 
-use super::Context;
-use super::args::WorkFlags;
+use super::context::Context;
+use super::flags::{RunnerFlags, WorkFlags};
 use crate::author::{self, Toolset};
 use crate::build::{self, Builder};
-use crate::exec::{HiddenPaths, interrupt, machine};
+use crate::exec::{HiddenPaths, Launcher, Purpose, interrupt, machine};
 use crate::judge::{SavedOutputs, Session};
 use crate::load::{ProblemResolver, Project};
-use crate::model::{Diagnostic, Size, Source, Status, Trust, text};
-use crate::report::Progress;
+use crate::model::{Diagnostic, SandboxMode, Size, Source, Status, Trust, text};
+use crate::report::{self, Progress};
 
 /// About what a compiler needs.
 const BUILD_MEMORY: Size = Size::mib(1024);
@@ -61,11 +61,8 @@ pub fn with_session<T>(
         }
         hidden_paths.cover_data(&needed);
     }
-    let launcher = super::launcher(&flags.runner, &hidden_paths)?;
-    project
-        .diagnostics
-        .warnings
-        .extend(super::shortfall(&launcher)?);
+    let launcher = launcher(&flags.runner, &hidden_paths)?;
+    project.diagnostics.warnings.extend(shortfall(&launcher)?);
     let allow_read = flags
         .allow_read
         .iter()
@@ -128,4 +125,22 @@ pub fn with_toolset(
         .console
         .print_diagnostics(&project.diagnostics.warnings, &[]);
     interrupt::received().map_or(ended, |signal| Ok(Status::Interrupted(signal)))
+}
+
+pub fn launcher(flags: &RunnerFlags, hidden_paths: &HiddenPaths) -> Result<Launcher, Diagnostic> {
+    Launcher::new(flags.kind(), flags.sandbox(), Purpose::Judging, hidden_paths).map_err(|cause| {
+        Diagnostic::new(format!("cannot run solutions: {}", text::reason(&cause))).help(
+            "they need a writable temporary folder (TMPDIR), and Linux with /proc or else `--runner portable`",
+        )
+    })
+}
+
+/// A warning if the runner gives less than was asked for; an error under `--sandbox strict`.
+pub fn shortfall(launcher: &Launcher) -> Result<Option<Diagnostic>, Diagnostic> {
+    let sandbox_status = launcher.sandbox_status();
+    match report::sandbox_warning(sandbox_status) {
+        Some(words) if sandbox_status.sandbox == SandboxMode::Strict => Err(Diagnostic::new(words)
+            .help("`--sandbox strict` needs all of the sandbox; `auto` runs with what there is")),
+        words => Ok(words.map(Diagnostic::new)),
+    }
 }

@@ -14,8 +14,8 @@ use std::{env, thread};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::Context;
-use super::args::RunFlags;
+use super::context::Context;
+use super::flags::RunFlags;
 use crate::exec::{Scratch, interrupt};
 use crate::load::{self, Project};
 use crate::model::{Diagnostic, Status, text};

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::author::scaffold::check_name;
-use crate::cli::Context;
-use crate::cli::args::WorkFlags;
+use crate::cli::context::Context;
+use crate::cli::flags::WorkFlags;
 use crate::cli::session::with_toolset;
 use crate::exec::interrupt;
 use crate::load::{ProblemResolver, TESTDATA};
@@ -35,7 +35,7 @@ pub struct Flags {
 }
 
 pub fn add(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
-    let root = context.root.as_ref().map_err(Clone::clone)?;
+    let root = context.require_root()?;
     let place = flags.place.trim_end_matches('/');
     let place = if place.contains('/') {
         place.to_owned()

@@ -1,6 +1,6 @@
 //! `grader clean`
 
-use crate::cli::Context;
+use crate::cli::context::Context;
 use crate::judge::SavedOutputs;
 use crate::model::{Diagnostic, Size, Status, text};
 

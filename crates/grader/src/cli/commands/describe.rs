@@ -8,7 +8,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use crate::cli::{Context, args};
+use crate::cli::context::Context;
 use crate::model::{Diagnostic, Status, text};
 
 const ENVIRONMENT: &[(&str, &str)] = &[
@@ -41,14 +41,18 @@ const FILES: &[(&str, &str)] = &[
     ),
 ];
 
-pub fn completions(context: &Context, shell: Shell) -> Result<Status, Diagnostic> {
+pub fn completions(
+    context: &Context,
+    shell: Shell,
+    mut top: Command,
+) -> Result<Status, Diagnostic> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut args::definition(), "grader", &mut script);
+    clap_complete::generate(shell, &mut top, "grader", &mut script);
     context.console.print_data(&script).map(|()| Status::Passed)
 }
 
-pub fn man(context: &Context) -> Result<Status, Diagnostic> {
-    let page = page(args::definition()).map_err(|cause| Diagnostic::new(text::reason(&cause)))?;
+pub fn man(context: &Context, top: Command) -> Result<Status, Diagnostic> {
+    let page = page(top).map_err(|cause| Diagnostic::new(text::reason(&cause)))?;
     context.console.print_data(&page).map(|()| Status::Passed)
 }
 

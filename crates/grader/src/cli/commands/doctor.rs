@@ -1,8 +1,8 @@
 //! `grader doctor`
 
 use crate::build::toolchain;
-use crate::cli::Context;
-use crate::cli::args::RunnerFlags;
+use crate::cli::context::Context;
+use crate::cli::flags::RunnerFlags;
 use crate::exec::{HiddenPaths, machine};
 use crate::load::Config;
 use crate::model::{Diagnostic, Status};
@@ -10,7 +10,7 @@ use crate::report::doctor;
 
 pub fn doctor(context: &Context, flags: &RunnerFlags) -> Result<Status, Diagnostic> {
     let console = context.console;
-    let launcher = crate::cli::launcher(flags, &HiddenPaths::default())?;
+    let launcher = crate::cli::session::launcher(flags, &HiddenPaths::default())?;
     let memory = machine::available_memory().map(|size| format!("{size} available"));
     let cache = context
         .cache_folder
@@ -32,6 +32,6 @@ pub fn doctor(context: &Context, flags: &RunnerFlags) -> Result<Status, Diagnost
         toolchains,
         console,
     ))?;
-    crate::cli::shortfall(&launcher)?;
+    crate::cli::session::shortfall(&launcher)?;
     Ok(Status::Passed)
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 use clap::Args;
 
 use crate::author::{self, Change};
-use crate::cli::Context;
-use crate::cli::args::{Filters, WorkFlags};
+use crate::cli::context::Context;
+use crate::cli::flags::{Filters, WorkFlags};
 use crate::cli::session::with_toolset;
 use crate::load::case_list::{self, CaseSpec, LIST};
 use crate::load::{self, PROBLEMS, ProblemResolver, TESTDATA, is_within};
@@ -30,7 +30,7 @@ pub struct Flags {
 }
 
 pub fn generate(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
-    let root = context.root.as_ref().map_err(Clone::clone)?;
+    let root = context.require_root()?;
     let overrides = context.overrides(&flags.work.settings)?;
     let filters: Vec<String> = flags
         .filters

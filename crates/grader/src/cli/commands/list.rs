@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::cli::Context;
-use crate::cli::args::SettingFlags;
+use crate::cli::context::Context;
+use crate::cli::flags::SettingFlags;
 use crate::model::{Diagnostic, Status};
 use crate::report::listing;
 

@@ -10,7 +10,7 @@ use clap::Args;
 
 use crate::author::companion::{self, http};
 use crate::author::scaffold;
-use crate::cli::Context;
+use crate::cli::context::Context;
 use crate::exec::interrupt;
 use crate::model::{Diagnostic, Status, text};
 
@@ -34,10 +34,7 @@ pub struct Flags {
 type Post = (TcpStream, Result<Vec<u8>, http::Refusal>);
 
 pub fn listen(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
-    let (console, root) = (
-        context.console,
-        context.root.as_ref().map_err(Clone::clone)?,
-    );
+    let (console, root) = (context.console, context.require_root()?);
     let language = scaffold::language(root, flags.language.as_deref())?;
     let failed = |cause| {
         Diagnostic::new(format!(

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::Context;
-use crate::cli::output::{self, Reports};
+use crate::cli::context::Context;
+use crate::cli::output::Reports;
 use crate::judge::{ShardFile, Shards};
 use crate::model::{Diagnostic, Diagnostics, Report, Status, Trust, text};
 use crate::report::export::json;
@@ -19,7 +19,7 @@ pub struct Flags {
     #[arg(value_name = "REPORT", required = true)]
     shards: Vec<PathBuf>,
     #[command(flatten)]
-    reports: output::Flags,
+    reports: crate::cli::flags::ReportFlags,
 }
 
 pub fn merge(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {

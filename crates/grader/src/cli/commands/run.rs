@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::cli::args::RunFlags;
+use crate::cli::context::Context;
+use crate::cli::flags::RunFlags;
 use crate::cli::pipeline::Pipeline;
-use crate::cli::{Context, rerun};
+use crate::cli::rerun;
 use crate::load::Overrides;
 use crate::model::{Diagnostic, Status};
 use crate::report::RerunTarget;

@@ -5,7 +5,7 @@ use std::fs;
 use clap::Args;
 
 use crate::author::scaffold::{check_name, draft_problem, is_taken, language};
-use crate::cli::Context;
+use crate::cli::context::Context;
 use crate::load::{CONFIG, PROBLEMS, TESTDATA};
 use crate::model::{Diagnostic, Status, text};
 use crate::support::atomic_write::{commit_all, new_file, unwritable};
@@ -48,7 +48,7 @@ pub fn init(context: &Context) -> Result<Status, Diagnostic> {
 }
 
 pub fn new(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
-    let root = context.root.as_ref().map_err(Clone::clone)?;
+    let root = context.require_root()?;
     let id = &flags.id;
     check_name(id)?;
     let language = language(root, flags.language.as_deref())?;

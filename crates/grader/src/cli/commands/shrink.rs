@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::author::Toolset;
-use crate::cli::Context;
-use crate::cli::args::WorkFlags;
+use crate::cli::context::Context;
+use crate::cli::flags::WorkFlags;
 use crate::cli::session::with_toolset;
 use crate::load::{Overrides, ProblemResolver};
 use crate::model::{Diagnostic, Status, Time, text};

@@ -1,18 +1,18 @@
 //! `grader stress`
 
-use std::env;
 use std::path::PathBuf;
 
 use clap::Args;
 
 use super::shrink::{HelperFlags, Named, unvalidated};
 use crate::author::{Search, Stress, Toolset};
-use crate::cli::args::WorkFlags;
+use crate::cli::context::Context;
+use crate::cli::flags::WorkFlags;
+use crate::cli::rerun;
 use crate::cli::session::with_toolset;
-use crate::cli::{Context, rerun};
 use crate::load::ProblemResolver;
 use crate::model::{Counterexample, Diagnostic, Reading, Status, Time, Verdict, text};
-use crate::report::{Progress, counterexample, shell_line};
+use crate::report::{Progress, counterexample};
 use crate::support::{atomic_write, text_file};
 
 const DEFAULT_BUDGET: Time = Time::from_millis(60_000);
@@ -193,7 +193,7 @@ fn show(
             )
         })
         .transpose();
-    let mut facts = vec![("replay", replay(seed))];
+    let mut facts = vec![("replay", rerun::replay(context, seed))];
     facts.extend(
         saved
             .iter()
@@ -207,35 +207,4 @@ fn show(
         context.console,
     ))?;
     saved.map(|_| ())
-}
-
-/// This command, for one seed alone.
-fn replay(seed: u64) -> String {
-    const DROPPED: [&str; 3] = ["--seed", "--runs", "--save"];
-    let (mut words, mut given) = (
-        rerun::program(),
-        env::args_os().skip(1).map(|word| text::name(&word)),
-    );
-    while let Some(word) = given.next() {
-        if DROPPED.contains(&word.as_str()) {
-            given.next();
-        } else if !DROPPED.contains(&word.split('=').next().unwrap_or_default()) {
-            words.push(word);
-        }
-    }
-    let at = words
-        .iter()
-        .rposition(|word| word == "--")
-        .filter(|at| *at >= rerun::program().len())
-        .unwrap_or(words.len());
-    words.splice(
-        at..at,
-        [
-            "--seed".to_owned(),
-            seed.to_string(),
-            "--runs".to_owned(),
-            "1".to_owned(),
-        ],
-    );
-    shell_line(words.into_iter())
 }

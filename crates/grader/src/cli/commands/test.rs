@@ -2,10 +2,11 @@
 
 use std::path::{Component, PathBuf};
 
-use crate::cli::args::{RunFlags, TestFlags};
+use crate::cli::context::Context;
+use crate::cli::flags::{RunFlags, TestFlags};
 use crate::cli::pipeline::Pipeline;
+use crate::cli::rerun;
 use crate::cli::watch::{WatchSession, Watched};
-use crate::cli::{Context, rerun};
 use crate::load::{Given, Overrides, Project, Standalone, Submission};
 use crate::model::{Command, Diagnostic, Status, Trust, text};
 use crate::report::RerunTarget;

@@ -1,8 +1,9 @@
 //! `grader verify`
 
-use crate::cli::args::{RunFlags, VerifyFlags};
+use crate::cli::context::Context;
+use crate::cli::flags::{RunFlags, VerifyFlags};
 use crate::cli::pipeline::Pipeline;
-use crate::cli::{Context, rerun};
+use crate::cli::rerun;
 use crate::load::Project;
 use crate::model::{Diagnostic, Status};
 use crate::report::RerunTarget;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::cli::Context;
+use crate::cli::context::Context;
 use crate::exec::interrupt;
 use crate::load;
 use crate::model::{Diagnostic, text};

@@ -8,97 +8,19 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use clap::Args;
-
 use self::destination::{Destination, Folder};
 use self::overwrite::{Content, Inputs};
-use super::Context;
+use super::flags::ReportFlags;
+use crate::cli::context::Context;
 use crate::exec::interrupt;
 use crate::load::{self, Points};
 use crate::model::{Diagnostic, Problem, Report, Status, text};
 use crate::report::export::{self, Format, GradedRun};
 use crate::report::{self, Rerun};
 
-pub const FOR_GRADES: [&str; 3] = ["--csv", "--gradescope", "--feedback"];
-
-#[derive(Args)]
-#[group(skip)]
-#[command(next_help_heading = "Reports; one PATH may be `-`, for stdout")]
-pub struct Flags {
-    /// Everything, for scripts and for `merge`
-    #[arg(long, value_name = "PATH")]
-    json: Option<PathBuf>,
-    /// JUnit XML, for GitLab and Jenkins
-    #[arg(long, value_name = "PATH")]
-    junit: Option<PathBuf>,
-    /// A summary, for a job or a pull request
-    #[arg(long, value_name = "PATH")]
-    markdown: Option<PathBuf>,
-    /// One page with the matrix, the diffs and a plot of times
-    #[arg(long, value_name = "PATH")]
-    html: Option<PathBuf>,
-    /// A gradebook, with a row for each student
-    #[arg(long, value_name = "PATH")]
-    csv: Option<PathBuf>,
-    /// Gradescope's results.json, for one submission
-    #[arg(long, value_name = "PATH")]
-    gradescope: Option<PathBuf>,
-    /// A page for each student, in this folder
-    #[arg(long, value_name = "DIR")]
-    feedback: Option<PathBuf>,
-    /// Explain failures in hidden suites too, though never for --feedback or --gradescope
-    #[arg(long)]
-    pub show_hidden: bool,
-    /// Pass with at least N points; a failing suite that has no points still fails
-    #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    pub min_score: Option<Points>,
-}
-
-impl Flags {
-    /// JSON is last, so that it can tell of a report that was not written.
-    fn files(&self) -> impl Iterator<Item = (Format, &Path)> {
-        let all = [
-            (Format::Junit, &self.junit),
-            (Format::Markdown, &self.markdown),
-            (Format::Html, &self.html),
-            (Format::Csv, &self.csv),
-            (Format::Gradescope, &self.gradescope),
-            (Format::Json, &self.json),
-        ];
-        all.into_iter()
-            .filter_map(|(format, path)| Some((format, path.as_deref()?)))
-    }
-
-    /// Each with its flag.
-    pub fn paths(&self) -> impl Iterator<Item = (&'static str, &Path)> {
-        let files = self.files().map(|(format, path)| (format.flag(), path));
-        files.chain(
-            self.feedback
-                .as_deref()
-                .map(|folder| ("--feedback", folder)),
-        )
-    }
-
-    /// The first flag that needs the whole of each score.
-    pub fn needs_scores(&self) -> Option<&'static str> {
-        self.gives_grades()
-            .or(self.min_score.map(|_| "--min-score"))
-    }
-
-    pub fn gives_grades(&self) -> Option<&'static str> {
-        self.paths()
-            .map(|(flag, _)| flag)
-            .find(|flag| FOR_GRADES.contains(flag))
-    }
-
-    pub fn shows_inputs(&self) -> bool {
-        self.html.is_some() || self.feedback.is_some()
-    }
-}
-
 pub struct Reports<'a> {
     context: &'a Context<'a>,
-    flags: &'a Flags,
+    flags: &'a ReportFlags,
     files: Vec<(Format, Destination)>,
     feedback: Option<Folder>,
     /// The inputs that the command line names.
@@ -109,7 +31,7 @@ impl<'a> Reports<'a> {
     /// `named` are the paths on the command line that the run reads.
     pub fn open<'p>(
         context: &'a Context,
-        flags: &'a Flags,
+        flags: &'a ReportFlags,
         named: impl IntoIterator<Item = &'p PathBuf>,
     ) -> Result<Self, Diagnostic> {
         let mut files: Vec<(Format, Destination)> = Vec::new();
