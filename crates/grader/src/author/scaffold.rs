@@ -14,7 +14,7 @@ const DEFAULT_LANGUAGES: [&str; 3] = ["cpp", "python", "rust"];
 pub fn check_name(name: &str) -> Result<(), Diagnostic> {
     let is_plain = !name.starts_with(['.', '-'])
         && !name.contains(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter));
-    match is_plain && (1..=100).contains(&name.len()) && !load::is_litter(Path::new(name)) {
+    match is_plain && (1..=100).contains(&name.len()) && !load::is_junk(Path::new(name)) {
         true => Ok(()),
         false => Err(Diagnostic::new(format!("`{name}` cannot be a name"))
             .help("use letters, digits, `-` and `_`")),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 
 use super::flags::{Global, SettingFlags};
-use crate::load::{self, Overrides, ProblemResolver, Project};
+use crate::load::{self, HelperChoice, Overrides, Project, ToolsetRequest};
 use crate::model::{Diagnostic, text};
 use crate::report::Console;
 use crate::support::cache::Cache;
@@ -81,12 +81,12 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub fn resolver<'w>(
+    pub fn request<'w>(
         &'w self,
         flags: &'w Overrides,
         problem: Option<&'w str>,
-    ) -> ProblemResolver<'w> {
-        ProblemResolver {
+    ) -> ToolsetRequest<'w> {
+        ToolsetRequest {
             root: self.root.as_deref().ok(),
             here: &self.here,
             flags,
@@ -94,9 +94,9 @@ impl<'a> Context<'a> {
             solution: None,
             input: None,
             saves_in: None,
-            helpers: [None; 3],
-            uses_generator: false,
-            uses_reference: true,
+            generator: HelperChoice::Unused,
+            reference: HelperChoice::FromProblem,
+            validator: HelperChoice::FromProblem,
             other_suites: &[],
         }
     }

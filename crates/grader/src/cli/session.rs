@@ -10,7 +10,7 @@ use crate::author::{self, Toolset};
 use crate::build::{self, Builder};
 use crate::exec::{HiddenPaths, Launcher, Purpose, interrupt, machine};
 use crate::judge::{SavedOutputs, Session};
-use crate::load::{ProblemResolver, Project};
+use crate::load::{Project, ToolsetRequest};
 use crate::model::{Diagnostic, SandboxMode, Size, Source, Status, Trust, text};
 use crate::report::{self, Progress};
 
@@ -100,10 +100,10 @@ pub fn with_session<T>(
 pub fn with_toolset(
     context: &Context,
     flags: &WorkFlags,
-    resolver: ProblemResolver,
+    request: ToolsetRequest,
     work: impl FnOnce(&Toolset, &Progress) -> Result<Status, Diagnostic>,
 ) -> Result<Status, Diagnostic> {
-    let mut project = resolver.load();
+    let mut project = request.load();
     let Some(problem) = project.problems.first().cloned() else {
         context
             .console

@@ -256,7 +256,7 @@ impl Files {
             };
             let is_ours = |entry: &walkdir::DirEntry| {
                 entry.depth() == 0
-                    || !load::is_litter(entry.path())
+                    || !load::is_junk(entry.path())
                         && !["target", "Cargo.lock"]
                             .iter()
                             .any(|made| entry.file_name() == *made)

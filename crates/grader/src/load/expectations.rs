@@ -114,7 +114,7 @@ pub struct Tags<'a> {
 
 impl<'a> Tags<'a> {
     pub fn read(program: &'a Path, warnings: &mut Vec<Diagnostic>) -> Self {
-        let text = sources(program);
+        let text = source_text(program);
         let lines = text.lines().filter(|line| line.contains("@EXPECTED"));
         let tags = Self {
             program,
@@ -286,7 +286,7 @@ fn secret_groups(score_tree: Option<&ScoreTree>) -> Vec<&str> {
 }
 
 /// The text of a program's files.
-pub fn sources(program: &Path) -> String {
+pub fn source_text(program: &Path) -> String {
     let files = WalkDir::new(program)
         .sort_by_file_name()
         .into_iter()

@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::scaffold;
-use crate::load::{self, CONFIG, ConfigFile, FileName, PROBLEMS};
+use crate::load::{self, CONFIG, FileName, PROBLEMS, SmallTextFile};
 use crate::model::{Diagnostic, Language, Size, Time, text};
 use crate::support::{atomic_write, text_file};
 
@@ -168,7 +168,8 @@ impl Problem {
             ("output_file", file(&self.output)),
         ];
 
-        let mut config = ConfigFile::read(path)?.source + &format!("\n[problems.{}]\n", quoted(id));
+        let mut config =
+            SmallTextFile::read(path)?.source + &format!("\n[problems.{}]\n", quoted(id));
         config.extend(
             keys.into_iter()
                 .filter_map(|(key, value)| Some(format!("{key} = {}\n", quoted(&value?)))),

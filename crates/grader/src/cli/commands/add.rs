@@ -11,7 +11,7 @@ use crate::cli::context::Context;
 use crate::cli::flags::WorkFlags;
 use crate::cli::session::with_toolset;
 use crate::exec::interrupt;
-use crate::load::{ProblemResolver, TESTDATA};
+use crate::load::{HelperChoice, TESTDATA, ToolsetRequest};
 use crate::model::{Diagnostic, Status, text};
 use crate::support::atomic_write;
 
@@ -46,7 +46,7 @@ pub fn add(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         .split('/')
         .chain(flags.name.as_deref())
         .try_for_each(check_name)?;
-    crate::load::known_problem(&context.here, &place)?;
+    crate::load::require_problem(&context.here, &place)?;
     let file = flags
         .input
         .as_deref()
@@ -77,11 +77,15 @@ pub fn add(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         .cloned()
         .chain((1..).map(numbered).take_while(|_| flags.name.is_none()));
     let overrides = context.overrides(&flags.work.settings)?;
-    let resolver = ProblemResolver {
-        uses_reference: answer.is_none(),
-        ..context.resolver(&overrides, Some(&place))
+    let request = ToolsetRequest {
+        reference: if answer.is_none() {
+            HelperChoice::FromProblem
+        } else {
+            HelperChoice::Unused
+        },
+        ..context.request(&overrides, Some(&place))
     };
-    with_toolset(context, &flags.work, resolver, |toolset, progress| {
+    with_toolset(context, &flags.work, request, |toolset, progress| {
         let suite = &toolset.problem.suites[0];
         let (input, answer) = toolset.alone(|round| {
             let input = round.cleaned(input);

@@ -10,7 +10,7 @@ use crate::cli::context::Context;
 use crate::cli::flags::{Filters, WorkFlags};
 use crate::cli::session::with_toolset;
 use crate::load::case_list::{self, CaseSpec, LIST};
-use crate::load::{self, PROBLEMS, ProblemResolver, TESTDATA, is_within};
+use crate::load::{self, HelperChoice, PROBLEMS, TESTDATA, ToolsetRequest, is_within};
 use crate::model::{Diagnostic, Report, Status, text};
 use crate::report::Detail;
 
@@ -41,7 +41,7 @@ pub fn generate(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> 
     filters
         .iter()
         .filter(|filter| !filter.is_empty())
-        .try_for_each(|filter| load::known_problem(&context.here, filter))?;
+        .try_for_each(|filter| load::require_problem(&context.here, filter))?;
     let is_selected =
         |id: &str| filters.is_empty() || filters.iter().any(|filter| is_within(id, filter));
 
@@ -51,9 +51,9 @@ pub fn generate(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> 
         .filter(|id| is_selected(id) || filters.iter().any(|filter| is_within(filter, id)))
     {
         let listed = if flags.answers {
-            case_list::unanswered(root, id).map(Some)
+            case_list::inputs_without_answers(root, id).map(Some)
         } else {
-            case_list::listed(root, id)
+            case_list::read(root, id)
         };
         let data = root.join(TESTDATA).join(id);
         if matches!(listed, Ok(None)) && author::has_generated(&data) {
@@ -77,12 +77,16 @@ pub fn generate(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> 
             continue;
         }
         let suites = BTreeSet::from_iter(wanted.iter().map(|case| case.suite.as_str()));
-        let resolver = ProblemResolver {
+        let request = ToolsetRequest {
             other_suites: &Vec::from_iter(suites),
-            uses_generator: !flags.answers,
-            ..context.resolver(&overrides, Some(id))
+            generator: if flags.answers {
+                HelperChoice::Unused
+            } else {
+                HelperChoice::FromProblem
+            },
+            ..context.request(&overrides, Some(id))
         };
-        let ended = with_toolset(context, &flags.work, resolver, |toolset, _| {
+        let ended = with_toolset(context, &flags.work, request, |toolset, _| {
             changes.extend(author::write_cases(
                 toolset,
                 &data,

@@ -9,7 +9,7 @@ use crate::author::Toolset;
 use crate::cli::context::Context;
 use crate::cli::flags::WorkFlags;
 use crate::cli::session::with_toolset;
-use crate::load::{Overrides, ProblemResolver};
+use crate::load::{HelperChoice, Overrides, ToolsetRequest};
 use crate::model::{Diagnostic, Status, Time, text};
 
 #[derive(Args)]
@@ -44,7 +44,9 @@ pub struct HelperFlags {
 /// The whole paths of what the flags name.
 pub struct Named {
     solution: PathBuf,
-    helpers: [Option<PathBuf>; 3],
+    pub generator: Option<PathBuf>,
+    reference: Option<PathBuf>,
+    validator: Option<PathBuf>,
     problem: Option<String>,
     overrides: Overrides,
 }
@@ -60,18 +62,20 @@ impl Named {
         let whole = |path: &Path| context.here.join(path).components().collect();
         Ok(Self {
             solution: whole(solution),
-            helpers: [generator, &flags.reference, &flags.validator]
-                .map(|path| path.as_deref().map(whole)),
+            generator: generator.as_deref().map(whole),
+            reference: flags.reference.as_deref().map(whole),
+            validator: flags.validator.as_deref().map(whole),
             problem: flags.problem.clone(),
             overrides: context.overrides(&work.settings)?,
         })
     }
 
-    pub fn resolver<'a>(&'a self, context: &'a Context) -> ProblemResolver<'a> {
-        ProblemResolver {
+    pub fn request<'a>(&'a self, context: &'a Context) -> ToolsetRequest<'a> {
+        ToolsetRequest {
             solution: Some(&self.solution),
-            helpers: self.helpers.each_ref().map(Option::as_deref),
-            ..context.resolver(&self.overrides, self.problem.as_deref())
+            reference: HelperChoice::from_flag(self.reference.as_deref()),
+            validator: HelperChoice::from_flag(self.validator.as_deref()),
+            ..context.request(&self.overrides, self.problem.as_deref())
         }
     }
 }
@@ -84,9 +88,9 @@ pub fn shrink(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     with_toolset(
         context,
         &flags.work,
-        ProblemResolver {
+        ToolsetRequest {
             input: Some(&path),
-            ..named.resolver(context)
+            ..named.request(context)
         },
         |toolset, progress| {
             let found = toolset.alone(|round| {

@@ -10,7 +10,7 @@ use crate::cli::context::Context;
 use crate::cli::flags::WorkFlags;
 use crate::cli::rerun;
 use crate::cli::session::with_toolset;
-use crate::load::ProblemResolver;
+use crate::load::{HelperChoice, ToolsetRequest};
 use crate::model::{Counterexample, Diagnostic, Reading, Status, Time, Verdict, text};
 use crate::report::{Progress, counterexample};
 use crate::support::{atomic_write, text_file};
@@ -68,12 +68,12 @@ pub fn stress(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
             .ok_or_else(|| Diagnostic::new("--generator-args has a quote that is never closed"))?,
     };
     let saves_in = flags.save.as_ref().map(|folder| context.here.join(folder));
-    let resolver = ProblemResolver {
+    let request = ToolsetRequest {
         saves_in: saves_in.as_deref(),
-        uses_generator: true,
-        ..named.resolver(context)
+        generator: HelperChoice::from_flag(named.generator.as_deref()),
+        ..named.request(context)
     };
-    with_toolset(context, &flags.work, resolver, |toolset, progress| {
+    with_toolset(context, &flags.work, request, |toolset, progress| {
         toolset.needs(&["generator", "reference"])?;
         if let Some(log) = toolset.compile_error() {
             progress.clear();

@@ -7,7 +7,7 @@ use crate::cli::flags::{RunFlags, TestFlags};
 use crate::cli::pipeline::Pipeline;
 use crate::cli::rerun;
 use crate::cli::watch::{WatchSession, Watched};
-use crate::load::{Given, Overrides, Project, Standalone, Submission};
+use crate::load::{Overrides, Project, Standalone, Submission, SubmissionKind};
 use crate::model::{Command, Diagnostic, Status, Trust, text};
 use crate::report::RerunTarget;
 
@@ -77,7 +77,7 @@ fn submissions(
         let name = Some(text::name(plain.as_os_str())).filter(|name| !name.is_empty());
         submissions.push(Submission {
             name: name.unwrap_or(".".to_owned()),
-            given: Given::at(
+            kind: SubmissionKind::of_path(
                 whole.components().collect(),
                 trust,
                 context.base(),
@@ -103,7 +103,7 @@ fn submissions(
         let base = context.here.clone();
         submissions.push(Submission {
             name: line.clone(),
-            given: Given::Command(Command { words, base }),
+            kind: SubmissionKind::Command(Command { words, base }),
         });
     }
     let mut seen = std::collections::BTreeSet::new();

@@ -86,7 +86,7 @@ pub struct Folder(PathBuf);
 impl Folder {
     pub fn new(context: &Context, flag: &str, path: &Path) -> Result<Self, Diagnostic> {
         let real = outside_data(context, flag, &context.here.join(path))?;
-        if real.is_dir() && load::is_work(&real, context.root.as_deref().ok()) {
+        if real.is_dir() && load::is_source_or_case(&real, context.root.as_deref().ok()) {
             let error = Diagnostic::new(format!("`{flag}` would write among sources or cases"));
             return Err(error
                 .path(real)

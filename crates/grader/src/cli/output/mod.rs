@@ -66,7 +66,7 @@ impl<'a> Reports<'a> {
         // Any other file may yet turn out to be an input.
         let root = context.root.as_deref().ok();
         reports.check_and_remove(&[], |file| {
-            matches!(Content::of(file), Content::Report(_)) && !load::is_work(file, root)
+            matches!(Content::of(file), Content::Report(_)) && !load::is_source_or_case(file, root)
         })?;
         Ok(reports)
     }

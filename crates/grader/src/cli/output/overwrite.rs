@@ -104,7 +104,7 @@ pub fn check(
         Content::Absent => return Ok(()),
         Content::Report(Format::Csv) if format != Format::Csv => "a gradebook",
         Content::Report(_) if !inputs.contains(file) => return Ok(()),
-        _ if load::is_work(file, root) => "a source or a case",
+        _ if load::is_source_or_case(file, root) => "a source or a case",
         _ if inputs.contains(file) => "an input of this run",
         Content::Blank if is_named_as_one || !is_in_input() => return Ok(()),
         _ if is_in_input() => "a file among the inputs of this run",

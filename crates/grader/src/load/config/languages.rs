@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
-use super::ConfigFile;
 use super::reader::{Entry, Reader};
+use crate::load::SmallTextFile;
 use crate::model::{Language, Languages, Program, Size, nearest};
 
 pub const KEYS: &[&str] = &[
@@ -30,8 +30,8 @@ pub const KEYS: &[&str] = &[
     "extra_memory",
 ];
 
-pub fn built_in() -> ConfigFile {
-    ConfigFile {
+pub fn built_in() -> SmallTextFile {
+    SmallTextFile {
         path: "languages.toml".into(),
         source: include_str!("languages.toml").to_owned(),
     }

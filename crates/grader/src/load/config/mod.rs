@@ -1,6 +1,5 @@
 //! Reads `grader.toml`, and reports all of its mistakes at once.
 
-mod file;
 mod languages;
 mod reader;
 pub mod settings;
@@ -11,9 +10,9 @@ use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
-pub use self::file::ConfigFile;
 use self::reader::{Entry, Reader};
 use self::settings::{FileName, JudgingSettings, Points, Settings};
+use super::SmallTextFile;
 use crate::model::{Diagnostic, Languages, Scoring, nearest};
 
 pub const MAX_ERRORS: usize = 100;
@@ -52,7 +51,7 @@ const SETTING_KEYS: &[&str] = &[
 
 #[derive(Debug, Default)]
 pub struct Config {
-    pub file: ConfigFile,
+    pub file: SmallTextFile,
     pub defaults: Settings,
     pub judging: JudgingSettings,
     pub problems: BTreeMap<String, ProblemTable>,
@@ -95,14 +94,15 @@ impl Config {
         let mut config = Self::default();
         config.add(&languages::built_in())?;
         if let Some(root) = root {
-            let file = ConfigFile::read(&root.join(super::CONFIG)).map_err(|error| vec![error])?;
+            let file =
+                SmallTextFile::read(&root.join(super::CONFIG)).map_err(|error| vec![error])?;
             config.add(&file)?;
             config.file = file;
         }
         Ok(config)
     }
 
-    fn add(&mut self, file: &ConfigFile) -> Result<(), Vec<Diagnostic>> {
+    fn add(&mut self, file: &SmallTextFile) -> Result<(), Vec<Diagnostic>> {
         let mut reader = Reader {
             file,
             errors: Vec::new(),

@@ -7,7 +7,8 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use super::{ConfigFile, MAX_ERRORS};
+use super::MAX_ERRORS;
+use crate::load::SmallTextFile;
 use crate::model::Diagnostic;
 
 pub struct Entry<'a> {
@@ -39,7 +40,7 @@ enum Scalar {
 }
 
 pub struct Reader<'a> {
-    pub file: &'a ConfigFile,
+    pub file: &'a SmallTextFile,
     pub errors: Vec<Diagnostic>,
 }
 

@@ -49,7 +49,7 @@ pub fn unpack(zip: &Path, cache: &Cache) -> Result<PathBuf, Diagnostic> {
 
 pub fn unpack_within(zip: &Path, largest: Size, cache: &Cache) -> io::Result<PathBuf> {
     let top = unpacked(zip, largest, cache)?;
-    Ok(match &walk::listed(&top)[..] {
+    Ok(match &walk::children(&top)[..] {
         [only] if only.is_dir() => only.clone(),
         _ => top,
     })

@@ -8,9 +8,10 @@ use super::file_type::{self, Content};
 use super::pairing::{self, Group, naming};
 use super::walk::{self, DataFile};
 use crate::load::ScopedDiagnostics;
-use crate::load::project::suites::Found;
 use crate::model::{Case, Diagnostic, Encoding, text};
 use crate::support::text_file;
+
+pub type Found = std::collections::BTreeMap<String, Vec<Case>>;
 
 #[derive(Clone, Copy, Default)]
 pub struct Rules {
@@ -64,7 +65,7 @@ pub fn discover(
         if file.regular {
             diagnostics.warning(&scope, stray(&file.path));
         } else {
-            diagnostics.error(&scope, irregular(file));
+            diagnostics.error(&scope, file_type::not_regular_error(&file.path));
         }
     }
     for group in pairing.groups {
@@ -179,20 +180,12 @@ fn is_scratch(file: &DataFile) -> bool {
 /// What a file holds, unless it cannot serve as data at all.
 fn content(file: &DataFile) -> Result<Content, Diagnostic> {
     if !file.regular {
-        return Err(irregular(file));
+        return Err(file_type::not_regular_error(&file.path));
     }
     match file_type::content(&file.path).map_err(|cause| unreadable(file, &cause))? {
-        Content::LfsPointer => Err(Diagnostic::new("this is a Git LFS pointer, not the data")
-            .path(&file.path)
-            .help("fetch the data with `git lfs install && git lfs pull`")),
+        Content::LfsPointer => Err(file_type::lfs_pointer_error(&file.path)),
         content => Ok(content),
     }
-}
-
-fn irregular(file: &DataFile) -> Diagnostic {
-    Diagnostic::new("not a regular file: a FIFO, a socket or a device")
-        .path(&file.path)
-        .help("put a plain file in its place, or remove it")
 }
 
 fn unreadable(file: &DataFile, cause: &io::Error) -> Diagnostic {

@@ -77,9 +77,7 @@ impl ProgramDetector<'_> {
             let is_document = DOCUMENTS
                 .iter()
                 .any(|own| path.extension().is_some_and(|extension| extension == *own));
-            path.file_stem().is_some_and(|own| own == stem)
-                && !walk::is_litter(path)
-                && !is_document
+            path.file_stem().is_some_and(|own| own == stem) && !walk::is_junk(path) && !is_document
         };
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         let mut found: Vec<Source> = entries
@@ -210,7 +208,7 @@ impl ProgramDetector<'_> {
         let walk = WalkDir::new(folder).min_depth(1).into_iter();
         for entry in walk
             .filter_entry(|entry| {
-                !walk::is_litter(entry.path())
+                !walk::is_junk(entry.path())
                     && !is_no_part(entry.path())
                     && !is_library(Path::new(entry.file_name()))
             })

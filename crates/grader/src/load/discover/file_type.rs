@@ -7,6 +7,8 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
+use crate::model::Diagnostic;
+
 #[derive(Debug, PartialEq)]
 pub enum Content {
     Data,
@@ -92,4 +94,16 @@ pub fn is_dmoj_checker(path: &Path) -> bool {
         .unwrap_or_default();
     let source = String::from_utf8_lossy(&source);
     source.contains("def check(process_output") && !source.contains("argv")
+}
+
+pub fn lfs_pointer_error(path: &Path) -> Diagnostic {
+    Diagnostic::new("this is a Git LFS pointer, not the data")
+        .path(path)
+        .help("fetch the data with `git lfs install && git lfs pull`")
+}
+
+pub fn not_regular_error(path: &Path) -> Diagnostic {
+    Diagnostic::new("not a regular file: a FIFO, a socket or a device")
+        .path(path)
+        .help("put a plain file in its place, or remove it")
 }

@@ -27,7 +27,7 @@ pub fn folders_in(top: &Path, languages: &Languages) -> Vec<PathBuf> {
             .max_depth(MAX_DEPTH)
             .into_iter();
         let entries = entries
-            .filter_entry(|entry| !walk::is_litter(entry.path()))
+            .filter_entry(|entry| !walk::is_junk(entry.path()))
             .flatten();
         let files = entries
             .take(MAX_ENTRIES)

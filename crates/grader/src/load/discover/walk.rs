@@ -43,7 +43,7 @@ pub fn list(
     let wanted = |entry: &DirEntry| match entry.depth() {
         0 => true,
         1 if working && entry.file_type().is_dir() => is_for_tests(entry.path(), has_inputs),
-        _ => !is_litter(entry.path()),
+        _ => !is_junk(entry.path()),
     };
     let walk = WalkDir::new(folder).follow_links(true).into_iter();
     let mut listing = Listing::default();
@@ -66,7 +66,7 @@ pub fn list(
                     let name = text::name(path.file_name().unwrap_or_default());
                     naming::marked(&name).is_none() && !TEST_FOLDERS.contains(&name.as_str())
                 };
-                if !is_litter(path) && !is_unrelated {
+                if !is_junk(path) && !is_unrelated {
                     listing
                         .empty_folders
                         .pop_if(|last| Some(last.as_path()) == path.parent());
@@ -126,15 +126,15 @@ pub fn folders_passed_over(working: &Path) -> Vec<PathBuf> {
         .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_file()))
         .map(|entry| entry.path());
     let mut folders: Vec<PathBuf> = folders
-        .filter(|path| path.is_dir() && !is_litter(path) && !is_for_tests(path, has_inputs))
+        .filter(|path| path.is_dir() && !is_junk(path) && !is_for_tests(path, has_inputs))
         .collect();
     folders.sort();
     folders
 }
 
-pub fn is_litter(path: &Path) -> bool {
+pub fn is_junk(path: &Path) -> bool {
     let name = text::name(path.file_name().unwrap_or_default());
-    naming::is_hidden(&name) || naming::is_litter(&name) && !path.is_dir()
+    naming::is_hidden(&name) || naming::is_junk(&name) && !path.is_dir()
 }
 
 pub fn unreadable(cause: &walkdir::Error, path: &Path) -> Diagnostic {
@@ -151,12 +151,17 @@ pub fn unreadable(cause: &walkdir::Error, path: &Path) -> Diagnostic {
 }
 
 /// What a folder holds but litter, by the bytes of their names; nothing if it does not exist.
-pub fn listed(folder: &Path) -> Vec<PathBuf> {
+pub fn children(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries
         .map(|entry| entry.path())
-        .filter(|path| !is_litter(path))
+        .filter(|path| !is_junk(path))
         .collect();
     paths.sort();
     paths
+}
+
+/// Whether a file is named as part of a case.
+pub fn is_case(file: &Path) -> bool {
+    naming::marked(&text::name(file.file_name().unwrap_or_default())).is_some()
 }

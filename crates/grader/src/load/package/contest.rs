@@ -39,7 +39,7 @@ pub fn packages(folder: &Path, is_unpacked: bool, cache: &Cache) -> Vec<Package>
         notes: Vec::new(),
         visited: folder.canonicalize().into_iter().collect(),
     };
-    let mut pending: VecDeque<_> = walk::listed(folder)
+    let mut pending: VecDeque<_> = walk::children(folder)
         .into_iter()
         .map(|path| (path, 1))
         .collect();
@@ -96,7 +96,7 @@ impl Search<'_> {
             self.doubtful
                 .push(placeholder(path, Format::Unsupported(what)));
         } else {
-            return walk::listed(path);
+            return walk::children(path);
         }
         Vec::new()
     }

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use self::package_dir::{LoadError, PackageDir};
 use super::discover::archive;
 use super::discover::detect_program::ProgramDetector;
-use super::standalone::submission::Submissions;
+use super::submission::Submissions;
 use super::{Overrides, Project};
 use crate::model::{
     Case, Diagnostic, Diagnostics, Languages, Limits, Problem, Size, Suite, TimeLimit, text,

@@ -57,7 +57,7 @@ impl PackageDir<'_> {
         }
         let entries = WalkDir::new(&top).follow_links(true).into_iter();
         for (seen, entry) in entries
-            .filter_entry(|entry| entry.depth() == 0 || !walk::is_litter(entry.path()))
+            .filter_entry(|entry| entry.depth() == 0 || !walk::is_junk(entry.path()))
             .enumerate()
         {
             let entry =
@@ -181,7 +181,7 @@ impl PackageDir<'_> {
 
 /// What a folder holds, by the bytes of their names; nothing if it does not exist.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths = walk::listed(folder);
+    let mut paths = walk::children(folder);
     paths.retain(|path| !file_name(path).starts_with('-'));
     paths
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use crate::load::config::ConfigFile;
+use crate::load::SmallTextFile;
 use crate::model::{Diagnostic, nearest};
 
 const MAX_NODES: usize = 100_000;
@@ -32,14 +32,14 @@ enum Value {
 
 #[derive(Default)]
 pub struct Document {
-    file: ConfigFile,
+    file: SmallTextFile,
     root: Node,
 }
 
 /// A value of a document, which may be absent.
 #[derive(Clone, Copy)]
 pub struct Field<'a> {
-    file: &'a ConfigFile,
+    file: &'a SmallTextFile,
     key: &'a str,
     node: Option<&'a Node>,
 }
@@ -58,7 +58,7 @@ impl Document {
         if path.symlink_metadata().is_err() {
             return Ok(Self::default());
         }
-        let mut file = ConfigFile::read(path)?;
+        let mut file = SmallTextFile::read(path)?;
         for (name, value) in constants {
             file.source = file.source.replace(name, value);
         }
@@ -77,7 +77,7 @@ impl Document {
     }
 }
 
-fn error_at(file: &ConfigFile, letter: usize, message: String) -> Diagnostic {
+fn error_at(file: &SmallTextFile, letter: usize, message: String) -> Diagnostic {
     let at = file
         .source
         .char_indices()

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::suites::Found;
-use crate::load::config::ConfigFile;
+use crate::load::SmallTextFile;
 use crate::load::discover::cases::{self, Rules};
 use crate::load::discover::{pairing, walk};
 use crate::load::{PROBLEMS, ScopedDiagnostics, TESTDATA};
@@ -22,12 +22,12 @@ pub struct CaseSpec {
 }
 
 /// The lines of the problem's list: `SUITE/NAME ARGUMENT…`. `None` if it has no list.
-pub fn listed(root: &Path, id: &str) -> Result<Option<Vec<CaseSpec>>, Diagnostic> {
+pub fn read(root: &Path, id: &str) -> Result<Option<Vec<CaseSpec>>, Diagnostic> {
     let path = root.join(PROBLEMS).join(id).join(LIST);
     if path.symlink_metadata().is_err() {
         return Ok(None);
     }
-    let file = ConfigFile::read(&path)?;
+    let file = SmallTextFile::read(&path)?;
     let (mut wanted, mut seen, mut start) = (Vec::new(), BTreeSet::new(), 0);
     for line in file.source.split_inclusive('\n') {
         let span = start..start + line.trim_end().len();
@@ -41,7 +41,7 @@ pub fn listed(root: &Path, id: &str) -> Result<Option<Vec<CaseSpec>>, Diagnostic
         };
         if case.contains(['\\', ':'])
             || case.split('/').any(|part| {
-                part.is_empty() || walk::is_litter(Path::new(part)) || part.starts_with('.')
+                part.is_empty() || walk::is_junk(Path::new(part)) || part.starts_with('.')
             })
         {
             return Err(error("this is no name for a case"));
@@ -78,7 +78,7 @@ pub fn report_missing(
     found: &mut Found,
     diagnostics: &mut ScopedDiagnostics,
 ) {
-    let wanted = match listed(root, id) {
+    let wanted = match read(root, id) {
         Ok(wanted) => wanted.unwrap_or_default(),
         Err(error) => return diagnostics.error(id, error),
     };
@@ -99,7 +99,7 @@ pub fn report_missing(
 }
 
 /// The problem's inputs that have no answer.
-pub fn unanswered(root: &Path, id: &str) -> Result<Vec<CaseSpec>, Diagnostic> {
+pub fn inputs_without_answers(root: &Path, id: &str) -> Result<Vec<CaseSpec>, Diagnostic> {
     let (folder, mut diagnostics) = (root.join(TESTDATA).join(id), ScopedDiagnostics::default());
     if !folder.exists() {
         return Ok(Vec::new());

@@ -124,7 +124,7 @@ pub fn add(
 }
 
 fn listed(folder: &Path) -> Vec<PathBuf> {
-    let mut paths = walk::listed(folder);
+    let mut paths = walk::children(folder);
     paths.retain(|path| !naming::is_readme(&text::name(path.file_name().unwrap_or_default())));
     paths
 }

@@ -5,51 +5,26 @@ pub mod filter;
 pub mod jury;
 pub mod locate;
 pub mod programs;
-pub mod resolver;
 pub mod suites;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsString;
-use std::fs;
-use std::io::ErrorKind;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use alphanumeric_sort::compare_str;
 
 use self::filter::Filter;
+use self::locate::problem_folders;
 use self::programs::Home;
 use self::suites::{Tables, advice};
 use super::config::{Config, MAX_ERRORS, ProblemTable};
 use super::discover::cases::{self, Rules};
 use super::discover::detect_program::ProgramDetector;
-use super::discover::pairing::naming;
-use super::discover::{unused, walk};
-use super::package::Package;
-use super::standalone::submission::Submissions;
-use super::{Overrides, ScopedDiagnostic, ScopedDiagnostics};
-use crate::model::{Case, Diagnostic, Diagnostics, Languages, Problem, Trust, nearest, text};
-use crate::support::cache::Cache;
-
-pub const CRATES: &str = "crates";
-pub const CONFIG: &str = "grader.toml";
-pub const TESTDATA: &str = "testdata";
-pub const PROBLEMS: &str = "problems";
-
-/// The selected part of a project. With `errors`, `problems` is what is still sound.
-#[derive(Debug, Default)]
-pub struct Project {
-    pub problems: Vec<Problem>,
-
-    pub languages: Languages,
-
-    pub trust: Trust,
-
-    /// The zip that its cases came from.
-    pub archive: Option<PathBuf>,
-    /// The files of all the cases that were found, also of those that are not selected.
-    pub data: Vec<PathBuf>,
-    pub diagnostics: Diagnostics,
-}
+use super::discover::unused;
+use super::submission::Submissions;
+use super::{
+    CONFIG, CRATES, Overrides, PROBLEMS, Project, ScopedDiagnostic, ScopedDiagnostics, TESTDATA,
+};
+use crate::model::{Case, Diagnostic, Diagnostics, Problem};
 
 /// Whose solutions a problem is loaded with.
 #[derive(Clone, Copy)]
@@ -60,39 +35,6 @@ pub enum SolutionSet<'a> {
     Jury,
 }
 
-/// The nearest folder with a `grader.toml`, from `start` upwards.
-pub fn find_root(start: &Path) -> Result<PathBuf, Diagnostic> {
-    let root = start
-        .ancestors()
-        .find(|folder| folder.join(CONFIG).symlink_metadata().is_ok());
-    root.map(Path::to_owned).ok_or_else(|| {
-        Diagnostic::new(format!("no {CONFIG} in this folder or any above it"))
-            .path(start)
-            .help("use -C to name a project, or start one with `grader init`")
-    })
-}
-
-/// The names of the project's problems, sound or not.
-pub fn problem_ids(root: &Path) -> Vec<String> {
-    problem_folders(root, &mut ScopedDiagnostics::default())
-        .into_keys()
-        .collect()
-}
-
-/// An error unless `named` starts with the id of a problem of the project that `here` is in.
-pub fn known_problem(here: &Path, named: &str) -> Result<(), Diagnostic> {
-    let ids = problem_ids(&find_root(here)?);
-    let first = named.split('/').next().unwrap_or(named);
-    if ids.iter().any(|known| known == first) {
-        return Ok(());
-    }
-    let help = nearest(first, &ids).map_or_else(
-        || format!("the problems are {}", ids.join(", ")),
-        |near| format!("did you mean `{near}`?"),
-    );
-    Err(Diagnostic::new(format!("the project has no problem `{first}`")).help(help))
-}
-
 impl Project {
     /// Loads what `filters` select, or everything if there are none. Paths among
     /// them start at `here`, and `flags` outrank all settings in the file.
@@ -101,81 +43,6 @@ impl Project {
             Ok(config) => Self::read(root, here, &config, flags, filters, SolutionSet::Own),
             Err(errors) => Self::failed(errors),
         }
-    }
-
-    /// Loads what `verify` checks. Each of `words` is a package, a contest or a filter.
-    pub fn to_verify(
-        root: Result<&Path, &Diagnostic>,
-        here: &Path,
-        flags: &Overrides,
-        words: &[PathBuf],
-        cache: &Cache,
-    ) -> Self {
-        let config = match Config::read(root.ok()) {
-            Ok(config) => config,
-            Err(errors) => return Self::failed(errors),
-        };
-        let mut whole = Self {
-            languages: config.languages.clone(),
-            ..Self::default()
-        };
-        let (mut packages, mut filters) = (Vec::new(), Vec::new());
-        // With no words, it is the project; else the package or the contest that we are in.
-        let nearer = here
-            .ancestors()
-            .take_while(|folder| root.ok().is_none_or(|root| folder.starts_with(root)));
-        let inside = nearer.take(4).find(|folder| Package::at(folder).is_some());
-        let is_implied = words.is_empty() && (root.is_err() || inside.is_some());
-        let this = [inside.unwrap_or(here).to_owned()];
-        for word in if is_implied { &this } else { words } {
-            match (Package::find(&here.join(word), cache), root) {
-                (Err(error), _) => whole.diagnostics.errors.push(error),
-                (Ok(found), _) if !found.is_empty() => packages.extend(found),
-                (_, Ok(_)) => filters.push(word.clone()),
-                (_, Err(error)) if is_implied => whole.diagnostics.errors.push(error.clone()),
-                (_, Err(_)) => {
-                    let error = Diagnostic::new(if here.join(word).exists() {
-                        "this is no package, nor a folder of them"
-                    } else {
-                        "no such package"
-                    })
-                    .path(here.join(word));
-                    whole.diagnostics.errors.push(
-                        error.help("name the folder or the zip that holds a problem.yaml, a problem.xml or a handler.yml"),
-                    );
-                }
-            }
-        }
-        if let Some(root) = root
-            .ok()
-            .filter(|_| !filters.is_empty() || words.is_empty() && !is_implied)
-        {
-            whole.absorb(Self::read(
-                root,
-                here,
-                &config,
-                flags,
-                &filters,
-                SolutionSet::Jury,
-            ));
-        }
-        if is_implied {
-            // The working folder could be the user's home, so links may lead into it only if it was named.
-            packages
-                .iter_mut()
-                .for_each(|package| package.contest = None);
-        }
-        Package::tell_apart(&mut packages, here);
-        packages
-            .iter()
-            .for_each(|package| whole.absorb(package.load(&config.languages, flags, None)));
-        whole
-    }
-
-    pub fn absorb(&mut self, part: Self) {
-        self.problems.extend(part.problems);
-        self.data.extend(part.data);
-        self.diagnostics.extend(part.diagnostics);
     }
 
     pub fn read(
@@ -247,53 +114,6 @@ impl Project {
             ..Self::default()
         }
     }
-
-    pub fn failed(errors: Vec<Diagnostic>) -> Self {
-        Self {
-            diagnostics: Diagnostics::of_errors(errors),
-            ..Self::default()
-        }
-    }
-}
-
-/// The folders under `testdata/` and `problems/`, by id.
-fn problem_folders(root: &Path, diagnostics: &mut ScopedDiagnostics) -> BTreeMap<String, OsString> {
-    let mut folders = BTreeMap::new();
-    for parent in [TESTDATA, PROBLEMS] {
-        let folder = root.join(parent);
-        let listed = fs::read_dir(&folder).and_then(|entries| {
-            let paths = entries.map(|entry| Ok(entry?.path()));
-            paths.collect::<Result<BTreeSet<PathBuf>, _>>()
-        });
-        let paths = match listed {
-            Ok(paths) => paths,
-            Err(cause) if cause.kind() == ErrorKind::NotFound && !folder.is_symlink() => continue,
-            Err(cause) => {
-                let error = Diagnostic::unreadable(folder, &cause);
-                diagnostics.error("", error.help("make it a readable folder"));
-                continue;
-            }
-        };
-        for path in paths.iter().filter(|path| !walk::is_litter(path)) {
-            let folder_name = path.file_name().unwrap_or_default();
-            let name = text::name(folder_name);
-            // A broken link may be a problem whose data is lost.
-            if path.is_dir() || !path.exists() {
-                folders.insert(name, folder_name.to_owned());
-            } else if parent != TESTDATA || naming::is_readme(&name) {
-                continue;
-            } else if naming::marked(&name).is_some() {
-                let error = Diagnostic::new("this file belongs to no problem").path(path);
-                diagnostics.error(
-                    "",
-                    error.help(format!("move it into {TESTDATA}/<problem>/")),
-                );
-            } else {
-                diagnostics.warning("", cases::stray(path));
-            }
-        }
-    }
-    folders
 }
 
 struct Loader<'a> {

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
+use crate::load::SmallTextFile;
+use crate::load::config::ProblemTable;
 use crate::load::config::settings::{JudgingSettings, Overrides};
-use crate::load::config::{ConfigFile, ProblemTable};
 use crate::load::discover::detect_program::{ProgramDetector, sound};
 use crate::load::discover::file_type;
 use crate::model::{
@@ -20,7 +21,7 @@ pub struct Home<'a> {
     /// `problems/<id>`, if the problem is a project's.
     pub own: Option<&'a Path>,
     pub table: &'a ProblemTable,
-    pub file: &'a ConfigFile,
+    pub file: &'a SmallTextFile,
     pub detector: ProgramDetector<'a>,
 }
 

@@ -4,17 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use alphanumeric_sort::compare_str;
 
-use crate::load::config::{ConfigFile, MAX_ERRORS, ProblemTable, SuiteTable};
+use crate::load::SmallTextFile;
+use crate::load::config::{MAX_ERRORS, ProblemTable, SuiteTable};
 use crate::load::discover::pairing;
 use crate::load::{ScopedDiagnostics, Settings, TESTDATA, is_within};
-use crate::model::{Case, Diagnostic, Suite, nearest};
+use crate::model::{Diagnostic, Suite, nearest};
 
-pub type Found = BTreeMap<String, Vec<Case>>;
+pub use crate::load::discover::cases::Found;
 
 pub struct Tables<'a> {
     pub problem: &'a str,
     pub table: &'a ProblemTable,
-    pub file: &'a ConfigFile,
+    pub file: &'a SmallTextFile,
     pub defaults: Settings,
     pub flags: Settings,
 }

@@ -5,7 +5,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::assign_cases;
-use super::submission::{Submission, Submissions};
 use crate::load::config::{Config, ProblemTable};
 use crate::load::discover::cases::{self, Rules};
 use crate::load::discover::detect_program::ProgramDetector;
@@ -14,6 +13,7 @@ use crate::load::discover::walk::TEST_FOLDERS;
 use crate::load::package::Package;
 use crate::load::project::locate::{is_projects, lost_settings, problem_around, problem_for};
 use crate::load::project::suites::{Found, Tables};
+use crate::load::submission::{Submission, Submissions};
 use crate::load::{Project, ScopedDiagnostic, ScopedDiagnostics, Settings, TESTDATA, problem_ids};
 use crate::model::{Case, Diagnostic, Diagnostics, Judging, Problem, Suite, Trust, text};
 

@@ -2,14 +2,12 @@
 
 pub mod assign_cases;
 pub mod find_cases;
-pub mod submission;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::slice;
 
 use self::find_cases::{Place, Search};
-use self::submission::{Submission, Submissions};
 use super::config::{Config, ProblemTable};
 use super::discover::detect_program::ProgramDetector;
 use super::discover::{archive, unused};
@@ -17,6 +15,7 @@ use super::package::Package;
 use super::project::locate::is_projects;
 use super::project::programs::Home;
 use super::project::{SolutionSet, filter};
+use super::submission::{Submission, Submissions};
 use super::{CRATES, Overrides, Project};
 use crate::model::{Case, Diagnostic, Problem, text};
 use crate::support::cache::Cache;
@@ -253,7 +252,7 @@ impl Standalone<'_> {
                 )
                 .help("leave one out"));
             }
-            super::known_problem(self.here, id)?;
+            super::require_problem(self.here, id)?;
             return Ok(Some(Place::Project(id.into())));
         }
         let Some(data) = self.data else {

@@ -36,7 +36,7 @@ pub fn is_hidden(name: &str) -> bool {
 }
 
 /// Hidden files, and those that editors leave around. A folder `v1.orig` is no litter.
-pub fn is_litter(file: &str) -> bool {
+pub fn is_junk(file: &str) -> bool {
     let name = file.to_ascii_lowercase();
     is_hidden(file)
         || name.starts_with("~$")

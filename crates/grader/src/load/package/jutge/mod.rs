@@ -47,7 +47,7 @@ const HARMLESS_KEYS: &[&str] = &[
 
 /// The folders of a `.pbm` that each hold the problem in one language, English first.
 pub fn language_folders(folder: &Path) -> Vec<PathBuf> {
-    let mut folders = walk::listed(folder);
+    let mut folders = walk::children(folder);
     folders.retain(|inner| inner.join("handler.yml").symlink_metadata().is_ok());
     folders.sort_by_key(|inner| !inner.ends_with("en"));
     folders
@@ -59,7 +59,7 @@ pub fn read(
     problem: &mut Problem,
     has_limit: bool,
 ) -> Result<PackageLimits, LoadError> {
-    let mut files = walk::listed(dir.root);
+    let mut files = walk::children(dir.root);
     files.retain(|path| !path.is_dir());
     files
         .iter()
@@ -159,7 +159,7 @@ fn warn_of_unused_cases(dir: &mut PackageDir) {
     let is_wanted = |path: &Path| {
         path == top
             || path == dir.root
-            || !walk::is_litter(path) && !languages.iter().any(|other| other == path)
+            || !walk::is_junk(path) && !languages.iter().any(|other| other == path)
     };
     let entries = WalkDir::new(top)
         .max_depth(3)

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::has_extension;
-use crate::load::config::ConfigFile;
+use crate::load::SmallTextFile;
 use crate::load::package::PackageLimits;
 use crate::load::package::package_dir::{PackageDir, file_name};
 use crate::model::{Diagnostic, Problem, Size, TimeLimit};
@@ -48,7 +48,7 @@ pub fn limits(
             continue;
         }
         let mut memory = None;
-        for option in ConfigFile::read(path)?.source.split_whitespace() {
+        for option in SmallTextFile::read(path)?.source.split_whitespace() {
             let (key, value) = option.split_once('=').unwrap_or((option, ""));
             // After a colon comes the part of the memory that is for the stack.
             let size = || {

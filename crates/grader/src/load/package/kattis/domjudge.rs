@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::metadata::may_affect_judging;
-use crate::load::config::ConfigFile;
+use crate::load::SmallTextFile;
 use crate::load::package::package_dir::{LoadError, PackageDir};
 use crate::model::{Diagnostic, Time};
 
@@ -31,7 +31,7 @@ pub fn time_limit(
     );
     let in_plain = plain
         .exists()
-        .then(|| ConfigFile::read(&plain))
+        .then(|| SmallTextFile::read(&plain))
         .transpose()?;
     let in_ini = if ini.exists() {
         read_ini(dir, &ini)?
@@ -56,7 +56,7 @@ pub fn time_limit(
 /// Returns its `timelimit`. As in DOMjudge, the last value of a key counts.
 fn read_ini(dir: &mut PackageDir, path: &Path) -> Result<Option<String>, LoadError> {
     let mut limit = None;
-    for line in ConfigFile::read(path)?.source.lines() {
+    for line in SmallTextFile::read(path)?.source.lines() {
         let line = line.split([';', '#']).next().unwrap_or_default();
         let Some((key, value)) = line.split_once(['=', ':']) else {
             continue;

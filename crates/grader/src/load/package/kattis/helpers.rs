@@ -92,7 +92,7 @@ impl Helpers<'_> {
 
     fn names_constants(&self, script: &Path) -> bool {
         let mut constants = self.metadata.constants.iter();
-        let text = expectations::sources(script);
+        let text = expectations::source_text(script);
         constants.any(|(name, _)| text.contains(name))
     }
 

@@ -148,7 +148,7 @@ fn linked_data(contest: &Path) -> Vec<PathBuf> {
     };
     WalkDir::new(contest)
         .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !walk::is_litter(entry.path()))
+        .filter_entry(|entry| entry.depth() == 0 || !walk::is_junk(entry.path()))
         .flatten()
         .filter(|entry| entry.path_is_symlink() && is_data(entry.path()))
         .filter_map(|link| link.path().canonicalize().ok())

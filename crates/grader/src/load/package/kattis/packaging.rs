@@ -92,7 +92,7 @@ fn language_code(dir: &PackageDir, metadata: &Metadata, code: &Code) -> String {
     let variant = VARIANTS.iter().find(|variant| {
         variant.base == own
             && is_allowed(variant.code)
-            && (!is_allowed(own) || expectations::sources(&code.path).contains(variant.library))
+            && (!is_allowed(own) || expectations::source_text(&code.path).contains(variant.library))
     });
     variant.map_or(own, |variant| variant.code).to_owned()
 }
@@ -100,7 +100,7 @@ fn language_code(dir: &PackageDir, metadata: &Metadata, code: &Code) -> String {
 /// Python is PyPy if that is installed. A variant needs its library only if the source names it.
 fn judges_language(dir: &PackageDir, code: &Code, language: &str) -> String {
     let ours = match languages::variant(language) {
-        Some(variant) if expectations::sources(&code.path).contains(variant.library) => {
+        Some(variant) if expectations::source_text(&code.path).contains(variant.library) => {
             variant.code
         }
         Some(variant) => languages::for_code(dir.detector.languages, variant.base),

@@ -12,7 +12,7 @@ use roxmltree::{Document, Node};
 use super::PackageLimits;
 use super::package_dir::{LoadError, PackageDir};
 use crate::load::FileName;
-use crate::load::config::ConfigFile;
+use crate::load::SmallTextFile;
 use crate::model::{
     Checker, Diagnostic, Helper, NamedFiles, Problem, Source, TaskType, Time, Validator,
 };
@@ -22,7 +22,7 @@ const MAX_UNKNOWN: usize = 20;
 
 struct Reader<'a, 's> {
     dir: &'a mut PackageDir<'s>,
-    file: &'a ConfigFile,
+    file: &'a SmallTextFile,
     top: Node<'a, 'a>,
 }
 
@@ -30,7 +30,7 @@ pub fn read(dir: &mut PackageDir, problem: &mut Problem) -> Result<PackageLimits
     ["problem.xml", "files", "solutions", "tests"]
         .iter()
         .try_for_each(|name| dir.guard(name))?;
-    let file = ConfigFile::read(&dir.root.join("problem.xml"))?;
+    let file = SmallTextFile::read(&dir.root.join("problem.xml"))?;
     let document = Document::parse(&file.source).map_err(|cause| {
         let message = match cause {
             roxmltree::Error::DtdDetected => {

@@ -144,7 +144,7 @@ impl<'a> Reader<'a, '_> {
     fn warn_of_unlisted(&mut self, named: &BTreeSet<PathBuf>) {
         let folders: BTreeSet<&Path> = named.iter().filter_map(|file| file.parent()).collect();
         for folder in folders {
-            let files = walk::listed(folder)
+            let files = walk::children(folder)
                 .into_iter()
                 .filter(|file| file.is_file() && !named.contains(file));
             let names: Vec<String> = files

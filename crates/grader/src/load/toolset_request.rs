@@ -2,18 +2,35 @@
 
 use std::path::{Path, PathBuf};
 
-use super::locate::problem_for;
-use super::programs::Home;
+use super::project::locate::problem_for;
+use super::project::programs::Home;
 use crate::load::config::{Config, ProblemTable};
 use crate::load::discover::detect_program::{ProgramDetector, sound};
 use crate::load::discover::pairing;
 use crate::load::{
-    CRATES, Overrides, PROBLEMS, Project, Settings, TESTDATA, is_within, known_problem,
+    CRATES, Overrides, PROBLEMS, Project, Settings, TESTDATA, is_within, require_problem,
 };
 use crate::model::{Checker, Diagnostic, Jury, Problem, Solution, Validator, text};
 
+/// Which generator, reference or validator a command wants.
 #[derive(Clone, Copy)]
-pub struct ProblemResolver<'a> {
+pub enum HelperChoice<'a> {
+    /// The command does not run this program. It is neither loaded nor built, so it may be broken.
+    Unused,
+    /// The one in the problem's folder, if there is one.
+    FromProblem,
+    /// The one that a flag names.
+    Named(&'a Path),
+}
+
+impl<'a> HelperChoice<'a> {
+    pub fn from_flag(flag: Option<&'a Path>) -> Self {
+        flag.map_or(Self::FromProblem, Self::Named)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct ToolsetRequest<'a> {
     pub root: Option<&'a Path>,
     pub here: &'a Path,
     pub flags: &'a Overrides,
@@ -22,18 +39,16 @@ pub struct ProblemResolver<'a> {
     /// With no `problem`, these two may tell it.
     pub solution: Option<&'a Path>,
     pub input: Option<&'a Path>,
-    /// In place of the problem's own generator, reference and validator.
-    pub helpers: [Option<&'a Path>; 3],
-    /// A tool that is not used is neither loaded nor built, so it does not matter if it is broken.
-    pub uses_generator: bool,
-    pub uses_reference: bool,
+    pub generator: HelperChoice<'a>,
+    pub reference: HelperChoice<'a>,
+    pub validator: HelperChoice<'a>,
     /// The folder in which a new case is saved. If that is one of the problem's suites, its settings apply.
     pub saves_in: Option<&'a Path>,
     /// More suites whose settings are needed, by name.
     pub other_suites: &'a [&'a str],
 }
 
-impl ProblemResolver<'_> {
+impl ToolsetRequest<'_> {
     /// Its one problem has empty suites: the one that was chosen, and then `other_suites`.
     pub fn load(&self) -> Project {
         let config = match Config::read(self.root) {
@@ -55,13 +70,17 @@ impl ProblemResolver<'_> {
         let by_input = self.input.and_then(|input| self.place_of(input.parent()?));
         let place = match self.problem {
             Some(named) => {
-                known_problem(self.here, named)?;
+                require_problem(self.here, named)?;
                 Some(named.trim_end_matches('/').to_owned())
             }
             // Tools that are all named need nothing of a problem that is only guessed.
-            None => by_input
-                .clone()
-                .or_else(|| problem_for(self.root?, self.solution, self.helpers[1].is_none())),
+            None => by_input.clone().or_else(|| {
+                problem_for(
+                    self.root?,
+                    self.solution,
+                    !matches!(self.reference, HelperChoice::Named(_)),
+                )
+            }),
         };
         let by_folder = by_input.or_else(|| self.place_of(self.saves_in?));
         Ok(place.map(|place| {
@@ -113,23 +132,20 @@ impl ProblemResolver<'_> {
             detector,
         };
 
-        let [generator, reference, validator] = self.helpers.map(|path| path.map(PathBuf::from));
-        let helper_if = |is_used: bool, what: &str, flag: Option<PathBuf>| {
-            if is_used {
-                home.helper(what, &flag, &None)
-            } else {
-                Ok(None)
-            }
+        let helper = |what: &str, choice: HelperChoice| match choice {
+            HelperChoice::Unused => Ok(None),
+            HelperChoice::FromProblem => home.helper(what, &None, &None),
+            HelperChoice::Named(path) => home.helper(what, &Some(PathBuf::from(path)), &None),
         };
         let jury = Jury {
-            generator: helper_if(self.uses_generator, "generator", generator)?,
-            reference: helper_if(self.uses_reference, "reference", reference)?,
-            validators: Vec::from_iter(home.helper("validator", &validator, &None)?.map(
-                |helper| Validator {
+            generator: helper("generator", self.generator)?,
+            reference: helper("reference", self.reference)?,
+            validators: Vec::from_iter(helper("validator", self.validator)?.map(|helper| {
+                Validator {
                     helper,
                     valid: &[0, 42],
-                },
-            )),
+                }
+            })),
             ..Jury::default()
         };
         let solution = self.solution.map(|path| {

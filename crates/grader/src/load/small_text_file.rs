@@ -11,12 +11,12 @@ use crate::support::text_file;
 const MAX_FILE: Size = Size::mib(1);
 
 #[derive(Debug, Default)]
-pub struct ConfigFile {
+pub struct SmallTextFile {
     pub path: PathBuf,
     pub source: String,
 }
 
-impl ConfigFile {
+impl SmallTextFile {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let error = |message: String| Diagnostic::new(message).path(path);
         let bytes = read_bounded(path).map_err(|cause| {

@@ -14,11 +14,11 @@ const MAX_ZIP: Size = Size::mib(64);
 pub struct Submission {
     /// As the user wrote it.
     pub name: String,
-    pub given: Given,
+    pub kind: SubmissionKind,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Given {
+pub enum SubmissionKind {
     Path(PathBuf),
     Command(Command),
     /// A zip, with the folder that it was unpacked to, or why it was not.
@@ -27,9 +27,9 @@ pub enum Given {
     Refused(PathBuf, String, &'static str),
 }
 
-impl Given {
+impl SubmissionKind {
     /// `base` is the real path of the project, or else of the current folder.
-    pub fn at(path: PathBuf, trust: Trust, base: &Path, cache: &Cache) -> Self {
+    pub fn of_path(path: PathBuf, trust: Trust, base: &Path, cache: &Cache) -> Self {
         if trust == Trust::Untrusted
             && let Some(link) = link_in(&path, base)
         {
@@ -45,7 +45,7 @@ impl Given {
         }
 
         // As a course's site hands them out, a folder may hold nothing but the zip.
-        let zip = match &walk::listed(&path)[..] {
+        let zip = match &walk::children(&path)[..] {
             [only] if is_zip(only) && !only.is_symlink() => only.clone(),
             _ if is_zip(&path) => path.clone(),
             _ => return Self::Path(path),
@@ -82,8 +82,10 @@ fn link_in<'p>(path: &'p Path, base: &Path) -> Option<&'p Path> {
 impl Submission {
     /// Its real path, if it is a folder.
     pub fn folder(&self) -> Option<PathBuf> {
-        match &self.given {
-            Given::Path(path) | Given::Zip(path, _) if path.is_dir() => path.canonicalize().ok(),
+        match &self.kind {
+            SubmissionKind::Path(path) | SubmissionKind::Zip(path, _) if path.is_dir() => {
+                path.canonicalize().ok()
+            }
             _ => None,
         }
     }
@@ -95,11 +97,11 @@ impl Submission {
 
     /// The file or folder that stands for it. For a command, that is the last file among its words.
     pub fn anchor(&self) -> Option<PathBuf> {
-        match &self.given {
-            Given::Path(path) | Given::Zip(path, _) | Given::Refused(path, ..) => {
-                Some(path.clone())
-            }
-            Given::Command(command) => {
+        match &self.kind {
+            SubmissionKind::Path(path)
+            | SubmissionKind::Zip(path, _)
+            | SubmissionKind::Refused(path, ..) => Some(path.clone()),
+            SubmissionKind::Command(command) => {
                 let own = command
                     .words
                     .iter()
@@ -126,14 +128,16 @@ impl Submissions<'_> {
         let solution = |submission: &&Submission| Solution {
             name: submission.name.clone(),
             expectation: None,
-            source: match &submission.given {
-                Given::Path(path) => or_refused(detector.identify(path), path),
-                Given::Zip(zip, Ok(folder)) => or_refused(detector.identify_as(folder, zip), zip),
-                Given::Zip(zip, Err(why)) => {
+            source: match &submission.kind {
+                SubmissionKind::Path(path) => or_refused(detector.identify(path), path),
+                SubmissionKind::Zip(zip, Ok(folder)) => {
+                    or_refused(detector.identify_as(folder, zip), zip)
+                }
+                SubmissionKind::Zip(zip, Err(why)) => {
                     Source::Invalid(zip.clone(), format!("cannot unpack this zip: {why}"))
                 }
-                Given::Command(command) => Source::Command(command.clone()),
-                Given::Refused(path, why, fix) => Source::Refused {
+                SubmissionKind::Command(command) => Source::Command(command.clone()),
+                SubmissionKind::Refused(path, why, fix) => Source::Refused {
                     path: path.clone(),
                     why: why.clone(),
                     fix,
@@ -157,7 +161,7 @@ fn or_refused(source: Source, known: &Path) -> Source {
         };
     }
     if let Source::Invalid(path, _) = &source
-        && let Some(zip) = walk::listed(path)
+        && let Some(zip) = walk::children(path)
             .iter()
             .chain([path])
             .find(|file| is_archive(file))
