@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::build::toolchain::Toolchain;
 use crate::load::{self, CRATES, Config, PROBLEMS, TESTDATA};
 use crate::model::{Diagnostic, Language};
-use crate::support::atomic_write::{Draft, new_file};
+use crate::support::atomic_write::{DraftFile, new_file};
 
 /// With no `--language`, the first of these that is installed.
 const DEFAULT_LANGUAGES: [&str; 3] = ["cpp", "python", "rust"];
@@ -77,7 +77,7 @@ pub fn draft_problem(
     language: &Language,
     statement: &str,
     samples: &[(&str, &str)],
-) -> Result<Vec<Draft>, Diagnostic> {
+) -> Result<Vec<DraftFile>, Diagnostic> {
     let (own, data) = (
         root.join(PROBLEMS).join(id),
         root.join(TESTDATA).join(id).join("sample"),

@@ -16,7 +16,7 @@ use crate::exec::{Launcher, Purpose, Runner};
 use crate::model::{
     Allowance, Code, Diagnostic, Language, Layer, SandboxMode, Size, Source, Time, Trust, text,
 };
-use crate::support::hash::stamp;
+use crate::support::hash::metadata_stamp;
 
 const LIMIT: Time = Time::from_millis(60_000);
 const RECORD: &str = "record.json";
@@ -48,7 +48,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The error, if this machine has no toolchain for `source`.
-    pub fn lacks(&self, source: &Source) -> Option<Diagnostic> {
+    pub fn missing_toolchain(&self, source: &Source) -> Option<Diagnostic> {
         let Source::Code(code) = source else {
             return None;
         };
@@ -148,6 +148,7 @@ Diagnostic::new(format!("cannot build this: {}", text::reason(&cause)))
         let mut program = launch::program(code, &compiler, &stage, &entry)?;
         program.choice = choice;
         program.withheld_modules = refusal::missing_modules(code, &stage);
+        program.relative_import_message = refusal::started_as_script(&stage);
 
         // The address sanitizer is slow, and its shadow of the memory is resident.
         if sanitize
@@ -279,7 +280,7 @@ Diagnostic::new(format!("cannot build this: {}", text::reason(&cause)))
                 Compiled::Killed(log) => {
                     let error = Diagnostic::new("the compiler was killed")
                         .help("the system may be out of memory; try a smaller -j");
-                    return Ok(Err(BuildError::Helper {
+                    return Ok(Err(BuildError::JudgeFailure {
                         error,
                         log: Some(log),
                     }));
@@ -291,7 +292,7 @@ Diagnostic::new(format!("cannot build this: {}", text::reason(&cause)))
         let record = Record {
             outside: outside
                 .into_iter()
-                .map(|file| (file.clone(), stamp(&file)))
+                .map(|file| (file.clone(), metadata_stamp(&file)))
                 .collect(),
         };
         fs::write(draft.path().join(RECORD), serde_json::to_vec(&record)?)?;
@@ -334,7 +335,7 @@ fn key(compiler: &Compiler, stage: &Stage, confined: bool) -> blake3::Hash {
     let tools: Vec<_> = toolchain
         .programs
         .values()
-        .map(|program| (program, stamp(program)))
+        .map(|program| (program, metadata_stamp(program)))
         .collect();
     // Such a build may read anything, so it is never used again.
     let once = trusted.then(|| (SystemTime::now(), process::id()));
@@ -361,7 +362,12 @@ fn is_fresh(entry: &Path) -> bool {
     let record = fs::read(entry.join(RECORD))
         .ok()
         .and_then(|bytes| serde_json::from_slice::<Record>(&bytes).ok());
-    record.is_some_and(|record| record.outside.iter().all(|(file, was)| stamp(file) == *was))
+    record.is_some_and(|record| {
+        record
+            .outside
+            .iter()
+            .all(|(file, was)| metadata_stamp(file) == *was)
+    })
 }
 
 /// A failure is the source's only if the compiler can build the simplest program.
@@ -384,7 +390,7 @@ fn blame(
                 let error = Diagnostic::new(format!("the toolchain for `{name}` cannot build even an empty program")).help(format!(
                     "check its installation and the flags under [languages.{name}]; if it needs files that the sandbox hides, list them there in `reads`"
                 ));
-                return Ok(BuildError::Helper {
+                return Ok(BuildError::JudgeFailure {
                     error,
                     log: Some(log),
                 });

@@ -330,7 +330,7 @@ fn cargo(
             Err(BuildError::Interrupted)
         }
         Ok(output) => Ok(output),
-        Err(cause) => Err(BuildError::Helper {
+        Err(cause) => Err(BuildError::JudgeFailure {
             error: Diagnostic::new(format!("cannot run Cargo: {}", text::reason(&cause)))
                 .path(folder)
                 .help(format!(
@@ -377,7 +377,7 @@ fn tool_failure(folder: &Path, log: String) -> BuildError {
         "Cargo failed: {}",
         first.unwrap_or("it was killed, or passed --build-limit")
     ));
-    BuildError::Helper {
+    BuildError::JudgeFailure {
         error: error
             .path(folder)
             .help("run `cargo build --release` there to see the cause"),
@@ -410,7 +410,7 @@ fn refuse_shared_binaries(built: &mut BTreeMap<&Path, Built>) {
                 Diagnostic::new(format!("another solution's binary is also called `{name}`"))
                     .path(folder.join("Cargo.toml"))
                     .help("give each crate and its binary a name of their own");
-            built.insert(folder, Err(BuildError::Helper { error, log: None }));
+            built.insert(folder, Err(BuildError::JudgeFailure { error, log: None }));
         }
     }
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::imports::make_names;
-use crate::support::hash::{self, stamp};
+use crate::support::hash::{self, metadata_stamp};
 
 /// What a binary was built from.
 #[derive(Serialize, Deserialize)]
@@ -36,9 +36,9 @@ pub fn check(record: &Path, folder: &Path) -> Stale {
     let record = fs::read(record)
         .ok()
         .and_then(|bytes| serde_json::from_slice::<Record>(&bytes).ok());
-    let Some(record) = record
-        .filter(|record| record.folder == folder && stamp(&record.binary) == record.binary_stamp)
-    else {
+    let Some(record) = record.filter(|record| {
+        record.folder == folder && metadata_stamp(&record.binary) == record.binary_stamp
+    }) else {
         return Stale::WithDependencies;
     };
     let changed: Vec<&PathBuf> = record
@@ -64,7 +64,8 @@ pub fn remember(record: &Path, folder: &Path, binary: &Path) -> io::Result<()> {
         .into_iter()
         .map(|file| (file.clone(), hash(&file)))
         .collect();
-    let (folder, binary_stamp, binary) = (folder.to_owned(), stamp(binary), binary.to_owned());
+    let (folder, binary_stamp, binary) =
+        (folder.to_owned(), metadata_stamp(binary), binary.to_owned());
     fs::write(
         record,
         serde_json::to_vec(&Record {
@@ -77,7 +78,7 @@ pub fn remember(record: &Path, folder: &Path, binary: &Path) -> io::Result<()> {
 }
 
 fn hash(file: &Path) -> String {
-    hash::hash(file)
+    hash::content_hash(file)
         .map(|hash| hash.to_string())
         .unwrap_or_default()
 }

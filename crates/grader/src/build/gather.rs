@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::entry;
 use super::imports::{imported_names, spellings};
-use super::stage::{is_no_part, unreadable};
+use super::stage::{is_ignored, unreadable};
 use crate::exec::HiddenPaths;
 use crate::model::{Language, Packaging, Size, Trust};
 use crate::support::text_file;
@@ -60,7 +60,7 @@ impl Gatherer<'_> {
             .sort_by_file_name()
             .into_iter();
         let mut sources = Vec::new();
-        for entry in walk.filter_entry(|entry| !is_no_part(entry.path())) {
+        for entry in walk.filter_entry(|entry| !is_ignored(entry.path())) {
             let path = entry
                 .map_err(|cause| unreadable(folder, &cause.into()))?
                 .into_path();

@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 pub use self::builder::Builder;
 pub use self::entry::is_library;
-pub use self::stage::is_no_part;
+pub use self::stage::is_ignored;
 use crate::exec::{HiddenPaths, interrupt};
 use crate::model::{Diagnostic, Languages, Program, SandboxStatus, Source, Time, Trust};
 use crate::support::cache::Cache;
@@ -36,7 +36,7 @@ pub enum BuildError {
     /// The source is at fault; this is what the compiler said.
     Compile(String),
     /// The tools are at fault; `log` is what they said.
-    Helper {
+    JudgeFailure {
         error: Diagnostic,
         log: Option<String>,
     },
@@ -50,7 +50,7 @@ fn fault(words: &str) -> BuildError {
 
 impl From<Diagnostic> for BuildError {
     fn from(error: Diagnostic) -> Self {
-        Self::Helper { error, log: None }
+        Self::JudgeFailure { error, log: None }
     }
 }
 

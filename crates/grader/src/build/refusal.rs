@@ -9,9 +9,6 @@ use super::entry;
 use super::stage::Stage;
 use crate::model::{Code, Diagnostic, Language, Languages, Packaging, text};
 
-/// What Python names in place of a module.
-const RELATIVE_IMPORT: &str = "attempted relative import with no known parent package";
-
 /// The refusal that is due before anything is built.
 pub fn before_build(
     code: &Code,
@@ -87,16 +84,17 @@ pub fn missing_modules(code: &Code, stage: &Stage) -> Vec<(String, String)> {
         ))
     };
     let mut modules: Vec<_> = stage.foreign_imports.iter().filter_map(entry).collect();
-    // A program in an inner folder may count on being started as a module, from the top.
-    if let Some(main) = stage.main.as_ref().filter(|main| main.iter().count() > 1) {
-        let message = format!(
-            "{} fails to import its own package when it is started as a script; grade it with --command",
-            text::name(main.as_os_str())
-        );
-        let top = main.iter().next().map(text::name).unwrap_or_default();
-        modules.extend([top, RELATIVE_IMPORT.to_owned()].map(|sign| (sign, message.clone())));
-    }
+    let top = stage.main.iter().flatten().next().map(text::name);
+    modules.extend(top.zip(started_as_script(stage)));
     modules
+}
+
+pub fn started_as_script(stage: &Stage) -> Option<String> {
+    let main = stage.main.as_ref().filter(|main| main.iter().count() > 1)?;
+    Some(format!(
+        "{} fails to import its own package when it is started as a script; grade it with --command",
+        text::name(main.as_os_str())
+    ))
 }
 
 /// The refusal that takes the place of a compile error.

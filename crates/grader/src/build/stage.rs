@@ -237,7 +237,7 @@ impl Stage {
 }
 
 /// Hidden files, the folders that build tools make, and Python's virtual environments.
-pub fn is_no_part(path: &Path) -> bool {
+pub fn is_ignored(path: &Path) -> bool {
     let name = text::name(path.file_name().unwrap_or_default());
     name.starts_with('.')
         || ["target", "__pycache__", "__MACOSX", "CMakeFiles"].contains(&name.as_str())

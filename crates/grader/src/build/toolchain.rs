@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use crate::exec::{Ending, trusted};
 use crate::model::{Diagnostic, Language, Languages};
-use crate::support::hash::stamp;
+use crate::support::hash::metadata_stamp;
 
 pub const INSTALL_RUST: &str = "install Rust with rustup";
 
@@ -151,7 +151,7 @@ fn identity(language: &Language, programs: &BTreeMap<String, PathBuf>) -> Vec<St
             .take(MAX_FILES)
     });
     files
-        .map(|file| stamp(file.path()))
+        .map(|file| metadata_stamp(file.path()))
         .chain(version)
         .collect()
 }
@@ -214,7 +214,7 @@ pub(super) fn ask(program: &Path, arguments: &[String]) -> Result<String, String
 }
 
 /// Each language with its toolchain's version, or how to install it.
-pub fn survey(languages: &Languages) -> Vec<(&str, Result<String, &str>)> {
+pub fn versions(languages: &Languages) -> Vec<(&str, Result<String, &str>)> {
     let version = |language: &Language| {
         let toolchain = Toolchain::find(language).ok()?;
         let program = toolchain

@@ -19,7 +19,7 @@ use super::flags::RunFlags;
 use crate::exec::{Scratch, interrupt};
 use crate::load::{self, Project};
 use crate::model::{Diagnostic, Status, text};
-use crate::support::hash::stamp;
+use crate::support::hash::metadata_stamp;
 
 const VARIABLE: &str = "GRADER_WATCH_SESSION";
 const PATHS: &str = "paths.jsonl";
@@ -273,7 +273,7 @@ impl Files {
             let files = files.filter(|file| {
                 watched.takes(file) && !self.reports.iter().any(|report| file.starts_with(report))
             });
-            stamps.extend(files.map(|file| (file.clone(), stamp(&file))));
+            stamps.extend(files.map(|file| (file.clone(), metadata_stamp(&file))));
         }
         stamps
     }

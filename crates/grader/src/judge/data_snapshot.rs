@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::model::{Case, Problem, text};
-use crate::support::hash::stamp;
+use crate::support::hash::metadata_stamp;
 
 /// The state of each file of the cases when the run began. It reads no file.
 #[derive(Default)]
@@ -36,7 +36,7 @@ fn paths(case: &Case) -> impl Iterator<Item = &Path> {
 fn state(path: &Path) -> u64 {
     let mut hasher = DefaultHasher::new();
     for entry in WalkDir::new(path).sort_by_file_name().into_iter().flatten() {
-        stamp(entry.path()).hash(&mut hasher);
+        metadata_stamp(entry.path()).hash(&mut hasher);
     }
     hasher.finish()
 }

@@ -161,7 +161,7 @@ fn failed_build(
     let (mut error, log) = match error.clone() {
         BuildError::Interrupted => return None,
         BuildError::Compile(log) => return Some((Verdict::Compile, log)),
-        BuildError::Helper { error, log } => (error, log),
+        BuildError::JudgeFailure { error, log } => (error, log),
     };
     // The path of an unpacked zip would not tell the user which submission it is.
     if let Some(path) = solution.source.path()

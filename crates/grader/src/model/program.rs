@@ -107,6 +107,8 @@ pub struct Program {
     pub choice: Option<String>,
     /// Modules that untrusted code imports and was not given, each with the message for a run that misses it.
     pub withheld_modules: Vec<(String, String)>,
+    /// The message for a run that fails on a relative import. Set if the program starts in an inner folder.
+    pub relative_import_message: Option<String>,
 }
 
 /// What a program may use in the sandbox, besides itself and the system.

@@ -12,14 +12,14 @@ use crate::model::{Diagnostic, text};
 
 /// The content for a path, in a hidden file nearby until it is committed. If the draft is
 /// dropped, or a signal ends the grader, nothing is left of it.
-pub struct Draft {
+pub struct DraftFile {
     path: PathBuf,
     replaces: bool,
     file: TempPath,
     _temporary: Temporary,
 }
 
-impl Draft {
+impl DraftFile {
     /// For a new file. Committing it fails if there is one already.
     pub fn new(path: &Path, content: &[u8]) -> io::Result<Self> {
         // Folders that are missing are made only on commit.
@@ -69,7 +69,7 @@ impl Draft {
 
 /// Commits all of `drafts` or none, and gives their paths. A replacement cannot be undone, so
 /// only the last may be one.
-pub fn commit_all(drafts: Vec<Draft>) -> Result<Vec<PathBuf>, Diagnostic> {
+pub fn commit_all(drafts: Vec<DraftFile>) -> Result<Vec<PathBuf>, Diagnostic> {
     interrupt::uninterrupted(|| {
         let (mut files, mut new_folders) = (Vec::new(), Vec::new());
         for draft in drafts {
@@ -95,14 +95,14 @@ pub fn unwritable(path: &Path, cause: &io::Error) -> Diagnostic {
         .help("its folder must be writable, with room to spare")
 }
 
-pub fn new_file(path: &Path, content: &[u8]) -> Result<Draft, Diagnostic> {
-    Draft::new(path, content).map_err(|cause| unwritable(path, &cause))
+pub fn new_file(path: &Path, content: &[u8]) -> Result<DraftFile, Diagnostic> {
+    DraftFile::new(path, content).map_err(|cause| unwritable(path, &cause))
 }
 
 /// A symlink is written through.
-pub fn replacement(path: &Path, content: &[u8]) -> Result<Draft, Diagnostic> {
+pub fn replacement(path: &Path, content: &[u8]) -> Result<DraftFile, Diagnostic> {
     let real = path.canonicalize().unwrap_or(path.to_owned());
-    Draft::replacing(&real, content).map_err(|cause| unwritable(path, &cause))
+    DraftFile::replacing(&real, content).map_err(|cause| unwritable(path, &cause))
 }
 
 /// Writes a new case in `folder`, under the first of `names` that no file there has. Gives its input's path.

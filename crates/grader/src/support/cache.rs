@@ -42,12 +42,12 @@ enum Store {
 }
 
 /// An entry in the making. It is removed if dropped.
-pub struct Draft {
+pub struct DraftEntry {
     folder: tempfile::TempDir,
     _temporary: Temporary,
 }
 
-impl Draft {
+impl DraftEntry {
     pub fn path(&self) -> &Path {
         self.folder.path()
     }
@@ -113,17 +113,17 @@ impl Cache {
         Ok(self.locate(key)?.ok().inspect(|entry| mark_used(entry)))
     }
 
-    pub fn draft(&self) -> io::Result<Draft> {
+    pub fn draft(&self) -> io::Result<DraftEntry> {
         let ending = format!(".{ENDING}");
         let mut builder = tempfile::Builder::new();
         let cache = self.open()?;
         let create = || builder.prefix("draft-").suffix(&ending).tempdir_in(cache);
         let (folder, _temporary) = Temporary::create(create, tempfile::TempDir::path)?;
-        Ok(Draft { folder, _temporary })
+        Ok(DraftEntry { folder, _temporary })
     }
 
     /// If another grader was first with this key, its entry stands.
-    pub fn commit(&self, draft: Draft, key: &blake3::Hash) -> io::Result<PathBuf> {
+    pub fn commit(&self, draft: DraftEntry, key: &blake3::Hash) -> io::Result<PathBuf> {
         match self.locate(key)? {
             Ok(entry) => Ok(entry),
             Err(place) => {
@@ -133,7 +133,7 @@ impl Cache {
         }
     }
 
-    fn put(&self, draft: Draft, entry: PathBuf) -> io::Result<PathBuf> {
+    fn put(&self, draft: DraftEntry, entry: PathBuf) -> io::Result<PathBuf> {
         fs::write(draft.path().join(USED), "\n")?;
         self.grew.store(true, Ordering::Relaxed);
         match fs::rename(draft.path(), &entry) {
@@ -153,7 +153,7 @@ impl Cache {
     }
 
     /// Removes every entry, and says how much that freed.
-    pub fn empty(&self) -> io::Result<Size> {
+    pub fn clear(&self) -> io::Result<Size> {
         let Some(folder) = self.folder.as_ref().filter(|folder| folder.exists()) else {
             return Ok(Size(0));
         };

@@ -7,7 +7,7 @@ use crate::exec::interrupt::Interruptible;
 use std::time::UNIX_EPOCH;
 
 /// Of its content; `None` if it cannot be read.
-pub fn hash(file: &Path) -> Option<blake3::Hash> {
+pub fn content_hash(file: &Path) -> Option<blake3::Hash> {
     Some(
         blake3::Hasher::new()
             .update_reader(Interruptible(File::open(file).ok()?))
@@ -17,7 +17,7 @@ pub fn hash(file: &Path) -> Option<blake3::Hash> {
 }
 
 /// What tells a file from a later one in its place, short of reading it.
-pub fn stamp(file: &Path) -> String {
+pub fn metadata_stamp(file: &Path) -> String {
     let Ok(file) = fs::metadata(file) else {
         return String::new();
     };

@@ -11,7 +11,7 @@ use super::toolset::{Toolset, Workspace};
 use crate::exec::interrupt;
 use crate::load::case_list::CaseSpec;
 use crate::model::Diagnostic;
-use crate::support::atomic_write::{self, Draft};
+use crate::support::atomic_write::{self, DraftFile};
 
 pub enum Change {
     Same,
@@ -28,7 +28,7 @@ struct Made {
     /// That of the file that is there.
     old: Option<String>,
     /// Set if it is to be written.
-    draft: Option<Draft>,
+    draft: Option<DraftFile>,
 }
 
 /// `data` is the problem's folder of cases. With `is_all`, `wanted` is its whole list.
@@ -150,7 +150,7 @@ fn make(case: &CaseSpec, check: bool, round: &mut Workspace) -> Result<Vec<Made>
         .map(|(path, content)| {
             let (hash, old) = (manifest::hash(&content), manifest::hash_of(path));
             let draft = (!check && old.as_ref() != Some(&hash))
-                .then(|| Draft::replacing(path, &content))
+                .then(|| DraftFile::replacing(path, &content))
                 .transpose()
                 .map_err(|cause| atomic_write::unwritable(path, &cause))?;
             Ok(Made {
@@ -185,7 +185,7 @@ fn commit(files: Vec<Made>) -> Result<Change, Diagnostic> {
     }
     for Made { path, draft, .. } in files {
         draft
-            .map(Draft::commit)
+            .map(DraftFile::commit)
             .transpose()
             .map_err(|cause| atomic_write::unwritable(&path, &cause))?;
     }

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::build::{Programs, Role};
 use crate::judge::{self, CaseContext, HelperRun, Runners, Session, built_helper};
 use crate::model::{Case, Diagnostic, Helper, Problem, Program, Recipe, Source, Suite, text};
-use crate::support::hash::stamp;
+use crate::support::hash::metadata_stamp;
 
 pub fn missing_data(problem: &mut Problem, session: &Session) -> Result<(), Diagnostic> {
     let judging = &problem.judging;
@@ -54,11 +54,13 @@ pub fn missing_data(problem: &mut Problem, session: &Session) -> Result<(), Diag
     let makers: Vec<_> = sources
         .iter()
         .map(|(role, source)| {
-            programs
-                .get(*role, source)
-                .as_ref()
-                .ok()
-                .map(|program| (&program.path, &program.arguments, stamp(&program.path)))
+            programs.get(*role, source).as_ref().ok().map(|program| {
+                (
+                    &program.path,
+                    &program.arguments,
+                    metadata_stamp(&program.path),
+                )
+            })
         })
         .collect();
     let inputs: Vec<_> = lacking
@@ -66,7 +68,7 @@ pub fn missing_data(problem: &mut Problem, session: &Session) -> Result<(), Diag
         .map(|(_, (_, case))| {
             (
                 &case.input,
-                stamp(&case.input),
+                metadata_stamp(&case.input),
                 case.options
                     .recipe
                     .as_ref()

@@ -11,7 +11,7 @@ use crate::model::{
     Bound, Diagnostic, Limits, Problem, Report, Scope, SolutionResult, Source, Time, TimeLimit,
     TimingResult, Verdict,
 };
-use crate::support::hash::stamp;
+use crate::support::hash::metadata_stamp;
 
 const RECORD: &str = "milliseconds";
 
@@ -40,7 +40,10 @@ pub fn find_limit(
             .expectation
             .as_ref()
             .is_some_and(|expectation| !expectation.fast_on.is_empty())
-            && session.builder.lacks(&solution.source).is_none()
+            && session
+                .builder
+                .missing_toolchain(&solution.source)
+                .is_none()
     });
     (trial.score_tree, trial.timing.margin) = (None, 1.0);
     for suite in &mut trial.suites {
@@ -119,7 +122,7 @@ fn key(trial: &Problem, session: &Session) -> blake3::Hash {
         .flatten()
         .map(|entry| entry.into_path());
     let files = sources.chain(trial.cases().map(|case| case.input.clone()));
-    let stamps: Vec<_> = files.map(|file| (stamp(&file), file)).collect();
+    let stamps: Vec<_> = files.map(|file| (metadata_stamp(&file), file)).collect();
     let solutions: Vec<_> = trial
         .solutions
         .iter()

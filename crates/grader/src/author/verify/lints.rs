@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use crate::model::{Diagnostic, Problem, SolutionResult, Verdict};
-use crate::support::hash::hash;
+use crate::support::hash::content_hash;
 
 /// Inputs with the same bytes. Links to one file are deliberate, as is a
 /// package's use of one input in several groups.
@@ -27,7 +27,7 @@ pub fn duplicates(problem: &Problem, warnings: &mut Vec<Diagnostic>) {
     for same_size in by_size.into_values().filter(|cases| cases.len() > 1) {
         let mut firsts = HashMap::new();
         for (suite, case) in same_size {
-            let (Some(hash), id) = (hash(&case.input), problem.case_id(suite, case)) else {
+            let (Some(hash), id) = (content_hash(&case.input), problem.case_id(suite, case)) else {
                 continue;
             };
             match firsts.get(&hash) {

@@ -26,10 +26,13 @@ pub fn drop_unbuildable(project: &mut Project, session: &Session) {
         ..
     } = project;
     let mut can_build = |source: &Source| {
-        let lack = session.builder.lacks(source).map(|error| Diagnostic {
-            path: source.path().map(Into::into),
-            ..error
-        });
+        let lack = session
+            .builder
+            .missing_toolchain(source)
+            .map(|error| Diagnostic {
+                path: source.path().map(Into::into),
+                ..error
+            });
         lack.map(|lack| unchecked.push(lack)).is_none()
     };
     problems.retain(|problem| {

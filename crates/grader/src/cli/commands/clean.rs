@@ -8,7 +8,7 @@ pub fn clean(context: &Context) -> Result<Status, Diagnostic> {
     let Some(folder) = &context.cache_folder else {
         return Err(Diagnostic::new("there is no cache folder").help("set GRADER_CACHE"));
     };
-    let builds = context.cache.empty().map_err(|cause| {
+    let builds = context.cache.clear().map_err(|cause| {
         Diagnostic::new(format!("cannot empty the cache: {}", text::reason(&cause)))
             .path(folder)
             .help("try again when no other grader is running")

@@ -25,7 +25,7 @@ pub fn doctor(context: &Context, flags: &RunnerFlags) -> Result<Status, Diagnost
         ),
     ];
     let config = Config::read_or_built_in(context.root.as_deref().ok());
-    let toolchains = toolchain::survey(&config.languages).into_iter();
+    let toolchains = toolchain::versions(&config.languages).into_iter();
     console.print(&doctor::render(
         launcher.sandbox_status(),
         &facts,

@@ -9,7 +9,7 @@ use crate::exec::interrupt;
 use crate::load;
 use crate::model::{Diagnostic, text};
 use crate::report::Console;
-use crate::support::atomic_write::Draft;
+use crate::support::atomic_write::DraftFile;
 
 #[derive(PartialEq)]
 pub enum Destination {
@@ -141,13 +141,13 @@ fn outside_data(context: &Context, flag: &str, full: &Path) -> Result<PathBuf, D
 }
 
 fn replace(path: &Path, text: &str) -> io::Result<()> {
-    interrupt::uninterrupted(|| Draft::replacing(path, text.as_bytes())?.commit())
+    interrupt::uninterrupted(|| DraftFile::replacing(path, text.as_bytes())?.commit())
 }
 
 /// Whether a file can be made there, in a folder that exists.
 fn probe(path: &Path) -> io::Result<()> {
     path.parent().unwrap_or(path).metadata()?;
-    Draft::new(path, b"").map(drop)
+    DraftFile::new(path, b"").map(drop)
 }
 
 fn unwritable(path: &Path, cause: &io::Error) -> Diagnostic {

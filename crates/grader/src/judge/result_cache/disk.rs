@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use crate::exec::cpu_cutoff;
 use crate::judge::job::Job;
 use crate::model::{CaseResult, Layer, Limits, Program, Record, Report, SandboxStatus, Verdict};
-use crate::support::hash::{self, stamp};
+use crate::support::hash::{self, metadata_stamp};
 
 const FAILURES: &str = "failures.json";
 
@@ -64,7 +64,7 @@ pub struct DiskCache {
 impl DiskCache {
     pub fn new(folder: PathBuf, sandbox_status: &SandboxStatus, reuse: Reuse) -> Self {
         let own = env::current_exe()
-            .map(|path| stamp(&path))
+            .map(|path| metadata_stamp(&path))
             .unwrap_or_default();
         let failed = fs::read(folder.join(FAILURES))
             .ok()
@@ -238,8 +238,9 @@ impl DiskCache {
     }
 
     fn content(&self, file: &Path) -> Option<String> {
-        let read = || Some(hash::hash(file)?.to_string());
-        self.hashes.get(format!("{file:?} {}", stamp(file)), read)
+        let read = || Some(hash::content_hash(file)?.to_string());
+        self.hashes
+            .get(format!("{file:?} {}", metadata_stamp(file)), read)
     }
 }
 

@@ -45,7 +45,7 @@ pub fn built_helper<'p>(
     kind: &str,
 ) -> Result<&'p Program, Diagnostic> {
     find_helper(programs, helper, kind).map_err(|error| match error {
-        BuildError::Helper { error, log } => {
+        BuildError::JudgeFailure { error, log } => {
             let first_error = log.as_deref().map(text::first_error).map(str::to_owned);
             Diagnostic {
                 help: error.help.clone().or(first_error),
@@ -78,7 +78,7 @@ fn find_helper<'p>(
     };
     error.path = helper.source.path().map(Into::into);
     let log = format!("the {kind} {} does not compile:\n{log}", helper.name);
-    Err(BuildError::Helper {
+    Err(BuildError::JudgeFailure {
         error,
         log: Some(log),
     })

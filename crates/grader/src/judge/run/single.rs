@@ -136,7 +136,7 @@ fn find_programs<'p>(
     programs: &'p Programs,
 ) -> Result<BuiltPrograms<'p>, Diagnostic> {
     BuiltPrograms::new(solution, context.judging, programs).map_err(|error| match error {
-        BuildError::Helper { error, .. } => error,
+        BuildError::JudgeFailure { error, .. } => error,
         BuildError::Compile(log) => Diagnostic {
             path: solution.path().map(Into::into),
             ..Diagnostic::new("this does not compile").help(text::first_error(&log))

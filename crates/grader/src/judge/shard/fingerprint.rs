@@ -7,7 +7,7 @@ use std::path::Path;
 use blake3::Hasher;
 use walkdir::WalkDir;
 
-use crate::build::{Builder, Role, is_no_part};
+use crate::build::{Builder, Role, is_ignored};
 use crate::model::{CaseOptions, Checker, Fingerprint, Judging, Problem, Source, Suite, text};
 use crate::support::hash;
 
@@ -108,11 +108,14 @@ fn add_files(hasher: &mut Hasher, top: &Path) {
     let entries = WalkDir::new(top)
         .sort_by_file_name()
         .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !is_no_part(entry.path()));
+        .filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry.path()));
     for entry in entries.flatten().filter(|entry| entry.path().is_file()) {
         add(
             hasher,
-            (text::relative(entry.path(), top), hash::hash(entry.path())),
+            (
+                text::relative(entry.path(), top),
+                hash::content_hash(entry.path()),
+            ),
         );
     }
 }

@@ -19,6 +19,8 @@ const OUT_OF_MEMORY: &[&str] = &[
 
 /// What interpreters print when an import fails.
 const MISSING_MODULE: &[&str] = &["No module named", "Cannot find module", "ImportError"];
+/// What Python prints when a module of a package was started as a script.
+const RELATIVE_IMPORT: &str = "ImportError: attempted relative import with no known parent package";
 /// What they print when they run out of stack.
 const STACK_OVERFLOW: &[&str] = &[
     "has overflowed its stack",
@@ -167,11 +169,10 @@ pub fn withheld_module<'p>(program: &'p Program, stderr: &str) -> Option<&'p str
         .filter(|line| MISSING_MODULE.iter().any(|sign| line.contains(sign)));
     let mut words =
         complaints.flat_map(|line| line.split(['\'', '"', '/', '.', ':']).map(str::trim));
-    let (_, message) = words.find_map(|word| {
-        program
-            .withheld_modules
-            .iter()
-            .find(|(module, _)| module == word)
-    })?;
-    Some(message)
+    let modules = &program.withheld_modules;
+    match words.find_map(|word| modules.iter().find(|(module, _)| module == word)) {
+        Some((_, message)) => Some(message),
+        None if stderr.contains(RELATIVE_IMPORT) => program.relative_import_message.as_deref(),
+        None => None,
+    }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::{file_type, walk};
-use crate::build::{is_library, is_no_part};
+use crate::build::{is_ignored, is_library};
 use crate::model::{Code, Diagnostic, Language, Languages, Packaging, Source, text};
 
 /// Files of a folder that are looked at for its language.
@@ -209,7 +209,7 @@ impl ProgramDetector<'_> {
         for entry in walk
             .filter_entry(|entry| {
                 !walk::is_junk(entry.path())
-                    && !is_no_part(entry.path())
+                    && !is_ignored(entry.path())
                     && !is_library(Path::new(entry.file_name()))
             })
             .take(MAX_SEEN)

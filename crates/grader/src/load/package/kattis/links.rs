@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::build::is_no_part;
+use crate::build::is_ignored;
 use crate::load::discover::{archive, walk};
 use crate::load::is_case;
 use crate::load::package::Package;
@@ -75,7 +75,7 @@ impl Links {
         };
         for (path, real) in OF_SOLUTIONS
             .iter()
-            .flat_map(|name| files(dir, dir.root.join(name), |path| !is_no_part(path)))
+            .flat_map(|name| files(dir, dir.root.join(name), |path| !is_ignored(path)))
         {
             if is_test_data(&path, &real) || is_under(&self.data, &real) {
                 return Err(leak(path));
