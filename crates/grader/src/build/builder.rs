@@ -172,7 +172,7 @@ Diagnostic::new(format!("cannot build this: {}", text::reason(&cause)))
             return None;
         }
         let is_other = |file: &PathBuf| {
-            !language.is_source(file) && self.options.languages.of_file(file).is_some()
+            !language.is_source(file) && self.options.languages.for_file(file).is_some()
         };
         let main = stage
             .main

@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::freshness::{self, Stale};
 use super::{BuildError, Built, toolchain};
-use crate::exec::{Cause, Ending, interrupt, trusted};
+use crate::exec::{Ending, StopReason, interrupt, trusted};
 use crate::model::{Diagnostic, Program, Time, text};
 
 /// The compiler says these when the machine, not the source, is at fault.
@@ -326,7 +326,7 @@ fn cargo(
     limit: Time,
 ) -> Result<trusted::Output, BuildError> {
     match trusted::run(command.args(arguments).arg("--color=never"), limit.0) {
-        Ok(output) if output.ending == Ending::Stopped(Cause::Cancelled) => {
+        Ok(output) if output.ending == Ending::Stopped(StopReason::Cancelled) => {
             Err(BuildError::Interrupted)
         }
         Ok(output) => Ok(output),
@@ -344,7 +344,7 @@ fn cargo(
 
 /// Why a crate that was built alone has no binary.
 fn blame(folder: &Path, output: trusted::Output, limit: Time) -> BuildError {
-    if output.ending == Ending::Stopped(Cause::Wall) {
+    if output.ending == Ending::Stopped(StopReason::Wall) {
         return BuildError::Compile(format!(
             "error: the build did not finish within {limit} (--build-limit)\n"
         ));

@@ -10,7 +10,7 @@ use super::imports::make_names;
 use super::stage::{INCLUDE, Stage};
 use super::template::Values;
 use super::toolchain::Toolchain;
-use crate::exec::{Cause, Ending, Head, Run, Runner, Stdout, interrupt};
+use crate::exec::{Ending, PrefixBuffer, Run, Runner, Stdout, StopReason, interrupt};
 use crate::model::{Grants, Language, Limits, Program, Size, Time};
 
 /// The folder for what the compiler makes.
@@ -88,11 +88,11 @@ impl Compiler<'_> {
             memory: MEMORY,
             output: FILES,
         };
-        let (mut printed, home) = (Head::new(KEPT_LOG), top.join(&stage.home));
+        let (mut printed, home) = (PrefixBuffer::new(KEPT_LOG), top.join(&stage.home));
         let cancelled = || interrupt::received().is_some();
         let outcome = runner.run(Run {
             start_in: &home,
-            given,
+            provided_size: given,
             excuse_cpu_wait: true,
             ..Run::new(
                 &program,
@@ -116,18 +116,20 @@ impl Compiler<'_> {
                     ran_in: home.components().collect(),
                 }
             }
-            Ending::Stopped(Cause::Cancelled) => Compiled::Interrupted,
-            Ending::Stopped(Cause::Cpu | Cause::Wall) => stopped(format!(
+            Ending::Stopped(StopReason::Cancelled) => Compiled::Interrupted,
+            Ending::Stopped(StopReason::Cpu | StopReason::Wall) => stopped(format!(
                 "did not finish within {} (--build-limit)",
                 self.limit
             )),
-            Ending::Stopped(Cause::Memory | Cause::Stack) => {
+            Ending::Stopped(StopReason::Memory | StopReason::Stack) => {
                 stopped(format!("needed more than {MEMORY} of memory"))
             }
-            Ending::Stopped(Cause::Output | Cause::Files) => {
+            Ending::Stopped(StopReason::Output | StopReason::Files) => {
                 stopped(format!("wrote more than {FILES}"))
             }
-            Ending::Stopped(Cause::Processes) => stopped("started too many processes".to_owned()),
+            Ending::Stopped(StopReason::Processes) => {
+                stopped("started too many processes".to_owned())
+            }
             // SIGKILL and SIGTERM, to it or to the program that it drives.
             Ending::Signalled(9 | 15) => Compiled::Killed(said),
             _ if said.lines().any(|line| {

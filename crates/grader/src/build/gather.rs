@@ -100,7 +100,7 @@ impl Gatherer<'_> {
             None => {
                 let is_lent = self.include_dirs.iter().any(|dir| real.starts_with(dir));
                 let is_in_reach = match self.trust {
-                    Trust::Own => !self.hidden_paths.is_neighbours(&real, self.own),
+                    Trust::Own => !self.hidden_paths.is_beside_other_solution(&real, self.own),
                     Trust::Untrusted => {
                         real.starts_with(self.own)
                             || self

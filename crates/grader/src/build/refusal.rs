@@ -50,7 +50,7 @@ pub fn before_build(
         } else if !language.is_source(file) {
             // Scripts at the top are the student's tools.
             file.iter().count() > 1
-                && languages.of_file(file).is_some()
+                && languages.for_file(file).is_some()
                 && entry::could_also_start(file, main)
         } else if language.uses("{class}") {
             file.parent() == main.parent() && memmem::find(content, b"void main(").is_some()

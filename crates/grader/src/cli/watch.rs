@@ -182,7 +182,7 @@ pub fn watch(context: &Context, flags: &RunFlags) -> Result<Status, Diagnostic> 
             if let Some(signal) = interrupt::received() {
                 // The round reports what had finished, and its own watchdog ends it in time.
                 if let Some(child) = &mut child {
-                    interrupt::pass_on(child);
+                    interrupt::forward_to(child);
                     let _ = interrupt::uninterrupted(|| child.wait());
                 }
                 return Ok(Status::Interrupted(signal));

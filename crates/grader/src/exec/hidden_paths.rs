@@ -139,7 +139,7 @@ impl HiddenPaths {
     }
 
     /// Whether it lies beside a rival solution, in a folder that `own` is not in.
-    pub fn is_neighbours(&self, file: &Path, own: &Path) -> bool {
+    pub fn is_beside_other_solution(&self, file: &Path, own: &Path) -> bool {
         file.ancestors()
             .any(|outer| self.homes.contains(outer) && !own.starts_with(outer))
     }

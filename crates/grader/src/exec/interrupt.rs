@@ -21,7 +21,7 @@ use std::{panic, thread};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 /// The longest that a loop waits before it looks at the flag again.
-pub const GLANCE: Duration = Duration::from_millis(50);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// A turn of such a loop that takes this long was held up, as by Ctrl-Z or a slow disk.
 pub(super) const STALL: Duration = Duration::from_millis(250);
@@ -78,13 +78,13 @@ fn watchdog() {
     // Counting turns, and not the clock's time, leaves out the time for which the process was stopped.
     let mut waited = Duration::ZERO;
     loop {
-        thread::sleep(GLANCE);
+        thread::sleep(POLL_INTERVAL);
         let Some(signal) = received() else { continue };
         let state = state();
         if state.uninterrupted > 0 {
             continue;
         }
-        waited += GLANCE;
+        waited += POLL_INTERVAL;
         if state.is_caught && waited < GRACE {
             continue;
         }
@@ -115,7 +115,7 @@ pub fn check() -> io::Result<()> {
 }
 
 /// Sends the signal that has come to `child` too.
-pub fn pass_on(child: &mut Child) {
+pub fn forward_to(child: &mut Child) {
     #[cfg(unix)]
     if let Some(signal) = received().and_then(rustix::process::Signal::from_named_raw) {
         let _ = rustix::process::kill_process(rustix::process::Pid::from_child(child), signal);
@@ -146,7 +146,7 @@ pub fn unless_interrupted<T: Send + 'static>(
         let _closed_at_the_end = sender;
         work()
     })?;
-    while ended.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
+    while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
         check()?;
     }
     Ok(worker

@@ -120,7 +120,7 @@ impl Invocation {
             }
             _ => "",
         };
-        let name = text::name(program.file_name().unwrap_or_default());
+        let name = text::file_name(program);
         io::Error::other(format!(
             "cannot start {name}: {}{hint}",
             text::reason(cause)

@@ -59,7 +59,7 @@ pub(super) fn allow_more_open_files() {
 }
 
 /// Whether we may read `file` only by root's privileges, which solutions lack.
-pub fn is_another_users(file: &fs::Metadata) -> bool {
+pub fn needs_root_to_read(file: &fs::Metadata) -> bool {
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;

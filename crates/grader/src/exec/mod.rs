@@ -20,10 +20,10 @@ pub mod trusted;
 pub use self::hidden_paths::HiddenPaths;
 #[cfg(unix)]
 pub use self::invocation::SEARCH_PATH;
-pub use self::outcome::{Cause, Ending, MAX_PROCESSES, Outcome, cpu_cutoff};
+pub use self::outcome::{Ending, MAX_PROCESSES, Outcome, StopReason, cpu_cutoff};
 pub use self::runner::{Launcher, Purpose, Run, Runner, Stdout};
 pub use self::scratch::Scratch;
-pub use self::streams::Head;
+pub use self::streams::PrefixBuffer;
 
 /// The first thing that `main` does. In a supervisor, which is this same
 /// program started by a worker, it never returns.

@@ -61,11 +61,11 @@ pub enum Ending {
     Exited(i32),
     Signalled(i32),
     /// The runner ended it, or would have.
-    Stopped(Cause),
+    Stopped(StopReason),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Cause {
+pub enum StopReason {
     Cpu,
     Wall,
     Memory,

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::invocation::Invocation;
 use super::streams::{Capped, Ends};
-use super::{Cause, Ending, Outcome, Run, Runner, Scratch, Stdout, interrupt, trusted};
+use super::{Ending, Outcome, Run, Runner, Scratch, Stdout, StopReason, interrupt, trusted};
 use crate::model::{Time, Usage};
 
 /// How long a child that escaped may keep the pipes open after the program ends.
@@ -56,7 +56,10 @@ impl Runner for Portable {
         let mut stderr = Ends::new();
         let (ending, wall) = thread::scope(|scope| {
             let waiter = scope.spawn(|| {
-                let asked = || stop.load(Ordering::Relaxed).then_some(Cause::Cancelled);
+                let asked = || {
+                    stop.load(Ordering::Relaxed)
+                        .then_some(StopReason::Cancelled)
+                };
                 let ending = trusted::wait(&mut child, run.limits.wall.0, asked);
                 let wall = Time(start.elapsed());
                 trusted::kill_group(&child);
@@ -65,7 +68,7 @@ impl Runner for Portable {
             let mut lingered = Duration::ZERO;
             while lingered < LINGER {
                 let asked = Instant::now();
-                match pieces.recv_timeout(interrupt::GLANCE) {
+                match pieces.recv_timeout(interrupt::POLL_INTERVAL) {
                     Ok(Piece::Stdout(bytes)) if written.is_ok() => written = output.push(&bytes),
                     Ok(Piece::Stdout(_)) => {}
                     Ok(Piece::Stderr(bytes)) => stderr.push(&bytes),
@@ -78,7 +81,7 @@ impl Runner for Portable {
                     stalled += asked.elapsed();
                 }
                 if waiter.is_finished() {
-                    lingered += asked.elapsed().min(interrupt::GLANCE);
+                    lingered += asked.elapsed().min(interrupt::POLL_INTERVAL);
                 }
                 if output.overflowed || written.is_err() || (run.cancelled)() {
                     stop.store(true, Ordering::Relaxed);
@@ -91,7 +94,7 @@ impl Runner for Portable {
         written?;
         Ok(Outcome {
             ending: if output.overflowed {
-                Ending::Stopped(Cause::Output)
+                Ending::Stopped(StopReason::Output)
             } else {
                 ending?
             },

@@ -24,7 +24,7 @@ pub struct Run<'a> {
     pub folder: &'a Scratch,
     pub start_in: &'a Path,
     /// The size of the files that we put in the folder.
-    pub given: Size,
+    pub provided_size: Size,
     /// `None` is an empty one.
     pub stdin: Option<File>,
     pub stdout: Stdout<'a>,
@@ -59,7 +59,7 @@ impl<'a> Run<'a> {
             reads: Vec::new(),
             folder,
             start_in: folder.path(),
-            given: Size(0),
+            provided_size: Size(0),
             stdin: None,
             stdout,
             limits,

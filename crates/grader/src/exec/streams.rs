@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use crate::model::Size;
 
 /// Keeps the start of a stream, and drops the rest.
-pub struct Head {
+pub struct PrefixBuffer {
     bytes: Vec<u8>,
     most: usize,
 }
 
-impl Head {
+impl PrefixBuffer {
     pub fn new(most: usize) -> Self {
         Self {
             bytes: Vec::new(),
@@ -28,7 +28,7 @@ impl Head {
     }
 }
 
-impl Write for Head {
+impl Write for PrefixBuffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.push(bytes);
         Ok(bytes.len())
@@ -41,7 +41,7 @@ impl Write for Head {
 
 /// Keeps both ends of a stream: runtimes name a crash at either.
 pub(super) struct Ends {
-    pub start: Head,
+    pub start: PrefixBuffer,
     pub end: Vec<u8>,
     pub length: u64,
 }
@@ -52,7 +52,7 @@ impl Ends {
 
     pub fn new() -> Self {
         Self {
-            start: Head::new(Self::KEPT),
+            start: PrefixBuffer::new(Self::KEPT),
             end: Vec::new(),
             length: 0,
         }

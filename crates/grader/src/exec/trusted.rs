@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use wait_timeout::ChildExt;
 
-use super::{Cause, Ending, interrupt};
+use super::{Ending, StopReason, interrupt};
 
 /// Of each stream, no more than this is read back.
 const MAX_OUTPUT: u64 = 64 << 20;
@@ -27,7 +27,7 @@ pub fn run(command: &mut Command, limit: Duration) -> io::Result<Output> {
         .stderr(stderr.try_clone()?);
     let mut child = spawn_group(command)?;
     let ending = wait(&mut child, limit, || {
-        interrupt::received().map(|_| Cause::Cancelled)
+        interrupt::received().map(|_| StopReason::Cancelled)
     })?;
     Ok(Output {
         ending,
@@ -47,17 +47,17 @@ pub fn spawn_group(command: &mut Command) -> io::Result<Child> {
 pub fn wait(
     child: &mut Child,
     limit: Duration,
-    stop: impl Fn() -> Option<Cause>,
+    stop: impl Fn() -> Option<StopReason>,
 ) -> io::Result<Ending> {
     let start = Instant::now();
     loop {
         let left = limit.saturating_sub(start.elapsed());
         // wait-timeout counts in whole milliseconds.
-        let slice = left.clamp(Duration::from_millis(1), interrupt::GLANCE);
+        let slice = left.clamp(Duration::from_millis(1), interrupt::POLL_INTERVAL);
         if let Some(status) = child.wait_timeout(slice)? {
             return Ok(status.into());
         }
-        if let Some(cause) = stop().or(left.is_zero().then_some(Cause::Wall)) {
+        if let Some(cause) = stop().or(left.is_zero().then_some(StopReason::Wall)) {
             kill_group(child);
             child.kill()?;
             child.wait()?;

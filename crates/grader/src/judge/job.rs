@@ -114,12 +114,12 @@ impl<'a> Job<'a> {
 
     /// A result that did not come from a finished run.
     pub fn unmeasured(&self, verdict: Verdict, message: Option<String>) -> CaseResult<'a> {
-        CaseResult::bare(self.context.case, verdict, message)
+        CaseResult::unmeasured(self.context.case, verdict, message)
     }
 
     /// This job's own result, given that of the job that it duplicates, which may be itself.
     pub fn own_result(&self, shared: &CaseResult<'a>) -> CaseResult<'a> {
-        let result = shared.of(self.context.case);
+        let result = shared.with_case(self.context.case);
         match self.case_score {
             Some(case_score) => score::case::apply_case_score(
                 result,

@@ -77,7 +77,8 @@ impl<'a> Plan<'a> {
         let is_timed =
             expectation.is_some_and(|own| !own.fast_on.is_empty() || !own.slow_on.is_empty());
         for &(suite, ref cases) in &assignment.suites {
-            let skip_group = (suite.stops && expectation.is_some()).then_some(self.jobs.len());
+            let skip_group =
+                (suite.stops_at_failure && expectation.is_some()).then_some(self.jobs.len());
             for case in cases {
                 self.jobs.push(Job {
                     problem,
@@ -130,7 +131,7 @@ impl<'a> Plan<'a> {
                     Some(_) => results.by_ref().take(cases.len()).collect(),
                     None => cases
                         .into_iter()
-                        .map(|case| CaseResult::bare(case, Verdict::Skipped, None))
+                        .map(|case| CaseResult::unmeasured(case, Verdict::Skipped, None))
                         .collect(),
                 };
                 suites.push((suite, limits_for(solution, program, suite), cases));
@@ -200,7 +201,7 @@ fn first_duplicates(assignment: &Assignment) -> Vec<usize> {
             points,
             validator_arguments: _,
             validate_with_lf: _,
-            recipe: _,
+            generator_call: _,
         } = &*case.options;
         let rules = (
             (

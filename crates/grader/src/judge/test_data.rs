@@ -55,7 +55,7 @@ fn open_or_copy(
     };
     file.rewind()?;
     // A solution may open its input again, as /dev/stdin.
-    if reading == Reading::Raw && !machine::is_another_users(&file.metadata()?) {
+    if reading == Reading::Raw && !machine::needs_root_to_read(&file.metadata()?) {
         return Ok((file, None));
     }
     let copied = create().and_then(|empty| copy(&file, empty, reading));

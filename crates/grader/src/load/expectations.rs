@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use crate::model::Verdict::{self, *};
 use crate::model::expectation::{CRASHED, FAILED, WRONG};
 use crate::model::{
-    Case, Diagnostic, Expectation, Member, Problem, Requirement, Scope, ScoreTree, nearest,
+    Case, CaseSet, Diagnostic, Expectation, Member, Problem, Requirement, ScoreTree, nearest,
 };
 use crate::support::text_file;
 
@@ -44,11 +44,11 @@ pub fn of_folder(name: &str) -> Option<Expectation> {
     };
     Some(match name {
         "accepted" => Expectation::accepted(),
-        "partially_accepted" => only(Requirement::Best(false)),
+        "partially_accepted" => only(Requirement::PartialScore),
         "compile_error" => only(Requirement::Overall(vec![Compile])),
-        "rejected" => Expectation::failing(FAILED, &[]),
-        "brute_force" => Expectation::failing(&[CRASHED, &[Time]].concat(), &[]),
-        _ => Expectation::failing(verdicts(name).filter(|_| FOLDERS.contains(&name))?, &[]),
+        "rejected" => Expectation::from_verdicts(FAILED, &[]),
+        "brute_force" => Expectation::from_verdicts(&[CRASHED, &[Time]].concat(), &[]),
+        _ => Expectation::from_verdicts(verdicts(name).filter(|_| FOLDERS.contains(&name))?, &[]),
     })
 }
 
@@ -64,7 +64,7 @@ fn overall(listed: Vec<Verdict>) -> Expectation {
         .copied()
         .filter(|verdict| *verdict != Accepted)
         .collect();
-    let by_cases = Expectation::failing(&failures, &[]);
+    let by_cases = Expectation::from_verdicts(&failures, &[]);
     Expectation {
         slow_on: if listed == [Time] {
             by_cases.slow_on
@@ -220,7 +220,7 @@ impl<'a> Tags<'a> {
             );
             if group_scores.clone().count() == groups.len() {
                 let hints = groups.into_iter().zip(group_scores);
-                expectation.hints.extend(
+                expectation.soft_requirements.extend(
                     hints.map(|(name, grade)| Requirement::Group(name.to_owned(), grade.into())),
                 );
             } else {
@@ -255,9 +255,10 @@ impl<'a> Tags<'a> {
                 ))
             })?;
         let cases = cases.iter().map(|case| format!("{name}/{}", case.name));
-        let scope = Scope(Some((name.to_owned(), cases.collect())));
-        let some = (wanted != [Accepted]).then(|| Requirement::Some(scope.clone(), wanted.into()));
-        let every = Requirement::Every(scope, [&[Accepted], wanted].concat());
+        let scope = CaseSet(Some((name.to_owned(), cases.collect())));
+        let some =
+            (wanted != [Accepted]).then(|| Requirement::AnyCase(scope.clone(), wanted.into()));
+        let every = Requirement::EveryCase(scope, [&[Accepted], wanted].concat());
         Ok(some.into_iter().chain([every]).collect())
     }
 }

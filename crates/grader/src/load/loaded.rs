@@ -29,7 +29,7 @@ impl Project {
 
     pub fn failed(errors: Vec<Diagnostic>) -> Self {
         Self {
-            diagnostics: Diagnostics::of_errors(errors),
+            diagnostics: Diagnostics::from_errors(errors),
             ..Self::default()
         }
     }

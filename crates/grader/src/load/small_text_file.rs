@@ -43,7 +43,7 @@ impl SmallTextFile {
                 let at = cause.utf8_error().valid_up_to();
                 let source = String::from_utf8_lossy(cause.as_bytes());
                 Err(error("the text is not UTF-8".to_owned())
-                    .place(Place::of(&source, at..at + 1))
+                    .place(Place::new(&source, at..at + 1))
                     .help("save the file with the encoding UTF-8"))
             }
         }
@@ -53,7 +53,7 @@ impl SmallTextFile {
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(message)
             .path(&self.path)
-            .place(Place::of(&self.source, span))
+            .place(Place::new(&self.source, span))
     }
 }
 

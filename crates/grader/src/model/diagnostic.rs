@@ -38,7 +38,7 @@ impl Diagnostics {
         self.skipped.extend(other.skipped);
     }
 
-    pub fn of_errors(errors: Vec<Diagnostic>) -> Self {
+    pub fn from_errors(errors: Vec<Diagnostic>) -> Self {
         Self {
             errors,
             ..Self::default()
@@ -61,7 +61,7 @@ impl Place {
     const REACH: usize = 200;
 
     /// The place of the bytes `span` of `source`, cut at the end of its first line.
-    pub fn of(source: &str, span: Range<usize>) -> Self {
+    pub fn new(source: &str, span: Range<usize>) -> Self {
         let start = source.floor_char_boundary(span.start);
         let line_start = source[..start].rfind('\n').map_or(0, |at| at + 1);
         let line_end = source[start..]
@@ -91,19 +91,35 @@ impl Diagnostic {
         }
     }
 
+    /// An I/O error as "`action`: reason", such as "cannot read stdin: is a directory".
+    pub fn io(action: &str, cause: &io::Error) -> Self {
+        Self::new(format!("{action}: {}", text::reason(cause)))
+    }
+
     pub fn unreadable(path: impl Into<PathBuf>, cause: &io::Error) -> Self {
         let help = match cause.kind() {
             io::ErrorKind::NotFound => "check the path",
             io::ErrorKind::IsADirectory => "name a file",
             _ => "make it readable",
         };
-        Self::new(format!("cannot read this: {}", text::reason(cause)))
-            .path(path)
-            .help(help)
+        Self::io("cannot read this", cause).path(path).help(help)
     }
 
     pub fn path(mut self, path: impl Into<PathBuf>) -> Self {
         self.path = Some(path.into());
+        self
+    }
+
+    /// Sets the path to `path`, which may be `None`.
+    pub fn maybe_path(mut self, path: Option<impl Into<PathBuf>>) -> Self {
+        self.path = path.map(Into::into);
+        self
+    }
+
+    /// Sets the help to "did you mean …?" if `word` is close to one of `known`. Otherwise the help
+    /// stays as it is, so call `help` first to give a fallback.
+    pub fn suggest(mut self, word: &str, known: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        self.help = did_you_mean(word, known).or(self.help);
         self
     }
 
@@ -135,4 +151,15 @@ pub fn nearest<S: AsRef<str>>(word: &str, names: impl IntoIterator<Item = S>) ->
         .filter(|(likeness, _)| *likeness > 1.2)
         .reduce(|best, next| if next.0 > best.0 { next } else { best })
         .map(|(_, name)| name)
+}
+
+/// "did you mean `x`?", if `word` is close to one of `known`.
+pub fn did_you_mean(word: &str, known: impl IntoIterator<Item: AsRef<str>>) -> Option<String> {
+    nearest(word, known).map(|name| format!("did you mean `{}`?", name.as_ref()))
+}
+
+/// "did you mean `x`?" if `word` is close to one of `known`, and otherwise "the `plural` are a, b, c".
+pub fn suggest_or_list(word: &str, known: &[impl AsRef<str>], plural: &str) -> String {
+    did_you_mean(word, known)
+        .unwrap_or_else(|| format!("the {plural} are {}", text::list(known, usize::MAX)))
 }

@@ -16,13 +16,13 @@ pub struct Expectation {
     pub requirements: Vec<Requirement>,
     /// Another reading of its folder's rule, which is the `Overall` demand. To meet either is
     /// enough, and to miss only this one is a warning.
-    pub other_reading: Vec<Requirement>,
+    pub alternative: Vec<Requirement>,
     /// To miss one of these is only a warning.
-    pub hints: Vec<Requirement>,
+    pub soft_requirements: Vec<Requirement>,
     /// The cases that it must pass in time, which bound the time limit from below.
-    pub fast_on: Vec<Scope>,
+    pub fast_on: Vec<CaseSet>,
     /// Each must have a case on which it is too slow, which bounds the limit from above.
-    pub slow_on: Vec<Scope>,
+    pub slow_on: Vec<CaseSet>,
     /// It wrote the answers, and the problem's limits do not bind it.
     pub is_reference: bool,
 }
@@ -30,27 +30,29 @@ pub struct Expectation {
 #[derive(Clone, Debug)]
 pub enum Requirement {
     /// Every case has one of these.
-    Every(Scope, Vec<Verdict>),
+    EveryCase(CaseSet, Vec<Verdict>),
     /// Some case has one of these.
-    Some(Scope, Vec<Verdict>),
+    AnyCase(CaseSet, Vec<Verdict>),
     /// The solution as a whole has one of these.
     Overall(Vec<Verdict>),
     /// The group of this name has one of these.
     Group(String, Vec<Verdict>),
-    /// The best score; or, with false, some points but not the best score.
-    Best(bool),
+    /// The solution gets the best possible score.
+    BestScore,
+    /// The solution gets some points, but not the best possible score.
+    PartialScore,
     /// The score of a group, or else of the whole, from the one to the other.
     Score(Option<String>, f64, f64),
     /// Part of the `judgemessage.txt` of some case.
-    Message(Scope, String),
+    Message(CaseSet, String),
 }
 
 /// Some cases, as `suite/name`, and what to call them; by default, all.
 #[derive(Clone, Debug, Default)]
-pub struct Scope(pub Option<(String, BTreeSet<String>)>);
+pub struct CaseSet(pub Option<(String, BTreeSet<String>)>);
 
-impl Scope {
-    pub fn holds(&self, suite: &str, case: &str) -> bool {
+impl CaseSet {
+    pub fn contains(&self, suite: &str, case: &str) -> bool {
         self.0
             .as_ref()
             .is_none_or(|(_, cases)| cases.contains(&format!("{suite}/{case}")))
@@ -60,24 +62,24 @@ impl Scope {
 impl Expectation {
     /// Some case gets one of `required`, and every other is accepted or one of `tolerated`.
     /// With none required, it is simply accepted.
-    pub fn failing(required: &[Verdict], tolerated: &[Verdict]) -> Self {
+    pub fn from_verdicts(required: &[Verdict], tolerated: &[Verdict]) -> Self {
         let permitted = [&[Accepted], required, tolerated].concat();
-        let all = |applies: bool| Vec::from_iter(applies.then(Scope::default));
-        let some =
-            (!required.is_empty()).then(|| Requirement::Some(Scope::default(), required.into()));
+        let all = |applies: bool| Vec::from_iter(applies.then(CaseSet::default));
+        let some = (!required.is_empty())
+            .then(|| Requirement::AnyCase(CaseSet::default(), required.into()));
         Self {
             fast_on: all(!permitted.contains(&Time)),
             slow_on: all(required == [Time]),
             requirements: some
                 .into_iter()
-                .chain([Requirement::Every(Scope::default(), permitted)])
+                .chain([Requirement::EveryCase(CaseSet::default(), permitted)])
                 .collect(),
             ..Self::default()
         }
     }
 
     pub fn accepted() -> Self {
-        Self::failing(&[], &[])
+        Self::from_verdicts(&[], &[])
     }
 
     /// The verdicts that the solution as a whole may have; none if the label does not say.
@@ -96,14 +98,14 @@ impl Expectation {
             }
         });
         let some = whole(|requirement| {
-            if let Requirement::Some(Scope(None), verdicts) = requirement {
+            if let Requirement::AnyCase(CaseSet(None), verdicts) = requirement {
                 Some(verdicts)
             } else {
                 None
             }
         });
         let every = whole(|requirement| {
-            if let Requirement::Every(Scope(None), verdicts) = requirement {
+            if let Requirement::EveryCase(CaseSet(None), verdicts) = requirement {
                 Some(verdicts)
             } else {
                 None
@@ -131,12 +133,12 @@ impl Expectation {
     pub fn is_partial(&self) -> bool {
         self.requirements
             .iter()
-            .any(|requirement| matches!(requirement, Requirement::Best(false)))
+            .any(|requirement| matches!(requirement, Requirement::PartialScore))
     }
 }
 
 /// `WA`, `TLE or RE`. A kind of failure goes by its first verdict.
-pub fn either(verdicts: &[Verdict]) -> String {
+pub fn describe_verdicts(verdicts: &[Verdict]) -> String {
     let has_all = |kind: &[Verdict]| kind.iter().all(|verdict| verdicts.contains(verdict));
     if has_all(FAILED) {
         return if verdicts.contains(&Accepted) {

@@ -72,16 +72,16 @@ pub struct Excerpt {
     /// The number of the focus's line, from 1.
     pub line: u64,
     /// The line before it.
-    pub before: Option<Clip>,
+    pub before: Option<ExcerptLine>,
     /// The focus's line and those after it; empty if the file ends before that line.
-    pub lines: Vec<Clip>,
+    pub lines: Vec<ExcerptLine>,
     /// The focus, as an offset into the first of `lines`.
     pub focus: usize,
 }
 
 /// A line with its newline, or part of one.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Clip {
+pub struct ExcerptLine {
     #[serde(with = "stored::bytes")]
     pub bytes: Vec<u8>,
     pub cut_left: bool,

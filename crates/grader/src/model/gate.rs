@@ -22,7 +22,7 @@ impl Status {
         }
     }
 
-    pub fn word(self) -> &'static str {
+    pub fn label(self) -> &'static str {
         match self {
             Self::Passed => "PASSED",
             Self::Failed => "FAILED",
@@ -79,7 +79,7 @@ impl Report<'_> {
                         || suite.verdict.is_failure() && suite.suite.points > 0.0
                 })
         };
-        result.is_good() || self.min_score.is_some() && only_loses_points()
+        result.meets_goal() || self.min_score.is_some() && only_loses_points()
     }
 
     /// How many scores miss `--min-score`: of the rivals, or else the one total.
@@ -98,7 +98,7 @@ impl Report<'_> {
 
     /// Whether every selected case of every solution that compiles was run, or left out
     /// by the problem's own rule, which its message then gives.
-    pub fn complete(&self) -> bool {
+    pub fn is_complete(&self) -> bool {
         self.interrupt.is_none()
             && self.had_work()
             && self.results.iter().all(SolutionResult::is_finished)

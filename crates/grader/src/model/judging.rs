@@ -113,7 +113,7 @@ impl Judging {
     }
 
     pub fn helper_limits(&self) -> Limits {
-        Limits::of(self.helper_time, self.helper_memory, Size::mib(1024))
+        Limits::new(self.helper_time, self.helper_memory, Size::mib(1024))
     }
 }
 
@@ -126,8 +126,9 @@ pub enum CheckerScore {
     Score { required: bool },
     /// Points out of the case's own, or else out of those that the jury's answer gets.
     OutOfCase,
-    /// It may give none.
-    Nothing,
+    /// The checker must not report points.
+    #[serde(rename = "Nothing")]
+    Forbidden,
 }
 
 /// A program on the judge's side.

@@ -17,12 +17,12 @@ pub struct Jury {
     pub generator: Option<Helper>,
     pub reference: Option<Helper>,
     /// The solution that writes the answers that a package lacks.
-    pub author: Option<Source>,
+    pub answer_writer: Option<Source>,
     /// Outside the samples, an answer may be a note to the checker, and no valid output.
     pub answers_may_be_notes: bool,
     /// Answers that may be notes even among the samples, since the statement shows something else.
     pub unshown_answers: BTreeSet<PathBuf>,
-    pub probes: Vec<Probe>,
+    pub validation_cases: Vec<ValidationCase>,
 }
 
 impl Jury {
@@ -41,7 +41,7 @@ pub struct Validator {
 
 impl Validator {
     /// In a case's `validator_arguments`, this stands before the name of a validator of answers.
-    pub const OF_ANSWERS: &str = "answer_validators/";
+    pub const ANSWER_PREFIX: &str = "answer_validators/";
 
     /// Whether it is in Checktestdata or VIVA. Such a script takes no arguments, and exits with 0 on a valid file.
     pub fn is_format_script(path: &Path) -> bool {
@@ -52,13 +52,13 @@ impl Validator {
 
 /// A case that tests the problem's tools, and that no solution runs on.
 #[derive(Clone, Debug)]
-pub struct Probe {
+pub struct ValidationCase {
     pub case: Case,
-    pub kind: ProbeKind,
+    pub kind: ValidationKind,
 }
 
 #[derive(Clone, Debug)]
-pub enum ProbeKind {
+pub enum ValidationKind {
     InvalidInput,
     InvalidAnswer,
     /// An output, and whether it is to be accepted.

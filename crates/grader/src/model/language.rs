@@ -32,7 +32,7 @@ impl Language {
     /// That of a package's program that comes with a `build` or a `run` script.
     pub const SCRIPTS: &str = "scripts";
 
-    /// What its commands and `env` may hold, besides `Program::AMOUNTS`.
+    /// What its commands and `env` may hold, besides `Program::LIMIT_PLACEHOLDERS`.
     pub const PLACEHOLDERS: [&str; 10] = [
         "{dialect}",
         "{main}",
@@ -78,7 +78,7 @@ impl Languages {
     }
 
     /// An extension in its exact letter case comes first: `.C` is C++, and `.c` is C.
-    pub fn of_file(&self, file: &Path) -> Option<&Language> {
+    pub fn for_file(&self, file: &Path) -> Option<&Language> {
         let own = file.extension()?;
         let plain = || self.0.iter().filter(|language| language.manifest.is_none());
         plain()

@@ -20,10 +20,10 @@ impl Limits {
     pub const NEAR: f64 = 0.8;
     /// For references, generators and validators.
     pub const GENEROUS: Self =
-        Self::of(Time::from_millis(120_000), Size::mib(2048), Size::mib(1024));
+        Self::new(Time::from_millis(120_000), Size::mib(2048), Size::mib(1024));
 
     /// With the usual wall-clock limit: twice the CPU time, plus a second.
-    pub const fn of(cpu: Time, memory: Size, output: Size) -> Self {
+    pub const fn new(cpu: Time, memory: Size, output: Size) -> Self {
         let wall = Time(
             cpu.0
                 .saturating_mul(2)

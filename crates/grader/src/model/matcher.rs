@@ -4,7 +4,7 @@
 pub struct Matcher {
     pub shape: Shape,
     /// The verdict for output that is right but for whitespace and letter case.
-    pub loosely: super::Verdict,
+    pub loose_verdict: super::Verdict,
 }
 
 #[derive(Clone, Debug)]

@@ -25,25 +25,30 @@ mod verdict;
 
 pub use self::comparison::{Comparison, KattisTolerance, Mode, Tolerance, is_space};
 pub use self::counterexample::{Counterexample, RunResult};
-pub use self::diagnostic::{Diagnostic, Diagnostics, Place, nearest};
+#[allow(unused_imports)]
+pub use self::diagnostic::{
+    Diagnostic, Diagnostics, Place, did_you_mean, nearest, suggest_or_list,
+};
 pub use self::encoding::{Encoding, Reading};
-pub use self::expectation::{Expectation, Requirement, Scope};
-pub use self::failure::{Clip, DialogueLine, Diff, Excerpt, Failure, Input, SourceLine, Speaker};
+pub use self::expectation::{CaseSet, Expectation, Requirement};
+pub use self::failure::{
+    DialogueLine, Diff, Excerpt, ExcerptLine, Failure, Input, SourceLine, Speaker,
+};
 pub use self::gate::Status;
 pub use self::judging::{
     Checker, CheckerProtocol, CheckerScore, Helper, Judging, NamedFiles, TaskType,
 };
-pub use self::jury::{Jury, Probe, ProbeKind, TimeLimit, Timing, Validator};
+pub use self::jury::{Jury, TimeLimit, Timing, ValidationCase, ValidationKind, Validator};
 pub use self::language::{Language, Languages};
 pub use self::limits::{Limits, Size, Time, Usage};
 pub use self::matcher::{Matcher, Shape};
-pub use self::problem::{Case, CaseOptions, Problem, Recipe, Scoring, Solution, Suite};
+pub use self::problem::{Case, CaseOptions, GeneratorCall, Problem, Scoring, Solution, Suite};
 pub use self::program::{Allowance, Code, Command, Grants, Packaging, Program, Source, Trust};
 pub use self::report::{
-    Bound, CaseResult, Goal, ProgressSink, Record, Report, SolutionResult, SuiteResult,
+    CaseResult, Goal, ProgressSink, Report, SlowestRun, SolutionResult, StoredResult, SuiteResult,
     TimingResult,
 };
-pub use self::sandbox_status::{Gap, Layer, RunnerKind, SandboxMode, SandboxStatus};
+pub use self::sandbox_status::{Layer, MissingLayer, RunnerKind, SandboxMode, SandboxStatus};
 pub use self::score_tree::{
     CaseScore, Group, GroupScores, Member, ScoreRule, ScoreTree, VerdictRule,
 };

@@ -98,12 +98,14 @@ pub struct Suite {
     #[serde(default)]
     pub encoding: Encoding,
     /// Its cases count only up to the first that fails.
-    pub stops: bool,
+    #[serde(rename = "stops")]
+    pub stops_at_failure: bool,
     /// Only its verdicts are shown.
     pub hidden: bool,
     pub cases: Vec<Case>,
     /// False when a filter or a fault in the data left cases out.
-    pub whole: bool,
+    #[serde(rename = "whole")]
+    pub is_complete: bool,
 }
 
 impl Suite {
@@ -175,11 +177,11 @@ pub struct CaseOptions {
     pub comparison: Option<Comparison>,
     /// How to make the input, while it does not exist.
     #[serde(skip)]
-    pub recipe: Option<Recipe>,
+    pub generator_call: Option<GeneratorCall>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Recipe {
+pub struct GeneratorCall {
     pub generator: Source,
     pub arguments: Vec<String>,
     /// The file that it writes the input to, if not stdout.

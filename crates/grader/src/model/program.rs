@@ -88,7 +88,7 @@ impl Source {
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub path: PathBuf,
-    /// These and the values of `env` may hold the `Program::AMOUNTS`.
+    /// These and the values of `env` may hold the `Program::LIMIT_PLACEHOLDERS`.
     pub arguments: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
     pub grants: Grants,
@@ -160,7 +160,7 @@ impl Allowance {
 
 impl Program {
     /// The placeholders that depend on the limits of a run.
-    pub const AMOUNTS: [&str; 2] = ["{heap_mib}", "{stack_kib}"];
+    pub const LIMIT_PLACEHOLDERS: [&str; 2] = ["{heap_mib}", "{stack_kib}"];
     /// The JVM starts with no smaller heap than this, and no larger stack.
     const SMALLEST_HEAP: Size = Size::mib(32);
     const MAX_STACK: Size = Size::mib(1024);
@@ -181,8 +181,8 @@ impl Program {
         let runtime = self.allowance.extra_memory.0 / 4 * 3;
         let heap = Size(limits.memory.0.saturating_sub(runtime)).max(Self::SMALLEST_HEAP);
         let stack = heap.min(Self::MAX_STACK);
-        text.replace(Self::AMOUNTS[0], &(heap.0 >> 20).to_string())
-            .replace(Self::AMOUNTS[1], &stack.kib().to_string())
+        text.replace(Self::LIMIT_PLACEHOLDERS[0], &(heap.0 >> 20).to_string())
+            .replace(Self::LIMIT_PLACEHOLDERS[1], &stack.kib().to_string())
             .into()
     }
 }

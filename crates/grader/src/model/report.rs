@@ -65,16 +65,16 @@ pub enum Goal {
 #[derive(Debug)]
 pub struct TimingResult<'a> {
     pub problem: &'a Problem,
-    pub slowest_accepted: Bound,
+    pub slowest_accepted: SlowestRun,
     /// A slower run, of a solution that is wrong but must be in time. The proposed limit follows from it.
-    pub slowest_wrong: Option<Bound>,
-    pub fastest_too_slow: Option<Bound>,
+    pub slowest_wrong: Option<SlowestRun>,
+    pub fastest_too_slow: Option<SlowestRun>,
     pub proposed: Time,
 }
 
 /// One solution's slowest run, without its language's multiplier.
 #[derive(Clone, Debug)]
-pub struct Bound {
+pub struct SlowestRun {
     pub time: Time,
     pub is_late: bool,
     /// It was stopped, and would have taken longer.
@@ -107,12 +107,12 @@ pub struct SuiteResult<'a> {
     pub cases: Vec<CaseResult<'a>>,
 }
 
-pub type CaseResult<'a> = Judged<&'a Case>;
+pub type CaseResult<'a> = ResultFor<&'a Case>;
 /// A result apart from its case, as the cache and a shard's report store it.
-pub type Record = Judged<()>;
+pub type StoredResult = ResultFor<()>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Judged<C> {
+pub struct ResultFor<C> {
     #[serde(skip)]
     pub case: C,
     pub verdict: Verdict,
@@ -263,15 +263,17 @@ impl<'a> SolutionResult<'a> {
         self.suites.iter().flat_map(|suite| &suite.cases)
     }
 
-    /// Each case with its id and its suite.
+    /// Each case's result, with the suite that the case belongs to.
+    pub fn suite_cases(&self) -> impl Iterator<Item = (&'a Suite, &CaseResult<'a>)> {
+        self.suites
+            .iter()
+            .flat_map(|result| result.cases.iter().map(|case| (result.suite, case)))
+    }
+
+    /// Like `suite_cases`, with each case's id in front.
     pub fn named_cases(&self) -> impl Iterator<Item = (String, &'a Suite, &CaseResult<'a>)> {
-        self.suites.iter().flat_map(move |suite| {
-            let id = |result: &CaseResult| self.problem.case_id(suite.suite, result.case);
-            suite
-                .cases
-                .iter()
-                .map(move |result| (id(result), suite.suite, result))
-        })
+        self.suite_cases()
+            .map(|(suite, result)| (self.problem.case_id(suite, result.case), suite, result))
     }
 
     pub fn score(&self) -> f64 {
@@ -303,7 +305,7 @@ impl<'a> SolutionResult<'a> {
     }
 
     /// Its verdict's code, or `partial`.
-    pub fn word(&self) -> &'static str {
+    pub fn label(&self) -> &'static str {
         if self.is_partial() {
             "partial"
         } else {
@@ -312,7 +314,7 @@ impl<'a> SolutionResult<'a> {
     }
 
     /// Whether it passes the gate: as its label says, or else accepted in full.
-    pub fn is_good(&self) -> bool {
+    pub fn meets_goal(&self) -> bool {
         match &self.goal {
             Goal::Expectation { mismatches } => mismatches.is_empty(),
             Goal::Accepted => self.verdict == Verdict::Accepted && !self.is_partial(),
@@ -323,7 +325,7 @@ impl<'a> SolutionResult<'a> {
 impl SuiteResult<'_> {
     /// No filter, shard or fault in the data left a case out.
     pub fn is_whole(&self) -> bool {
-        self.suite.whole && self.cases.len() == self.suite.cases.len()
+        self.suite.is_complete && self.cases.len() == self.suite.cases.len()
     }
 
     pub fn passed(&self) -> usize {
@@ -332,10 +334,10 @@ impl SuiteResult<'_> {
     }
 }
 
-impl<C> Judged<C> {
+impl<C> ResultFor<C> {
     /// The same result, of another case.
-    pub fn of<D>(&self, case: D) -> Judged<D> {
-        Judged {
+    pub fn with_case<D>(&self, case: D) -> ResultFor<D> {
+        ResultFor {
             case,
             verdict: self.verdict,
             share: self.share,
@@ -354,7 +356,7 @@ impl<C> Judged<C> {
 
 impl<'a> CaseResult<'a> {
     /// A result with nothing measured.
-    pub fn bare(case: &'a Case, verdict: Verdict, message: Option<String>) -> Self {
+    pub fn unmeasured(case: &'a Case, verdict: Verdict, message: Option<String>) -> Self {
         Self {
             case,
             verdict,

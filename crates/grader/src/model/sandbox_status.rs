@@ -7,7 +7,7 @@ pub struct SandboxStatus {
     pub runner: RunnerKind,
     pub sandbox: SandboxMode,
     /// The layers that were asked for and could not be had.
-    pub gaps: Vec<Gap>,
+    pub gaps: Vec<MissingLayer>,
 }
 
 impl SandboxStatus {
@@ -56,7 +56,7 @@ impl Layer {
 
 /// A layer that the system does not give, and what it answered.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Gap {
+pub struct MissingLayer {
     pub layer: Layer,
     pub reason: String,
 }

@@ -25,7 +25,8 @@ pub struct Group {
     /// The arguments for the problem's grader, which then stands for both rules.
     pub custom: Option<Vec<String>>,
     /// The members after the first that fails do not count.
-    pub stops: bool,
+    #[serde(rename = "stops")]
+    pub stops_at_failure: bool,
     /// Only the last member counts.
     pub last_only: bool,
     pub any_accepted: bool,
@@ -67,8 +68,10 @@ pub enum VerdictRule {
 pub enum ScoreRule {
     Sum,
     Mean,
-    Least,
-    Greatest,
+    #[serde(rename = "Least")]
+    Min,
+    #[serde(rename = "Greatest")]
+    Max,
     /// So many points, if every member is accepted.
     AllOrNothing(#[serde(with = "stored::unbounded")] f64),
 }
@@ -92,8 +95,8 @@ impl ScoreRule {
         match self {
             Self::Sum => scores.sum(),
             Self::Mean => scores.sum::<f64>() / members.len() as f64,
-            Self::Least => scores.fold(f64::INFINITY, f64::min),
-            Self::Greatest => scores.fold(f64::NEG_INFINITY, f64::max),
+            Self::Min => scores.fold(f64::INFINITY, f64::min),
+            Self::Max => scores.fold(f64::NEG_INFINITY, f64::max),
             Self::AllOrNothing(points) if is_accepted() => points,
             Self::AllOrNothing(_) => 0.0,
         }
@@ -110,14 +113,14 @@ impl ScoreTree {
 
 impl Group {
     /// The first failure, and the sum.
-    pub fn plain(name: &str, members: Vec<Member>) -> Self {
+    pub fn new(name: &str, members: Vec<Member>) -> Self {
         Self {
             name: name.to_owned(),
             members,
             verdict: VerdictRule::FirstFailure,
             score: ScoreRule::Sum,
             custom: None,
-            stops: false,
+            stops_at_failure: false,
             last_only: false,
             any_accepted: false,
             requires: Vec::new(),

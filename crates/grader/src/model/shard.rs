@@ -10,8 +10,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CheckerScore, Diagnostics, GroupScores, Input, Limits, Record, SandboxStatus, ScoreTree, Suite,
-    Trust, Verdict,
+    CheckerScore, Diagnostics, GroupScores, Input, Limits, SandboxStatus, ScoreTree, StoredResult,
+    Suite, Trust, Verdict,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,5 +92,5 @@ pub struct StoredSolution {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct StoredSuite {
     pub limits: Limits,
-    pub cases: BTreeMap<String, Record>,
+    pub cases: BTreeMap<String, StoredResult>,
 }

@@ -16,6 +16,21 @@ pub fn name(name: &OsStr) -> String {
     escape(name.as_encoded_bytes(), |_| false)
 }
 
+/// The last part of `path`, escaped as by `name`. It is empty if the path has no such part.
+pub fn file_name(path: &Path) -> String {
+    name(path.file_name().unwrap_or_default())
+}
+
+/// The first `max` names, and how many were left out: `a, b and 3 more`.
+pub fn list(names: impl IntoIterator<Item: AsRef<str>>, max: usize) -> String {
+    let names = Vec::from_iter(names);
+    let shown = Vec::from_iter(names.iter().take(max).map(AsRef::as_ref)).join(", ");
+    match names.len().saturating_sub(max) {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
 /// A path as seen from `base`, with `/` between its parts. One outside `base` stays whole.
 pub fn relative(path: &Path, base: &Path) -> String {
     match path.strip_prefix(base) {

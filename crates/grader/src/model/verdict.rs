@@ -24,7 +24,7 @@ impl Verdict {
         self.names().0
     }
 
-    pub fn words(self) -> &'static str {
+    pub fn full_name(self) -> &'static str {
         self.names().1
     }
 
@@ -49,7 +49,7 @@ impl Verdict {
 
     /// The first failure in order. Without one, `AC` needs at least one part
     /// and every part accepted.
-    pub fn of_parts(parts: impl IntoIterator<Item = Self>) -> Self {
+    pub fn combine(parts: impl IntoIterator<Item = Self>) -> Self {
         let mut whole = None;
         for part in parts {
             if part.is_failure() {
@@ -75,10 +75,10 @@ mod tests {
 
     #[test]
     fn a_whole_is_accepted_only_if_every_part_ran_and_passed() {
-        assert_eq!(Verdict::of_parts([Accepted, Accepted]), Accepted);
-        assert_eq!(Verdict::of_parts([Skipped, Accepted]), Skipped);
-        assert_eq!(Verdict::of_parts([Accepted, Skipped]), Skipped);
-        assert_eq!(Verdict::of_parts([]), Skipped);
-        assert_eq!(Verdict::of_parts([Skipped, Time, WrongAnswer]), Time);
+        assert_eq!(Verdict::combine([Accepted, Accepted]), Accepted);
+        assert_eq!(Verdict::combine([Skipped, Accepted]), Skipped);
+        assert_eq!(Verdict::combine([Accepted, Skipped]), Skipped);
+        assert_eq!(Verdict::combine([]), Skipped);
+        assert_eq!(Verdict::combine([Skipped, Time, WrongAnswer]), Time);
     }
 }

@@ -69,7 +69,7 @@ pub fn compile_error(solution: &str, log: &str) -> String {
     let title = format!(
         "{}: {}",
         printable(solution).bold(),
-        Verdict::Compile.words()
+        Verdict::Compile.full_name()
     );
     format!(
         "{} {title}\n{}",

@@ -23,7 +23,7 @@ pub(super) struct Failed<'r> {
 pub(super) fn all<'r>(report: &'r Report) -> Vec<Failed<'r>> {
     let mut failures = Vec::new();
     let mut said = std::collections::BTreeSet::new();
-    let is_mismatch = |result: &&SolutionResult| !result.is_verified() || !result.is_good();
+    let is_mismatch = |result: &&SolutionResult| !result.is_verified() || !result.meets_goal();
     for result in report.results.iter().filter(is_mismatch) {
         // A broken checker or toolchain fails every solution with the same words.
         if result
@@ -82,7 +82,7 @@ impl Failed<'_> {
             "{} {}{by}: {}",
             layout::verdict(verdict),
             printable(id).bold(),
-            verdict.words()
+            verdict.full_name()
         )
     }
 
@@ -149,8 +149,8 @@ fn is_foreseen(result: &SolutionResult, suite: &Suite, case: &CaseResult) -> boo
                 .requirements
                 .iter()
                 .all(|requirement| match requirement {
-                    Requirement::Every(scope, verdicts) => {
-                        !scope.holds(&suite.name, &case.case.name)
+                    Requirement::EveryCase(scope, verdicts) => {
+                        !scope.contains(&suite.name, &case.case.name)
                             || verdicts.contains(&case.verdict)
                     }
                     Requirement::Overall(verdicts) => verdicts.contains(&case.verdict),

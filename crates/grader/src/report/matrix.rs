@@ -4,7 +4,7 @@ use colored::{ColoredString, Colorize};
 
 use super::layout::{self, Align, Row};
 use super::{Console, table};
-use crate::model::expectation::either;
+use crate::model::expectation::describe_verdicts;
 use crate::model::text::printable;
 use crate::model::{SolutionResult, Verdict};
 
@@ -136,7 +136,7 @@ fn rows(results: &[SolutionResult], parts: Parts) -> Vec<Row> {
         }
         let mut cells = vec![printable(name).normal()];
         if let Some(expectation) = expectation {
-            cells.push(if result.is_good() {
+            cells.push(if result.meets_goal() {
                 "ok".green()
             } else {
                 "FAIL".red().bold()
@@ -145,7 +145,7 @@ fn rows(results: &[SolutionResult], parts: Parts) -> Vec<Row> {
                 if expectation.is_partial() {
                     "partial".to_owned()
                 } else {
-                    either(&expectation.expected())
+                    describe_verdicts(&expectation.expected())
                 }
                 .normal(),
             );

@@ -137,7 +137,7 @@ pub fn total(report: &Report, width: usize) -> String {
         passed = report
             .results
             .iter()
-            .filter(|result| result.is_good())
+            .filter(|result| result.meets_goal())
             .count();
     }
     tally.retain(|_, _| !is_verified);
@@ -198,7 +198,7 @@ pub fn total(report: &Report, width: usize) -> String {
     if !report.diagnostics.errors.is_empty() {
         rest += &format!(", {}", count(report.diagnostics.errors.len(), "error"));
     }
-    let word = status.word().color(match status {
+    let word = status.label().color(match status {
         Status::Passed => Color::Green,
         Status::Failed => Color::Red,
         Status::Error => Color::Magenta,

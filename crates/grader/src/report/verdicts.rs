@@ -6,7 +6,7 @@ use colored::Colorize;
 
 use super::{Console, layout};
 use crate::model::text::printable;
-use crate::model::{Bound, Report, SolutionResult, TimeLimit};
+use crate::model::{Report, SlowestRun, SolutionResult, TimeLimit};
 
 pub fn after_matrix(results: &[SolutionResult], report: &Report, console: &Console) -> String {
     let wrapped = |words: String, indent: usize| {
@@ -37,7 +37,7 @@ pub fn after_matrix(results: &[SolutionResult], report: &Report, console: &Conso
         let field = |name: &str, words: String| {
             format!("  {}{}\n", format!("{name:<18}").cyan(), wrapped(words, 20))
         };
-        let run = |bound: &Bound| {
+        let run = |bound: &SlowestRun| {
             format!(
                 "{}{}, {} on {}",
                 if bound.stopped { "over " } else { "" },

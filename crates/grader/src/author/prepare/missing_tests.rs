@@ -6,20 +6,22 @@ use std::path::Path;
 
 use crate::build::{Programs, Role};
 use crate::judge::{self, CaseContext, HelperRun, Runners, Session, built_helper};
-use crate::model::{Case, Diagnostic, Helper, Problem, Program, Recipe, Source, Suite, text};
+use crate::model::{
+    Case, Diagnostic, GeneratorCall, Helper, Problem, Program, Source, Suite, text,
+};
 use crate::support::hash::metadata_stamp;
 
 pub fn missing_data(problem: &mut Problem, session: &Session) -> Result<(), Diagnostic> {
     let judging = &problem.judging;
     let needs_answers = judging.interactor().is_none()
-        || problem.jury.author.is_some() && !judging.checkers().is_empty();
+        || problem.jury.answer_writer.is_some() && !judging.checkers().is_empty();
     let lacks_answer = |case: &Case| needs_answers && case.answer.is_none();
     let cases = problem
         .suites
         .iter()
         .flat_map(|suite| suite.cases.iter().map(move |case| (suite, case)));
     let lacking: Vec<_> = cases
-        .filter(|(_, case)| case.options.recipe.is_some() || lacks_answer(case))
+        .filter(|(_, case)| case.options.generator_call.is_some() || lacks_answer(case))
         .enumerate()
         .collect();
     if lacking.is_empty() {
@@ -27,7 +29,7 @@ pub fn missing_data(problem: &mut Problem, session: &Session) -> Result<(), Diag
     }
     let author = match (
         lacking.iter().find(|(_, (_, case))| lacks_answer(case)),
-        &problem.jury.author,
+        &problem.jury.answer_writer,
     ) {
         (Some((_, (_, case))), None) => {
             return Err(
@@ -39,7 +41,10 @@ pub fn missing_data(problem: &mut Problem, session: &Session) -> Result<(), Diag
         (first, author) => first.and(author.as_ref()),
     };
     let generators = lacking.iter().filter_map(|(_, (_, case))| {
-        Some((Role::Helper, &case.options.recipe.as_ref()?.generator))
+        Some((
+            Role::Helper,
+            &case.options.generator_call.as_ref()?.generator,
+        ))
     });
     let helpers = judging
         .helpers()
@@ -70,7 +75,7 @@ pub fn missing_data(problem: &mut Problem, session: &Session) -> Result<(), Diag
                 &case.input,
                 metadata_stamp(&case.input),
                 case.options
-                    .recipe
+                    .generator_call
                     .as_ref()
                     .map(|recipe| (&recipe.arguments, &recipe.file)),
                 lacks_answer(case),
@@ -109,7 +114,7 @@ pub fn missing_data(problem: &mut Problem, session: &Session) -> Result<(), Diag
 
     let cases = problem.suites.iter_mut().flat_map(|suite| &mut suite.cases);
     for (number, case) in cases
-        .filter(|case| case.options.recipe.is_some() || lacks_answer(case))
+        .filter(|case| case.options.generator_call.is_some() || lacks_answer(case))
         .enumerate()
     {
         *case = placed(case, number, &folder, lacks_answer(case));
@@ -126,7 +131,7 @@ fn placed(case: &Case, number: usize, folder: &Path, with_answer: bool) -> Case 
         ))
     };
     Case {
-        input: if case.options.recipe.is_some() {
+        input: if case.options.generator_call.is_some() {
             path("in")
         } else {
             case.input.clone()
@@ -163,7 +168,7 @@ impl Maker<'_> {
                 self.problem.case_id(suite, lacking)
             ))
         };
-        if let Some(recipe) = &case.options.recipe {
+        if let Some(recipe) = &case.options.generator_call {
             let generator = built_helper(
                 self.programs,
                 &Helper {
@@ -196,7 +201,7 @@ impl Maker<'_> {
 
 fn input(
     generator: &Program,
-    recipe: &Recipe,
+    recipe: &GeneratorCall,
     path: &Path,
     runners: &mut Runners,
 ) -> io::Result<()> {

@@ -8,8 +8,8 @@ use super::missing_tests;
 use crate::exec::interrupt;
 use crate::judge::{self, ResultCache, Session};
 use crate::model::{
-    Bound, Diagnostic, Limits, Problem, Report, Scope, SolutionResult, Source, Time, TimeLimit,
-    TimingResult, Verdict,
+    CaseSet, Diagnostic, Limits, Problem, Report, SlowestRun, SolutionResult, Source, Time,
+    TimeLimit, TimingResult, Verdict,
 };
 use crate::support::hash::metadata_stamp;
 
@@ -57,9 +57,9 @@ pub fn find_limit(
         let name = &suite.name;
         suite
             .cases
-            .retain(|case| scopes().any(|scope| scope.holds(name, &case.name)));
-        (suite.limits, suite.stops) = (
-            Limits::of(
+            .retain(|case| scopes().any(|scope| scope.contains(name, &case.name)));
+        (suite.limits, suite.stops_at_failure) = (
+            Limits::new(
                 TimeLimit::WHILE_MEASURING,
                 suite.limits.memory,
                 suite.limits.output,
@@ -95,7 +95,7 @@ pub fn find_limit(
         }
     };
     for suite in &mut problem.suites {
-        let usual = Limits::of(limit, suite.limits.memory, suite.limits.output);
+        let usual = Limits::new(limit, suite.limits.memory, suite.limits.output);
         suite.limits = Limits {
             wall: problem.timing.wall.unwrap_or(usual.wall),
             ..usual
@@ -177,13 +177,13 @@ fn slowest(
 }
 
 /// A solution's slowest run in `scope`.
-fn bound(result: &SolutionResult, scope: &Scope) -> Option<Bound> {
+fn bound(result: &SolutionResult, scope: &CaseSet) -> Option<SlowestRun> {
     let runs = result
         .suites
         .iter()
         .flat_map(|suite| suite.cases.iter().map(move |case| (suite, case)));
     let bounds = runs
-        .filter(|(suite, case)| scope.holds(&suite.suite.name, &case.case.name))
+        .filter(|(suite, case)| scope.contains(&suite.suite.name, &case.case.name))
         .filter_map(|(suite, case)| {
             let usage = case.usage?;
             let is_late = case.verdict == Verdict::Time;
@@ -197,7 +197,7 @@ fn bound(result: &SolutionResult, scope: &Scope) -> Option<Bound> {
                 .cpu
                 .0
                 .mul_f64(result.problem.timing.margin.max(1.25));
-            Some(Bound {
+            Some(SlowestRun {
                 time: Time(
                     used.min(cutoff).mul_f64(
                         suite
@@ -217,7 +217,7 @@ fn bound(result: &SolutionResult, scope: &Scope) -> Option<Bound> {
     bounds.max_by_key(|bound| (bound.stopped, bound.time))
 }
 
-fn lower_bound(result: &SolutionResult) -> Option<Bound> {
+fn lower_bound(result: &SolutionResult) -> Option<SlowestRun> {
     let scopes = result
         .solution
         .expectation
@@ -263,7 +263,7 @@ pub fn review<'a>(
     let fastest = uppers.min_by_key(|bound| (bound.stopped, bound.time));
 
     let (timing, id) = (&problem.timing, &problem.id);
-    let limit_on = |bound: &Bound| {
+    let limit_on = |bound: &SlowestRun| {
         problem
             .suites
             .iter()

@@ -25,7 +25,7 @@ pub fn run(
         });
     })?;
     while !should_stop() {
-        match candidates.recv_timeout(interrupt::GLANCE) {
+        match candidates.recv_timeout(interrupt::POLL_INTERVAL) {
             Ok(candidate) => {
                 let fails = still_fails(candidate);
                 let _ = reply.send(if fails {

@@ -1,7 +1,7 @@
 //! Holds a solution's results to its label. Pure.
 
-use crate::model::expectation::either;
-use crate::model::{CaseResult, Diagnostic, Goal, Requirement, Scope, SolutionResult, Verdict};
+use crate::model::expectation::describe_verdicts;
+use crate::model::{CaseResult, CaseSet, Diagnostic, Goal, Requirement, SolutionResult, Verdict};
 
 /// Sets the result's `mismatches`.
 pub fn check(result: &mut SolutionResult, warnings: &mut Vec<Diagnostic>) {
@@ -16,7 +16,7 @@ pub fn check(result: &mut SolutionResult, warnings: &mut Vec<Diagnostic>) {
     };
     let (mut mismatches, by_other) = (
         missed(&expectation.requirements),
-        missed(&expectation.other_reading),
+        missed(&expectation.alternative),
     );
     let expected = expectation.expected();
     if matches!(
@@ -27,15 +27,15 @@ pub fn check(result: &mut SolutionResult, warnings: &mut Vec<Diagnostic>) {
         let wanted = if expected.is_empty() {
             "it to run".to_owned()
         } else {
-            either(&expected)
+            describe_verdicts(&expected)
         };
         mismatches = vec![format!("expected {wanted}, got {}", result.verdict)];
-    } else if !expectation.other_reading.is_empty() && by_other.is_empty() {
+    } else if !expectation.alternative.is_empty() && by_other.is_empty() {
         let mut others = expectation.requirements.clone();
         others.retain(|requirement| !matches!(requirement, Requirement::Overall(_)));
         mismatches = missed(&others);
     }
-    let lesser = [by_other, missed(&expectation.hints)].concat();
+    let lesser = [by_other, missed(&expectation.soft_requirements)].concat();
     if let Some(other) = lesser.first().filter(|_| mismatches.is_empty()) {
         let warning = Diagnostic::new(format!(
             "{}: {} has its verdict, but by the letter of its label: {other}",
@@ -52,7 +52,7 @@ pub fn check(result: &mut SolutionResult, warnings: &mut Vec<Diagnostic>) {
 }
 
 fn mismatch(requirement: &Requirement, result: &SolutionResult) -> Option<String> {
-    let on = |scope: &Scope| {
+    let on = |scope: &CaseSet| {
         scope
             .0
             .as_ref()
@@ -61,8 +61,9 @@ fn mismatch(requirement: &Requirement, result: &SolutionResult) -> Option<String
     };
     match requirement {
         // The failure or the points may lie in the cases that were left out.
-        Requirement::Some(..)
-        | Requirement::Best(_)
+        Requirement::AnyCase(..)
+        | Requirement::BestScore
+        | Requirement::PartialScore
         | Requirement::Score(..)
         | Requirement::Message(..)
         | Requirement::Group(..)
@@ -76,29 +77,29 @@ fn mismatch(requirement: &Requirement, result: &SolutionResult) -> Option<String
             None
         }
         Requirement::Overall(verdicts) => (!verdicts.contains(&result.verdict)).then(|| {
-            let first = run_in(&Scope(None), result)
+            let first = run_in(&CaseSet(None), result)
                 .find(|(_, case)| case.verdict.is_failure() && case.verdict == result.verdict)
                 .map(|(id, _)| format!(" on {id}"));
             format!(
                 "expected {}, got {}{}",
-                either(verdicts),
+                describe_verdicts(verdicts),
                 result.verdict,
                 first.unwrap_or_default()
             )
         }),
-        Requirement::Some(scope, verdicts) => {
+        Requirement::AnyCase(scope, verdicts) => {
             let got = || run_in(scope, result).map(|(_, case)| case.verdict);
             let is_met = got().any(|verdict| verdicts.contains(&verdict)) || got().next().is_none();
             (!is_met).then(|| {
                 format!(
                     "expected {}{}, got {}",
-                    either(verdicts),
+                    describe_verdicts(verdicts),
                     on(scope),
-                    Verdict::of_parts(got())
+                    Verdict::combine(got())
                 )
             })
         }
-        Requirement::Every(scope, verdicts) => {
+        Requirement::EveryCase(scope, verdicts) => {
             let (id, case) =
                 run_in(scope, result).find(|(_, case)| !verdicts.contains(&case.verdict))?;
             let failures: Vec<Verdict> = verdicts
@@ -108,7 +109,7 @@ fn mismatch(requirement: &Requirement, result: &SolutionResult) -> Option<String
                 .collect();
             Some(format!(
                 "expected {}{}, got {} on {id}",
-                either(if failures.is_empty() {
+                describe_verdicts(if failures.is_empty() {
                     verdicts
                 } else {
                     &failures
@@ -119,19 +120,23 @@ fn mismatch(requirement: &Requirement, result: &SolutionResult) -> Option<String
         }
         Requirement::Group(name, verdicts) => {
             let (got, _) = result.group_scores.as_ref()?.groups.get(name)?;
-            (!verdicts.contains(got))
-                .then(|| format!("expected {} on {name}, got {got}", either(verdicts)))
+            (!verdicts.contains(got)).then(|| {
+                format!(
+                    "expected {} on {name}, got {got}",
+                    describe_verdicts(verdicts)
+                )
+            })
         }
-        Requirement::Best(true) => (result.is_best() == Some(false))
+        Requirement::BestScore => (result.is_best() == Some(false))
             .then(|| format!("expected the best score, got {}", result.score())),
-        Requirement::Best(false)
+        Requirement::PartialScore
             if result.verdict == Verdict::Accepted
                 && !result.is_partial()
                 && (result.is_best().is_some() || !result.problem.is_scored()) =>
         {
             Some("expected part of the points, got them all".to_owned())
         }
-        Requirement::Best(false) => (result.verdict != Verdict::Accepted && result.score() == 0.0)
+        Requirement::PartialScore => (result.verdict != Verdict::Accepted && result.score() == 0.0)
             .then(|| {
                 format!(
                     "expected part of the points, got {} and none",
@@ -172,7 +177,7 @@ fn mismatch(requirement: &Requirement, result: &SolutionResult) -> Option<String
 
 /// The cases in `scope` that were run, each as `suite/name`.
 fn run_in<'r>(
-    scope: &'r Scope,
+    scope: &'r CaseSet,
     result: &'r SolutionResult,
 ) -> impl Iterator<Item = (String, &'r CaseResult<'r>)> {
     let cases = result.suites.iter().flat_map(|suite| {
@@ -182,7 +187,7 @@ fn run_in<'r>(
             .map(move |case| (&suite.suite.name, case))
     });
     let run = cases.filter(|(suite, case)| {
-        case.verdict != Verdict::Skipped && scope.holds(suite, &case.case.name)
+        case.verdict != Verdict::Skipped && scope.contains(suite, &case.case.name)
     });
     run.map(|(suite, case)| (format!("{suite}/{}", case.case.name), case))
 }

@@ -6,10 +6,10 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
 use crate::build::Programs;
-use crate::exec::{Ending, Head};
+use crate::exec::{Ending, PrefixBuffer};
 use crate::judge::{self, CaseContext, HelperRun, Runners, Session, built_helper};
 use crate::model::{
-    Case, Diagnostic, ProbeKind, Problem, Program, Report, Validator, Verdict, text,
+    Case, Diagnostic, Problem, Program, Report, ValidationKind, Validator, Verdict, text,
 };
 
 /// Outputs that no checker should accept, and on how many cases they are tried.
@@ -41,9 +41,9 @@ pub fn check(problem: &Problem, programs: &Programs, session: &Session, report: 
     } else {
         let outputs = problem
             .jury
-            .probes
+            .validation_cases
             .iter()
-            .filter(|probe| matches!(probe.kind, ProbeKind::Output(..)));
+            .filter(|probe| matches!(probe.kind, ValidationKind::Output(..)));
         report.diagnostics.unchecked.extend(outputs.map(|probe| {
             Diagnostic::new(
                 "a given output cannot be tried on an interactive or multi-pass problem",
@@ -78,12 +78,11 @@ fn validate(
         ))
     });
     let validators = validators.collect::<Result<Vec<_>, Diagnostic>>()?;
-    let probes = problem.jury.probes.iter().filter_map(|probe| {
+    let probes = problem.jury.validation_cases.iter().filter_map(|probe| {
         let is_valid = match (&probe.kind, part) {
-            (ProbeKind::InvalidInput, Part::Answer) => return None,
-            (ProbeKind::InvalidInput, Part::Input) | (ProbeKind::InvalidAnswer, Part::Answer) => {
-                false
-            }
+            (ValidationKind::InvalidInput, Part::Answer) => return None,
+            (ValidationKind::InvalidInput, Part::Input)
+            | (ValidationKind::InvalidAnswer, Part::Answer) => false,
             _ => true,
         };
         Some((&probe.case, is_valid))
@@ -148,7 +147,7 @@ fn complaint_about(
         (Part::Answer, Some(answer)) => (
             File::open(answer)?,
             vec![case.input.clone()],
-            Validator::OF_ANSWERS,
+            Validator::ANSWER_PREFIX,
         ),
         (Part::Answer, None) => return Ok(None),
     };
@@ -166,7 +165,7 @@ fn complaint_about(
     } else {
         reads.iter().map(OsString::from).chain(own).collect()
     };
-    let mut printed = Head::new(4096);
+    let mut printed = PrefixBuffer::new(4096);
     let run = HelperRun {
         arguments,
         reads,
@@ -268,11 +267,11 @@ fn outputs(problem: &Problem, checkers: &[&Program], session: &Session, report: 
     }
     for (probe, suite) in problem
         .jury
-        .probes
+        .validation_cases
         .iter()
         .zip(problem.suites.iter().take(1).cycle())
     {
-        if let ProbeKind::Output(path, is_valid) = &probe.kind {
+        if let ValidationKind::Output(path, is_valid) = &probe.kind {
             samples.push((
                 CaseContext {
                     judging,

@@ -50,7 +50,7 @@ pub fn lone_catch(result: &SolutionResult) -> Option<Diagnostic> {
         .solution
         .expectation
         .as_ref()
-        .filter(|_| result.is_good() && result.verdict.is_failure())?;
+        .filter(|_| result.meets_goal() && result.verdict.is_failure())?;
     if result.cases().any(|case| case.verdict == Verdict::Skipped) || result.problem.is_filtered {
         return None;
     }

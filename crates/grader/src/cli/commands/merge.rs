@@ -37,7 +37,7 @@ pub fn merge(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     let refuse = |errors| {
         reports.publish(
             Report {
-                diagnostics: Diagnostics::of_errors(errors),
+                diagnostics: Diagnostics::from_errors(errors),
                 ..Report::default()
             },
             &[],
@@ -65,7 +65,7 @@ pub fn merge(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         {
             Ok(report)
                 if flags.reports.needs_scores().is_some()
-                    && !report.complete()
+                    && !report.is_complete()
                     && report.diagnostics.errors.is_empty() =>
             {
                 refuse(vec![

@@ -13,13 +13,13 @@ use super::worker;
 use crate::exec::runner::Data;
 use crate::exec::scratch::{Scratch, Spares};
 use crate::exec::{HiddenPaths, Outcome, Purpose, Run, Runner};
-use crate::model::{Gap, Layer, text};
+use crate::model::{Layer, MissingLayer, text};
 
 pub struct Pool {
     purpose: Purpose,
     sandbox: Option<SandboxSetup>,
     /// What the first supervisor lacked; the others must do as well.
-    gaps: Vec<Gap>,
+    gaps: Vec<MissingLayer>,
     /// That first supervisor, until a runner takes it.
     spare: Mutex<Option<Supervisor>>,
 }
@@ -30,7 +30,7 @@ impl Pool {
         sandboxed: bool,
         purpose: Purpose,
         hidden_paths: &HiddenPaths,
-    ) -> io::Result<(Self, Vec<Gap>)> {
+    ) -> io::Result<(Self, Vec<MissingLayer>)> {
         if !Path::new("/proc/thread-self/children").exists() {
             return Err(io::Error::other(
                 "/proc does not list the children of a process",
@@ -46,7 +46,7 @@ impl Pool {
         let mut refusal = None;
         // A half-made set of namespaces cannot be left, so it takes a new process.
         if let (Err(reason), Some(setup)) = (&started, &mut sandbox) {
-            refusal = Some(Gap {
+            refusal = Some(MissingLayer {
                 layer: Layer::Namespaces,
                 reason: reason.clone(),
             });
@@ -150,7 +150,7 @@ impl Supervisor {
     fn start(
         purpose: Purpose,
         sandbox: Option<SandboxSetup>,
-    ) -> io::Result<Reply<(Self, Vec<Gap>)>> {
+    ) -> io::Result<Reply<(Self, Vec<MissingLayer>)>> {
         let scratch = Scratch::new()?;
         let (ours, theirs) = UnixStream::pair()?;
         let process = Command::new("/proc/self/exe")
@@ -186,7 +186,7 @@ impl Supervisor {
                 },
                 &[],
             )
-            .and_then(|()| supervisor.wire.receive::<Reply<Vec<Gap>>>())
+            .and_then(|()| supervisor.wire.receive::<Reply<Vec<MissingLayer>>>())
             // Some systems answer a forbidden call by killing the caller.
             .map_or_else(
                 |_| Err("the supervisor was killed".to_owned()),

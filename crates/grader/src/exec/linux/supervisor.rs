@@ -20,7 +20,7 @@ use super::watch::{BETWEEN_LOOKS, Watch};
 use super::wire::{Order, Reply, Request, SUPERVISE, SandboxSetup, Setup, Update, Wire};
 use crate::exec::sys::{SingleThreaded, Spawner};
 use crate::exec::{Outcome, Purpose, Scratch};
-use crate::model::{Gap, Size, text};
+use crate::model::{MissingLayer, Size, text};
 
 pub fn supervise_if_asked() {
     if std::env::args_os()
@@ -70,7 +70,7 @@ impl<'a> Supervisor<'a> {
         wire: &'a Wire,
         purpose: Purpose,
         sandbox: Option<SandboxSetup>,
-    ) -> io::Result<(Self, Vec<Gap>)> {
+    ) -> io::Result<(Self, Vec<MissingLayer>)> {
         rustix::thread::set_name(c"grader-watch")?;
         // `pkill grader` reaches us too, and we must live to clean up. Unlike an
         // ignored signal, a caught one is not handed down to solutions.
@@ -103,7 +103,7 @@ impl<'a> Supervisor<'a> {
         let [stdin, stdout] = [stdin, stdout].map(File::from);
         let input = stdin.metadata()?;
         let invocation = &order.invocation;
-        let room = Size(order.limits.output.0 + order.given.0);
+        let room = Size(order.limits.output.0 + order.provided_size.0);
         let files = Files::new(Path::new(&invocation.folder), &input, room);
         let streams = match order.report_waits {
             true => Some(Streams::new(&input, &stdout.metadata()?)),

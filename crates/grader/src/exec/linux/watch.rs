@@ -14,7 +14,7 @@ use super::meter::Meter;
 use super::procfs::{self, Process};
 use super::waits::Streams;
 use super::wire::{self, Order, Update, Wire};
-use crate::exec::{Cause, Ending, MAX_PROCESSES, Outcome, cpu_cutoff, sys};
+use crate::exec::{Ending, MAX_PROCESSES, Outcome, StopReason, cpu_cutoff, sys};
 use crate::model::{Time, Usage};
 
 /// Even a patient run ends after this many wall-clock limits.
@@ -64,8 +64,8 @@ impl<'a> Watch<'a> {
         self.sweep();
         let ending = match (stopped?, self.status.map(Ending::from)) {
             (Some(cause), _) => Ending::Stopped(cause),
-            (None, Some(Ending::Signalled(libc::SIGXFSZ))) => Ending::Stopped(Cause::Files),
-            (None, _) if self.files.over_limit(&[]) => Ending::Stopped(Cause::Files),
+            (None, Some(Ending::Signalled(libc::SIGXFSZ))) => Ending::Stopped(StopReason::Files),
+            (None, _) if self.files.over_limit(&[]) => Ending::Stopped(StopReason::Files),
             (None, Some(ending)) => ending,
             (None, None) => return Err(io::Error::other("lost track of the solution")),
         };
@@ -84,7 +84,11 @@ impl<'a> Watch<'a> {
     }
 
     /// Waits until the main process ends, or there is cause to stop it.
-    fn follow(&mut self, wire: &Wire, mut child_ended: &UnixStream) -> io::Result<Option<Cause>> {
+    fn follow(
+        &mut self,
+        wire: &Wire,
+        mut child_ended: &UnixStream,
+    ) -> io::Result<Option<StopReason>> {
         let mut next_look = self.start + BETWEEN_LOOKS.min(self.order.limits.wall.0);
         loop {
             let files = [Some(wire.as_fd()), Some(child_ended.as_fd())];
@@ -104,7 +108,7 @@ impl<'a> Watch<'a> {
                 }
             }
             if told_to_stop {
-                return Ok(Some(Cause::Cancelled));
+                return Ok(Some(StopReason::Cancelled));
             }
             let now = Instant::now();
             if now >= next_look {
@@ -126,7 +130,7 @@ impl<'a> Watch<'a> {
     }
 
     /// Measures the solution, and says if it is past a limit.
-    fn look(&mut self, processes: &[Process]) -> Option<Cause> {
+    fn look(&mut self, processes: &[Process]) -> Option<StopReason> {
         let limits = &self.order.limits;
         let elapsed = self.start.elapsed();
         self.meter.sample(processes, elapsed);
@@ -137,22 +141,22 @@ impl<'a> Watch<'a> {
             false => Duration::ZERO,
         };
         if processes.iter().map(Process::slots).sum::<usize>() > MAX_PROCESSES {
-            Some(Cause::Processes)
+            Some(StopReason::Processes)
         } else if self.meter.memory() > limits.memory {
             let in_stack = |process: &Process| process.stack().0 > limits.memory.0 / 2;
             Some(if processes.iter().any(in_stack) {
-                Cause::Stack
+                StopReason::Stack
             } else {
-                Cause::Memory
+                StopReason::Memory
             })
         } else if self.meter.cpu() > cpu_cutoff(limits.cpu) {
-            Some(Cause::Cpu)
+            Some(StopReason::Cpu)
         } else if elapsed >= limits.wall.0 + excused {
-            Some(Cause::Wall)
+            Some(StopReason::Wall)
         } else if self.looks.is_multiple_of(LOOKS_PER_FILE_COUNT)
             && self.files.over_limit(processes)
         {
-            Some(Cause::Files)
+            Some(StopReason::Files)
         } else {
             None
         }

@@ -24,7 +24,7 @@ use crate::model::{Limits, Size};
 /// The only argument of a supervisor.
 pub const SUPERVISE: &str = "--internal-supervisor";
 
-/// The first message. Its reply is the list of `Gap`s in the sandbox.
+/// The first message. Its reply is the list of `MissingLayer`s in the sandbox.
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     /// Where the solutions' folders go.
@@ -57,8 +57,7 @@ pub struct Order {
     pub invocation: Invocation,
     pub grants: Granted,
     pub limits: Limits,
-    pub given: Size,
-    #[serde(rename = "patient")]
+    pub provided_size: Size,
     pub excuse_cpu_wait: bool,
     pub report_waits: bool,
 }

@@ -11,7 +11,7 @@ use super::watch::PATIENCE;
 use super::wire::{self, Granted, Order, Reply, Request, Update, Wire};
 use crate::exec::invocation::Invocation;
 use crate::exec::streams::{Capped, Ends};
-use crate::exec::{Cause, Ending, Outcome, Run, Stdout, interrupt};
+use crate::exec::{Ending, Outcome, Run, Stdout, StopReason, interrupt};
 use crate::model::Time;
 
 const BUFFER: usize = 64 << 10;
@@ -59,7 +59,7 @@ pub fn run(wire: &Wire, run: Run) -> io::Result<Reply<Outcome>> {
     wire::readable([Some(wire.as_fd())], HEAD_START)?;
     let reply = loop {
         let files = [Some(wire.as_fd()), stdout.descriptor(), stderr.descriptor()];
-        let [has_update, ..] = wire::readable(files, interrupt::GLANCE)?;
+        let [has_update, ..] = wire::readable(files, interrupt::POLL_INTERVAL)?;
         let [printed, complained] = take(&mut stdout, &mut stderr, &mut output)?;
         let began = std::mem::replace(&mut turn, Instant::now());
         if turn - began > interrupt::STALL {
@@ -89,7 +89,7 @@ pub fn run(wire: &Wire, run: Run) -> io::Result<Reply<Outcome>> {
     while !output.overflowed && take(&mut stdout, &mut stderr, &mut output)? != [0, 0] {}
     Ok(reply.map(|outcome| Outcome {
         ending: if output.overflowed {
-            Ending::Stopped(Cause::Output)
+            Ending::Stopped(StopReason::Output)
         } else {
             outcome.ending
         },
@@ -117,7 +117,7 @@ fn order(run: &Run) -> Request {
             write: spelt(&grants.write),
         },
         limits: run.limits,
-        given: run.given,
+        provided_size: run.provided_size,
         excuse_cpu_wait: run.excuse_cpu_wait,
         report_waits: run.on_wait.is_some(),
     }))

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 
-use crate::model::{Clip, Excerpt, is_space};
+use crate::model::{Excerpt, ExcerptLine, is_space};
 
 /// Bytes kept on either side of the focus, and of the start of other lines.
 const REACH: u64 = 400;
@@ -74,7 +74,7 @@ impl<R: Read + Seek> Text<R> {
         self.0.seek(SeekFrom::Start(start))?;
         let mut lines = Vec::new();
         if let Some(first) = self.line(focus - start + REACH)? {
-            lines.push(Clip {
+            lines.push(ExcerptLine {
                 cut_left: start > position.line_start,
                 ..first
             });
@@ -93,8 +93,8 @@ impl<R: Read + Seek> Text<R> {
     }
 
     /// Reads on to the end of the line, and keeps the first `most` bytes.
-    fn line(&mut self, most: u64) -> io::Result<Option<Clip>> {
-        let mut clip = Clip::default();
+    fn line(&mut self, most: u64) -> io::Result<Option<ExcerptLine>> {
+        let mut clip = ExcerptLine::default();
         self.0
             .by_ref()
             .take(most)

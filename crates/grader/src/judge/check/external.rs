@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::protocol;
 use super::protocol::reply::{Argument, Reply, Sender};
 use super::result::CheckResult;
-use crate::exec::{Ending, Head, Outcome, Run, Runner, Scratch, Stdout};
+use crate::exec::{Ending, Outcome, PrefixBuffer, Run, Runner, Scratch, Stdout};
 use crate::judge::case_context::CaseContext;
 use crate::judge::test_data;
 use crate::model::{CheckerProtocol, CheckerScore, Limits, Program, Size, Verdict};
@@ -129,7 +129,7 @@ impl CheckerFolder {
         Run {
             arguments: paths.into_iter().map(OsString::from).chain(extra).collect(),
             reads: context.case.files().map(Path::to_owned).collect(),
-            given: Size(sizes.iter().sum()),
+            provided_size: Size(sizes.iter().sum()),
             excuse_cpu_wait: true,
             ..Run::new(program, &self.folder, limits, stdout, cancelled)
         }
@@ -214,7 +214,7 @@ impl CheckerFolder {
             let limits = checker
                 .allowance
                 .applied_to(context.judging.helper_limits());
-            let mut stdout = Head::new(MAX_FEEDBACK);
+            let mut stdout = PrefixBuffer::new(MAX_FEEDBACK);
             let mut run = self.call(
                 context,
                 checker,
@@ -236,7 +236,7 @@ impl CheckerFolder {
             if protocol == CheckerProtocol::Testlib
                 && let Some(score) = leading_number(&stdout)
             {
-                let mut stdout = Head::new(MAX_FEEDBACK);
+                let mut stdout = PrefixBuffer::new(MAX_FEEDBACK);
                 let mut run = self.call(
                     context,
                     checker,
@@ -256,7 +256,7 @@ impl CheckerFolder {
     }
 }
 
-fn leading_number(stdout: &Head) -> Option<f64> {
+fn leading_number(stdout: &PrefixBuffer) -> Option<f64> {
     let text = String::from_utf8_lossy(stdout.bytes());
     text.split_whitespace().next()?.parse().ok()
 }

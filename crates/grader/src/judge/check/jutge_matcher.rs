@@ -40,7 +40,7 @@ fn rule_on_text(matcher: &Matcher, answer: String, output: String) -> io::Result
             u32::from(invalid)
         )),
         (Shape::Text, _) if loose(&answer) == loose(&output) => {
-            return Ok(CheckResult::new(matcher.loosely, None));
+            return Ok(CheckResult::new(matcher.loose_verdict, None));
         }
         (Shape::Text, _) => return Ok(CheckResult::new(Verdict::WrongAnswer, None)),
         (Shape::Pieces(separator), _) => pieces(
@@ -60,7 +60,7 @@ fn rule_on_text(matcher: &Matcher, answer: String, output: String) -> io::Result
     Ok(match found {
         Match::Exact => CheckResult::accepted(),
         Match::Loose => CheckResult::new(
-            matcher.loosely,
+            matcher.loose_verdict,
             "right but for whitespace or letter case".to_owned(),
         ),
         Match::None(words) => CheckResult::new(Verdict::WrongAnswer, words),

@@ -11,7 +11,9 @@ use walkdir::WalkDir;
 
 use crate::exec::cpu_cutoff;
 use crate::judge::job::Job;
-use crate::model::{CaseResult, Layer, Limits, Program, Record, Report, SandboxStatus, Verdict};
+use crate::model::{
+    CaseResult, Layer, Limits, Program, Report, SandboxStatus, StoredResult, Verdict,
+};
 use crate::support::hash::{self, metadata_stamp};
 
 const FAILURES: &str = "failures.json";
@@ -58,7 +60,7 @@ pub struct DiskCache {
     confines_reads: bool,
     failed: BTreeSet<String>,
     hashes: Memo<Option<String>>,
-    records: Memo<Arc<HashMap<String, Record>>>,
+    records: Memo<Arc<HashMap<String, StoredResult>>>,
 }
 
 impl DiskCache {
@@ -126,7 +128,7 @@ impl DiskCache {
         if let Some(record) = kept.filter(|_| self.reuse != Reuse::Never) {
             return CaseResult {
                 cached: true,
-                ..record.of(job.context.case)
+                ..record.with_case(job.context.case)
             };
         }
         let result = run();
@@ -136,7 +138,7 @@ impl DiskCache {
         if is_news
             && self.can_keep(&result, &job.limits)
             && is_same()
-            && let Ok(line) = serde_json::to_string(&(&key, result.of(())))
+            && let Ok(line) = serde_json::to_string(&(&key, result.with_case(())))
         {
             // One write, so that graders side by side do not mix their lines.
             let _ = File::options()

@@ -7,12 +7,12 @@ use std::path::PathBuf;
 
 use super::job::Job;
 use super::{DiskCache, Snapshot};
-use crate::model::{CaseResult, Record, Report, Verdict};
+use crate::model::{CaseResult, Report, StoredResult, Verdict};
 
 #[derive(Default)]
 pub struct ResultCache {
     /// Accepted runs under other time limits, by the package, the solution's name and the case's id.
-    accepted: HashMap<(Option<PathBuf>, String, String), Record>,
+    accepted: HashMap<(Option<PathBuf>, String, String), StoredResult>,
     pub store: Option<DiskCache>,
     pub snapshot: Snapshot,
 }
@@ -36,7 +36,7 @@ impl ResultCache {
                     result.solution.name.clone(),
                     id,
                 );
-                self.accepted.insert(key, case.of(()));
+                self.accepted.insert(key, case.with_case(()));
             }
         }
     }
@@ -49,7 +49,7 @@ impl ResultCache {
     ) -> CaseResult<'a> {
         let result = self.find_or_run(job, run);
         match self.snapshot.change_in(job.context.case) {
-            Some(change) => CaseResult::bare(job.context.case, Verdict::Judge, Some(change)),
+            Some(change) => CaseResult::unmeasured(job.context.case, Verdict::Judge, Some(change)),
             None => result,
         }
     }
@@ -86,7 +86,7 @@ impl ResultCache {
             (Some(record), _) => CaseResult {
                 near_limit: None,
                 rerun: false,
-                ..record.of(context.case)
+                ..record.with_case(context.case)
             },
             (None, Some(store)) => store.or_else(job, run),
             (None, None) => run(),

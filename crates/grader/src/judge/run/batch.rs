@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::spec::{PassResult, RunSpec};
-use crate::exec::{Cause, Ending, Head, Run, Runner, Stdout};
+use crate::exec::{Ending, PrefixBuffer, Run, Runner, Stdout, StopReason};
 use crate::judge::case_context::CaseContext;
 use crate::judge::check::capture::Capture;
 use crate::judge::check::result::CheckResult;
@@ -37,7 +37,7 @@ pub fn run(
         ),
         None => (Some(input), 0),
     };
-    let mut stray_stdout = Head::new(1);
+    let mut stray_stdout = PrefixBuffer::new(1);
     let stdout = match files.output {
         Some(_) => Stdout::Sink(&mut stray_stdout),
         None => Stdout::Sink(&mut output),
@@ -45,7 +45,7 @@ pub fn run(
     let mut outcome = runner.run(Run {
         arguments: case.options.arguments.iter().map(Into::into).collect(),
         stdin,
-        given: Size(input_size + test_data::copy_files(solution, case, folder.path())?.0),
+        provided_size: Size(input_size + test_data::copy_files(solution, case, folder.path())?.0),
         excuse_cpu_wait: spec.excuse_cpu_wait,
         ..Run::new(solution, &folder, spec.cutoff, stdout, spec.cancelled)
     })?;
@@ -53,7 +53,7 @@ pub fn run(
     let mut fault = None;
     if let Some(name) = &files.output {
         match open_plain_file(&folder.path().join(name)) {
-            Some((_, size)) if size > limit => outcome.ending = Ending::Stopped(Cause::Files),
+            Some((_, size)) if size > limit => outcome.ending = Ending::Stopped(StopReason::Files),
             Some((mut file, _)) => _ = io::copy(&mut file, &mut output)?,
             None if stray_stdout.bytes().is_empty() => {
                 fault = Some((Verdict::WrongAnswer, format!("it did not write {name}")))

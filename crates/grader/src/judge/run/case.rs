@@ -6,7 +6,7 @@ use std::sync::{PoisonError, RwLock};
 use super::runners::Runners;
 use super::spec::{PassResult, RunSpec};
 use super::{batch, interactive};
-use crate::exec::{Cause, Ending};
+use crate::exec::{Ending, StopReason};
 use crate::judge::check::check_output;
 use crate::judge::check::external::CheckerFolder;
 use crate::judge::check::result::CheckResult;
@@ -51,7 +51,7 @@ pub fn judge_case<T>(
         held_up,
         ..
     } = &first.last_pass;
-    let was_held_up = *held_up && outcome.ending == Ending::Stopped(Cause::Wall);
+    let was_held_up = *held_up && outcome.ending == Ending::Stopped(StopReason::Wall);
     let is_doubtful =
         was_held_up || verdict::load_could_explain(outcome, &spec.limits, machine.is_crowded);
     if check.verdict != Verdict::Time || !is_doubtful {

@@ -46,7 +46,7 @@ impl HelperRun<'_> {
             arguments: self.arguments,
             stdin: self.stdin,
             reads: self.reads,
-            given,
+            provided_size: given,
             excuse_cpu_wait: true,
             ..Run::new(
                 program,

@@ -16,7 +16,7 @@ use std::time::{Duration, SystemTime};
 use super::relay::{Lane, Relay};
 use super::runners::Runners;
 use super::spec::{PassResult, RunSpec};
-use crate::exec::{Cause, Ending, Outcome, Run, Stdout};
+use crate::exec::{Ending, Outcome, Run, Stdout, StopReason};
 use crate::judge::case_context::CaseContext;
 use crate::judge::check::external::CheckerFolder;
 use crate::judge::check::result::CheckResult;
@@ -167,7 +167,7 @@ pub fn run(spec: &RunSpec, call: &CheckerFolder, runners: &mut Runners) -> io::R
                         .iter()
                         .map(Into::into)
                         .collect(),
-                    given,
+                    provided_size: given,
                     stdin: Some(solution_in),
                     on_wait: Some(&hear),
                     excuse_cpu_wait,
@@ -346,9 +346,9 @@ impl State {
             return Err(io::Error::other("lost track of the dialogue"));
         };
         if self.flooded.contains(&Speaker::Solution) {
-            outcome.ending = Ending::Stopped(Cause::Output);
+            outcome.ending = Ending::Stopped(StopReason::Output);
         } else if self.deadlocked {
-            outcome.ending = Ending::Stopped(Cause::Cancelled);
+            outcome.ending = Ending::Stopped(StopReason::Cancelled);
         }
         let ruling = match verdict::of_run(&outcome, limits) {
             _ if self.flooded.contains(&Speaker::Interactor) => CheckResult::new(
@@ -364,7 +364,7 @@ impl State {
             _ if !ruling.lets_pass() && ruling.verdict != Verdict::Skipped && !self.released => {
                 ruling
             }
-            Some((verdict, words)) if outcome.ending == Ending::Stopped(Cause::Wall) => {
+            Some((verdict, words)) if outcome.ending == Ending::Stopped(StopReason::Wall) => {
                 CheckResult::new(verdict, format!("{words}; if it was waiting, {FLUSH_HINT}"))
             }
             Some(failure) => failure.into(),

@@ -39,7 +39,7 @@ pub fn apply_case_score<'a>(
     };
     CaseResult {
         usage: result.usage,
-        ..CaseResult::bare(
+        ..CaseResult::unmeasured(
             result.case,
             Verdict::Judge,
             Some(format!("the checker failed: {fault}")),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Seek, Write};
 
-use crate::exec::Head;
+use crate::exec::PrefixBuffer;
 use crate::judge::run::helper::HelperRun;
 use crate::judge::run::runners::Runners;
 use crate::model::{Program, Verdict, text};
@@ -24,7 +24,7 @@ pub fn ask(
     members: &[(Verdict, f64)],
     runners: &mut Runners,
 ) -> Result<(Verdict, f64), String> {
-    let mut stdout = Head::new(4096);
+    let mut stdout = PrefixBuffer::new(4096);
     let mut run = || -> io::Result<_> {
         let mut stdin = tempfile::tempfile()?;
         for (verdict, score) in members {

@@ -31,7 +31,7 @@ pub fn of_solution<'a>(
             case.failure = None;
         }
         let verdicts = cases.iter().map(|case| case.verdict);
-        let verdict = build_verdict.unwrap_or_else(|| Verdict::of_parts(verdicts));
+        let verdict = build_verdict.unwrap_or_else(|| Verdict::combine(verdicts));
         suites.push(SuiteResult {
             suite,
             limits,
@@ -45,7 +45,7 @@ pub fn of_solution<'a>(
     SolutionResult {
         problem,
         solution,
-        verdict: Verdict::of_parts(suites.iter().map(|suite| suite.verdict)),
+        verdict: Verdict::combine(suites.iter().map(|suite| suite.verdict)),
         build_failure,
         suites,
         group_scores: None,

@@ -61,7 +61,7 @@ fn earned(result: &SuiteResult, members: &[&SuiteResult]) -> f64 {
     let cases = members.iter().flat_map(|suite| &suite.cases);
     let shares: Vec<_> = cases.map(|case| (case.verdict, case.share)).collect();
     match result.suite.scoring {
-        Scoring::All => points * ScoreRule::Least.combine(&shares),
+        Scoring::All => points * ScoreRule::Min.combine(&shares),
         // Dividing last keeps a whole number of points exact.
         Scoring::Sum => points * ScoreRule::Sum.combine(&shares) / shares.len() as f64,
     }

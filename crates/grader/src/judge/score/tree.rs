@@ -79,7 +79,7 @@ impl Walk<'_, '_, '_> {
                 Member::Group(inner) => self.grade_group(inner)?,
             };
             members.push(grade);
-            if group.stops && grade.0 != Verdict::Accepted {
+            if group.stops_at_failure && grade.0 != Verdict::Accepted {
                 break;
             }
         }
@@ -118,7 +118,11 @@ impl Walk<'_, '_, '_> {
             return (Verdict::Skipped, 0.0);
         };
         // The results in a stored shard report may not have had their case's score applied.
-        let result = apply_case_score(result.of(result.case), case_score, self.checker_score);
+        let result = apply_case_score(
+            result.with_case(result.case),
+            case_score,
+            self.checker_score,
+        );
         let score = match result.points {
             Some(points) => points,
             None if result.verdict == Verdict::Accepted || result.share > 0.0 => {
@@ -138,7 +142,7 @@ fn grade_by_rules(group: &Group, members: &[Grade]) -> Grade {
     };
     let members = &members[first_counted..];
     let occurs = |verdict: &Verdict| members.iter().any(|member| member.0 == *verdict);
-    let first_failure = Verdict::of_parts(members.iter().map(|member| member.0));
+    let first_failure = Verdict::combine(members.iter().map(|member| member.0));
     let verdict = match &group.verdict {
         _ if group.any_accepted && occurs(&Verdict::Accepted) => Verdict::Accepted,
         VerdictRule::FirstFailure => first_failure,

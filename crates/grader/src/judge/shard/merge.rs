@@ -280,7 +280,7 @@ fn join<'a>(
         let is_once = records.len() == suite.cases.len();
         let records: HashMap<_, _> = records.into_iter().collect();
         let cases = suite.cases.iter().map(|case| {
-            let mut result = records.get(&case.name).filter(|_| is_once)?.of(case);
+            let mut result = records.get(&case.name).filter(|_| is_once)?.with_case(case);
             result.has_unread_result |= result.message.as_deref() == Some(STORED_UNREAD_RESULT);
             Some(result)
         });

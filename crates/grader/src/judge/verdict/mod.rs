@@ -2,7 +2,7 @@
 
 pub mod crash;
 
-use crate::exec::{Cause, Ending, MAX_PROCESSES, Outcome, cpu_cutoff};
+use crate::exec::{Ending, MAX_PROCESSES, Outcome, StopReason, cpu_cutoff};
 use crate::model::{Limits, Usage, Verdict};
 
 /// The verdict that a run earns whatever it printed; `None` if its output decides.
@@ -14,10 +14,12 @@ pub fn of_run(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, String)> {
     let stderr = &outcome.stderr_text();
     let cause = match *ending {
         // In overtime, the wall clock may run out after the CPU time has.
-        Ending::Stopped(Cause::Wall) if usage.cpu > Some(cpu_cutoff(limits.cpu)) => Cause::Cpu,
+        Ending::Stopped(StopReason::Wall) if usage.cpu > Some(cpu_cutoff(limits.cpu)) => {
+            StopReason::Cpu
+        }
         Ending::Stopped(cause) => cause,
-        _ if usage.memory > Some(limits.memory) => Cause::Memory,
-        _ if usage.cpu > Some(limits.cpu) => Cause::Cpu,
+        _ if usage.memory > Some(limits.memory) => StopReason::Memory,
+        _ if usage.cpu > Some(limits.cpu) => StopReason::Cpu,
         Ending::Exited(0) => return None,
         _ if crash::was_refused_memory(stderr) => return of_refusal(outcome, limits),
         Ending::Exited(code) => {
@@ -44,32 +46,32 @@ pub fn of_run(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, String)> {
     );
     let over_memory = || format!("{used} {memory} of memory; the limit is {}", limits.memory);
     Some(match cause {
-        Cause::Cpu => (
+        StopReason::Cpu => (
             Verdict::Time,
             format!("{used} {cpu} of CPU time; the limit is {}", limits.cpu),
         ),
-        Cause::Wall => (Verdict::Time, wall_words(usage, limits)),
-        Cause::Memory => (Verdict::Memory, over_memory()),
-        Cause::Stack => (
+        StopReason::Wall => (Verdict::Time, wall_words(usage, limits)),
+        StopReason::Memory => (Verdict::Memory, over_memory()),
+        StopReason::Stack => (
             Verdict::Memory,
             over_memory() + "; most of it is stack, so likely a stack overflow from recursion",
         ),
-        Cause::Output => (
+        StopReason::Output => (
             Verdict::Output,
             format!("printed more than the limit of {}", limits.output),
         ),
-        Cause::Files => (
+        StopReason::Files => (
             Verdict::Output,
             format!(
                 "wrote too many files, or more than the limit of {} to files",
                 limits.output
             ),
         ),
-        Cause::Processes => (
+        StopReason::Processes => (
             Verdict::RunTime,
             format!("started more than {MAX_PROCESSES} processes and threads"),
         ),
-        Cause::Cancelled => (Verdict::Skipped, "stopped before its end".to_owned()),
+        StopReason::Cancelled => (Verdict::Skipped, "stopped before its end".to_owned()),
     })
 }
 
@@ -98,7 +100,7 @@ fn wall_words(usage: &Usage, limits: &Limits) -> String {
 /// `crowded` says that other cases ran beside it.
 pub fn load_could_explain(outcome: &Outcome, limits: &Limits, crowded: bool) -> bool {
     match outcome.ending {
-        Ending::Stopped(Cause::Wall) => outcome
+        Ending::Stopped(StopReason::Wall) => outcome
             .waited
             .map_or(crowded, |waited| waited.0 >= outcome.usage.wall.0 / 10),
         Ending::Stopped(_) => false,
@@ -167,12 +169,12 @@ mod tests {
             (Signalled(11), 1, 1, Some(Verdict::RunTime)),
             (Signalled(11), 1, 65, Some(Verdict::Memory)),
             (Signalled(11), 1001, 1, Some(Verdict::Time)),
-            (Stopped(Cause::Memory), 1001, 63, Some(Verdict::Memory)),
-            (Stopped(Cause::Cpu), 1300, 65, Some(Verdict::Time)),
-            (Stopped(Cause::Wall), 1, 1, Some(Verdict::Time)),
-            (Stopped(Cause::Output), 1001, 65, Some(Verdict::Output)),
-            (Stopped(Cause::Processes), 1, 1, Some(Verdict::RunTime)),
-            (Stopped(Cause::Cancelled), 1, 1, Some(Verdict::Skipped)),
+            (Stopped(StopReason::Memory), 1001, 63, Some(Verdict::Memory)),
+            (Stopped(StopReason::Cpu), 1300, 65, Some(Verdict::Time)),
+            (Stopped(StopReason::Wall), 1, 1, Some(Verdict::Time)),
+            (Stopped(StopReason::Output), 1001, 65, Some(Verdict::Output)),
+            (Stopped(StopReason::Processes), 1, 1, Some(Verdict::RunTime)),
+            (Stopped(StopReason::Cancelled), 1, 1, Some(Verdict::Skipped)),
         ] {
             let got = of_run(&outcome(ending, cpu_ms, memory_mib), &LIMITS);
             assert_eq!(
@@ -191,11 +193,11 @@ mod tests {
             false
         ));
         assert!(!load_could_explain(
-            &outcome(Ending::Stopped(Cause::Cpu), 1300, 1),
+            &outcome(Ending::Stopped(StopReason::Cpu), 1300, 1),
             &LIMITS,
             true
         ));
-        let mut late = outcome(Ending::Stopped(Cause::Wall), 3000, 1);
+        let mut late = outcome(Ending::Stopped(StopReason::Wall), 3000, 1);
         assert!(!load_could_explain(&late, &LIMITS, true));
         late.waited = Some(Time::from_millis(400));
         assert!(load_could_explain(&late, &LIMITS, false));

@@ -179,7 +179,7 @@ impl Reader<'_> {
             );
             return Vec::new();
         };
-        let known = [&Language::PLACEHOLDERS[..], &Program::AMOUNTS].concat();
+        let known = [&Language::PLACEHOLDERS[..], &Program::LIMIT_PLACEHOLDERS].concat();
         let pieces = words.iter().flat_map(|word| word.split_inclusive('}'));
         let mut placeholders = pieces.filter_map(|piece| {
             let at = piece.rfind('{').filter(|&at| !piece[..at].ends_with('$'))?;

@@ -97,10 +97,10 @@ impl Settings {
             comparison: self.comparison(),
             raw: self.raw.unwrap_or_default(),
             encoding: self.encoding.unwrap_or_default(),
-            stops: false,
+            stops_at_failure: false,
             hidden: self.hidden.unwrap_or_default(),
             cases,
-            whole: true,
+            is_complete: true,
         }
     }
 
@@ -115,7 +115,7 @@ impl Settings {
 
     fn limits(&self) -> Limits {
         let cpu = self.time_limit.unwrap_or(Time::from_millis(2000));
-        let usual = Limits::of(
+        let usual = Limits::new(
             cpu,
             self.memory_limit.unwrap_or(Size::mib(256)),
             self.output_limit.unwrap_or(Size::mib(64)),

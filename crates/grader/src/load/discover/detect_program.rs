@@ -164,7 +164,7 @@ impl ProgramDetector<'_> {
 
     /// Among the languages of one extension, a `#!` line may choose.
     fn of_file(&self, file: &Path) -> Option<&str> {
-        let Some(usual) = self.languages.of_file(file) else {
+        let Some(usual) = self.languages.for_file(file) else {
             let extension = file.extension()?;
             return OTHERS
                 .iter()

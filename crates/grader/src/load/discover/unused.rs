@@ -40,7 +40,7 @@ pub fn folders_in(top: &Path, languages: &Languages) -> Vec<PathBuf> {
             |group: &pairing::Group| !group.inputs.is_empty() && !group.answers.is_empty();
         !paths
             .iter()
-            .any(|path| languages.of_file(Path::new(path)).is_some())
+            .any(|path| languages.for_file(Path::new(path)).is_some())
             && pairing::pair(&paths).groups.iter().any(is_pair)
     });
     folders

@@ -307,7 +307,7 @@ impl Package {
             TimeLimit::Fixed(limit) => limit,
             TimeLimit::FromSolutions => TimeLimit::WHILE_MEASURING,
         };
-        let limits = Limits::of(
+        let limits = Limits::new(
             cpu,
             settings.memory_limit.unwrap_or(own.memory),
             settings.output_limit.unwrap_or(own.output),

@@ -49,7 +49,7 @@ impl Selection {
                 let mut cases = std::mem::take(&mut suite.cases);
                 let before = cases.len();
                 cases.retain(|case| self.holds(&problem.case_id(suite, case)));
-                suite.whole &= cases.len() == before;
+                suite.is_complete &= cases.len() == before;
                 suite.cases = cases;
             }
             // A suite with only faulty cases stays, so that its points are seen to be lost.

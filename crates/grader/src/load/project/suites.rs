@@ -78,7 +78,7 @@ impl Tables<'_> {
                     .map(|name| name.get_ref().clone())
                     .collect(),
                 // An error about the problem as a whole may hide cases of any suite.
-                whole: !faulty.contains("") && !faulty.contains(&id),
+                is_complete: !faulty.contains("") && !faulty.contains(&id),
                 ..settings.suite(name, cases)
             });
         }

@@ -279,7 +279,7 @@ impl Search<'_> {
             .flatten()
             .flatten()
             .map(|entry| entry.path());
-        let sources = files.filter(|file| self.config.languages.of_file(file).is_some());
+        let sources = files.filter(|file| self.config.languages.for_file(file).is_some());
         sources
             .filter_map(|file| Some(text::name(file.file_stem()?)))
             .collect()
@@ -409,7 +409,7 @@ None => "put 1.in and 1.out there, or name a folder or a zip with --data".to_own
                     suites: suites
                         .into_iter()
                         .map(|suite| Suite {
-                            whole: is_whole,
+                            is_complete: is_whole,
                             ..suite
                         })
                         .collect(),

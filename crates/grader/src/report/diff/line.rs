@@ -4,7 +4,7 @@ use colored::{Color, Colorize};
 use unicode_width::UnicodeWidthStr;
 
 use crate::model::text::printable;
-use crate::model::{Clip, Comparison, is_space};
+use crate::model::{Comparison, ExcerptLine, is_space};
 
 /// A cut moves by up to this many letters to fall between tokens.
 const SNAP: usize = 20;
@@ -39,7 +39,7 @@ struct Cell {
 }
 
 impl Line {
-    pub fn new(clip: &Clip, focus: Option<usize>, layout: bool) -> Self {
+    pub fn new(clip: &ExcerptLine, focus: Option<usize>, layout: bool) -> Self {
         let mut pieces = Vec::new();
         let mut start = 0;
         for bytes in clip.bytes.chunk_by(|&a, &b| !is_space(a) && !is_space(b)) {

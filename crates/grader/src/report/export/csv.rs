@@ -79,7 +79,7 @@ fn verdict(results: &[&SolutionResult], total: Option<Mark>) -> &'static str {
     let is_stopped = |result: &&SolutionResult| result.was_built() && !result.is_finished();
     match (
         total,
-        Verdict::of_parts(results.iter().map(|result| result.verdict)),
+        Verdict::combine(results.iter().map(|result| result.verdict)),
     ) {
         (Some(_), Verdict::Accepted) if results.iter().any(|result| result.is_partial()) => {
             "partial"

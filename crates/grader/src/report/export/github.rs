@@ -42,7 +42,7 @@ pub fn annotations(subject: GradedRun, workspace: &Path) -> String {
     let mismatches = report
         .results
         .iter()
-        .filter(|result| result.is_verified() && !result.is_good())
+        .filter(|result| result.is_verified() && !result.meets_goal())
         .map(|result| {
             let title = format!("{} misses its label", result.solution.name);
             let place = result.solution.source.path().map(|file| (file, None));
@@ -55,7 +55,7 @@ pub fn annotations(subject: GradedRun, workspace: &Path) -> String {
             let message = match failed.case {
                 None => first_error(failed.result.build_failure.as_deref().unwrap_or_default()),
                 Some((suite, _)) if report.hides(suite) => HIDDEN,
-                Some((_, case)) => case.message.as_deref().unwrap_or(case.verdict.words()),
+                Some((_, case)) => case.message.as_deref().unwrap_or(case.verdict.full_name()),
             };
             annotation(report_fails, place(failed), &failed.heading(), message)
         });

@@ -67,7 +67,7 @@ fn test(result: &SolutionResult, suite: &SuiteResult) -> Test {
     let mark = Mark::of_suite(result, suite);
     let mut output = format!(
         "{}: {} of {} passed\n",
-        suite.verdict.words(),
+        suite.verdict.full_name(),
         suite.passed(),
         suite.cases.len()
     );

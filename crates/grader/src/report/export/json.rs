@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::{GradedRun, inert_json, shard};
 use crate::model::shard::ShardReport;
 use crate::model::{
-    Bound, CaseResult, Diagnostic, Layer, RunnerKind, SandboxMode, SandboxStatus, Shard,
+    CaseResult, Diagnostic, Layer, RunnerKind, SandboxMode, SandboxStatus, Shard, SlowestRun,
     SolutionResult, Status, SuiteResult, Time, TimingResult, Verdict, text,
 };
 
@@ -172,7 +172,7 @@ pub fn render(subject: GradedRun) -> io::Result<String> {
     let document = Document {
         version: VERSION,
         passed: report.status() == Status::Passed,
-        complete: report.complete(),
+        complete: report.is_complete(),
         errors: notes(&report.diagnostics.errors, root),
         warnings: notes(&report.diagnostics.warnings, root),
         faults: notes(&report.faults, root),
@@ -209,7 +209,7 @@ fn notes<'a>(diagnostics: &'a [Diagnostic], root: &Path) -> Vec<Note<'a>> {
 }
 
 fn timing<'a>(result: &'a TimingResult) -> Timing<'a> {
-    let run = |bound: &'a Bound| Run {
+    let run = |bound: &'a SlowestRun| Run {
         solution: &bound.solution,
         case: &bound.case,
         cpu_ms: bound.time.millis(),

@@ -111,7 +111,7 @@ fn group(result: &SolutionResult, report: &Report) -> Group {
     // Under `verify` a solution is one test, since many are meant to fail.
     if result.is_verified() {
         let mismatches = result.mismatches();
-        let verdict = if result.is_good() {
+        let verdict = if result.meets_goal() {
             Verdict::Accepted
         } else {
             Verdict::WrongAnswer
@@ -127,7 +127,7 @@ fn group(result: &SolutionResult, report: &Report) -> Group {
         let build = Test::new(
             &format!("{name}: build"),
             result.verdict,
-            result.verdict.words(),
+            result.verdict.full_name(),
         );
         tests.push(Test {
             details: compiler_log(result, 40, ""),
@@ -135,7 +135,7 @@ fn group(result: &SolutionResult, report: &Report) -> Group {
         });
     }
     for (id, suite, case) in result.named_cases() {
-        let message = case.message.as_deref().unwrap_or(case.verdict.words());
+        let message = case.message.as_deref().unwrap_or(case.verdict.full_name());
         tests.push(Test {
             seconds: case.usage.map_or(0.0, |usage| usage.time().0.as_secs_f64()),
             details: match case.verdict.is_failure() {

@@ -96,7 +96,7 @@ fn by_solution(report: &Report) -> (&'static str, Vec<String>) {
         row([
             code(&result.problem.id, 200),
             code(&result.solution.name, 200),
-            bold_unless(result.is_good(), result.word()),
+            bold_unless(result.meets_goal(), result.label()),
             format!("{}/{}", result.passed(), result.cases().count()),
             table::peak_of(result, table::time).alone(None).to_string(),
             table::peak_of(result, table::memory)

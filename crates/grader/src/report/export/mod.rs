@@ -122,7 +122,7 @@ struct Remark<'a> {
 /// The total, as one line.
 fn headline(report: &Report) -> String {
     match super::summary::total(report, usize::MAX).trim_end() {
-        "" => format!("{}  nothing was graded", report.status().word()),
+        "" => format!("{}  nothing was graded", report.status().label()),
         line => line.to_owned(),
     }
 }

@@ -87,7 +87,7 @@ fn part(result: &SolutionResult, problems: &[Problem]) -> StoredSolution {
         let cases = suite
             .cases
             .iter()
-            .map(|case| (case.case.name.clone(), case.of(())));
+            .map(|case| (case.case.name.clone(), case.with_case(())));
         (
             suite.suite.name.clone(),
             StoredSuite {

@@ -16,7 +16,7 @@ use self::syscalls::{Filter, Signals};
 use super::wire::{Order, SandboxSetup};
 use crate::exec::Purpose;
 use crate::exec::sys::SingleThreaded;
-use crate::model::{Gap, Layer, text};
+use crate::model::{Layer, MissingLayer, text};
 
 pub struct Sandbox {
     access: Option<Access>,
@@ -31,14 +31,14 @@ impl Sandbox {
         alone: SingleThreaded,
         purpose: Purpose,
         setup: SandboxSetup,
-    ) -> io::Result<(Self, Vec<Gap>)> {
+    ) -> io::Result<(Self, Vec<MissingLayer>)> {
         if setup.namespaces {
             namespaces::enter(alone)?;
             namespaces::cover(&setup.covered)?;
         }
         set_no_new_privs(true)?;
         let mut gaps = Vec::new();
-        let mut lacks = |layer: Layer, reason: String| gaps.push(Gap { layer, reason });
+        let mut lacks = |layer: Layer, reason: String| gaps.push(MissingLayer { layer, reason });
 
         let hidden = setup.hidden.into_iter().map(Into::into).collect();
         let access = Access::new(

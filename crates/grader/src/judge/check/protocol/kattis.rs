@@ -32,7 +32,7 @@ fn read(reply: &Reply, code: i32) -> Result<CheckResult, String> {
         }
         (42, [None, None]) => Ok(CheckResult::new(Verdict::Accepted, reply.quoted(&said))),
         (42, [Some(points), None]) => reply.scored(&points, reply.checker_score, &said),
-        (42, [None, Some(share)]) if reply.checker_score == CheckerScore::Nothing => {
+        (42, [None, Some(share)]) if reply.checker_score == CheckerScore::Forbidden => {
             reply.scored(&share, reply.checker_score, &said)
         }
         (42, [None, Some(share)]) => {

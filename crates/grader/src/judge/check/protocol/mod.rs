@@ -8,7 +8,7 @@ mod testlib;
 
 use self::reply::{Protocol, Reply};
 use super::result::CheckResult;
-use crate::exec::{Cause, Ending};
+use crate::exec::{Ending, StopReason};
 use crate::model::{CheckerProtocol, Verdict};
 
 /// Words on stderr which suggest that a checker crashed where its author meant it to reject.
@@ -27,7 +27,7 @@ pub fn of(protocol: CheckerProtocol) -> &'static Protocol {
 pub fn read(protocol: CheckerProtocol, reply: &Reply) -> CheckResult {
     let (protocol, sender) = (of(protocol), reply.sender);
     let stated = match reply.outcome.ending {
-        Ending::Stopped(Cause::Cancelled) => Ok(CheckResult::new(Verdict::Skipped, None)),
+        Ending::Stopped(StopReason::Cancelled) => Ok(CheckResult::new(Verdict::Skipped, None)),
         Ending::Exited(code) => (protocol.read)(reply, code),
         Ending::Stopped(_) | Ending::Signalled(_) => Err(reply.failure()),
     };

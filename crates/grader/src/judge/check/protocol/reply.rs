@@ -71,7 +71,7 @@ impl Reply<'_> {
         let accepted = CheckResult::new(Verdict::Accepted, self.quoted(said));
         let full = match (checker_score, points.trim().parse::<f64>()) {
             (CheckerScore::OutOf(full), _) => full,
-            (CheckerScore::Nothing, _) => {
+            (CheckerScore::Forbidden, _) => {
                 return Err("it gave a score, and the problem takes none from it".to_owned());
             }
             (CheckerScore::OutOfCase, Ok(0.0)) => 1.0,

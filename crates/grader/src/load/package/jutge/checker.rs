@@ -74,6 +74,9 @@ pub fn read(dir: &PackageDir, handler: Field, problem: &mut Problem) -> Result<(
         }
         other => return Err(dir.unsupported(&format!("`checker: {other}`"))),
     };
-    problem.judging.checker = Checker::Jutge(Matcher { shape, loosely });
+    problem.judging.checker = Checker::Jutge(Matcher {
+        shape,
+        loose_verdict: loosely,
+    });
     Ok(())
 }

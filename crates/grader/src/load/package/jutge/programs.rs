@@ -105,7 +105,7 @@ pub fn read(
         .collect();
     paths.sort_by_key(|path| {
         (
-            dir.detector.languages.of_file(path).is_none(),
+            dir.detector.languages.for_file(path).is_none(),
             !has_extension(path, main_extension),
         )
     });
@@ -113,7 +113,7 @@ pub fn read(
         match dir.program(path, None) {
             mut source @ Source::Code(_) => {
                 add_flags(&mut source, &[]);
-                problem.jury.author.get_or_insert(source.clone());
+                problem.jury.answer_writer.get_or_insert(source.clone());
                 let expectation = Expectation {
                     title: dir.name(path),
                     ..Expectation::accepted()
@@ -273,7 +273,7 @@ fn time_rule(
                 .help("test each language by itself, or give --time-limit"),
         );
     }
-    let of_main = || problem.jury.author.as_ref().map(rule_for);
+    let of_main = || problem.jury.answer_writer.as_ref().map(rule_for);
     let (chosen, factor, constant) =
         rules
             .first()

@@ -94,7 +94,7 @@ pub fn score_tree(
             verdict: WORST,
             score: ScoreRule::AllOrNothing(points),
             range: (0.0, points),
-            ..Group::plain(name, members)
+            ..Group::new(name, members)
         }
     };
     let mut members = vec![Member::Group(group(UNSCORED, 0.0, &|suite, _| {
@@ -120,7 +120,7 @@ pub fn score_tree(
         root: Group {
             verdict: WORST,
             range,
-            ..Group::plain("", members)
+            ..Group::new("", members)
         },
         scored: !parts.is_empty(),
         minimize: false,

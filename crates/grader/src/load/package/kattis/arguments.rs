@@ -46,7 +46,7 @@ impl Recipients<'_> {
         }
         let for_answers = settings.inherited(&["answer_validator_args"])?;
         for (name, list) in by_validator(for_answers, self.answer_validators)? {
-            validator_arguments.insert(format!("{}{name}", Validator::OF_ANSWERS), list);
+            validator_arguments.insert(format!("{}{name}", Validator::ANSWER_PREFIX), list);
         }
         Ok(CaseOptions {
             arguments,

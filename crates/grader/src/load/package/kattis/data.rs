@@ -8,7 +8,7 @@ use super::settings::{GROUP_FILES, Settings};
 use super::strays;
 use crate::load::package::add_case;
 use crate::load::package::package_dir::{PackageDir, entries, file_name};
-use crate::model::{Case, CaseOptions, Diagnostic, Probe, ProbeKind, Problem};
+use crate::model::{Case, CaseOptions, Diagnostic, Problem, ValidationCase, ValidationKind};
 
 /// What the cases of a folder that tests the validators are.
 #[derive(Clone, Copy)]
@@ -154,9 +154,9 @@ impl Reader<'_, '_> {
                 self.dir.warnings.push(warning.path(path));
             }
             Some(path) if !metadata.interactive && metadata.passes == 1 => {
-                jury.probes.push(Probe {
+                jury.validation_cases.push(ValidationCase {
                     case: case.clone(),
-                    kind: ProbeKind::Output(path, true),
+                    kind: ValidationKind::Output(path, true),
                 })
             }
             _ => {}
@@ -215,13 +215,16 @@ impl Reader<'_, '_> {
                     path.with_extension("out"),
                 );
                 let kind = match meant {
-                    Meant::Invalid if case.answer.is_some() => ProbeKind::InvalidAnswer,
-                    Meant::Invalid | Meant::InvalidInput => ProbeKind::InvalidInput,
-                    Meant::InvalidAnswer => ProbeKind::InvalidAnswer,
-                    Meant::InvalidOutput => ProbeKind::Output(output, false),
-                    Meant::ValidOutput => ProbeKind::Output(output, true),
+                    Meant::Invalid if case.answer.is_some() => ValidationKind::InvalidAnswer,
+                    Meant::Invalid | Meant::InvalidInput => ValidationKind::InvalidInput,
+                    Meant::InvalidAnswer => ValidationKind::InvalidAnswer,
+                    Meant::InvalidOutput => ValidationKind::Output(output, false),
+                    Meant::ValidOutput => ValidationKind::Output(output, true),
                 };
-                self.problem.jury.probes.push(Probe { case, kind });
+                self.problem
+                    .jury
+                    .validation_cases
+                    .push(ValidationCase { case, kind });
             } else if !GROUP_FILES.contains(&own.as_str()) {
                 strays::in_group(self.dir, &path);
             }

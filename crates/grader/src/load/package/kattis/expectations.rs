@@ -3,7 +3,9 @@
 use super::glob::Glob;
 use crate::load::package::yaml::Field;
 use crate::model::expectation::{CRASHED, FAILED, WRONG};
-use crate::model::{Diagnostic, Expectation, Group, Member, Problem, Requirement, Scope, Verdict};
+use crate::model::{
+    CaseSet, Diagnostic, Expectation, Group, Member, Problem, Requirement, Verdict,
+};
 
 /// The first `RULE_KEYS` may also stand under a pattern of cases.
 const KEYS: &[&str] = &[
@@ -87,13 +89,13 @@ impl<'a> Expectations<'a> {
         {
             let mut rule = Rule::default();
             (expectation.fast_on, expectation.slow_on) = Default::default();
-            if !expectation.other_reading.is_empty() {
-                expectation.requirements = std::mem::take(&mut expectation.other_reading);
+            if !expectation.alternative.is_empty() {
+                expectation.requirements = std::mem::take(&mut expectation.alternative);
             }
             for requirement in std::mem::take(&mut expectation.requirements) {
                 match requirement {
-                    Requirement::Every(_, verdicts) => rule.permitted = Some(verdicts),
-                    Requirement::Some(_, verdicts) => rule.required = Some(verdicts),
+                    Requirement::EveryCase(_, verdicts) => rule.permitted = Some(verdicts),
+                    Requirement::AnyCase(_, verdicts) => rule.required = Some(verdicts),
                     other => expectation.requirements.push(other),
                 }
             }
@@ -116,7 +118,7 @@ fn add_entry(
     usual: Rule,
     problem: &Problem,
 ) -> Result<(), Diagnostic> {
-    add_rule(expectation, entry, usual, Scope::default())?;
+    add_rule(expectation, entry, usual, CaseSet::default())?;
     add_score(expectation, entry, vec![None])?;
     for (pattern, field) in entry
         .entries()?
@@ -140,7 +142,7 @@ fn add_entry(
             expectation,
             field,
             Rule::default(),
-            Scope(Some((pattern.to_owned(), cases))),
+            CaseSet(Some((pattern.to_owned(), cases))),
         )?;
         let mut groups = Vec::new();
         if let Some(score_tree) = &problem.score_tree {
@@ -159,7 +161,7 @@ fn add_rule(
     expectation: &mut Expectation,
     field: Field,
     usual: Rule,
-    scope: Scope,
+    scope: CaseSet,
 ) -> Result<(), Diagnostic> {
     let verdicts = |key| {
         let list = field.get(key)?;
@@ -191,7 +193,7 @@ fn add_rule(
                 .filter(|own| *own != [Verdict::Time]);
             expectation
                 .requirements
-                .extend(own.map(|verdicts| Requirement::Some(scope.clone(), verdicts)));
+                .extend(own.map(|verdicts| Requirement::AnyCase(scope.clone(), verdicts)));
         }
         _ => {}
     }
@@ -211,10 +213,10 @@ fn add_rule(
     }
     expectation
         .requirements
-        .extend(required.map(|verdicts| Requirement::Some(scope.clone(), verdicts)));
+        .extend(required.map(|verdicts| Requirement::AnyCase(scope.clone(), verdicts)));
     expectation
         .requirements
-        .extend(permitted.map(|verdicts| Requirement::Every(scope.clone(), verdicts)));
+        .extend(permitted.map(|verdicts| Requirement::EveryCase(scope.clone(), verdicts)));
     expectation.requirements.extend(
         field
             .get("message")?

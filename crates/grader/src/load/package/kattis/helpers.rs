@@ -24,7 +24,7 @@ fn has_ending(path: &Path, endings: &[&str]) -> bool {
 /// A note, a build product, or a source that was switched off by another ending, as in `a.cpp.slow`.
 fn is_leftover(dir: &PackageDir, path: &Path) -> bool {
     let is_source = |path: &Path| {
-        dir.detector.languages.of_file(path).is_some()
+        dir.detector.languages.for_file(path).is_some()
             || languages::of_file(path).is_some()
             || Validator::is_format_script(path)
     };
@@ -156,7 +156,7 @@ impl Helpers<'_> {
             for path in programs_in(dir, &dir.root.join(folder)) {
                 found.names.extend(names(&path));
                 let is_script = Validator::is_format_script(&path);
-                let helper = if is_script && dir.detector.languages.of_file(&path).is_none() {
+                let helper = if is_script && dir.detector.languages.for_file(&path).is_none() {
                     Err(Diagnostic::new("validators in Checktestdata and VIVA are not built in")
                         .path(&path)
                         .help("to run it, install an interpreter, and define a language for its extension in grader.toml"))

@@ -23,8 +23,8 @@ use self::metadata::Metadata;
 use super::PackageLimits;
 use super::package_dir::{LoadError, PackageDir};
 use crate::model::{
-    Checker, CheckerProtocol, CheckerScore, Diagnostic, Judging, Jury, NamedFiles, ProbeKind,
-    Problem, Source, TaskType, TimeLimit,
+    Checker, CheckerProtocol, CheckerScore, Diagnostic, Judging, Jury, NamedFiles, Problem, Source,
+    TaskType, TimeLimit, ValidationKind,
 };
 
 /// With `is_forced`, the user has chosen the language of the problem's solutions.
@@ -128,7 +128,7 @@ fn judging(dir: &mut PackageDir, helpers: &Helpers) -> Result<Judging, LoadError
                 required: metadata.needs_score,
             }
         } else {
-            CheckerScore::Nothing
+            CheckerScore::Forbidden
         },
         passes: metadata.passes,
         counts_stderr: !metadata.legacy,
@@ -145,11 +145,17 @@ fn set_validators(
     for_inputs: Validators,
     for_answers: Validators,
 ) {
-    let untried = jury.probes.extract_if(.., |probe| match probe.kind {
-        ProbeKind::InvalidInput => for_inputs.some_cannot_run || for_inputs.usable.is_empty(),
-        ProbeKind::InvalidAnswer => for_answers.some_cannot_run || for_answers.usable.is_empty(),
-        ProbeKind::Output(..) => false,
-    });
+    let untried = jury
+        .validation_cases
+        .extract_if(.., |probe| match probe.kind {
+            ValidationKind::InvalidInput => {
+                for_inputs.some_cannot_run || for_inputs.usable.is_empty()
+            }
+            ValidationKind::InvalidAnswer => {
+                for_answers.some_cannot_run || for_answers.usable.is_empty()
+            }
+            ValidationKind::Output(..) => false,
+        });
     dir.unchecked.extend(untried.map(|probe| {
         Diagnostic::new(
             "this is meant to be invalid, but the validators for it are missing or cannot run",

@@ -35,7 +35,7 @@ pub fn score_tree(
         new(data)?
     } else {
         refuse_new_keys(data, "needs `type: scoring` in problem.yaml")?;
-        Group::plain("", cases(data, 0.0))
+        Group::new("", cases(data, 0.0))
     };
     Ok(ScoreTree {
         root,
@@ -86,7 +86,7 @@ fn old(folder: &Folder, checker_scores: bool, problem: &mut Problem) -> Result<G
     let (accepted, rejected) = (points("accept_score", 1.0)?, points("reject_score", 0.0)?);
     let mut group = Group {
         verdict: WORST_ERROR,
-        ..Group::plain(&folder.name, Vec::new())
+        ..Group::new(&folder.name, Vec::new())
     };
     let mut bounds = Vec::new();
     for item in &folder.items {
@@ -115,7 +115,7 @@ fn old(folder: &Folder, checker_scores: bool, problem: &mut Problem) -> Result<G
         group.members.push(member);
         bounds.push(most);
     }
-    group.stops = setting("on_reject")?
+    group.stops_at_failure = setting("on_reject")?
         .choice(&[("break", true), ("continue", false)])?
         .unwrap_or(true);
     if let Some(suite) = problem
@@ -123,7 +123,7 @@ fn old(folder: &Folder, checker_scores: bool, problem: &mut Problem) -> Result<G
         .iter_mut()
         .find(|suite| suite.name == folder.name)
     {
-        suite.stops = group.stops;
+        suite.stops_at_failure = group.stops_at_failure;
     }
 
     let flags = setting("grader_flags")?.words()?;
@@ -136,8 +136,8 @@ fn old(folder: &Folder, checker_scores: bool, problem: &mut Problem) -> Result<G
             "always_accept" => group.verdict = VerdictRule::AlwaysAccepted,
             "sum" => group.score = ScoreRule::Sum,
             "avg" => group.score = ScoreRule::Mean,
-            "min" => group.score = ScoreRule::Least,
-            "max" => group.score = ScoreRule::Greatest,
+            "min" => group.score = ScoreRule::Min,
+            "max" => group.score = ScoreRule::Max,
             "accept_if_any_accepted" => group.any_accepted = true,
             "ignore_sample" => group.last_only = folder.name.is_empty(),
             _ if is_custom => {}
@@ -166,10 +166,12 @@ fn old(folder: &Folder, checker_scores: bool, problem: &mut Problem) -> Result<G
         let bounds = &bounds[if group.last_only { bounds.len() - 1 } else { 0 }..];
         group.range.1 = match group.score {
             ScoreRule::Sum => bounds.iter().sum(),
-            ScoreRule::Least if !group.stops => {
+            ScoreRule::Min if !group.stops_at_failure => {
                 bounds.iter().copied().fold(f64::INFINITY, f64::min)
             }
-            ScoreRule::Mean if !group.stops => bounds.iter().sum::<f64>() / bounds.len() as f64,
+            ScoreRule::Mean if !group.stops_at_failure => {
+                bounds.iter().sum::<f64>() / bounds.len() as f64
+            }
             _ => bounds.iter().copied().fold(f64::NEG_INFINITY, f64::max),
         };
     }
@@ -189,7 +191,7 @@ fn cases(folder: &Folder, points: f64) -> Vec<Member> {
 }
 
 fn new(data: &Folder) -> Result<Group, Diagnostic> {
-    let mut root = Group::plain("", Vec::new());
+    let mut root = Group::new("", Vec::new());
     let mut earlier = Vec::new();
     data.settings.own().refuse(&NEW_SCORING, MISPLACED)?;
     for folder in folders(data) {
@@ -200,7 +202,7 @@ fn new(data: &Folder) -> Result<Group, Diagnostic> {
             "sample" => Group {
                 score: ScoreRule::AllOrNothing(0.0),
                 range: (0.0, 0.0),
-                ..Group::plain("sample", cases(folder, 0.0))
+                ..Group::new("sample", cases(folder, 0.0))
             },
             _ => new_group(folder, &mut earlier)?,
         };
@@ -227,7 +229,7 @@ fn new_group(folder: &Folder, earlier: &mut Vec<String>) -> Result<Group, Diagno
     };
     let rules = [
         ("sum", ScoreRule::Sum),
-        ("min", ScoreRule::Least),
+        ("min", ScoreRule::Min),
         ("pass-fail", ScoreRule::AllOrNothing(most)),
     ];
     let score = own("score_aggregation")?
@@ -263,7 +265,7 @@ fn new_group(folder: &Folder, earlier: &mut Vec<String>) -> Result<Group, Diagno
         folders(folder).try_for_each(|inner| refuse_new_keys(inner, MISPLACED))?;
         let each = match score {
             ScoreRule::Sum => most / cases(folder, 0.0).len() as f64,
-            ScoreRule::Least => most,
+            ScoreRule::Min => most,
             _ => 0.0,
         };
         members = cases(folder, each);
@@ -272,6 +274,6 @@ fn new_group(folder: &Folder, earlier: &mut Vec<String>) -> Result<Group, Diagno
         score,
         requires,
         range: (0.0, most),
-        ..Group::plain(&folder.name, members)
+        ..Group::new(&folder.name, members)
     })
 }

@@ -180,22 +180,22 @@ fn entry_file(program: &Path, entry: &str) -> String {
 fn legacy_expectation(folder: &str) -> Option<Expectation> {
     let (overall, by_cases) = match folder {
         "accepted" => (&[Verdict::Accepted][..], Expectation::accepted()),
-        "wrong_answer" => (WRONG, Expectation::failing(WRONG, &[])),
+        "wrong_answer" => (WRONG, Expectation::from_verdicts(WRONG, &[])),
         "time_limit_exceeded" => (
             &[Verdict::Time][..],
-            Expectation::failing(&[Verdict::Time], WRONG),
+            Expectation::from_verdicts(&[Verdict::Time], WRONG),
         ),
-        "run_time_error" => (CRASHED, Expectation::failing(CRASHED, FAILED)),
+        "run_time_error" => (CRASHED, Expectation::from_verdicts(CRASHED, FAILED)),
         // DOMjudge takes any of its names for a verdict.
         _ => return expectations::of_folder(folder).or_else(|| expectations::of_verdict(folder)),
     };
     let mut expectation = Expectation {
         requirements: vec![Requirement::Overall(overall.into())],
-        other_reading: by_cases.requirements,
+        alternative: by_cases.requirements,
         ..by_cases
     };
     match folder {
-        "accepted" => expectation.other_reading.push(Requirement::Best(true)),
+        "accepted" => expectation.alternative.push(Requirement::BestScore),
         _ => expectation.fast_on.clear(),
     }
     Some(expectation)

@@ -6,7 +6,7 @@ use super::{Reader, all, testsets};
 use crate::load::expectations;
 use crate::model::expectation::WRONG;
 use crate::model::{
-    Diagnostic, Expectation, Helper, Problem, Requirement, Scope, Solution, Verdict,
+    CaseSet, Diagnostic, Expectation, Helper, Problem, Requirement, Solution, Verdict,
 };
 
 impl<'a> Reader<'a, '_> {
@@ -26,7 +26,7 @@ impl<'a> Reader<'a, '_> {
             }
             let Helper { name, source } = self.helper(node)?;
             if tag == "main" {
-                problem.jury.author = Some(source.clone());
+                problem.jury.answer_writer = Some(source.clone());
             }
             expectation.title = name.trim_start_matches("solutions/").to_owned();
             problem.jury.solutions.push(Solution {
@@ -43,11 +43,14 @@ impl<'a> Reader<'a, '_> {
         let tag = node.attribute("tag").unwrap_or_default();
         let expectation = match tag {
             "main" => Some(Expectation::accepted()),
-            "wrong-answer" => Some(Expectation::failing(WRONG, &[])),
-            "time-limit-exceeded-or-accepted" => Some(Expectation::failing(&[], &[Verdict::Time])),
-            "time-limit-exceeded-or-memory-limit-exceeded" => {
-                Some(Expectation::failing(&[Verdict::Time, Verdict::Memory], &[]))
+            "wrong-answer" => Some(Expectation::from_verdicts(WRONG, &[])),
+            "time-limit-exceeded-or-accepted" => {
+                Some(Expectation::from_verdicts(&[], &[Verdict::Time]))
             }
+            "time-limit-exceeded-or-memory-limit-exceeded" => Some(Expectation::from_verdicts(
+                &[Verdict::Time, Verdict::Memory],
+                &[],
+            )),
             _ => expectations::of_folder(&tag.replace('-', "_")),
         };
         if expectation.is_none() {
@@ -83,13 +86,13 @@ impl<'a> Reader<'a, '_> {
             self.dir.unchecked.push(unchecked);
             return Vec::new();
         }
-        let scope = Scope(Some((
+        let scope = CaseSet(Some((
             group.unwrap_or(set).to_owned(),
             ids.into_iter().collect(),
         )));
         let narrowed = |requirement| match requirement {
-            Requirement::Every(_, verdicts) => Requirement::Every(scope.clone(), verdicts),
-            Requirement::Some(_, verdicts) => Requirement::Some(scope.clone(), verdicts),
+            Requirement::EveryCase(_, verdicts) => Requirement::EveryCase(scope.clone(), verdicts),
+            Requirement::AnyCase(_, verdicts) => Requirement::AnyCase(scope.clone(), verdicts),
             other => other,
         };
         self.expectation(node)

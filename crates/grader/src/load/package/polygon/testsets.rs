@@ -12,7 +12,7 @@ use crate::load::discover::walk;
 use crate::load::package::package_dir::file_name;
 use crate::load::package::{PackageLimits, add_case};
 use crate::model::{
-    Case, CaseOptions, CaseScore, CheckerScore, Diagnostic, Group, Member, Problem, Recipe,
+    Case, CaseOptions, CaseScore, CheckerScore, Diagnostic, GeneratorCall, Group, Member, Problem,
     ScoreRule, ScoreTree, Size, Time, TimeLimit,
 };
 
@@ -133,7 +133,7 @@ impl<'a> Reader<'a, '_> {
             });
             match groups.iter_mut().rfind(|group| group.name == suite) {
                 Some(group) => group.members.push(worth),
-                None => groups.push(Group::plain(suite, vec![worth])),
+                None => groups.push(Group::new(suite, vec![worth])),
             }
             add_case(problem, suite, case);
         }
@@ -200,7 +200,7 @@ impl<'a> Reader<'a, '_> {
             )]),
             validate_with_lf: true,
             points: self.points(test)?.unwrap_or(0.0),
-            recipe: found
+            generator_call: found
                 .is_none()
                 .then(|| self.recipe(test, input))
                 .transpose()?,
@@ -214,7 +214,7 @@ impl<'a> Reader<'a, '_> {
         })
     }
 
-    fn recipe(&self, test: Node<'a, 'a>, input: &Path) -> Result<Recipe, Diagnostic> {
+    fn recipe(&self, test: Node<'a, 'a>, input: &Path) -> Result<GeneratorCall, Diagnostic> {
         let missing = |why: &str| {
             Diagnostic::new(format!("this test is missing, and {why}"))
                 .path(input)
@@ -240,7 +240,7 @@ impl<'a> Reader<'a, '_> {
                 .map(|FileName(name)| name)
                 .map_err(|why| self.error(test, format!("`from-file` {why}")))
         });
-        Ok(Recipe {
+        Ok(GeneratorCall {
             generator: self
                 .helper(generator.ok_or_else(|| missing(&format!("so is its generator, {name}")))?)?
                 .source,
@@ -300,7 +300,7 @@ impl<'a> Reader<'a, '_> {
             .sum();
         let mut root = Group {
             range: (0.0, most),
-            ..Group::plain("", Vec::new())
+            ..Group::new("", Vec::new())
         };
         // Each must come after those that it requires.
         let mut placed = BTreeSet::new();

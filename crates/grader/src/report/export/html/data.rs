@@ -188,8 +188,8 @@ impl View<'_> {
             .collect();
         Row {
             name: printable(&result.solution.name),
-            verdict: result.word(),
-            good: result.is_good(),
+            verdict: result.label(),
+            good: result.meets_goal(),
             score: result
                 .problem
                 .is_scored()
