@@ -1,93 +1,98 @@
-//! Makes a `Program` of the words of `--command`.
+//! Makes a `Program` from the words of `--command`.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::error::BuildResult;
+use super::options::Options;
 use super::toolchain::{self, Toolchain};
-use super::{Built, Options};
 use crate::model::{Command, Diagnostic, Language, Program};
 
-pub fn program(command: &Command, options: &Options) -> Built {
-    let (first, rest) = command
-        .words
-        .split_first()
-        .ok_or_else(|| Diagnostic::new("the command is empty"))?;
-    let file =
-        |word: &str| Some(command.base.join(word)).filter(|path| !word.is_empty() && path.exists());
-    let mut reads = Vec::new();
-
-    // A language knows the way past a version manager's shim.
-    let mut languages = options.languages.0.iter();
-    let known = languages.find_map(|language| {
-        let word = language.run.first()?;
-        let bare = first.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
-        word.split('|')
-            .find(|name| name == first || *name == bare)?;
-        let mut own = Language {
-            run: vec![first.clone()],
-            compile: Vec::new(),
-            ..language.clone()
-        };
-        own.locate
-            .iter_mut()
-            .filter(|own| *own == word)
-            .for_each(|own| own.clone_from(first));
-        let Toolchain {
-            mut programs,
-            reads,
-            ..
-        } = Toolchain::find(&own).ok()?;
-        Some((language, programs.remove(first)?, reads))
-    });
-    let path = match known {
-        Some((language, path, runtime)) => {
-            // The interpreter would fail on every case, and the solution would get the blame.
-            if let Some(script) = rest.iter().find(|word| !word.starts_with('-'))
-                && language.is_source(Path::new(script))
-                && !script.contains(char::is_whitespace)
-                && file(script).is_none()
-            {
-                let error =
-                    Diagnostic::new(format!("the command's script `{script}` does not exist"));
-                return Err(error
-                    .help("paths in --command start at the current folder")
-                    .into());
-            }
-            reads = runtime;
-            path
-        }
-        None => {
-            let installed = (Path::new(first).iter().count() == 1 && !first.contains('/'))
-                .then(|| toolchain::on_path(first));
-            installed.flatten().or_else(|| file(first)).ok_or_else(|| {
-                Diagnostic::new(format!("the command `{first}` is neither a file nor on the PATH"))
-                    .help("--command is split into words, with no shell; for a pipe or a variable, write a script")
-            })?
-        }
+pub fn program(command: &Command, options: &Options) -> BuildResult {
+    let Some((name, words)) = command.words.split_first() else {
+        return Err(Diagnostic::new("the command is empty").into());
     };
+    let mut languages = options.languages.0.iter();
+    let runtime = languages.find_map(|language| Some((language, find_runtime(name, language)?)));
+    let (path, mut reads) = match runtime {
+        Some((language, runtime)) => {
+            check_script_exists(command, words, language)?;
+            runtime
+        }
+        None => (find_program(command, name)?, Vec::new()),
+    };
+    let prefixes = toolchain::prefixes_of(&path);
     reads.extend(
-        toolchain::prefixes_of(&path)
+        prefixes
             .iter()
             .flat_map(|prefix| toolchain::parts_of(prefix)),
     );
 
-    // It runs in a folder of its own, so the paths among its words must be whole.
-    let (mut arguments, mut extra_reads): (Vec<OsString>, _) = (Vec::new(), Vec::new());
-    for word in rest {
-        let named: Option<PathBuf> = file(word);
-        arguments.push(named.clone().map_or_else(
-            || word.into(),
-            |path| path.components().collect::<PathBuf>().into(),
-        ));
-        extra_reads.extend(named);
+    // The program runs in a folder of its own, so the paths among its arguments must be absolute.
+    let mut program = Program::executable(path.clone());
+    for word in words {
+        let file = existing_path(command, word);
+        program.arguments.push(match &file {
+            Some(file) => PathBuf::from_iter(file.components()).into(),
+            None => word.into(),
+        });
+        program.extra_reads.extend(file);
     }
-    Ok(Program {
-        arguments,
-        grants: options
-            .hidden_paths
-            .grant([reads, extra_reads.clone()].concat()),
-        extra_reads,
-        origins: vec![path.clone()],
-        ..Program::executable(path)
+    reads.extend_from_slice(&program.extra_reads);
+    program.grants = options.hidden_paths.grant(reads);
+    program.origins = vec![path];
+    Ok(program)
+}
+
+/// If `name` is the interpreter of `language`, as `python3.12` is, returns its path and the files
+/// that it needs. The language's `locate` command gets past the shim of a version manager.
+fn find_runtime(name: &String, language: &Language) -> Option<(PathBuf, Vec<PathBuf>)> {
+    let interpreter = language.run.first()?;
+    let unversioned = name.trim_end_matches(|char: char| char.is_ascii_digit() || char == '.');
+    let mut known_names = interpreter.split('|');
+    known_names.find(|known| known == name || *known == unversioned)?;
+    let renamed = |word| if word == interpreter { name } else { word };
+    let mut toolchain = Toolchain::find(&Language {
+        run: vec![name.clone()],
+        compile: Vec::new(),
+        locate: language.locate.iter().map(renamed).cloned().collect(),
+        ..language.clone()
     })
+    .ok()?;
+    Some((toolchain.programs.remove(name)?, toolchain.reads))
+}
+
+fn find_program(command: &Command, name: &str) -> Result<PathBuf, Diagnostic> {
+    let is_bare_name = Path::new(name).iter().count() == 1 && !name.contains('/');
+    if is_bare_name && let Some(installed) = toolchain::on_path(name) {
+        return Ok(installed);
+    }
+    existing_path(command, name).ok_or_else(|| {
+        let message = format!("the command `{name}` is neither a file nor on the PATH");
+        let help = "--command is split into words, with no shell; for a pipe or a variable, write a script";
+        Diagnostic::new(message).help(help)
+    })
+}
+
+/// With a missing script the interpreter would fail on every case, and the solution would be blamed.
+fn check_script_exists(
+    command: &Command,
+    words: &[String],
+    language: &Language,
+) -> BuildResult<()> {
+    if let Some(script) = words.iter().find(|word| !word.starts_with('-'))
+        && language.is_source(Path::new(script))
+        && !script.contains(char::is_whitespace)
+        && existing_path(command, script).is_none()
+    {
+        let error = Diagnostic::new(format!("the command's script `{script}` does not exist"));
+        let help = "paths in --command start at the current folder";
+        return Err(error.help(help).into());
+    }
+    Ok(())
+}
+
+/// The file or folder that `word` names, if there is one.
+fn existing_path(command: &Command, word: &str) -> Option<PathBuf> {
+    let path = command.base.join(word);
+    (!word.is_empty() && path.exists()).then_some(path)
 }

@@ -1,4 +1,4 @@
-//! One run of a compiler, confined, on a copy of a program's files.
+//! Runs a compiler in the sandbox, on a copy of a program's files.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -6,201 +6,254 @@ use std::{env, fs, io};
 
 use walkdir::WalkDir;
 
-use super::imports::make_names;
+use super::imports::split_make_rule;
+use super::options::{Options, Role};
+use super::placeholders::Placeholders;
 use super::stage::{INCLUDE, Stage};
-use super::template::Values;
 use super::toolchain::Toolchain;
 use crate::exec::{Ending, PrefixBuffer, Run, Runner, Stdout, StopReason, interrupt};
-use crate::model::{Grants, Language, Limits, Program, Size, Time};
+use crate::model::{
+    Code, Diagnostic, Grants, Language, Layer, Limits, Program, SandboxMode, Size, Time, text,
+};
 
-/// The folder for what the compiler makes.
+/// The folder for the compiler's output.
 pub const OUT: &str = "out";
-/// How the log starts when the compiler did not end by its own choice.
-pub const STOPPED: &str = "error: the compiler";
+/// The file in which the compiler lists the files that it read.
 const DEPS: &str = "deps";
-const MEMORY: Size = Size::mib(2048);
-const FILES: Size = Size::mib(512);
-const KEPT_LOG: usize = 16 << 10;
+const DEFAULT_TIME_LIMIT: Time = Time::from_millis(60_000);
+const MAX_MEMORY: Size = Size::mib(2048);
+const MAX_WRITTEN: Size = Size::mib(512);
+const MAX_LOG_BYTES: usize = 16 << 10;
 
+/// A language's toolchain, set up for one program.
 pub struct Compiler<'a> {
     pub language: &'a Language,
     pub toolchain: &'a Toolchain,
-    pub grants: Grants,
     pub flags: Vec<String>,
-    /// The folder that `{cache}` stands for.
-    pub shared: Option<PathBuf>,
-    /// It runs with the user's environment.
+    pub sanitize: bool,
+    /// Whether the build runs outside the sandbox, with the user's environment.
     pub trusted: bool,
-    pub limit: Time,
+    grants: Grants,
+    /// The folder that `{cache}` stands for.
+    cache_folder: Option<PathBuf>,
+    time_limit: Time,
 }
 
-pub enum Compiled {
-    Done {
-        /// The files outside the copy that it read, as far as it tells.
-        outside: Vec<PathBuf>,
-        /// The folder that it ran in, which is gone by now.
-        ran_in: PathBuf,
-    },
-    /// With what it said.
-    Failed(String),
-    /// Something other than us ended it.
-    Killed(String),
+pub enum Compilation {
+    Succeeded(Output),
+    Failed(Failure),
     Interrupted,
 }
 
-impl Compiler<'_> {
-    /// What it makes goes to `OUT` in `destination`. If no dialect compiles, the log is the first's.
+pub struct Output {
+    /// The files outside the copy that the compiler says it read.
+    pub system_files: Vec<PathBuf>,
+    /// The compiler's working folder, which has been removed since.
+    pub ran_in: PathBuf,
+}
+
+pub struct Failure {
+    pub kind: FailureKind,
+    pub log: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FailureKind {
+    /// The compiler printed errors and exited.
+    Errors,
+    TimedOut,
+    /// The compiler crashed, exceeded a limit other than time, or failed without a message.
+    Aborted,
+    /// Something other than the grader killed the compiler.
+    Killed,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(
+        code: &Code,
+        language: &'a Language,
+        toolchain: &'a Toolchain,
+        role: Role,
+        options: &Options,
+    ) -> Result<Self, Diagnostic> {
+        let trusted = language.runs_code && options.sandbox_status.sandbox == SandboxMode::Off;
+        if language.runs_code && !trusted && !options.sandbox_status.has(Layer::Landlock) {
+            let message = "building this would run its code, and this system has no sandbox for it";
+            let error = Diagnostic::new(message).path(&code.path);
+            return Err(error.help("if you trust it, use --sandbox off"));
+        }
+        let mut cache_folder = None;
+        if language.uses("{cache}") {
+            let key = blake3::hash(language.name.as_bytes());
+            cache_folder = Some(options.cache.shared_folder(&key).map_err(|cause| {
+                let reason = text::reason(&cause);
+                Diagnostic::new(format!("cannot write to the cache: {reason}"))
+            })?);
+        }
+        let sanitize = options.sanitizes(role);
+        let mut flags = [&language.flags[..], &code.packaging.flags].concat();
+        if sanitize {
+            flags.extend_from_slice(&language.sanitize_flags);
+        }
+        let promised = Time(code.packaging.build_time.unwrap_or_default());
+        Ok(Self {
+            language,
+            toolchain,
+            flags,
+            sanitize,
+            trusted,
+            grants: options.hidden_paths.grant(toolchain.reads.clone()),
+            cache_folder,
+            time_limit: options.limit.unwrap_or(DEFAULT_TIME_LIMIT.max(promised)),
+        })
+    }
+
+    /// Compiles `stage` into the folder `OUT` of `destination`. The language's dialects are tried
+    /// in turn. If none compiles, the result is that of the first.
     pub fn run(
         &self,
         stage: &Stage,
         runner: &mut dyn Runner,
         destination: &Path,
-    ) -> io::Result<Compiled> {
+    ) -> io::Result<Compilation> {
         let mut dialects = self.language.dialects.iter();
-        let first = self.run_as(dialects.next(), stage, runner, destination)?;
-        if matches!(&first, Compiled::Failed(log) if !log.starts_with(STOPPED)) {
+        let first = self.run_dialect(dialects.next(), stage, runner, destination)?;
+        if matches!(&first, Compilation::Failed(failure) if failure.kind == FailureKind::Errors) {
             for dialect in dialects {
-                if let done @ Compiled::Done { .. } =
-                    self.run_as(Some(dialect), stage, runner, destination)?
-                {
-                    return Ok(done);
+                let retry = self.run_dialect(Some(dialect), stage, runner, destination)?;
+                if matches!(retry, Compilation::Succeeded(_)) {
+                    return Ok(retry);
                 }
             }
         }
         Ok(first)
     }
 
-    fn run_as(
+    fn run_dialect(
         &self,
         dialect: Option<&String>,
         stage: &Stage,
         runner: &mut dyn Runner,
         destination: &Path,
-    ) -> io::Result<Compiled> {
+    ) -> io::Result<Compilation> {
         let folder = runner.folder()?;
         let top = folder.path();
-        let given = stage.write_to(top)?;
+        let provided_size = stage.write_to(top)?;
         fs::create_dir(top.join(OUT))?;
-        let program = self.program(dialect, stage, top);
+        let home: PathBuf = top.join(&stage.home).components().collect();
+        let program = self.compile_command(dialect, stage, top);
         let limits = Limits {
-            cpu: self.limit,
-            wall: self.limit,
-            memory: MEMORY,
-            output: FILES,
+            cpu: self.time_limit,
+            wall: self.time_limit,
+            memory: MAX_MEMORY,
+            output: MAX_WRITTEN,
         };
-        let (mut printed, home) = (PrefixBuffer::new(KEPT_LOG), top.join(&stage.home));
+        let mut stdout = PrefixBuffer::new(MAX_LOG_BYTES);
+        let sink = Stdout::Sink(&mut stdout);
         let cancelled = || interrupt::received().is_some();
         let outcome = runner.run(Run {
             start_in: &home,
-            provided_size: given,
+            provided_size,
             excuse_cpu_wait: true,
-            ..Run::new(
-                &program,
-                &folder,
-                limits,
-                Stdout::Sink(&mut printed),
-                &cancelled,
-            )
+            ..Run::new(&program, &folder, limits, sink, &cancelled)
         })?;
-
-        let said = [printed.bytes(), &outcome.stderr_start].concat();
-        let said = String::from_utf8_lossy(&said)
-            .replace(&format!("{}/", home.components().as_path().display()), "")
+        if outcome.ending == Ending::Exited(0) {
+            copy_output(&top.join(OUT), &destination.join(OUT))?;
+            return Ok(Compilation::Succeeded(Output {
+                system_files: system_files(top),
+                ran_in: home,
+            }));
+        }
+        let log = String::from_utf8_lossy(&[stdout.bytes(), &outcome.stderr_start].concat())
+            .replace(&format!("{}/", home.display()), "")
             .replace(&format!("{}/", top.display()), "");
-        let stopped = |why: String| Compiled::Failed(format!("{STOPPED} {why}\n{said}"));
-        Ok(match outcome.ending {
-            Ending::Exited(0) => {
-                copy_products(&top.join(OUT), &destination.join(OUT))?;
-                Compiled::Done {
-                    outside: outside_files(top),
-                    ran_in: home.components().collect(),
-                }
-            }
-            Ending::Stopped(StopReason::Cancelled) => Compiled::Interrupted,
-            Ending::Stopped(StopReason::Cpu | StopReason::Wall) => stopped(format!(
-                "did not finish within {} (--build-limit)",
-                self.limit
-            )),
-            Ending::Stopped(StopReason::Memory | StopReason::Stack) => {
-                stopped(format!("needed more than {MEMORY} of memory"))
-            }
-            Ending::Stopped(StopReason::Output | StopReason::Files) => {
-                stopped(format!("wrote more than {FILES}"))
-            }
-            Ending::Stopped(StopReason::Processes) => {
-                stopped("started too many processes".to_owned())
-            }
-            // SIGKILL and SIGTERM, to it or to the program that it drives.
-            Ending::Signalled(9 | 15) => Compiled::Killed(said),
-            _ if said.lines().any(|line| {
-                !line.starts_with(' ') && line.contains("Killed signal terminated program")
-            }) =>
-            {
-                Compiled::Killed(said)
-            }
-            Ending::Signalled(signal) => stopped(format!("crashed with signal {signal}")),
-            Ending::Exited(code) if said.trim().is_empty() => {
-                stopped(format!("exited with code {code}"))
-            }
-            Ending::Exited(_) => Compiled::Failed(said),
-        })
+        Ok(classify_failure(outcome.ending, log, self.time_limit))
     }
 
-    fn program(&self, dialect: Option<&String>, stage: &Stage, top: &Path) -> Program {
-        // No name may pass for an option, or for a file of options.
-        let word = |source: &PathBuf| match source.as_os_str().as_encoded_bytes().first() {
+    /// The command that compiles the copy of `stage` in the folder `top`.
+    fn compile_command(&self, dialect: Option<&String>, stage: &Stage, top: &Path) -> Program {
+        // A file's name must not be mistaken for an option, or for a file of options.
+        let argument = |source: &PathBuf| match source.as_os_str().as_encoded_bytes().first() {
             Some(b'-' | b'@') => Path::new(".").join(source),
             _ => source.clone(),
         };
-        let values = Values::default()
-            .with("{main}", stage.main.iter().map(word))
-            .with("{sources}", stage.sources.iter().map(word))
-            .with("{out}", [top.join(OUT)])
-            .with("{include}", [top.join(INCLUDE)])
-            .with("{deps}", [top.join(DEPS)])
-            .with("{cache}", &self.shared)
-            .with(
-                "{dialect}",
-                dialect.filter(|word| {
-                    !self
-                        .flags
-                        .iter()
-                        .any(|flag| flag.split('=').next() == word.split('=').next())
-                }),
-            );
-        let flags = values.command(&self.flags);
-        let values = values.with("{flags}", flags);
-        let mut words = values.command(&self.language.compile);
-        let first = words.remove(0);
+        // A flag such as `--edition=2018` takes the place of the dialect `--edition=2024`.
+        let is_unset = |dialect: &&String| {
+            let mut options = self.flags.iter().map(|flag| flag.split('=').next());
+            options.all(|option| option != dialect.split('=').next())
+        };
+        let mut values = Placeholders::default();
+        values.set("{main}", stage.main().map(argument));
+        values.set("{sources}", stage.sources.iter().map(argument));
+        values.set("{out}", [top.join(OUT)]);
+        values.set("{include}", [top.join(INCLUDE)]);
+        values.set("{deps}", [top.join(DEPS)]);
+        values.set("{cache}", &self.cache_folder);
+        values.set("{dialect}", dialect.filter(is_unset));
+        values.set("{flags}", values.fill_command(&self.flags));
 
-        let mut env: Vec<(OsString, OsString)> =
-            vec![("PATH".into(), self.toolchain.search_path())];
-        env.extend(
-            self.language
-                .env
-                .iter()
-                .map(|(name, value)| (name.into(), values.word(value))),
-        );
+        let mut program = self.command(&self.language.compile, &values);
+        program.grants.write.extend(self.cache_folder.clone());
+        let variables = &mut program.env;
+        variables.insert(0, ("PATH".into(), self.toolchain.search_path()));
         if self.trusted {
-            let is_ours = |name: &OsString| name == "PATH" || name == "TMPDIR";
-            env.extend(env::vars_os().filter(|(name, _)| !is_ours(name)));
+            let is_set_by_grader = |name: &OsString| name == "PATH" || name == "TMPDIR";
+            variables.extend(env::vars_os().filter(|(name, _)| !is_set_by_grader(name)));
         } else {
-            env.push(("CARGO_NET_OFFLINE".into(), "true".into()));
+            variables.push(("CARGO_NET_OFFLINE".into(), "true".into()));
         }
-        let mut grants = self.grants.clone();
-        grants.write.extend(self.shared.clone());
-        let installed = self.toolchain.programs.get(&self.language.compile[0]);
+        program
+    }
+
+    /// The program that one of the language's commands starts, with the language's environment.
+    pub fn command(&self, words: &[String], values: &Placeholders) -> Program {
+        let mut filled = values.fill_command(words).into_iter();
+        let first = filled.next().unwrap_or_default();
+        let programs = &self.toolchain.programs;
+        let installed = words.first().and_then(|word| programs.get(word));
+        let variable = |(name, value): (&String, &String)| (name.into(), values.fill_word(value));
         Program {
-            arguments: words,
-            env,
-            grants,
+            arguments: filled.collect(),
+            env: self.language.env.iter().map(variable).collect(),
+            grants: self.grants.clone(),
             ..Program::executable(installed.cloned().unwrap_or(first.into()))
         }
     }
 }
 
-/// Plain files only: a link would be followed with our rights.
-fn copy_products(from: &Path, to: &Path) -> io::Result<()> {
+/// Tells why a compiler did not succeed. If its log does not say why, a first line is added.
+fn classify_failure(ending: Ending, log: String, time_limit: Time) -> Compilation {
+    use FailureKind::{Aborted, Errors, Killed, TimedOut};
+    let failed = |kind, log| Compilation::Failed(Failure { kind, log });
+    let explained = |kind, why: &str| failed(kind, format!("error: the compiler {why}\n{log}"));
+    // GCC prints this when a program that it started is killed. Quoted source lines are indented.
+    let reports_kill =
+        |line: &str| !line.starts_with(' ') && line.contains("Killed signal terminated program");
+    let why = match ending {
+        Ending::Stopped(StopReason::Cancelled) => return Compilation::Interrupted,
+        Ending::Stopped(StopReason::Cpu | StopReason::Wall) => {
+            let why = format!("did not finish within {time_limit} (--build-limit)");
+            return explained(TimedOut, &why);
+        }
+        Ending::Stopped(StopReason::Memory | StopReason::Stack) => {
+            format!("needed more than {MAX_MEMORY} of memory")
+        }
+        Ending::Stopped(StopReason::Output | StopReason::Files) => {
+            format!("wrote more than {MAX_WRITTEN}")
+        }
+        Ending::Stopped(StopReason::Processes) => "started too many processes".to_owned(),
+        // These are SIGKILL and SIGTERM.
+        Ending::Signalled(9 | 15) => return failed(Killed, log),
+        _ if log.lines().any(reports_kill) => return failed(Killed, log),
+        Ending::Signalled(signal) => format!("crashed with signal {signal}"),
+        Ending::Exited(code) if log.trim().is_empty() => format!("exited with code {code}"),
+        Ending::Exited(_) => return failed(Errors, log),
+    };
+    explained(Aborted, &why)
+}
+
+/// Copies only regular files, because a link would be followed with the grader's rights.
+fn copy_output(from: &Path, to: &Path) -> io::Result<()> {
     for entry in WalkDir::new(from).follow_root_links(false) {
         let entry = entry?;
         let copy = to.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
@@ -208,7 +261,7 @@ fn copy_products(from: &Path, to: &Path) -> io::Result<()> {
             fs::create_dir_all(copy)?;
         } else if entry.file_type().is_file() {
             fs::copy(entry.path(), &copy)?;
-            // In the sandbox, the compiler could not mark it executable.
+            // The sandbox does not let the compiler mark its output as executable.
             #[cfg(unix)]
             fs::set_permissions(copy, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
         }
@@ -216,11 +269,11 @@ fn copy_products(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// A `build` script may write the path of its folder into what it makes. That folder
-/// is now `made`, and will be `installed`, so the text files in it get the new path.
-pub fn relocate(made: &Path, ran_in: &Path, installed: &Path) -> io::Result<()> {
-    let (old, new) = (ran_in.to_string_lossy(), installed.to_string_lossy());
-    for entry in WalkDir::new(made) {
+/// Replaces the path `old` by `new` in every text file under `folder`. A package's `build` script
+/// may write the path of its working folder into its output, which then moves to the cache.
+pub fn relocate(folder: &Path, old: &Path, new: &Path) -> io::Result<()> {
+    let (old, new) = (old.to_string_lossy(), new.to_string_lossy());
+    for entry in WalkDir::new(folder) {
         let entry = entry?;
         if entry.file_type().is_file()
             && let Ok(text) = String::from_utf8(fs::read(entry.path())?)
@@ -232,15 +285,60 @@ pub fn relocate(made: &Path, ran_in: &Path, installed: &Path) -> io::Result<()> 
     Ok(())
 }
 
-fn outside_files(top: &Path) -> Vec<PathBuf> {
+/// The files outside the folder `top` that the compiler listed in `DEPS`.
+fn system_files(top: &Path) -> Vec<PathBuf> {
     let deps = top.join(DEPS);
-    let is_plain = deps.symlink_metadata().is_ok_and(|file| file.is_file());
-    let rules = is_plain
-        .then(|| fs::read(deps).ok())
-        .flatten()
-        .unwrap_or_default();
-    let names = make_names(&String::from_utf8_lossy(&rules)).map(PathBuf::from);
-    names
-        .filter(|file| file.is_absolute() && !file.starts_with(top) && file.is_file())
-        .collect()
+    if !deps.symlink_metadata().is_ok_and(|file| file.is_file()) {
+        return Vec::new();
+    }
+    let rules = fs::read(deps).unwrap_or_default();
+    let mut files = split_make_rule(&String::from_utf8_lossy(&rules));
+    files.retain(|file| file.is_absolute() && !file.starts_with(top) && file.is_file());
+    files
+}
+
+#[cfg(test)]
+mod tests {
+    use super::FailureKind::{Aborted, Errors, Killed, TimedOut};
+    use super::*;
+
+    #[test]
+    fn a_failure_is_classified_by_how_the_compiler_ended() {
+        let kill = "g++: fatal error: Killed signal terminated program cc1plus";
+        let quoted_kill = "    1 | Killed signal terminated program";
+        let imitation = "error: the compiler did not finish";
+        for (ending, log, kind, start) in [
+            (Ending::Exited(1), "a.c:1: error", Errors, "a.c:1: error"),
+            (Ending::Exited(1), imitation, Errors, imitation),
+            (Ending::Exited(1), quoted_kill, Errors, quoted_kill),
+            (Ending::Exited(1), kill, Killed, kill),
+            (Ending::Signalled(9), "", Killed, ""),
+            (
+                Ending::Signalled(11),
+                "",
+                Aborted,
+                "error: the compiler crashed",
+            ),
+            (
+                Ending::Exited(3),
+                "\n",
+                Aborted,
+                "error: the compiler exited",
+            ),
+            (
+                Ending::Stopped(StopReason::Memory),
+                kill,
+                Aborted,
+                "error: the compiler needed",
+            ),
+            (Ending::Stopped(StopReason::Wall), "", TimedOut, imitation),
+        ] {
+            let result = classify_failure(ending, log.to_owned(), DEFAULT_TIME_LIMIT);
+            let Compilation::Failed(failure) = result else {
+                panic!("{log:?} is not a failure");
+            };
+            assert_eq!(failure.kind, kind, "{log}");
+            assert!(failure.log.starts_with(start), "{}", failure.log);
+        }
+    }
 }

@@ -1,52 +1,41 @@
-//! The files that a source imports, as its text or its compiler tells. Pure.
+//! Finds the names of the files that a source imports, in its text or in its compiler's report.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use crate::model::Language;
 
-/// The file that stands for a folder that is imported.
-const PACKAGE_NAMES: &[&str] = &["mod", "__init__", "index"];
+/// The names of the file that is loaded when a folder is imported.
+const PACKAGE_FILES: &[&str] = &["mod", "__init__", "index"];
+/// Only this many bytes of a line are searched.
+const MAX_LINE: usize = 1000;
 
-/// Every word and quoted text on the lines that hold one of `keywords`. Most name no file.
+/// Every word and every quoted text on the lines that hold one of `keywords`. Most of them name no
+/// file. The keyword `*` stands for every line.
 pub fn imported_names(code: &[u8], keywords: &[String]) -> BTreeSet<String> {
-    const MAX_LINE: usize = 1000;
     let mut names = BTreeSet::new();
     let mut lines = code
         .split(|&byte| byte == b'\n')
         .map(|line| String::from_utf8_lossy(&line[..line.len().min(MAX_LINE)]));
     while let Some(mut line) = lines.next() {
-        // A list of modules may go on over several lines.
-        let is_open = |line: &str| {
-            line.starts_with("from ")
-                && (line.contains('(') && !line.contains(')') || line.ends_with('\\'))
-        };
-        while is_open(line.trim())
+        while is_unfinished_import(line.trim())
             && line.len() < 20 * MAX_LINE
             && let Some(next) = lines.next()
         {
             line = format!("{line} {next}").into();
         }
-        let in_name = |letter: char| letter.is_alphanumeric() || "_./-+".contains(letter);
-        let words = || {
-            line.split(|letter| !in_name(letter))
-                .filter(|word| !word.is_empty())
-        };
+        let is_separator = |char: char| !char.is_alphanumeric() && !"_./-+".contains(char);
+        let words = Vec::from_iter(line.split(is_separator).filter(|word| !word.is_empty()));
         if keywords == ["*"] {
-            names.extend(
-                words()
-                    .flat_map(|word| word.split(['.', '/', '-', '+']))
-                    .map(str::to_owned),
-            );
+            let parts = words
+                .iter()
+                .flat_map(|word| word.split(['.', '/', '-', '+']));
+            names.extend(parts.map(str::to_owned));
         }
-        if words().any(|word| keywords.iter().any(|keyword| keyword == word)) {
-            names.extend(
-                words()
-                    .chain(line.split('"').skip(1).step_by(2))
-                    .map(str::to_owned),
-            );
-            // `from package import module`
-            if let ["from", package, "import", modules @ ..] = &words().collect::<Vec<_>>()[..] {
+        if keywords.iter().any(|keyword| words.contains(&&**keyword)) {
+            let quoted = line.split('"').skip(1).step_by(2);
+            names.extend(words.iter().copied().chain(quoted).map(str::to_owned));
+            if let ["from", package, "import", modules @ ..] = &words[..] {
                 names.extend(modules.iter().map(|module| format!("{package}.{module}")));
             }
         }
@@ -54,26 +43,26 @@ pub fn imported_names(code: &[u8], keywords: &[String]) -> BTreeSet<String> {
     names
 }
 
+/// Whether `line` starts a Python import whose list of modules continues on the next line.
+fn is_unfinished_import(line: &str) -> bool {
+    line.starts_with("from ") && (line.contains('(') && !line.contains(')') || line.ends_with('\\'))
+}
+
 /// The relative paths that an imported name may stand for.
-pub fn spellings(name: &str, language: &Language) -> Vec<PathBuf> {
+pub fn possible_paths(name: &str, language: &Language) -> Vec<PathBuf> {
     let mut paths = vec![PathBuf::from(name)];
-    // Where there are headers, a name is a whole file name.
+    // A language with headers imports files by their full names. The others import modules.
     if language.headers.is_empty() {
-        let module = match name.contains('/') {
-            true => PathBuf::from(name),
-            false => name.split('.').collect(),
+        let module = if name.contains('/') {
+            PathBuf::from(name)
+        } else {
+            name.split('.').collect()
         };
         for extension in &language.extensions {
             paths.push(module.with_added_extension(extension));
-            for package in module
-                .ancestors()
-                .filter(|folder| folder.file_name().is_some())
-            {
-                paths.extend(
-                    PACKAGE_NAMES
-                        .iter()
-                        .map(|own| package.join(own).with_extension(extension)),
-                );
+            for package in module.ancestors().filter(|path| path.file_name().is_some()) {
+                let files = PACKAGE_FILES.iter().map(|file| package.join(file));
+                paths.extend(files.map(|file| file.with_extension(extension)));
             }
         }
     }
@@ -81,12 +70,42 @@ pub fn spellings(name: &str, language: &Language) -> Vec<PathBuf> {
     paths
 }
 
-/// The names in a rule of Make's: apart by spaces, with a backslash before a name's own.
-pub fn make_names(rule: &str) -> impl Iterator<Item = String> + use<> {
-    let rule = rule.replace("\\ ", "\0");
-    let names: Vec<String> = rule
+/// The paths in a Make rule. Spaces separate them, and a backslash escapes a space within a path.
+pub fn split_make_rule(rule: &str) -> Vec<PathBuf> {
+    rule.replace("\\ ", "\0")
         .split_whitespace()
-        .map(|name| name.replace('\0', " "))
-        .collect();
-    names.into_iter()
+        .map(|name| name.replace('\0', " ").into())
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_come_only_from_lines_with_a_keyword() {
+        for (keyword, code, expected) in [
+            (
+                "include",
+                "#include \"my lib.h\"\nint x;",
+                "include,lib.h,my,my lib.h",
+            ),
+            ("include", "included.h", ""),
+            (
+                "import",
+                "from a import (\n b,\n)\nc",
+                "a,a.b,b,from,import",
+            ),
+            ("*", "Fast.print(x);", "Fast,print,x"),
+        ] {
+            let names = Vec::from_iter(imported_names(code.as_bytes(), &[keyword.to_owned()]));
+            assert_eq!(names.join(","), expected);
+        }
+    }
+
+    #[test]
+    fn a_path_in_a_make_rule_may_hold_a_space() {
+        let paths = split_make_rule("/a/b\\ c.h\n  d.h");
+        assert_eq!(paths, ["/a/b c.h", "d.h"].map(PathBuf::from));
+    }
 }

@@ -1,116 +1,135 @@
-//! Java's two rules on names: a public class names its file, and a class starts the program.
+//! Java's special rules: a source is named after its public class, and a class starts the program.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use memchr::memmem;
 use walkdir::WalkDir;
 
 use super::stage::Stage;
 use crate::model::text;
 
-/// Gives each source the name of its public class, and the encoding UTF-8, as `javac` demands.
+/// The opening and closing marks of comments and literals.
+const DELIMITERS: &[(&str, &str)] = &[
+    ("//", "\n"),
+    ("/*", "*/"),
+    ("\"\"\"", "\"\"\""),
+    ("\"", "\""),
+    ("'", "'"),
+];
+/// How a class file spells the type of `void main(String[] args)`.
+const STANDARD_MAIN: &str = "([Ljava/lang/String;)V";
+
+/// Makes the sources acceptable to `javac`. A source that is not UTF-8 is read as Windows-1252, and
+/// each source is named after its public class.
 pub fn prepare(stage: &mut Stage) {
-    let sources = stage
-        .files
-        .iter_mut()
-        .filter(|(path, _)| path.extension().is_some_and(|ending| ending == "java"));
-    for (_, code) in sources.filter(|(_, code)| str::from_utf8(code).is_err()) {
-        *code = code
-            .iter()
-            .copied()
-            .map(char::from)
-            .collect::<String>()
-            .into();
+    for (path, code) in &mut stage.files {
+        if path.extension() == Some("java".as_ref()) && str::from_utf8(code).is_err() {
+            let (text, _) = encoding_rs::WINDOWS_1252.decode_without_bom_handling(code);
+            *code = text.into_owned().into();
+        }
     }
-    let mut taken: BTreeSet<PathBuf> = stage.sources.iter().cloned().collect();
+    let mut taken = BTreeSet::from_iter(stage.sources.clone());
     for source in &mut stage.sources {
-        let old = stage.home.join(&*source);
-        let class = stage
-            .files
-            .get(&old)
-            .and_then(|code| public_class(&String::from_utf8_lossy(code)));
-        let Some(class) = class else { continue };
-        let named = source.with_file_name(class).with_extension("java");
-        if taken.insert(named.clone())
-            && let Some(code) = stage.files.remove(&old)
+        let old_path = stage.home.join(&*source);
+        let code = stage.files.get(&old_path);
+        let Some(class) = code.and_then(|code| public_class(&String::from_utf8_lossy(code))) else {
+            continue;
+        };
+        let new_name = source.with_file_name(class).with_extension("java");
+        if taken.insert(new_name.clone())
+            && let Some(code) = stage.files.remove(&old_path)
         {
-            stage.files.insert(stage.home.join(&named), code);
-            if stage.main.as_ref() == Some(source) {
-                stage.main = Some(named.clone());
+            stage.files.insert(stage.home.join(&new_name), code);
+            if let Some(main) = stage
+                .main_candidates
+                .iter_mut()
+                .find(|main| *main == source)
+            {
+                main.clone_from(&new_name);
             }
-            *source = named;
+            *source = new_name;
         }
     }
 }
 
 fn public_class(code: &str) -> Option<String> {
-    let outline = top_level(code);
-    let in_name = |letter: char| letter.is_alphanumeric() || "_$".contains(letter);
-    let words = outline
-        .split(|letter| !in_name(letter))
-        .filter(|word| !word.is_empty());
-    let mut rest = words
+    top_level_code(code)
+        .split(|char: char| !char.is_alphanumeric() && !"_$".contains(char))
+        .filter(|word| !word.is_empty())
         .skip_while(|word| *word != "public")
-        .skip_while(|word| !["class", "interface", "enum", "record"].contains(word));
-    rest.nth(1).map(str::to_owned)
+        .skip_while(|word| !["class", "interface", "enum", "record"].contains(word))
+        .nth(1)
+        .map(str::to_owned)
 }
 
 /// The code that lies outside all comments, literals and braces.
-fn top_level(mut code: &str) -> String {
-    let (mut outline, mut depth) = (String::new(), 0usize);
-    while let Some(letter) = code.chars().next() {
-        let quoted = [
-            ("//", "\n"),
-            ("/*", "*/"),
-            ("\"\"\"", "\"\"\""),
-            ("\"", "\""),
-            ("'", "'"),
-        ];
-        if let Some((open, close)) = quoted.into_iter().find(|(open, _)| code.starts_with(open)) {
+fn top_level_code(mut code: &str) -> String {
+    let (mut top_level, mut depth) = (String::new(), 0usize);
+    while let Some(char) = code.chars().next() {
+        if let Some((open, close)) = DELIMITERS.iter().find(|(open, _)| code.starts_with(open)) {
             code = &code[open.len()..];
             while !code.is_empty() && !code.starts_with(close) {
-                let escaped = code.starts_with('\\') && !open.starts_with('/');
-                code = &code[code.ceil_char_boundary(1 + usize::from(escaped))..];
+                let is_escape = code.starts_with('\\') && !open.starts_with('/');
+                code = &code[code.ceil_char_boundary(1 + usize::from(is_escape))..];
             }
             code = code.strip_prefix(close).unwrap_or(code);
-            outline.push(' ');
+            top_level.push(' ');
             continue;
         }
-        depth += usize::from(letter == '{');
-        outline.push(if depth == 0 { letter } else { ' ' });
-        depth = depth.saturating_sub(usize::from(letter == '}'));
-        code = &code[letter.len_utf8()..];
+        depth += usize::from(char == '{');
+        top_level.push(if depth == 0 { char } else { ' ' });
+        depth = depth.saturating_sub(usize::from(char == '}'));
+        code = &code[char.len_utf8()..];
     }
-    outline
+    top_level
 }
 
-/// The full names of the classes under `classes` that are equally likely to start the program.
-/// Of those that have a `main`, the likeliest is named as the file `main`, or else `Main`.
-pub fn main_classes(classes: &Path, main: Option<&Path>) -> Vec<String> {
-    let starts = |path: &PathBuf| {
-        // The constant pool holds a method's name and type, each after its length.
-        let signature = [
-            &b"\x01\x00\x04main"[..],
-            b"\x01\x00\x16([Ljava/lang/String;)V",
-        ];
-        let class = fs::read(path).ok()?;
-        let [named, typed] = signature.map(|constant| memmem::find(&class, constant).is_some());
-        let stem = path.file_stem()?;
-        let is_own = Some(stem) == main.and_then(Path::file_stem);
-        named.then(|| ((!typed, !is_own, stem != "Main"), path.with_extension("")))
-    };
-    let files = WalkDir::new(classes)
-        .into_iter()
-        .flatten()
-        .map(|entry| entry.into_path());
-    let found: BTreeSet<_> = files.filter_map(|path| starts(&path)).collect();
-    let best = found.first().map(|(rank, _)| *rank);
-    let likeliest = found.iter().filter(|(rank, _)| Some(*rank) == best);
+/// The kinds of `main` method, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum MainMethod {
+    Standard,
+    /// Recent versions of Java can also start a `main` that takes no arguments.
+    Other,
+}
+
+/// The full names of the classes under `folder` that are equally likely to start the program. The
+/// best kind of `main` method wins, then a class named after `main_file`, then one named `Main`.
+pub fn main_classes(folder: &Path, main_file: Option<&PathBuf>) -> Vec<String> {
+    let mut ranked = BTreeSet::new();
+    for entry in WalkDir::new(folder).into_iter().flatten() {
+        let (path, name) = (entry.path(), entry.path().file_stem());
+        if path.extension() == Some("class".as_ref())
+            && let Some(method) = fs::read(path).ok().and_then(|class| main_method(&class))
+        {
+            let is_named_after_file = name == main_file.and_then(|file| file.file_stem());
+            let rank = (method, !is_named_after_file, name != Some("Main".as_ref()));
+            ranked.insert((rank, path.with_extension("")));
+        }
+    }
+    let best = ranked.first().map(|(rank, _)| *rank);
+    let likeliest = ranked.iter().filter(|(rank, _)| Some(*rank) == best);
     likeliest
-        .map(|(_, class)| text::relative(class, classes).replace('/', "."))
+        .map(|(_, class)| text::relative(class, folder).replace('/', "."))
         .collect()
+}
+
+/// The best `main` method that a class file declares.
+fn main_method(class_file: &[u8]) -> Option<MainMethod> {
+    let mut options = cafebabe::ParseOptions::default();
+    match cafebabe::parse_class_with_options(class_file, options.parse_bytecode(false)) {
+        Ok(class) => {
+            let mains = class.methods.iter().filter(|method| method.name == "main");
+            let kinds = mains.map(|main| match main.descriptor.to_string().as_str() {
+                STANDARD_MAIN => MainMethod::Standard,
+                _ => MainMethod::Other,
+            });
+            kinds.min()
+        }
+        // A class in a format that is too new for the parser stays a candidate, since ruling it
+        // out could give a correct program a compile error.
+        Err(_) => Some(MainMethod::Standard),
+    }
 }
 
 #[cfg(test)]

@@ -1,137 +1,124 @@
-//! Decides when a program is not graded at all, because a verdict would rest on a guess
-//! or on a file that was kept from it.
+//! Decides when a program is refused instead of graded. A program is refused if its verdict would
+//! rest on a guess, on a file that was kept from it, or on the encoding that it was saved in.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use memchr::memmem;
-
-use super::entry;
+use super::main_file;
 use super::stage::Stage;
-use crate::model::{Code, Diagnostic, Language, Languages, Packaging, text};
+use crate::model::{Code, Diagnostic, Language, Languages, text};
 
-/// The refusal that is due before anything is built.
-pub fn before_build(
+const MAX_LISTED: usize = 10;
+const FOREIGN_IMPORT_HELP: &str = "if that file is a classmate's, grade this submission by hand; if it is the student's own, name the folder that holds both; if it is yours and for everyone, put it in a folder of its own and give that to --include-dir; if all the code is yours, add --trusted";
+
+pub fn check_before_build(
     code: &Code,
     language: &Language,
     languages: &Languages,
     stage: &Stage,
-) -> Option<Diagnostic> {
+) -> Result<(), Diagnostic> {
     if let Some(link) = stage.foreign_links.first() {
-        let why = format!(
-            "{} holds the link {}, which leads out of it",
-            name(code),
-            text::name(link.as_os_str())
-        );
-        return Some(Diagnostic::new(why).path(&code.path).help(
-            "put a copy of the student's file in its place; if the code is your own, add --trusted",
-        ));
+        let (name, link) = (name(code), text::name(link.as_os_str()));
+        let message = format!("{name} holds the link {link}, which leads out of it");
+        let help =
+            "put a copy of the student's file in its place; if the code is your own, add --trusted";
+        return Err(Diagnostic::new(message).path(&code.path).help(help));
     }
-    let needs_main = language.uses("{main}")
-        || language.uses("{class}") && !entry::by_main_name(&stage.sources).is_empty();
-    if needs_main && stage.rival_mains.len() > 1 {
-        return Some(several_mains(code, &entry::listed(&stage.rival_mains)));
+    let rivals = main_file::rivals(code, language, languages, stage);
+    if !rivals.is_empty() {
+        return Err(several_mains(code, &list(rivals)));
     }
-    let main = stage
-        .main
-        .as_ref()
-        .filter(|_| is_plain_folder(code) && language.manifest.is_none())?;
-    // A `solution.py` that another file imports may be only a library.
-    let is_imported = stage.imported.contains(main)
-        && !main
-            .file_stem()
-            .is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
-    let is_rival = |file: &Path, content: &[u8]| {
-        if file == main
-            || stage.imported.contains(file)
-            || entry::is_tooling(file)
-            || entry::is_library(file)
-        {
-            false
-        } else if !language.is_source(file) {
-            // Scripts at the top are the student's tools.
-            file.iter().count() > 1
-                && languages.for_file(file).is_some()
-                && entry::could_also_start(file, main)
-        } else if language.uses("{class}") {
-            file.parent() == main.parent() && memmem::find(content, b"void main(").is_some()
-        } else {
-            language.uses("{main}")
-                && !entry::is_template(content)
-                && (is_imported || entry::could_also_start(file, main))
-        }
-    };
-    let files = stage
-        .files
-        .iter()
-        .filter_map(|(file, content)| Some((file.strip_prefix(&stage.home).ok()?, content)));
-    let rivals: Vec<PathBuf> = files
-        .filter(|(file, content)| is_rival(file, content))
-        .map(|(file, _)| file.to_owned())
-        .collect();
-    (!rivals.is_empty())
-        .then(|| several_mains(code, &entry::listed([main].into_iter().chain(&rivals))))
+    match utf16_script(language, stage) {
+        Some(file) => Err(nul_bytes(code, stage, file)),
+        None => Ok(()),
+    }
 }
 
-/// An interpreter misses a file only while it runs. These are the modules that it would then name, with the message for each.
-pub fn missing_modules(code: &Code, stage: &Stage) -> Vec<(String, String)> {
-    let entry = |import: &PathBuf| {
-        let refusal = foreign_import(code, import);
-        // A package's file is called `__init__` or `index`, and an interpreter names the first part that it lacks.
+/// Fails if a compile error with this `log` must not count against the program.
+pub fn check_after_compile_error(code: &Code, stage: &Stage, log: &str) -> Result<(), Diagnostic> {
+    // Some compilers accept a NUL in a comment or a string, so it matters only after an error.
+    if let Some(file) = stage.code_with_nul.first() {
+        return Err(nul_bytes(code, stage, file));
+    }
+    let is_in_log = |name: Option<&OsStr>| name.is_some_and(|name| log.contains(&text::name(name)));
+    let mut imports = stage.foreign_imports.iter();
+    if let Some(import) = imports.find(|import| is_in_log(import.file_stem())) {
+        let error = Diagnostic::new(foreign_import_message(code, import));
+        return Err(error.path(&code.path).help(FOREIGN_IMPORT_HELP));
+    }
+    if stage.sources.len() > 1 && main_file::has_duplicate_main(log) {
+        let mains = stage
+            .sources
+            .iter()
+            .filter(|file| is_in_log(file.file_name()));
+        return Err(several_mains(code, &list(mains)));
+    }
+    Ok(())
+}
+
+/// A file that the interpreter may load, and that has a NUL in its first character, as UTF-16 text
+/// does. No compiler is sure to read such a file, so it would fail only when the program runs.
+fn utf16_script<'a>(language: &Language, stage: &'a Stage) -> Option<&'a PathBuf> {
+    let reads_source = |word: &String| word.contains("{main}") || word.contains("{sources}");
+    if !language.run.iter().any(reads_source) {
+        return None;
+    }
+    let is_unused = |source: &Path| {
+        let is_main = stage.main_candidates.iter().any(|main| main == source);
+        !language.imports.is_empty() && !is_main && !stage.imported.contains(source)
+    };
+    stage.code_with_nul.iter().find(|file| {
+        stage.files[*file].iter().take(2).any(|byte| *byte == 0)
+            && !file.strip_prefix(&stage.home).is_ok_and(is_unused)
+    })
+}
+
+/// The modules that the program may fail to import through no fault of its own, each with the
+/// message to show then. An interpreter finds that a module is missing only while it runs.
+pub fn withheld_modules(code: &Code, stage: &Stage) -> Vec<(String, String)> {
+    let withheld = |import: &PathBuf| {
+        // An interpreter names the first part of the path that it cannot find.
         let top = import.iter().find(|part| *part != "." && *part != "..")?;
-        Some((
-            text::name(Path::new(top).file_stem()?),
-            format!("{}; {}", refusal.message, refusal.help?),
-        ))
+        let module = text::name(Path::new(top).file_stem()?);
+        let message = foreign_import_message(code, import);
+        Some((module, format!("{message}; {FOREIGN_IMPORT_HELP}")))
     };
-    let mut modules: Vec<_> = stage.foreign_imports.iter().filter_map(entry).collect();
-    let top = stage.main.iter().flatten().next().map(text::name);
-    modules.extend(top.zip(started_as_script(stage)));
-    modules
+    let own_package = stage.main().and_then(|main| main.iter().next());
+    let own_package = own_package.map(text::name).zip(started_as_script(stage));
+    let foreign = stage.foreign_imports.iter().filter_map(withheld);
+    foreign.chain(own_package).collect()
 }
 
+/// The message for a failed import in a program whose main file is in an inner folder. Such a
+/// program may expect to be started as a module, from the top folder.
 pub fn started_as_script(stage: &Stage) -> Option<String> {
-    let main = stage.main.as_ref().filter(|main| main.iter().count() > 1)?;
+    let main = stage.main().filter(|main| main.iter().count() > 1)?;
     Some(format!(
         "{} fails to import its own package when it is started as a script; grade it with --command",
         text::name(main.as_os_str())
     ))
 }
 
-/// The refusal that takes the place of a compile error.
-pub fn after_failure(code: &Code, stage: &Stage, log: &str) -> Option<Diagnostic> {
-    let is_missed = |import: &&PathBuf| {
-        import
-            .file_stem()
-            .is_some_and(|stem| log.contains(&text::name(stem)))
-    };
-    if let Some(import) = stage.foreign_imports.iter().find(is_missed) {
-        return Some(foreign_import(code, import));
-    }
-    let is_named = |source: &&PathBuf| {
-        source
-            .file_name()
-            .is_some_and(|file| log.contains(&text::name(file)))
-    };
-    (stage.sources.len() > 1 && entry::has_two_mains(log))
-        .then(|| several_mains(code, &entry::listed(stage.sources.iter().filter(is_named))))
-}
-
 pub fn several_mains(code: &Code, list: &str) -> Diagnostic {
-    Diagnostic::new(format!(
-        "{} could start at any of these: {list}",
-        name(code)
-    ))
-    .path(&code.path)
-    .help("name the file that starts the program, or keep only that one; if these are several submissions, name each of them")
+    let message = format!("{} could start at any of these: {list}", name(code));
+    let help = "name the file that starts the program, or keep only that one; if these are several submissions, name each of them";
+    Diagnostic::new(message).path(&code.path).help(help)
 }
 
-fn foreign_import(code: &Code, import: &Path) -> Diagnostic {
-    Diagnostic::new(format!("{} uses {}, which is not part of the submission", name(code), text::name(import.as_os_str())))
-.path(&code.path)
-.help("if that file is a classmate's, grade this submission by hand; if it is the student's own, name the folder that holds both; if it is yours and for everyone, put it in a folder of its own and give that to --include-dir; if all the code is yours, add --trusted")
+fn nul_bytes(code: &Code, stage: &Stage, file: &Path) -> Diagnostic {
+    let file = text::relative(file, &stage.home);
+    let message = format!("{file} holds NUL bytes, as text in UTF-16 with no byte-order mark does");
+    let error = Diagnostic::new(message).path(&code.path);
+    error.help("save the file as UTF-8")
 }
 
-/// The folder of an unpacked zip has a hash for a name, which would mean nothing to the user.
+fn foreign_import_message(code: &Code, import: &Path) -> String {
+    let (name, import) = (name(code), text::name(import.as_os_str()));
+    format!("{name} uses {import}, which is not part of the submission")
+}
+
+/// What a message calls the program. A folder is not named, because the folder of an unpacked zip
+/// has a hash for its name.
 fn name(code: &Code) -> String {
     if code.path.is_dir() {
         "the folder".to_owned()
@@ -140,13 +127,8 @@ fn name(code: &Code) -> String {
     }
 }
 
-/// Whether it is a folder of which no package says how to start it.
-pub fn is_plain_folder(code: &Code) -> bool {
-    let Packaging {
-        root,
-        overlay,
-        entry,
-        ..
-    } = &code.packaging;
-    code.path.is_dir() && root.is_none() && overlay.is_none() && entry.is_none()
+/// The first few of `files`, for a message.
+pub fn list(files: impl IntoIterator<Item: AsRef<OsStr>>) -> String {
+    let names = files.into_iter().map(|file| text::name(file.as_ref()));
+    text::list(names, MAX_LISTED)
 }

@@ -1,25 +1,26 @@
 //! Finds a language's compiler and runtime, and the files that they need.
 
 use std::collections::BTreeMap;
-use std::env;
-use std::ffi::OsString;
-use std::fs;
+use std::ffi::{OsStr, OsString};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
+use std::{env, fs};
 
 use walkdir::WalkDir;
 
 use crate::exec::{Ending, trusted};
-use crate::model::{Diagnostic, Language, Languages};
+use crate::model::{Diagnostic, Language, Languages, text};
 use crate::support::hash::metadata_stamp;
 
-pub const INSTALL_RUST: &str = "install Rust with rustup";
-
-const PATIENCE: Duration = Duration::from_secs(60);
-/// The parts of an installation, beside its `bin`. Its top may be the user's home.
-const PARTS: &[&str] = &[
+/// How long a toolchain may take to print its version or its location.
+const QUERY_TIME_LIMIT: Duration = Duration::from_secs(60);
+/// The most files that are stamped under one path that a language's settings name.
+const MAX_STAMPED_FILES: usize = 20_000;
+/// The parts of an installation that the sandbox may read. It must not read the whole prefix,
+/// which may be the user's home folder.
+const INSTALLATION_PARTS: &[&str] = &[
     "bin",
     "lib",
     "lib64",
@@ -30,69 +31,64 @@ const PARTS: &[&str] = &[
     "pyvenv.cfg",
     "ssl/openssl.cnf",
 ];
-/// The sandbox has these already.
+/// The sandbox can read these prefixes in any case.
 const SYSTEM_PREFIXES: &[&str] = &["/", "/usr", "/usr/local"];
 
-#[derive(Clone)]
 pub struct Toolchain {
-    /// By the word that names each in the language's commands.
+    /// The path of each program, by the word that names it in the language's commands.
     pub programs: BTreeMap<String, PathBuf>,
+    /// The files and folders that the programs need to read.
     pub reads: Vec<PathBuf>,
-    /// What else can change a build: the compilers behind scripts, and the files that the user's settings name.
+    /// What can change a build although `programs` are unchanged: the version of the compiler
+    /// behind a wrapper script, and the stamps of the files that the language's settings name.
     pub identity: Vec<String>,
 }
 
 impl Toolchain {
     pub fn find(language: &Language) -> Result<Self, Diagnostic> {
-        let missing = |what: String| {
-            let name = &language.name;
-            let install = language.install.as_deref().unwrap_or("install it");
-            Diagnostic::new(format!("no toolchain for `{name}`: {what}")).help(format!(
+        Self::search(language).map_err(|why| {
+            let (name, install) = (&language.name, install_hint(language));
+            Diagnostic::new(format!("no toolchain for `{name}`: {why}")).help(format!(
                 "{install}, or change its commands under [languages.{name}] in grader.toml"
             ))
+        })
+    }
+
+    fn search(language: &Language) -> Result<Self, String> {
+        let require = |word: &str| {
+            on_path(word).ok_or_else(|| format!("{} is not on the PATH", word.replace('|', " or ")))
         };
-        let not_found =
-            |word: &str| missing(format!("{} is not on the PATH", word.replace('|', " or ")));
+        // The program on the PATH may be a version manager's shim. `locate` prints the real one.
         let mut located = Vec::new();
         if let [word, arguments @ ..] = &language.locate[..] {
-            let program = on_path(word).ok_or_else(|| not_found(word))?;
-            let lines = ask(&program, arguments)
-                .map_err(|said| missing(format!("{word} does not work: {said}")))?;
-            located.extend(lines.lines().map(PathBuf::from));
+            let output = query(&require(word)?, arguments)
+                .map_err(|why| format!("{word} does not work: {why}"))?;
+            located.extend(output.lines().map(PathBuf::from));
         }
 
         let mut programs = BTreeMap::new();
-        let commands = [&language.compile, &language.run];
-        let named = commands.into_iter().filter_map(|command| command.first());
-        for word in named
+        let words = language
+            .compile
+            .first()
+            .into_iter()
+            .chain(language.run.first());
+        for word in words
             .chain(&language.needs)
             .filter(|word| !word.contains('{'))
         {
-            let is_locator = language.locate.first() == Some(word);
-            let behind_shim = located.first().and_then(|place| match place.is_dir() {
-                true => in_folders(word, &[place.join("bin")]),
-                false => is_locator.then(|| place.clone()),
-            });
-            let program = behind_shim
-                .or_else(|| on_path(word))
-                .ok_or_else(|| not_found(word))?;
-            programs.insert(word.clone(), program);
+            let behind_shim = match located.first() {
+                Some(prefix) if prefix.is_dir() => find_in(&prefix.join("bin"), word),
+                Some(program) if language.locate.first() == Some(word) => Some(program.clone()),
+                _ => None,
+            };
+            programs.insert(word.clone(), behind_shim.map_or_else(|| require(word), Ok)?);
         }
 
-        let mut prefixes: Vec<PathBuf> =
-            located.into_iter().filter(|place| place.is_dir()).collect();
-        let mut reads = Vec::new();
-        for extra in &language.reads {
-            reads.push(
-                prefixes
-                    .first()
-                    .map_or(extra.into(), |prefix| prefix.join(extra)),
-            );
-        }
-        for program in programs.values() {
-            prefixes.extend(prefixes_of(program));
-            reads.push(program.clone());
-        }
+        let mut prefixes = Vec::from_iter(located.into_iter().filter(|path| path.is_dir()));
+        let base = prefixes.first().cloned().unwrap_or_default();
+        let mut reads = Vec::from_iter(language.reads.iter().map(|path| base.join(path)));
+        reads.extend(programs.values().cloned());
+        prefixes.extend(programs.values().flat_map(|program| prefixes_of(program)));
         reads.extend(prefixes.iter().flat_map(|prefix| parts_of(prefix)));
         Ok(Self {
             identity: identity(language, &programs),
@@ -101,142 +97,142 @@ impl Toolchain {
         })
     }
 
-    /// The folders of its programs, then the system's.
+    /// The compiler's `PATH`: the folders of the toolchain's programs, and then the system's.
     pub fn search_path(&self) -> OsString {
         #[cfg(unix)]
-        let usual = OsString::from(crate::exec::SEARCH_PATH);
+        let system = OsString::from(crate::exec::SEARCH_PATH);
         #[cfg(not(unix))]
-        let usual = env::var_os("PATH").unwrap_or_default();
-        let usual: Vec<PathBuf> = env::split_paths(&usual).collect();
-        let own = self
-            .programs
-            .values()
-            .filter_map(|program| program.parent());
-        let own = own
+        let system = env::var_os("PATH").unwrap_or_default();
+        let system = Vec::from_iter(env::split_paths(&system));
+        let folders = self.programs.values().filter_map(|path| path.parent());
+        let own = folders
             .map(Path::to_owned)
-            .filter(|folder| !usual.contains(folder));
-        env::join_paths(own.chain(usual.clone())).unwrap_or_default()
+            .filter(|folder| !system.contains(folder));
+        env::join_paths(own.chain(system.clone())).unwrap_or_default()
     }
+}
+
+fn install_hint(language: &Language) -> &str {
+    language.install.as_deref().unwrap_or("install it")
 }
 
 fn identity(language: &Language, programs: &BTreeMap<String, PathBuf>) -> Vec<String> {
-    const MAX_FILES: usize = 20_000;
-    let is_script = |program: &&PathBuf| {
-        let mut start = [0; 2];
-        fs::File::open(program)
-            .and_then(|mut file| file.read_exact(&mut start))
-            .is_ok()
-            && start == *b"#!"
-    };
-    let compiler = language.compile.first().and_then(|word| programs.get(word));
-    let version = compiler
-        .filter(is_script)
-        .and_then(|script| ask(script, &["--version".to_owned()]).ok());
-    let words = [&language.compile, &language.flags, &language.reads]
-        .into_iter()
-        .flatten();
-    // As in `-L/opt/lib`, `@/opt/flags` and `m=/opt/libm.rlib`.
-    let named = words
-        .filter_map(|word| Some(word.split_at(word.find('/')?)))
-        .filter(|(before, _)| {
-            before.is_empty()
-                || before.len() == 2 && before.starts_with('-')
-                || before.ends_with(['@', '=', ','])
-        });
-    let files = named.flat_map(|(_, path)| {
-        WalkDir::new(path)
-            .sort_by_file_name()
-            .into_iter()
-            .flatten()
-            .take(MAX_FILES)
-    });
-    files
-        .map(|file| metadata_stamp(file.path()))
-        .chain(version)
-        .collect()
+    let mut identity = Vec::new();
+    let words = language
+        .compile
+        .iter()
+        .chain(&language.flags)
+        .chain(&language.reads);
+    for path in words.filter_map(|word| absolute_path_in(word)) {
+        let files = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
+        let stamps = files.map(|file| metadata_stamp(file.path()));
+        identity.extend(stamps.take(MAX_STAMPED_FILES));
+    }
+    if let Some(compiler) = language.compile.first().and_then(|word| programs.get(word))
+        && is_script(compiler)
+    {
+        identity.extend(query(compiler, ["--version"]));
+    }
+    identity
 }
 
-/// The installations that `program`, as `<prefix>/bin/<name>`, belongs to: both ends of a link.
+/// The path in a word such as `/opt/lib`, `-L/opt/lib`, `@/opt/flags` or `m=/opt/libm.rlib`.
+fn absolute_path_in(word: &str) -> Option<&str> {
+    let (before, path) = word.split_at(word.find('/')?);
+    let is_short_option = before.len() == 2 && before.starts_with('-');
+    (before.is_empty() || is_short_option || before.ends_with(['@', '=', ','])).then_some(path)
+}
+
+fn is_script(program: &Path) -> bool {
+    let mut start = [0; 2];
+    let read = fs::File::open(program).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && start == *b"#!"
+}
+
+/// The prefix of a program at `<prefix>/bin/<name>`. A link has a prefix at each of its two ends.
 pub(super) fn prefixes_of(program: &Path) -> Vec<PathBuf> {
     let ends = [Some(program.to_owned()), program.canonicalize().ok()];
-    let bins = ends.iter().flatten().filter_map(|end| end.parent());
-    let prefixes = bins
-        .filter(|bin| bin.ends_with("bin"))
-        .filter_map(Path::parent);
-    prefixes.map(Path::to_owned).collect()
+    let folders = ends.iter().flatten().filter_map(|end| end.parent());
+    let bins = folders.filter(|folder| folder.ends_with("bin"));
+    bins.filter_map(Path::parent).map(Path::to_owned).collect()
 }
 
+/// The paths that the sandbox must be allowed to read for the installation at `prefix`.
 pub(super) fn parts_of(prefix: &Path) -> Vec<PathBuf> {
-    if SYSTEM_PREFIXES
-        .iter()
-        .any(|system| prefix == Path::new(system))
-    {
+    if SYSTEM_PREFIXES.iter().any(|path| prefix == Path::new(path)) {
         return Vec::new();
     }
-    // A compiler from conda keeps its C library under its target's name.
+    // A compiler from conda keeps its C library in a folder that is named after its target.
     let entries = fs::read_dir(prefix).into_iter().flatten().flatten();
-    let targets =
-        entries.filter(|entry| entry.file_name().to_string_lossy().ends_with("-linux-gnu"));
-    let parts = PARTS.iter().map(|part| prefix.join(part));
+    let targets = entries.filter(|entry| text::name(&entry.file_name()).ends_with("-linux-gnu"));
+    let parts = INSTALLATION_PARTS.iter().map(|part| prefix.join(part));
     parts.chain(targets.map(|entry| entry.path())).collect()
 }
 
-/// `word` is a name or a whole path, or several with `|` between them, best first.
+/// Finds a program on the `PATH`. `word` is a name or an absolute path, or several of them with `|`
+/// between them, best first.
 pub fn on_path(word: &str) -> Option<PathBuf> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    in_folders(word, &env::split_paths(&path).collect::<Vec<_>>())
+    find_in(Path::new(""), word)
 }
 
-fn in_folders(word: &str, folders: &[PathBuf]) -> Option<PathBuf> {
-    let names = word
-        .split('|')
-        .map(|name| format!("{name}{}", env::consts::EXE_SUFFIX));
-    let mut candidates =
-        names.flat_map(|name| folders.iter().map(move |folder| folder.join(&name)));
-    std::path::absolute(candidates.find(|path| path.is_file())?).ok()
+/// Finds a program in `folder`, or on the `PATH` if `folder` is the empty path.
+fn find_in(folder: &Path, word: &str) -> Option<PathBuf> {
+    let find = |name| which::which_global(folder.join(name)).ok();
+    std::path::absolute(word.split('|').find_map(find)?).ok()
 }
 
-/// What a program prints, or the first line of its complaint.
-pub(super) fn ask(program: &Path, arguments: &[String]) -> Result<String, String> {
-    match trusted::run(Command::new(program).args(arguments), PATIENCE) {
-        Ok(output) if output.ending == Ending::Exited(0) && output.stdout.is_empty() => {
-            Ok(output.stderr)
-        }
-        Ok(output) if output.ending == Ending::Exited(0) => Ok(output.stdout),
-        Ok(output) => Err(output
-            .stderr
-            .lines()
-            .next()
-            .unwrap_or("it failed")
-            .to_owned()),
-        Err(cause) => Err(crate::model::text::reason(&cause)),
+/// Runs `program`, and returns what it printed. The error is the first line of its error output.
+fn query(
+    program: &Path,
+    arguments: impl IntoIterator<Item: AsRef<OsStr>>,
+) -> Result<String, String> {
+    let output = trusted::run(Command::new(program).args(arguments), QUERY_TIME_LIMIT)
+        .map_err(|cause| text::reason(&cause))?;
+    match output.ending {
+        Ending::Exited(0) if output.stdout.is_empty() => Ok(output.stderr),
+        Ending::Exited(0) => Ok(output.stdout),
+        _ => Err(output.stderr.lines().next().unwrap_or("it failed").into()),
     }
 }
 
-/// Each language with its toolchain's version, or how to install it.
+/// The name of each language, with the version of its toolchain or with how to install one.
 pub fn versions(languages: &Languages) -> Vec<(&str, Result<String, &str>)> {
-    let version = |language: &Language| {
-        let toolchain = Toolchain::find(language).ok()?;
-        let program = toolchain
-            .programs
-            .get(language.compile.first().or(language.run.first())?)?;
-        let mut answers = ["--version", "-version", "version"]
-            .into_iter()
-            .flat_map(|flag| ask(program, &[flag.to_owned()]));
-        let said = answers
-            .next()
-            .and_then(|said| Some(said.lines().next()?.to_owned()));
-        Some(said.unwrap_or_else(|| program.display().to_string()))
-    };
-    let mut found: Vec<_> = languages
-        .0
-        .iter()
-        .filter(|language| !language.extensions.is_empty())
-        .map(|language| {
-            let install = language.install.as_deref().unwrap_or("install it");
-            (language.name.as_str(), version(language).ok_or(install))
-        })
-        .collect();
-    found.sort();
-    found
+    let mut versions = Vec::new();
+    for language in &languages.0 {
+        if !language.extensions.is_empty() {
+            let version = version(language).ok_or(install_hint(language));
+            versions.push((language.name.as_str(), version));
+        }
+    }
+    versions.sort();
+    versions
+}
+
+/// The first line of the toolchain's version text, or its path if it prints no version.
+fn version(language: &Language) -> Option<String> {
+    let word = language.compile.first().or(language.run.first())?;
+    let program = Toolchain::find(language).ok()?.programs.remove(word)?;
+    let mut flags = ["--version", "-version", "version"].into_iter();
+    let output = flags.find_map(|flag| query(&program, [flag]).ok());
+    let first_line = output.and_then(|output| Some(output.lines().next()?.to_owned()));
+    Some(first_line.unwrap_or_else(|| program.display().to_string()))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_an_absolute_path_in_a_flag_is_found() {
+        for (word, expected) in [
+            ("/opt/lib", Some("/opt/lib")),
+            ("-L/opt/lib", Some("/opt/lib")),
+            ("@/opt/flags", Some("/opt/flags")),
+            ("-Wl,-rpath,/opt/lib", Some("/opt/lib")),
+            ("m=/opt/libm.rlib", Some("/opt/libm.rlib")),
+            ("{out}/program", None),
+            ("-Ilib/include", None),
+            ("-O2", None),
+        ] {
+            assert_eq!(super::absolute_path_in(word), expected, "{word}");
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! Writes files into the user's folders: whole, or not at all.
+//! Writes files into the user's folders, so that each is written completely or not at all.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -10,8 +10,8 @@ use tempfile::{NamedTempFile, TempPath};
 use crate::exec::interrupt::{self, Temporary};
 use crate::model::{Diagnostic, text};
 
-/// The content for a path, in a hidden file nearby until it is committed. If the draft is
-/// dropped, or a signal ends the grader, nothing is left of it.
+/// The new content of a file, which waits in a hidden file nearby until it is committed. The hidden
+/// file is removed if the draft is dropped, or if a signal ends the grader.
 pub struct DraftFile {
     path: PathBuf,
     replaces: bool,
@@ -20,18 +20,15 @@ pub struct DraftFile {
 }
 
 impl DraftFile {
-    /// For a new file. Committing it fails if there is one already.
+    /// The draft of a new file. Committing it fails if the file exists by then.
     pub fn new(path: &Path, content: &[u8]) -> io::Result<Self> {
-        // Folders that are missing are made only on commit.
+        // Missing folders are created only on commit, so the draft goes in the nearest existing one.
         let mut folders = path.ancestors().skip(1);
         let folder = folders.find(|folder| folder.exists()).unwrap_or(path);
-        let create = || {
-            let mut builder = tempfile::Builder::new();
-            // Unlike `tempfile_in`, this gives the permissions of an ordinary new file.
-            builder
-                .prefix(".grader-")
-                .make_in(folder, |name| File::create_new(name))
-        };
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(".grader-");
+        // Unlike `tempfile_in`, `make_in` gives the permissions of an ordinary new file.
+        let create = || builder.make_in(folder, |name| File::create_new(name));
         let (mut file, temporary) = Temporary::create(create, NamedTempFile::path)?;
         file.as_file_mut().write_all(content)?;
         Ok(Self {
@@ -42,17 +39,15 @@ impl DraftFile {
         })
     }
 
-    /// For a file that may be there already, and whose permissions then stay.
+    /// The draft of a file that may exist already. An existing file keeps its permissions.
     pub fn replacing(path: &Path, content: &[u8]) -> io::Result<Self> {
-        let draft = Self::new(path, content)?;
+        let mut draft = Self::new(path, content)?;
+        draft.replaces = true;
         if let Some(old) = fs::metadata(path).ok().filter(fs::Metadata::is_file) {
             // Some file systems have no permissions to set.
             let _ = fs::set_permissions(&draft.file, old.permissions());
         }
-        Ok(Self {
-            replaces: true,
-            ..draft
-        })
+        Ok(draft)
     }
 
     pub fn commit(self) -> io::Result<()> {
@@ -67,20 +62,22 @@ impl DraftFile {
     }
 }
 
-/// Commits all of `drafts` or none, and gives their paths. A replacement cannot be undone, so
-/// only the last may be one.
+/// Commits all of `drafts` or none, and returns their paths. A replacement cannot be undone, so
+/// only the last draft may replace a file.
 pub fn commit_all(drafts: Vec<DraftFile>) -> Result<Vec<PathBuf>, Diagnostic> {
     interrupt::uninterrupted(|| {
         let (mut files, mut new_folders) = (Vec::new(), Vec::new());
         for draft in drafts {
             let path = draft.path.clone();
-            let folders = path.ancestors().skip(1);
-            new_folders.extend(folders.filter(|at| !at.exists()).map(Path::to_owned));
+            let missing = path.ancestors().skip(1).filter(|folder| !folder.exists());
+            new_folders.extend(missing.map(Path::to_owned));
             if let Err(cause) = draft.commit() {
                 files.iter().for_each(|file| _ = fs::remove_file(file));
-                // The inner ones go first.
-                new_folders.sort_by(|a, b| b.cmp(a));
-                new_folders.iter().for_each(|at| _ = fs::remove_dir(at));
+                // Inner folders are removed before the folders that hold them.
+                new_folders.sort();
+                for folder in new_folders.iter().rev() {
+                    let _ = fs::remove_dir(folder);
+                }
                 return Err(unwritable(&path, &cause));
             }
             files.push(path);
@@ -89,17 +86,19 @@ pub fn commit_all(drafts: Vec<DraftFile>) -> Result<Vec<PathBuf>, Diagnostic> {
     })
 }
 
+/// The error for a file that cannot be written.
 pub fn unwritable(path: &Path, cause: &io::Error) -> Diagnostic {
     Diagnostic::new(format!("cannot write this: {}", text::reason(cause)))
         .path(path)
         .help("its folder must be writable, with room to spare")
 }
 
+/// Like `DraftFile::new`, with an error that is ready for the user.
 pub fn new_file(path: &Path, content: &[u8]) -> Result<DraftFile, Diagnostic> {
     DraftFile::new(path, content).map_err(|cause| unwritable(path, &cause))
 }
 
-/// A symlink is written through.
+/// Like `DraftFile::replacing`, but if `path` is a link, the file that it leads to is replaced.
 pub fn replacement(path: &Path, content: &[u8]) -> Result<DraftFile, Diagnostic> {
     let real = path.canonicalize().unwrap_or(path.to_owned());
     DraftFile::replacing(&real, content).map_err(|cause| unwritable(path, &cause))

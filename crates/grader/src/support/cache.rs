@@ -1,50 +1,53 @@
-//! Folders that are made once and found again by a hash: builds, and unpacked zips.
+//! The cache of folders that are made once and found again by a hash, such as builds and unpacked zips.
 //!
-//! An entry appears whole, by a rename, and never changes: one that has changed is
-//! damaged, and is made again under another name. Every grader that uses
-//! the cache holds a shared lock, and entries go only under an exclusive one.
+//! An entry appears all at once, by a rename, and must never change. An entry that has changed is
+//! damaged, and is made again under another name. Every grader that uses the cache holds a shared
+//! lock, and entries are removed only under an exclusive lock.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::SystemTime;
 
-use walkdir::{DirEntry, WalkDir};
+use tempfile::TempDir;
+use walkdir::WalkDir;
 
 use crate::exec::Scratch;
 use crate::exec::interrupt::Temporary;
 use crate::model::{Size, text};
 
-const MAX: Size = Size::mib(1024);
-/// Only folders that end so are ours to remove, wherever `$GRADER_CACHE` points.
-const ENDING: &str = "cached";
-/// In each entry; it was last changed when the entry was last used.
-const USED: &str = ".used";
-
-/// In each entry; it holds a hash of what the system says of the entry's files.
-const SEAL: &str = ".seal";
+const MAX_SIZE: Size = Size::mib(1024);
+/// Only folders with this extension are ever removed, wherever `$GRADER_CACHE` points.
+const EXTENSION: &str = "cached";
+/// A file in each entry. Its modification time is when the entry was last used.
+const USED_FILE: &str = ".used";
+/// A file in each entry. It holds the `metadata_hash` of the entry's other files.
+const SEAL_FILE: &str = ".seal";
 
 pub struct Cache {
     folder: Option<PathBuf>,
-    store: OnceLock<Result<Store, String>>,
-    grew: AtomicBool,
+    storage: OnceLock<Result<Storage, String>>,
+    has_grown: AtomicBool,
 }
 
-enum Store {
-    Shared {
-        folder: PathBuf,
-        lock: File,
-    },
-    /// For when the cache cannot be written.
+enum Storage {
+    /// The cache's folder, with its lock file.
+    Shared(PathBuf, File),
+    /// The substitute for a cache that cannot be written.
     Temporary(Scratch),
 }
 
-/// An entry in the making. It is removed if dropped.
+enum Lookup {
+    Found(PathBuf),
+    /// There is no intact entry. A new entry goes to this path.
+    Vacant(PathBuf),
+}
+
+/// A cache entry that is still being written. It is removed if it is dropped.
 pub struct DraftEntry {
-    folder: tempfile::TempDir,
-    _temporary: Temporary,
+    folder: TempDir,
+    _cleanup: Temporary,
 }
 
 impl DraftEntry {
@@ -54,195 +57,200 @@ impl DraftEntry {
 }
 
 impl Cache {
-    /// Nothing is touched until it is used.
+    /// No file is touched until the cache is used.
     pub fn new(cache: Option<&Path>) -> Self {
         Self {
             folder: cache.map(|cache| cache.join("builds")),
-            store: OnceLock::new(),
-            grew: AtomicBool::new(false),
+            storage: OnceLock::new(),
+            has_grown: AtomicBool::new(false),
         }
     }
 
+    /// The folder that holds the entries. It is created and locked on first use.
     fn open(&self) -> io::Result<&Path> {
-        let shared = |folder: &PathBuf| -> io::Result<Store> {
-            let lock = lock_file(folder)?;
+        let open_shared = |folder: &PathBuf| -> io::Result<Storage> {
+            let lock = open_lock_file(folder)?;
             lock.lock_shared()?;
-            let folder = folder.canonicalize()?;
-            Ok(Store::Shared { folder, lock })
+            Ok(Storage::Shared(folder.canonicalize()?, lock))
         };
-        let store = self
-            .store
-            .get_or_init(|| match self.folder.as_ref().map(shared) {
-                Some(Ok(store)) => Ok(store),
-                _ => Scratch::new()
-                    .map(Store::Temporary)
-                    .map_err(|cause| text::reason(&cause)),
-            });
-        match store {
-            Ok(Store::Shared { folder, .. }) => Ok(folder),
-            Ok(Store::Temporary(folder)) => Ok(folder.path()),
+        let open = || match self.folder.as_ref().map(open_shared) {
+            Some(Ok(storage)) => Ok(storage),
+            _ => Ok(Storage::Temporary(Scratch::new()?)),
+        };
+        match self
+            .storage
+            .get_or_init(|| open().map_err(|cause| text::reason(&cause)))
+        {
+            Ok(Storage::Shared(folder, _)) => Ok(folder),
+            Ok(Storage::Temporary(folder)) => Ok(folder.path()),
             Err(reason) => Err(io::Error::other(reason.clone())),
         }
     }
 
-    /// Where the entry is, or will be.
+    /// The path that the entry for `key` has, or will have.
     pub fn entry(&self, key: &blake3::Hash) -> io::Result<PathBuf> {
-        Ok(self
-            .open()?
-            .join(format!("{}.{ENDING}", &key.to_hex()[..32])))
+        let name = format!("{}.{EXTENSION}", &key.to_hex()[..32]);
+        Ok(self.open()?.join(name))
     }
 
-    /// The entry for `key` if there is a sound one, or else the free place for it. A damaged entry
-    /// stays where it is until it is trimmed, since another grader may be running it.
-    fn locate(&self, key: &blake3::Hash) -> io::Result<Result<PathBuf, PathBuf>> {
-        let mut key = *key;
+    /// A damaged entry is skipped but not removed, because another grader may be running it.
+    fn look_up(&self, mut key: blake3::Hash) -> io::Result<Lookup> {
         loop {
             let entry = self.entry(&key)?;
             if entry.symlink_metadata().is_err() {
-                return Ok(Err(entry));
+                return Ok(Lookup::Vacant(entry));
             }
-            if fs::read(entry.join(SEAL)).is_ok_and(|recorded| recorded == seal(&entry).as_bytes())
-            {
-                return Ok(Ok(entry));
+            let seal = fs::read(entry.join(SEAL_FILE));
+            if seal.is_ok_and(|seal| seal == metadata_hash(&entry).as_bytes()) {
+                return Ok(Lookup::Found(entry));
             }
             key = blake3::derive_key("damaged", key.as_bytes()).into();
         }
     }
 
+    /// The entry for `key`, if there is an intact one.
     pub fn find(&self, key: &blake3::Hash) -> io::Result<Option<PathBuf>> {
-        Ok(self.locate(key)?.ok().inspect(|entry| mark_used(entry)))
+        Ok(match self.look_up(*key)? {
+            Lookup::Found(entry) => Some(mark_used(entry)),
+            Lookup::Vacant(_) => None,
+        })
     }
 
     pub fn draft(&self) -> io::Result<DraftEntry> {
-        let ending = format!(".{ENDING}");
+        let (cache, suffix) = (self.open()?, format!(".{EXTENSION}"));
         let mut builder = tempfile::Builder::new();
-        let cache = self.open()?;
-        let create = || builder.prefix("draft-").suffix(&ending).tempdir_in(cache);
-        let (folder, _temporary) = Temporary::create(create, tempfile::TempDir::path)?;
-        Ok(DraftEntry { folder, _temporary })
+        let create = || builder.prefix("draft-").suffix(&suffix).tempdir_in(cache);
+        let (folder, _cleanup) = Temporary::create(create, TempDir::path)?;
+        Ok(DraftEntry { folder, _cleanup })
     }
 
-    /// If another grader was first with this key, its entry stands.
+    /// Makes `draft` the entry for `key`. If another grader has made that entry first, it is kept.
     pub fn commit(&self, draft: DraftEntry, key: &blake3::Hash) -> io::Result<PathBuf> {
-        match self.locate(key)? {
-            Ok(entry) => Ok(entry),
-            Err(place) => {
-                fs::write(draft.path().join(SEAL), seal(draft.path()).as_bytes())?;
-                self.put(draft, place)
+        match self.look_up(*key)? {
+            Lookup::Found(entry) => Ok(entry),
+            Lookup::Vacant(entry) => {
+                let seal = metadata_hash(draft.path());
+                fs::write(draft.path().join(SEAL_FILE), seal.as_bytes())?;
+                self.install(draft, entry)
             }
         }
     }
 
-    fn put(&self, draft: DraftEntry, entry: PathBuf) -> io::Result<PathBuf> {
-        fs::write(draft.path().join(USED), "\n")?;
-        self.grew.store(true, Ordering::Relaxed);
+    fn install(&self, draft: DraftEntry, entry: PathBuf) -> io::Result<PathBuf> {
+        fs::write(draft.path().join(USED_FILE), "\n")?;
+        self.has_grown.store(true, Ordering::Relaxed);
         match fs::rename(draft.path(), &entry) {
             Err(cause) if !entry.is_dir() => Err(cause),
             _ => Ok(entry),
         }
     }
 
-    /// An entry that is written in, and so has no seal. Its users check what they read from it.
+    /// An entry that may be written to, and so has no seal. Callers must check what they read from it.
     pub fn shared_folder(&self, key: &blake3::Hash) -> io::Result<PathBuf> {
         let entry = self.entry(key)?;
         if !entry.is_dir() {
-            return self.put(self.draft()?, entry);
+            return self.install(self.draft()?, entry);
         }
-        mark_used(&entry);
-        Ok(entry)
+        Ok(mark_used(entry))
     }
 
-    /// Removes every entry, and says how much that freed.
+    /// Removes every entry, and returns the space that this freed.
     pub fn clear(&self) -> io::Result<Size> {
         let Some(folder) = self.folder.as_ref().filter(|folder| folder.exists()) else {
             return Ok(Size(0));
         };
-        let lock = lock_file(folder)?;
+        let lock = open_lock_file(folder)?;
         lock.try_lock()
             .map_err(|_| io::Error::other("another grader is using it"))?;
-        trim(folder, None)
+        trim(folder, Size(0))
     }
 }
 
 impl Drop for Cache {
+    /// Trims the cache if it has grown and no other grader is using it.
     fn drop(&mut self) {
-        if let Some(Ok(Store::Shared { folder, lock })) = self.store.get()
-            && *self.grew.get_mut()
+        if let Some(Ok(Storage::Shared(folder, lock))) = self.storage.get()
+            && *self.has_grown.get_mut()
             && lock.unlock().is_ok()
             && lock.try_lock().is_ok()
         {
-            let _ = trim(folder, Some(MAX));
+            let _ = trim(folder, MAX_SIZE);
         }
     }
 }
 
-fn mark_used(entry: &Path) {
-    let _ = fs::write(entry.join(USED), "\n");
+fn mark_used(entry: PathBuf) -> PathBuf {
+    let _ = fs::write(entry.join(USED_FILE), "\n");
+    entry
 }
 
-/// Changes if a file of the entry is written, added, removed or has its mode changed. It reads no file.
-fn seal(entry: &Path) -> blake3::Hash {
+/// A hash that changes if a file of the entry is written, added or removed, or has its mode changed.
+/// No file is read.
+fn metadata_hash(entry: &Path) -> blake3::Hash {
     let mut hasher = blake3::Hasher::new();
-    let is_ours = |file: &DirEntry| {
-        file.depth() == 1 && [USED, SEAL].iter().any(|name| file.file_name() == *name)
-    };
-    let files = WalkDir::new(entry)
+    for file in WalkDir::new(entry)
         .min_depth(1)
         .sort_by_file_name()
         .into_iter()
-        .flatten();
-    for file in files.filter(|file| !is_ours(file)) {
-        let state = fs::symlink_metadata(file.path()).ok().map(|state| {
+        .flatten()
+    {
+        if file.depth() == 1 && (file.file_name() == USED_FILE || file.file_name() == SEAL_FILE) {
+            continue;
+        }
+        let state = fs::symlink_metadata(file.path()).ok().map(|metadata| {
             #[cfg(unix)]
             let changed = {
                 use std::os::unix::fs::MetadataExt;
-                (state.ctime(), state.ctime_nsec())
+                (metadata.ctime(), metadata.ctime_nsec())
             };
             #[cfg(not(unix))]
             let changed = ();
-            (state.len(), state.modified().ok(), changed)
+            (metadata.len(), metadata.modified().ok(), changed)
         });
         hasher.update(format!("{:?} {state:?}\n", file.path().strip_prefix(entry)).as_bytes());
     }
     hasher.finalize()
 }
 
-fn lock_file(folder: &Path) -> io::Result<File> {
+/// Creates `folder` too if it is missing, with access for its owner only.
+fn open_lock_file(folder: &Path) -> io::Result<File> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(folder)?;
+    let path = folder.join(".lock");
     File::options()
         .read(true)
         .append(true)
         .create(true)
-        .open(folder.join(".lock"))
+        .open(path)
 }
 
-/// Removes entries, the longest unused first, until the rest fit in `room`.
-fn trim(folder: &Path, room: Option<Size>) -> io::Result<Size> {
-    let mut entries: Vec<(Option<SystemTime>, PathBuf)> = Vec::new();
+/// Removes the least recently used entries until the rest fit in `room`. Returns the space freed.
+fn trim(folder: &Path, room: Size) -> io::Result<Size> {
+    let mut entries = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
-        if path.extension().is_some_and(|ending| ending == ENDING) {
-            let used = fs::metadata(path.join(USED)).and_then(|file| file.modified());
-            entries.push((used.ok(), path));
+        if path.extension() == Some(EXTENSION.as_ref()) {
+            let last_used = fs::metadata(path.join(USED_FILE)).and_then(|file| file.modified());
+            entries.push((last_used.ok(), path));
         }
     }
     entries.sort();
-    let (mut seen, mut freed) = (0, 0);
-    for (used, path) in entries.into_iter().rev() {
+    let (mut total, mut freed) = (0, 0);
+    for (last_used, path) in entries.into_iter().rev() {
         let files = WalkDir::new(&path).into_iter().flatten();
         let size: u64 = files
-            .filter_map(|file| Some(file.metadata().ok()?.len()))
+            .flat_map(|file| file.metadata())
+            .map(|file| file.len())
             .sum();
-        seen += size;
-        // One that was never used is the draft of a grader that was killed.
-        if used.is_none() || room.is_none_or(|room| seen > room.0) {
-            // Renamed first, so that half an entry is never found.
-            let doomed = path.with_extension(format!("gone.{ENDING}"));
-            fs::rename(&path, &doomed)?;
-            fs::remove_dir_all(doomed)?;
+        total += size;
+        // A folder that was never used is the draft of a grader that was killed.
+        if last_used.is_none() || total > room.0 {
+            // The entry is renamed first, so that no grader finds it half removed.
+            let renamed = path.with_extension(format!("gone.{EXTENSION}"));
+            fs::rename(&path, &renamed)?;
+            fs::remove_dir_all(renamed)?;
             freed += size;
         }
     }

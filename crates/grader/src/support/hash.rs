@@ -1,37 +1,28 @@
-//! What tells one file from another.
+//! Two ways to tell whether a file has changed: by its content, and by its metadata.
 
 use std::fs::{self, File};
 use std::path::Path;
-
-use crate::exec::interrupt::Interruptible;
 use std::time::UNIX_EPOCH;
 
-/// Of its content; `None` if it cannot be read.
+use crate::exec::interrupt::Interruptible;
+
+/// The hash of the file's content, or `None` if the file cannot be read.
 pub fn content_hash(file: &Path) -> Option<blake3::Hash> {
-    Some(
-        blake3::Hasher::new()
-            .update_reader(Interruptible(File::open(file).ok()?))
-            .ok()?
-            .finalize(),
-    )
+    let reader = Interruptible(File::open(file).ok()?);
+    Some(blake3::Hasher::new().update_reader(reader).ok()?.finalize())
 }
 
-/// What tells a file from a later one in its place, short of reading it.
+/// The file's size, inode and modification time, which change when the file is written or replaced.
+/// The file is not read. The stamp of a missing file is the empty string.
 pub fn metadata_stamp(file: &Path) -> String {
-    let Ok(file) = fs::metadata(file) else {
+    let Ok(metadata) = fs::metadata(file) else {
         return String::new();
     };
     #[cfg(unix)]
-    let inode = std::os::unix::fs::MetadataExt::ino(&file);
+    let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
     #[cfg(not(unix))]
     let inode = 0;
-    let changed = file
-        .modified()
-        .ok()
-        .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
-    format!(
-        "{} {inode} {}",
-        file.len(),
-        changed.unwrap_or_default().as_nanos()
-    )
+    let modified = metadata.modified().unwrap_or(UNIX_EPOCH);
+    let modified = modified.duration_since(UNIX_EPOCH).unwrap_or_default();
+    format!("{} {inode} {}", metadata.len(), modified.as_nanos())
 }

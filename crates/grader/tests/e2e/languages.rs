@@ -422,3 +422,35 @@ fn sanitizers_show_the_offending_line() {
             "at      wraps.rs:2\n",
         ]);
 }
+
+#[test]
+fn a_java_source_in_windows_1252_prints_its_text() {
+    if !host::has("javac") {
+        return;
+    }
+    // An encoding detector takes the source with only `¿` for Windows-1250.
+    for (bytes, text) in [
+        (&b"\xbf"[..], "¿"),
+        (b"\xf1\xe9\xfc\xdf\x80\x93\x94", "ñéüß€“”"),
+    ] {
+        let start = b"\nclass A { public static void main(String[] a) { System.out.println(\"";
+        let source = [b"// ", bytes, start, bytes, b"\"); } }"].concat();
+        let folder = Project::none();
+        folder.pair("1", "", text).write("a.java", source);
+        folder.run("test a.java --time-limit 30").exits(0);
+    }
+}
+
+#[test]
+fn a_java_class_that_only_calls_main_does_not_start_the_program() {
+    if !host::has("javac") {
+        return;
+    }
+    let folder = Project::none();
+    folder.pair("1", "", "7").write(
+        "Caller.java",
+        "class Caller { void call() { App.main(null); } }\n\
+         class App { public static void main(String[] a) { System.out.println(7); } }",
+    );
+    folder.run("test Caller.java --time-limit 30").exits(0);
+}

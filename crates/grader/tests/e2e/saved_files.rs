@@ -1,6 +1,6 @@
 //! Files as editors and shells save them give the clean file's result.
 
-use crate::support::Project;
+use crate::support::{Project, Ran, formats, host};
 
 fn ways_to_save(clean: &str) -> Vec<Vec<u8>> {
     let windows = clean.replace('\n', "\r\n");
@@ -144,4 +144,69 @@ fn a_configuration_in_utf16_with_no_mark_is_refused_by_name() {
         .run("")
         .exits(2)
         .complains(&["grader.toml", "UTF-16", "UTF-8"]);
+}
+
+#[test]
+fn a_source_in_utf16_with_no_mark_is_refused_and_gets_no_grade() {
+    if !["gcc", "python3"].into_iter().all(host::has) {
+        return;
+    }
+    let (little, big) = (u16::to_le_bytes, u16::to_be_bytes);
+    let folder = Project::none();
+    folder
+        .pair("tests/1", "", "7")
+        .write(
+            "little.c",
+            unmarked("int main() { puts(\"7\"); }\n", little),
+        )
+        .write("big.py", unmarked("print(7)\n", big))
+        .write("named.py", unmarked("七 = 7\nprint(七)\n", little))
+        .write("header/main.c", "#include \"seven.h\"\nint main() {}")
+        .write("header/seven.h", unmarked("#define SEVEN 7\n", little))
+        // The interpreter would read this module only when the program runs.
+        .write("importer.py", "import seven")
+        .write("seven.py", unmarked("print(7)\n", little));
+    for (solution, file) in [
+        ("little.c", "little.c"),
+        ("big.py", "big.py"),
+        ("named.py", "named.py"),
+        ("header", "seven.h"),
+        ("importer.py", "seven.py"),
+    ] {
+        let ran = folder
+            .run(&format!("test {solution} --data tests --csv -"))
+            .exits(2)
+            .complains(&[&format!("{file} holds NUL bytes"), "UTF-16", "as UTF-8"]);
+        assert_eq!(grades(&ran), [" JE"], "{ran}");
+    }
+}
+
+#[test]
+fn nul_bytes_that_do_no_harm_are_no_reason_to_refuse_a_program() {
+    if !["gcc", "python3"].into_iter().all(host::has) {
+        return;
+    }
+    let folder = Project::none();
+    folder
+        .pair("tests/1", "", "7")
+        .write(
+            "nul.c",
+            "/* \0 */\n#include <stdio.h>\nint main() { puts(\"7\0\"); }",
+        )
+        .write("unused/main.py", "print(7)")
+        .write("unused/notes.py", unmarked("# notes\n", u16::to_le_bytes))
+        .write("unused/table.bin", b"A\0B\0")
+        .write("broken/main.c", "int main( {")
+        .write("broken/table.bin", b"A\0B\0");
+    let ran = folder.run("test nul.c unused broken --data tests --csv -");
+    assert_eq!(grades(&ran), ["100 AC", "100 AC", "0 CE"], "{ran}");
+}
+
+/// The score and the verdict of each row in a gradebook.
+fn grades(ran: &Ran) -> Vec<String> {
+    let sheet = formats::sheet(&ran.stdout);
+    let column = |name: &str| sheet[0].iter().position(|title| title == name).unwrap();
+    let (score, verdict) = (column("total"), column("verdict"));
+    let grade = |row: &Vec<String>| format!("{} {}", row[score], row[verdict]);
+    sheet[1..].iter().map(grade).collect()
 }

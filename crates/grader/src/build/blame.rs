@@ -1,0 +1,66 @@
+//! Decides whether a failed compilation is the fault of the source or of the toolchain.
+
+use std::io;
+use std::path::Path;
+
+use super::compile::{Compilation, Compiler, Failure, FailureKind};
+use super::error::BuildError;
+use super::stage::Stage;
+use crate::exec::Runner;
+use crate::model::Diagnostic;
+
+/// What Cargo prints when the sandbox keeps it from the network, or from starting a program.
+const SANDBOX_SIGNS: &[&str] = &["offline", "could not execute process"];
+const SANDBOX_NOTE: &str =
+    "note: this was built in the sandbox, with no network; if you trust it, use --sandbox off\n";
+
+/// The source is blamed only if the compiler can build the language's probe, which is its simplest
+/// valid program. The probe is built into `scratch`.
+pub fn assign(
+    failure: Failure,
+    compiler: &Compiler,
+    stage: &Stage,
+    runner: &mut dyn Runner,
+    scratch: &Path,
+) -> io::Result<BuildError> {
+    if failure.kind == FailureKind::Killed {
+        let error = Diagnostic::new("the compiler was killed")
+            .help("the system may be out of memory; try a smaller -j");
+        return Ok(BuildError::judge_failure(error, failure.log));
+    }
+    let language = compiler.language;
+    // Under a short time limit the probe could time out too, although the toolchain works.
+    if failure.kind != FailureKind::TimedOut
+        && let Some((probe, extension)) = language.probe.as_ref().zip(language.extensions.first())
+    {
+        let probe = Stage::single_file(Path::new("Main").with_extension(extension), probe);
+        match compiler.run(&probe, runner, scratch)? {
+            Compilation::Succeeded(_) => {}
+            Compilation::Interrupted => return Ok(BuildError::Interrupted),
+            Compilation::Failed(failure) => return Ok(broken_toolchain(&language.name, failure)),
+        }
+    }
+    Ok(BuildError::Compile(add_notes(failure.log, compiler, stage)))
+}
+
+fn broken_toolchain(name: &str, failure: Failure) -> BuildError {
+    let message = format!("the toolchain for `{name}` cannot build even an empty program");
+    let help = format!(
+        "check its installation and the flags under [languages.{name}]; if it needs files that the sandbox hides, list them there in `reads`"
+    );
+    BuildError::judge_failure(Diagnostic::new(message).help(help), failure.log)
+}
+
+/// Starts the log with a note if the compiler missed something that the grader kept from it.
+fn add_notes(mut log: String, compiler: &Compiler, stage: &Stage) -> String {
+    if let Some(name) = stage.withheld.iter().find(|name| log.contains(*name)) {
+        log = format!(
+            "note: {name} is kept from the compiler, which sees only the program's own code; to use a library, give its folder to --include-dir\n{log}"
+        );
+    }
+    let is_confined_project = compiler.language.manifest.is_some() && !compiler.trusted;
+    if is_confined_project && SANDBOX_SIGNS.iter().any(|sign| log.contains(sign)) {
+        log.insert_str(0, SANDBOX_NOTE);
+    }
+    log
+}

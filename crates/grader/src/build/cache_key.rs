@@ -1,0 +1,61 @@
+//! Decides when a cached build can be used again.
+//!
+//! The key covers everything that is known before compiling. Which system headers a program uses
+//! is known only afterwards, so each entry has a record of those.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use std::{fs, io, process};
+
+use serde::{Deserialize, Serialize};
+
+use super::compile::Compiler;
+use super::stage::Stage;
+use crate::support::hash::metadata_stamp;
+
+const RECORD_FILE: &str = "record.json";
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    /// The system files that the compiler read, each with its stamp.
+    #[serde(rename = "outside")]
+    stamps: Vec<(PathBuf, String)>,
+}
+
+pub fn key(compiler: &Compiler, stage: &Stage, is_confined: bool) -> blake3::Hash {
+    let (language, toolchain) = (compiler.language, compiler.toolchain);
+    let programs = toolchain.programs.values();
+    let programs = Vec::from_iter(programs.map(|program| (program, metadata_stamp(program))));
+    // A trusted build may read any file, so it gets a key that never comes up again.
+    let nonce = compiler.trusted.then(|| (SystemTime::now(), process::id()));
+    let recipe = (
+        env!("CARGO_PKG_VERSION"),
+        (&language.compile, &language.dialects),
+        &compiler.flags,
+        &language.env,
+        (programs, &toolchain.identity),
+        is_confined,
+        nonce,
+    );
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(format!("{recipe:?} {:?}", (&stage.home, &stage.sources)).as_bytes());
+    for (path, content) in &stage.files {
+        hasher.update(format!("{path:?} {}:", content.len()).as_bytes());
+        hasher.update(content);
+    }
+    hasher.finalize()
+}
+
+pub fn record_system_files(entry: &Path, files: Vec<PathBuf>) -> io::Result<()> {
+    let with_stamp = |file: PathBuf| (file.clone(), metadata_stamp(&file));
+    let stamps = files.into_iter().map(with_stamp).collect();
+    let json = serde_json::to_vec(&Record { stamps })?;
+    fs::write(entry.join(RECORD_FILE), json)
+}
+
+/// Whether the system files that `entry` was built from are all unchanged.
+pub fn is_fresh(entry: &Path) -> bool {
+    let json = fs::read(entry.join(RECORD_FILE)).unwrap_or_default();
+    let is_unchanged = |(file, stamp): &(PathBuf, String)| metadata_stamp(file) == *stamp;
+    serde_json::from_slice(&json).is_ok_and(|record: Record| record.stamps.iter().all(is_unchanged))
+}

@@ -1,0 +1,42 @@
+//! The settings that all the builds of a run share.
+
+use std::path::PathBuf;
+
+use crate::exec::HiddenPaths;
+use crate::model::{Languages, SandboxStatus, Time, Trust};
+use crate::support::cache::Cache;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Solution,
+    /// A program on the judge's side, such as a checker or a generator.
+    Helper,
+}
+
+pub struct Options<'a> {
+    pub languages: &'a Languages,
+    pub hidden_paths: &'a HiddenPaths,
+    pub cache: &'a Cache,
+    /// Compilers get the same protections as solutions.
+    pub sandbox_status: SandboxStatus,
+    /// The value of `--build-limit`.
+    pub limit: Option<Time>,
+    pub jobs: usize,
+    /// `trust`, `sanitize` and `allow_read` apply only to solutions.
+    pub trust: Trust,
+    pub sanitize: bool,
+    pub allow_read: &'a [PathBuf],
+}
+
+impl Options<'_> {
+    pub(super) fn trust_of(&self, role: Role) -> Trust {
+        match role {
+            Role::Solution => self.trust,
+            Role::Helper => Trust::Own,
+        }
+    }
+
+    pub(super) fn sanitizes(&self, role: Role) -> bool {
+        self.sanitize && role == Role::Solution
+    }
+}

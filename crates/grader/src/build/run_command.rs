@@ -1,0 +1,92 @@
+//! Makes the command that starts a finished build.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::compile::{Compiler, OUT};
+use super::error::{BuildError, BuildResult};
+use super::placeholders::Placeholders;
+use super::stage::{INCLUDE, SOURCES, Stage};
+use super::{java, refusal};
+use crate::model::{Allowance, Code, Language, Program, Size};
+
+/// The program that runs the build in the cache entry `entry`.
+pub fn program(code: &Code, compiler: &Compiler, stage: &Stage, entry: &Path) -> BuildResult {
+    let language = compiler.language;
+    let (home, out) = (entry.join(&stage.home), entry.join(OUT));
+    let working_files = if !code.packaging.runs_among_its_files {
+        None
+    } else if language.name == Language::SCRIPTS {
+        Some(out.clone())
+    } else {
+        Some(home.clone())
+    };
+    // A script that is copied to the working folder starts from that copy, so that it can import
+    // the case's files too.
+    let is_copied = working_files.is_some() && stage.home == Path::new(SOURCES);
+    let start = if is_copied { Path::new(".") } else { &home };
+    let mut values = Placeholders::default();
+    values.set("{main}", stage.main().map(|main| start.join(main)));
+    let sources = stage.sources.iter().map(|source| home.join(source));
+    values.set("{sources}", sources);
+    values.set("{include}", [entry.join(INCLUDE)]);
+    values.set("{flags}", &compiler.flags);
+    values.set("{out}", [&out]);
+    if language.uses("{class}") {
+        match &java::main_classes(&out, stage.main())[..] {
+            [] => return Err(BuildError::compile("no class has a `main` method")),
+            [class] => values.set("{class}", [class]),
+            several => return Err(refusal::several_mains(code, &several.join(", ")).into()),
+        }
+    }
+    if language.uses("{binary}") {
+        values.set("{binary}", [find_binary(&out, language, stage)?]);
+    }
+    let mut command = compiler.command(&language.run, &values);
+    command.grants.read.push(entry.to_owned());
+    Ok(Program {
+        allowance: allowance(compiler),
+        sources: stage.files.keys().map(|file| entry.join(file)).collect(),
+        source_folder: Some(home),
+        working_files,
+        origins: stage.origins.clone(),
+        withheld_modules: refusal::withheld_modules(code, stage),
+        relative_import_message: refusal::started_as_script(stage),
+        ..command
+    })
+}
+
+/// The only file in `out`. If there are several, the one that the program's manifest names.
+fn find_binary(out: &Path, language: &Language, stage: &Stage) -> BuildResult<PathBuf> {
+    let entries = WalkDir::new(out).into_iter().flatten();
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    let mut files = Vec::from_iter(files.map(|file| file.into_path()));
+    if files.len() > 1
+        && let Some(name) = &language.manifest
+        && let Some(manifest) = stage.files.get(&stage.home.join(name))
+    {
+        let manifest = String::from_utf8_lossy(manifest).replace('\'', "\"");
+        let quoted = |file: &Path| format!("{:?}", file.file_stem().unwrap_or_default());
+        files.retain(|file| manifest.contains(&quoted(file)));
+    }
+    match &files[..] {
+        [only] => Ok(only.clone()),
+        _ => Err(BuildError::compile(
+            "the build must make exactly one program",
+        )),
+    }
+}
+
+/// The language's allowance, raised for the address sanitizer. That sanitizer is slow, and its
+/// shadow memory counts as the program's own.
+fn allowance(compiler: &Compiler) -> Allowance {
+    let mut allowance = compiler.language.allowance;
+    let mut flags = compiler.language.sanitize_flags.iter();
+    if compiler.sanitize && flags.any(|flag| flag.contains("address")) {
+        allowance.time_multiplier *= 3.0;
+        allowance.memory_multiplier = 3;
+        allowance.extra_memory.0 += Size::mib(512).0;
+    }
+    allowance
+}
