@@ -138,7 +138,7 @@ fn bad_packages_are_refused() {
             "leads out of the package",
         ),
         ("tests/%02d<", "/etc/%d<", "leads out of the package"),
-        ("files/check.sh", "files/none.sh", "but lacks it"),
+        ("files/check.sh", "files/none.sh", "but does not contain it"),
         ("4000", "soon", "`time-limit` must be a number"),
         (
             r#"<dependency group="1""#,

@@ -1,11 +1,13 @@
-//! Finds the packages in a contest's folder. One that cannot be read is returned too, so that it is reported.
+//! Finds the packages in a zip or in a contest's folder.
+//!
+//! A package that cannot be opened is returned too, so that the run reports it.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::package_dir::file_name;
-use super::{Format, MARKS, Package};
+use super::detect::{Format, MARKER_FILES, Package};
+use super::package_dir::{file_name, file_stem, has_extension};
 use crate::load::discover::{archive, walk};
 use crate::model::{Diagnostic, text};
 use crate::support::cache::Cache;
@@ -16,187 +18,191 @@ const MAX_ENTRIES: usize = 250_000;
 const ZIP_EXTENSIONS: &[&str] = &["zip", "kpp"];
 const OTHER_ARCHIVE_EXTENSIONS: &[&str] = &["tar", "gz", "tgz", "xz", "bz2", "zst", "7z", "rar"];
 
+impl Package {
+    /// The package in the folder or zip at `path`, or all of them if it holds a contest.
+    pub fn find(path: &Path, cache: &Cache) -> Result<Vec<Self>, Diagnostic> {
+        let is_zip = archive::is_zip(path);
+        let folder = if is_zip {
+            archive::unpack(path, cache)?
+        } else {
+            path.to_owned()
+        };
+        if let Some(mut package) = Self::at(&folder) {
+            if is_zip {
+                package.id = file_stem(path);
+                package.origin = path.to_owned();
+            }
+            return Ok(vec![package]);
+        }
+        let search = Search {
+            top: &folder,
+            is_unpacked: is_zip,
+            cache,
+            packages: Vec::new(),
+            candidates: Vec::new(),
+            notes: Vec::new(),
+            visited: folder.canonicalize().into_iter().collect(),
+        };
+        let mut packages = search.run();
+        for package in &mut packages {
+            // A zipped package is unpacked elsewhere, so it cannot link to the contest's files.
+            if package.origin.is_dir() {
+                package.contest = folder.canonicalize().ok();
+            }
+        }
+        Ok(packages)
+    }
+}
+
+/// A breadth-first search of a folder that may be a contest.
 struct Search<'a> {
     top: &'a Path,
     /// The contest itself was unpacked from a zip.
     is_unpacked: bool,
     cache: &'a Cache,
     packages: Vec<Package>,
-    /// What may be a package. These count only in a folder that has a certain one.
-    doubtful: Vec<Package>,
+    /// Entries that may be damaged packages. They are reported only if a real package is found too.
+    candidates: Vec<Package>,
     notes: Vec<String>,
     visited: BTreeSet<PathBuf>,
 }
 
-/// Empty if `folder` is not a contest.
-pub fn packages(folder: &Path, is_unpacked: bool, cache: &Cache) -> Vec<Package> {
-    let mut search = Search {
-        top: folder,
-        is_unpacked,
-        cache,
-        packages: Vec::new(),
-        doubtful: Vec::new(),
-        notes: Vec::new(),
-        visited: folder.canonicalize().into_iter().collect(),
-    };
-    let mut pending: VecDeque<_> = walk::children(folder)
-        .into_iter()
-        .map(|path| (path, 1))
-        .collect();
-    let mut seen = 0;
-    while let Some((path, depth)) = pending.pop_front() {
-        if depth > FIRST_PACKAGE_DEPTH && search.packages.is_empty() {
-            break;
-        }
-        seen += 1;
-        if seen > MAX_ENTRIES {
-            let error = Diagnostic::new(format!(
-                "this has more than {MAX_ENTRIES} files and folders outside its packages"
-            ));
-            search
-                .doubtful
-                .push(broken(folder, error.help("name the packages one by one")));
-            break;
-        }
-        if path.is_dir() {
-            pending.extend(
-                search
-                    .folder(&path)
-                    .into_iter()
-                    .map(|inner| (inner, depth + 1)),
-            );
-        } else {
-            search.file(&path);
-        }
-    }
-    let mut packages = search.packages;
-    if !packages.is_empty() {
-        packages.extend(search.doubtful);
-        packages.sort_by(|a, b| alphanumeric_sort::compare_str(&a.id, &b.id));
-        packages[0].notes.extend(search.notes);
-    }
-    packages
-}
-
 impl Search<'_> {
-    /// Returns the entries that are still to be searched.
-    fn folder(&mut self, path: &Path) -> Vec<PathBuf> {
-        if path
-            .canonicalize()
-            .is_ok_and(|real| !self.visited.insert(real))
+    /// Returns no packages if the folder is not a contest.
+    fn run(mut self) -> Vec<Package> {
+        let entries = walk::children(self.top).into_iter();
+        let mut pending: VecDeque<_> = entries.map(|path| (path, 1)).collect();
+        let mut count = 0;
+        while let Some((path, depth)) = pending.pop_front() {
+            if depth > FIRST_PACKAGE_DEPTH && self.packages.is_empty() {
+                break;
+            }
+            count += 1;
+            if count > MAX_ENTRIES {
+                let why = format!(
+                    "this folder has more than {MAX_ENTRIES} files and folders outside its packages"
+                );
+                self.add_broken(self.top, &why, "name the packages one by one");
+                break;
+            }
+            if path.is_dir() {
+                let entries = self.visit_folder(&path).into_iter();
+                pending.extend(entries.map(|inner| (inner, depth + 1)));
+            } else {
+                self.visit_file(&path);
+            }
+        }
+        let mut packages = self.packages;
+        if !packages.is_empty() {
+            packages.extend(self.candidates);
+            packages.sort_by(|a, b| alphanumeric_sort::compare_str(&a.id, &b.id));
+            packages[0].notes.extend(self.notes);
+        }
+        packages
+    }
+
+    /// Returns the entries of the folder that are still to be searched.
+    fn visit_folder(&mut self, path: &Path) -> Vec<PathBuf> {
+        if let Ok(real) = path.canonicalize()
+            && !self.visited.insert(real)
         {
             return Vec::new();
         }
         if let Some(package) = Package::at(path) {
             self.packages.push(package);
         } else if let Err(cause) = fs::read_dir(path) {
-            self.doubtful
-                .push(broken(path, Diagnostic::unreadable(path, &cause)));
-        } else if let Some(what) = incomplete(path) {
-            self.doubtful
-                .push(placeholder(path, Format::Unsupported(what)));
+            let format = Format::Broken(Diagnostic::unreadable(path, &cause));
+            self.candidates.push(placeholder(path, format));
+        } else if let Some(what) = describe_incomplete(path) {
+            let format = Format::Unsupported(what);
+            self.candidates.push(placeholder(path, format));
         } else {
             return walk::children(path);
         }
         Vec::new()
     }
 
-    fn file(&mut self, path: &Path) {
-        let has_extension = |known: &[&str]| {
-            let own = path.extension().unwrap_or_default();
-            known.iter().any(|known| own.eq_ignore_ascii_case(known))
-        };
+    fn visit_file(&mut self, path: &Path) {
+        let extension = path.extension().unwrap_or_default();
+        let is_one_of =
+            |known: &[&str]| known.iter().any(|own| extension.eq_ignore_ascii_case(own));
         let name = text::relative(path, self.top);
-        if has_extension(OTHER_ARCHIVE_EXTENSIONS) {
-            self.notes.push(format!(
-                "{name} was not opened; if it is a package, unpack it"
-            ));
+        if is_one_of(OTHER_ARCHIVE_EXTENSIONS) {
+            let note = format!("{name} was not opened; if it is a package, unpack it");
+            self.notes.push(note);
         } else if path.extension().is_none() && !path.exists() {
-            let error = Diagnostic::new("this link leads nowhere");
-            self.doubtful.push(broken(
-                path,
-                error.help("point it at its package, or remove it"),
-            ));
-        } else if path.is_file() && has_extension(ZIP_EXTENSIONS) || archive::is_zip(path) {
+            let help = "point it at its package, or remove it";
+            self.add_broken(path, "this link leads nowhere", help);
+        } else if path.is_file() && is_one_of(ZIP_EXTENSIONS) || archive::is_zip(path) {
             match archive::entry_names(path) {
                 Ok(names) if !names.iter().any(|name| marks_a_package(name)) => {}
                 Ok(_) if Package::at(&path.with_extension("")).is_some() => {
-                    self.notes.push(format!(
-                        "{name} was skipped, as a copy of the package in the folder of that name"
-                    ))
+                    let why = "as a copy of the package in the folder of that name";
+                    self.notes.push(format!("{name} was skipped, {why}"));
                 }
-                Ok(_) => self.zip(path),
-                Err(cause) if has_extension(ZIP_EXTENSIONS) => {
-                    let error =
-                        Diagnostic::new(format!("cannot open this zip: {}", text::reason(&cause)));
-                    self.doubtful.push(broken(
-                        path,
-                        error.help("replace it with a complete copy, or remove it"),
-                    ));
+                Ok(_) => self.open_zip(path),
+                Err(cause) if is_one_of(ZIP_EXTENSIONS) => {
+                    let why = format!("cannot open this zip: {}", text::reason(&cause));
+                    self.add_broken(path, &why, "replace it with a complete copy, or remove it");
                 }
                 Err(_) => {}
             }
         }
     }
 
-    fn zip(&mut self, path: &Path) {
+    fn open_zip(&mut self, path: &Path) {
         // Zips within zips could multiply the limit on what is unpacked.
         if self.is_unpacked {
-            self.packages
-                .push(placeholder(path, Format::Unsupported("a zip inside a zip")));
+            let format = Format::Unsupported("a zip inside a zip");
+            self.packages.push(placeholder(path, format));
             return;
         }
         match Package::find(path, self.cache) {
             Ok(found) if found.is_empty() => {
-                let error =
-                    Diagnostic::new("this zip seems to hold a package, but not near its top");
-                self.doubtful.push(broken(path, error.help("unpack it")));
+                let why = "this zip seems to hold a package, but not near its top";
+                self.add_broken(path, why, "unpack it");
             }
             Ok(found) => self.packages.extend(found),
-            Err(error) => self.packages.push(broken(path, error)),
+            Err(error) => {
+                let format = Format::Broken(error.path(path));
+                self.packages.push(placeholder(path, format));
+            }
         }
+    }
+
+    fn add_broken(&mut self, path: &Path, why: &str, help: &str) {
+        let format = Format::Broken(Diagnostic::new(why).path(path).help(help));
+        self.candidates.push(placeholder(path, format));
     }
 }
 
-/// Whether an entry of a zip shows that there is a package in it.
+/// Whether this entry of a zip shows that the zip holds a package.
 fn marks_a_package(entry: &str) -> bool {
-    let last = entry.rsplit('/').next();
-    MARKS.iter().any(|(mark, _)| last == Some(mark)) || entry.contains("submissions/accepted/")
+    let name = entry.rsplit('/').next();
+    MARKER_FILES.iter().any(|(marker, _)| name == Some(marker))
+        || entry.contains("submissions/accepted/")
 }
 
-/// What a folder is, if it looks like a package but lacks the file that marks its format.
-fn incomplete(folder: &Path) -> Option<&'static str> {
+/// Describes a folder that looks like a package, but has no marker file.
+fn describe_incomplete(folder: &Path) -> Option<&'static str> {
     let has = |name: &str| folder.join(name).exists();
     if has("problem.yml") || has("submissions") && has("data") {
         Some("a package with no problem.yaml")
     } else if has("files") && has("solutions") && has("tests") {
         Some("a package with no problem.xml")
-    } else if folder
-        .extension()
-        .is_some_and(|extension| extension == "pbm")
-    {
+    } else if has_extension(folder, &["pbm"]) {
         Some("a package with no handler.yml")
     } else {
         None
     }
 }
 
-fn broken(path: &Path, error: Diagnostic) -> Package {
-    placeholder(path, Format::Broken(error.path(path)))
-}
-
+/// A package that is only reported, and never read.
 fn placeholder(path: &Path, format: Format) -> Package {
     let id = if path.is_file() {
-        file_name(&path.with_extension(""))
+        file_stem(path)
     } else {
         file_name(path)
     };
-    Package {
-        id,
-        origin: path.to_owned(),
-        root: path.to_owned(),
-        format,
-        contest: None,
-        notes: Vec::new(),
-    }
+    Package::new(id, path, format)
 }

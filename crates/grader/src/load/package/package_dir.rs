@@ -1,4 +1,4 @@
-//! A package's folder: the paths and programs in it, and what was noticed on the way.
+//! A package's folder while it is being read: safe access to its files, and the diagnostics so far.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 use crate::load::discover::detect_program::ProgramDetector;
 use crate::load::discover::file_type::{self, Content};
 use crate::load::discover::walk;
-use crate::model::{Diagnostic, Helper, Source, text};
+use crate::model::{Diagnostic, Diagnostics, Helper, Source, text};
 
 const MAX_ENTRIES: usize = 250_000;
 const MAX_DEPTH: usize = 32;
@@ -15,7 +15,7 @@ const MAX_DEPTH: usize = 32;
 /// Why a package cannot be judged.
 pub enum LoadError {
     Broken(Diagnostic),
-    /// It is sound, but needs something that we lack.
+    /// The package is valid, but needs a feature that the grader does not have.
     Unsupported(Diagnostic),
 }
 
@@ -26,17 +26,15 @@ impl From<Diagnostic> for LoadError {
 }
 
 pub struct PackageDir<'a> {
-    /// A real path.
+    /// The real path of the package.
     pub root: &'a Path,
-    /// The real path of the contest folder that the user named. Links may lead anywhere in it.
+    /// The real path of the contest folder that the user named. Links may lead anywhere inside it.
     pub contest: Option<&'a Path>,
     pub detector: ProgramDetector<'a>,
-    pub warnings: Vec<Diagnostic>,
-    /// Settings that we do not act on, and that may change any solution's verdict.
-    pub unchecked_rules: Vec<Diagnostic>,
-    /// These two matter only to `verify`.
-    pub unchecked: Vec<Diagnostic>,
-    pub jury_warnings: Vec<Diagnostic>,
+    /// Shown in every run. Its `unchecked` are settings that are not applied, but could change a verdict.
+    pub diagnostics: Diagnostics,
+    /// Shown only by `verify`, since they concern the jury's solutions and the validators.
+    pub verify_only: Diagnostics,
 }
 
 impl PackageDir<'_> {
@@ -44,113 +42,92 @@ impl PackageDir<'_> {
         LoadError::Unsupported(Diagnostic::new(format!("{what} is not supported")).path(self.root))
     }
 
-    /// Refuses whatever under `name` leads out of the package, or is no plain file or folder.
-    pub fn guard(&self, name: &str) -> Result<(), Diagnostic> {
-        self.link_targets(name).map(drop)
-    }
-
-    /// As `guard`, and returns the real paths that the links under `name` lead to.
-    pub fn link_targets(&self, name: &str) -> Result<Vec<PathBuf>, Diagnostic> {
+    /// Walks the file or folder `name`, and returns the real paths that its links lead to.
+    /// Refuses a link that leaves the package, and anything that is not a regular file or a folder.
+    pub fn check_tree(&self, name: &str) -> Result<Vec<PathBuf>, Diagnostic> {
         let (top, mut targets) = (self.root.join(name), Vec::new());
-        if top.symlink_metadata().is_err() {
+        if !is_present(&top) {
             return Ok(targets);
         }
-        let entries = WalkDir::new(&top).follow_links(true).into_iter();
-        for (seen, entry) in entries
-            .filter_entry(|entry| entry.depth() == 0 || !walk::is_junk(entry.path()))
-            .enumerate()
-        {
+        let entries = WalkDir::new(&top)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(|entry| entry.depth() == 0 || !walk::is_junk(entry.path()));
+        for (count, entry) in entries.enumerate() {
             let entry =
                 entry.map_err(|cause| walk::unreadable(&cause, cause.path().unwrap_or(&top)))?;
             let path = entry.path();
-            let (why, fix) = if path.is_symlink() && !self.holds(path) {
-                (
-                    "this link leads out of the package".to_owned(),
-                    "put a copy of the file in its place; Kattis problems may also share files within a contest, if you name the contest's folder",
-                )
-            } else if !entry.file_type().is_dir() && !entry.file_type().is_file() {
-                (
-                    "not a regular file: a FIFO, a socket or a device".to_owned(),
-                    "remove it",
-                )
-            } else if seen > MAX_ENTRIES || entry.depth() > MAX_DEPTH {
-                (
-                    format!("more than {MAX_ENTRIES} files, or folders more than {MAX_DEPTH} deep"),
-                    "split the problem",
-                )
-            } else {
-                if path.is_symlink() {
-                    targets.extend(path.canonicalize());
-                }
-                continue;
-            };
-            return Err(Diagnostic::new(why).path(path).help(fix));
+            let refuse = |why: &str, help: &str| Err(Diagnostic::new(why).path(path).help(help));
+            if path.is_symlink() {
+                let Some(real) = self.reachable_target(path) else {
+                    let help = "put a copy of the file in its place; Kattis problems may also share files within a contest, if you name the contest's folder";
+                    return refuse("this link leads out of the package", help);
+                };
+                targets.push(real);
+            }
+            if !entry.file_type().is_dir() && !entry.file_type().is_file() {
+                let why = "not a regular file: a FIFO, a socket or a device";
+                return refuse(why, "remove it");
+            }
+            if count > MAX_ENTRIES || entry.depth() > MAX_DEPTH {
+                let why =
+                    format!("more than {MAX_ENTRIES} files, or folders more than {MAX_DEPTH} deep");
+                return refuse(&why, "split the problem");
+            }
         }
         Ok(targets)
     }
 
-    fn holds(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|real| self.may_reach(&real))
+    /// The real path of `path`, if it exists and the package may use it.
+    fn reachable_target(&self, path: &Path) -> Option<PathBuf> {
+        path.canonicalize().ok().filter(|real| self.may_reach(real))
     }
 
     /// Whether a link may lead to this real path.
     pub fn may_reach(&self, real: &Path) -> bool {
-        real.starts_with(self.root)
-            || self
-                .contest
-                .is_some_and(|contest| real.starts_with(contest))
+        real.starts_with(self.root) || real.starts_with(self.contest.unwrap_or(self.root))
     }
 
-    /// A path that `file` names. It need not exist.
-    pub fn inside(&self, named: &str, file: &Path) -> Result<PathBuf, Diagnostic> {
+    /// Resolves the path `named`, which is written in the settings `file`. The result need not exist.
+    pub fn resolve(&self, named: &str, file: &Path) -> Result<PathBuf, Diagnostic> {
         let path = self.root.join(named);
-        let is_plain = Path::new(named)
+        let stays_inside = Path::new(named)
             .components()
             .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        match is_plain && (path.symlink_metadata().is_err() || self.holds(&path)) {
-            true => Ok(path),
-            false => Err(
-                Diagnostic::new(format!("the path `{named}` leads out of the package"))
-                    .path(file)
-                    .help("put the file in the package"),
-            ),
+        if stays_inside && (!is_present(&path) || self.reachable_target(&path).is_some()) {
+            return Ok(path);
         }
+        let error = Diagnostic::new(format!("the path `{named}` leads out of the package"));
+        Err(error.path(file).help("put the file in the package"))
     }
 
-    /// The real path of an input or an answer, if it exists. Cases that are links to one file are then seen to be the same.
-    pub fn data(&self, path: &Path) -> Result<Option<PathBuf>, Diagnostic> {
-        if path.symlink_metadata().is_err() {
+    /// The real path of an input or an answer, if it exists.
+    /// Real paths show which cases are links to the same file.
+    pub fn data_file(&self, path: &Path) -> Result<Option<PathBuf>, Diagnostic> {
+        if !is_present(path) {
             return Ok(None);
         }
-        let error = |why: &str, fix: &str| Diagnostic::new(why).path(path).help(fix);
-        let real = path
-            .canonicalize()
-            .ok()
-            .filter(|real| real.is_file() && self.may_reach(real));
-        let real = real.ok_or_else(|| {
-            error(
-                "this is no plain file of the package",
-                "put one in its place",
-            )
-        })?;
+        let refuse = |why: &str, help: &str| Err(Diagnostic::new(why).path(path).help(help));
+        let Some(real) = self.reachable_target(path).filter(|real| real.is_file()) else {
+            let why = "this is not a regular file inside the package";
+            return refuse(why, "put a regular file in its place");
+        };
         match file_type::content(&real) {
-            Ok(Content::LfsPointer) => Err(error(
+            Ok(Content::LfsPointer) => refuse(
                 "this is a Git LFS pointer, not the data",
                 "fetch the data with `git lfs install && git lfs pull`",
-            )),
+            ),
             Ok(_) => Ok(Some(real)),
-            Err(cause) => Err(error(
-                &format!("cannot read this: {}", text::reason(&cause)),
-                "make it readable",
-            )),
+            Err(cause) => Err(Diagnostic::unreadable(path, &cause).help("make it readable")),
         }
     }
 
-    pub fn name(&self, path: &Path) -> String {
+    /// The path from the top of the package, as reports show it.
+    pub fn name_of(&self, path: &Path) -> String {
         text::relative(path, self.root)
     }
 
-    /// `language` outranks its extension.
+    /// The program at `path`. Without a `language`, its extension decides.
     pub fn program(&self, path: &Path, language: Option<&str>) -> Source {
         let mut source = match language {
             Some(language) => self.detector.code(path, language),
@@ -162,30 +139,43 @@ impl PackageDir<'_> {
         source
     }
 
-    /// A program without which nothing can be judged.
+    /// Like `program`, but a missing or invalid program is an error.
     pub fn helper(&self, path: &Path, language: Option<&str>) -> Result<Helper, Diagnostic> {
+        if !path.exists() {
+            let error = Diagnostic::new("the package names this program, but does not contain it");
+            return Err(error.path(path).help("add it"));
+        }
+        let name = self.name_of(path);
         match self.program(path, language) {
-            _ if !path.exists() => Err(Diagnostic::new(
-                "the package names this program, but lacks it",
-            )
-            .path(path)
-            .help("add it")),
             Source::Invalid(_, why) => Err(Diagnostic::new(why).path(path)),
-            source => Ok(Helper {
-                name: self.name(path),
-                source,
-            }),
+            source => Ok(Helper { name, source }),
         }
     }
 }
 
-/// What a folder holds, by the bytes of their names; nothing if it does not exist.
+/// The entries of a folder in byte order, without those whose names start with `-`.
+/// A folder that does not exist has none.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths = walk::children(folder);
     paths.retain(|path| !file_name(path).starts_with('-'));
     paths
 }
 
+/// Like `Path::exists`, but a broken link counts too.
+pub fn is_present(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
 pub fn file_name(path: &Path) -> String {
     text::name(path.file_name().unwrap_or_default())
+}
+
+pub fn file_stem(path: &Path) -> String {
+    text::name(path.file_stem().unwrap_or_default())
+}
+
+/// Letter case matters, as it does to the judges.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let own = path.extension();
+    own.is_some_and(|own| extensions.iter().any(|extension| own == *extension))
 }

@@ -1,39 +1,29 @@
-//! The cases under `data/`.
+//! Reads the folders under `data/`: the cases, and the files that test the validators.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::arguments::Recipients;
+use super::arguments::OptionsReader;
 use super::settings::{GROUP_FILES, Settings};
-use super::strays;
-use crate::load::package::add_case;
-use crate::load::package::package_dir::{PackageDir, entries, file_name};
-use crate::model::{Case, CaseOptions, Diagnostic, Problem, ValidationCase, ValidationKind};
+use super::unused_files;
+use crate::load::package::contents::Suites;
+use crate::load::package::package_dir::{PackageDir, entries, file_name, file_stem};
+use crate::model::{Case, CaseOptions, Diagnostic, Jury, ValidationCase, ValidationKind};
 
-/// What the cases of a folder that tests the validators are.
-#[derive(Clone, Copy)]
-enum Meant {
-    InvalidInput,
-    InvalidAnswer,
-    InvalidOutput,
-    ValidOutput,
-    /// The `bad/` of old BAPCtools: an invalid answer if there is one, else an invalid input.
-    Invalid,
-}
-
-const PROBE_FOLDERS: &[(&str, Meant)] = &[
-    ("invalid_input", Meant::InvalidInput),
-    ("invalid_answer", Meant::InvalidAnswer),
-    ("invalid_output", Meant::InvalidOutput),
-    ("valid_output", Meant::ValidOutput),
-    ("bad", Meant::Invalid),
+/// The folders of `data/` whose cases test the validators. `bad` is from old versions of BAPCtools.
+const VALIDATION_FOLDERS: &[&str] = &[
+    "invalid_input",
+    "invalid_answer",
+    "invalid_output",
+    "valid_output",
+    "bad",
 ];
 
 pub struct Folder {
-    /// From `data/`; empty for that itself.
+    /// The path from `data/`, which is empty for `data/` itself.
     pub name: String,
     pub settings: Settings,
-    /// It has a file of settings of its own.
+    /// The folder has its own file of settings.
     pub is_group: bool,
     /// In lexicographic order.
     pub items: Vec<Item>,
@@ -44,69 +34,94 @@ pub enum Item {
     Folder(Folder),
 }
 
-struct Reader<'a, 's> {
-    dir: &'a mut PackageDir<'s>,
-    recipients: &'a Recipients<'a>,
-    problem: &'a mut Problem,
+impl Folder {
+    pub fn subfolders(&self) -> impl Iterator<Item = &Self> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Folder(inner) => Some(inner),
+            Item::Case(_) => None,
+        })
+    }
 }
 
-/// Adds the suites and the probes to `problem`.
+struct DataReader<'a, 'p> {
+    package: &'a mut PackageDir<'p>,
+    options: &'a OptionsReader<'a>,
+    suites: Suites,
+    jury: Jury,
+}
+
+/// Returns the tree of folders, a suite for each folder with cases, and a jury that has only its data.
 pub fn read(
-    dir: &mut PackageDir,
-    recipients: &Recipients,
-    problem: &mut Problem,
-) -> Result<Folder, Diagnostic> {
-    let data = dir.root.join("data");
-    let mut reader = Reader {
-        dir,
-        recipients,
-        problem,
+    package: &mut PackageDir,
+    options: &OptionsReader,
+) -> Result<(Folder, Suites, Jury), Diagnostic> {
+    let data = package.root.join("data");
+    let mut reader = DataReader {
+        package,
+        options,
+        suites: Suites::default(),
+        jury: Jury::default(),
     };
-    reader.folder(&data, String::new(), &Settings::default())
+    reader.jury.answers_may_be_notes = options.metadata.answers_are_outputs != Some(true);
+    let tree = reader.read_folder(&data, String::new(), &Settings::default())?;
+    if !tree.subfolders().any(|folder| folder.name == "secret") {
+        let error = Diagnostic::new("the package has no secret cases");
+        let help =
+            "if they are generated, generate them; for the samples alone, give --data that folder";
+        return Err(error.path(data.join("secret")).help(help));
+    }
+    Ok((tree, reader.suites, reader.jury))
 }
 
-impl Reader<'_, '_> {
-    fn folder(
+impl DataReader<'_, '_> {
+    fn read_folder(
         &mut self,
         path: &Path,
         name: String,
         outer: &Settings,
     ) -> Result<Folder, Diagnostic> {
-        let settings = outer.of_folder(path, self.recipients.metadata)?;
-        strays::switched_off(self.dir, path);
+        let settings = outer.of_folder(path, self.options.metadata)?;
+        unused_files::check_skipped_names(self.package, path);
         let mut paths = entries(path);
         paths.sort_by_key(|path| file_name(path).trim_end_matches(".in").to_owned());
-        let shared = Arc::new(self.recipients.options(&settings)?);
+        let shared = Arc::new(self.options.read(&settings)?);
         let (mut items, mut is_group) = (Vec::new(), false);
         for path in paths {
             let own = file_name(&path);
             if name.is_empty() && path.is_dir() && own != "sample" && own != "secret" {
-                self.other_folder(&path, &settings)?;
+                // Drafts of the format have these names in the plural.
+                let singular = own.strip_suffix('s').unwrap_or(&own);
+                if VALIDATION_FOLDERS.contains(&singular) {
+                    self.read_validation_cases(&path, &settings, singular)?;
+                } else {
+                    unused_files::check_data_folder(self.package, &path);
+                }
             } else if path.is_dir() && !own.ends_with(".files") {
                 let inner = format!("{name}/{own}").trim_start_matches('/').to_owned();
-                let inner = self.folder(&path, inner, &settings)?;
+                let inner = self.read_folder(&path, inner, &settings)?;
                 if !inner.items.is_empty() {
                     items.push(Item::Folder(inner));
                 } else if inner.is_group && inner.name.starts_with("secret/") {
                     let note = Diagnostic::new("this group has settings, but no cases").path(path);
-                    self.dir
-                        .unchecked_rules
-                        .push(note.help("add or generate its cases, or remove it"));
+                    let note = note.help("add or generate its cases, or remove it");
+                    self.package.diagnostics.unchecked.push(note);
                 }
             } else if GROUP_FILES.contains(&own.as_str()) {
                 is_group = true;
             } else if own.ends_with(".in") {
-                items.push(Item::Case(self.add(&path, &name, &settings, &shared)?));
-            } else if own.ends_with(".ans")
-                && !["in", "interaction", "in.statement"]
-                    .iter()
-                    .any(|ending| path.with_extension(ending).exists())
-            {
-                return Err(Diagnostic::new("no input file")
-                    .path(path)
-                    .help("add its input, or remove this answer"));
+                if name.is_empty() {
+                    let error = Diagnostic::new("this case belongs to no group").path(path);
+                    return Err(error.help("move it into data/sample/ or data/secret/"));
+                }
+                let case = self.read_case(&path, &settings, &shared)?;
+                self.check_answer(&path, &case)?;
+                items.push(Item::Case(case.name.clone()));
+                self.suites.add(&name, case);
+            } else if own.ends_with(".ans") && !has_input(&path) {
+                let error = Diagnostic::new("no input file").path(path);
+                return Err(error.help("add its input, or remove this answer"));
             } else {
-                strays::in_group(self.dir, &path);
+                unused_files::check_group_entry(self.package, &path);
             }
         }
         Ok(Folder {
@@ -117,118 +132,94 @@ impl Reader<'_, '_> {
         })
     }
 
-    /// Adds a case to the suite, and returns its name.
-    fn add(
-        &mut self,
-        input: &Path,
-        suite: &str,
-        settings: &Settings,
-        shared: &Arc<CaseOptions>,
-    ) -> Result<String, Diagnostic> {
-        if suite.is_empty() {
-            return Err(Diagnostic::new("this case belongs to no group")
-                .path(input)
-                .help("move it into data/sample/ or data/secret/"));
-        }
-        let metadata = self.recipients.metadata;
-        let case = self.case(input, settings, shared)?;
-        if case.answer.is_none() && !metadata.interactive {
-            return Err(Diagnostic::new("no answer file")
-                .path(input)
-                .help(format!("add {}.ans, or remove this input", case.name)));
-        }
-        let output = self.dir.data(&input.with_extension("out"))?;
-        let jury = &mut self.problem.jury;
-        // An answer that the statement does not show may be a note to the checker.
-        if output.is_some()
-            || input.with_extension("ans.statement").exists()
-            || metadata.answers_are_outputs == Some(false)
-        {
-            jury.unshown_answers.extend(case.answer.clone());
-        }
-        match output {
-            Some(path) if metadata.legacy => {
-                let warning = Diagnostic::new(
-                    "ignored: in this version of the format, the answer is the .ans file",
-                );
-                self.dir.warnings.push(warning.path(path));
-            }
-            Some(path) if !metadata.interactive && metadata.passes == 1 => {
-                jury.validation_cases.push(ValidationCase {
-                    case: case.clone(),
-                    kind: ValidationKind::Output(path, true),
-                })
-            }
-            _ => {}
-        }
-        let name = case.name.clone();
-        add_case(self.problem, suite, case);
-        Ok(name)
-    }
-
-    fn case(
-        &mut self,
+    /// `shared` are the options of the folder's cases that have no settings or files of their own.
+    fn read_case(
+        &self,
         input: &Path,
         settings: &Settings,
         shared: &Arc<CaseOptions>,
     ) -> Result<Case, Diagnostic> {
         let files = Some(input.with_extension("files")).filter(|files| files.is_dir());
         let options = if files.is_some() || input.with_extension("yaml").exists() {
-            let settings = settings.of_case(input, self.recipients.metadata)?;
-            Arc::new(CaseOptions {
-                files,
-                ..self.recipients.options(&settings)?
-            })
+            let settings = settings.of_case(input, self.options.metadata)?;
+            let options = self.options.read(&settings)?;
+            Arc::new(CaseOptions { files, ..options })
         } else {
             Arc::clone(shared)
         };
         Ok(Case {
-            name: file_name(&input.with_extension("")),
-            input: self.dir.data(input)?.unwrap_or_default(),
-            answer: self.dir.data(&input.with_extension("ans"))?,
+            name: file_stem(input),
+            input: self.package.data_file(input)?.unwrap_or_default(),
+            answer: self.package.data_file(&input.with_extension("ans"))?,
             options,
         })
     }
 
-    /// Drafts of the format have the names of the `PROBE_FOLDERS` in the plural.
-    fn other_folder(&mut self, path: &Path, outer: &Settings) -> Result<(), Diagnostic> {
-        let own = file_name(path);
-        let singular = own.strip_suffix('s').unwrap_or(&own);
-        match PROBE_FOLDERS.iter().find(|(name, _)| *name == singular) {
-            Some((_, meant)) => self.probes(path, outer, *meant)?,
-            None => strays::data_folder(self.dir, path),
+    /// Checks that a judged case has an answer, and records what its `.out` file means for `verify`.
+    fn check_answer(&mut self, input: &Path, case: &Case) -> Result<(), Diagnostic> {
+        let metadata = self.options.metadata;
+        if case.answer.is_none() && !metadata.interactive {
+            let help = format!("add {}.ans, or remove this input", case.name);
+            return Err(Diagnostic::new("no answer file").path(input).help(help));
+        }
+        let output = self.package.data_file(&input.with_extension("out"))?;
+        // An answer that the statement does not show may be a note to the checker.
+        if output.is_some()
+            || input.with_extension("ans.statement").exists()
+            || metadata.answers_are_outputs == Some(false)
+        {
+            self.jury.unshown_answers.extend(case.answer.clone());
+        }
+        let Some(output) = output else { return Ok(()) };
+        if metadata.legacy {
+            let why = "ignored: in this version of the format, the answer is the .ans file";
+            let warning = Diagnostic::new(why).path(output);
+            self.package.diagnostics.warnings.push(warning);
+        } else if !metadata.interactive && metadata.passes == 1 {
+            let (case, kind) = (case.clone(), ValidationKind::Output(output, true));
+            self.jury
+                .validation_cases
+                .push(ValidationCase { case, kind });
         }
         Ok(())
     }
 
-    fn probes(&mut self, folder: &Path, outer: &Settings, meant: Meant) -> Result<(), Diagnostic> {
-        let settings = outer.of_folder(folder, self.recipients.metadata)?;
-        let shared = Arc::new(self.recipients.options(&settings)?);
-        strays::switched_off(self.dir, folder);
+    /// Reads `folder`, which is the one of the `VALIDATION_FOLDERS` named `top`, or lies inside it.
+    fn read_validation_cases(
+        &mut self,
+        folder: &Path,
+        outer: &Settings,
+        top: &str,
+    ) -> Result<(), Diagnostic> {
+        let settings = outer.of_folder(folder, self.options.metadata)?;
+        let shared = Arc::new(self.options.read(&settings)?);
+        unused_files::check_skipped_names(self.package, folder);
         for path in entries(folder) {
             let own = file_name(&path);
             if path.is_dir() && !own.ends_with(".files") {
-                self.probes(&path, &settings, meant)?;
+                self.read_validation_cases(&path, &settings, top)?;
             } else if own.ends_with(".in") {
-                let (case, output) = (
-                    self.case(&path, &settings, &shared)?,
-                    path.with_extension("out"),
-                );
-                let kind = match meant {
-                    Meant::Invalid if case.answer.is_some() => ValidationKind::InvalidAnswer,
-                    Meant::Invalid | Meant::InvalidInput => ValidationKind::InvalidInput,
-                    Meant::InvalidAnswer => ValidationKind::InvalidAnswer,
-                    Meant::InvalidOutput => ValidationKind::Output(output, false),
-                    Meant::ValidOutput => ValidationKind::Output(output, true),
+                let case = self.read_case(&path, &settings, &shared)?;
+                let kind = match top {
+                    "valid_output" => ValidationKind::Output(path.with_extension("out"), true),
+                    "invalid_output" => ValidationKind::Output(path.with_extension("out"), false),
+                    "invalid_answer" => ValidationKind::InvalidAnswer,
+                    "bad" if case.answer.is_some() => ValidationKind::InvalidAnswer,
+                    _ => ValidationKind::InvalidInput,
                 };
-                self.problem
-                    .jury
+                self.jury
                     .validation_cases
                     .push(ValidationCase { case, kind });
             } else if !GROUP_FILES.contains(&own.as_str()) {
-                strays::in_group(self.dir, &path);
+                unused_files::check_group_entry(self.package, &path);
             }
         }
         Ok(())
     }
+}
+
+/// An input that only the statement shows counts too.
+fn has_input(answer: &Path) -> bool {
+    let exists = |extension| answer.with_extension(extension).exists();
+    exists("in") || exists("interaction") || exists("in.statement")
 }

@@ -1,14 +1,14 @@
-//! DOMjudge's `domjudge-problem.ini` and `.timelimit`.
+//! Reads the time limit from DOMjudge's files, `.timelimit` and `domjudge-problem.ini`.
 
 use std::path::Path;
 
-use super::metadata::may_affect_judging;
+use super::keys::may_affect_judging;
 use crate::load::SmallTextFile;
 use crate::load::package::package_dir::{LoadError, PackageDir};
 use crate::model::{Diagnostic, Time};
 
-/// These are about the contest. `points` weighs the problem, and no solution's score.
-const HARMLESS: &[&str] = &[
+/// These keys are about the contest. `points` is the problem's weight, not a solution's score.
+const HARMLESS_KEYS: &[&str] = &[
     "name",
     "probid",
     "externalid",
@@ -19,30 +19,23 @@ const HARMLESS: &[&str] = &[
     "allow_judge",
 ];
 
-/// `limit` is `problem.yaml`'s. With `is_overridden`, the user has set another.
+/// `limit` is the one in `problem.yaml`. All files must agree, unless the user has overridden them.
 pub fn time_limit(
-    dir: &mut PackageDir,
+    package: &mut PackageDir,
     mut limit: Option<Time>,
     is_overridden: bool,
 ) -> Result<Option<Time>, LoadError> {
-    let (plain, ini) = (
-        dir.root.join(".timelimit"),
-        dir.root.join("domjudge-problem.ini"),
-    );
-    let in_plain = plain
-        .exists()
-        .then(|| SmallTextFile::read(&plain))
-        .transpose()?;
-    let in_ini = if ini.exists() {
-        read_ini(dir, &ini)?
-    } else {
-        None
-    };
-    for (path, value) in [(plain, in_plain.map(|file| file.source)), (ini, in_ini)] {
-        let Some(value) = value else { continue };
-        let own: Time = value
-            .parse()
-            .map_err(|why| Diagnostic::new(format!("the time limit {why}")).path(&path))?;
+    let [plain, ini] = [".timelimit", "domjudge-problem.ini"].map(|name| package.root.join(name));
+    let mut stated = Vec::new();
+    if plain.exists() {
+        stated.push((&plain, SmallTextFile::read(&plain)?.source));
+    }
+    if ini.exists() {
+        stated.extend(read_ini(package, &ini)?.map(|value| (&ini, value)));
+    }
+    for (path, value) in stated {
+        let invalid = |why| Diagnostic::new(format!("the time limit {why}")).path(path);
+        let own: Time = value.parse().map_err(invalid)?;
         let first = *limit.get_or_insert(own);
         if first != own && !is_overridden {
             let conflict = format!("this gives a time limit of {own}, and another file {first}");
@@ -53,8 +46,8 @@ pub fn time_limit(
     Ok(limit)
 }
 
-/// Returns its `timelimit`. As in DOMjudge, the last value of a key counts.
-fn read_ini(dir: &mut PackageDir, path: &Path) -> Result<Option<String>, LoadError> {
+/// Checks the file's keys, and returns its `timelimit`. As in DOMjudge, the last value of a key counts.
+fn read_ini(package: &mut PackageDir, path: &Path) -> Result<Option<String>, LoadError> {
     let mut limit = None;
     for line in SmallTextFile::read(path)?.source.lines() {
         let line = line.split([';', '#']).next().unwrap_or_default();
@@ -62,22 +55,19 @@ fn read_ini(dir: &mut PackageDir, path: &Path) -> Result<Option<String>, LoadErr
             continue;
         };
         let (key, value) = (key.trim(), value.trim().trim_matches(['"', '\'']));
+        let unknown = || Diagnostic::new(format!("`{key}` is not a key of this file")).path(path);
         match key {
-            _ if value.is_empty() || HARMLESS.contains(&key) => {}
+            _ if value.is_empty() || HARMLESS_KEYS.contains(&key) => {}
             "timelimit" => limit = Some(value.to_owned()),
             "special_compare" | "special_run" => {
-                return Err(
-                    dir.unsupported(&format!("a program that is installed in DOMjudge ({key})"))
-                );
+                let what = format!("a program that is installed in DOMjudge ({key})");
+                return Err(package.unsupported(&what));
             }
-            _ => {
-                let unknown =
-                    Diagnostic::new(format!("`{key}` is not a key of this file")).path(path);
-                if may_affect_judging(key) {
-                    return Err(unknown.help("it looks like a judging setting; move it to problem.yaml, or remove it").into());
-                }
-                dir.warnings.push(unknown);
+            _ if may_affect_judging(key) => {
+                let help = "it looks like a judging setting; move it to problem.yaml, or remove it";
+                return Err(unknown().help(help).into());
             }
+            _ => package.diagnostics.warnings.push(unknown()),
         }
     }
     Ok(limit)

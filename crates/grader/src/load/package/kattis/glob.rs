@@ -1,27 +1,28 @@
-//! The patterns of `submissions.yaml`: `*` within one name, and `{a,b}`. Pure.
+//! Matches the patterns of `submissions.yaml`, which have `*` within one name, and `{a,b}`.
+//!
+//! Every other char is literal, `?` and `[` too, which is why no glob library is used.
 
 const MAX_EXPANSIONS: usize = 10_000;
 
+/// The patterns that remain once all braces are expanded.
 pub struct Glob(Vec<String>);
 
 impl Glob {
-    /// `None` if its braces stand for too many patterns.
+    /// Returns `None` if the braces expand to too many patterns.
     pub fn new(pattern: &str) -> Option<Self> {
-        let (mut pending, mut plain) = (vec![pattern.trim_end_matches('/').to_owned()], Vec::new());
+        let mut pending = vec![pattern.trim_end_matches('/').to_owned()];
+        let mut expanded = Vec::new();
         for _ in 0..MAX_EXPANSIONS {
             let Some(pattern) = pending.pop() else {
-                return Some(Self(plain));
+                return Some(Self(expanded));
             };
-            let innermost = pattern
-                .split_once('}')
-                .and_then(|(start, after)| Some((start.rsplit_once('{')?, after)));
-            match innermost {
-                Some(((before, choices), after)) => pending.extend(
-                    choices
-                        .split(',')
-                        .map(|choice| format!("{before}{}{after}", choice.trim())),
-                ),
-                None => plain.push(pattern),
+            if let Some((start, after)) = pattern.split_once('}')
+                && let Some((before, choices)) = start.rsplit_once('{')
+            {
+                let choices = choices.split(',').map(str::trim);
+                pending.extend(choices.map(|choice| format!("{before}{choice}{after}")));
+            } else {
+                expanded.push(pattern);
             }
             if pending.len() > MAX_EXPANSIONS {
                 break;
@@ -30,32 +31,27 @@ impl Glob {
         None
     }
 
-    /// Whether it matches `path`, or a folder that holds it.
+    /// Whether the pattern matches `path`, or a folder that holds `path`.
     pub fn covers(&self, path: &str) -> bool {
         self.0.iter().any(|pattern| {
-            let mut names = path.split('/');
-            pattern
-                .split('/')
-                .all(|part| names.next().is_some_and(|name| matches(part, name)))
+            let (mut parts, mut names) = (pattern.split('/'), path.split('/'));
+            parts.all(|part| names.next().is_some_and(|name| matches_name(part, name)))
         })
     }
 }
 
-fn matches(pattern: &str, name: &str) -> bool {
+fn matches_name(pattern: &str, name: &str) -> bool {
     let Some((first, rest)) = pattern.split_once('*') else {
         return pattern == name;
     };
     let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = name
+    let mut left = name
         .strip_prefix(first)
         .and_then(|name| name.strip_suffix(last));
-    between
-        .and_then(|between| {
-            middle
-                .split('*')
-                .try_fold(between, |left, piece| Some(left.split_once(piece)?.1))
-        })
-        .is_some()
+    for piece in middle.split('*') {
+        left = left.and_then(|left| Some(left.split_once(piece)?.1));
+    }
+    left.is_some()
 }
 
 #[cfg(test)]
@@ -72,6 +68,9 @@ mod tests {
             ("*.py", "accepted/a.py", false),
             ("secret/*{,0}{ 4 }*x", "secret/14-x", true),
             ("a*a", "a", false),
+            ("a[1].py", "a[1].py", true),
+            ("a?.py", "ab.py", false),
+            ("a{.py", "a{.py", true),
         ] {
             assert_eq!(
                 Glob::new(pattern).unwrap().covers(path),

@@ -1,203 +1,219 @@
-//! A package's validators and its grader.
+//! Finds a package's output validators, its input and answer validators, and its grader.
 
 use std::path::{Path, PathBuf};
 
 use super::links::Links;
-use super::metadata::Metadata;
+use super::metadata::{Metadata, Validation};
 use super::{languages, packaging};
 use crate::load::discover::pairing::naming;
 use crate::load::expectations;
-use crate::load::package::package_dir::{PackageDir, entries, file_name};
-use crate::model::{Diagnostic, Helper, Language, Source, Validator};
+use crate::load::package::package_dir::{
+    LoadError, PackageDir, entries, file_name, file_stem, has_extension,
+};
+use crate::model::{
+    Checker, CheckerProtocol, CheckerScore, Diagnostic, Helper, Judging, Language, NamedFiles,
+    Source, TaskType, Validator,
+};
 
-/// Files with these endings are found beside programs, and are not programs.
-const NO_PROGRAMS: &[&str] = &[
+/// The extensions of files that lie beside programs, but are not programs.
+const NOT_PROGRAMS: &[&str] = &[
     "disabled", "template", "old", "md", "txt", "tex", "pdf", "png", "class", "o", "pyc", "gch",
     "in", "ans", "log",
 ];
 
-fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|own| endings.iter().any(|ending| own == *ending))
-}
-
-/// A note, a build product, or a source that was switched off by another ending, as in `a.cpp.slow`.
-fn is_leftover(dir: &PackageDir, path: &Path) -> bool {
+/// Whether `path` is a note, a build product, or a source that a second extension disables, as in `a.cpp.slow`.
+fn is_leftover(package: &PackageDir, path: &Path) -> bool {
     let is_source = |path: &Path| {
-        dir.detector.languages.for_file(path).is_some()
+        package.detector.languages.for_file(path).is_some()
             || languages::of_file(path).is_some()
             || Validator::is_format_script(path)
     };
     if path.is_dir() {
-        return has_ending(path, &["disabled"]);
+        return has_extension(path, &["disabled"]);
     }
-    !is_source(path) && (has_ending(path, NO_PROGRAMS) || is_source(&path.with_extension("")))
+    !is_source(path) && (has_extension(path, NOT_PROGRAMS) || is_source(&path.with_extension("")))
 }
 
-/// What a folder holds but READMEs and headers: its programs, and its leftovers.
-fn sorted(dir: &PackageDir, folder: &Path) -> (Vec<PathBuf>, Vec<PathBuf>) {
-    let is_header = |path: &Path| {
-        dir.detector
-            .languages
-            .0
-            .iter()
-            .any(|own| own.is_header(path))
-    };
+/// Splits a folder's entries into programs and leftovers. READMEs and headers are neither.
+fn split_entries(package: &PackageDir, folder: &Path) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    let languages = &package.detector.languages.0;
+    let is_header = |path: &Path| languages.iter().any(|own| own.is_header(path));
     entries(folder)
         .into_iter()
         .filter(|path| !naming::is_readme(&file_name(path)) && !is_header(path))
-        .partition(|path| !is_leftover(dir, path))
+        .partition(|path| !is_leftover(package, path))
 }
 
 /// The entries of `folder` that are meant as programs. Each leftover gets a warning.
-pub fn programs_in(dir: &mut PackageDir, folder: &Path) -> Vec<PathBuf> {
-    let (programs, leftovers) = sorted(dir, folder);
-    let warn = |path| Diagnostic::new("ignored: its name is not that of a program").path(path);
-    dir.jury_warnings.extend(leftovers.into_iter().map(warn));
+pub fn programs_in(package: &mut PackageDir, folder: &Path) -> Vec<PathBuf> {
+    let (programs, leftovers) = split_entries(package, folder);
+    for path in leftovers {
+        let warning = Diagnostic::new("ignored: its name is not that of a program");
+        package.verify_only.warnings.push(warning.path(path));
+    }
     programs
 }
 
-pub struct Helpers<'a> {
+/// A setting may name a program by its file name, with or without the extension.
+pub fn names_of(program: &Path) -> [String; 2] {
+    [file_name(program), file_stem(program)]
+}
+
+/// All input validators, or all answer validators.
+#[derive(Default)]
+pub struct Validators {
+    pub usable: Vec<Validator>,
+    /// Every name by which a setting may refer to a validator, usable or not.
+    pub names: Vec<String>,
+    pub some_cannot_run: bool,
+}
+
+pub struct HelperFinder<'a> {
     pub metadata: &'a Metadata,
     pub links: &'a Links,
 }
 
-impl Helpers<'_> {
-    fn helper(&self, dir: &PackageDir, path: &Path) -> Result<Helper, Diagnostic> {
-        let has_scripts = ["build", "run"]
-            .iter()
-            .any(|script| path.join(script).is_file());
-        let language = match dir.program(path, None) {
+impl HelperFinder<'_> {
+    /// How outputs are judged. The custom scorer is left out, since only the groups say whether one is needed.
+    pub fn judging(&self, package: &mut PackageDir) -> Result<Judging, LoadError> {
+        let metadata = self.metadata;
+        let mut checkers = self.checkers(package)?;
+        if metadata.interactive && checkers.len() > 1 {
+            return Err(package.unsupported("an interactive problem with several validators"));
+        }
+        let required = metadata.needs_score;
+        Ok(Judging {
+            task: match checkers.pop_if(|_| metadata.interactive) {
+                Some(interactor) => TaskType::Interactive(Box::new(interactor)),
+                None => TaskType::Batch(NamedFiles::default()),
+            },
+            checker: Checker::from_helpers(checkers),
+            protocol: CheckerProtocol::Kattis,
+            checker_score: if required || metadata.scoring && !metadata.legacy {
+                CheckerScore::Score { required }
+            } else {
+                CheckerScore::Forbidden
+            },
+            passes: metadata.passes,
+            counts_stderr: !metadata.legacy,
+            helper_time: metadata.helper_time,
+            helper_memory: metadata.helper_memory,
+            ..Judging::default()
+        })
+    }
+
+    fn helper(&self, package: &PackageDir, path: &Path) -> Result<Helper, Diagnostic> {
+        let constants = &self.metadata.constants;
+        let names_a_constant = || {
+            let text = expectations::source_text(path);
+            constants.iter().any(|(name, _)| text.contains(name))
+        };
+        let has_scripts = path.join("build").is_file() || path.join("run").is_file();
+        let language = match package.program(path, None) {
             _ if has_scripts => Some(Language::SCRIPTS),
-            // An executable runs as it lies, so it would keep its constants' names.
-            Source::Executable(_) if self.names_constants(path) => {
-                return Err(Diagnostic::new("constants cannot be filled into this script")
-                    .path(path)
-                    .help("make it the `run` script of a folder, or define its language in grader.toml"));
+            // An executable runs in place, so its constants would never be replaced.
+            Source::Executable(_) if names_a_constant() => {
+                let error = Diagnostic::new("constants cannot be filled into this script");
+                let help =
+                    "make it the `run` script of a folder, or define its language in grader.toml";
+                return Err(error.path(path).help(help));
             }
-            // A language that we lack is named, so that the user can define it.
+            // Name the language even if it is not defined, so that the user is told to define it.
             Source::Invalid(..) => languages::of_file(path),
             _ => None,
         };
-        let mut helper = dir.helper(path, language)?;
+        let mut helper = package.helper(path, language)?;
         if let Source::Code(code) = &mut helper.source {
-            code.packaging
-                .constants
-                .clone_from(&self.metadata.constants);
+            code.packaging.constants.clone_from(constants);
             code.packaging.linked.clone_from(&self.links.helpers);
-            packaging::start_python_at_main(dir, code);
+            packaging::start_python_at_main(package, code);
         }
         Ok(helper)
     }
 
-    fn names_constants(&self, script: &Path) -> bool {
-        let mut constants = self.metadata.constants.iter();
-        let text = expectations::source_text(script);
-        constants.any(|(name, _)| text.contains(name))
-    }
-
-    /// Packages of every version use both folders, so it goes by what is there.
-    pub fn checkers(&self, dir: &mut PackageDir) -> Result<Vec<Helper>, Diagnostic> {
-        let single = dir.root.join("output_validator");
-        let several = dir.root.join("output_validators");
-        let listed = programs_in(dir, &several);
-        let paths = match &sorted(dir, &single).0[..] {
+    /// Packages of every version use both folder names, so both folders are searched.
+    fn checkers(&self, package: &mut PackageDir) -> Result<Vec<Helper>, Diagnostic> {
+        let single = package.root.join("output_validator");
+        let several = package.root.join("output_validators");
+        let listed = programs_in(package, &several);
+        let paths = match &split_entries(package, &single).0[..] {
             [] => listed,
-            _ if !listed.is_empty() && !is_one_program(&single, &several, &listed) => {
-                return Err(Diagnostic::new(
-                    "there are validators both here and in output_validator/",
-                )
-                .path(several)
-                .help("remove one of the two folders"));
+            _ if !listed.is_empty() && !is_same_program(&single, &several, &listed) => {
+                let why = "there are validators both here and in output_validator/";
+                let help = "remove one of the two folders";
+                return Err(Diagnostic::new(why).path(several).help(help));
             }
             [only] if only.is_dir() => vec![only.clone()],
             _ => vec![single.clone()],
         };
-        match (self.metadata.custom, paths.first()) {
-            (Some(false), Some(unused)) => {
-                let note =
-                    Diagnostic::new("not used: problem.yaml does not say `validation: custom`")
-                        .path(unused)
-                        .help("say so, or remove this validator");
-                if self.metadata.chose_default_validator {
-                    dir.warnings.push(note);
+        let Metadata {
+            validation, legacy, ..
+        } = *self.metadata;
+        match (validation, paths.first()) {
+            (Validation::StatedDefault | Validation::ImpliedDefault, Some(unused)) => {
+                let why = "not used: problem.yaml does not say `validation: custom`";
+                let help = "say so, or remove this validator";
+                let note = Diagnostic::new(why).path(unused).help(help);
+                if validation == Validation::StatedDefault {
+                    package.diagnostics.warnings.push(note);
                 } else {
-                    dir.unchecked_rules.push(note);
+                    package.diagnostics.unchecked.push(note);
                 }
                 Ok(Vec::new())
             }
-            (Some(true), None) => Err(Diagnostic::new(
-                "problem.yaml calls for an output validator, and there is none",
-            )
-            .path(if self.metadata.legacy {
-                several
-            } else {
-                single
-            })
-            .help("add it; the default one could give wrong verdicts")),
-            _ => paths.iter().map(|path| self.helper(dir, path)).collect(),
+            (Validation::Custom, None) => {
+                let why = "problem.yaml calls for an output validator, and there is none";
+                let error = Diagnostic::new(why).path(if legacy { several } else { single });
+                Err(error.help("add it; the default one could give wrong verdicts"))
+            }
+            _ => paths.iter().map(|own| self.helper(package, own)).collect(),
         }
     }
 
-    pub fn custom_scorer(&self, dir: &mut PackageDir) -> Result<Helper, Diagnostic> {
-        let folder = dir.root.join("graders");
-        match &programs_in(dir, &folder)[..] {
-            [only] => self.helper(dir, only),
-            _ => Err(Diagnostic::new(
-                "a group has `grading: custom`, so this folder must hold one program",
-            )
-            .path(folder)),
+    pub fn custom_scorer(&self, package: &mut PackageDir) -> Result<Helper, Diagnostic> {
+        let folder = package.root.join("graders");
+        let why = "a group has `grading: custom`, so this folder must hold one program";
+        match &programs_in(package, &folder)[..] {
+            [only] => self.helper(package, only),
+            _ => Err(Diagnostic::new(why).path(folder)),
         }
     }
 
-    pub fn validators(&self, dir: &mut PackageDir, folders: &[&str]) -> Validators {
+    pub fn validators(&self, package: &mut PackageDir, folders: &[&str]) -> Validators {
         let mut found = Validators::default();
         for folder in folders {
-            for path in programs_in(dir, &dir.root.join(folder)) {
-                found.names.extend(names(&path));
-                let is_script = Validator::is_format_script(&path);
-                let helper = if is_script && dir.detector.languages.for_file(&path).is_none() {
-                    Err(Diagnostic::new("validators in Checktestdata and VIVA are not built in")
-                        .path(&path)
-                        .help("to run it, install an interpreter, and define a language for its extension in grader.toml"))
-                } else {
-                    self.helper(dir, &path)
-                };
-                let valid: &[i32] = if is_script { &[0, 42] } else { &[42] };
-                match helper {
-                    Ok(mut helper) => {
-                        if let Source::Code(code) = &mut helper.source {
-                            code.packaging.runs_among_its_files = path.is_dir();
-                        }
-                        found.usable.push(Validator { helper, valid });
-                    }
+            for path in programs_in(package, &package.root.join(folder)) {
+                found.names.extend(names_of(&path));
+                match self.validator(package, &path) {
+                    Ok(validator) => found.usable.push(validator),
                     Err(error) => {
                         found.some_cannot_run = true;
-                        dir.unchecked.push(error);
+                        package.verify_only.unchecked.push(error);
                     }
                 }
             }
         }
         found
     }
+
+    fn validator(&self, package: &PackageDir, path: &Path) -> Result<Validator, Diagnostic> {
+        let is_script = Validator::is_format_script(path);
+        if is_script && package.detector.languages.for_file(path).is_none() {
+            let error = Diagnostic::new("validators in Checktestdata and VIVA are not built in");
+            let help = "to run it, install an interpreter, and define a language for its extension in grader.toml";
+            return Err(error.path(path).help(help));
+        }
+        let mut helper = self.helper(package, path)?;
+        if let Source::Code(code) = &mut helper.source {
+            code.packaging.runs_among_its_files = path.is_dir();
+        }
+        let valid: &[i32] = if is_script { &[0, 42] } else { &[42] };
+        Ok(Validator { helper, valid })
+    }
 }
 
-/// The validators of one kind.
-#[derive(Default)]
-pub struct Validators {
-    pub usable: Vec<Validator>,
-    /// Every name by which a setting may refer to one, usable or not.
-    pub names: Vec<String>,
-    pub some_cannot_run: bool,
-}
-
-/// A program goes by its file's name, with or without the ending.
-pub fn names(program: &Path) -> [String; 2] {
-    [file_name(program), file_name(&program.with_extension(""))]
-}
-
-/// A package for two versions of the format may link one folder to the other.
-fn is_one_program(single: &Path, several: &Path, listed: &[PathBuf]) -> bool {
+/// A package that serves two versions of the format may link one folder to the other.
+fn is_same_program(single: &Path, several: &Path, listed: &[PathBuf]) -> bool {
     let real = |path: &Path| path.canonicalize().ok();
     real(single) == real(several) || matches!(listed, [only] if real(only) == real(single))
 }

@@ -1,10 +1,10 @@
-//! The format's language codes, and which of our languages each stands for.
+//! The format's language codes, and which of the grader's languages each one stands for.
 
 use std::path::Path;
 
 use crate::model::Languages;
 
-/// Each code, with the file endings that select it.
+/// Each code, with the extensions that select it.
 const CODES: &[(&str, &[&str])] = &[
     ("ada", &["adb", "ads"]),
     ("algol68", &["a68"]),
@@ -56,77 +56,48 @@ const CODES: &[(&str, &[&str])] = &[
     ("zig", &["zig"]),
 ];
 
-/// A language with one more library. No file ending selects it.
-pub struct Variant {
-    pub code: &'static str,
-    pub base: &'static str,
-    /// A source that uses the library has this in it.
-    pub library: &'static str,
-}
-
-pub const VARIANTS: [Variant; 4] = [
-    Variant {
-        code: "cgmp",
-        base: "c",
-        library: "gmp",
-    },
-    Variant {
-        code: "cppgmp",
-        base: "cpp",
-        library: "gmp",
-    },
-    Variant {
-        code: "javaalgs4",
-        base: "java",
-        library: "algs4",
-    },
-    Variant {
-        code: "python3numpy",
-        base: "python3",
-        library: "numpy",
-    },
+/// A language together with a library. No extension selects a variant.
+/// Each row is its code, the code of the plain language, and a word in every source that uses the library.
+pub const VARIANTS: [(&str, &str, &str); 4] = [
+    ("cgmp", "c", "gmp"),
+    ("cppgmp", "cpp", "gmp"),
+    ("javaalgs4", "java", "algs4"),
+    ("python3numpy", "python3", "numpy"),
 ];
 
-pub fn variant(code: &str) -> Option<&'static Variant> {
-    VARIANTS.iter().find(|variant| variant.code == code)
-}
-
-fn of_ending(ending: &str) -> Option<&'static str> {
-    let found = CODES.iter().find(|(_, own)| own.contains(&ending));
+fn of_extension(extension: &str) -> Option<&'static str> {
+    let found = CODES.iter().find(|(_, own)| own.contains(&extension));
     found.map(|(code, _)| *code)
 }
 
-/// The code that the ending of `file` selects.
+/// The code that the extension of `file` selects.
 pub fn of_file(file: &Path) -> Option<&'static str> {
-    of_ending(file.extension()?.to_str()?)
+    of_extension(file.extension()?.to_str()?)
 }
 
 fn is_listed(code: &str) -> bool {
-    CODES.iter().any(|(own, _)| *own == code) || variant(code).is_some()
+    CODES.iter().any(|(own, _)| *own == code) || VARIANTS.iter().any(|(own, ..)| *own == code)
 }
 
-/// Whether any solution can have this code.
+/// Whether a solution can have this code.
 pub fn is_code(languages: &Languages, code: &str) -> bool {
     is_listed(code) || languages.named(code).is_some() && code_of(languages, code) == code
 }
 
-/// The code of one of our languages. One that the format lacks goes by its own name.
-pub fn code_of<'a>(languages: &Languages, ours: &'a str) -> &'a str {
-    let by_ending = || of_ending(languages.named(ours)?.extensions.first()?);
-    if is_listed(ours) {
-        ours
-    } else {
-        by_ending().unwrap_or(ours)
+/// The code for the grader's language `name`. A language that the format does not have keeps its name.
+pub fn code_of<'a>(languages: &Languages, name: &'a str) -> &'a str {
+    if is_listed(name) {
+        return name;
     }
+    let by_extension = || of_extension(languages.named(name)?.extensions.first()?);
+    by_extension().unwrap_or(name)
 }
 
-/// Our language for a code. If we have none, it is the code itself, which the user may define.
+/// The grader's language for a code. If there is none, returns the code, which the user may define.
 pub fn for_code<'a>(languages: &'a Languages, code: &'a str) -> &'a str {
-    let same = languages.named(code).map(|_| code);
-    let by_ending = || {
-        languages
-            .names()
-            .find(|ours| code_of(languages, ours) == code)
-    };
-    same.or_else(by_ending).unwrap_or(code)
+    if languages.named(code).is_some() {
+        return code;
+    }
+    let has_code = |name: &&str| code_of(languages, name) == code;
+    languages.names().find(has_code).unwrap_or(code)
 }

@@ -1,4 +1,4 @@
-//! Which links a package may have. None may show test data to a solution.
+//! Checks the symlinks in a package. No link may show test data to a solution.
 
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
@@ -8,13 +8,14 @@ use walkdir::WalkDir;
 use crate::build::is_ignored;
 use crate::load::discover::{archive, walk};
 use crate::load::is_case;
-use crate::load::package::Package;
-use crate::load::package::package_dir::PackageDir;
-use crate::model::{Diagnostic, Problem};
+use crate::load::package::contents::Suites;
+use crate::load::package::detect::Package;
+use crate::load::package::package_dir::{PackageDir, has_extension};
+use crate::model::Diagnostic;
 
 /// The folders whose files a solution is built from.
-const OF_SOLUTIONS: [&str; 2] = ["submissions", "include"];
-const OF_TOOLS: [&str; 6] = [
+const SOLUTION_FOLDERS: [&str; 2] = ["submissions", "include"];
+const HELPER_FOLDERS: [&str; 6] = [
     "graders",
     "input_validators",
     "input_format_validators",
@@ -22,7 +23,7 @@ const OF_TOOLS: [&str; 6] = [
     "output_validator",
     "output_validators",
 ];
-const SETTINGS: [&str; 5] = [
+const SETTINGS_FILES: [&str; 5] = [
     "problem.yaml",
     "submissions.json",
     ".timelimit",
@@ -30,7 +31,7 @@ const SETTINGS: [&str; 5] = [
     "generators/generators.yaml",
 ];
 /// The folders of another problem that a solution may get files from.
-const SHARED: [&str; 3] = ["submissions", "include", "attachments"];
+const SHARED_FOLDERS: [&str; 3] = ["submissions", "include", "attachments"];
 
 /// The real paths that the links in each part of a package lead to.
 pub struct Links {
@@ -41,61 +42,57 @@ pub struct Links {
 }
 
 impl Links {
-    /// Refuses a link that leaves the package, or the contest if one was named.
-    pub fn read(dir: &PackageDir) -> Result<Self, Diagnostic> {
-        SETTINGS.iter().try_for_each(|name| dir.guard(name))?;
-        let helpers = OF_TOOLS.iter().map(|name| dir.link_targets(name));
+    /// Refuses a link that leaves the package, or that leaves the contest if the user named one.
+    pub fn read(package: &PackageDir) -> Result<Self, Diagnostic> {
+        for name in SETTINGS_FILES {
+            package.check_tree(name)?;
+        }
+        let helpers = HELPER_FOLDERS.iter().map(|name| package.check_tree(name));
         Ok(Self {
-            submissions: dir.link_targets("submissions")?,
-            include: dir.link_targets("include")?,
+            submissions: package.check_tree("submissions")?,
+            include: package.check_tree("include")?,
             helpers: helpers.collect::<Result<Vec<_>, _>>()?.concat(),
-            data: dir.link_targets("data")?,
+            data: package.check_tree("data")?,
         })
     }
 
     /// Refuses test data among the files that a solution is built from or runs with.
-    pub fn refuse_leaks(&self, dir: &PackageDir, problem: &Problem) -> Result<(), Diagnostic> {
-        let of_contest = LazyCell::new(|| dir.contest.map(linked_data).unwrap_or_default());
+    pub fn refuse_leaks(&self, package: &PackageDir, suites: &Suites) -> Result<(), Diagnostic> {
+        let contest_data = LazyCell::new(|| package.contest.map(linked_data).unwrap_or_default());
         let is_under = |tops: &[PathBuf], real: &Path| tops.iter().any(|top| real.starts_with(top));
         let is_test_data = |path: &Path, real: &Path| {
-            !dir.may_reach(real)
-                || real.starts_with(dir.root.join("data"))
+            !package.may_reach(real)
+                || real.starts_with(package.root.join("data"))
                 || path != real
                     && (is_case(real)
                         || archive::is_zip(real)
-                        || is_of_another_problem(dir, real)
-                        || is_under(&of_contest, real))
+                        || is_private_to_another_problem(package, real)
+                        || is_under(&contest_data, real))
         };
         let leak = |path: PathBuf| {
-            Diagnostic::new(
-                "through a link, this would give test data, or a file from outside, to a solution",
-            )
-            .path(path)
-            .help("remove the link; if solutions may see the file, put a copy in its place")
+            let why =
+                "through a link, this would give test data, or a file from outside, to a solution";
+            let help = "remove the link; if solutions may see the file, put a copy in its place";
+            Err(Diagnostic::new(why).path(path).help(help))
         };
-        for (path, real) in OF_SOLUTIONS
-            .iter()
-            .flat_map(|name| files(dir, dir.root.join(name), |path| !is_ignored(path)))
-        {
-            if is_test_data(&path, &real) || is_under(&self.data, &real) {
-                return Err(leak(path));
+        for folder in SOLUTION_FOLDERS.map(|name| package.root.join(name)) {
+            for (path, real) in real_files(package, &folder, |path| !is_ignored(path)) {
+                if is_test_data(&path, &real) || is_under(&self.data, &real) {
+                    return leak(path);
+                }
             }
         }
-        for case in problem.cases() {
-            for (path, real) in case
-                .options
-                .files
-                .iter()
-                .flat_map(|top| files(dir, top.clone(), |_| true))
-            {
-                let is_answer = || {
-                    let mut answers = problem.cases().flat_map(|case| &case.answer);
-                    !self.data.is_empty() && answers.any(|answer| *answer == real)
-                };
+        for case in suites.cases() {
+            let Some(folder) = &case.options.files else {
+                continue;
+            };
+            for (path, real) in real_files(package, folder, |_| true) {
+                let mut answers = suites.cases().flat_map(|case| &case.answer);
+                let is_answer = !self.data.is_empty() && answers.any(|answer| *answer == real);
                 // A case may offer its own input as a file, and cases may share their files.
-                let is_offered = real == case.input || is_case_file(dir, &real);
-                if is_answer() || !is_offered && is_test_data(&path, &real) {
-                    return Err(leak(path));
+                let is_offered = real == case.input || is_in_files_folder(&real, package.root);
+                if is_answer || !is_offered && is_test_data(&path, &real) {
+                    return leak(path);
                 }
             }
         }
@@ -103,48 +100,48 @@ impl Links {
     }
 }
 
-/// Each file under `top` that `is_taken`, with its real path. A link to a folder that is out of reach counts as a file.
-fn files(
-    dir: &PackageDir,
-    top: PathBuf,
-    is_taken: fn(&Path) -> bool,
+/// Each file under `top` that passes `filter`, with its real path.
+/// A link to a folder that the package may not reach counts as a file.
+fn real_files(
+    package: &PackageDir,
+    top: &Path,
+    filter: fn(&Path) -> bool,
 ) -> impl Iterator<Item = (PathBuf, PathBuf)> {
     let entries = WalkDir::new(top).follow_links(true).into_iter();
-    entries
-        .filter_entry(move |entry| is_taken(entry.path()))
-        .flatten()
-        .filter_map(|entry| {
-            let real = entry.path().canonicalize().ok()?;
-            (!real.is_dir() || !dir.may_reach(&real)).then(|| (entry.into_path(), real))
-        })
+    let entries = entries.filter_entry(move |entry| filter(entry.path()));
+    entries.flatten().filter_map(|entry| {
+        let real = entry.path().canonicalize().ok()?;
+        (!real.is_dir() || !package.may_reach(&real)).then(|| (entry.into_path(), real))
+    })
 }
 
-fn is_files_folder(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending == "files")
+/// Whether `path` is, or lies in, the `.files` folder of a case under `top`.
+fn is_in_files_folder(path: &Path, top: &Path) -> bool {
+    let inner = path.strip_prefix(top);
+    inner.is_ok_and(|inner| inner.ancestors().any(|own| has_extension(own, &["files"])))
 }
 
-/// Whether it lies in the `.files` folder of one of this package's cases.
-fn is_case_file(dir: &PackageDir, real: &Path) -> bool {
-    real.strip_prefix(dir.root)
-        .is_ok_and(|inner| inner.ancestors().any(is_files_folder))
-}
-
-/// Each format keeps its test data elsewhere, so all but the `SHARED` folders count.
-fn is_of_another_problem(dir: &PackageDir, real: &Path) -> bool {
-    !real.starts_with(dir.root)
+/// Each format keeps its test data in a different place, so everything outside the `SHARED_FOLDERS` counts.
+fn is_private_to_another_problem(package: &PackageDir, real: &Path) -> bool {
+    let is_shared = |other: &Path| {
+        SHARED_FOLDERS
+            .iter()
+            .any(|own| real.starts_with(other.join(own)))
+    };
+    !real.starts_with(package.root)
         && real
             .ancestors()
-            .take_while(|folder| Some(*folder) != dir.contest)
+            .take_while(|folder| Some(*folder) != package.contest)
             .find(|folder| folder.is_dir() && Package::at(folder).is_some())
-            .is_some_and(|other| !SHARED.iter().any(|name| real.starts_with(other.join(name))))
+            .is_some_and(|other| !is_shared(other))
 }
 
 /// The files and folders that the contest's problems link to from their `data/`.
 fn linked_data(contest: &Path) -> Vec<PathBuf> {
     let is_data = |link: &Path| {
-        link.strip_prefix(contest).is_ok_and(|inner| {
-            inner.iter().any(|name| name == "data") && !inner.ancestors().any(is_files_folder)
-        })
+        let inner = link.strip_prefix(contest);
+        inner.is_ok_and(|inner| inner.iter().any(|name| name == "data"))
+            && !is_in_files_folder(link, contest)
     };
     WalkDir::new(contest)
         .into_iter()

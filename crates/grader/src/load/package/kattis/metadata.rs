@@ -1,91 +1,18 @@
-//! `problem.yaml`.
+//! Reads `problem.yaml`: the version of the format, the type of the problem and its limits.
 
 use std::time::Duration;
 
-use super::{domjudge, languages};
-use crate::load::package::PackageLimits;
+use super::{domjudge, keys, languages};
+use crate::load::package::contents::PackageLimits;
 use crate::load::package::package_dir::{LoadError, PackageDir};
 use crate::load::package::yaml::{Document, Field};
 use crate::model::{Diagnostic, Limits, Size, Time, TimeLimit, Timing};
 
-const KEYS: &[&str] = &[
-    "problem_format_version",
-    "type",
-    "name",
-    "uuid",
-    "version",
-    "credits",
-    "author",
-    "source",
-    "source_url",
-    "license",
-    "rights_owner",
-    "embargo_until",
-    "limits",
-    "keywords",
-    "languages",
-    "allow_file_writing",
-    "constants",
-    "validation",
-    "validator_flags",
-    "grading",
-    "scoring",
-    // Those of BAPCtools.
-    "ans_is_output",
-    "verified",
-    "comment",
-];
-/// An unknown key with one of these in its name is taken for a judging setting.
-const JUDGING_WORDS: &[&str] = &[
-    "time",
-    "mem",
-    "limit",
-    "stack",
-    "input",
-    "output",
-    "valid",
-    "check",
-    "compar",
-    "interact",
-    "pass",
-    "toleran",
-    "precision",
-    "epsilon",
-    "float",
-    "sensitive",
-    "flag",
-    "args",
-    "scor",
-    "grad",
-    "point",
-    "reject",
-    "range",
-    "lang",
-    "judg",
-];
-/// The keys that change how a solution is judged, and that have none of those words in their names.
-const OTHER_JUDGING_KEYS: [&str; 3] = ["type", "constants", "problem_format_version"];
-/// What our compilers may use.
+/// The memory that the grader gives a compiler.
 const COMPILER_MEMORY: Size = Size::mib(2048);
-const LIMIT_KEYS: &[&str] = &[
-    "time_limit",
-    "time_multipliers",
-    "time_resolution",
-    "time_multiplier",
-    "time_safety_margin",
-    "memory",
-    "output",
-    "code",
-    "compilation_time",
-    "compilation_memory",
-    "validation_time",
-    "validation_memory",
-    "validation_output",
-    "validation_passes",
-    // Those of BAPCtools, for programs that we do not run.
-    "generator_time",
-    "visualizer_time",
-];
+const KIB: f64 = 1024.0;
+const MIB: f64 = 1024.0 * KIB;
+/// Each version of the format, and whether it is a legacy one.
 const VERSIONS: &[(&str, bool)] = &[
     ("legacy", true),
     ("legacy-icpc", true),
@@ -94,21 +21,21 @@ const VERSIONS: &[(&str, bool)] = &[
     ("2025-09-draft", false),
     ("2025-09", false),
 ];
+/// The words that the keys `type` and `validation` may hold.
+const TYPES: &str = "pass-fail, scoring, interactive, multi-pass, submit-answer";
+const VALIDATIONS: &str = "default, custom, interactive, score, multi-pass";
 
 pub struct Metadata {
     pub legacy: bool,
     pub title: Option<String>,
     pub scoring: bool,
     pub minimize: bool,
-    /// The validator must score every accepted case.
+    /// The output validator must give a score for every accepted case.
     pub needs_score: bool,
     pub interactive: bool,
     pub passes: u32,
-    /// Whether there must be an output validator, or must be none.
-    pub custom: Option<bool>,
-    /// It says `validation: default`.
-    pub chose_default_validator: bool,
-    /// Whether every answer is a valid output, if it says.
+    pub validation: Validation,
+    /// Whether every answer is also a valid output, if the file says.
     pub answers_are_outputs: Option<bool>,
     pub validator_flags: Vec<String>,
     pub limits: PackageLimits,
@@ -117,228 +44,224 @@ pub struct Metadata {
     pub helper_memory: Size,
     pub build_time: Option<Time>,
     pub code_limit: Option<Size>,
-    /// Those in which it may be solved; with none, all.
+    /// The codes of the languages that solutions may use. An empty list allows all.
     pub languages: Vec<String>,
+    /// Each way to write a constant, such as `{{n}}`, with its value.
     pub constants: Vec<(String, String)>,
 }
 
+/// Which output validator judges the solutions.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Validation {
+    /// The package's own, which must exist.
+    Custom,
+    /// The package's own if it has one, and otherwise the default one.
+    CustomIfPresent,
+    /// The default one, because a legacy package says `validation: default`.
+    StatedDefault,
+    /// The default one, because a legacy package does not say which.
+    ImpliedDefault,
+}
+
 impl Metadata {
-    /// With `has_limit`, the user has set the time limit.
-    pub fn read(dir: &mut PackageDir, has_limit: bool) -> Result<Self, LoadError> {
-        let document = Document::read(&dir.root.join("problem.yaml"), &[])?;
+    /// With `has_time_limit`, the user has set the time limit.
+    pub fn read(package: &mut PackageDir, has_time_limit: bool) -> Result<Self, LoadError> {
+        let document = Document::read(&package.root.join("problem.yaml"), &[])?;
         let top = document.top();
-        let version = top.get("problem_format_version")?;
-        let legacy = version
-            .choice(VERSIONS)
-            .map_err(|_| dir.unsupported("this version of the Kattis format"))?
-            .unwrap_or(true);
+        let Ok(legacy) = top.get("problem_format_version")?.choice(VERSIONS) else {
+            return Err(package.unsupported("this version of the Kattis format"));
+        };
+        let legacy = legacy.unwrap_or(true);
         let limits = top.get("limits")?;
-        check_keys(dir, top)?;
-        limits.only(LIMIT_KEYS)?;
-
-        let (kind, validation) = (top.get("type")?, top.get("validation")?);
-        let traits = [
-            known_words(
-                kind,
-                &[
-                    "pass-fail",
-                    "scoring",
-                    "interactive",
-                    "multi-pass",
-                    "submit-answer",
-                ],
-            )?,
-            known_words(
-                validation,
-                &["default", "custom", "interactive", "score", "multi-pass"],
-            )?,
-        ]
-        .concat();
-        let has = |word: &str| traits.iter().any(|own| own == word);
-        if has("submit-answer") {
-            return Err(dir.unsupported("a submit-answer problem"));
-        }
-        if has("pass-fail") && has("scoring") {
-            return Err(kind.error("cannot be both pass-fail and scoring").into());
-        }
-        if dir.root.join("static_validator").exists() {
-            return Err(dir.unsupported("a static validator"));
-        }
-        let score_tree = top.get("scoring")?.or(top.get("grading")?);
-        for key in ["accept_score", "reject_score", "on_reject", "range"] {
-            if score_tree.get(key)?.exists() {
-                return Err(dir.unsupported(&format!(
-                    "`{key}` in problem.yaml, rather than testdata.yaml,"
-                )));
-            }
-        }
-        score_tree.only(&["objective", "show_test_data_groups"])?;
-
-        let seconds = |key| {
-            Ok::<_, Diagnostic>(
-                limits
-                    .get(key)?
-                    .number(0.001, 86_400.0)?
-                    .map(|seconds| Time(Duration::from_secs_f64(seconds))),
-            )
-        };
-        let size = |key, unit: f64| {
-            Ok::<_, Diagnostic>(
-                limits
-                    .get(key)?
-                    .number(1.0, 1e6)?
-                    .map(|count| Size((count * unit) as u64)),
-            )
-        };
-        let mib =
-            |key, usual| Ok::<_, Diagnostic>(size(key, 1_048_576.0)?.unwrap_or(Size::mib(usual)));
-        let multipliers = limits.get("time_multipliers")?;
-        multipliers.only(&["ac_to_time_limit", "time_limit_to_tle"])?;
-        if size("compilation_memory", 1_048_576.0)? > Some(COMPILER_MEMORY) {
-            let more = format!("is more than the {COMPILER_MEMORY} that a compiler gets here");
-            dir.unchecked_rules
-                .push(limits.get("compilation_memory")?.error(&more));
-        }
-        let factor = |new, old| {
-            multipliers
-                .get(new)?
-                .or(limits.get(old)?)
-                .number(1.0, 1000.0)
-        };
-        let time_limit = domjudge::time_limit(dir, seconds("time_limit")?, has_limit)?;
-        let passes = limits
-            .get("validation_passes")?
-            .number(2.0, 10_000.0)?
-            .unwrap_or(2.0);
+        keys::check(package, top)?;
+        limits.allow_only(keys::LIMIT_KEYS)?;
+        let types = read_types(package, top)?;
+        let has = |word: &str| types.iter().any(|own| own == word);
+        let minimize = is_minimized(package, top)?;
+        let passes = limits.get("validation_passes")?.number(2.0, 10_000.0)?;
+        let passes = passes.unwrap_or(2.0) as u32;
         let name = top.get("name")?;
+        let title = if name.is_map() { name.get("en")? } else { name };
+        let validation = if has("custom") || has("interactive") || has("multi-pass") {
+            Validation::Custom
+        } else if !legacy {
+            Validation::CustomIfPresent
+        } else if has("default") {
+            Validation::StatedDefault
+        } else {
+            Validation::ImpliedDefault
+        };
         Ok(Self {
             legacy,
-            title: if name.is_map() { name.get("en")? } else { name }
-                .text()?
-                .map(str::to_owned),
+            limits: read_limits(package, limits, has("interactive"), has_time_limit)?,
+            title: title.text()?.map(str::to_owned),
             scoring: has("scoring"),
-            minimize: score_tree
-                .get("objective")?
-                .choice(&[("min", true), ("max", false)])?
-                .unwrap_or(false),
+            minimize,
             needs_score: has("score"),
             interactive: has("interactive"),
-            passes: if has("multi-pass") { passes as u32 } else { 1 },
-            custom: Some(["custom", "interactive", "multi-pass"].into_iter().any(has))
-                .filter(|&custom| custom || legacy),
-            chose_default_validator: has("default"),
-            answers_are_outputs: top.get("ans_is_output")?.switch()?,
+            passes: if has("multi-pass") { passes } else { 1 },
+            validation,
+            answers_are_outputs: top.get("ans_is_output")?.boolean()?,
             validator_flags: top.get("validator_flags")?.words()?,
-            limits: PackageLimits {
-                time: time_limit.map_or(TimeLimit::FromSolutions, TimeLimit::Fixed),
-                memory: mib("memory", 2048)?,
-                // The format's judges put no limit on what is said to an interactor.
-                output: if has("interactive") {
-                    Limits::GENEROUS.output
-                } else {
-                    mib("output", 8)?
-                },
-            },
-            timing: Timing {
-                multiplier: factor("ac_to_time_limit", "time_multiplier")?.unwrap_or(if legacy {
-                    5.0
-                } else {
-                    2.0
-                }),
-                margin: factor("time_limit_to_tle", "time_safety_margin")?.unwrap_or(if legacy {
-                    2.0
-                } else {
-                    1.5
-                }),
-                resolution: seconds("time_resolution")?.unwrap_or(Time::from_millis(1000)),
-                ..Timing::default()
-            },
-            helper_time: seconds("validation_time")?.unwrap_or(Time::from_millis(60_000)),
-            helper_memory: mib("validation_memory", 2048)?,
-            build_time: seconds("compilation_time")?,
-            code_limit: size("code", 1024.0)?,
-            languages: allowed_languages(dir, top.get("languages")?)?,
-            constants: constants(top.get("constants")?)?,
+            timing: read_timing(limits, legacy)?,
+            helper_time: seconds(limits, "validation_time")?.unwrap_or(Time::from_millis(60_000)),
+            helper_memory: size(limits, "validation_memory", MIB)?.unwrap_or(Size::mib(2048)),
+            build_time: seconds(limits, "compilation_time")?,
+            code_limit: size(limits, "code", KIB)?,
+            languages: read_languages(package, top.get("languages")?)?,
+            constants: read_constants(top.get("constants")?)?,
         })
     }
 }
 
-fn known_words(field: Field, known: &[&str]) -> Result<Vec<String>, Diagnostic> {
-    let words = field.words()?;
-    match words.iter().all(|word| known.contains(&word.as_str())) {
-        true => Ok(words),
-        false => Err(field.error(&format!("may only hold {}", known.join(", ")))),
-    }
-}
-
-pub fn may_affect_judging(key: &str) -> bool {
-    let key = key.to_lowercase();
-    JUDGING_WORDS.iter().any(|word| key.contains(word))
-}
-
-/// An unknown key is an error if it looks like a judging setting, and otherwise a warning.
-fn check_keys(dir: &mut PackageDir, top: Field) -> Result<(), Diagnostic> {
-    for (key, unknown) in top.unknown_keys(KEYS)? {
-        let mut judging_keys = KEYS
-            .iter()
-            .filter(|known| may_affect_judging(known) || OTHER_JUDGING_KEYS.contains(known));
-        let is_misspelt = key.len() < 100
-            && judging_keys.any(|known| {
-                strsim::osa_distance(&key.to_lowercase(), known) <= known.len().div_ceil(5)
-            });
-        if may_affect_judging(key) || is_misspelt {
-            return Err(unknown);
+/// The words of `type` and of `validation`. Refuses the types of problem that cannot be judged.
+fn read_types(package: &PackageDir, top: Field) -> Result<Vec<String>, LoadError> {
+    let mut types = Vec::new();
+    for (field, known) in [
+        (top.get("type")?, TYPES),
+        (top.get("validation")?, VALIDATIONS),
+    ] {
+        for word in field.words()? {
+            if !known.split(", ").any(|own| own == word) {
+                return Err(field.error(&format!("may only hold {known}")).into());
+            }
+            types.push(word);
         }
-        dir.warnings.push(unknown);
     }
-    Ok(())
+    let has = |word: &str| types.iter().any(|own| own == word);
+    if has("submit-answer") {
+        return Err(package.unsupported("a submit-answer problem"));
+    }
+    if has("pass-fail") && has("scoring") {
+        let why = "cannot be both pass-fail and scoring";
+        return Err(top.get("type")?.error(why).into());
+    }
+    if package.root.join("static_validator").exists() {
+        return Err(package.unsupported("a static validator"));
+    }
+    Ok(types)
 }
 
-fn allowed_languages(dir: &PackageDir, field: Field) -> Result<Vec<String>, Diagnostic> {
+/// Reads the map `scoring`, whose older name is `grading`.
+fn is_minimized(package: &PackageDir, top: Field) -> Result<bool, LoadError> {
+    let scoring = top.get("scoring")?.or(top.get("grading")?);
+    for key in ["accept_score", "reject_score", "on_reject", "range"] {
+        if scoring.get(key)?.exists() {
+            let what = format!("`{key}` in problem.yaml, rather than testdata.yaml,");
+            return Err(package.unsupported(&what));
+        }
+    }
+    scoring.allow_only(&["objective", "show_test_data_groups"])?;
+    let objective = scoring.get("objective")?;
+    Ok(objective.choice(&[("min", true), ("max", false)])? == Some(true))
+}
+
+fn seconds(limits: Field, key: &str) -> Result<Option<Time>, Diagnostic> {
+    let seconds = limits.get(key)?.number(0.001, 86_400.0)?;
+    Ok(seconds.map(|seconds| Time(Duration::from_secs_f64(seconds))))
+}
+
+fn size(limits: Field, key: &str, unit: f64) -> Result<Option<Size>, Diagnostic> {
+    let count = limits.get(key)?.number(1.0, 1e6)?;
+    Ok(count.map(|count| Size((count * unit) as u64)))
+}
+
+fn read_limits(
+    package: &mut PackageDir,
+    limits: Field,
+    is_interactive: bool,
+    has_time_limit: bool,
+) -> Result<PackageLimits, LoadError> {
+    if size(limits, "compilation_memory", MIB)? > Some(COMPILER_MEMORY) {
+        let why = format!("is more than the {COMPILER_MEMORY} that a compiler gets here");
+        let note = limits.get("compilation_memory")?.error(&why);
+        package.diagnostics.unchecked.push(note);
+    }
+    let time = domjudge::time_limit(package, seconds(limits, "time_limit")?, has_time_limit)?;
+    Ok(PackageLimits {
+        time: time.map_or(TimeLimit::FromSolutions, TimeLimit::Fixed),
+        memory: size(limits, "memory", MIB)?.unwrap_or(Size::mib(2048)),
+        // The format's judges do not limit what a solution writes to an interactor.
+        output: if is_interactive {
+            Limits::GENEROUS.output
+        } else {
+            size(limits, "output", MIB)?.unwrap_or(Size::mib(8))
+        },
+    })
+}
+
+fn read_timing(limits: Field, legacy: bool) -> Result<Timing, Diagnostic> {
+    let multipliers = limits.get("time_multipliers")?;
+    multipliers.allow_only(&["ac_to_time_limit", "time_limit_to_tle"])?;
+    let factor = |key, legacy_key| {
+        let field = multipliers.get(key)?.or(limits.get(legacy_key)?);
+        field.number(1.0, 1000.0)
+    };
+    let (multiplier, margin) = if legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+    Ok(Timing {
+        multiplier: factor("ac_to_time_limit", "time_multiplier")?.unwrap_or(multiplier),
+        margin: factor("time_limit_to_tle", "time_safety_margin")?.unwrap_or(margin),
+        resolution: seconds(limits, "time_resolution")?.unwrap_or(Time::from_millis(1000)),
+        ..Timing::default()
+    })
+}
+
+fn read_languages(package: &PackageDir, field: Field) -> Result<Vec<String>, Diagnostic> {
     let codes = field.words()?;
     if codes.iter().any(|code| code == "all") {
         return Ok(Vec::new());
     }
-    match codes
-        .iter()
-        .find(|code| !languages::is_code(dir.detector.languages, code))
-    {
-        Some(code) => Err(field
-            .error(&format!(
-                "names `{code}`, which is not a language code of the format"
-            ))
-            .help("the codes are such as c, cpp, java, python3 and rust")),
-        None => Ok(codes),
+    for code in &codes {
+        if !languages::is_code(package.detector.languages, code) {
+            let why = format!("names `{code}`, which is not a language code of the format");
+            let help = "the codes include c, cpp, java, python3 and rust";
+            return Err(field.error(&why).help(help));
+        }
     }
+    Ok(codes)
 }
 
-/// Each way to write a constant, with its value.
-fn constants(table: Field) -> Result<Vec<(String, String)>, Diagnostic> {
+fn read_constants(map: Field) -> Result<Vec<(String, String)>, Diagnostic> {
     let mut constants = Vec::new();
-    for (name, field) in table.entries()? {
+    for (name, field) in map.entries()? {
         let variants = if field.is_map() {
             field.entries()?
         } else {
             vec![("value", field)]
         };
         for (variant, field) in variants {
-            // Values that name constants could grow without bound.
-            let value = field
-                .text()?
-                .filter(|value| value.len() <= 1000 && !value.contains("{{"));
-            let value = value
-                .ok_or_else(|| field.error("must be a short value that names no other constant"))?;
-            let spellings = [
-                Some(format!("{name}.{variant}")),
-                (variant == "value").then(|| name.to_owned()),
-            ];
-            constants.extend(
-                spellings
-                    .into_iter()
-                    .flatten()
-                    .map(|name| (format!("{{{{{name}}}}}"), value.to_owned())),
-            );
+            // Values that name other constants could grow without bound.
+            let is_valid = |value: &&str| value.len() <= 1000 && !value.contains("{{");
+            let Some(value) = field.text()?.filter(is_valid) else {
+                return Err(field.error("must be a short value that names no other constant"));
+            };
+            constants.push((format!("{{{{{name}.{variant}}}}}"), value.to_owned()));
+            if variant == "value" {
+                constants.push((format!("{{{{{name}}}}}"), value.to_owned()));
+            }
         }
     }
     Ok(constants)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_factors_have_two_names_and_a_default_for_each_version() {
+        for (source, legacy, expected) in [
+            ("", true, (5.0, 2.0)),
+            ("", false, (2.0, 1.5)),
+            ("time_multiplier: 3", false, (3.0, 1.5)),
+            (
+                "time_safety_margin: 3\ntime_multipliers: {time_limit_to_tle: 4}",
+                true,
+                (5.0, 4.0),
+            ),
+        ] {
+            let timing = read_timing(Document::of_text(source).top(), legacy).unwrap();
+            assert_eq!((timing.multiplier, timing.margin), expected, "{source}");
+        }
+    }
 }

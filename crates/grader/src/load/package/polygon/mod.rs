@@ -1,36 +1,30 @@
-//! Packages from Polygon: `problem.xml`.
+//! Reads packages from Polygon, which are described by `problem.xml`.
 
+mod groups;
+mod reader;
 mod schema;
 mod solutions;
 mod source_type;
 mod testsets;
 
-use std::ops::RangeInclusive;
-
 use roxmltree::{Document, Node};
 
-use super::PackageLimits;
+use self::reader::{Reader, all, first};
+use super::contents::{Contents, Request};
 use super::package_dir::{LoadError, PackageDir};
-use crate::load::FileName;
 use crate::load::SmallTextFile;
 use crate::model::{
-    Checker, Diagnostic, Helper, NamedFiles, Problem, Source, TaskType, Time, Validator,
+    Checker, CheckerScore, Diagnostic, Judging, Jury, NamedFiles, TaskType, Time, Timing, Validator,
 };
 
-/// So many unknown elements and attributes are listed.
+/// At most this many unknown elements and attributes are reported.
 const MAX_UNKNOWN: usize = 20;
 
-struct Reader<'a, 's> {
-    dir: &'a mut PackageDir<'s>,
-    file: &'a SmallTextFile,
-    top: Node<'a, 'a>,
-}
-
-pub fn read(dir: &mut PackageDir, problem: &mut Problem) -> Result<PackageLimits, LoadError> {
-    ["problem.xml", "files", "solutions", "tests"]
-        .iter()
-        .try_for_each(|name| dir.guard(name))?;
-    let file = SmallTextFile::read(&dir.root.join("problem.xml"))?;
+pub fn read(package: &mut PackageDir, request: Request) -> Result<Contents, LoadError> {
+    for name in ["problem.xml", "files", "solutions", "tests"] {
+        package.check_tree(name)?;
+    }
+    let file = SmallTextFile::read(&package.root.join("problem.xml"))?;
     let document = Document::parse(&file.source).map_err(|cause| {
         let message = match cause {
             roxmltree::Error::DtdDetected => {
@@ -40,189 +34,116 @@ pub fn read(dir: &mut PackageDir, problem: &mut Problem) -> Result<PackageLimits
         };
         Diagnostic::new(message).path(&file.path)
     })?;
-    let mut reader = Reader {
-        dir,
-        file: &file,
-        top: document.root_element(),
-    };
-    reader.programs(problem)?;
-    let limits = reader.testsets(problem)?;
-    reader.solutions(problem)?;
-    reader.report_unknown();
-    Ok(limits)
-}
-
-/// The elements at `path` below `node`.
-fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
-    path.split('/').fold(vec![node], |nodes, name| {
-        nodes
-            .iter()
-            .flat_map(Node::children)
-            .filter(|child| child.has_tag_name(name))
-            .collect()
+    let (file, top) = (&file, document.root_element());
+    let mut resources = all(top, "files/resources/file").into_iter();
+    if let Some(what) = resources.find_map(describe_unsupported_resource) {
+        return Err(package.unsupported(what));
+    }
+    let mut reader = Reader { package, file, top };
+    let judging = read_judging(&reader)?;
+    let mut jury = Jury::default();
+    for path in ["assets/validators/validator", "assets/validator"] {
+        for node in all(top, path) {
+            let (helper, valid) = (reader.program(node)?, &[0]);
+            jury.validators.push(Validator { helper, valid });
+        }
+    }
+    let (limits, suites, score_tree) = testsets::read(&mut reader)?;
+    solutions::read(&mut reader, &suites, &mut jury)?;
+    report_unknown(&mut reader);
+    Ok(Contents {
+        title: read_title(top),
+        limits,
+        timing: Timing::default(),
+        judging,
+        jury,
+        suites,
+        // The usual export has Windows line ends, which a judge on Linux converts.
+        raw: false,
+        score_tree,
+        solutions: request.solutions,
     })
 }
 
-fn first<'a>(node: Node<'a, 'a>, path: &str) -> Option<Node<'a, 'a>> {
-    all(node, path).first().copied()
+/// The English name, or else the first.
+fn read_title(top: Node) -> Option<String> {
+    let names = all(top, "names/name");
+    let is_english = |name: &&Node| name.attribute("language") == Some("english");
+    let name = names.iter().find(is_english).or(names.first())?;
+    name.attribute("value").map(str::to_owned)
 }
 
-impl<'a> Reader<'a, '_> {
-    fn error(&self, node: Node, message: String) -> Diagnostic {
-        self.file.error(node.range(), message)
+/// The only supported resources are those that a program finds with `#include`.
+fn describe_unsupported_resource(file: Node) -> Option<&'static str> {
+    let has = |path: &str, name: &str| {
+        let mut nodes = all(file, path).into_iter();
+        nodes.any(|node| node.attribute("name") == Some(name))
+    };
+    let is_header = file.attribute("type").unwrap_or_default().starts_with("h.");
+    if has("assets/asset", "solution") {
+        Some("a Polygon problem whose solutions are built with a grader")
+    } else if has("stages/stage", "run") {
+        Some("a Polygon resource that programs read as they run")
+    } else if first(file, "assets/asset").is_some() && !is_header {
+        Some("a Polygon resource that is compiled with the jury's programs")
+    } else {
+        None
     }
+}
 
-    fn text(&self, node: Node<'a, 'a>, name: &str) -> Result<&'a str, Diagnostic> {
-        let text = first(node, name).and_then(|child| child.text());
-        text.map(str::trim)
-            .ok_or_else(|| self.error(node, format!("this lacks <{name}>")))
+fn read_judging(reader: &Reader) -> Result<Judging, LoadError> {
+    let (top, package) = (reader.top, &*reader.package);
+    let judging = reader.child(top, "judging")?;
+    if judging.attribute("run-count").unwrap_or("1") != "1" {
+        return Err(package.unsupported("a Polygon problem that runs solutions twice"));
     }
-
-    fn number(
-        &self,
-        node: Node,
-        name: &str,
-        text: &str,
-        range: RangeInclusive<f64>,
-    ) -> Result<f64, Diagnostic> {
-        let (least, most) = (range.start(), range.end());
-        let number = text.parse().ok().filter(|number| range.contains(number));
-        number.ok_or_else(|| {
-            self.error(
-                node,
-                format!("`{name}` must be a number from {least} to {most}"),
-            )
-        })
-    }
-
-    /// The program in an element's `<source>`.
-    fn helper(&self, node: Node<'a, 'a>) -> Result<Helper, Diagnostic> {
-        let source = first(node, "source")
-            .ok_or_else(|| self.error(node, "this lacks <source>".to_owned()))?;
-        let path = self.dir.inside(
-            source.attribute("path").unwrap_or_default(),
-            &self.file.path,
-        )?;
-        let kind = source.attribute("type");
-        let mut helper = self.dir.helper(&path, kind.map(source_type::language))?;
-        if let Source::Code(code) = &mut helper.source {
-            code.include_dirs.insert(0, self.dir.root.join("files"));
-            code.packaging.flags = kind.map(source_type::flags).unwrap_or_default();
+    let named_file = |key: &str, stream: &str| match judging.attribute(key) {
+        Some(name) if name.is_empty() || name == stream => Ok(None),
+        _ => reader.file_name(judging, key),
+    };
+    let task = match first(top, "assets/interactor") {
+        Some(node) => TaskType::Interactive(Box::new(reader.program(node)?)),
+        None => TaskType::Batch(NamedFiles {
+            input: named_file("input-file", "stdin")?,
+            output: named_file("output-file", "stdout")?,
+        }),
+    };
+    let checker = match first(top, "assets/checker") {
+        Some(node) if node.attribute("type").is_some_and(|kind| kind != "testlib") => {
+            return Err(package.unsupported("a Polygon checker whose type is not testlib"));
         }
-        Ok(helper)
-    }
+        Some(node) => Checker::External(vec![reader.program(node)?]),
+        None if matches!(task, TaskType::Interactive(_)) => Checker::Compare,
+        None => return Err(reader.error(top, "the package has no checker").into()),
+    };
+    let checker_score = match judging.attribute("treat-points-from-checker-as-percent") {
+        Some("true") => CheckerScore::OutOf(100.0),
+        _ => CheckerScore::OutOfCase,
+    };
+    Ok(Judging {
+        task,
+        checker,
+        checker_score,
+        helper_time: Time::from_millis(30_000),
+        ..Judging::default()
+    })
+}
 
-    /// Why a resource needs more than to be found by `#include`, if it does.
-    fn unsupported_resource(&self, file: Node<'a, 'a>) -> Option<&'static str> {
-        let has = |path: &str, name: &str| {
-            all(file, path)
-                .iter()
-                .any(|node| node.attribute("name") == Some(name))
-        };
-        let is_header = file
-            .attribute("type")
-            .is_some_and(|kind| kind.starts_with("h."));
-        if has("assets/asset", "solution") {
-            Some("a Polygon problem whose solutions are built with a grader")
-        } else if has("stages/stage", "run") {
-            Some("a Polygon resource that programs read as they run")
-        } else if first(file, "assets/asset").is_some() && !is_header {
-            Some("a Polygon resource that is compiled with the jury's programs")
+fn report_unknown(reader: &mut Reader) {
+    let mut unknown = schema::find_unknown(reader.top);
+    // Every test may have the same unknown attribute.
+    unknown.dedup_by(|next, previous| next.1 == previous.1);
+    let is_for_verify = |node: &Node| {
+        let mut names = node.ancestors().map(|outer| outer.tag_name().name());
+        names.any(|name| ["solutions", "validators", "validator"].contains(&name))
+    };
+    unknown.sort_by_key(|(node, _)| is_for_verify(node));
+    for (node, message) in unknown.into_iter().take(MAX_UNKNOWN) {
+        let note = reader.error(node, message);
+        if is_for_verify(&node) {
+            reader.package.verify_only.unchecked.push(note);
         } else {
-            None
-        }
-    }
-
-    fn programs(&mut self, problem: &mut Problem) -> Result<(), LoadError> {
-        let top = self.top;
-        let mut resources = all(top, "files/resources/file").into_iter();
-        if let Some(what) = resources.find_map(|file| self.unsupported_resource(file)) {
-            return Err(self.dir.unsupported(what));
-        }
-        let judging = first(top, "judging")
-            .ok_or_else(|| self.error(top, "this lacks <judging>".to_owned()))?;
-        if judging
-            .attribute("run-count")
-            .is_some_and(|count| count != "1")
-        {
-            return Err(self
-                .dir
-                .unsupported("a Polygon problem that runs solutions twice"));
-        }
-        let named = |key: &str, stream: &str| {
-            let name = judging
-                .attribute(key)
-                .filter(|name| !name.is_empty() && *name != stream);
-            name.map(|name| {
-                name.parse()
-                    .map(|FileName(name)| name)
-                    .map_err(|why| self.error(judging, format!("`{key}` {why}")))
-            })
-            .transpose()
-        };
-        let names = all(top, "names/name");
-        let name = names
-            .iter()
-            .find(|name| name.attribute("language") == Some("english"))
-            .or(names.first());
-        problem.title = name
-            .and_then(|name| name.attribute("value"))
-            .map(str::to_owned);
-
-        let own = &mut problem.judging;
-        own.task = match first(top, "assets/interactor") {
-            Some(node) => TaskType::Interactive(Box::new(self.helper(node)?)),
-            None => TaskType::Batch(NamedFiles {
-                input: named("input-file", "stdin")?,
-                output: named("output-file", "stdout")?,
-            }),
-        };
-        match first(top, "assets/checker") {
-            Some(node) if node.attribute("type").is_some_and(|kind| kind != "testlib") => {
-                return Err(self
-                    .dir
-                    .unsupported("a Polygon checker whose type is not testlib"));
-            }
-            Some(node) => own.checker = Checker::External(vec![self.helper(node)?]),
-            None if own.interactor().is_none() => {
-                return Err(self
-                    .error(top, "the package has no checker".to_owned())
-                    .into());
-            }
-            None => {}
-        }
-        own.helper_time = Time::from_millis(30_000);
-        for node in [
-            all(top, "assets/validators/validator"),
-            all(top, "assets/validator"),
-        ]
-        .concat()
-        {
-            problem.jury.validators.push(Validator {
-                helper: self.helper(node)?,
-                valid: &[0],
-            });
-        }
-        Ok(())
-    }
-
-    fn report_unknown(&mut self) {
-        let mut unknown = schema::unknown(self.top);
-        // Each test may have the same attribute.
-        unknown.dedup_by(|next, first| next.1 == first.1);
-        let is_for_verify = |node: &Node| {
-            node.ancestors().any(|outer| {
-                ["solutions", "validators", "validator"].contains(&outer.tag_name().name())
-            })
-        };
-        unknown.sort_by_key(|(node, _)| is_for_verify(node));
-        for (node, message) in unknown.into_iter().take(MAX_UNKNOWN) {
-            let unchecked = self.error(node, message);
-            if is_for_verify(&node) {
-                self.dir.unchecked.push(unchecked);
-            } else {
-                self.dir.unchecked_rules.push(unchecked);
-            }
+            reader.package.diagnostics.unchecked.push(note);
         }
     }
 }

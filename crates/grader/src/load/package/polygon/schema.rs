@@ -1,4 +1,4 @@
-//! Every element and attribute of `problem.xml` that is used, or is known not to affect verdicts.
+//! Lists each element and attribute of `problem.xml` that is read, or is known not to affect verdicts.
 
 use roxmltree::Node;
 
@@ -7,12 +7,13 @@ use self::Rule::{Ignored, Many, One};
 enum Rule {
     /// At most one such element, with these attributes.
     One(&'static [&'static str]),
+    /// Any number of such elements, with these attributes.
     Many(&'static [&'static str]),
-    /// Nothing in it affects a verdict.
+    /// Nothing inside the element affects a verdict.
     Ignored,
 }
 
-/// Each element, by its parent's name and its own.
+/// The name of each element's parent, its own name, and its rule.
 const ELEMENTS: &[(&str, &str, Rule)] = &[
     ("problem", "names", Ignored),
     ("problem", "statements", Ignored),
@@ -89,7 +90,7 @@ const ELEMENTS: &[(&str, &str, Rule)] = &[
     ("interactor", "source", One(SOURCE)),
     ("interactor", "binary", Ignored),
     ("interactor", "copy", Ignored),
-    // It matters only with a `run-count` above 1, which is refused.
+    // This matters only with a `run-count` above 1, which is refused.
     ("interactor", "runs", Ignored),
     ("assets", "validator", Many(&[])),
     ("assets", "validators", One(&[])),
@@ -109,26 +110,26 @@ const ELEMENTS: &[(&str, &str, Rule)] = &[
     ),
 ];
 const SOURCE: &[&str] = &["path", "type"];
-/// It has Polygon tidy the whitespace of tests, which is done before they are exported.
+/// Makes Polygon tidy the whitespace of tests, which happens before they are exported.
 const HARMLESS_PROPERTY: &str = "tests-wellformed";
 
-/// Each element below `parent` that holds something unknown, with a message that says what.
-pub fn unknown<'a>(parent: Node<'a, 'a>) -> Vec<(Node<'a, 'a>, String)> {
-    let mut found = Vec::new();
-    let mut seen = Vec::new();
+/// Each element below `parent` that is unknown or has an unknown attribute, with a message about it.
+pub fn find_unknown<'a>(parent: Node<'a, 'a>) -> Vec<(Node<'a, 'a>, String)> {
+    let (mut found, mut seen) = (Vec::new(), Vec::new());
     for node in parent.children().filter(Node::is_element) {
         let name = node.tag_name().name();
-        let rule = ELEMENTS
+        let mut report = |message| found.push((node, message));
+        let row = ELEMENTS
             .iter()
             .find(|(outer, own, _)| parent.has_tag_name(*outer) && *own == name);
-        let attributes = match rule.map(|(_, _, rule)| rule) {
+        let known = match row.map(|(_, _, rule)| rule) {
             Some(Ignored) => continue,
             None => {
-                found.push((node, format!("the element <{name}> is not supported here")));
+                report(format!("the element <{name}> is not supported here"));
                 continue;
             }
             Some(One(_)) if seen.contains(&name) => {
-                found.push((node, format!("a second <{name}> is not supported")));
+                report(format!("a second <{name}> is not supported"));
                 continue;
             }
             Some(One(attributes)) => {
@@ -137,23 +138,17 @@ pub fn unknown<'a>(parent: Node<'a, 'a>) -> Vec<(Node<'a, 'a>, String)> {
             }
             Some(Many(attributes)) => attributes,
         };
-        for attribute in node
-            .attributes()
-            .filter(|own| !attributes.contains(&own.name()))
-        {
-            found.push((
-                node,
-                format!(
-                    "the attribute `{}` of <{name}> is not supported",
-                    attribute.name()
-                ),
+        let keys = node.attributes().map(|attribute| attribute.name());
+        for key in keys.filter(|key| !known.contains(key)) {
+            report(format!(
+                "the attribute `{key}` of <{name}> is not supported"
             ));
         }
         let property = node.attribute("name").unwrap_or_default();
         if name == "property" && property != HARMLESS_PROPERTY {
-            found.push((node, format!("the property `{property}` is not supported")));
+            report(format!("the property `{property}` is not supported"));
         }
-        found.extend(unknown(node));
+        found.extend(find_unknown(node));
     }
     found
 }

@@ -1,105 +1,96 @@
-//! The jury's solutions of a Polygon package, and what their tags demand.
+//! Reads the jury's solutions of a Polygon package, and turns their tags into expectations.
+
+use std::collections::BTreeSet;
 
 use roxmltree::Node;
 
-use super::{Reader, all, testsets};
+use super::reader::{Reader, all};
+use super::testsets::MAIN;
 use crate::load::expectations;
+use crate::load::package::contents::Suites;
 use crate::model::expectation::WRONG;
 use crate::model::{
-    CaseSet, Diagnostic, Expectation, Helper, Problem, Requirement, Solution, Verdict,
+    CaseSet, Diagnostic, Expectation, Helper, Jury, Requirement, Solution, Verdict,
 };
 
-impl<'a> Reader<'a, '_> {
-    pub(super) fn solutions(&mut self, problem: &mut Problem) -> Result<(), Diagnostic> {
-        for node in all(self.top, "assets/solutions/solution") {
-            let tag = node.attribute("tag").unwrap_or_default();
-            if tag == "do-not-run" {
-                continue;
-            }
-            let Some(mut expectation) = self.expectation(node) else {
-                continue;
-            };
-            for extra in all(node, "extra-tags/extra-tag") {
-                expectation
-                    .requirements
-                    .extend(self.extra_requirements(extra, problem));
-            }
-            let Helper { name, source } = self.helper(node)?;
-            if tag == "main" {
-                problem.jury.answer_writer = Some(source.clone());
-            }
-            expectation.title = name.trim_start_matches("solutions/").to_owned();
-            problem.jury.solutions.push(Solution {
-                name,
-                source,
-                expectation: Some(expectation),
-            });
-        }
-        Ok(())
-    }
-
-    /// What an element's `tag` means. One that we do not know is reported as not checked.
-    fn expectation(&mut self, node: Node<'a, 'a>) -> Option<Expectation> {
+/// Adds the solutions to `jury`. The one with the tag `main` writes any missing answers.
+pub fn read(reader: &mut Reader, suites: &Suites, jury: &mut Jury) -> Result<(), Diagnostic> {
+    for node in all(reader.top, "assets/solutions/solution") {
         let tag = node.attribute("tag").unwrap_or_default();
-        let expectation = match tag {
-            "main" => Some(Expectation::accepted()),
-            "wrong-answer" => Some(Expectation::from_verdicts(WRONG, &[])),
-            "time-limit-exceeded-or-accepted" => {
-                Some(Expectation::from_verdicts(&[], &[Verdict::Time]))
-            }
-            "time-limit-exceeded-or-memory-limit-exceeded" => Some(Expectation::from_verdicts(
-                &[Verdict::Time, Verdict::Memory],
-                &[],
-            )),
-            _ => expectations::of_folder(&tag.replace('-', "_")),
-        };
-        if expectation.is_none() {
-            let unchecked = self.error(node, format!("the tag `{tag}` is not supported"));
-            self.dir.unchecked.push(unchecked);
+        if tag == "do-not-run" {
+            continue;
         }
-        expectation
+        let Some(mut expectation) = read_tag(reader, node) else {
+            continue;
+        };
+        for extra in all(node, "extra-tags/extra-tag") {
+            let requirements = read_extra_tag(reader, extra, suites);
+            expectation.requirements.extend(requirements);
+        }
+        let Helper { name, source } = reader.program(node)?;
+        if tag == "main" {
+            jury.answer_writer = Some(source.clone());
+        }
+        expectation.title = name.trim_start_matches("solutions/").to_owned();
+        jury.solutions.push(Solution {
+            name,
+            source,
+            expectation: Some(expectation),
+        });
     }
+    Ok(())
+}
 
-    /// The demands of a tag that holds for one group or one testset.
-    fn extra_requirements(&mut self, node: Node<'a, 'a>, problem: &Problem) -> Vec<Requirement> {
-        let set = node.attribute("testset").unwrap_or(testsets::MAIN);
-        let group = node.attribute("group");
-        let other_sets: Vec<&str> = all(self.top, "judging/testset")
-            .iter()
-            .filter_map(|set| set.attribute("name"))
-            .filter(|name| *name != testsets::MAIN)
-            .collect();
-        let is_meant = |suite: &str| match (set, group) {
-            (testsets::MAIN, Some(group)) => suite == group,
-            (testsets::MAIN, None) => !other_sets.contains(&suite),
-            (set, None) => suite == set,
-            (_, Some(_)) => false,
-        };
-        let cases = problem
-            .suite_cases()
-            .filter(|(suite, _)| is_meant(&suite.name));
-        let ids: Vec<String> = cases
-            .map(|(suite, case)| format!("{}/{}", suite.name, case.name))
-            .collect();
-        if ids.is_empty() {
-            let unchecked = self.error(node, "this tag is for no suite that is run".to_owned());
-            self.dir.unchecked.push(unchecked);
-            return Vec::new();
+/// The expectation that an element's `tag` stands for. An unknown tag is reported as not checked.
+fn read_tag(reader: &mut Reader, node: Node) -> Option<Expectation> {
+    let tag = node.attribute("tag").unwrap_or_default();
+    let expectation = match tag {
+        "main" => Some(Expectation::accepted()),
+        "wrong-answer" => Some(Expectation::from_verdicts(WRONG, &[])),
+        "time-limit-exceeded-or-accepted" => {
+            Some(Expectation::from_verdicts(&[], &[Verdict::Time]))
         }
-        let scope = CaseSet(Some((
-            group.unwrap_or(set).to_owned(),
-            ids.into_iter().collect(),
-        )));
-        let narrowed = |requirement| match requirement {
-            Requirement::EveryCase(_, verdicts) => Requirement::EveryCase(scope.clone(), verdicts),
-            Requirement::AnyCase(_, verdicts) => Requirement::AnyCase(scope.clone(), verdicts),
-            other => other,
-        };
-        self.expectation(node)
-            .unwrap_or_default()
-            .requirements
-            .into_iter()
-            .map(narrowed)
-            .collect()
+        "time-limit-exceeded-or-memory-limit-exceeded" => Some(Expectation::from_verdicts(
+            &[Verdict::Time, Verdict::Memory],
+            &[],
+        )),
+        _ => expectations::of_folder(&tag.replace('-', "_")),
+    };
+    if expectation.is_none() {
+        let note = reader.error(node, format!("the tag `{tag}` is not supported"));
+        reader.package.verify_only.unchecked.push(note);
     }
+    expectation
+}
+
+/// The requirements of a tag that applies to only one group or one testset.
+fn read_extra_tag(reader: &mut Reader, node: Node, suites: &Suites) -> Vec<Requirement> {
+    let set = node.attribute("testset").unwrap_or(MAIN);
+    let group = node.attribute("group");
+    let sets = all(reader.top, "judging/testset");
+    let is_testset = |name| sets.iter().any(|set| set.attribute("name") == Some(name));
+    let applies_to = |suite| match (set, group) {
+        (MAIN, Some(group)) => suite == group,
+        (MAIN, None) => suite == MAIN || !is_testset(suite),
+        (set, None) => suite == set,
+        (_, Some(_)) => false,
+    };
+    let cases: BTreeSet<String> = suites
+        .case_names()
+        .filter(|(suite, _)| applies_to(*suite))
+        .map(|(suite, case)| format!("{suite}/{case}"))
+        .collect();
+    if cases.is_empty() {
+        let note = reader.error(node, "this tag applies to no suite that is run");
+        reader.package.verify_only.unchecked.push(note);
+        return Vec::new();
+    }
+    let scope = CaseSet(Some((group.unwrap_or(set).to_owned(), cases)));
+    let mut requirements = read_tag(reader, node).unwrap_or_default().requirements;
+    for requirement in &mut requirements {
+        if let Requirement::EveryCase(own, _) | Requirement::AnyCase(own, _) = requirement {
+            *own = scope.clone();
+        }
+    }
+    requirements
 }

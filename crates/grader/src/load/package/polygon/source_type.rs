@@ -1,47 +1,41 @@
-//! What the `type` of a source, such as `cpp.g++17`, means here.
+//! Maps the `type` of a Polygon source, such as `cpp.g++17`, to a language and compiler flags.
 
-/// How a type starts, and our language for it. The first that matches counts.
+/// The prefix of a type, and the language for it. The first match counts.
 const LANGUAGES: &[(&str, &str)] = &[
     ("python.3", "python"),
     ("python.pypy3", "pypy"),
     ("python.pypy", "pypy2"),
     ("python.", "python2"),
-    // Its programs read input with a function that Node.js lacks.
+    // Programs for V8 read their input with a function that Node.js does not have.
     ("js.v8", "v8"),
     ("js", "javascript"),
     ("pas.", "pascal"),
 ];
 
-/// One that is not defined here keeps its own name, and is reported as not checked.
+/// Any other type goes by its first word. If no such language is defined, the run reports that.
 pub fn language(kind: &str) -> &str {
+    let mut words = kind.split(|char: char| char == '.' || char.is_ascii_digit());
     match LANGUAGES.iter().find(|(start, _)| kind.starts_with(start)) {
-        Some((_, ours)) => ours,
-        None => kind
-            .split(|char: char| char == '.' || char.is_ascii_digit())
-            .next()
-            .unwrap_or(kind),
+        Some((_, language)) => language,
+        None => words.next().unwrap_or(kind),
     }
 }
 
-/// The compiler's flags for the version of the language that the type names.
+/// The compiler flags that select the version of the language that the type names.
 pub fn flags(kind: &str) -> Vec<String> {
     let standard = |name: &str| vec![format!("-std=gnu{name}")];
-    match kind {
-        "c.gcc" | "c.gcc11" => standard("11"),
-        // The oldest compilers, which already had parts of C++11.
-        "cpp.g++" | "cpp.ms" => standard("++11"),
-        "cpp.ms2017" => standard("++17"),
-        "java6" | "java7" | "java8" => vec!["-source".to_owned(), "8".to_owned()],
-        "java11" => vec!["-source".to_owned(), "11".to_owned()],
-        _ => match kind
-            .strip_prefix("cpp.")
-            .and_then(|rest| rest.rsplit_once("++")?.1.get(..2))
-        {
-            // More compilers know C++23 by its working name.
-            Some("23") => standard("++2b"),
-            Some(year) if year.parse::<u8>().is_ok() => standard(&format!("++{year}")),
-            _ => Vec::new(),
-        },
+    let cpp_year = || kind.strip_prefix("cpp.")?.rsplit_once("++")?.1.get(..2);
+    match (kind, cpp_year()) {
+        ("c.gcc" | "c.gcc11", _) => standard("11"),
+        // These are the oldest compilers, which already had parts of C++11.
+        ("cpp.g++" | "cpp.ms", _) => standard("++11"),
+        ("cpp.ms2017", _) => standard("++17"),
+        ("java6" | "java7" | "java8", _) => vec!["-source".to_owned(), "8".to_owned()],
+        ("java11", _) => vec!["-source".to_owned(), "11".to_owned()],
+        // More compilers know C++23 by its working name.
+        (_, Some("23")) => standard("++2b"),
+        (_, Some(year)) if year.parse::<u8>().is_ok() => standard(&format!("++{year}")),
+        _ => Vec::new(),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The tests of a Polygon package, with their limits, groups and points.
+//! Reads the testsets of a Polygon package: their limits and their tests.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -6,331 +6,218 @@ use std::sync::Arc;
 
 use roxmltree::Node;
 
-use super::{Reader, all, first};
-use crate::load::FileName;
+use super::groups;
+use super::reader::{Reader, all, first};
 use crate::load::discover::walk;
-use crate::load::package::package_dir::file_name;
-use crate::load::package::{PackageLimits, add_case};
+use crate::load::package::contents::{PackageLimits, Suites};
+use crate::load::package::package_dir::{PackageDir, file_name};
 use crate::model::{
-    Case, CaseOptions, CaseScore, CheckerScore, Diagnostic, GeneratorCall, Group, Member, Problem,
-    ScoreRule, ScoreTree, Size, Time, TimeLimit,
+    Case, CaseOptions, Diagnostic, GeneratorCall, ScoreTree, Size, Time, TimeLimit,
 };
 
-const MAX_TESTS: usize = 100_000;
+const MAX_TESTS: f64 = 100_000.0;
 /// The testset that every package has. Its tests that are in no group form a suite of this name.
 pub const MAIN: &str = "tests";
 
-impl<'a> Reader<'a, '_> {
-    pub(super) fn testsets(&mut self, problem: &mut Problem) -> Result<PackageLimits, Diagnostic> {
-        let sets = all(self.top, "judging/testset");
-        let main = sets.iter().find(|set| set.attribute("name") == Some(MAIN));
-        let main = *main.ok_or_else(|| {
-            self.error(self.top, format!(r#"there is no <testset name="{MAIN}">"#))
-        })?;
-        let (time, memory) = self.limits(main)?;
-        let mut named = BTreeSet::new();
-        let mut groups = self.tests(main, problem, &mut named)?;
-        self.apply_policies(main, &mut groups)?;
+/// Each group of the main testset becomes a suite, and so does each other testset.
+pub fn read(reader: &mut Reader) -> Result<(PackageLimits, Suites, ScoreTree), Diagnostic> {
+    let sets = all(reader.top, "judging/testset");
+    let Some(&main) = sets.iter().find(|set| set.attribute("name") == Some(MAIN)) else {
+        let why = format!(r#"there is no <testset name="{MAIN}">"#);
+        return Err(reader.error(reader.top, why));
+    };
+    let (time, memory) = read_limits(reader, main)?;
+    let mut used_files = BTreeSet::new();
+    let mut suites = read_tests(reader, main, &mut used_files)?;
+    let mut groups = groups::of_suites(&suites);
+    groups::apply_policies(reader, main, &mut groups)?;
 
-        for set in sets.into_iter().filter(|set| *set != main) {
-            if self.count(set)? == 0 {
-                continue;
-            }
-            let name = set.attribute("name").unwrap_or_default();
-            let mut points = set.descendants().map(|node| self.points(node));
-            let why = if points.any(|points| !matches!(points, Ok(None | Some(0.0)))) {
-                "has points of its own"
-            } else if self.limits(set)? != (time, memory) {
-                "has limits of its own"
-            } else if name.is_empty()
-                || name == MAIN
-                || groups.iter().any(|group| group.name == name)
-            {
-                "has no name of its own"
-            } else {
-                groups.extend(self.tests(set, problem, &mut named)?);
-                continue;
-            };
-            let unchecked = self.error(set, format!("this testset is not run, since it {why}"));
-            self.dir.unchecked_rules.push(unchecked);
+    for set in sets {
+        if set == main || count_tests(reader, set)? == 0 {
+            continue;
         }
-        self.warn_of_unlisted(&named);
-        // The usual export has Windows line ends, which a judge on Linux converts.
-        for suite in &mut problem.suites {
-            suite.raw = false;
-        }
-
-        let score_tree = self.score_tree(main, groups)?;
-        let as_percent = first(self.top, "judging").is_some_and(|node| {
-            node.attribute("treat-points-from-checker-as-percent") == Some("true")
-        });
-        problem.judging.checker_score = if as_percent {
-            CheckerScore::OutOf(100.0)
+        let name = set.attribute("name").unwrap_or_default();
+        let mut points = set.descendants().map(|node| reader.points(node));
+        let why = if points.any(|points| !matches!(points, Ok(None | Some(0.0)))) {
+            "has points of its own"
+        } else if read_limits(reader, set)? != (time, memory) {
+            "has limits of its own"
+        } else if ["", MAIN].contains(&name) || groups.iter().any(|group| group.name == name) {
+            "has no name of its own"
         } else {
-            CheckerScore::OutOfCase
+            let extra = read_tests(reader, set, &mut used_files)?;
+            groups.extend(groups::of_suites(&extra));
+            suites.0.extend(extra.0);
+            continue;
         };
-        problem.score_tree = Some(score_tree);
-        Ok(PackageLimits {
-            time: TimeLimit::Fixed(time),
-            memory,
-            output: Size::mib(256),
-        })
+        let note = reader.error(set, format!("this testset is not run, since it {why}"));
+        reader.package.diagnostics.unchecked.push(note);
     }
+    warn_of_unused_files(reader.package, &used_files);
 
-    fn amount(
-        &self,
-        set: Node<'a, 'a>,
-        name: &str,
-        least: f64,
-        most: f64,
-    ) -> Result<u64, Diagnostic> {
-        let text = self.text(set, name)?;
-        Ok(self.number(first(set, name).unwrap_or(set), name, text, least..=most)? as u64)
-    }
+    let score_tree = groups::score_tree(groups).map_err(|why| reader.error(main, why))?;
+    let limits = PackageLimits {
+        time: TimeLimit::Fixed(time),
+        memory,
+        output: Size::mib(256),
+    };
+    Ok((limits, suites, score_tree))
+}
 
-    fn limits(&self, set: Node<'a, 'a>) -> Result<(Time, Size), Diagnostic> {
-        Ok((
-            Time::from_millis(self.amount(set, "time-limit", 1.0, 86_400_000.0)?),
-            Size(self.amount(set, "memory-limit", 1.0, 1e12)?),
-        ))
-    }
+fn read_limits(reader: &Reader, set: Node) -> Result<(Time, Size), Diagnostic> {
+    let millis = reader.integer(set, "time-limit", 1.0, 86_400_000.0)?;
+    let bytes = reader.integer(set, "memory-limit", 1.0, 1e12)?;
+    Ok((Time::from_millis(millis), Size(bytes)))
+}
 
-    fn count(&self, set: Node<'a, 'a>) -> Result<usize, Diagnostic> {
-        let stated = self.amount(set, "test-count", 0.0, MAX_TESTS as f64)? as usize;
-        Ok(stated.max(all(set, "tests/test").len()))
-    }
+fn count_tests(reader: &Reader, set: Node) -> Result<usize, Diagnostic> {
+    let stated = reader.integer(set, "test-count", 0.0, MAX_TESTS)? as usize;
+    Ok(stated.max(all(set, "tests/test").len()))
+}
 
-    fn points(&self, node: Node) -> Result<Option<f64>, Diagnostic> {
-        node.attribute("points")
-            .map(|text| self.number(node, "points", text, 0.0..=1e9))
-            .transpose()
-    }
-
-    /// Adds a testset's cases to `problem`, and their files to `named`. Each group of the main
-    /// testset is a suite; any other testset is one suite.
-    fn tests(
-        &self,
-        set: Node<'a, 'a>,
-        problem: &mut Problem,
-        named: &mut BTreeSet<PathBuf>,
-    ) -> Result<Vec<Group>, Diagnostic> {
-        let set_name = set.attribute("name").unwrap_or_default();
-        let listed = all(set, "tests/test");
-        let mut groups: Vec<Group> = Vec::new();
-        for number in 1..=self.count(set)? {
-            let test = listed.get(number - 1).copied().unwrap_or(set);
-            let group = test.attribute("group").filter(|name| !name.is_empty());
-            let files = [
-                self.path(set, "input-path-pattern", number)?,
-                self.path(set, "answer-path-pattern", number)?,
-            ];
-            let case = self.case(test, &files, set_name, group)?;
-            named.extend(files);
-            let suite = group.filter(|_| set_name == MAIN).unwrap_or(set_name);
-            let worth = Member::Case(CaseScore {
-                capped: false,
-                ..CaseScore::new(suite, &case.name, case.options.points)
-            });
-            match groups.iter_mut().rfind(|group| group.name == suite) {
-                Some(group) => group.members.push(worth),
-                None => groups.push(Group::new(suite, vec![worth])),
-            }
-            add_case(problem, suite, case);
+/// Reads the tests of one testset, and adds the paths of their files to `used_files`.
+fn read_tests(
+    reader: &Reader,
+    set: Node,
+    used_files: &mut BTreeSet<PathBuf>,
+) -> Result<Suites, Diagnostic> {
+    let set_name = set.attribute("name").unwrap_or_default();
+    let listed = all(set, "tests/test");
+    let mut suites = Suites::default();
+    for number in 1..=count_tests(reader, set)? {
+        let test = listed.get(number - 1).copied().unwrap_or(set);
+        let group = test.attribute("group").filter(|name| !name.is_empty());
+        let input = test_path(reader, set, "input-path-pattern", number)?;
+        let answer = test_path(reader, set, "answer-path-pattern", number)?;
+        let real_input = reader.package.data_file(&input)?;
+        let mut arguments = vec!["--testset".to_owned(), set_name.to_owned()];
+        if let Some(group) = group {
+            arguments.extend(["--group", group].map(str::to_owned));
         }
-        Ok(groups)
-    }
-
-    /// Names the files that lie among the tests, and belong to none.
-    fn warn_of_unlisted(&mut self, named: &BTreeSet<PathBuf>) {
-        let folders: BTreeSet<&Path> = named.iter().filter_map(|file| file.parent()).collect();
-        for folder in folders {
-            let files = walk::children(folder)
-                .into_iter()
-                .filter(|file| file.is_file() && !named.contains(file));
-            let names: Vec<String> = files
-                .map(|file| file_name(&file))
-                .filter(|name| name.contains(|char: char| char.is_ascii_digit()))
-                .collect();
-            if !names.is_empty() {
-                let warning = Diagnostic::new(format!(
-                    "not used, since problem.xml lists no such test: {}",
-                    names.join(", ")
-                ));
-                self.dir.warnings.push(
-                    warning
-                        .path(folder)
-                        .help("list each test there, or remove its files"),
-                );
-            }
-        }
-    }
-
-    fn path(&self, set: Node<'a, 'a>, key: &str, number: usize) -> Result<PathBuf, Diagnostic> {
-        let filled = self
-            .text(set, key)?
-            .split_once('%')
-            .and_then(|(before, rest)| {
-                let (width, after) = rest.split_once('d')?;
-                let width: usize = format!("0{width}")
-                    .parse()
-                    .ok()
-                    .filter(|width| *width < 20)?;
-                Some(format!("{before}{number:0width$}{after}"))
-            });
-        let filled = filled
-            .ok_or_else(|| self.error(set, format!("<{key}> must hold %d, as tests/%02d does")))?;
-        self.dir.inside(&filled, &self.file.path)
-    }
-
-    fn case(
-        &self,
-        test: Node<'a, 'a>,
-        [input, answer]: &[PathBuf; 2],
-        set_name: &str,
-        group: Option<&str>,
-    ) -> Result<Case, Diagnostic> {
-        let found = self.dir.data(input)?;
-        let arguments = ["--testset", set_name]
-            .into_iter()
-            .chain(group.into_iter().flat_map(|group| ["--group", group]));
-        let options = CaseOptions {
-            validator_arguments: BTreeMap::from([(
-                String::new(),
-                arguments.map(str::to_owned).collect(),
-            )]),
+        let mut options = CaseOptions {
+            validator_arguments: BTreeMap::from([(String::new(), arguments)]),
             validate_with_lf: true,
-            points: self.points(test)?.unwrap_or(0.0),
-            generator_call: found
-                .is_none()
-                .then(|| self.recipe(test, input))
-                .transpose()?,
+            points: reader.points(test)?.unwrap_or(0.0),
             ..CaseOptions::default()
         };
-        Ok(Case {
-            name: file_name(input),
-            input: found.unwrap_or_else(|| input.clone()),
-            answer: self.dir.data(answer)?,
+        if real_input.is_none() {
+            options.generator_call = Some(read_generator_call(reader, test, &input)?);
+        }
+        let case = Case {
+            name: file_name(&input),
+            input: real_input.unwrap_or_else(|| input.clone()),
+            answer: reader.package.data_file(&answer)?,
             options: Arc::new(options),
-        })
-    }
-
-    fn recipe(&self, test: Node<'a, 'a>, input: &Path) -> Result<GeneratorCall, Diagnostic> {
-        let missing = |why: &str| {
-            Diagnostic::new(format!("this test is missing, and {why}"))
-                .path(input)
-                .help("export a full package")
         };
-        let words = command_words(test.attribute("cmd").unwrap_or_default());
-        let (name, arguments) = words
-            .split_first()
-            .ok_or_else(|| missing("has no command that makes it"))?;
-        let is_named = |node: &Node<'a, 'a>| {
-            let path = first(*node, "source")
-                .and_then(|source| source.attribute("path"))
-                .unwrap_or_default();
-            Path::new(path)
-                .file_stem()
-                .is_some_and(|stem| stem == name.as_str())
-        };
-        let generator = all(self.top, "files/executables/executable")
-            .into_iter()
-            .find(is_named);
-        let file = test.attribute("from-file").map(|name| {
-            name.parse()
-                .map(|FileName(name)| name)
-                .map_err(|why| self.error(test, format!("`from-file` {why}")))
-        });
-        Ok(GeneratorCall {
-            generator: self
-                .helper(generator.ok_or_else(|| missing(&format!("so is its generator, {name}")))?)?
-                .source,
-            arguments: arguments.into(),
-            file: file.transpose()?,
-        })
-    }
-
-    /// Gives each group its rule for points, and its dependencies.
-    fn apply_policies(&self, set: Node<'a, 'a>, groups: &mut [Group]) -> Result<(), Diagnostic> {
-        for group in groups.iter_mut() {
-            group.range = (0.0, group.cases().iter().map(|case| case.accepted).sum());
+        match group {
+            Some(group) if set_name == MAIN => suites.add(group, case),
+            _ => suites.add(set_name, case),
         }
-        for node in all(set, "groups/group") {
-            let (name, points) = (
-                node.attribute("name").unwrap_or_default(),
-                self.points(node)?.filter(|points| *points > 0.0),
-            );
-            let Some(group) = groups.iter_mut().find(|group| group.name == name) else {
-                if points.is_some() {
-                    return Err(
-                        self.error(node, format!("the group `{name}` has points, but no tests"))
-                    );
-                }
-                continue;
-            };
-            match node.attribute("points-policy") {
-                None | Some("each-test") => {}
-                Some("complete-group") => {
-                    group.range.1 = points.unwrap_or(group.range.1);
-                    group.score = ScoreRule::AllOrNothing(group.range.1);
-                }
-                Some(_) => {
-                    return Err(self.error(
-                        node,
-                        "`points-policy` must be each-test or complete-group".to_owned(),
-                    ));
-                }
-            }
-            let dependencies = all(node, "dependencies/dependency").into_iter();
-            group.requires = dependencies
-                .map(|other| other.attribute("group").unwrap_or_default().to_owned())
-                .collect();
-        }
-        Ok(())
+        used_files.extend([input, answer]);
     }
+    Ok(suites)
+}
 
-    fn score_tree(
-        &self,
-        set: Node<'a, 'a>,
-        mut groups: Vec<Group>,
-    ) -> Result<ScoreTree, Diagnostic> {
-        let most = groups
+/// Warns of numbered files that lie among the tests, but belong to none of them.
+fn warn_of_unused_files(package: &mut PackageDir, used_files: &BTreeSet<PathBuf>) {
+    let folders: BTreeSet<&Path> = used_files.iter().filter_map(|file| file.parent()).collect();
+    for folder in folders {
+        let names: Vec<String> = walk::children(folder)
             .iter()
-            .map(|group| group.range.1)
-            .filter(|most| most.is_finite())
-            .sum();
-        let mut root = Group {
-            range: (0.0, most),
-            ..Group::new("", Vec::new())
-        };
-        // Each must come after those that it requires.
-        let mut placed = BTreeSet::new();
-        while let Some(waiting) = groups.first() {
-            let ready = groups
-                .iter()
-                .position(|group| group.requires.iter().all(|name| placed.contains(name)));
-            let Some(ready) = ready else {
-                let name = &waiting.name;
-                return Err(self.error(set, format!("the dependencies of group `{name}` form a circle, or name a group with no tests")));
-            };
-            let group = groups.remove(ready);
-            placed.insert(group.name.clone());
-            root.members.push(Member::Group(group));
+            .filter(|file| file.is_file() && !used_files.contains(*file))
+            .map(|file| file_name(file))
+            .filter(|name| name.contains(|char: char| char.is_ascii_digit()))
+            .collect();
+        if !names.is_empty() {
+            let names = names.join(", ");
+            let why = format!("not used, since problem.xml lists no such test: {names}");
+            let help = "list each test there, or remove its files";
+            let warning = Diagnostic::new(why).path(folder).help(help);
+            package.diagnostics.warnings.push(warning);
         }
-        Ok(ScoreTree {
-            scored: most > 0.0,
-            root,
-            minimize: false,
-        })
     }
 }
 
-/// Polygon starts generators with no shell: only spaces and double quotes have a meaning.
+/// The path that the pattern in the element `key` gives for the test `number`.
+fn test_path(reader: &Reader, set: Node, key: &str, number: usize) -> Result<PathBuf, Diagnostic> {
+    let named = fill_pattern(reader.text(set, key)?, number)
+        .ok_or_else(|| reader.error(set, format!("<{key}> must hold %d, as tests/%02d does")))?;
+    reader.package.resolve(&named, &reader.file.path)
+}
+
+/// Puts `number` in place of the `%d` or `%02d` in `pattern`.
+fn fill_pattern(pattern: &str, number: usize) -> Option<String> {
+    let (before, rest) = pattern.split_once('%')?;
+    let (width, after) = rest.split_once('d')?;
+    let width: usize = format!("0{width}").parse().ok()?;
+    (width < 20).then(|| format!("{before}{number:0width$}{after}"))
+}
+
+/// How to generate the input of a test that the package does not contain.
+fn read_generator_call(
+    reader: &Reader,
+    test: Node,
+    input: &Path,
+) -> Result<GeneratorCall, Diagnostic> {
+    let missing = |why: &str| {
+        let error = Diagnostic::new(format!("this test is missing, and {why}"));
+        error.path(input).help("export a full package")
+    };
+    let words = command_words(test.attribute("cmd").unwrap_or_default());
+    let Some((name, arguments)) = words.split_first() else {
+        return Err(missing("has no command that makes it"));
+    };
+    let is_named = |node: &Node| {
+        let path = first(*node, "source").and_then(|source| source.attribute("path"));
+        Path::new(path.unwrap_or_default()).file_stem() == Some(name.as_ref())
+    };
+    let executables = all(reader.top, "files/executables/executable");
+    let Some(generator) = executables.into_iter().find(is_named) else {
+        return Err(missing(&format!("so is its generator, {name}")));
+    };
+    Ok(GeneratorCall {
+        generator: reader.program(generator)?.source,
+        arguments: arguments.into(),
+        file: reader.file_name(test, "from-file")?,
+    })
+}
+
+/// Polygon starts generators without a shell, so only spaces and double quotes have a meaning.
 fn command_words(command: &str) -> Vec<String> {
     let mut in_quotes = false;
-    let is_gap = |char: char| {
+    let is_separator = |char: char| {
         in_quotes ^= char == '"';
         char.is_ascii_whitespace() && !in_quotes
     };
-    let words = command.split(is_gap).filter(|word| !word.is_empty());
+    let words = command.split(is_separator).filter(|word| !word.is_empty());
     words.map(|word| word.replace('"', "")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_takes_one_padded_number() {
+        for (pattern, filled) in [
+            ("tests/%d", Some("tests/7")),
+            ("tests/%03d.a", Some("tests/007.a")),
+            ("tests/7", None),
+            ("tests/%s", None),
+            ("tests/%099d", None),
+        ] {
+            assert_eq!(fill_pattern(pattern, 7).as_deref(), filled, "{pattern}");
+        }
+    }
+
+    #[test]
+    fn only_double_quotes_join_the_words_of_a_command() {
+        for (command, words) in [
+            ("gen  3 #.", &["gen", "3", "#."][..]),
+            (r#"gen "a b" """#, &["gen", "a b", ""]),
+            ("gen 'a b' $x", &["gen", "'a", "b'", "$x"]),
+        ] {
+            assert_eq!(command_words(command), words, "{command}");
+        }
+    }
 }
