@@ -8,8 +8,8 @@ mod pairing;
 use std::collections::BTreeSet;
 
 libfuzzer_sys::fuzz_target!(|listing: &str| {
-    // As from a real folder: distinct, with no empty part, and with no litter.
-    let is_kept = |part: &str| !part.is_empty() && !pairing::naming::is_litter(part);
+    // As from a real folder: distinct, with no empty part, and with no junk.
+    let is_kept = |part: &str| !part.is_empty() && !pairing::naming::is_junk(part);
     let paths: BTreeSet<&str> = listing
         .split('\n')
         .filter(|path| path.split('/').all(is_kept))

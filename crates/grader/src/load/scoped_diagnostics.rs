@@ -1,40 +1,47 @@
-//! Errors and warnings that belong to one problem, suite or case.
+//! Errors and warnings that each belong to one problem, suite or case.
 
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, Diagnostics};
 
-/// An error or a warning about one part of a project.
-#[derive(Debug)]
-pub struct ScopedDiagnostic {
-    /// The id of that problem, suite or case; empty for the whole project. A
-    /// run that selects none of it does not hear of it.
-    pub scope: String,
-    pub diagnostic: Diagnostic,
-}
-
+/// Each entry starts with its scope: the id of a problem, suite or case, or the empty string for
+/// the whole project. A run is told only about the scopes that it selects.
 #[derive(Debug, Default)]
 pub struct ScopedDiagnostics {
-    pub errors: Vec<ScopedDiagnostic>,
-    pub warnings: Vec<ScopedDiagnostic>,
-    /// Outputs that were passed over for another answer, each with the id of its case.
-    pub scratch: Vec<(String, String)>,
+    pub errors: Vec<(String, Diagnostic)>,
+    pub warnings: Vec<(String, Diagnostic)>,
+    /// The names of files that were taken for a program's output, since the case has another answer.
+    pub ignored_outputs: Vec<(String, String)>,
 }
 
 impl ScopedDiagnostics {
     pub fn error(&mut self, scope: &str, diagnostic: Diagnostic) {
-        let scope = scope.to_owned();
-        self.errors.push(ScopedDiagnostic { scope, diagnostic });
+        self.errors.push((scope.to_owned(), diagnostic));
     }
 
     pub fn warning(&mut self, scope: &str, diagnostic: Diagnostic) {
-        let scope = scope.to_owned();
-        self.warnings.push(ScopedDiagnostic { scope, diagnostic });
+        self.warnings.push((scope.to_owned(), diagnostic));
+    }
+
+    /// The errors and warnings of the selected scopes.
+    pub fn select(&self, is_selected: impl Fn(&str) -> bool) -> Diagnostics {
+        let select = |all: &[(String, Diagnostic)]| {
+            let selected = all.iter().filter(|(scope, _)| is_selected(scope));
+            selected.map(|(_, diagnostic)| diagnostic.clone()).collect()
+        };
+        Diagnostics {
+            errors: select(&self.errors),
+            warnings: select(&self.warnings),
+            ..Diagnostics::default()
+        }
     }
 }
 
-/// Whether `id` is `outer` or lies in it, by whole components.
+/// Whether `id` is `outer` or lies inside it. `a/b` lies inside `a`, but `ab` does not.
 pub fn is_within(id: &str, outer: &str) -> bool {
-    outer.is_empty()
-        || id
-            .strip_prefix(outer)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    let rest = id.strip_prefix(outer);
+    outer.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The ids that contain `id`, from the innermost outwards: `a/b/c`, `a/b`, `a`.
+pub fn enclosing_ids(id: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(id), |id| Some(id.rsplit_once('/')?.0))
 }

@@ -1,18 +1,20 @@
-//! The solutions that `grader test` is given.
+//! The solutions that `grader test` is given: files, folders, zips and commands.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use crate::load::discover::detect_program::ProgramDetector;
-use crate::load::discover::{archive, file_type, walk};
+use super::discover::detect_program::ProgramDetector;
+use super::discover::file_type::{self, has_extension};
+use super::discover::{archive, walk};
 use crate::model::{Command, Language, Size, Solution, Source, Trust, text};
 use crate::support::cache::Cache;
 
-const MAX_ZIP: Size = Size::mib(64);
+const MAX_ZIP_SIZE: Size = Size::mib(64);
+const ARCHIVE_EXTENSIONS: &[&str] = &["zip", "gz", "tgz", "tar", "xz", "bz2", "rar", "7z"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Submission {
-    /// As the user wrote it.
+    /// The path or the command, as the user wrote it.
     pub name: String,
     pub kind: SubmissionKind,
 }
@@ -21,56 +23,61 @@ pub struct Submission {
 pub enum SubmissionKind {
     Path(PathBuf),
     Command(Command),
-    /// A zip, with the folder that it was unpacked to, or why it was not.
+    /// A zip, with the folder that it was unpacked to or the reason why it could not be unpacked.
     Zip(PathBuf, Result<PathBuf, String>),
     /// A path that is not graded, with the reason and the fix.
     Refused(PathBuf, String, &'static str),
 }
 
 impl SubmissionKind {
-    /// `base` is the real path of the project, or else of the current folder.
+    /// Unpacks `path` if it is a zip. `base` is the real path of the project, or else of the
+    /// current folder.
     pub fn of_path(path: PathBuf, trust: Trust, base: &Path, cache: &Cache) -> Self {
         if trust == Trust::Untrusted
-            && let Some(link) = link_in(&path, base)
+            && let Some(link) = suspect_link(&path, base)
         {
-            let why = format!(
-                "{} is a link, which may lead to someone else's work",
-                text::relative(link, base)
-            );
-            return Self::Refused(
-                path,
-                why,
-                "put the student's own file in its place; if the link is yours, name its target instead, or add --trusted",
-            );
+            let link = text::relative(link, base);
+            let why = format!("{link} is a link, which may lead to someone else's work");
+            let fix = "put the student's own file in its place; if the link is yours, name its target instead, or add --trusted";
+            return Self::Refused(path, why, fix);
         }
-
-        // As a course's site hands them out, a folder may hold nothing but the zip.
+        let is_zip = |path: &Path| has_extension(path, &["zip"]) && path.is_file();
+        // A course site often gives each student a folder that holds nothing but a zip.
         let zip = match &walk::children(&path)[..] {
             [only] if is_zip(only) && !only.is_symlink() => only.clone(),
             _ if is_zip(&path) => path.clone(),
             _ => return Self::Path(path),
         };
-        match archive::unpack_within(&zip, MAX_ZIP, cache) {
-            // Neither a full disk nor a link that leaves the zip says that the program is wrong.
-            Err(cause)
-                if cause.raw_os_error().is_some()
-                    || cause.kind() == ErrorKind::PermissionDenied =>
-            {
-                let why = format!(
-                    "cannot unpack {}: {}",
-                    text::relative(&zip, base),
-                    text::reason(&cause)
-                );
+        // Neither a full disk nor a link that leaves the zip shows that the program is wrong.
+        let is_inconclusive = |cause: &io::Error| {
+            cause.raw_os_error().is_some() || cause.kind() == ErrorKind::PermissionDenied
+        };
+        match archive::unpack_within(&zip, MAX_ZIP_SIZE, cache) {
+            Err(cause) if is_inconclusive(&cause) => {
+                let zip = text::relative(&zip, base);
+                let why = format!("cannot unpack {zip}: {}", text::reason(&cause));
                 Self::Refused(path, why, "unpack it yourself, and name the folder")
             }
             unpacked => Self::Zip(path, unpacked.map_err(|cause| text::reason(&cause))),
+        }
+    }
+
+    fn source(&self, detector: ProgramDetector) -> Source {
+        match self.clone() {
+            Self::Path(path) => identify_or_refuse(detector, &path, &path),
+            Self::Zip(zip, Ok(folder)) => identify_or_refuse(detector, &folder, &zip),
+            Self::Zip(zip, Err(why)) => {
+                Source::Invalid(zip, format!("cannot unpack this zip: {why}"))
+            }
+            Self::Command(command) => Source::Command(command),
+            Self::Refused(path, why, fix) => Source::Refused { path, why, fix },
         }
     }
 }
 
 /// A link on the way to a submission that a student could have made: the submission itself,
 /// or a folder above it that leads to another place in `base`.
-fn link_in<'p>(path: &'p Path, base: &Path) -> Option<&'p Path> {
+fn suspect_link<'p>(path: &'p Path, base: &Path) -> Option<&'p Path> {
     let leads_inside = |link: &Path| {
         link.canonicalize()
             .is_ok_and(|real| real.starts_with(base) && real != base)
@@ -79,8 +86,32 @@ fn link_in<'p>(path: &'p Path, base: &Path) -> Option<&'p Path> {
         .find(|part| part.is_symlink() && (*part == path || leads_inside(part)))
 }
 
+/// Identifies the program at `path`, which the user knows as `shown`. If there is no program but
+/// there is a compiled file or an archive, the work may still be right, so it is refused and not failed.
+fn identify_or_refuse(detector: ProgramDetector, path: &Path, shown: &Path) -> Source {
+    let source = detector.identify_as(path, shown);
+    if !matches!(source, Source::Invalid(..)) {
+        return source;
+    }
+    let mut files = walk::children(path).into_iter().chain([path.to_owned()]);
+    let (why, fix) = if let Some(name) = file_type::find_compiled(path) {
+        (
+            format!("cannot run the compiled program {}", text::name(&name)),
+            "grade its source instead; a program that was built for this system needs `chmod +x`, and must be named itself, not by its folder or zip",
+        )
+    } else if let Some(archive) = files.find(|file| has_extension(file, ARCHIVE_EXTENSIONS)) {
+        let name = text::file_name(&archive);
+        let why = format!("no source was found, but it may be in {name}");
+        (why, "unpack it, and name the folder")
+    } else {
+        return source;
+    };
+    let path = shown.to_owned();
+    Source::Refused { path, why, fix }
+}
+
 impl Submission {
-    /// Its real path, if it is a folder.
+    /// The submission's real path, if it is a folder.
     pub fn folder(&self) -> Option<PathBuf> {
         match &self.kind {
             SubmissionKind::Path(path) | SubmissionKind::Zip(path, _) if path.is_dir() => {
@@ -90,103 +121,40 @@ impl Submission {
         }
     }
 
-    /// The real path of the folder in which it lies.
+    /// The real path of the folder that holds the submission.
     pub fn parent(&self) -> Option<PathBuf> {
-        self.anchor()?.parent()?.canonicalize().ok()
+        self.path()?.parent()?.canonicalize().ok()
     }
 
-    /// The file or folder that stands for it. For a command, that is the last file among its words.
-    pub fn anchor(&self) -> Option<PathBuf> {
+    /// The submission's file or folder. For a command, this is the last file among its words.
+    pub fn path(&self) -> Option<PathBuf> {
+        use SubmissionKind as Kind;
         match &self.kind {
-            SubmissionKind::Path(path)
-            | SubmissionKind::Zip(path, _)
-            | SubmissionKind::Refused(path, ..) => Some(path.clone()),
-            SubmissionKind::Command(command) => {
-                let own = command
-                    .words
-                    .iter()
-                    .filter(|word| Path::new(word).is_relative());
-                own.map(|word| command.base.join(word))
-                    .rfind(|path| path.is_file())
+            Kind::Path(path) | Kind::Zip(path, _) | Kind::Refused(path, ..) => Some(path.clone()),
+            Kind::Command(Command { words, base }) => {
+                let relative = words.iter().filter(|word| Path::new(word).is_relative());
+                let mut paths = relative.map(|word| base.join(word));
+                paths.rfind(|path| path.is_file())
             }
         }
     }
 }
 
-/// Some of them, that are to solve one problem.
+/// The submissions for one problem.
 pub struct Submissions<'a> {
     pub all: Vec<&'a Submission>,
+    /// The language that `--language` names.
     pub language: Option<&'a Language>,
 }
 
-impl Submissions<'_> {
-    pub fn solutions(&self, detector: ProgramDetector) -> Vec<Solution> {
-        let detector = ProgramDetector {
-            forced: self.language,
-            ..detector
-        };
+impl<'a> Submissions<'a> {
+    pub fn solutions(&self, mut detector: ProgramDetector<'a>) -> Vec<Solution> {
+        detector.forced = self.language;
         let solution = |submission: &&Submission| Solution {
             name: submission.name.clone(),
+            source: submission.kind.source(detector),
             expectation: None,
-            source: match &submission.kind {
-                SubmissionKind::Path(path) => or_refused(detector.identify(path), path),
-                SubmissionKind::Zip(zip, Ok(folder)) => {
-                    or_refused(detector.identify_as(folder, zip), zip)
-                }
-                SubmissionKind::Zip(zip, Err(why)) => {
-                    Source::Invalid(zip.clone(), format!("cannot unpack this zip: {why}"))
-                }
-                SubmissionKind::Command(command) => Source::Command(command.clone()),
-                SubmissionKind::Refused(path, why, fix) => Source::Refused {
-                    path: path.clone(),
-                    why: why.clone(),
-                    fix,
-                },
-            },
         };
         self.all.iter().map(solution).collect()
     }
-}
-
-/// Tells a compiled program, an archive, or a folder with either, from what is no program at all.
-/// `known` is the path by which the user knows it.
-fn or_refused(source: Source, known: &Path) -> Source {
-    if let Source::Invalid(path, _) = &source
-        && let Some(name) = file_type::find_compiled(path)
-    {
-        return Source::Refused {
-            path: known.to_owned(),
-            why: format!("cannot run the compiled program {}", text::name(&name)),
-            fix: "grade its source instead; a program that was built for this system needs `chmod +x`, and must be named itself, not by its folder or zip",
-        };
-    }
-    if let Source::Invalid(path, _) = &source
-        && let Some(zip) = walk::children(path)
-            .iter()
-            .chain([path])
-            .find(|file| is_archive(file))
-    {
-        return Source::Refused {
-            path: known.to_owned(),
-            why: format!(
-                "no source was found, but it may be in {}",
-                text::name(zip.file_name().unwrap_or_default())
-            ),
-            fix: "unpack it, and name the folder",
-        };
-    }
-    source
-}
-
-fn is_archive(path: &Path) -> bool {
-    let ending = path.extension().unwrap_or_default();
-    ["zip", "gz", "tgz", "tar", "xz", "bz2", "rar", "7z"]
-        .iter()
-        .any(|known| ending.eq_ignore_ascii_case(known))
-}
-
-fn is_zip(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
-        && path.is_file()
 }

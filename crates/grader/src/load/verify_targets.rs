@@ -2,15 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::config::Config;
+use super::context::LoadContext;
 use super::package::Package;
-use super::project::SolutionSet;
+use super::project::{self, SolutionSet};
 use super::{Overrides, Project};
 use crate::model::Diagnostic;
 use crate::support::cache::Cache;
 
+/// How many folders are searched for a package, from the current one upwards.
+const MAX_LEVELS: usize = 4;
+
 impl Project {
-    /// Loads what `verify` checks. Each of `words` is a package, a contest or a filter.
+    /// Each of `words` is a package, a contest or a filter of the project.
     pub fn to_verify(
         root: Result<&Path, &Diagnostic>,
         here: &Path,
@@ -18,64 +21,75 @@ impl Project {
         words: &[PathBuf],
         cache: &Cache,
     ) -> Self {
-        let config = match Config::read(root.ok()) {
-            Ok(config) => config,
-            Err(errors) => return Self::failed(errors),
-        };
-        let mut whole = Self {
-            languages: config.languages.clone(),
-            ..Self::default()
-        };
-        let (mut packages, mut filters) = (Vec::new(), Vec::new());
-        // With no words, it is the project; else the package or the contest that we are in.
-        let nearer = here
-            .ancestors()
-            .take_while(|folder| root.ok().is_none_or(|root| folder.starts_with(root)));
-        let inside = nearer.take(4).find(|folder| Package::at(folder).is_some());
-        let is_implied = words.is_empty() && (root.is_err() || inside.is_some());
-        let this = [inside.unwrap_or(here).to_owned()];
-        for word in if is_implied { &this } else { words } {
-            match (Package::find(&here.join(word), cache), root) {
-                (Err(error), _) => whole.diagnostics.errors.push(error),
-                (Ok(found), _) if !found.is_empty() => packages.extend(found),
-                (_, Ok(_)) => filters.push(word.clone()),
-                (_, Err(error)) if is_implied => whole.diagnostics.errors.push(error.clone()),
-                (_, Err(_)) => {
-                    let error = Diagnostic::new(if here.join(word).exists() {
-                        "this is no package, nor a folder of them"
-                    } else {
-                        "no such package"
-                    })
-                    .path(here.join(word));
-                    whole.diagnostics.errors.push(
-                        error.help("name the folder or the zip that holds a problem.yaml, a problem.xml or a handler.yml"),
-                    );
-                }
-            }
-        }
-        if let Some(root) = root
-            .ok()
-            .filter(|_| !filters.is_empty() || words.is_empty() && !is_implied)
-        {
-            whole.absorb(Self::read(
-                root,
-                here,
-                &config,
-                flags,
-                &filters,
-                SolutionSet::Jury,
-            ));
-        }
-        if is_implied {
-            // The working folder could be the user's home, so links may lead into it only if it was named.
-            packages
-                .iter_mut()
-                .for_each(|package| package.contest = None);
-        }
-        Package::tell_apart(&mut packages, here);
-        packages
-            .iter()
-            .for_each(|package| whole.absorb(package.load(&config.languages, flags, None)));
-        whole
+        LoadContext::load(root.ok(), here, flags, |context| match words {
+            [] => load_current(context, root.err(), cache),
+            _ => Ok(load_named(context, words, cache)),
+        })
     }
+}
+
+/// Loads the package that the user is in, or else the project, or else the contest.
+fn load_current(
+    context: &LoadContext,
+    no_project: Option<&Diagnostic>,
+    cache: &Cache,
+) -> Result<Project, Diagnostic> {
+    let is_in_project = |folder: &&Path| context.root.is_none_or(|root| folder.starts_with(root));
+    let folders = context.here.ancestors().take(MAX_LEVELS);
+    let package = folders
+        .take_while(is_in_project)
+        .find(|folder| Package::at(folder).is_some());
+    if package.is_none() && no_project.is_none() {
+        return Ok(project::load(context, &[], SolutionSet::Jury));
+    }
+    let mut packages = Package::find(package.unwrap_or(context.here), cache)?;
+    if let (Some(error), []) = (no_project, &packages[..]) {
+        return Err(error.clone());
+    }
+    // The current folder could be the user's home, so links may lead into it only if it is named.
+    for package in &mut packages {
+        package.contest = None;
+    }
+    Ok(add_packages(Project::default(), packages, context))
+}
+
+fn load_named(context: &LoadContext, words: &[PathBuf], cache: &Cache) -> Project {
+    let (mut packages, mut filters, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+    for word in words {
+        let path = context.here.join(word);
+        match Package::find(&path, cache) {
+            Err(error) => errors.push(error),
+            Ok(found) if !found.is_empty() => packages.extend(found),
+            Ok(_) if context.root.is_some() => filters.push(word.clone()),
+            Ok(_) => errors.push(not_a_package(&path)),
+        }
+    }
+    let mut project = Project::failed(errors);
+    if !filters.is_empty() {
+        project.absorb(project::load(context, &filters, SolutionSet::Jury));
+    }
+    add_packages(project, packages, context)
+}
+
+fn add_packages(
+    mut project: Project,
+    mut packages: Vec<Package>,
+    context: &LoadContext,
+) -> Project {
+    Package::tell_apart(&mut packages, context.here);
+    for package in packages {
+        project.absorb(package.load(&context.config.languages, context.flags, None));
+    }
+    project
+}
+
+fn not_a_package(path: &Path) -> Diagnostic {
+    let message = if path.exists() {
+        "this is neither a package nor a folder of packages"
+    } else {
+        "no such package"
+    };
+    let help =
+        "name the folder or the zip that holds a problem.yaml, a problem.xml or a handler.yml";
+    Diagnostic::new(message).path(path).help(help)
 }

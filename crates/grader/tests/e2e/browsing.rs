@@ -44,7 +44,7 @@ fn clicks_lead_from_the_matrix_to_a_diff() {
     assert_eq!(browser.texts("dialog[open] pre"), ["1", "cannot do 1"]);
     browser.press(&["Escape"]);
     browser.click("tbody tr:nth-child(3) td:last-child button");
-    assert!(browser.texts("dialog[open] pre")[0].contains("zoe.txt is no program"));
+    assert!(browser.texts("dialog[open] pre")[0].contains("zoe.txt is not a program"));
 
     assert_eq!(browser.texts("svg text.limit"), ["limit 2 s"]);
     assert_eq!(browser.texts("svg path > title").len(), 6);

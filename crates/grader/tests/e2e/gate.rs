@@ -129,7 +129,7 @@ fn a_problem_needs_a_solution_that_can_be_run() {
     for (solutions, complaint) in [
         ("[]", "is empty"),
         (r#"["gone"]"#, "`gone` does not exist"),
-        (r#"["grader.toml"]"#, "grader.toml is no program"),
+        (r#"["grader.toml"]"#, "grader.toml is not a program"),
         (r#"["testdata"]"#, "holds no source"),
         (r#"["/bin/cat", "/bin/cat"]"#, "listed twice"),
     ] {

@@ -151,7 +151,7 @@ fn weak_spots_are_warnings_that_fail_it_only_if_asked() {
         (
             "problems/p/solutions/accepted/notes.txt",
             "",
-            "notes.txt is no program",
+            "notes.txt is not a program",
         ),
     ] {
         let project = sound();

@@ -4,31 +4,10 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
+use super::keys;
 use super::reader::{Entry, Reader};
 use crate::load::SmallTextFile;
-use crate::model::{Language, Languages, Program, Size, nearest};
-
-pub const KEYS: &[&str] = &[
-    "extensions",
-    "headers",
-    "imports",
-    "manifest",
-    "runs_code",
-    "compile",
-    "run",
-    "flags",
-    "dialects",
-    "sanitize_flags",
-    "env",
-    "locate",
-    "needs",
-    "reads",
-    "probe",
-    "template",
-    "install",
-    "time_multiplier",
-    "extra_memory",
-];
+use crate::model::{Language, Languages, Program, Size, suggest_or_list};
 
 pub fn built_in() -> SmallTextFile {
     SmallTextFile {
@@ -37,6 +16,7 @@ pub fn built_in() -> SmallTextFile {
     }
 }
 
+/// A command or a list, as it may be written.
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Words {
@@ -58,13 +38,13 @@ impl FromStr for Multiplier {
 }
 
 /// A size that may be zero.
-struct Extra(Size);
+struct ExtraMemory(Size);
 
-impl FromStr for Extra {
+impl FromStr for ExtraMemory {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        match text.trim_end_matches(|letter: char| letter.is_alphabetic() || letter == ' ') {
+        match text.trim_end_matches(|char: char| char.is_alphabetic() || char == ' ') {
             "0" => Ok(Self(Size(0))),
             _ => text.parse().map(Self),
         }
@@ -72,62 +52,47 @@ impl FromStr for Extra {
 }
 
 impl Reader<'_> {
-    /// A table that sets `extensions` takes them from the languages that were there.
-    pub fn languages(&mut self, entry: Entry, languages: &mut Languages) {
-        let mut first = Vec::new();
+    /// Adds languages or changes them. One whose table sets `extensions` goes to the front of the
+    /// list, so that it wins those extensions from the languages that were there.
+    pub fn read_languages(&mut self, entry: Entry, languages: &mut Languages) {
+        let mut front = Vec::new();
         for entry in self.table(entry) {
             let (name, span) = (entry.key.clone(), entry.key_span.clone());
-            let position = languages
-                .0
-                .iter()
-                .position(|language| language.name == name);
-            let mut language = position.map_or_else(
-                || Language {
-                    name: name.clone(),
-                    ..Language::default()
-                },
-                |at| languages.0.remove(at),
-            );
-            let errors = self.errors.len();
-            let keys = self.table(entry);
-            let claims = keys.iter().any(|entry| entry.key == "extensions");
-            keys.into_iter()
-                .for_each(|entry| self.language_key(entry, &mut language));
-
-            if self.errors.len() == errors
-                && (language.extensions.is_empty() && !language.runs_code
-                    || language.run.is_empty())
-            {
+            let position = languages.names().position(|known| known == name);
+            let mut language = position.map_or_else(Language::default, |at| languages.0.remove(at));
+            language.name = name.clone();
+            let errors_before = self.errors.len();
+            let entries = self.table(entry);
+            let sets_extensions = entries.iter().any(|entry| entry.key == "extensions");
+            for entry in entries {
+                self.read_language_key(entry, &mut language);
+            }
+            let has_no_files = language.extensions.is_empty() && !language.runs_code;
+            if self.errors.len() == errors_before && (has_no_files || language.run.is_empty()) {
                 let known: Vec<&str> = languages.names().collect();
-                let help = match nearest(&name, &known) {
-                    _ if position.is_some() => "give both, or remove the empty one".to_owned(),
-                    Some(near) => format!("did you mean `{near}`?"),
-                    None => format!("the built-in languages are {}", known.join(", ")),
+                let help = match position {
+                    Some(_) => "give both, or remove the empty one".to_owned(),
+                    None => suggest_or_list(&name, &known, "built-in languages"),
                 };
-                self.report(
-                    span,
-                    format!("the language `{name}` needs `extensions` and `run`"),
-                    Some(&help),
-                );
+                let message = format!("the language `{name}` needs `extensions` and `run`");
+                self.report(span, message, Some(&help));
             }
             match position {
-                Some(at) if !claims => languages.0.insert(at, language),
-                _ => first.push(language),
+                Some(at) if !sets_extensions => languages.0.insert(at, language),
+                _ => front.push(language),
             }
         }
-        languages.0.splice(..0, first);
+        languages.0.splice(..0, front);
     }
 
-    fn language_key(&mut self, entry: Entry, language: &mut Language) {
-        let bare = |extensions: Vec<String>| {
-            extensions
-                .iter()
-                .map(|one| one.trim_start_matches('.').to_owned())
-                .collect()
+    fn read_language_key(&mut self, entry: Entry, language: &mut Language) {
+        let without_dots = |extensions: Vec<String>| {
+            let without_dot = |extension: String| extension.trim_start_matches('.').to_owned();
+            extensions.into_iter().map(without_dot).collect()
         };
         match entry.key.as_str() {
-            "extensions" => language.extensions = bare(self.words(entry)),
-            "headers" => language.headers = bare(self.words(entry)),
+            "extensions" => language.extensions = without_dots(self.words(entry)),
+            "headers" => language.headers = without_dots(self.words(entry)),
             "imports" => language.imports = self.words(entry),
             "compile" => language.compile = self.words(entry),
             "run" => language.run = self.words(entry),
@@ -138,7 +103,7 @@ impl Reader<'_> {
             "needs" => language.needs = self.words(entry),
             "reads" => language.reads = self.words(entry),
             "manifest" => language.manifest = self.typed(entry, "a file name in quotes"),
-            "runs_code" => language.runs_code = self.switch(entry).unwrap_or_default(),
+            "runs_code" => language.runs_code = self.boolean(entry).unwrap_or_default(),
             "probe" => language.probe = self.typed(entry, "text in quotes"),
             "template" => language.template = self.typed(entry, "text in quotes"),
             "install" => language.install = self.typed(entry, "text in quotes"),
@@ -148,56 +113,65 @@ impl Reader<'_> {
             }
             "extra_memory" => {
                 language.allowance.extra_memory =
-                    self.parsed(entry).map_or(Size(0), |Extra(size)| size)
+                    self.parsed(entry).map_or(Size(0), |ExtraMemory(size)| size)
             }
             "env" => {
                 for entry in self.table(entry) {
-                    let name = entry.key.clone();
-                    language.env.extend(
-                        self.typed(entry, "text in quotes")
-                            .map(|value| (name, value)),
-                    );
+                    let (name, value) = (entry.key.clone(), self.typed(entry, "text in quotes"));
+                    language.env.extend(value.map(|value| (name, value)));
                 }
             }
-            _ => self.unknown(&entry, KEYS),
+            _ => self.report_unknown(&entry, keys::LANGUAGE),
         }
     }
 
-    /// A list, or a line that is split as a shell would split it.
+    /// Reads a list, or a line that is split as a shell would split it.
     fn words(&mut self, entry: Entry) -> Vec<String> {
         let (key, span) = (entry.key.clone(), entry.value.span());
         let words = match self.typed(entry, "text in quotes, or a list of words") {
-            Some(Words::List(words)) => Some(words),
-            Some(Words::Line(line)) => shlex::split(&line),
-            None => return Vec::new(),
-        };
-        let Some(words) = words else {
-            self.report(
-                span,
-                format!("`{key}` has a quote that is never closed"),
-                None,
-            );
-            return Vec::new();
+            Some(Words::List(words)) => words,
+            Some(Words::Line(line)) => shlex::split(&line).unwrap_or_else(|| {
+                let message = format!("`{key}` has a quote that is never closed");
+                self.report(span.clone(), message, None);
+                Vec::new()
+            }),
+            None => Vec::new(),
         };
         let known = [&Language::PLACEHOLDERS[..], &Program::LIMIT_PLACEHOLDERS].concat();
-        let pieces = words.iter().flat_map(|word| word.split_inclusive('}'));
-        let mut placeholders = pieces.filter_map(|piece| {
-            let at = piece.rfind('{').filter(|&at| !piece[..at].ends_with('$'))?;
-            let name = piece[at + 1..].strip_suffix('}')?;
-            (!name.is_empty()
-                && name
-                    .chars()
-                    .all(|letter| letter.is_ascii_lowercase() || letter == '_'))
-            .then(|| &piece[at..])
-        });
-        if let Some(unknown) = placeholders.find(|placeholder| !known.contains(placeholder)) {
+        let used = Vec::from_iter(words.iter().flat_map(|word| placeholders(word)));
+        if let Some(unknown) = used.iter().find(|name| !known.contains(name)) {
+            let message = format!("unknown placeholder `{unknown}`");
             let help = format!("the placeholders are {}", known.join(", "));
-            self.report(
-                span,
-                format!("unknown placeholder `{unknown}`"),
-                Some(&help),
-            );
+            self.report(span, message, Some(&help));
         }
         words
+    }
+}
+
+/// Each `{lower_case_name}` in `word`. A shell's `${name}` is not a placeholder.
+fn placeholders(word: &str) -> impl Iterator<Item = &str> {
+    word.split_inclusive('}').filter_map(|piece| {
+        let (before, placeholder) = piece.split_at(piece.rfind('{')?);
+        let name = placeholder[1..].strip_suffix('}')?;
+        let is_name = name.chars().all(|char| matches!(char, 'a'..='z' | '_'));
+        (is_name && !name.is_empty() && !before.ends_with('$')).then_some(placeholder)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_lower_case_name_in_braces_is_a_placeholder() {
+        for (word, expected) in [
+            ("-o{out}/{main_class}", "{out} {main_class}"),
+            ("${home}", ""),
+            ("{} {A} {a b} {open", ""),
+            ("{{inner}}", "{inner}"),
+        ] {
+            assert_eq!(
+                Vec::from_iter(super::placeholders(word)).join(" "),
+                expected
+            );
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Reads `grader.toml`, and reports all of its mistakes at once.
 
+mod keys;
 mod languages;
 mod reader;
 pub mod settings;
@@ -10,44 +11,11 @@ use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
+pub use self::reader::MAX_ERRORS;
 use self::reader::{Entry, Reader};
 use self::settings::{FileName, JudgingSettings, Points, Settings};
 use super::SmallTextFile;
-use crate::model::{Diagnostic, Languages, Scoring, nearest};
-
-pub const MAX_ERRORS: usize = 100;
-
-const TOP_KEYS: &[&str] = &["defaults", "problems", "languages"];
-const PROBLEM_KEYS: &[&str] = &[
-    "title",
-    "solutions",
-    "checker",
-    "interactor",
-    "skip",
-    "suites",
-];
-const SUITE_KEYS: &[&str] = &["points", "scoring", "requires"];
-const JUDGING_KEYS: &[&str] = &[
-    "checker_style",
-    "checker_points",
-    "checker_time_limit",
-    "passes",
-    "input_file",
-    "output_file",
-    "include_dirs",
-];
-const SETTING_KEYS: &[&str] = &[
-    "time_limit",
-    "wall_limit",
-    "memory_limit",
-    "output_limit",
-    "compare",
-    "tolerance",
-    "ignore_case",
-    "raw",
-    "encoding",
-    "hidden",
-];
+use crate::model::{Diagnostic, Languages, Scoring};
 
 #[derive(Debug, Default)]
 pub struct Config {
@@ -58,9 +26,10 @@ pub struct Config {
     pub languages: Languages,
 }
 
-#[derive(Debug, Default)]
+/// A `[problems.<id>]` table.
+#[derive(Clone, Debug, Default)]
 pub struct ProblemTable {
-    /// Where the file names it.
+    /// Where the id of the problem is in the file.
     pub span: Range<usize>,
     pub title: Option<String>,
     pub solutions: Option<Vec<Spanned<String>>>,
@@ -72,7 +41,8 @@ pub struct ProblemTable {
     pub suites: BTreeMap<String, SuiteTable>,
 }
 
-#[derive(Debug, Default)]
+/// A `[problems.<id>.suites.<name>]` table.
+#[derive(Clone, Debug, Default)]
 pub struct SuiteTable {
     pub span: Range<usize>,
     pub points: Option<f64>,
@@ -82,14 +52,14 @@ pub struct SuiteTable {
 }
 
 impl Config {
-    /// For where a broken `grader.toml` is for another step to report.
+    /// Falls back on the built-in settings. For callers that leave it to others to report a broken file.
     pub fn read_or_built_in(root: Option<&Path>) -> Self {
         Self::read(root)
             .or_else(|_| Self::read(None))
             .unwrap_or_default()
     }
 
-    /// That of the project in `root`; with no project, the built-in one.
+    /// The built-in languages, and on top of them the `grader.toml` in `root` if there is a project.
     pub fn read(root: Option<&Path>) -> Result<Self, Vec<Diagnostic>> {
         let mut config = Self::default();
         config.add(&languages::built_in())?;
@@ -111,17 +81,17 @@ impl Config {
             match entry.key.as_str() {
                 "defaults" => {
                     for entry in reader.table(entry) {
-                        reader.judging(entry, &mut self.judging, &mut self.defaults, &[]);
+                        reader.read_judging(entry, &mut self.judging, &mut self.defaults, &[]);
                     }
                 }
                 "problems" => {
                     for entry in reader.table(entry) {
                         self.problems
-                            .insert(entry.key.clone(), reader.problem(entry));
+                            .insert(entry.key.clone(), reader.read_problem(entry));
                     }
                 }
-                "languages" => reader.languages(entry, &mut self.languages),
-                _ => reader.unknown(&entry, TOP_KEYS),
+                "languages" => reader.read_languages(entry, &mut self.languages),
+                _ => reader.report_unknown(&entry, keys::TOP),
             }
         }
         if reader.errors.is_empty() {
@@ -133,7 +103,7 @@ impl Config {
 }
 
 impl Reader<'_> {
-    fn problem(&mut self, entry: Entry) -> ProblemTable {
+    fn read_problem(&mut self, entry: Entry) -> ProblemTable {
         let mut table = ProblemTable {
             span: entry.key_span.clone(),
             ..ProblemTable::default()
@@ -141,7 +111,7 @@ impl Reader<'_> {
         for entry in self.table(entry) {
             match entry.key.as_str() {
                 "title" => table.title = self.typed(entry, "text in quotes"),
-                "skip" => table.skip = self.switch(entry).unwrap_or_default(),
+                "skip" => table.skip = self.boolean(entry).unwrap_or_default(),
                 "solutions" => {
                     table.solutions = self.typed(entry, r#"a list, such as ["crates/mine"]"#)
                 }
@@ -149,37 +119,43 @@ impl Reader<'_> {
                 "interactor" => table.interactor = self.typed(entry, "a path in quotes"),
                 "suites" => {
                     for entry in self.table(entry) {
-                        table.suites.insert(entry.key.clone(), self.suite(entry));
+                        table
+                            .suites
+                            .insert(entry.key.clone(), self.read_suite(entry));
                     }
                 }
-                _ => self.judging(entry, &mut table.judging, &mut table.settings, PROBLEM_KEYS),
+                _ => self.read_judging(
+                    entry,
+                    &mut table.judging,
+                    &mut table.settings,
+                    keys::PROBLEM,
+                ),
             }
         }
         table
     }
 
-    fn suite(&mut self, entry: Entry) -> SuiteTable {
+    fn read_suite(&mut self, entry: Entry) -> SuiteTable {
         let mut table = SuiteTable {
             span: entry.key_span.clone(),
             ..SuiteTable::default()
         };
         for entry in self.table(entry) {
             match entry.key.as_str() {
-                "points" => table.points = self.parsed(entry).map(|Points(n)| n),
+                "points" => table.points = self.parsed(entry).map(|Points(points)| points),
                 "scoring" => table.scoring = self.parsed(entry).unwrap_or_default(),
                 "requires" => {
-                    table.requires = self
-                        .typed(entry, r#"a list of suites, such as ["small"]"#)
-                        .unwrap_or_default()
+                    let names = self.typed(entry, r#"a list of suites, such as ["small"]"#);
+                    table.requires = names.unwrap_or_default();
                 }
-                _ => self.setting(entry, &mut table.settings, &[SUITE_KEYS]),
+                _ => self.read_setting(entry, &mut table.settings, &[keys::SUITE]),
             }
         }
         table
     }
 
-    /// Reads one of the keys that `[defaults]` and a problem take. `own_keys` are the table's others.
-    fn judging(
+    /// Reads one of the keys that `[defaults]` and a problem take. `own_keys` are the table's other keys.
+    fn read_judging(
         &mut self,
         entry: Entry,
         judging: &mut JudgingSettings,
@@ -193,13 +169,13 @@ impl Reader<'_> {
             "passes" => judging.passes = self.parsed(entry),
             "input_file" => judging.input_file = self.parsed::<FileName>(entry),
             "output_file" => judging.output_file = self.parsed::<FileName>(entry),
-            "include_dirs" => judging.include_dirs = self.folders(entry),
-            _ => self.setting(entry, settings, &[own_keys, JUDGING_KEYS]),
+            "include_dirs" => judging.include_dirs = self.read_folders(entry),
+            _ => self.read_setting(entry, settings, &[own_keys, keys::JUDGING]),
         }
     }
 
     /// Reads one of the keys that every table takes.
-    fn setting(&mut self, entry: Entry, settings: &mut Settings, own_keys: &[&[&str]]) {
+    fn read_setting(&mut self, entry: Entry, settings: &mut Settings, own_keys: &[&[&str]]) {
         match entry.key.as_str() {
             "time_limit" => settings.time_limit = self.parsed(entry),
             "wall_limit" => settings.wall_limit = self.parsed(entry),
@@ -207,53 +183,27 @@ impl Reader<'_> {
             "output_limit" => settings.output_limit = self.parsed(entry),
             "compare" => settings.compare = self.parsed(entry),
             "tolerance" => settings.tolerance = self.parsed(entry),
-            "ignore_case" => settings.ignore_case = self.switch(entry),
-            "raw" => settings.raw = self.switch(entry),
+            "ignore_case" => settings.ignore_case = self.boolean(entry),
+            "raw" => settings.raw = self.boolean(entry),
             "encoding" => settings.encoding = self.parsed(entry),
-            "hidden" => settings.hidden = self.switch(entry),
-            _ => self.unknown(&entry, &[&own_keys.concat(), SETTING_KEYS].concat()),
+            "hidden" => settings.hidden = self.boolean(entry),
+            _ => self.report_unknown(&entry, &[&own_keys.concat(), keys::SETTING].concat()),
         }
     }
 
-    fn folders(&mut self, entry: Entry) -> Vec<PathBuf> {
-        let listed: Option<Vec<Spanned<String>>> =
+    fn read_folders(&mut self, entry: Entry) -> Vec<PathBuf> {
+        let names: Option<Vec<Spanned<String>>> =
             self.typed(entry, r#"a list of folders, such as ["lib"]"#);
         let mut folders = Vec::new();
-        for name in listed.unwrap_or_default() {
+        for name in names.unwrap_or_default() {
             let folder = self.file.path.with_file_name("").join(name.get_ref());
             if !folder.is_dir() {
                 let message = format!("`{}` is not a folder", name.get_ref());
-                self.report(
-                    name.span(),
-                    message,
-                    Some("paths are relative to grader.toml"),
-                );
+                let help = "paths are relative to grader.toml";
+                self.report(name.span(), message, Some(help));
             }
             folders.push(folder);
         }
         folders
-    }
-
-    fn unknown(&mut self, entry: &Entry, known: &[&str]) {
-        let key = entry.key.as_str();
-        let home = [
-            (SETTING_KEYS, "[defaults]"),
-            (JUDGING_KEYS, "[problems.<id>]"),
-            (PROBLEM_KEYS, "[problems.<id>]"),
-            (SUITE_KEYS, "[problems.<id>.suites.<name>]"),
-            (languages::KEYS, "[languages.<name>]"),
-        ]
-        .into_iter()
-        .find(|(keys, _)| keys.contains(&key));
-        let help = match (home, nearest(key, known)) {
-            (Some((_, table)), _) => format!("it belongs under {table}"),
-            (None, Some(name)) => format!("did you mean `{name}`?"),
-            (None, None) => format!("the keys here are {}", known.join(", ")),
-        };
-        self.report(
-            entry.key_span.clone(),
-            format!("unknown key `{key}`"),
-            Some(&help),
-        );
     }
 }

@@ -7,9 +7,12 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use super::MAX_ERRORS;
+use super::keys;
 use crate::load::SmallTextFile;
 use crate::model::Diagnostic;
+
+/// At most this many mistakes of one kind are reported.
+pub const MAX_ERRORS: usize = 100;
 
 pub struct Entry<'a> {
     pub key: String,
@@ -51,11 +54,8 @@ impl<'f> Reader<'f> {
             Ok(document) => entries(document.into_inner()),
             Err(cause) => {
                 let help = r#"a line is `[table]` or `key = value`, with text in straight quotes: time_limit = "2s""#;
-                self.report(
-                    cause.span().unwrap_or_default(),
-                    format!("invalid TOML: {}", cause.message()),
-                    Some(help),
-                );
+                let message = format!("invalid TOML: {}", cause.message());
+                self.report(cause.span().unwrap_or_default(), message, Some(help));
                 Vec::new()
             }
         }
@@ -71,10 +71,11 @@ impl<'f> Reader<'f> {
         Vec::new()
     }
 
-    pub fn switch(&mut self, entry: Entry) -> Option<bool> {
+    pub fn boolean(&mut self, entry: Entry) -> Option<bool> {
         self.typed(entry, "true or false, with no quotes")
     }
 
+    /// Reads a value of the type `T`. `kind` describes that type, for the error.
     pub fn typed<'a, T: Deserialize<'a>>(&mut self, entry: Entry<'a>, kind: &str) -> Option<T> {
         let span = entry.value.span();
         let value = T::deserialize(ValueDeserializer::from(entry.value));
@@ -84,22 +85,29 @@ impl<'f> Reader<'f> {
         value.ok()
     }
 
-    /// Reads a value by the same rules as the flag of that name.
+    /// Reads a value by the same rules as the flag of that name. `T` must give its errors in the
+    /// form "must be …" or "must be …; FIX".
     pub fn parsed<T: FromStr<Err = String>>(&mut self, entry: Entry) -> Option<T> {
         let span = entry.value.span();
         let text = match Scalar::deserialize(ValueDeserializer::from(entry.value)) {
             Ok(Scalar::Text(text)) => text,
             Ok(Scalar::Number(number)) => number.to_string(),
-            // No type reads this, so each gives its own advice.
+            // No type parses the empty string, so each type gives its own error.
             Err(_) => String::new(),
         };
-        text.parse()
-            .map_err(|advice: String| {
-                let (problem, fix) = advice.split_once("; ").unzip();
-                let message = format!("`{}` {}", entry.key, problem.unwrap_or(&advice));
-                self.report(span, message, fix);
-            })
-            .ok()
+        let value = text.parse::<T>();
+        if let Err(error) = &value {
+            let (rule, fix) = error.split_once("; ").unzip();
+            let message = format!("`{}` {}", entry.key, rule.unwrap_or(error));
+            self.report(span, message, fix);
+        }
+        value.ok()
+    }
+
+    pub fn report_unknown(&mut self, entry: &Entry, known: &[&str]) {
+        let help = keys::help_for_unknown(&entry.key, known);
+        let message = format!("unknown key `{}`", entry.key);
+        self.report(entry.key_span.clone(), message, Some(&help));
     }
 
     pub fn report(&mut self, span: Range<usize>, message: String, help: Option<&str>) {

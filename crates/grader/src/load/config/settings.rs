@@ -11,7 +11,7 @@ use crate::model::{
 const MAX_POINTS: f64 = 1e9;
 const MAX_PASSES: u32 = 1000;
 
-/// What the command line sets, over all that `grader.toml` does.
+/// What the command line sets. It overrides everything in `grader.toml`.
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
     pub settings: Settings,
@@ -22,21 +22,13 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    /// Whether they say how to judge, and not only under which limits.
+    /// Whether the flags say how to judge, and not only under which limits.
     pub fn changes_rules(&self) -> bool {
-        let (
-            Settings {
-                compare,
-                tolerance,
-                ignore_case,
-                ..
-            },
-            judging,
-        ) = (self.settings, &self.judging);
-        compare.is_some()
-            || tolerance.is_some()
-            || ignore_case.is_some()
-            || self.settings.encoding.is_some()
+        let (settings, judging) = (&self.settings, &self.judging);
+        settings.compare.is_some()
+            || settings.tolerance.is_some()
+            || settings.ignore_case.is_some()
+            || settings.encoding.is_some()
             || self.checker.is_some()
             || self.interactor.is_some()
             || judging.protocol.is_some()
@@ -60,12 +52,29 @@ pub struct Settings {
     pub raw: Option<bool>,
     pub encoding: Option<Encoding>,
     pub hidden: Option<bool>,
-    /// The time limit is above a wall-clock limit that a lower layer gave.
-    pub wall_cuts_time_short: bool,
 }
 
 impl Settings {
-    pub fn over(self, below: Self) -> Self {
+    /// Combines `layers`, strongest first. Fails if two of the settings contradict each other.
+    pub fn merge(layers: &[Self]) -> Result<Self, Diagnostic> {
+        let merged = layers.iter().copied().fold(Self::default(), Self::over);
+        let comparison = merged.comparison();
+        if comparison.mode == Mode::Unordered && comparison.tolerance.0.is_some() {
+            let error = Diagnostic::new(r#"compare = "unordered" cannot take a tolerance"#);
+            return Err(error.help(r#"set tolerance = "none", or write a checker"#));
+        }
+        Ok(merged)
+    }
+
+    /// Whether the wall-clock limit is below the time limit, and comes from a weaker layer.
+    pub fn inherits_low_wall_limit(layers: &[Self]) -> bool {
+        let mut without_wall = layers.iter().take_while(|layer| layer.wall_limit.is_none());
+        let time = without_wall.find_map(|layer| layer.time_limit);
+        let wall = layers.iter().find_map(|layer| layer.wall_limit);
+        wall.zip(time).is_some_and(|(wall, time)| wall < time)
+    }
+
+    fn over(self, below: Self) -> Self {
         Self {
             time_limit: self.time_limit.or(below.time_limit),
             wall_limit: self.wall_limit.or(below.wall_limit),
@@ -77,11 +86,6 @@ impl Settings {
             raw: self.raw.or(below.raw),
             encoding: self.encoding.or(below.encoding),
             hidden: self.hidden.or(below.hidden),
-            wall_cuts_time_short: match (self.time_limit, self.wall_limit, below.wall_limit) {
-                (Some(time), None, Some(wall)) => wall < time,
-                (None, None, _) => below.wall_cuts_time_short,
-                _ => self.wall_cuts_time_short,
-            },
         }
     }
 
@@ -104,26 +108,14 @@ impl Settings {
         }
     }
 
-    /// The error, if two of them cannot hold together.
-    pub fn conflict(&self) -> Option<Diagnostic> {
-        let rules = self.comparison();
-        (rules.mode == Mode::Unordered && rules.tolerance.0.is_some()).then(|| {
-            Diagnostic::new(r#"compare = "unordered" cannot take a tolerance"#)
-                .help(r#"set tolerance = "none", or write a checker"#)
-        })
-    }
-
     fn limits(&self) -> Limits {
-        let cpu = self.time_limit.unwrap_or(Time::from_millis(2000));
-        let usual = Limits::new(
-            cpu,
+        let mut limits = Limits::new(
+            self.time_limit.unwrap_or(Time::from_millis(2000)),
             self.memory_limit.unwrap_or(Size::mib(256)),
             self.output_limit.unwrap_or(Size::mib(64)),
         );
-        Limits {
-            wall: self.wall_limit.unwrap_or(usual.wall),
-            ..usual
-        }
+        limits.wall = self.wall_limit.unwrap_or(limits.wall);
+        limits
     }
 
     fn comparison(&self) -> Comparison {
@@ -136,7 +128,7 @@ impl Settings {
     }
 }
 
-/// As `Settings`, for those that hold for a whole problem.
+/// One layer of the settings that hold for a whole problem.
 #[derive(Clone, Debug, Default)]
 pub struct JudgingSettings {
     pub protocol: Option<CheckerProtocol>,
@@ -145,7 +137,7 @@ pub struct JudgingSettings {
     pub time_limit: Option<Time>,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
-    /// These add up, where the others replace.
+    /// The folders of all layers are used, whereas any other setting replaces the one below.
     pub include_dirs: Vec<PathBuf>,
 }
 
@@ -156,30 +148,27 @@ impl JudgingSettings {
             points: self.points.or(below.points),
             passes: self.passes.or(below.passes),
             time_limit: self.time_limit.or(below.time_limit),
-            input_file: self.input_file.clone().or_else(|| below.input_file.clone()),
-            output_file: self
-                .output_file
-                .clone()
-                .or_else(|| below.output_file.clone()),
+            input_file: self.input_file.clone().or(below.input_file.clone()),
+            output_file: self.output_file.clone().or(below.output_file.clone()),
             include_dirs: [&self.include_dirs[..], &below.include_dirs].concat(),
         }
     }
 
-    /// It has no tools yet.
+    /// The rules for judging, still without a checker or an interactor.
     pub fn judging(&self) -> Judging {
-        let usual = Judging::default();
+        let default = Judging::default();
         Judging {
-            protocol: self.protocol.unwrap_or(usual.protocol),
-            checker_score: self.points.map_or(usual.checker_score, |Points(full)| {
+            protocol: self.protocol.unwrap_or(default.protocol),
+            checker_score: self.points.map_or(default.checker_score, |Points(full)| {
                 CheckerScore::OutOf(full)
             }),
-            passes: self.passes.map_or(usual.passes, |Passes(most)| most),
-            helper_time: self.time_limit.unwrap_or(usual.helper_time),
+            passes: self.passes.map_or(default.passes, |Passes(max)| max),
+            helper_time: self.time_limit.unwrap_or(default.helper_time),
             task: TaskType::Batch(NamedFiles {
                 input: self.input_file.clone().map(|name| name.0),
                 output: self.output_file.clone().map(|name| name.0),
             }),
-            ..usual
+            ..default
         }
     }
 }
@@ -198,7 +187,7 @@ impl FromStr for Points {
     }
 }
 
-/// The most runs of a solution on one case.
+/// How many times a solution may run on one case.
 #[derive(Clone, Copy, Debug)]
 pub struct Passes(pub u32);
 
@@ -207,7 +196,7 @@ impl FromStr for Passes {
 
     fn from_str(text: &str) -> Result<Self, String> {
         match text.parse() {
-            Ok(most @ 1..=MAX_PASSES) => Ok(Self(most)),
+            Ok(passes @ 1..=MAX_PASSES) => Ok(Self(passes)),
             _ => Err(format!("must be a whole number from 1 to {MAX_PASSES}")),
         }
     }
@@ -221,11 +210,57 @@ impl FromStr for FileName {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        match ["", ".", ".."].contains(&text) || text.contains(['/', '\\', ':', '\0']) {
-            true => Err(
-                r#"must be a file's name with no folder; write one such as "input.txt""#.to_owned(),
-            ),
-            false => Ok(Self(text.to_owned())),
+        if ["", ".", ".."].contains(&text) || text.contains(['/', '\\', ':', '\0']) {
+            let error = r#"must be a file's name with no folder; write one such as "input.txt""#;
+            return Err(error.to_owned());
         }
+        Ok(Self(text.to_owned()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_low_wall_limit_is_noticed_only_if_it_is_inherited() {
+        // Each layer is a time limit and a wall-clock limit in seconds, with 0 for none.
+        for (layers, expected) in [
+            (&[(5, 0), (0, 3)][..], true),
+            (&[(0, 0), (5, 0), (0, 0), (1, 3)], true),
+            (&[(5, 3)], false),
+            (&[(0, 3), (5, 0)], false),
+            (&[(2, 0), (5, 0), (0, 3)], false),
+            (&[(5, 0), (0, 9), (0, 3)], false),
+            (&[(5, 0)], false),
+        ] {
+            let time = |seconds: u64| (seconds > 0).then(|| Time::from_millis(seconds * 1000));
+            let layer = |&(cpu, wall): &(u64, u64)| Settings {
+                time_limit: time(cpu),
+                wall_limit: time(wall),
+                ..Settings::default()
+            };
+            let settings: Vec<Settings> = layers.iter().map(layer).collect();
+            assert_eq!(
+                Settings::inherits_low_wall_limit(&settings),
+                expected,
+                "{layers:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_unordered_comparison_refuses_a_tolerance_from_any_layer() {
+        let tolerance = |text: &str| Settings {
+            tolerance: Some(text.parse().unwrap()),
+            ..Settings::default()
+        };
+        let unordered = Settings {
+            compare: Some(Mode::Unordered),
+            ..Settings::default()
+        };
+        assert!(Settings::merge(&[unordered, tolerance("1e-6")]).is_err());
+        assert!(Settings::merge(&[tolerance("1e-6"), unordered]).is_err());
+        assert!(Settings::merge(&[tolerance("none"), unordered, tolerance("1e-6")]).is_ok());
     }
 }

@@ -1,4 +1,4 @@
-//! Unpacks a zip into the cache, within stated limits.
+//! Unpacks a zip into the cache, within limits on its size, entries and depth.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
@@ -7,20 +7,20 @@ use std::path::{Component, Path, PathBuf};
 use zip::ZipArchive;
 
 use super::walk;
-use crate::model::{Diagnostic, Size, text};
+use crate::model::{Diagnostic, Size};
 use crate::support::cache::Cache;
 
-const MAX: Size = Size::mib(1024);
+const MAX_SIZE: Size = Size::mib(1024);
 const MAX_ENTRIES: usize = 50_000;
 const MAX_DEPTH: usize = 32;
 
+type Archive = ZipArchive<BufReader<File>>;
+
+/// Goes by the first bytes, whatever the file's name.
 pub fn is_zip(path: &Path) -> bool {
     let mut magic = [0; 2];
-    path.is_file()
-        && File::open(path)
-            .and_then(|mut file| file.read_exact(&mut magic))
-            .is_ok()
-        && magic == *b"PK"
+    let read = |mut file: File| file.read_exact(&mut magic);
+    path.is_file() && File::open(path).and_then(read).is_ok() && magic == *b"PK"
 }
 
 /// The names of a zip's entries, with `/` between their parts.
@@ -38,26 +38,28 @@ fn with_slashes(name: &str) -> String {
     }
 }
 
-/// The folder with the zip's content, or the one folder that it holds.
+/// Returns the folder with the zip's content. If the zip holds just one folder, returns that folder.
 pub fn unpack(zip: &Path, cache: &Cache) -> Result<PathBuf, Diagnostic> {
-    unpack_within(zip, MAX, cache).map_err(|cause| {
-        Diagnostic::new(format!("cannot unpack this zip: {}", text::reason(&cause)))
+    unpack_within(zip, MAX_SIZE, cache).map_err(|cause| {
+        Diagnostic::io("cannot unpack this zip", &cause)
             .path(zip)
             .help("if you trust it, unpack it yourself and name the folder")
     })
 }
 
-pub fn unpack_within(zip: &Path, largest: Size, cache: &Cache) -> io::Result<PathBuf> {
-    let top = unpacked(zip, largest, cache)?;
+/// Like `unpack`, with another limit on the size of the content.
+pub fn unpack_within(zip: &Path, max_size: Size, cache: &Cache) -> io::Result<PathBuf> {
+    let top = unpack_once(zip, max_size, cache)?;
     Ok(match &walk::children(&top)[..] {
         [only] if only.is_dir() => only.clone(),
         _ => top,
     })
 }
 
-fn unpacked(zip: &Path, largest: Size, cache: &Cache) -> io::Result<PathBuf> {
+/// Unpacks the zip, unless the cache has it already.
+fn unpack_once(zip: &Path, max_size: Size, cache: &Cache) -> io::Result<PathBuf> {
     let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?))?;
-    let paths = checked_paths(&mut archive, largest)?;
+    let entries = checked_entries(&mut archive, max_size)?;
     let key = blake3::Hasher::new()
         .update(b"zip")
         .update_reader(File::open(zip)?)?
@@ -66,93 +68,82 @@ fn unpacked(zip: &Path, largest: Size, cache: &Cache) -> io::Result<PathBuf> {
         return Ok(found);
     }
     let draft = cache.draft()?;
+    extract(&mut archive, &entries, draft.path())?;
+    cache.commit(draft, &key)
+}
+
+fn extract(archive: &mut Archive, entries: &[(PathBuf, bool)], top: &Path) -> io::Result<()> {
     let mut links = Vec::new();
-    for (index, (inner, is_folder)) in paths.into_iter().enumerate() {
-        let path = draft.path().join(&inner);
-        fs::create_dir_all(if is_folder {
-            &path
-        } else {
-            path.parent().unwrap_or(&path)
-        })?;
-        if is_folder {
+    for (index, (inner, is_folder)) in entries.iter().enumerate() {
+        let path = top.join(inner);
+        if *is_folder {
+            fs::create_dir_all(path)?;
             continue;
         }
-        let mut entry = archive.by_index(index)?;
-        let size = entry.size();
+        fs::create_dir_all(path.parent().unwrap_or(&path))?;
+        let entry = archive.by_index(index)?;
         if entry.is_symlink() {
-            let mut target = String::new();
-            entry.by_ref().take(4096).read_to_string(&mut target)?;
-            links.push((inner, target));
+            links.push((inner, io::read_to_string(entry.take(4096))?));
             continue;
         }
-        let mut options = File::options();
+        let (size, mut options) = (entry.size(), File::options());
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(
             &mut options,
             0o644 | entry.unix_mode().unwrap_or_default() & 0o111,
         );
         let mut file = options.write(true).create_new(true).open(&path)?;
-        if io::copy(&mut entry.by_ref().take(size + 1), &mut file)? > size {
-            return Err(refusal(&inner, "is larger than the zip says"));
+        if io::copy(&mut entry.take(size + 1), &mut file)? > size {
+            return Err(bad_entry(inner, "is larger than the zip says"));
         }
     }
-    // Links come last, so that nothing is written through one.
+    // Links are made last, so that nothing is written through one.
     for (inner, target) in &links {
-        link(target, &draft.path().join(inner))?;
+        link(target, &top.join(inner))?;
     }
-    let top = draft.path().canonicalize()?;
+    let top = top.canonicalize()?;
     for (inner, _) in &links {
-        if !top
-            .join(inner)
-            .canonicalize()
-            .is_ok_and(|real| real.starts_with(&top))
-        {
-            let refusal = refusal(inner, "is a link to something outside the zip");
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, refusal));
+        let real = top.join(inner).canonicalize();
+        if !real.is_ok_and(|real| real.starts_with(&top)) {
+            let error = bad_entry(inner, "is a link to something outside the zip");
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, error));
         }
     }
-    cache.commit(draft, &key)
+    Ok(())
 }
 
-/// Each entry's path, and whether it is a folder. All that the index can tell is refused here.
-fn checked_paths(
-    archive: &mut ZipArchive<BufReader<File>>,
-    largest: Size,
-) -> io::Result<Vec<(PathBuf, bool)>> {
+/// Each entry's path, and whether it is a folder. Makes every check that needs only the zip's index.
+fn checked_entries(archive: &mut Archive, max_size: Size) -> io::Result<Vec<(PathBuf, bool)>> {
+    let refuse = |why: &str| Err(io::Error::other(why));
     if archive.len() > MAX_ENTRIES {
-        return Err(io::Error::other(format!(
-            "it has more than {MAX_ENTRIES} entries"
-        )));
+        return refuse(&format!("it has more than {MAX_ENTRIES} entries"));
     }
     if archive.has_duplicate_names() {
-        return Err(io::Error::other("two of its entries have one name"));
+        return refuse("two of its entries have the same name");
     }
-    let (mut paths, mut total) = (Vec::new(), 0u64);
+    let (mut entries, mut total) = (Vec::new(), 0u64);
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index)?;
         total = total.saturating_add(entry.size());
-        if total > largest.0 {
-            return Err(io::Error::other(format!("it holds more than {largest}")));
+        if total > max_size.0 {
+            return refuse(&format!("it holds more than {max_size}"));
         }
         let name = with_slashes(&entry.name()?);
         let path = PathBuf::from(&name);
-        if !path
-            .components()
-            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-        {
-            return Err(refusal(&path, "would lie outside its folder"));
+        let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        if !path.components().all(is_plain) {
+            return Err(bad_entry(&path, "would lie outside its folder"));
         }
         if path.iter().count() > MAX_DEPTH {
-            return Err(io::Error::other(format!(
-                "its folders are nested more than {MAX_DEPTH} deep"
-            )));
+            let why = format!("its folders are nested more than {MAX_DEPTH} deep");
+            return refuse(&why);
         }
-        paths.push((path, name.ends_with('/')));
+        entries.push((path, name.ends_with('/')));
     }
-    Ok(paths)
+    Ok(entries)
 }
 
-fn refusal(entry: &Path, why: &str) -> io::Error {
+fn bad_entry(entry: &Path, why: &str) -> io::Error {
     io::Error::other(format!("its entry {} {why}", entry.display()))
 }
 
@@ -163,8 +154,6 @@ fn link(target: &str, path: &Path) -> io::Result<()> {
 
 #[cfg(not(unix))]
 fn link(target: &str, path: &Path) -> io::Result<()> {
-    Err(refusal(
-        path,
-        &format!("is a link to {target}, and this system has none"),
-    ))
+    let why = format!("is a link to {target}, and this system has no links");
+    Err(bad_entry(path, &why))
 }

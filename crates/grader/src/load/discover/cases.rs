@@ -1,95 +1,103 @@
-//! Finds a problem's cases, and names whatever keeps a file from being one.
+//! Finds the cases in a folder, and reports whatever keeps a file from being part of one.
 
+use std::collections::BTreeMap;
 use std::fs::File;
-use std::io;
 use std::path::Path;
 
 use super::file_type::{self, Content};
 use super::pairing::{self, Group, naming};
 use super::walk::{self, DataFile};
 use crate::load::ScopedDiagnostics;
-use crate::model::{Case, Diagnostic, Encoding, text};
+use crate::model::{Case, Diagnostic, Encoding, Judging, text};
 use crate::support::text_file;
 
-pub type Found = std::collections::BTreeMap<String, Vec<Case>>;
+pub type CasesBySuite = BTreeMap<String, Vec<Case>>;
+
+/// What a folder of cases is to the user. Each kind is read more leniently than the one before.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub enum FolderKind {
+    /// A problem's folder in a project's `testdata/`.
+    #[default]
+    Project,
+    /// A folder that `--data` names. An `.out` beside another answer is taken for a program's output.
+    Named,
+    /// The current folder, named by `--data`. An answer with no input is only a warning.
+    NamedCurrent,
+    /// A folder that the user works in. Only some of it holds cases, and other files are expected.
+    Working,
+}
 
 #[derive(Clone, Copy, Default)]
 pub struct Rules {
-    pub needs_answers: bool,
-    /// An `.out` beside another answer is scratch.
-    pub ans_wins: bool,
-    /// An answer with no input only warns.
-    pub allows_orphans: bool,
-    /// The folder is someone's desk: only some of it holds cases, and other files are expected.
-    pub working: bool,
+    kind: FolderKind,
+    needs_answers: bool,
 }
 
-/// The cases under `folder`, by suite. A suite whose files are all faulty is there, empty.
+impl Rules {
+    pub fn new(kind: FolderKind, judging: &Judging) -> Self {
+        let needs_answers = judging.interactor().is_none();
+        Self {
+            kind,
+            needs_answers,
+        }
+    }
+}
+
+/// The cases under `folder`. A suite whose files are all faulty is included, with no cases.
 pub fn discover(
     problem: &str,
     folder: &Path,
     rules: Rules,
     diagnostics: &mut ScopedDiagnostics,
-) -> Found {
-    let mut suites = Found::new();
-    let Some(mut listing) = walk::list(problem, folder, rules.working, diagnostics) else {
-        return suites;
-    };
-    for empty in listing.empty_folders.iter().filter(|_| !rules.working) {
-        let scope = format!("{problem}/{}", text::relative(empty, folder));
-        let warning = Diagnostic::new("this folder holds no cases").path(empty);
-        diagnostics.warning(&scope, warning.help("add cases to it, or remove it"));
+) -> CasesBySuite {
+    let is_working = rules.kind == FolderKind::Working;
+    let listing = walk::list(folder, is_working, |error| {
+        diagnostics.error(problem, error)
+    });
+    let walk::Listing {
+        mut files,
+        empty_folders,
+    } = listing.unwrap_or_default();
+    if !is_working {
+        for empty in &empty_folders {
+            let scope = format!("{problem}/{}", text::relative(empty, folder));
+            let warning = Diagnostic::new("this folder holds no cases").path(empty);
+            diagnostics.warning(&scope, warning.help("add cases to it, or remove it"));
+        }
     }
-    listing
-        .files
-        .retain(|file| !naming::is_readme(pairing::split(&file.relative).1));
-    let files = &listing.files;
+    files.retain(|file| !naming::is_readme(pairing::split(&file.relative).1));
     let paths: Vec<&str> = files.iter().map(|file| file.relative.as_str()).collect();
     let pairing = pairing::pair(&paths);
-
-    let is_worth_naming = |file: &&DataFile| {
+    for file in pairing.strays.iter().map(|&index| &files[index]) {
         let (folder, name) = pairing::split(&file.relative);
-        !rules.working
-            || naming::looks_like_data(name, !folder.is_empty())
-                && file.regular
-                && !file_type::is_compiled(&file.path)
-    };
-    for file in pairing
-        .strays
-        .iter()
-        .map(|&index| &files[index])
-        .filter(is_worth_naming)
-    {
-        let suite = pairing::suite_of(pairing::split(&file.relative).0);
-        let scope = format!("{problem}/{suite}");
-        if file.regular {
-            diagnostics.warning(&scope, stray(&file.path));
+        if is_working
+            && !(naming::looks_like_data(name, !folder.is_empty())
+                && file.is_regular
+                && !is_compiled(file))
+        {
+            continue;
+        }
+        let scope = format!("{problem}/{}", pairing::suite_of(folder));
+        if file.is_regular {
+            diagnostics.warning(&scope, stray_warning(&file.path));
         } else {
             diagnostics.error(&scope, file_type::not_regular_error(&file.path));
         }
     }
+    let mut suites = CasesBySuite::new();
     for group in pairing.groups {
         let scope = format!("{problem}/{}/{}", group.suite, group.name);
-        let mut unused = Unused::default();
-        match case(&group, files, rules, &mut unused) {
-            Err(error) if rules.allows_orphans && group.inputs.is_empty() => {
-                diagnostics.warning(&scope, error)
-            }
+        let answers = real_answers(&group, &files, rules.kind, &scope, diagnostics);
+        match answers.and_then(|answers| make_case(&group, &files, &answers, rules)) {
             Ok(None) => {}
             Ok(Some(case)) => suites.entry(group.suite).or_default().push(case),
+            Err(error) if group.inputs.is_empty() && rules.kind >= FolderKind::NamedCurrent => {
+                diagnostics.warning(&scope, error);
+            }
             Err(error) => {
                 suites.entry(group.suite).or_default();
                 diagnostics.error(&scope, error);
             }
-        }
-        for file in unused.scratch {
-            diagnostics
-                .scratch
-                .push((scope.clone(), file.relative.clone()));
-        }
-        for program in unused.programs.into_iter().filter(|_| !rules.working) {
-            let warning = Diagnostic::new("ignored: a compiled program is never an answer");
-            diagnostics.warning(&scope, warning.path(&program.path).help("remove it"));
         }
     }
     for cases in suites.values_mut() {
@@ -98,67 +106,78 @@ pub fn discover(
     suites
 }
 
-pub fn stray(path: &Path) -> Diagnostic {
+pub fn stray_warning(path: &Path) -> Diagnostic {
     Diagnostic::new("ignored: neither an input nor an answer")
         .path(path)
         .help("name a case's files NAME.in and NAME.out, or move this one away")
 }
 
-/// Files that are named as answers, and are none.
-#[derive(Default)]
-struct Unused<'a> {
-    programs: Vec<&'a DataFile>,
-    /// What a program printed, beside the real answer.
-    scratch: Vec<&'a DataFile>,
-}
-
-/// The case that a group of files makes; none if they are all programs.
-fn case<'a>(
+/// The group's answers, without the compiled programs and the outputs that are only named like one.
+fn real_answers<'a>(
     group: &Group,
     files: &'a [DataFile],
-    rules: Rules,
-    unused: &mut Unused<'a>,
-) -> Result<Option<Case>, Diagnostic> {
+    kind: FolderKind,
+    scope: &str,
+    diagnostics: &mut ScopedDiagnostics,
+) -> Result<Vec<&'a DataFile>, Diagnostic> {
     let mut answers = Vec::new();
     for file in group.answers.iter().map(|&index| &files[index]) {
-        match content(file)? {
-            Content::Program => unused.programs.push(file),
-            _ => answers.push(file),
+        if checked_content(file)? != Content::Program {
+            answers.push(file);
+        } else if kind != FolderKind::Working {
+            let warning = Diagnostic::new("ignored: a compiled program is never an answer");
+            diagnostics.warning(scope, warning.path(&file.path).help("remove it"));
         }
     }
-    if rules.ans_wins && !answers.iter().all(|file| is_scratch(file)) {
-        (unused.scratch, answers) = answers.into_iter().partition(|file| is_scratch(file));
+    if kind >= FolderKind::Named && !answers.iter().all(|file| is_named_as_output(file)) {
+        for output in answers.extract_if(.., |file| is_named_as_output(file)) {
+            let entry = (scope.to_owned(), output.relative.clone());
+            diagnostics.ignored_outputs.push(entry);
+        }
     }
+    Ok(answers)
+}
+
+/// Returns `None` if all of the group's files are compiled programs.
+fn make_case(
+    group: &Group,
+    files: &[DataFile],
+    answers: &[&DataFile],
+    rules: Rules,
+) -> Result<Option<Case>, Diagnostic> {
+    let Group { suite, name, .. } = group;
+    let error = |message: &str, file: &DataFile, help: &str| {
+        Err(Diagnostic::new(message).path(&file.path).help(help))
+    };
     let mut inputs: Vec<&DataFile> = group.inputs.iter().map(|&index| &files[index]).collect();
-    // As `1`, made of `1.cpp`.
-    inputs.retain(|file| !(rules.working && file.regular && file_type::is_compiled(&file.path)));
-    let name = &group.name;
-    match (&inputs[..], &answers[..]) {
+    if rules.kind == FolderKind::Working {
+        // A file named `1` may be the program that was compiled from `1.cpp`.
+        inputs.retain(|file| !is_compiled(file));
+    }
+    match (&inputs[..], answers) {
         ([], []) => Ok(None),
-        ([], [answer, ..]) => Err(Diagnostic::new("no input file")
-            .path(&answer.path)
-            .help(format!("add its input, {name}.in, or remove this answer"))),
-        ([input], []) if rules.needs_answers => Err(Diagnostic::new("no answer file")
-            .path(&input.path)
-            .help(format!(
+        ([], [answer, ..]) => {
+            let help = format!("add its input, {name}.in, or remove this answer");
+            error("no input file", answer, &help)
+        }
+        ([input], []) if rules.needs_answers => {
+            let help = format!(
                 "add the expected output, {name}.out, or remove this input; in a project, `grader gen --answers` writes it with the reference"
-            ))),
-        ([first, second, ..], _) => Err(Diagnostic::new(format!(
-            "two cases have the id `{}/{name}`: {} and {}",
-            group.suite, first.relative, second.relative
-        ))
-        .path(&second.path)
-        .help("rename one of them")),
+            );
+            error("no answer file", input, &help)
+        }
+        ([first, second, ..], _) => {
+            let both = format!("{} and {}", first.relative, second.relative);
+            let message = format!("two cases have the id `{suite}/{name}`: {both}");
+            error(&message, second, "rename one of them")
+        }
         ([input], answers) => {
-            content(input)?;
+            checked_content(input)?;
             for (answer, other) in answers.iter().zip(answers.iter().skip(1)) {
-                if digest(answer)? != digest(other)? {
-                    return Err(Diagnostic::new(format!(
-                        "two different answers: {} and {}",
-                        answer.relative, other.relative
-                    ))
-                    .path(&input.path)
-                    .help("remove the wrong one"));
+                if text_hash(&answer.path)? != text_hash(&other.path)? {
+                    let both = format!("{} and {}", answer.relative, other.relative);
+                    let message = format!("two different answers: {both}");
+                    return error(&message, input, "remove the wrong one");
                 }
             }
             let answer = answers.first().map(|answer| answer.path.clone());
@@ -167,8 +186,12 @@ fn case<'a>(
     }
 }
 
-/// Named as people name what their own program printed.
-fn is_scratch(file: &DataFile) -> bool {
+fn is_compiled(file: &DataFile) -> bool {
+    file.is_regular && file_type::is_compiled(&file.path)
+}
+
+/// Whether a file is named the way that people name their own program's output.
+fn is_named_as_output(file: &DataFile) -> bool {
     let name = pairing::split(&file.relative).1.to_lowercase();
     let name = naming::without_txt(&name);
     !name.contains("expected")
@@ -177,26 +200,22 @@ fn is_scratch(file: &DataFile) -> bool {
             || name.starts_with("out") && !name.contains('.'))
 }
 
-/// What a file holds, unless it cannot serve as data at all.
-fn content(file: &DataFile) -> Result<Content, Diagnostic> {
-    if !file.regular {
+/// What a file holds. Fails if the file cannot serve as data at all.
+fn checked_content(file: &DataFile) -> Result<Content, Diagnostic> {
+    if !file.is_regular {
         return Err(file_type::not_regular_error(&file.path));
     }
-    match file_type::content(&file.path).map_err(|cause| unreadable(file, &cause))? {
-        Content::LfsPointer => Err(file_type::lfs_pointer_error(&file.path)),
-        content => Ok(content),
+    match file_type::content(&file.path) {
+        Ok(Content::LfsPointer) => Err(file_type::lfs_pointer_error(&file.path)),
+        content => content.map_err(|cause| Diagnostic::unreadable(&file.path, &cause)),
     }
 }
 
-fn unreadable(file: &DataFile, cause: &io::Error) -> Diagnostic {
-    Diagnostic::unreadable(&file.path, cause)
-}
-
-/// A hash of a file's clean form.
-fn digest(file: &DataFile) -> Result<blake3::Hash, Diagnostic> {
+/// A hash of a file's text that does not depend on its line ends or its byte-order mark.
+fn text_hash(path: &Path) -> Result<blake3::Hash, Diagnostic> {
     let mut hasher = blake3::Hasher::new();
-    File::open(&file.path)
-        .and_then(|opened| text_file::copy_clean(opened, Encoding::Utf8, &mut hasher))
-        .map_err(|cause| unreadable(file, &cause))?;
+    File::open(path)
+        .and_then(|file| text_file::copy_clean(file, Encoding::Utf8, &mut hasher))
+        .map_err(|cause| Diagnostic::unreadable(path, &cause))?;
     Ok(hasher.finalize())
 }

@@ -5,20 +5,20 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::{file_type, walk};
 use crate::build::{is_ignored, is_library};
 use crate::model::{Code, Diagnostic, Language, Languages, Packaging, Source, text};
 
-/// Files of a folder that are looked at for its language.
-const MAX_SEEN: usize = 5000;
-/// `solution.md` and the like are about a program, and are not one.
+/// How many of a folder's entries are looked at to tell its language.
+const MAX_ENTRIES: usize = 5000;
+/// `solution.md` and the like describe a program, and are not programs themselves.
 const DOCUMENTS: &[&str] = &["md", "txt", "pdf", "tex", "html", "rst"];
 
-/// Languages that judges have, and that are not built in. A source in one is no
-/// stray file: it lacks a definition in `grader.toml`.
-const OTHERS: &[(&str, &[&str])] = &[
+/// Languages that judges have, and that are not built in. A source in one of them is still a
+/// program: only its language's definition in `grader.toml` is missing.
+const OTHER_LANGUAGES: &[(&str, &[&str])] = &[
     ("ada", &["adb"]),
     ("clojure", &["clj"]),
     ("cobol", &["cob"]),
@@ -53,38 +53,53 @@ pub struct ProgramDetector<'a> {
     pub include_dirs: &'a [PathBuf],
     /// Crates under this folder are the project's own.
     pub workspace: Option<&'a Path>,
-    /// The language of every source, whatever its name.
+    /// The language of every source, whatever its extension.
     pub forced: Option<&'a Language>,
 }
 
-impl ProgramDetector<'_> {
+impl<'a> ProgramDetector<'a> {
+    pub fn new(languages: &'a Languages) -> Self {
+        Self {
+            languages,
+            include_dirs: &[],
+            workspace: None,
+            forced: None,
+        }
+    }
+
     pub fn identify(&self, path: &Path) -> Source {
         self.identify_as(path, path)
     }
 
-    /// For what the user knows by another path.
-    pub fn identify_as(&self, path: &Path, known: &Path) -> Source {
-        self.kind(path).unwrap_or_else(|why| {
-            let name = text::name(known.file_name().unwrap_or(known.as_os_str()));
+    /// Like `identify`, for a program that the user knows by the path `shown`.
+    pub fn identify_as(&self, path: &Path, shown: &Path) -> Source {
+        let source = match fs::metadata(path) {
+            Ok(metadata) if metadata.is_dir() => self.identify_folder(path),
+            Ok(metadata) if metadata.is_file() => self.identify_file(path, &metadata),
+            Ok(_) => Err("is not a regular file".to_owned()),
+            Err(cause) => Err(format!("cannot be read: {}", text::reason(&cause))),
+        };
+        source.unwrap_or_else(|why| {
+            let name = text::name(shown.file_name().unwrap_or(shown.as_os_str()));
             Source::Invalid(path.to_owned(), format!("{name} {why}"))
         })
     }
 
+    pub fn is_program(&self, path: &Path) -> bool {
+        !matches!(self.identify(path), Source::Invalid(..))
+    }
+
     /// The programs in `folder` that are called `stem`, with any extension or none.
-    /// A source outranks the executable that was made of it.
+    /// If there is a source, an executable of the same name is taken to be built from it.
     pub fn named(&self, folder: &Path, stem: &str) -> Vec<Source> {
-        let is_named = |path: &PathBuf| {
-            let is_document = DOCUMENTS
-                .iter()
-                .any(|own| path.extension().is_some_and(|extension| extension == *own));
-            path.file_stem().is_some_and(|own| own == stem) && !walk::is_junk(path) && !is_document
+        let is_named = |path: &&PathBuf| {
+            let extension = path.extension().unwrap_or_default();
+            path.file_stem() == Some(stem.as_ref())
+                && !DOCUMENTS.iter().any(|own| extension == *own)
         };
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        let mut found: Vec<Source> = entries
-            .map(|entry| entry.path())
-            .filter(is_named)
-            .map(|path| self.identify(&path))
-            .collect();
+        let paths = walk::children(folder);
+        let paths = paths.iter().filter(is_named);
+        let mut found: Vec<Source> = paths.map(|path| self.identify(path)).collect();
         let rank = |source: &Source| match source {
             Source::Invalid(..) | Source::Refused { .. } => 2,
             Source::Executable(_) => 1,
@@ -96,61 +111,43 @@ impl ProgramDetector<'_> {
         found
     }
 
-    fn kind(&self, path: &Path) -> Result<Source, String> {
-        let metadata = fs::metadata(path)
-            .map_err(|cause| format!("cannot be read: {}", text::reason(&cause)))?;
-        let language = if metadata.is_dir() {
-            let real = |path: &Path| path.canonicalize().ok();
-            let is_own = self
-                .workspace
-                .and_then(real)
-                .zip(real(path))
-                .is_some_and(|(workspace, real)| real.starts_with(workspace));
-            if is_own && path.join("Cargo.toml").is_file() {
-                return Ok(Source::Crate(path.to_owned()));
+    fn identify_folder(&self, path: &Path) -> Result<Source, String> {
+        if let Some(Ok(workspace)) = self.workspace.map(Path::canonicalize)
+            && path
+                .canonicalize()
+                .is_ok_and(|real| real.starts_with(workspace))
+            && path.join("Cargo.toml").is_file()
+        {
+            return Ok(Source::Crate(path.to_owned()));
+        }
+        match &self.languages_of_folder(path)[..] {
+            [] => Err("is not a program: it holds no source of a known language".to_owned()),
+            [only] => Ok(self.code(path, only)),
+            several => {
+                let (name, languages) = (text::file_name(path), several.join(" and "));
+                let why = format!("{name} mixes {languages}, so its language is unclear");
+                let fix = "name the file that starts it main, or use --language; if it holds several submissions, name each of them";
+                let path = path.to_owned();
+                Ok(Source::Refused { path, why, fix })
             }
-            match self.of_folder(path)[..] {
-                [only] => only,
-                [] => {
-                    return Err("is no program: it holds no source of a known language".to_owned());
-                }
-                ref several => {
-                    return Ok(Source::Refused {
-                        path: path.to_owned(),
-                        why: format!(
-                            "{} mixes {}, and neither is more likely the program",
-                            text::name(path.file_name().unwrap_or_default()),
-                            several.join(" and ")
-                        ),
-                        fix: "name the file that starts it main, or use --language; if it holds several submissions, name each of them",
-                    });
-                }
-            }
-        } else if !metadata.is_file() {
-            return Err("is not a regular file".to_owned());
+        }
+    }
+
+    fn identify_file(&self, path: &Path, metadata: &fs::Metadata) -> Result<Source, String> {
+        let forced = self.forced.map(|language| language.name.as_str());
+        let is_executable = || file_type::is_executable(path, metadata);
+        // A script in a language that is not defined may still be able to start itself.
+        if let Some(language) = forced.or_else(|| self.language_of_file(path))
+            && !file_type::is_compiled(path)
+            && (self.languages.named(language).is_some() || !is_executable())
+        {
+            Ok(self.code(path, language))
+        } else if is_executable() {
+            Ok(Source::Executable(path.to_owned()))
         } else {
-            match self
-                .forced
-                .map(|language| language.name.as_str())
-                .or_else(|| self.of_file(path))
-            {
-                // A script in a language that we lack can still start itself.
-                Some(language)
-                    if !file_type::is_compiled(path)
-                        && (self.languages.named(language).is_some()
-                            || !file_type::is_executable(path, &metadata)) =>
-                {
-                    language
-                }
-                _ if file_type::is_executable(path, &metadata) => {
-                    return Ok(Source::Executable(path.to_owned()));
-                }
-                _ => {
-                    return Err("is no program: its extension is of no known language (see --language), and it is not an executable (a script needs a #! line and `chmod +x`)".to_owned());
-                }
-            }
-        };
-        Ok(self.code(path, language))
+            let why = "is not a program: its extension belongs to no known language (see --language), and it is not an executable (a script needs a #! line and `chmod +x`)";
+            Err(why.to_owned())
+        }
     }
 
     pub fn code(&self, path: &Path, language: &str) -> Source {
@@ -162,88 +159,66 @@ impl ProgramDetector<'_> {
         })
     }
 
-    /// Among the languages of one extension, a `#!` line may choose.
-    fn of_file(&self, file: &Path) -> Option<&str> {
-        let Some(usual) = self.languages.for_file(file) else {
-            let extension = file.extension()?;
-            return OTHERS
-                .iter()
-                .find(|(_, own)| own.iter().any(|own| extension == *own))
-                .map(|(name, _)| *name);
+    /// The extension decides. If several languages share it, a `#!` line may choose among them.
+    fn language_of_file(&self, file: &Path) -> Option<&str> {
+        let Some(default) = self.languages.for_file(file) else {
+            let extension = file.extension()?.to_str()?;
+            let mut others = OTHER_LANGUAGES.iter();
+            return Some(others.find(|(_, own)| own.contains(&extension))?.0);
         };
-        let line = file_type::first_line(file)
-            .filter(|line| line.starts_with("#!"))
-            .unwrap_or_default();
+        let line = file_type::first_line(file).filter(|line| line.starts_with("#!"));
+        let line = line.unwrap_or_default();
         let is_named = |other: &&Language| other.is_source(file) && line.contains(&other.name);
-        match self
-            .languages
-            .0
-            .iter()
-            .find(is_named)
-            .unwrap_or(usual)
-            .name
-            .as_str()
-        {
+        let language = self.languages.0.iter().find(is_named).unwrap_or(default);
+        match language.name.as_str() {
             "python" if line.contains("python2") => Some("python2"),
             name => Some(name),
         }
     }
 
-    /// The languages in which the folder is most likely written.
-    fn of_folder(&self, folder: &Path) -> Vec<&str> {
+    /// The language that a folder is most likely written in, or several if they are equally likely.
+    fn languages_of_folder(&self, folder: &Path) -> Vec<&str> {
         let has_manifest = |language: &&Language| {
-            language
-                .manifest
-                .as_ref()
-                .is_some_and(|name| folder.join(name).is_file())
+            let manifest = language.manifest.as_ref();
+            manifest.is_some_and(|name| folder.join(name).is_file())
         };
-        if let Some(language) = self
-            .forced
-            .or_else(|| self.languages.0.iter().find(has_manifest))
-        {
+        let by_manifest = || self.languages.0.iter().find(has_manifest);
+        if let Some(language) = self.forced.or_else(by_manifest) {
             return vec![&language.name];
         }
-        // For each language: how near the top it has a file called main, and how many files it has.
-        let mut claims: BTreeMap<&str, (Option<Reverse<usize>>, usize)> = BTreeMap::new();
-        let walk = WalkDir::new(folder).min_depth(1).into_iter();
-        for entry in walk
-            .filter_entry(|entry| {
-                !walk::is_junk(entry.path())
-                    && !is_ignored(entry.path())
-                    && !is_library(Path::new(entry.file_name()))
-            })
-            .take(MAX_SEEN)
-            .flatten()
-        {
-            if let Some(language) = self.of_file(entry.path()) {
-                let claim = claims.entry(language).or_default();
-                let is_main = entry
-                    .path()
-                    .file_stem()
-                    .is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
-                claim.0 = claim.0.max(is_main.then_some(Reverse(entry.depth())));
-                claim.1 += 1;
+        let is_part = |entry: &DirEntry| {
+            let (path, name) = (entry.path(), Path::new(entry.file_name()));
+            !walk::is_junk(path) && !is_ignored(path) && !is_library(name)
+        };
+        // For each language: the depth of its topmost file called main, and its number of files.
+        let mut counts: BTreeMap<&str, (Option<Reverse<usize>>, usize)> = BTreeMap::new();
+        let entries = WalkDir::new(folder).min_depth(1).into_iter();
+        for entry in entries.filter_entry(is_part).take(MAX_ENTRIES).flatten() {
+            if let Some(language) = self.language_of_file(entry.path()) {
+                let (main_depth, files) = counts.entry(language).or_default();
+                let stem = entry.path().file_stem().unwrap_or_default();
+                if stem.eq_ignore_ascii_case("main") {
+                    *main_depth = Some(Reverse(entry.depth())).max(*main_depth);
+                }
+                *files += 1;
             }
         }
         // The number of files decides only if none is called main.
         let rank = |&(main, files): &(Option<_>, usize)| (main, main.map_or(files, |_| 0));
-        let best = claims.values().map(rank).max();
-        claims.retain(|_, claim| Some(rank(claim)) == best);
-        claims.into_keys().collect()
+        let best = counts.values().map(rank).max();
+        counts.retain(|_, count| Some(rank(count)) == best);
+        counts.into_keys().collect()
     }
 }
 
-/// An error unless `source` is a program.
-pub fn sound(source: Source) -> Result<Source, Diagnostic> {
-    let (path, why) = match source {
-        Source::Invalid(path, why) => (path, why),
-        Source::Refused { path, why, fix } => {
-            return Err(Diagnostic::new(why).path(path).help(fix));
-        }
-        source => return Ok(source),
-    };
-    Err(match path.metadata() {
-        Err(cause) => Diagnostic::unreadable(path, &cause),
-        Ok(_) => Diagnostic::new(why).path(path),
-    })
+/// Turns a source that is invalid or refused into an error.
+pub fn require_program(source: Source) -> Result<Source, Diagnostic> {
+    match source {
+        Source::Invalid(path, why) => match path.metadata() {
+            Ok(_) => Err(Diagnostic::new(why).path(path)),
+            Err(cause) => Err(Diagnostic::unreadable(path, &cause)),
+        },
+        Source::Refused { path, why, fix } => Err(Diagnostic::new(why).path(path).help(fix)),
+        source => Ok(source),
+    }
 }

@@ -29,20 +29,26 @@ const PROGRAM_MAGIC: &[&[u8]] = &[
     b"MZ\x80\0",
 ];
 
-/// Goes by the first bytes, not by the mode: on FAT and on shared drives every
-/// file is executable.
+/// How many entries of a folder are searched for a compiled program.
+const MAX_ENTRIES: usize = 5000;
+
+fn read_start(path: &Path) -> io::Result<Vec<u8>> {
+    let mut start = Vec::with_capacity(128);
+    File::open(path)?.take(128).read_to_end(&mut start)?;
+    Ok(start)
+}
+
+/// Looks at the first bytes and not at the mode, because on FAT and on shared drives every file is
+/// executable.
 pub fn content(path: &Path) -> io::Result<Content> {
-    let mut head = Vec::with_capacity(64);
-    File::open(path)?.take(64).read_to_end(&mut head)?;
-    Ok(
-        if PROGRAM_MAGIC.iter().any(|magic| head.starts_with(magic)) {
-            Content::Program
-        } else if head.starts_with(b"version https://git-lfs.github.com/spec/") {
-            Content::LfsPointer
-        } else {
-            Content::Data
-        },
-    )
+    let start = read_start(path)?;
+    if PROGRAM_MAGIC.iter().any(|magic| start.starts_with(magic)) {
+        Ok(Content::Program)
+    } else if start.starts_with(b"version https://git-lfs.github.com/spec/") {
+        Ok(Content::LfsPointer)
+    } else {
+        Ok(Content::Data)
+    }
 }
 
 pub fn is_compiled(path: &Path) -> bool {
@@ -51,23 +57,27 @@ pub fn is_compiled(path: &Path) -> bool {
 
 /// The name of the first compiled program at or under `path`.
 pub fn find_compiled(path: &Path) -> Option<OsString> {
-    const MAX_SEEN: usize = 5000;
     let entries = WalkDir::new(path).sort_by_file_name().into_iter();
-    let mut entries = entries.take(MAX_SEEN).flatten();
-    entries
-        .find(|entry| entry.file_type().is_file() && is_compiled(entry.path()))
-        .map(|entry| entry.file_name().to_owned())
+    let mut entries = entries.take(MAX_ENTRIES).flatten();
+    let found = entries.find(|entry| entry.file_type().is_file() && is_compiled(entry.path()))?;
+    Some(found.file_name().to_owned())
 }
 
-/// The start of the first line of a regular file.
+/// The start of the first line, if `path` is a regular file.
 pub fn first_line(path: &Path) -> Option<String> {
-    let mut head = Vec::new();
-    path.is_file()
-        .then(|| File::open(path).ok())??
-        .take(128)
-        .read_to_end(&mut head)
-        .ok()?;
-    Some(String::from_utf8_lossy(&head).lines().next()?.to_owned())
+    if !path.is_file() {
+        return None;
+    }
+    let start = read_start(path).ok()?;
+    Some(String::from_utf8_lossy(&start).lines().next()?.to_owned())
+}
+
+/// Whether `path` has one of `extensions`, in upper or lower case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let own = path.extension().unwrap_or_default();
+    extensions
+        .iter()
+        .any(|known| own.eq_ignore_ascii_case(known))
 }
 
 /// Whether the system would start this file as a program.
@@ -81,19 +91,17 @@ pub fn is_executable(path: &Path, metadata: &Metadata) -> bool {
 
 #[cfg(not(unix))]
 pub fn is_executable(path: &Path, metadata: &Metadata) -> bool {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    metadata.is_file() && ["exe", "bat", "cmd", "com"].iter().any(|e| extension == *e)
+    metadata.is_file() && has_extension(path, &["exe", "bat", "cmd", "com"])
 }
 
-/// A Python module that DMOJ would import, and that does nothing when it is run.
+/// Whether `path` is a Python module that DMOJ would import, and that does nothing when it is run.
 pub fn is_dmoj_checker(path: &Path) -> bool {
-    let is_python = path.is_file() && path.extension().is_some_and(|ending| ending == "py");
-    let source = is_python
-        .then(|| std::fs::read(path).ok())
-        .flatten()
-        .unwrap_or_default();
-    let source = String::from_utf8_lossy(&source);
-    source.contains("def check(process_output") && !source.contains("argv")
+    let is_python = path.is_file() && path.extension().is_some_and(|extension| extension == "py");
+    is_python
+        && std::fs::read(path).is_ok_and(|bytes| {
+            let source = String::from_utf8_lossy(&bytes);
+            source.contains("def check(process_output") && !source.contains("argv")
+        })
 }
 
 pub fn lfs_pointer_error(path: &Path) -> Diagnostic {

@@ -1,92 +1,82 @@
-//! The cases of a problem that `grader gen` is to write.
+//! Lists the cases that `grader gen` is to write: those in `cases.txt`, or inputs with no answer.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::suites::Found;
-use crate::load::SmallTextFile;
-use crate::load::discover::cases::{self, Rules};
-use crate::load::discover::{pairing, walk};
-use crate::load::{PROBLEMS, ScopedDiagnostics, TESTDATA};
+use crate::load::discover::cases::{self, CasesBySuite, Rules};
+use crate::load::discover::pairing::{self, naming};
+use crate::load::discover::walk;
+use crate::load::{PROBLEMS, ScopedDiagnostics, SmallTextFile, TESTDATA};
 use crate::model::{Diagnostic, text};
 
 pub const LIST: &str = "cases.txt";
+
+const SEPARATORS: [char; 4] = ['/', '.', '_', '-'];
 
 pub struct CaseSpec {
     pub suite: String,
     pub name: String,
     pub input: PathBuf,
     pub answer: PathBuf,
-    /// The generator's; none for an input that is there already.
+    /// The generator's arguments. `None` if the input exists and only the answer is to be written.
     pub arguments: Option<Vec<String>>,
 }
 
-/// The lines of the problem's list: `SUITE/NAME ARGUMENT…`. `None` if it has no list.
+/// Reads the problem's `cases.txt`, if it has one. Each line is `SUITE/NAME ARGUMENT…`.
 pub fn read(root: &Path, id: &str) -> Result<Option<Vec<CaseSpec>>, Diagnostic> {
     let path = root.join(PROBLEMS).join(id).join(LIST);
     if path.symlink_metadata().is_err() {
         return Ok(None);
     }
-    let file = SmallTextFile::read(&path)?;
-    let (mut wanted, mut seen, mut start) = (Vec::new(), BTreeSet::new(), 0);
+    let (file, data) = (SmallTextFile::read(&path)?, root.join(TESTDATA).join(id));
+    let help = "a line is SUITE/NAME and the generator's arguments, such as: large/random 1 100000";
+    let (mut specs, mut seen, mut start) = (Vec::new(), BTreeSet::new(), 0);
     for line in file.source.split_inclusive('\n') {
         let span = start..start + line.trim_end().len();
         start += line.len();
-        let error = |why: &str| {
-            file.error(span.clone(), why).help("a line is SUITE/NAME and the generator's arguments, such as: large/random 1 100000")
-        };
+        let error = |message: &str| file.error(span.clone(), message).help(help);
         let words = shlex::split(line).ok_or_else(|| error("a quote is never closed"))?;
         let Some((case, arguments)) = words.split_first() else {
             continue;
         };
-        if case.contains(['\\', ':'])
-            || case.split('/').any(|part| {
-                part.is_empty() || walk::is_junk(Path::new(part)) || part.starts_with('.')
-            })
-        {
-            return Err(error("this is no name for a case"));
+        let is_invalid =
+            |part: &str| part.is_empty() || part.starts_with('.') || walk::is_junk(Path::new(part));
+        if case.contains(['\\', ':']) || case.split('/').any(is_invalid) {
+            return Err(error("this is not a valid name for a case"));
         }
         let (folder, name) = pairing::split(case);
         let suite = pairing::suite_of(folder).to_owned();
         if !seen.insert((suite.to_lowercase(), name.to_lowercase())) {
             return Err(error("this case is listed twice"));
         }
-        let file = |ending: &str| {
-            root.join(TESTDATA)
-                .join(id)
-                .join(format!("{case}.{ending}"))
-        };
-        let answer = Some(file("ans"))
-            .filter(|answer| answer.exists())
-            .unwrap_or_else(|| file("out"));
-        wanted.push(CaseSpec {
+        let [input, ans, out] =
+            ["in", "ans", "out"].map(|extension| data.join(format!("{case}.{extension}")));
+        specs.push(CaseSpec {
             suite,
             name: name.to_owned(),
-            input: file("in"),
-            answer,
+            input,
+            answer: if ans.exists() { ans } else { out },
             arguments: Some(arguments.into()),
         });
     }
-    Ok(Some(wanted))
+    Ok(Some(specs))
 }
 
-/// Adds an error for each listed case that is not among those `found`, so that no run passes on
-/// fewer cases than the project lists.
+/// Adds an error for each listed case that was not found, so that no run passes on fewer cases
+/// than the project lists.
 pub fn report_missing(
     root: &Path,
     id: &str,
-    found: &mut Found,
+    found: &mut CasesBySuite,
     diagnostics: &mut ScopedDiagnostics,
 ) {
-    let wanted = match read(root, id) {
-        Ok(wanted) => wanted.unwrap_or_default(),
+    let mut specs = match read(root, id) {
+        Ok(specs) => specs.unwrap_or_default(),
         Err(error) => return diagnostics.error(id, error),
     };
-    // An input that exists and is not among the cases has been reported already.
-    let absent = wanted
-        .into_iter()
-        .filter(|case| case.input.symlink_metadata().is_err());
-    for CaseSpec { suite, name, .. } in absent {
+    // An input that exists but is not among the cases has been reported already.
+    specs.retain(|spec| spec.input.symlink_metadata().is_err());
+    for CaseSpec { suite, name, .. } in specs {
         // A suite with no case at all must be known too, or a grade would leave it out.
         let cases = found.entry(suite.clone()).or_default();
         if !cases.iter().any(|case| case.name == name) {
@@ -98,84 +88,72 @@ pub fn report_missing(
     }
 }
 
-/// The problem's inputs that have no answer.
 pub fn inputs_without_answers(root: &Path, id: &str) -> Result<Vec<CaseSpec>, Diagnostic> {
-    let (folder, mut diagnostics) = (root.join(TESTDATA).join(id), ScopedDiagnostics::default());
+    let folder = root.join(TESTDATA).join(id);
     if !folder.exists() {
         return Ok(Vec::new());
     }
+    let (mut specs, mut diagnostics) = (Vec::new(), ScopedDiagnostics::default());
     let found = cases::discover(id, &folder, Rules::default(), &mut diagnostics);
-    if let Some(first) = diagnostics.errors.into_iter().next() {
-        return Err(first.diagnostic);
+    if let Some((_, error)) = diagnostics.errors.into_iter().next() {
+        return Err(error);
     }
-    let cases = found
-        .iter()
-        .flat_map(|(suite, cases)| cases.iter().map(move |case| (suite, case)));
-    let wanted = cases
-        .filter(|(_, case)| case.answer.is_none())
-        .map(|(suite, case)| {
-            let answer = answer_for(&text::relative(&case.input, &folder)).ok_or_else(|| {
-                Diagnostic::new("cannot tell what to call this input's answer")
-                    .path(&case.input)
-                    .help("name it NAME.in")
-            })?;
-            Ok(CaseSpec {
+    for (suite, cases) in found {
+        for case in cases.into_iter().filter(|case| case.answer.is_none()) {
+            let Some(answer) = answer_for(&text::relative(&case.input, &folder)) else {
+                let error = Diagnostic::new("cannot tell what to call this input's answer");
+                return Err(error.path(case.input).help("name it NAME.in"));
+            };
+            specs.push(CaseSpec {
                 suite: suite.clone(),
-                name: case.name.clone(),
-                input: case.input.clone(),
+                name: case.name,
+                input: case.input,
                 answer: folder.join(answer),
                 arguments: None,
-            })
-        });
-    wanted.collect()
+            });
+        }
+    }
+    Ok(specs)
 }
 
-/// A name that pairs with `input`, in its own style.
+/// The path of an answer that pairs with `input` and is named in the same style.
 fn answer_for(input: &str) -> Option<String> {
-    let swap = |word: &str| {
-        let stem = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        let swapped = [
-            ("in", "out"),
-            ("inp", "cor"),
-            ("input", "output"),
-            ("inputs", "outputs"),
-            ("i", "O"),
-        ];
-        let (_, other) = swapped
-            .into_iter()
-            .find(|(own, _)| stem.eq_ignore_ascii_case(own))?;
-        Some(format!("{other}{}", &word[stem.len()..]))
-    };
-    let mut words = Vec::new();
-    for piece in input.split_inclusive(['/', '.', '_', '-']) {
-        words.push(piece.split_at(piece.trim_end_matches(['/', '.', '_', '-']).len()));
-    }
-    let markers: Vec<usize> = (0..words.len())
-        .filter(|&at| swap(words[at].0).is_some())
-        .collect();
-    // The marker in the file's name alone; or that in a folder's too.
-    let spelt = |from: usize| {
-        let changed = |at: usize| {
-            markers[from..]
-                .contains(&at)
-                .then(|| swap(words[at].0))
-                .flatten()
-        };
-        (0..words.len())
-            .map(|at| changed(at).unwrap_or(words[at].0.to_owned()) + words[at].1)
-            .collect::<String>()
-    };
-    let in_folder = input
-        .split('/')
-        .rev()
-        .skip(1)
-        .any(|folder| pairing::naming::word_role(folder).is_some());
-    let mut starts: Vec<usize> = (0..markers.len()).rev().collect();
-    if in_folder {
+    let words: Vec<&str> = input.split_inclusive(SEPARATORS).collect();
+    // Each candidate changes the input markers from one of them onwards. The one that changes
+    // only the last marker is tried first, unless a folder's name marks the input too.
+    let is_marker = |index: &usize| answer_word(words[*index]).is_some();
+    let mut starts: Vec<usize> = (0..words.len()).filter(is_marker).collect();
+    let mut folders = pairing::split(input).0.split('/');
+    if !folders.any(|folder| naming::word_role(folder).is_some()) {
         starts.reverse();
     }
-    let mut candidates = starts.into_iter().map(spelt).chain([format!("{input}.a")]);
-    candidates.find(|answer| matches!(&pairing::pair(&[input, answer]).groups[..], [only] if only.inputs == [0] && only.answers == [1]))
+    let candidate = |start: usize| {
+        let change = |word: &&str| answer_word(word).unwrap_or(word.to_string());
+        words[..start].concat() + &String::from_iter(words[start..].iter().map(change))
+    };
+    let mut candidates = starts
+        .into_iter()
+        .map(candidate)
+        .chain([format!("{input}.a")]);
+    candidates.find(|answer| {
+        let groups = pairing::pair(&[input, answer]).groups;
+        matches!(&groups[..], [only] if only.inputs == [0] && only.answers == [1])
+    })
+}
+
+/// Turns a word that marks an input into the one that marks its answer: `input07.` into `output07.`.
+fn answer_word(word: &str) -> Option<String> {
+    let marker = word.trim_end_matches(SEPARATORS);
+    let marker = marker.trim_end_matches(|char: char| char.is_ascii_digit());
+    let answer = match marker.to_ascii_lowercase().as_str() {
+        "in" => "out",
+        "inp" => "cor",
+        "input" => "output",
+        "inputs" => "outputs",
+        "i" => "O",
+        _ => return None,
+    };
+    Some(format!("{answer}{}", &word[marker.len()..]))
 }
 
 #[cfg(test)]

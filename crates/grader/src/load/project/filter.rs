@@ -4,241 +4,306 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use crate::load::{ScopedDiagnostic, is_within};
-use crate::model::{Diagnostic, Problem, nearest, text};
+use crate::load::context::LoadContext;
+use crate::load::scoped_diagnostics::enclosing_ids;
+use crate::load::{ScopedDiagnostics, TESTDATA, is_within};
+use crate::model::{Diagnostic, Problem, text};
 
-/// Suggestions are slow to find, so no more filters than this are reported.
+/// Suggestions are slow to find, so at most this many unmatched filters are reported.
 const MAX_UNMATCHED: usize = 10;
 
-/// Ids of problems, suites and cases, each with all that lies within it. The
-/// empty id is everything.
+/// A set of ids of problems, suites and cases. Each id selects all that lies within it, and the
+/// empty id selects everything.
 #[derive(Default)]
 pub struct Selection(BTreeSet<String>);
 
 impl Selection {
-    fn holds(&self, id: &str) -> bool {
-        let outer = id.match_indices('/').map(|(end, _)| &id[..end]);
-        outer.chain(["", id]).any(|outer| self.0.contains(outer))
+    pub fn everything() -> Self {
+        Self([String::new()].into())
     }
 
-    /// Whether `id`, or something within it, is in the set itself.
-    fn reaches(&self, id: &str) -> bool {
-        let inner = self.0.range(format!("{id}/")..).next();
-        id.is_empty() || self.0.contains(id) || inner.is_some_and(|inner| is_within(inner, id))
+    /// Whether the whole of `id` is selected.
+    fn covers(&self, id: &str) -> bool {
+        self.0.contains("") || enclosing_ids(id).any(|outer| self.0.contains(outer))
+    }
+
+    /// Whether the set has `id` itself, or an id within it.
+    fn has_id_within(&self, id: &str) -> bool {
+        let next = self.0.range(format!("{id}/")..).next();
+        id.is_empty() || self.0.contains(id) || next.is_some_and(|next| is_within(next, id))
     }
 
     /// Whether any part of `id` is selected.
-    pub fn touches(&self, id: &str) -> bool {
-        self.holds(id) || self.reaches(id)
+    pub fn overlaps(&self, id: &str) -> bool {
+        self.covers(id) || self.has_id_within(id)
     }
 
-    /// Drops the cases that are not selected, and what is then empty.
-    pub fn apply(&self, problems: &mut Vec<Problem>) {
-        for problem in problems.iter_mut() {
-            let total = problem.cases().count();
-            let drops_any = |problem: &Problem| {
-                problem
-                    .suite_cases()
-                    .any(|(suite, case)| !self.holds(&problem.case_id(suite, case)))
-            };
-            if problem.package.is_some() && problem.unfiltered.is_none() && drops_any(problem) {
-                problem.unfiltered = Some(Box::new(problem.clone()));
+    /// The problems with only their selected cases. A problem that has none is left out.
+    pub fn apply(&self, problems: Vec<Problem>) -> Vec<Problem> {
+        let narrowed = problems.into_iter().map(|problem| self.narrow(problem));
+        narrowed
+            .filter(|problem| problem.cases().next().is_some())
+            .collect()
+    }
+
+    fn narrow(&self, problem: Problem) -> Problem {
+        let is_selected = |(suite, case)| self.covers(&problem.case_id(suite, case));
+        let drops_cases = !problem.suite_cases().all(is_selected);
+        let unfiltered = (drops_cases && problem.package.is_some()).then(|| problem.clone());
+        // A package's score tree needs all of its cases, so a part of a package has no points.
+        let drops_points = drops_cases && problem.score_tree.is_some();
+        let mut suites = Vec::new();
+        for mut suite in problem.suites {
+            let (id, total) = (format!("{}/{}", problem.id, suite.name), suite.cases.len());
+            let cases = &mut suite.cases;
+            cases.retain(|case| self.covers(&format!("{id}/{}", case.name)));
+            suite.is_complete &= cases.len() == total;
+            if drops_points {
+                suite.points = 0.0;
             }
-            let mut suites = std::mem::take(&mut problem.suites);
-            for suite in &mut suites {
-                let mut cases = std::mem::take(&mut suite.cases);
-                let before = cases.len();
-                cases.retain(|case| self.holds(&problem.case_id(suite, case)));
-                suite.is_complete &= cases.len() == before;
-                suite.cases = cases;
+            // A suite with only faulty cases stays, so that the report shows its points as lost.
+            if !cases.is_empty() || self.covers(&id) {
+                suites.push(suite);
             }
-            // A suite with only faulty cases stays, so that its points are seen to be lost.
-            suites.retain(|suite| {
-                !suite.cases.is_empty() || self.holds(&format!("{}/{}", problem.id, suite.name))
-            });
-            problem.is_filtered |=
-                suites.iter().map(|suite| suite.cases.len()).sum::<usize>() < total;
-            // A package's grading needs all of its cases.
-            if problem.score_tree.is_some() && problem.is_filtered {
-                problem.score_tree = None;
-                suites.iter_mut().for_each(|suite| suite.points = 0.0);
-            }
-            problem.suites = suites;
         }
-        problems.retain(|problem| problem.suites.iter().any(|suite| !suite.cases.is_empty()));
+        Problem {
+            suites,
+            is_filtered: problem.is_filtered || drops_cases,
+            unfiltered: problem.unfiltered.or(unfiltered.map(Box::new)),
+            score_tree: if drops_points {
+                None
+            } else {
+                problem.score_tree
+            },
+            ..problem
+        }
     }
 }
 
-/// Keeps the suites and cases that `words` name, as `suite`, `suite/name` or `name`.
-/// The errors are for words that name none.
-pub fn keep_only(words: &[String], problems: &mut Vec<Problem>) -> Vec<Diagnostic> {
-    if words.is_empty() || problems.is_empty() {
-        return Vec::new();
-    }
-    let (mut selection, mut errors) = (Selection::default(), Vec::new());
+/// Selects the cases that the words of `--case` name, each as `suite`, `suite/name` or `name`.
+/// Each word that matches no case adds an error.
+pub fn select_cases(
+    words: &[String],
+    problems: &[Problem],
+    errors: &mut Vec<Diagnostic>,
+) -> Selection {
+    let mut selection = Selection::default();
     for word in words {
         let mut ids = Vec::new();
-        for problem in problems.iter() {
-            for suite in &problem.suites {
-                let named = suite.cases.iter().filter(|case| {
-                    !word.is_empty()
-                        && (case.name == *word
-                            || is_within(&format!("{}/{}", suite.name, case.name), word))
-                });
-                ids.extend(named.map(|case| problem.case_id(suite, case)));
+        for problem in problems {
+            let matching = problem.suite_cases().filter(|(suite, case)| {
+                case.name == *word || is_within(&format!("{}/{}", suite.name, case.name), word)
+            });
+            ids.extend(matching.map(|(suite, case)| problem.case_id(suite, case)));
+        }
+        if word.is_empty() || ids.is_empty() {
+            let error = Diagnostic::new(format!("`--case {word}` matches no case"));
+            errors.push(error.help("without it, -v lists every case"));
+        } else {
+            selection.0.extend(ids);
+        }
+    }
+    selection
+}
+
+/// Everything that a filter of the project can name: every case, and all data that has an error.
+pub struct FilterIndex<'a> {
+    /// The folders from which a filter's path may start: the current one and the project's.
+    bases: [&'a Path; 2],
+    testdata: PathBuf,
+    ids: Selection,
+    id_by_path: BTreeMap<&'a Path, String>,
+}
+
+impl<'a> FilterIndex<'a> {
+    pub fn new(
+        context: &'a LoadContext,
+        problems: &'a [Problem],
+        diagnostics: &'a ScopedDiagnostics,
+    ) -> Self {
+        let (mut ids, mut id_by_path) = (Selection::default(), BTreeMap::new());
+        for problem in problems {
+            for (suite, case) in problem.suite_cases() {
+                let id = problem.case_id(suite, case);
+                id_by_path.extend(case.files().map(|file| (file, id.clone())));
+                ids.0.insert(id);
             }
         }
-        if ids.is_empty() {
-            errors.push(
-                Diagnostic::new(format!("`--case {word}` matches no case"))
-                    .help("without it, -v lists every case"),
-            );
+        for (scope, error) in &diagnostics.errors {
+            ids.0.insert(scope.clone());
+            id_by_path.extend(error.path.as_deref().map(|path| (path, scope.clone())));
         }
-        selection.0.extend(ids);
+        Self {
+            bases: [context.here, context.root_or_here()],
+            testdata: context.root_or_here().join(TESTDATA),
+            ids,
+            id_by_path,
+        }
     }
-    selection.apply(problems);
-    errors
-}
 
-pub struct Filter<'a> {
-    /// The folder that the user is in, and the project's, to find paths from.
-    pub bases: [&'a Path; 2],
-    pub testdata: &'a Path,
-    pub problems: &'a [Problem],
-    pub skipped: &'a [String],
-    pub errors: &'a [ScopedDiagnostic],
-}
-
-/// Every case, and all data with an error that the user should hear of.
-#[derive(Default)]
-struct Index<'a> {
-    ids: Selection,
-    by_path: BTreeMap<&'a Path, String>,
-}
-
-impl Filter<'_> {
-    /// What `words` select; with none, everything.
-    pub fn select(&self, words: &[PathBuf]) -> Result<Selection, Vec<Diagnostic>> {
-        if words.is_empty() {
-            return Ok(Selection([String::new()].into()));
-        }
-        let index = self.index();
-        let (mut selection, mut unmatched) = (Selection::default(), Vec::new());
-        for word in words {
-            match self.resolve(word, &index) {
+    /// Fails if any filter matches nothing. `skipped` has the ids of the problems with `skip = true`.
+    pub fn select(
+        &self,
+        filters: &[PathBuf],
+        skipped: &[String],
+    ) -> Result<Selection, Vec<Diagnostic>> {
+        let (mut selection, mut errors) = (Selection::default(), Vec::new());
+        for filter in filters {
+            match self.matching_ids(filter) {
                 ids if !ids.is_empty() => selection.0.extend(ids),
-                _ if unmatched.len() < MAX_UNMATCHED => {
-                    unmatched.push(self.unmatched(word, &index))
-                }
+                _ if errors.len() < MAX_UNMATCHED => errors.push(self.unmatched(filter, skipped)),
                 _ => break,
             }
         }
-        if unmatched.is_empty() {
+        if errors.is_empty() {
             Ok(selection)
         } else {
-            Err(unmatched)
+            Err(errors)
         }
     }
 
-    fn index(&self) -> Index<'_> {
-        let mut index = Index::default();
-        for problem in self.problems {
-            for suite in &problem.suites {
-                for case in &suite.cases {
-                    let id = problem.case_id(suite, case);
-                    index
-                        .by_path
-                        .extend(case.files().map(|file| (file, id.clone())));
-                    index.ids.0.insert(id);
-                }
-            }
-        }
-        for error in self.errors {
-            index.ids.0.insert(error.scope.clone());
-            index.by_path.extend(
-                error
-                    .diagnostic
-                    .path
-                    .as_deref()
-                    .map(|path| (path, error.scope.clone())),
-            );
-        }
-        index
-    }
-
-    fn resolve(&self, word: &Path, index: &Index) -> Vec<String> {
-        let typed = text::name(word.as_os_str());
+    /// A filter is an id, or else the path of a file or a folder under `testdata/`.
+    fn matching_ids(&self, filter: &Path) -> Vec<String> {
+        let typed = text::name(filter.as_os_str());
         let id = typed.trim_end_matches('/');
-        if !id.is_empty() && index.ids.reaches(id) {
+        if !id.is_empty() && self.ids.has_id_within(id) {
             return vec![id.to_owned()];
         }
-        let Some(path) = self.data_path(word) else {
+        let Some(path) = self.data_path(filter) else {
             return Vec::new();
         };
-        match text::relative(&path, self.testdata) {
-            folder if folder == "." => vec![String::new()],
-            folder if path.is_dir() && index.ids.reaches(&folder) => vec![folder],
+        match text::relative(&path, &self.testdata) {
+            id if id == "." => vec![String::new()],
+            id if path.is_dir() && self.ids.has_id_within(&id) => vec![id],
             _ => {
-                let after = index
-                    .by_path
-                    .range::<Path, _>((Bound::Included(path.as_path()), Bound::Unbounded));
-                after
-                    .take_while(|(file, _)| file.starts_with(&path))
-                    .map(|(_, id)| id.clone())
-                    .collect()
+                let from_path = (Bound::Included(path.as_path()), Bound::Unbounded);
+                let files = self.id_by_path.range::<Path, _>(from_path);
+                let inside = files.take_while(|(file, _)| file.starts_with(&path));
+                inside.map(|(_, id)| id.clone()).collect()
             }
         }
     }
 
-    /// `word` as a path under `testdata/`, spelt as discovery spells it.
-    fn data_path(&self, word: &Path) -> Option<PathBuf> {
+    /// `filter` as a path under `testdata/`, spelt the way that the paths of cases are.
+    fn data_path(&self, filter: &Path) -> Option<PathBuf> {
         self.bases.iter().find_map(|base| {
-            let path = base.join(word);
-            let plain = path.starts_with(self.testdata) && path.iter().all(|part| part != "..");
-            if plain && path.exists() {
+            let path = base.join(filter);
+            let is_plain = path.starts_with(&self.testdata) && path.iter().all(|part| part != "..");
+            if is_plain && path.exists() {
                 return Some(path);
             }
-            let real = path.canonicalize().ok()?;
-            Some(
-                self.testdata
-                    .join(real.strip_prefix(self.testdata.canonicalize().ok()?).ok()?),
-            )
+            let (real, real_testdata) = (
+                path.canonicalize().ok()?,
+                self.testdata.canonicalize().ok()?,
+            );
+            Some(self.testdata.join(real.strip_prefix(real_testdata).ok()?))
         })
     }
 
-    fn unmatched(&self, word: &Path, index: &Index) -> Diagnostic {
-        let typed = text::name(word.as_os_str());
-        let inside = self
-            .data_path(word)
-            .map(|path| text::relative(&path, self.testdata));
-        let id = inside
-            .as_deref()
-            .unwrap_or(&typed)
-            .trim_start_matches("testdata/")
-            .trim_end_matches('/');
-        let mut known = BTreeSet::new();
-        for case in &index.ids.0 {
-            known.extend(
-                case.match_indices('/')
-                    .map(|(end, _)| &case[..end])
-                    .chain([case.as_str()]),
+    fn unmatched(&self, filter: &Path, skipped: &[String]) -> Diagnostic {
+        let typed = text::name(filter.as_os_str());
+        let path = self.data_path(filter);
+        let id = path.map_or(typed.clone(), |path| text::relative(&path, &self.testdata));
+        let id = id.trim_start_matches("testdata/").trim_end_matches('/');
+        let known: BTreeSet<&str> = self.ids.0.iter().flat_map(|id| enclosing_ids(id)).collect();
+        let suffix = format!("/{id}");
+        let message = format!("the filter `{typed}` matches no case");
+        let error = Diagnostic::new(message).path(&self.testdata);
+        if let Some(problem) = skipped.iter().find(|problem| is_within(id, problem)) {
+            error.help(format!("`{problem}` has `skip = true` in grader.toml"))
+        } else if let Some(full_id) = known.iter().find(|known| known.ends_with(&suffix)) {
+            error.help(format!("did you mean `{full_id}`?"))
+        } else {
+            let help = "`grader list -v` shows every problem, suite and case";
+            error.help(help).suggest(id, known)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::load::Settings;
+    use crate::model::Case;
+
+    /// The problem `p`, with the cases `a/1`, `a/2` and `ab/1`, and the empty suite `faulty`.
+    fn problems() -> Vec<Problem> {
+        let case = |name: &&str| Case::new(name.to_string(), PathBuf::new(), None);
+        let suite = |name: &str, cases: &[&str]| {
+            Settings::default().suite(name.to_owned(), cases.iter().map(case).collect())
+        };
+        vec![Problem {
+            id: "p".to_owned(),
+            suites: vec![
+                suite("a", &["1", "2"]),
+                suite("ab", &["1"]),
+                suite("faulty", &[]),
+            ],
+            ..Problem::default()
+        }]
+    }
+
+    /// Each selected suite with the names of its cases, and with `?` if it is incomplete.
+    fn describe(selection: &Selection) -> String {
+        let suites = selection
+            .apply(problems())
+            .into_iter()
+            .flat_map(|problem| problem.suites);
+        let suites = suites.map(|suite| {
+            let cases: String = suite.cases.iter().map(|case| case.name.as_str()).collect();
+            let mark = if suite.is_complete { "" } else { "?" };
+            format!("{}:{cases}{mark}", suite.name)
+        });
+        Vec::from_iter(suites).join(" ")
+    }
+
+    #[test]
+    fn an_id_selects_what_lies_within_it() {
+        for (ids, expected) in [
+            ("", "a:12 ab:1 faulty:"),
+            ("p", "a:12 ab:1 faulty:"),
+            ("p/a", "a:12"),
+            ("p/a/2", "a:2?"),
+            ("p/ab p/faulty", "ab:1 faulty:"),
+            ("p/faulty", ""),
+            ("q", ""),
+        ] {
+            let selection = Selection(ids.split(' ').map(str::to_owned).collect());
+            assert_eq!(describe(&selection), expected, "{ids}");
+        }
+    }
+
+    #[test]
+    fn a_selection_overlaps_the_ids_around_it_and_inside_it() {
+        let selection = Selection(["p/a".to_owned()].into());
+        for (id, overlaps) in [
+            ("", true),
+            ("p", true),
+            ("p/a", true),
+            ("p/a/1", true),
+            ("p/ab", false),
+            ("pq", false),
+        ] {
+            assert_eq!(selection.overlaps(id), overlaps, "{id}");
+        }
+    }
+
+    #[test]
+    fn a_case_is_chosen_by_its_name_its_suite_or_both() {
+        for (word, expected, error_count) in [
+            ("1", "a:1? ab:1", 0),
+            ("a", "a:12", 0),
+            ("ab/1", "ab:1", 0),
+            ("3", "", 1),
+            ("", "", 1),
+        ] {
+            let mut errors = Vec::new();
+            let selection = select_cases(&[word.to_owned()], &problems(), &mut errors);
+            assert_eq!(
+                (&*describe(&selection), errors.len()),
+                (expected, error_count),
+                "{word}"
             );
         }
-        let ending = format!("/{id}");
-        let near = known
-            .iter()
-            .find(|known| known.ends_with(&ending))
-            .or_else(|| nearest(id, &known));
-        let help = match (
-            self.skipped.iter().find(|problem| is_within(id, problem)),
-            near,
-        ) {
-            (Some(problem), _) => format!("`{problem}` has `skip = true` in grader.toml"),
-            (None, Some(near)) => format!("did you mean `{near}`?"),
-            (None, None) => "`grader list -v` shows every problem, suite and case".to_owned(),
-        };
-        Diagnostic::new(format!("the filter `{typed}` matches no case"))
-            .path(self.testdata)
-            .help(help)
     }
 }

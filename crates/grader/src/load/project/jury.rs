@@ -1,130 +1,105 @@
-//! Finds what a problem of the project has for `grader verify`.
+//! Finds the solutions that `grader verify` runs on a project's problem, and what each should get.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::programs::Home;
+use super::solutions;
+use crate::load::discover::cases::CasesBySuite;
 use crate::load::discover::pairing::naming;
 use crate::load::discover::walk;
-use crate::load::{ScopedDiagnostics, expectations};
+use crate::load::layout::ProblemFolders;
+use crate::load::{HelperChoice, ProblemResolver, ScopedDiagnostics, expectations};
 use crate::model::{
-    CaseOptions, Diagnostic, Expectation, Problem, Solution, Source, Validator, nearest, text,
+    CaseOptions, Diagnostic, Expectation, Solution, Source, Suite, suggest_or_list, text,
 };
 
-/// Labels the problem's solutions as accepted, and adds its reference, its labelled solutions and its validator.
-pub fn add(
-    problem: &mut Problem,
-    home: &Home,
-    own: &Path,
+/// The problem's own solutions, which must be accepted, its reference, and those in `solutions/`.
+pub fn solutions(
+    resolver: &ProblemResolver,
+    folders: &ProblemFolders,
+    suites: &[Suite],
     diagnostics: &mut ScopedDiagnostics,
-) -> Result<(), Diagnostic> {
-    for solution in &mut problem.solutions {
-        let inner = solution
-            .source
-            .path()
-            .and_then(|path| path.strip_prefix(own).ok());
-        let title = inner.map_or_else(
-            || solution.name.clone(),
-            |inner| text::relative(inner, Path::new("")),
-        );
-        solution.expectation = Some(Expectation {
+) -> Result<Vec<Solution>, Diagnostic> {
+    let solution = |source: Source, title: String, expectation: Expectation| Solution {
+        name: resolver.name(&source),
+        source,
+        expectation: Some(Expectation {
             title,
-            ..Expectation::accepted()
-        });
+            ..expectation
+        }),
+    };
+    let title = |source: &Source| match source.path() {
+        Some(path) if path.starts_with(&folders.programs) => {
+            text::relative(path, &folders.programs)
+        }
+        _ => resolver.name(source),
+    };
+    let mut all = Vec::new();
+    for Solution { source, .. } in solutions::all(resolver, folders, diagnostics) {
+        let title = title(&source);
+        all.push(solution(source, title, Expectation::accepted()));
     }
-    if let Some(reference) = home.helper("reference", &None, &None)? {
-        let title = text::relative(reference.source.path().unwrap_or(own), own);
+    if let Some(reference) = resolver.helper("reference", HelperChoice::FromProblem)? {
         let expectation = Expectation {
-            title,
             is_reference: true,
             fast_on: Vec::new(),
             ..Expectation::accepted()
         };
-        problem.solutions.push(Solution {
-            name: reference.name,
-            source: reference.source,
-            expectation: Some(expectation),
-        });
+        let title = title(&reference.source);
+        all.push(solution(reference.source, title, expectation));
     }
-    let top = own.join("solutions");
-    for path in listed(&top).into_iter().flat_map(|path| {
-        if path.is_dir() {
-            listed(&path)
-        } else {
-            vec![path]
-        }
-    }) {
+    let top = folders.programs.join("solutions");
+    for path in programs_in(&top) {
         let title = text::relative(&path, &top);
         let folder = title.split_once('/').map_or("", |(folder, _)| folder);
-        let source = home.detector.identify(&path);
         let mut warnings = Vec::new();
-        match (
-            &source,
-            expectations::with_tags(
-                expectations::of_folder(folder),
-                &path,
-                problem,
-                &mut warnings,
-            )?,
-        ) {
+        let expectation = expectations::of_program(&path, folder, suites, &mut warnings)?;
+        match (resolver.detector().identify(&path), expectation) {
             (Source::Invalid(_, why), _) => {
-                warnings.push(Diagnostic::new(format!("ignored: {why}")).path(&path))
+                warnings.push(Diagnostic::new(format!("ignored: {why}")).path(&path));
             }
-            (_, Some(expectation)) => {
-                problem.solutions.retain(|listed| listed.source != source);
-                problem.solutions.push(Solution {
-                    name: home.name(&source),
-                    source,
-                    expectation: Some(Expectation {
-                        title,
-                        ..expectation
-                    }),
-                });
+            (source, Some(expectation)) => {
+                all.retain(|other| other.source != source);
+                all.push(solution(source, title, expectation));
             }
             (_, None) => {
-                let help = nearest(folder, expectations::FOLDERS).map_or_else(
-                    || format!("the folders are {}", expectations::FOLDERS.join(", ")),
-                    |near| format!("did you mean `{near}`?"),
-                );
-                diagnostics.error(
-                    &problem.id,
-                    Diagnostic::new("its folder does not say what this solution should get")
-                        .path(&path)
-                        .help(help),
-                );
+                let error =
+                    Diagnostic::new("its folder does not say what this solution should get");
+                let help = suggest_or_list(folder, expectations::FOLDERS, "folders");
+                diagnostics.error(&folders.id, error.path(&path).help(help));
             }
         }
-        warnings
-            .into_iter()
-            .for_each(|warning| diagnostics.warning(&problem.id, warning));
+        for warning in warnings {
+            diagnostics.warning(&folders.id, warning);
+        }
     }
-
-    problem
-        .jury
-        .validators
-        .extend(
-            home.helper("validator", &None, &None)?
-                .map(|helper| Validator {
-                    helper,
-                    valid: &[0, 42],
-                }),
-        );
-    for suite in &mut problem.suites {
-        let told = vec!["--group".to_owned(), suite.name.clone()];
-        let options = Arc::new(CaseOptions {
-            validator_arguments: [(String::new(), told)].into(),
-            ..CaseOptions::default()
-        });
-        suite
-            .cases
-            .iter_mut()
-            .for_each(|case| case.options = Arc::clone(&options));
-    }
-    Ok(())
+    Ok(all)
 }
 
-fn listed(folder: &Path) -> Vec<PathBuf> {
-    let mut paths = walk::children(folder);
-    paths.retain(|path| !naming::is_readme(&text::name(path.file_name().unwrap_or_default())));
-    paths
+/// The files directly in `top`, and the files and folders in each of its folders.
+fn programs_in(top: &Path) -> Vec<PathBuf> {
+    let is_kept = |path: &PathBuf| !naming::is_readme(&text::file_name(path));
+    let mut programs = Vec::new();
+    for path in walk::children(top).into_iter().filter(is_kept) {
+        if path.is_dir() {
+            programs.extend(walk::children(&path).into_iter().filter(is_kept));
+        } else {
+            programs.push(path);
+        }
+    }
+    programs
+}
+
+/// Makes each case tell the validator its suite, with `--group SUITE`.
+pub fn set_validator_arguments(found: &mut CasesBySuite) {
+    for (suite, cases) in found {
+        let arguments = vec!["--group".to_owned(), suite.clone()];
+        let options = Arc::new(CaseOptions {
+            validator_arguments: [(String::new(), arguments)].into(),
+            ..CaseOptions::default()
+        });
+        for case in cases {
+            case.options = Arc::clone(&options);
+        }
+    }
 }

@@ -1,157 +1,134 @@
-//! Shares out a folder's cases among its sources: `a1.in` is for `a.cpp`, not `b.cpp`. Pure.
+//! Tells by their names which of a folder's cases are meant for which source: `a1.in` is for
+//! `a.cpp`, and not for `b.cpp`. Reads no files.
 
 use std::collections::BTreeSet;
 
-/// Sources and cases have these names in every problem, so a match means nothing.
+/// Sources and cases have these names in every problem, so a match on them means nothing.
 #[rustfmt::skip]
-const COMMON: &[&str] = &[
+const COMMON_NAMES: &[&str] = &[
     "main", "test", "tests", "testdata", "testcase", "case", "sample", "example", "input", "data",
     "gen", "generator", "brute", "stress", "slow", "naive", "small", "medium", "large", "big", "huge",
     "min", "max", "random", "edge", "corner", "tricky", "hack", "easy", "hard", "custom", "manual",
     "extra", "my", "secret", "hidden", "public",
 ];
-/// A source of such a name is another attempt at the problem beside it.
-const ATTEMPTS: &[&str] = &["brute", "slow", "naive"];
+/// A source with such a name is another attempt at the problem beside it.
+const ATTEMPT_NAMES: &[&str] = &["brute", "slow", "naive"];
 
-/// Which of `cases`, given as `suite/name`, are for the source named `stem`.
-/// `stems` are those of all the sources in the folder.
-pub fn share(stem: &str, stems: &[String], cases: &[&str]) -> Vec<bool> {
-    let stem = &folded(stem);
-    let stems: BTreeSet<String> = stems
-        .iter()
-        .map(|stem| folded(stem))
-        .filter(|stem| !is_common(stem))
-        .collect();
-    let cases: Vec<String> = cases.iter().map(|case| folded(case)).collect();
-    let claims: Vec<Vec<Claim>> = cases.iter().map(|case| claims_on(case, &stems)).collect();
-    let claimants: BTreeSet<&str> = claims.iter().flatten().map(|claim| claim.stem).collect();
-    let patterns: BTreeSet<Pattern> = claims.iter().flatten().map(Claim::pattern).collect();
-    let has_its_own = claims
-        .iter()
-        .any(|claims| matches!(&claims[..], [only] if only.stem == stem));
+/// For each of `cases`, given as `suite/name`, whether it is meant for the source named `stem`.
+/// `stems` has the names of all the sources in the folder.
+pub fn assign(stem: &str, stems: &[String], cases: &[String]) -> Vec<bool> {
+    let stem = &normalise(stem);
+    let stems = stems.iter().map(|stem| normalise(stem));
+    let stems: BTreeSet<String> = stems.filter(|stem| !is_common(stem)).collect();
+    let cases: Vec<String> = cases.iter().map(|case| normalise(case)).collect();
+    let matches: Vec<Vec<Match>> = cases.iter().map(|case| matches_in(case, &stems)).collect();
+    let owners: BTreeSet<&str> = matches.iter().flatten().map(|found| found.stem).collect();
+    let patterns = matches.iter().flatten();
+    let patterns = BTreeSet::from_iter(patterns.map(|found| pattern(found.stem, found.rest)));
+    let is_sole_match = |matches: &Vec<Match>| matches.len() == 1 && matches[0].stem == stem;
+    let has_own_cases = matches.iter().any(is_sole_match);
     // `a_slow.cpp` is another attempt at `a.cpp`, and so is `brute.cpp` if there is no `b.cpp`.
-    let is_an_attempt = claimants.len() == 1 && ATTEMPTS.iter().any(|word| starts_as(stem, word));
-    let is_for = |name: &str| name == stem || !has_its_own && starts_as(stem, name);
-    let is_its = |(case, claims): (&String, &Vec<Claim>)| {
-        if claims.is_empty() {
-            missing_source(case, &patterns).is_none_or(is_for)
+    let is_attempt = owners.len() == 1 && ATTEMPT_NAMES.iter().any(|word| starts_as(stem, word));
+    let solves = |problem: &str| problem == stem || !has_own_cases && starts_as(stem, problem);
+    let is_assigned = |(case, matches): (&String, &Vec<Match>)| {
+        if matches.is_empty() {
+            missing_source(case, &patterns).is_none_or(solves)
         } else {
-            is_an_attempt || claims.iter().any(|claim| is_for(claim.stem))
+            is_attempt || matches.iter().any(|found| solves(found.stem))
         }
     };
-    cases.iter().zip(&claims).map(is_its).collect()
+    cases.iter().zip(&matches).map(is_assigned).collect()
 }
 
-/// Whether `file` starts with the same word as some of `stems` but not all, and that word is not a common one.
-pub fn has_name_of_any(file: &str, stems: &[String]) -> bool {
-    let first_word = |name: &str| {
-        folded(name)
-            .split('_')
-            .next()
-            .unwrap_or_default()
-            .to_owned()
-    };
+/// Whether `file` starts with the same word as some of `stems`, but not as all of them.
+/// Numbers and common names do not count.
+pub fn is_named_like_some(file: &str, stems: &[String]) -> bool {
+    let first_word = |name: &str| normalise(name).split('_').take(1).collect::<String>();
     let word = first_word(file);
-    !is_common(&word)
-        && !is_number(&word)
-        && (1..stems.len()).contains(&stems.iter().filter(|stem| first_word(stem) == word).count())
+    let alike = stems.iter().filter(|stem| first_word(stem) == word);
+    !is_common(&word) && !is_number(&word) && (1..stems.len()).contains(&alike.count())
 }
 
 /// A part of a case's id that starts with the name of a source.
-struct Claim<'a> {
+struct Match<'a> {
     stem: &'a str,
     /// What follows the name in that part.
     rest: &'a str,
 }
 
-/// The form of a claimed name: `add_sample1` is a word, and then `_sample#`.
-type Pattern = (Kind, String);
+/// The form of a case's name. That of `add_sample1` is a word followed by `_sample#`.
+type Pattern = (NameKind, String);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
+enum NameKind {
     /// A contest problem's letter, as in `b` and `b2`.
     Letter,
     Word,
-    /// It starts with so many digits.
+    /// A name that starts with this many digits.
     Number(usize),
 }
 
-impl Claim<'_> {
-    fn pattern(&self) -> Pattern {
-        (kind(self.stem), without_numbers(self.rest))
-    }
+fn pattern(stem: &str, rest: &str) -> Pattern {
+    let mask = |char: char| if char.is_ascii_digit() { '#' } else { char };
+    let mut chars: Vec<char> = rest.chars().map(mask).collect();
+    chars.dedup_by(|a, b| *a == '#' && *b == '#');
+    (name_kind(stem), String::from_iter(chars))
 }
 
-/// The longest name has the case: `add_more_1` is not for `add`. But `a1` may be
-/// the first case of `a`, even beside a source named `a1`.
-fn claims_on<'a>(case: &'a str, stems: &'a BTreeSet<String>) -> Vec<Claim<'a>> {
+/// The sources that `case` is named after. The longest name wins, so `add_more_1` is not for
+/// `add`. But `a1` may be the first case of `a`, even beside a source named `a1`.
+fn matches_in<'a>(case: &'a str, stems: &'a BTreeSet<String>) -> Vec<Match<'a>> {
     let name = case.rsplit('/').next().unwrap_or(case);
-    // `1.cpp` does not claim the case `1`.
+    // The case `1` is not named after `1.cpp`.
     let is_case_number = |part: &str| part == name && part.len() < 3 && is_number(part);
-    let mut claims = Vec::new();
+    let mut matches = Vec::new();
     for stem in stems {
-        let part = case
-            .split('/')
-            .find(|part| starts_as(part, stem) && !is_case_number(part));
-        claims.extend(part.map(|part| Claim {
-            stem,
-            rest: &part[stem.len()..],
-        }));
+        let mut parts = case.split('/');
+        if let Some(part) = parts.find(|part| starts_as(part, stem) && !is_case_number(part)) {
+            let rest = &part[stem.len()..];
+            matches.push(Match { stem, rest });
+        }
     }
-    let longest = claims.iter().map(|claim| claim.stem.len()).max();
-    claims.retain(|claim| {
-        Some(claim.stem.len()) == longest || is_number(claim.rest.trim_start_matches('_'))
+    let longest = matches.iter().map(|found| found.stem.len()).max();
+    matches.retain(|found| {
+        Some(found.stem.len()) == longest || is_number(found.rest.trim_start_matches('_'))
     });
-    claims
+    matches
 }
 
-/// The name of the source that `case` would be for, if it follows the pattern of a claimed case.
+/// For a case that matches no source: the name that its source would have, if the case is named
+/// in the same way as those that do match one.
 fn missing_source<'a>(case: &'a str, patterns: &BTreeSet<Pattern>) -> Option<&'a str> {
     if patterns.is_empty() {
         return None;
     }
     let parts = || case.split('/').filter(|part| !is_common(part));
-    let named = parts().find_map(|part| {
-        let ends = part
-            .char_indices()
-            .map(|(at, letter)| at + letter.len_utf8());
-        let mut names = ends
-            .map(|end| &part[..end])
-            .filter(|name| starts_as(part, name));
-        names.find(|name| patterns.contains(&(kind(name), without_numbers(&part[name.len()..]))))
+    let by_pattern = parts().find_map(|part| {
+        let ends = part.char_indices().map(|(at, char)| at + char.len_utf8());
+        let mut splits = ends.map(|end| part.split_at(end));
+        splits.find(|(stem, rest)| starts_as(part, stem) && patterns.contains(&pattern(stem, rest)))
     });
+    if let Some((stem, _)) = by_pattern {
+        return Some(stem);
+    }
     // In a contest, `b_big` is for `b`, even if the cases of `a` are only numbered.
-    let is_contest = patterns.iter().any(|(kind, _)| *kind == Kind::Letter);
-    let lettered = || {
-        parts()
-            .find(|part| is_contest && kind(part) == Kind::Letter)
-            .map(|part| &part[..1])
-    };
-    named.or_else(lettered)
+    let is_contest = patterns.iter().any(|(kind, _)| *kind == NameKind::Letter);
+    let lettered = parts().find(|part| is_contest && name_kind(part) == NameKind::Letter)?;
+    Some(&lettered[..1])
 }
 
-fn kind(name: &str) -> Kind {
-    let mut letters = name.chars();
-    match letters.next() {
-        Some('0'..='9') => Kind::Number(name.bytes().take_while(u8::is_ascii_digit).count()),
-        Some('a'..='z') if letters.next().is_none_or(|next| !next.is_alphabetic()) => Kind::Letter,
-        _ => Kind::Word,
+fn name_kind(name: &str) -> NameKind {
+    let mut chars = name.chars();
+    match chars.next() {
+        Some('0'..='9') => NameKind::Number(name.bytes().take_while(u8::is_ascii_digit).count()),
+        Some('a'..='z') if !chars.next().is_some_and(char::is_alphabetic) => NameKind::Letter,
+        _ => NameKind::Word,
     }
 }
 
-/// In lower case, with one kind of separator.
-fn folded(name: &str) -> String {
+/// `name` in lower case, with `_` as its only separator.
+fn normalise(name: &str) -> String {
     name.to_lowercase().replace(['-', '.', ' '], "_")
-}
-
-/// With `#` for each number.
-fn without_numbers(text: &str) -> String {
-    let mut letters: Vec<char> = text
-        .chars()
-        .map(|letter| if letter.is_ascii_digit() { '#' } else { letter })
-        .collect();
-    letters.dedup_by(|a, b| *a == '#' && *b == '#');
-    String::from_iter(letters)
 }
 
 fn is_number(text: &str) -> bool {
@@ -159,10 +136,10 @@ fn is_number(text: &str) -> bool {
 }
 
 fn is_common(name: &str) -> bool {
-    COMMON.iter().any(|word| starts_as(name, word))
+    COMMON_NAMES.iter().any(|word| starts_as(name, word))
 }
 
-/// Whether `name` is `stem`, or goes on from it with a new word or number.
+/// Whether `name` is `stem`, or is `stem` followed by a new word or number.
 fn starts_as(name: &str, stem: &str) -> bool {
     let Some((rest, last)) = name.strip_prefix(stem).zip(stem.chars().last()) else {
         return false;
@@ -249,11 +226,11 @@ mod tests {
             ("1001", "1001 1002", "main/1001 main/1002", "main/1001"),
         ] {
             let stems: Vec<String> = stems.split(' ').map(str::to_owned).collect();
-            let cases: Vec<&str> = cases.split(' ').collect();
-            let shared = cases.iter().zip(super::share(stem, &stems, &cases));
-            let got: Vec<&str> = shared
-                .filter(|(_, is_its)| *is_its)
-                .map(|(case, _)| *case)
+            let cases: Vec<String> = cases.split(' ').map(str::to_owned).collect();
+            let assigned = cases.iter().zip(super::assign(stem, &stems, &cases));
+            let got: Vec<&str> = assigned
+                .filter(|(_, is_own)| *is_own)
+                .map(|(case, _)| case.as_str())
                 .collect();
             assert_eq!(got.join(" "), wanted, "{stem} among {stems:?}");
         }

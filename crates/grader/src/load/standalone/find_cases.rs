@@ -1,216 +1,159 @@
-//! Finds the cases for a solution that came with none named.
+//! Searches for a submission's cases, when the user named none.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::assign_cases;
-use crate::load::config::{Config, ProblemTable};
-use crate::load::discover::cases::{self, Rules};
-use crate::load::discover::detect_program::ProgramDetector;
+use super::case_folder::{CaseFolder, Contents};
+use crate::load::context::LoadContext;
+use crate::load::discover::cases::{FolderKind, Rules};
 use crate::load::discover::unused;
-use crate::load::discover::walk::TEST_FOLDERS;
+use crate::load::discover::walk::{self, TEST_FOLDERS};
 use crate::load::package::Package;
-use crate::load::project::locate::{is_projects, lost_settings, problem_around, problem_for};
-use crate::load::project::suites::{Found, Tables};
+use crate::load::project::locate::{self, problem_ids};
 use crate::load::submission::{Submission, Submissions};
-use crate::load::{Project, ScopedDiagnostic, ScopedDiagnostics, Settings, TESTDATA, problem_ids};
-use crate::model::{Case, Diagnostic, Diagnostics, Judging, Problem, Suite, Trust, text};
+use crate::load::{ProblemResolver, Project, TESTDATA};
+use crate::model::{Diagnostic, Judging, Trust, text};
 
 /// The folders of a package that hold its solutions and its cases.
 const PACKAGE_PARTS: [&str; 4] = ["submissions", "solutions", "data", "tests"];
-/// Far enough up for a package's own `submissions/accepted/x/main.cpp`.
+/// How many folders are searched upwards for a package: enough for its `submissions/accepted/x/main.cpp`.
 const PACKAGE_DEPTH: usize = 4;
 
-/// Where an entrant's cases are.
+/// Where a submission's cases are.
 #[derive(Clone, PartialEq)]
-pub enum Place {
-    /// A filter of the project.
+pub enum CaseSource {
+    /// The part of the project that this filter selects.
     Project(PathBuf),
     Package(Package),
-    /// All that is under a folder, with the name that it goes by.
-    Data(PathBuf, String),
-    /// Some of those of a working folder: the scopes left to other programs, and the name.
-    Working(PathBuf, Vec<String>, String),
-}
-
-/// What one folder holds. Scopes have the form `/suite/name`.
-pub struct Contents {
-    found: Found,
-    diagnostics: ScopedDiagnostics,
-}
-
-impl Contents {
-    /// Every case as `suite/name`, the faulty ones too.
-    fn ids(&self) -> Vec<String> {
-        let cases = self.found.iter().flat_map(|(suite, cases)| {
-            cases
-                .iter()
-                .map(move |case| format!("{suite}/{}", case.name))
-        });
-        let faulty = self
-            .diagnostics
-            .errors
-            .iter()
-            .map(|error| error.scope.trim_start_matches('/').to_owned());
-        cases.chain(faulty).collect()
-    }
-
-    fn files(&self) -> impl Iterator<Item = &Path> {
-        self.found.values().flatten().flat_map(Case::files)
-    }
+    Folder(CaseFolder),
 }
 
 pub struct Search<'a> {
-    pub root: Option<&'a Path>,
-    pub here: &'a Path,
-    pub data: Option<&'a Path>,
-    pub flags: Settings,
-    /// All the solutions of the run.
-    pub submissions: &'a [Submission],
-    pub trust: Trust,
-    pub config: &'a Config,
-    pub judging: Judging,
-    pub seen: BTreeMap<PathBuf, Contents>,
-    /// Folders with cases that were passed over for others.
-    pub passed_over: BTreeSet<PathBuf>,
+    context: &'a LoadContext<'a>,
+    resolver: &'a ProblemResolver<'a>,
+    judging: Judging,
+    /// All the submissions of the run.
+    submissions: &'a [Submission],
+    /// The submissions that are folders, by their real paths.
+    submission_folders: BTreeMap<PathBuf, &'a Submission>,
+    /// The folder in which the submissions lie side by side, if there are several and they all do.
+    shared_parent: Option<PathBuf>,
+    /// The folders that have been read, so that each is read only once.
+    contents: BTreeMap<PathBuf, Contents>,
+    /// Folders that have cases, but were passed over for others.
+    passed_over: BTreeSet<PathBuf>,
+    /// The folders whose cases some submission gets.
+    used: BTreeSet<PathBuf>,
 }
 
-impl Search<'_> {
-    fn contents(&mut self, folder: &Path, working: bool) -> &Contents {
-        let rules = Rules {
-            needs_answers: self.judging.interactor().is_none(),
-            ans_wins: true,
-            allows_orphans: working || folder == self.here,
-            working,
-        };
-        self.seen.entry(folder.to_owned()).or_insert_with(|| {
-            let mut diagnostics = ScopedDiagnostics::default();
-            let found = cases::discover("", folder, rules, &mut diagnostics);
-            Contents { found, diagnostics }
+impl<'a> Search<'a> {
+    pub fn new(
+        resolver: &'a ProblemResolver,
+        submissions: &'a [Submission],
+    ) -> Result<Self, Diagnostic> {
+        let with_folder = |submission: &'a Submission| Some((submission.folder()?, submission));
+        let mut parents = BTreeSet::from_iter(submissions.iter().map(Submission::parent));
+        let is_shared = submissions.len() > 1 && parents.len() == 1;
+        Ok(Self {
+            context: resolver.context,
+            resolver,
+            judging: resolver.judging()?,
+            submissions,
+            submission_folders: submissions.iter().rev().filter_map(with_folder).collect(),
+            shared_parent: if is_shared {
+                parents.pop_first().flatten()
+            } else {
+                None
+            },
+            contents: BTreeMap::new(),
+            passed_over: BTreeSet::new(),
+            used: BTreeSet::new(),
         })
     }
 
-    pub fn place_of(&mut self, submission: &Submission) -> Result<Place, Diagnostic> {
-        let (root, folders) = (self.root, self.folders_for(submission));
+    /// Tries each place where cases may be, from the most certain to the least.
+    pub fn source_for(&mut self, submission: &Submission) -> Result<CaseSource, Diagnostic> {
+        let (root, path) = (self.context.root, submission.path());
+        let folders = self.folders_for(submission);
         if let Some(package) = folders.iter().find_map(|folder| package_around(folder)) {
-            return Ok(Place::Package(package));
+            return Ok(CaseSource::Package(package));
         }
-        if let Some(folder) = folders.iter().find(|folder| is_projects(root, folder)) {
-            return Ok(Place::Project(folder.clone()));
+        if let Some(data) = folders
+            .iter()
+            .find(|folder| locate::is_problem_data(root, folder))
+        {
+            return Ok(CaseSource::Project(data.clone()));
         }
-        let anchor = submission.anchor();
-        let own_problem = root.and_then(|root| {
-            problem_around(root, anchor.as_deref()?)
-                .filter(|id| root.join(TESTDATA).join(id).exists())
-        });
-        if let Some(id) = own_problem {
+        if let (Some(root), Some(path)) = (root, &path)
+            && let Some(id) = locate::folder_holding(root, path)
+            && root.join(TESTDATA).join(&id).exists()
+            && problem_ids(root).contains(&id)
+        {
             self.pass_over(&folders);
-            return Ok(Place::Project(id.into()));
+            return Ok(CaseSource::Project(id.into()));
         }
+        let likely_problem = || locate::problem_for(root?, path.as_deref(), true);
         for (index, folder) in folders.iter().enumerate() {
             if let Some(package) = Package::at(folder) {
-                return Ok(Place::Package(package));
+                return Ok(CaseSource::Package(package));
             }
             if self.has_cases(folder) {
                 self.pass_over(&folders[index + 1..]);
-                if let Some((root, id)) =
-                    root.and_then(|root| Some((root, problem_for(root, anchor.as_deref(), true)?)))
-                {
+                if let (Some(root), Some(id)) = (root, likely_problem()) {
                     self.passed_over.insert(root.join(TESTDATA).join(id));
                 }
-                return self.share_of(submission, folder);
+                return self.cases_for(submission, folder);
             }
         }
-        let mut above = folders
-            .iter()
-            .flat_map(|folder| folder.ancestors().take(PACKAGE_DEPTH));
-        if let Some(package) = above.find_map(Package::at) {
-            return Ok(Place::Package(package));
+        let package_above =
+            |folder: &PathBuf| folder.ancestors().take(PACKAGE_DEPTH).find_map(Package::at);
+        if let Some(package) = folders.iter().find_map(package_above) {
+            return Ok(CaseSource::Package(package));
         }
-        if let Some(id) = root.and_then(|root| problem_for(root, anchor.as_deref(), true)) {
-            return Ok(Place::Project(id.into()));
+        if let Some(id) = likely_problem() {
+            return Ok(CaseSource::Project(id.into()));
         }
-        match self.folder_of_all() {
-            Some(folder) if self.has_cases(&folder) => self.share_of(submission, &folder),
-            _ => Err(self.nowhere(&folders)),
+        match self.shared_parent.clone() {
+            Some(folder) if self.has_cases(&folder) => self.cases_for(submission, &folder),
+            _ => Err(self.no_cases_error(&folders)),
         }
     }
 
     /// The real paths of the folders to look in, best first.
     fn folders_for(&self, submission: &Submission) -> Vec<PathBuf> {
-        let (inside, beside, here) = (
-            submission.folder(),
-            submission.parent(),
-            Some(self.here.to_owned()),
-        );
-        let order = match self.trust {
-            // The folder of a submitted file may be the student's too.
-            Trust::Untrusted => [
-                here.filter(|here| self.submission_around(here).is_none()),
-                None,
-                None,
-            ],
+        let here = Some(self.context.here.to_owned());
+        let order = match self.context.flags.trust {
+            Trust::Untrusted if self.submission_around(self.context.here).is_some() => vec![],
+            // The folder that holds a submitted file may be the student's too.
+            Trust::Untrusted => vec![here],
             // Solutions that are compared should get the same cases.
-            Trust::Own if self.submissions.len() > 1 => [here, beside, inside],
-            Trust::Own => [inside, beside, here],
+            Trust::Own if self.submissions.len() > 1 => {
+                vec![here, submission.parent(), submission.folder()]
+            }
+            Trust::Own => vec![submission.folder(), submission.parent(), here],
         };
         let mut folders: Vec<PathBuf> = order.into_iter().flatten().collect();
         folders.dedup();
         folders
     }
 
-    /// The folder in which several submissions lie side by side, which is none of theirs.
-    fn folder_of_all(&self) -> Option<PathBuf> {
-        let [first, others @ ..] = self.submissions else {
-            return None;
-        };
-        let folder = first.parent()?;
-        let is_shared = !others.is_empty()
-            && others
-                .iter()
-                .all(|other| other.parent().as_ref() == Some(&folder));
-        is_shared.then_some(folder)
-    }
-
+    /// The submission whose folder is, or holds, the real path `path`.
     fn submission_around(&self, path: &Path) -> Option<&Submission> {
-        let mut submissions = self.submissions.iter();
-        submissions.find(|submission| {
-            submission
-                .folder()
-                .is_some_and(|folder| path.starts_with(folder))
-        })
+        let mut folders = path.ancestors();
+        folders.find_map(|folder| self.submission_folders.get(folder).copied())
     }
 
-    /// The error, if a student may have brought some of the cases of the working folder `top`.
-    fn cases_of_a_submission(&self, top: &Path, contents: &Contents) -> Option<Diagnostic> {
-        let folders: BTreeSet<&Path> = contents.files().filter_map(Path::parent).collect();
-        if let Some(submission) = folders
-            .into_iter()
-            .find_map(|folder| self.submission_around(folder))
-        {
-            let error = Diagnostic::new(format!(
-                "{} is both a submission and a folder of cases",
-                submission.name
-            ));
-            return Some(
-                error.help("leave it out of the submissions, or name the cases with --data"),
-            );
-        }
-        // A course site puts the student's name before each file that was sent.
-        let sources = self.stems_in(top);
-        let mut files = contents.files().filter(|file| file.parent() == Some(top));
-        let file = files.find(|file| {
-            assign_cases::has_name_of_any(
-                &text::name(file.file_name().unwrap_or_default()),
-                &sources,
-            )
-        })?;
-        Some(
-            Diagnostic::new("this case is named like a submission, so a student may have sent it")
-                .path(file)
-                .help("put your own cases in a folder of their own, and name it with --data"),
-        )
+    fn read(&mut self, folder: &Path, kind: FolderKind) -> &Contents {
+        let rules = Rules::new(kind, &self.judging);
+        let entry = self.contents.entry(folder.to_owned());
+        entry.or_insert_with(|| Contents::read(folder, rules))
+    }
+
+    fn has_cases(&mut self, folder: &Path) -> bool {
+        // The project's own `testdata/` holds problems, not suites.
+        let is_project = Some(folder) == self.context.root && folder.join(TESTDATA).exists();
+        !is_project && !self.read(folder, FolderKind::Working).is_empty()
     }
 
     fn pass_over(&mut self, folders: &[PathBuf]) {
@@ -221,215 +164,145 @@ impl Search<'_> {
         }
     }
 
-    fn has_cases(&mut self, folder: &Path) -> bool {
-        // The project's own `testdata/` holds problems, not suites.
-        if Some(folder) == self.root && folder.join(TESTDATA).exists() {
-            return false;
+    /// The cases in the working folder `folder` that are meant for `submission`.
+    fn cases_for(
+        &mut self,
+        submission: &Submission,
+        folder: &Path,
+    ) -> Result<CaseSource, Diagnostic> {
+        let path = submission.path().unwrap_or_default();
+        let stem = text::name(path.file_stem().unwrap_or_default());
+        let mut left_out = BTreeSet::new();
+        // The name of an untrusted submission must not decide which cases it, or any other, gets.
+        if self.context.flags.trust == Trust::Own {
+            let ids = self.read(folder, FolderKind::Working).ids();
+            let mut stems = self.source_stems(folder);
+            if !stem.is_empty() {
+                stems.push(stem.clone());
+            }
+            let is_assigned = assign_cases::assign(&stem, &stems, &ids);
+            if !is_assigned.contains(&true) {
+                let name = &submission.name;
+                let message =
+                    format!("no cases for {name}: those here are named for other programs");
+                let help = format!(
+                    "name its cases {stem}1.in and {stem}1.out, or give --data the folder that holds them"
+                );
+                return Err(Diagnostic::new(message).path(folder).help(help));
+            }
+            let others = ids.iter().zip(is_assigned).filter(|(_, is_own)| !is_own);
+            left_out.extend(others.map(|(id, _)| format!("/{id}")));
         }
-        let contents = self.contents(folder, true);
-        !contents.found.is_empty() || !contents.diagnostics.errors.is_empty()
-    }
-
-    /// The cases of the working folder `folder` that are for `submission`.
-    fn share_of(&mut self, submission: &Submission, folder: &Path) -> Result<Place, Diagnostic> {
-        let own_name = folder.file_name().map_or("cases".to_owned(), text::name);
-        // The name of a submission must not decide which cases it, or any other, gets.
-        if self.trust == Trust::Untrusted {
-            return Ok(Place::Working(folder.to_owned(), Vec::new(), own_name));
-        }
-        let ids = self.contents(folder, true).ids();
-        let stem = submission
-            .anchor()
-            .as_deref()
-            .and_then(Path::file_stem)
-            .map(text::name)
-            .unwrap_or_default();
-        let mut stems = self.stems_in(folder);
-        stems.extend((!stem.is_empty()).then(|| stem.clone()));
-        let shares = assign_cases::share(
-            &stem,
-            &stems,
-            &Vec::from_iter(ids.iter().map(String::as_str)),
-        );
-        if !shares.contains(&true) {
-            let error = Diagnostic::new(format!(
-                "no cases for {}: those here are named for other programs",
-                submission.name
-            ));
-            return Err(error.path(folder).help(format!(
-                "name its cases {stem}1.in and {stem}1.out, or give --data the folder that holds them"
-            )));
-        }
-        let others = ids.into_iter().zip(shares).filter(|(_, is_its)| !is_its);
-        let others: Vec<String> = others.map(|(id, _)| format!("/{id}")).collect();
-        let name = if others.is_empty() {
-            own_name
-        } else {
-            stem.split(['_', '-', '.', ' '])
-                .next()
-                .unwrap_or_default()
-                .to_owned()
+        let problem_id = match stem.split(['_', '-', '.', ' ']).next() {
+            Some(first_word) if !left_out.is_empty() => first_word.to_owned(),
+            _ => folder.file_name().map_or("cases".to_owned(), text::name),
         };
-        Ok(Place::Working(folder.to_owned(), others, name))
+        self.used.insert(folder.to_owned());
+        Ok(CaseSource::Folder(CaseFolder {
+            path: folder.to_owned(),
+            origin: folder.to_owned(),
+            kind: FolderKind::Working,
+            problem_id,
+            left_out,
+        }))
     }
 
-    fn stems_in(&self, folder: &Path) -> Vec<String> {
-        let files = fs::read_dir(folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path());
-        let sources = files.filter(|file| self.config.languages.for_file(file).is_some());
+    /// The names, without their extensions, of the source files in `folder`.
+    fn source_stems(&self, folder: &Path) -> Vec<String> {
+        let files = walk::entries(folder).map(|entry| entry.path());
+        let sources = files.filter(|file| self.context.config.languages.for_file(file).is_some());
         sources
-            .filter_map(|file| Some(text::name(file.file_stem()?)))
+            .filter_map(|file| file.file_stem().map(text::name))
             .collect()
     }
 
-    fn nowhere(&self, folders: &[PathBuf]) -> Diagnostic {
+    fn no_cases_error(&self, folders: &[PathBuf]) -> Diagnostic {
+        let LoadContext { here, config, .. } = self.context;
         if folders.is_empty() {
-            return Diagnostic::new("no cases found: those inside a submission are not used").help(
-                "name the cases with --data or --problem; if the code is your own, add --trusted",
-            );
+            let help =
+                "name the cases with --data or --problem; if the code is your own, add --trusted";
+            return Diagnostic::new("no cases found: those inside a submission are not used")
+                .help(help);
         }
-        let near = folders
+        let ids = self.context.root.map(problem_ids).unwrap_or_default();
+        let mut nearby = folders
             .iter()
-            .flat_map(|folder| unused::folders_in(folder, &self.config.languages))
-            .next();
-        let places: Vec<String> = folders
-            .iter()
-            .map(|folder| text::relative(folder, self.here) + "/")
-            .collect();
+            .flat_map(|folder| unused::case_folders_in(folder, &config.languages));
+        let help = if !ids.is_empty() {
+            let ids = ids.join(", ");
+            &format!("choose one of the project's problems with --problem: {ids}")
+        } else if let Some(folder) = nearby.next() {
+            let folder = text::relative(&folder, here);
+            &format!(
+                "there are cases under {folder}/; give --data the folder with those for this solution"
+            )
+        } else if self.context.flags.trust == Trust::Untrusted {
+            "name a folder or a zip with --data; cases beside a submission are used only with --trusted"
+        } else {
+            "put 1.in and 1.out there, or name a folder or a zip with --data"
+        };
+        let shown = |folder: &PathBuf| text::relative(folder, here) + "/";
+        let folders = Vec::from_iter(folders.iter().map(shown)).join(" and ");
         let inner = TEST_FOLDERS.map(|name| format!("{name}/")).join(", ");
-        let help = match self.root.map(problem_ids).filter(|ids| !ids.is_empty()) {
-            Some(ids) => format!(
-                "choose one of the project's problems with --problem: {}",
-                ids.join(", ")
-            ),
-            None => match near {
-Some(near) => format!("there are cases under {}/; give --data the folder with those for this solution", text::relative(&near, self.here)),
-None if self.trust == Trust::Untrusted => "name a folder or a zip with --data; cases beside a submission are used only with --trusted".to_owned(),
-None => "put 1.in and 1.out there, or name a folder or a zip with --data".to_owned(),
-}};
-        Diagnostic::new(format!(
-            "no cases found; looked in {}, and in {inner} there",
-            places.join(" and ")
-        ))
-        .help(help)
+        let message = format!("no cases found; looked in {folders}, and in {inner} there");
+        Diagnostic::new(message).help(help)
     }
 
-    pub fn problem(
+    /// Makes the problem that `submissions` are to solve with the cases of `folder`.
+    pub fn load(
         &mut self,
-        place: &Place,
+        folder: &CaseFolder,
         submissions: &Submissions,
-        detector: ProgramDetector,
-    ) -> Project {
-        let (folder, others, id) = match place {
-            Place::Working(folder, others, id) => (folder, &others[..], id),
-            Place::Data(folder, id) => (folder, &[][..], id),
-            Place::Project(_) | Place::Package(_) => return Project::default(),
-        };
-        let is_working = matches!(place, Place::Working(..));
-        if is_working {
-            self.passed_over
-                .extend(unused::folders_in(folder, &self.config.languages));
-        }
-        self.contents(folder, is_working);
-        let contents = &self.seen[folder];
-        let own_cases = (is_working && self.trust == Trust::Untrusted)
-            .then(|| self.cases_of_a_submission(folder, contents));
-        if let Some(error) = own_cases.flatten().or_else(|| lost_settings(folder)) {
-            return Project::failed(vec![error]);
-        }
-        let others: BTreeSet<&String> = others.iter().collect();
-        let mut found = contents.found.clone();
-        for (suite, cases) in &mut found {
-            cases.retain(|case| !others.contains(&format!("/{suite}/{}", case.name)));
-        }
-        found.retain(|_, cases| !cases.is_empty());
-        let heard = |diagnostics: &[ScopedDiagnostic]| -> Vec<Diagnostic> {
-            diagnostics
-                .iter()
-                .filter(|finding| !others.contains(&finding.scope))
-                .map(|finding| finding.diagnostic.clone())
-                .collect()
-        };
-        let mut project = Project {
-            diagnostics: Diagnostics {
-                errors: heard(&contents.diagnostics.errors),
-                warnings: heard(&contents.diagnostics.warnings),
-                ..Diagnostics::default()
-            },
-            data: contents.files().map(Path::to_owned).collect(),
-            ..Project::default()
-        };
-        let scratch = contents
-            .diagnostics
-            .scratch
-            .iter()
-            .filter(|(case, _)| !others.contains(case));
-        let scratch: Vec<&str> = scratch.map(|(_, file)| file.as_str()).collect();
-        if !scratch.is_empty() {
-            project.diagnostics.notes.push(format!(
-                "taken for a program's output, since the case has another answer: {}",
-                unused::list(scratch.into_iter())
-            ));
-        }
-        if found.is_empty() {
-            if project.diagnostics.errors.is_empty() {
-                let error = Diagnostic::new("no cases found").path(self.data.unwrap_or(folder));
-                project
-                    .diagnostics
-                    .errors
-                    .push(error.help("a case is a pair of files, such as 1.in and 1.out"));
+    ) -> Result<Project, Diagnostic> {
+        self.read(&folder.path, folder.kind);
+        let contents = &self.contents[&folder.path];
+        if folder.kind == FolderKind::Working {
+            let inner = unused::case_folders_in(&folder.path, &self.context.config.languages);
+            self.passed_over.extend(inner);
+            if self.context.flags.trust == Trust::Untrusted {
+                self.check_no_case_was_submitted(&folder.path, contents)?;
             }
-            return project;
         }
-        // A case that could not be read may have been of any suite.
-        let is_whole = project.diagnostics.errors.is_empty();
-        if is_working && self.judging.checkers().is_empty() {
-            project.diagnostics.warnings.extend(
-                unused::helpers_in(folder, detector, "name it with --checker or --interactor")
-                    .filter(|_| self.judging.interactor().is_none()),
-            );
+        locate::check_no_settings_lost(&folder.path)?;
+        Ok(folder.load(contents, self.resolver, &self.judging, submissions))
+    }
+
+    /// Fails if a student may have supplied some of the cases in the working folder `top`.
+    fn check_no_case_was_submitted(
+        &self,
+        top: &Path,
+        contents: &Contents,
+    ) -> Result<(), Diagnostic> {
+        for folder in BTreeSet::from_iter(contents.files().filter_map(Path::parent)) {
+            if let Some(Submission { name, .. }) = self.submission_around(folder) {
+                let message = format!("{name} is both a submission and a folder of cases");
+                let help = "leave it out of the submissions, or name the cases with --data";
+                return Err(Diagnostic::new(message).help(help));
+            }
         }
-        let tables = Tables {
-            problem: id,
-            table: &ProblemTable::default(),
-            file: &self.config.file,
-            defaults: self.config.defaults,
-            flags: self.flags,
-        };
-        let mut diagnostics = ScopedDiagnostics::default();
-        project
-            .problems
-            .extend(tables.suites(found, &mut diagnostics, 0).map(|suites| {
-                Problem {
-                    id: id.clone(),
-                    solutions: submissions.solutions(detector),
-                    suites: suites
-                        .into_iter()
-                        .map(|suite| Suite {
-                            is_complete: is_whole,
-                            ..suite
-                        })
-                        .collect(),
-                    judging: self.judging.clone(),
-                    ..Problem::default()
-                }
-            }));
-        project
-            .diagnostics
-            .errors
-            .extend(heard(&diagnostics.errors));
-        project
-            .diagnostics
-            .warnings
-            .extend(heard(&diagnostics.warnings));
-        project
+        // A course site puts the student's name before each file that was sent.
+        let stems = self.source_stems(top);
+        for file in contents.files().filter(|file| file.parent() == Some(top)) {
+            if assign_cases::is_named_like_some(&text::file_name(file), &stems) {
+                let message = "this case is named like a submission, so a student may have sent it";
+                let help = "put your own cases in a folder of their own, and name it with --data";
+                return Err(Diagnostic::new(message).path(file).help(help));
+            }
+        }
+        Ok(())
+    }
+
+    /// A warning for each folder with cases that the search saw and no submission gets.
+    pub fn unused_folder_warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        self.passed_over.difference(&self.used).map(|folder| {
+            let shown = text::relative(folder, self.context.here);
+            let warning = Diagnostic::new("the cases in this folder were not used").path(folder);
+            warning.help(format!("--data {shown} takes them"))
+        })
     }
 }
 
-/// The package that `folder` is, or among whose solutions or cases it lies.
+/// The package that `folder` is, or whose solutions or cases hold it.
 fn package_around(folder: &Path) -> Option<Package> {
     let is_part = |inner: &&Path| PACKAGE_PARTS.iter().any(|part| inner.ends_with(part));
     let parts = folder.ancestors().take(PACKAGE_DEPTH - 1).filter(is_part);

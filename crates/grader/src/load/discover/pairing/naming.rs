@@ -1,4 +1,6 @@
-//! What a file's name says: an input, an answer, litter, or nothing. Pure.
+//! Tells from a file's name whether it is an input, an answer, junk or none of these.
+//!
+//! A marker is the part of a name that gives the role, such as the `in` of `1.in`.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -6,8 +8,8 @@ pub enum Role {
     Answer,
 }
 
-/// What tools leave behind at the end of a real file's name.
-const LITTER_ENDINGS: &[&str] = &[
+/// What editors and other programs append to the name of a real file.
+const JUNK_SUFFIXES: &[&str] = &[
     "~",
     ".bak",
     ".orig",
@@ -28,23 +30,23 @@ const EXPECTED_OUTPUT: &[&str] = &[
 /// Extensions, besides `txt`, that data has and programs do not.
 const DATA_EXTENSIONS: &[&str] = &["dat", "data", "res", "gz", "bz2", "xz", "zst"];
 const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
-const LITTER_NAMES: &[&str] = &["__macosx", "__pycache__", "desktop.ini", "thumbs.db"];
+const JUNK_NAMES: &[&str] = &["__macosx", "__pycache__", "desktop.ini", "thumbs.db"];
 
-/// Hidden files and folders, and the folders that tools make.
+/// Whether a file or folder is hidden, or is one that the system or Python makes.
 pub fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') || LITTER_NAMES.contains(&name.to_ascii_lowercase().as_str())
+    name.starts_with('.') || JUNK_NAMES.contains(&name.to_ascii_lowercase().as_str())
 }
 
-/// Hidden files, and those that editors leave around. A folder `v1.orig` is no litter.
+/// Whether a file is hidden, or was left behind by an editor.
 pub fn is_junk(file: &str) -> bool {
     let name = file.to_ascii_lowercase();
     is_hidden(file)
         || name.starts_with("~$")
         || name.starts_with('#') && name.ends_with('#')
-        || LITTER_ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || JUNK_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
 }
 
-/// A README, unless its name marks it as part of a case.
+/// Whether a file is a README. `readme.in` is not, since it is named as part of a case.
 pub fn is_readme(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default();
     stem.eq_ignore_ascii_case("readme") && marked(name).is_none()
@@ -72,26 +74,24 @@ fn extension_role(extension: &str) -> Option<Role> {
 
 /// The role that a file's name gives it, and the name without that marker.
 pub fn marked(file: &str) -> Option<(Role, String)> {
-    let file = &shortened(without_txt(file));
+    let file = &with_single_marker(without_txt(file));
     by_extension(file)
         .or_else(|| by_middle(file))
         .or_else(|| by_prefix(file))
 }
 
-/// As `marked`, for `input_large`, `1_in`, `A_input0` and `A.in1`. Such a name may be
-/// chance, so it counts only beside its other half.
+/// Like `marked`, for names such as `input_large`, `1_in`, `A_input0` and `A.in1`. Such a name
+/// may match by chance, so it counts only if the other file of the case exists too.
 pub fn loosely_marked(file: &str) -> Option<(Role, String)> {
-    let file = &shortened(without_txt(file));
-    let ends = [
-        file.split_once(['_', '-']),
-        file.rsplit_once(['_', '-'])
-            .map(|(name, word)| (word, name)),
-    ];
-    let mut ends = ends
-        .into_iter()
-        .flatten()
-        .filter(|(_, name)| !name.is_empty());
-    ends.find_map(|(word, name)| Some((word_role(word)?, name.to_owned())))
+    let file = &with_single_marker(without_txt(file));
+    let at_end = |word, name: &str| match name {
+        "" => None,
+        _ => Some((word_role(word)?, name.to_owned())),
+    };
+    let (first, last) = (file.split_once(['_', '-']), file.rsplit_once(['_', '-']));
+    first
+        .and_then(|(word, name)| at_end(word, name))
+        .or_else(|| last.and_then(|(name, word)| at_end(word, name)))
         .or_else(|| by_inner_word(file))
 }
 
@@ -99,7 +99,7 @@ pub fn loosely_marked(file: &str) -> Option<(Role, String)> {
 pub fn looks_like_data(file: &str, is_among_tests: bool) -> bool {
     let name = without_txt(file);
     let (stem, is_data) = match name.rsplit_once('.') {
-        Some((stem, ending)) if DATA_EXTENSIONS.contains(&&*ending.to_ascii_lowercase()) => {
+        Some((stem, extension)) if DATA_EXTENSIONS.contains(&&*extension.to_ascii_lowercase()) => {
             (stem, true)
         }
         _ => (name, name != file),
@@ -108,19 +108,19 @@ pub fn looks_like_data(file: &str, is_among_tests: bool) -> bool {
     is_marked || is_data && (is_among_tests || starts_with_digit(stem))
 }
 
-/// With `expected` for `expected_output`, which would be two markers.
-fn shortened(file: &str) -> String {
+/// Replaces `expected_output` by `expected`, since it would otherwise be read as two markers.
+fn with_single_marker(file: &str) -> String {
     let lower = file.to_ascii_lowercase();
-    match EXPECTED_OUTPUT
-        .iter()
-        .find_map(|long| Some((lower.find(long)?, long.len())))
-    {
-        Some((at, length)) => format!("{}expected{}", &file[..at], &file[at + length..]),
-        None => file.to_owned(),
+    for long in EXPECTED_OUTPUT {
+        if let Some(at) = lower.find(long) {
+            return format!("{}expected{}", &file[..at], &file[at + long.len()..]);
+        }
     }
+    file.to_owned()
 }
 
-/// `A_input0`, `A.in1`, `1in`, `sampleInput2`: a marker that is a word of its own, anywhere in the name.
+/// Reads a marker that is a word of its own anywhere in the name: `A_input0`, `A.in1`, `1in`,
+/// `sampleInput2`.
 fn by_inner_word(file: &str) -> Option<(Role, String)> {
     let same_word = |a: &u8, b: &u8| {
         a.is_ascii_alphabetic()
@@ -129,20 +129,15 @@ fn by_inner_word(file: &str) -> Option<(Role, String)> {
     };
     let mut end = 0;
     let markers = file.as_bytes().chunk_by(same_word).filter_map(|word| {
+        let start = end;
         end += word.len();
-        Some((
-            word_role(str::from_utf8(word).ok()?)?,
-            end - word.len(),
-            end,
-        ))
+        Some((word_role(str::from_utf8(word).ok()?)?, start, end))
     });
     let (role, start, end) = markers.last()?;
     let (before, after) = (&file[..start], file[end..].trim_start_matches(SEPARATORS));
     // Any other extension makes it a source or a document, such as `read_input2.py`.
-    if file[end..]
-        .rsplit_once('.')
-        .is_some_and(|(_, ending)| !starts_with_digit(ending))
-    {
+    let extension = file[end..].rsplit_once('.');
+    if extension.is_some_and(|(_, extension)| !starts_with_digit(extension)) {
         return None;
     }
     let name = format!("{before}{after}");
@@ -157,13 +152,13 @@ pub fn without_txt(file: &str) -> &str {
     }
 }
 
-/// `1.in`
+/// Reads names such as `1.in`.
 fn by_extension(file: &str) -> Option<(Role, String)> {
     let (stem, extension) = file.rsplit_once('.')?;
     Some((extension_role(extension)?, stem.to_owned()))
 }
 
-/// `task.in.1a`, `I.1`
+/// Reads names such as `task.in.1a` and `I.1`.
 fn by_middle(file: &str) -> Option<(Role, String)> {
     let (start, number) = file.rsplit_once('.')?;
     if !starts_with_digit(number) {
@@ -172,17 +167,18 @@ fn by_middle(file: &str) -> Option<(Role, String)> {
     match start {
         "I" | "i" => Some((Role::Input, number.to_owned())),
         "O" | "o" => Some((Role::Answer, number.to_owned())),
+        // `task.a.1` is more likely part `a` of something than an answer.
+        _ if start.ends_with(".a") => None,
         _ => {
-            // `task.a.1` is more likely part `a` of something than an answer.
-            let (role, task) = by_extension(start).filter(|_| !start.ends_with(".a"))?;
+            let (role, task) = by_extension(start)?;
             Some((role, format!("{task}.{number}")))
         }
     }
 }
 
-/// `input00`, `out_3`, and plain `input` and `output`, whose case is named `input`.
+/// Reads names such as `input00` and `out_3`. Plain `input` and `output` make a case named `input`.
 fn by_prefix(file: &str) -> Option<(Role, String)> {
-    let rest = file.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    let rest = file.trim_start_matches(|char: char| char.is_ascii_alphabetic());
     let role = word_role(&file[..file.len() - rest.len()])?;
     let number = rest.trim_start_matches(SEPARATORS);
     match number {
@@ -193,5 +189,5 @@ fn by_prefix(file: &str) -> Option<(Role, String)> {
 }
 
 fn starts_with_digit(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_digit())
+    text.starts_with(|char: char| char.is_ascii_digit())
 }

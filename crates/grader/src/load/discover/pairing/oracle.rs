@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Pairing, pair};
 
-/// Panics if a file is lost or used twice, if two sound cases share an id, or if
+/// Panics if a file is lost or used twice, if two valid cases share an id, or if
 /// the order of the distinct `paths` matters.
 pub fn check(paths: &[&str]) -> Pairing {
     let pairing = pair(paths);

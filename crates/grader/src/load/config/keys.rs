@@ -1,0 +1,73 @@
+//! The keys that each table of `grader.toml` takes, to explain one that is unknown or misplaced.
+
+use crate::model::did_you_mean;
+
+pub const TOP: &[&str] = &["defaults", "problems", "languages"];
+pub const PROBLEM: &[&str] = &[
+    "title",
+    "solutions",
+    "checker",
+    "interactor",
+    "skip",
+    "suites",
+];
+pub const SUITE: &[&str] = &["points", "scoring", "requires"];
+/// Keys that `[defaults]` and a problem take.
+pub const JUDGING: &[&str] = &[
+    "checker_style",
+    "checker_points",
+    "checker_time_limit",
+    "passes",
+    "input_file",
+    "output_file",
+    "include_dirs",
+];
+/// Keys that `[defaults]`, a problem and a suite take.
+pub const SETTING: &[&str] = &[
+    "time_limit",
+    "wall_limit",
+    "memory_limit",
+    "output_limit",
+    "compare",
+    "tolerance",
+    "ignore_case",
+    "raw",
+    "encoding",
+    "hidden",
+];
+pub const LANGUAGE: &[&str] = &[
+    "extensions",
+    "headers",
+    "imports",
+    "manifest",
+    "runs_code",
+    "compile",
+    "run",
+    "flags",
+    "dialects",
+    "sanitize_flags",
+    "env",
+    "locate",
+    "needs",
+    "reads",
+    "probe",
+    "template",
+    "install",
+    "time_multiplier",
+    "extra_memory",
+];
+
+/// The fix for `key`, in a table that takes only the keys `known`.
+pub fn help_for_unknown(key: &str, known: &[&str]) -> String {
+    let tables = [
+        (SETTING, "[defaults]"),
+        (JUDGING, "[problems.<id>]"),
+        (PROBLEM, "[problems.<id>]"),
+        (SUITE, "[problems.<id>.suites.<name>]"),
+        (LANGUAGE, "[languages.<name>]"),
+    ];
+    if let Some((_, table)) = tables.iter().find(|(keys, _)| keys.contains(&key)) {
+        return format!("it belongs under {table}");
+    }
+    did_you_mean(key, known).unwrap_or_else(|| format!("the keys here are {}", known.join(", ")))
+}

@@ -1,0 +1,281 @@
+//! Works out a problem's settings and helper programs from the flags, `grader.toml` and the
+//! problem's folder. Every command does this here, unless the problem is a package.
+
+use std::path::{Path, PathBuf};
+
+use alphanumeric_sort::compare_str;
+use toml::Spanned;
+
+use super::config::{ProblemTable, SuiteTable};
+use super::context::LoadContext;
+use super::discover::cases::CasesBySuite;
+use super::discover::detect_program::{ProgramDetector, require_program};
+use super::discover::file_type;
+use super::layout::{CRATES, ProblemFolders};
+use super::scoped_diagnostics::{ScopedDiagnostics, enclosing_ids};
+use super::{JudgingSettings, Settings};
+use crate::model::{
+    Checker, CheckerProtocol, Diagnostic, Helper, Judging, NamedFiles, Source, Suite, TaskType,
+    Validator, text,
+};
+
+/// Which generator, reference or validator a command wants.
+#[derive(Clone, Copy)]
+pub enum HelperChoice<'a> {
+    /// The command does not run this program. It is neither loaded nor built, so it may be broken.
+    Unused,
+    /// The one in the problem's folder, if there is one.
+    FromProblem,
+    /// The one that a flag names.
+    Named(&'a Path),
+}
+
+impl<'a> HelperChoice<'a> {
+    pub fn from_flag(flag: Option<&'a Path>) -> Self {
+        flag.map_or(Self::FromProblem, Self::Named)
+    }
+}
+
+pub struct ProblemResolver<'a> {
+    pub context: &'a LoadContext<'a>,
+    /// The problem's table in `grader.toml`, or an empty one.
+    pub table: ProblemTable,
+    /// Programs are named by their paths from this folder.
+    base: &'a Path,
+    /// `None` for cases that belong to no problem of the project.
+    folders: Option<&'a ProblemFolders>,
+    crates: Option<PathBuf>,
+    judging: JudgingSettings,
+}
+
+impl<'a> ProblemResolver<'a> {
+    pub fn new(
+        context: &'a LoadContext,
+        base: &'a Path,
+        folders: Option<&'a ProblemFolders>,
+    ) -> Self {
+        let LoadContext { config, flags, .. } = context;
+        let table = folders.and_then(|folders| config.problems.get(&folders.id));
+        let table = table.cloned().unwrap_or_default();
+        Self {
+            context,
+            base,
+            folders,
+            crates: context.root.map(|root| root.join(CRATES)),
+            judging: flags.judging.over(&table.judging).over(&config.judging),
+            table,
+        }
+    }
+
+    pub fn detector(&self) -> ProgramDetector<'_> {
+        ProgramDetector {
+            include_dirs: &self.judging.include_dirs,
+            workspace: self.crates.as_deref(),
+            ..ProgramDetector::new(&self.context.config.languages)
+        }
+    }
+
+    /// The layers of a suite's settings, strongest first: the flags, the suite, the suites around
+    /// it, the problem and `[defaults]`.
+    fn layers(&self, suite: &str) -> Vec<Settings> {
+        let tables = enclosing_ids(suite).filter_map(|name| self.table.suites.get(name));
+        let mut layers = vec![self.context.flags.settings];
+        layers.extend(tables.map(|table| table.settings));
+        layers.extend([self.table.settings, self.context.config.defaults]);
+        layers
+    }
+
+    pub fn suite_settings(&self, suite: &str) -> Result<Settings, Diagnostic> {
+        Settings::merge(&self.layers(suite))
+    }
+
+    /// Gives the cases that were found their settings and points. `is_complete` tells by a suite's
+    /// id whether all of its cases could be read.
+    pub fn suites(
+        &self,
+        problem: &str,
+        found: CasesBySuite,
+        is_complete: impl Fn(&str) -> bool,
+        diagnostics: &mut ScopedDiagnostics,
+    ) -> Result<Vec<Suite>, Diagnostic> {
+        let (mut suites, no_table) = (Vec::new(), SuiteTable::default());
+        for (name, cases) in found {
+            let id = format!("{problem}/{name}");
+            let settings = self.suite_settings(&name).map_err(|error| Diagnostic {
+                message: format!("{id}: {}", error.message),
+                ..error
+            })?;
+            if Settings::inherits_low_wall_limit(&self.layers(&name)) {
+                let message = format!("{id} inherits a `wall_limit` below its `time_limit`");
+                let help = "raise `wall_limit` too, or remove it";
+                diagnostics.warning(&id, Diagnostic::new(message).help(help));
+            }
+            let table = self.table.suites.get(&name).unwrap_or(&no_table);
+            let requires = table.requires.iter().map(|name| name.get_ref().clone());
+            suites.push(Suite {
+                points: table.points.unwrap_or(0.0),
+                counts_for_outer: table.points.is_none(),
+                scoring: table.scoring,
+                requires: requires.collect(),
+                is_complete: is_complete(&id),
+                ..settings.suite(name, cases)
+            });
+        }
+        suites.sort_by(|a, b| compare_str(&a.name, &b.name));
+        Ok(suites)
+    }
+
+    /// The problem's checker, its interactor and the rules for calling them.
+    pub fn judging(&self) -> Result<Judging, Diagnostic> {
+        let (flags, table) = (self.context.flags, &self.table);
+        let helper = |role, flag: &Option<PathBuf>, entry: &Option<_>| match (flag, entry) {
+            (None, Some(entry)) => self.to_helper(role, self.listed(role, entry)?).map(Some),
+            _ => self.helper(role, HelperChoice::from_flag(flag.as_deref())),
+        };
+        let checker = helper("checker", &flags.checker, &table.checker)?;
+        let interactor = helper("interactor", &flags.interactor, &table.interactor)?;
+        let has_helper = checker.is_some() || interactor.is_some();
+        let mut judging = self.judging.judging();
+        judging.checker = Checker::from_helpers(Vec::from_iter(checker));
+        if judging.passes > 1 && !(has_helper && judging.protocol == CheckerProtocol::Kattis) {
+            let message = "`passes` needs a checker or an interactor of the Kattis style";
+            let help = r#"set checker_style = "kattis", and have it write nextpass.in in its feedback folder"#;
+            return Err(Diagnostic::new(message).help(help));
+        }
+        if let Some(interactor) = interactor {
+            check_interactive(&judging)
+                .map_err(|error| error.maybe_path(interactor.source.path()))?;
+            judging.task = TaskType::Interactive(Box::new(interactor));
+        }
+        Ok(judging)
+    }
+
+    pub fn validators(&self, choice: HelperChoice) -> Result<Vec<Validator>, Diagnostic> {
+        let (helper, valid) = (self.helper("validator", choice)?, &[0, 42]);
+        Ok(Vec::from_iter(
+            helper.map(|helper| Validator { helper, valid }),
+        ))
+    }
+
+    /// The program for `role`, such as "reference". In the problem's folder, `role` is its file stem.
+    pub fn helper(&self, role: &str, choice: HelperChoice) -> Result<Option<Helper>, Diagnostic> {
+        let detector = self.detector();
+        let sources = match (choice, self.folders) {
+            (HelperChoice::Named(path), _) => vec![detector.identify(path)],
+            (HelperChoice::FromProblem, Some(folders)) => detector.named(&folders.programs, role),
+            (HelperChoice::FromProblem, None) | (HelperChoice::Unused, _) => Vec::new(),
+        };
+        match &sources[..] {
+            [] => Ok(None),
+            [only] => Ok(Some(self.to_helper(role, require_program(only.clone())?)?)),
+            [first, second, ..] => {
+                let (first, second) = (self.name(first), self.name(second));
+                let help = format!("remove one, or choose with `{role}` in grader.toml");
+                Err(Diagnostic::new(format!("two {role}s: {first} and {second}")).help(help))
+            }
+        }
+    }
+
+    fn to_helper(&self, role: &str, source: Source) -> Result<Helper, Diagnostic> {
+        if source.path().is_some_and(file_type::is_dmoj_checker) {
+            let message = format!(
+                "this {role} only defines check(), as for DMOJ, so running it would accept any output"
+            );
+            let help =
+                "add a main part that reads sys.argv, calls check(), and exits with 1 to reject";
+            return Err(Diagnostic::new(message)
+                .maybe_path(source.path())
+                .help(help));
+        }
+        let name = self.name(&source);
+        Ok(Helper { name, source })
+    }
+
+    /// The program that an entry of `grader.toml` names.
+    pub fn listed(&self, role: &str, entry: &Spanned<String>) -> Result<Source, Diagnostic> {
+        let error = |message: String| self.context.config.file.error(entry.span(), message);
+        let path: PathBuf = self.base.join(entry.get_ref()).components().collect();
+        if !path.exists() {
+            let message = format!("the {role} `{}` does not exist", entry.get_ref());
+            return Err(error(message).help("paths are relative to grader.toml"));
+        }
+        // A crate that is listed is the project's own, wherever in the project it lies.
+        let mut detector = self.detector();
+        detector.workspace = Some(self.base);
+        require_program(detector.identify(&path)).map_err(|cause| error(cause.message))
+    }
+
+    /// The name under which reports show a program.
+    pub fn name(&self, source: &Source) -> String {
+        let name = source.path().map(|path| text::relative(path, self.base));
+        name.unwrap_or_default()
+    }
+}
+
+/// Fails if `judging` has a setting that cannot go with an interactor.
+fn check_interactive(judging: &Judging) -> Result<(), Diagnostic> {
+    let conflict = |setting: &str, fix: &str| {
+        Err(Diagnostic::new(format!("an interactive problem cannot have {setting}")).help(fix))
+    };
+    if judging.named_files() != NamedFiles::default() {
+        let fix = "the dialogue goes through stdin and stdout; remove that setting";
+        conflict("an `input_file` or an `output_file`", fix)
+    } else if judging.protocol == CheckerProtocol::Cms {
+        let fix = r#"that style is for checkers only; use "testlib" or "kattis""#;
+        conflict(r#"checker_style = "cms""#, fix)
+    } else if judging.protocol == CheckerProtocol::Kattis && !judging.checkers().is_empty() {
+        let fix = "the interactor decides alone; remove the checker";
+        conflict("a checker, by Kattis's convention", fix)
+    } else {
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::load::{Config, Overrides};
+
+    const CONFIG: &str = r#"
+        defaults = { time_limit = "1s", memory_limit = "11MiB" }
+        problems.p.time_limit = "2s"
+        problems.p.suites.outer = { time_limit = "3s", memory_limit = "33MiB" }
+        problems.p.suites."outer/inner".time_limit = "4s"
+    "#;
+
+    #[test]
+    fn the_nearest_layer_that_has_a_setting_wins() {
+        let project = tempfile::tempdir().unwrap();
+        let here = project.path();
+        fs::write(here.join("grader.toml"), CONFIG).unwrap();
+        for (problem, suite, flag, time, memory) in [
+            (None, "outer", None, "1s", "11MiB"),
+            (Some("other"), "outer", None, "1s", "11MiB"),
+            (Some("p"), "main", None, "2s", "11MiB"),
+            (Some("p"), "outermost", None, "2s", "11MiB"),
+            (Some("p"), "outer", None, "3s", "33MiB"),
+            (Some("p"), "outer/other", None, "3s", "33MiB"),
+            (Some("p"), "outer/inner/deep", None, "4s", "33MiB"),
+            (Some("p"), "outer/inner", Some("5s"), "5s", "33MiB"),
+        ] {
+            let mut flags = Overrides::default();
+            flags.settings.time_limit = flag.map(|time: &str| time.parse().unwrap());
+            let context = LoadContext {
+                root: Some(here),
+                here,
+                flags: &flags,
+                config: Config::read(Some(here)).unwrap(),
+            };
+            let folders = problem.map(|id: &str| ProblemFolders::new(here, id.as_ref()));
+            let resolver = ProblemResolver::new(&context, here, folders.as_ref());
+            let settings = resolver.suite_settings(suite).unwrap();
+            assert_eq!(
+                (settings.time_limit, settings.memory_limit),
+                (Some(time.parse().unwrap()), Some(memory.parse().unwrap())),
+                "{problem:?} {suite}"
+            );
+        }
+    }
+}
