@@ -163,8 +163,8 @@ fn a_bad_list_is_an_error_at_its_line_and_no_list_is_no_pass() {
         .exits(2)
         .complains(&["no cases are listed"]);
     for (line, why) in [
-        ("../../x 1", "no name"),
-        ("/x 1", "no name"),
+        ("../../x 1", "not a valid name"),
+        ("/x 1", "not a valid name"),
         ("S/A 2", "twice"),
         ("s/b '1", "quote"),
     ] {
