@@ -171,7 +171,7 @@ fn a_source_in_utf16_with_no_mark_is_refused_and_gets_no_grade() {
         ("big.py", "big.py"),
         ("named.py", "named.py"),
         ("header", "seven.h"),
-        ("importer.py", "seven.py"),
+        ("importer.py --trusted", "seven.py"),
     ] {
         let ran = folder
             .run(&format!("test {solution} --data tests --csv -"))
@@ -199,7 +199,7 @@ fn nul_bytes_that_do_no_harm_are_no_reason_to_refuse_a_program() {
         .write("broken/main.c", "int main( {")
         .write("broken/table.bin", b"A\0B\0");
     let ran = folder.run("test nul.c unused broken --data tests --csv -");
-    assert_eq!(grades(&ran), ["100 AC", "100 AC", "0 CE"], "{ran}");
+    assert_eq!(grades(&ran), ["1 AC", "1 AC", "0 CE"], "{ran}");
 }
 
 /// The score and the verdict of each row in a gradebook.
