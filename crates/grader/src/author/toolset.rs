@@ -224,8 +224,8 @@ impl Workspace<'_, '_> {
         let program = built_helper(self.toolset.programs, &validator.helper, "validator")?;
         // The validator gets the bytes that a solution gets.
         let cleaned = self.folder.path().join("cleaned");
-        let input =
-            judge::place(&self.case.input, self.suite.reading(), cleaned).map_err(unwritable)?;
+        let input = judge::readable_path(&self.case.input, self.suite.reading(), cleaned)
+            .map_err(unwritable)?;
         let case = Case {
             input,
             options,

@@ -11,7 +11,7 @@ use super::watch::{self, WatchSession};
 use crate::author;
 use crate::build::Role;
 use crate::exec::interrupt;
-use crate::judge::{self, DiskCache, Reuse, Session, Snapshot};
+use crate::judge::{self, CacheRequest, Session};
 use crate::load::Project;
 use crate::model::{Diagnostic, Fingerprint, Problem, Report, Status};
 use crate::report::{Progress, Rerun};
@@ -104,24 +104,15 @@ impl Pipeline<'_> {
         if self.verify.is_some() {
             author::drop_unbuildable(project, session);
         }
-        let mut result_cache = author::complete(project, session, self.verify.is_some());
+        let result_cache = author::complete(project, session, self.verify.is_some());
         let problems = take(&mut project.problems);
-        result_cache.snapshot = Snapshot::of(&problems);
-        // A class is kept even unasked, so that `--cached` can go on after an interrupt.
-        let is_class = self.verify.is_none() && problems.iter().any(Problem::has_several_solutions);
-        let lasting = || {
-            self.context
-                .cache
-                .shared_folder(&blake3::hash(b"results"))
-                .ok()
+        let request = CacheRequest {
+            watch_folder: watch_session.map(|watch_session| &*watch_session.folder),
+            cached: flags.cached,
+            is_verify: self.verify.is_some(),
         };
-        let place = match watch_session {
-            Some(watch_session) => Some((watch_session.folder.clone(), Reuse::Session)),
-            None if flags.cached => lasting().zip(Some(Reuse::Settled)),
-            None => is_class.then(lasting).flatten().zip(Some(Reuse::Never)),
-        };
-        result_cache.store =
-            place.map(|(folder, reuse)| DiskCache::new(folder, sandbox_status, reuse));
+        let result_cache =
+            result_cache.open(request, &problems, &self.context.cache, sandbox_status);
 
         let validators = problems
             .iter()
@@ -161,12 +152,9 @@ impl Pipeline<'_> {
             ),
         }
         progress.clear();
-        result_cache
-            .store
-            .iter()
-            .for_each(|store| store.note_failures(&report));
+        result_cache.remember_failures(&report);
         if flags.reports.shows_inputs() || flags.shard.is_some_and(|shard| shard.index == 1) {
-            report.inputs = judge::inputs(
+            report.inputs = judge::input_previews(
                 &problems,
                 flags.reports.show_hidden || self.verify.is_some(),
             );

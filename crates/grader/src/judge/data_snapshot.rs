@@ -11,9 +11,9 @@ use crate::support::hash::metadata_stamp;
 
 /// The state of each file of the cases when the run began. It reads no file.
 #[derive(Default)]
-pub struct Snapshot(HashMap<PathBuf, u64>);
+pub struct DataSnapshot(HashMap<PathBuf, u64>);
 
-impl Snapshot {
+impl DataSnapshot {
     pub fn of(problems: &[Problem]) -> Self {
         let paths = problems.iter().flat_map(Problem::cases).flat_map(paths);
         Self(paths.map(|path| (path.to_owned(), state(path))).collect())

@@ -17,12 +17,11 @@ mod test_data;
 mod verdict;
 
 pub use self::case_context::CaseContext;
-pub use self::data_snapshot::Snapshot;
-pub use self::failure::evidence::inputs;
+
+pub use self::failure::evidence::input_previews;
 pub use self::failure::saved_outputs::SavedOutputs;
 pub use self::plan::sources;
-pub use self::result_cache::ResultCache;
-pub use self::result_cache::disk::{DiskCache, Reuse};
+pub use self::result_cache::{CacheRequest, ResultCache};
 pub use self::run::helper::HelperRun;
 pub use self::run::programs::built_helper;
 pub use self::run::runners::Runners;
@@ -30,4 +29,4 @@ pub use self::run::single::{check_given_output, judge_one_case, write_answer};
 pub use self::session::Session;
 pub use self::shard::fingerprint::fingerprint;
 pub use self::shard::merge::{ShardFile, Shards};
-pub use self::test_data::{open as open_data, place};
+pub use self::test_data::{open as open_data, readable_path};

@@ -86,7 +86,7 @@ impl<'a> Schedule<'a, '_> {
             let find_or_judge = || {
                 options
                     .result_cache
-                    .or_else(&self.jobs[first], || self.judge(first, runners))
+                    .find_or_run(&self.jobs[first], || self.judge(first, runners))
             };
             let result = job.own_result(self.results[first].get_or_init(find_or_judge));
             if is_retry && !result.cached && !job.context.suite.hidden {

@@ -33,7 +33,7 @@ pub fn open_nameless(path: &Path, reading: Reading) -> io::Result<File> {
 }
 
 /// As `open`, for a program that opens it by name: `path` itself, or a copy at `spare`.
-pub fn place(path: &Path, reading: Reading, spare: PathBuf) -> io::Result<PathBuf> {
+pub fn readable_path(path: &Path, reading: Reading, spare: PathBuf) -> io::Result<PathBuf> {
     let (_, copied) = open_or_copy(path, reading, || File::create(&spare))?;
     Ok(copied.map_or_else(|| path.to_owned(), |_| spare))
 }

@@ -52,7 +52,7 @@ pub fn merge(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     if !errors.is_empty() {
         return Ok(refuse(errors));
     }
-    let trusted = files.iter().filter(|file| file.piece.trust == Trust::Own);
+    let trusted = files.iter().filter(|file| file.report.trust == Trust::Own);
     let trusted: Vec<String> = trusted.map(|file| file.shard.to_string()).collect();
     let shards = match Shards::new(files, context.base()) {
         Ok(shards) => shards,
@@ -97,7 +97,11 @@ fn read(path: PathBuf) -> Result<ShardFile, Diagnostic> {
         _ => fs::read(&path).map_err(|cause| format!("cannot read this: {}", text::reason(&cause))),
     };
     match bytes.and_then(|bytes| json::read_shard(&text_file::clean(&bytes))) {
-        Ok((shard, piece)) => Ok(ShardFile { path, shard, piece }),
+        Ok((shard, report)) => Ok(ShardFile {
+            path,
+            shard,
+            report,
+        }),
         Err(why) => Err(Diagnostic::new(why)
             .path(path)
             .help("give the files that runs with `--shard I/N --json PATH` wrote")),

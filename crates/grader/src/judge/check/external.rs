@@ -37,9 +37,9 @@ impl CheckerFolder {
         }
         let (folder, reading) = (runner.folder()?, context.suite.reading());
         let inside = |name: &str| folder.path().join(name);
-        let input = test_data::place(&context.case.input, reading, inside("input"))?;
+        let input = test_data::readable_path(&context.case.input, reading, inside("input"))?;
         let answer = match context.answer() {
-            Some(answer) => test_data::place(answer, reading, inside("answer"))?,
+            Some(answer) => test_data::readable_path(answer, reading, inside("answer"))?,
             None => File::create(inside("answer")).map(|_| inside("answer"))?,
         };
         fs::create_dir(inside("feedback"))?;

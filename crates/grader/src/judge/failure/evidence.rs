@@ -55,7 +55,7 @@ fn start_of(suite: &Suite, file: &Path, most: u64) -> io::Result<Input> {
 }
 
 /// The size and the start of each input; of a hidden one, unless `shows_hidden`, only the size.
-pub fn inputs(problems: &[Problem], shows_hidden: bool) -> HashMap<PathBuf, Input> {
+pub fn input_previews(problems: &[Problem], shows_hidden: bool) -> HashMap<PathBuf, Input> {
     let mut cases: Vec<_> = problems.iter().flat_map(Problem::suite_cases).collect();
     let most = (ALL_STARTS / cases.len().max(1) as u64).min(MAX_START);
     // A file may be in two suites, and then the later entry stands.

@@ -21,11 +21,11 @@ const FAILURES: &str = "failures.json";
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reuse {
     /// Results are only kept, for a later run.
-    Never,
+    Nothing,
     /// Those that load cannot change.
-    Settled,
+    StableResults,
     /// It serves one `--watch`, so even a result that load could change stands.
-    Session,
+    AllResults,
 }
 
 /// A value that is worked out once for each key.
@@ -87,8 +87,8 @@ impl DiskCache {
     }
 
     /// Has the next run of this session start with the cases that failed.
-    pub fn note_failures(&self, report: &Report) {
-        if self.reuse != Reuse::Session {
+    pub fn remember_failures(&self, report: &Report) {
+        if self.reuse != Reuse::AllResults {
             return;
         }
         let cases = report
@@ -107,7 +107,7 @@ impl DiskCache {
         }
     }
 
-    pub fn or_else<'a>(
+    pub fn find_or_run<'a>(
         &self,
         job: &Job<'a>,
         run: impl FnOnce() -> CaseResult<'a>,
@@ -125,7 +125,7 @@ impl DiskCache {
             )
         });
         let kept = records.get(&key);
-        if let Some(record) = kept.filter(|_| self.reuse != Reuse::Never) {
+        if let Some(record) = kept.filter(|_| self.reuse != Reuse::Nothing) {
             return CaseResult {
                 cached: true,
                 ..record.with_case(job.context.case)
@@ -157,7 +157,7 @@ impl DiskCache {
             && !is_near(usage.wall.millis(), limits.wall.millis());
         match result.verdict {
             Verdict::Judge | Verdict::Skipped => false,
-            _ if self.reuse == Reuse::Session => true,
+            _ if self.reuse == Reuse::AllResults => true,
             // Only one that was still computing, well past the limit.
             Verdict::Time => !result.rerun && usage.cpu > Some(cpu_cutoff(limits.cpu)),
             _ => is_timely && !result.rerun && result.near_limit.is_none(),

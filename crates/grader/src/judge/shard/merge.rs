@@ -21,7 +21,7 @@ const STORED_UNREAD_RESULT: &str =
 pub struct ShardFile {
     pub path: PathBuf,
     pub shard: Shard,
-    pub piece: ShardReport,
+    pub report: ShardReport,
 }
 
 /// All the shards of one run, in order.
@@ -39,7 +39,7 @@ impl Shards {
         if !faults.is_empty() {
             return Err(faults);
         }
-        let mut pieces: Vec<ShardReport> = files.into_iter().map(|file| file.piece).collect();
+        let mut pieces: Vec<ShardReport> = files.into_iter().map(|file| file.report).collect();
         let outline = pieces.first_mut().and_then(|first| first.outline.take());
         let outline = outline.ok_or_else(|| vec![misfit()])?;
         Ok(Self {
@@ -143,11 +143,15 @@ fn faults(files: &[ShardFile]) -> Vec<Diagnostic> {
     let mut faults = Vec::new();
     let mut seen = BTreeMap::new();
     for file in files {
-        let ShardFile { shard, piece, .. } = file;
+        let ShardFile {
+            shard,
+            report: piece,
+            ..
+        } = file;
         let difference = piece
             .fingerprint
             .as_ref()
-            .zip(first.piece.fingerprint.as_ref())
+            .zip(first.report.fingerprint.as_ref())
             .and_then(|(a, b)| difference(a, b));
         let (what, help) = if shard.count != first.shard.count {
             (
