@@ -362,7 +362,7 @@ fn submissions_yaml_adds_to_the_folders_rules_or_replaces_them() {
     let ran = project
         .report("verify k")
         .exits(1)
-        .complains(&["ignored: it is no source", "unlabelled/a.sh"]);
+        .complains(&["ignored: it is a compiled program", "unlabelled/a.sh"]);
     assert_eq!(
         ran.scores(),
         [
