@@ -1,76 +1,108 @@
-//! The files of a new problem.
+//! `grader init` and `grader new`: the files of a new project and of a new problem.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use crate::build::toolchain::Toolchain;
-use crate::load::{self, CRATES, Config, PROBLEMS, TESTDATA};
+use crate::load::{self, CONFIG, CRATES, Config, PROBLEMS, TESTDATA};
 use crate::model::{Diagnostic, Language};
-use crate::support::atomic_write::{DraftFile, new_file};
+use crate::support::atomic_write::{DraftFile, commit_all, new_file, unwritable};
 
-/// With no `--language`, the first of these that is installed.
+/// Without `--language`, a new solution is in the first of these languages that is installed.
 const DEFAULT_LANGUAGES: [&str; 3] = ["cpp", "python", "rust"];
 
-/// An error unless `name` can be a folder or a case that the grader finds again.
+const NEW_CONFIG: &str = "\
+# Set only what differs from the defaults. The grader finds problems, suites and
+# cases by their files: testdata/<problem>/<suite>/<case>.in and .out.
+
+# [defaults]
+# time_limit = \"2s\"
+# memory_limit = \"256MiB\"
+";
+
+/// Makes `folder` a project. Returns false, and changes nothing, if it is one already.
+pub fn create_project(folder: &Path) -> Result<bool, Diagnostic> {
+    let config = folder.join(CONFIG);
+    if config.symlink_metadata().is_ok() {
+        return Ok(false);
+    }
+    for path in [TESTDATA, PROBLEMS].map(|name| folder.join(name)) {
+        fs::create_dir_all(&path).map_err(|cause| unwritable(&path, &cause))?;
+    }
+    // The config file comes last, since it is what makes the folder a project.
+    commit_all(vec![new_file(&config, NEW_CONFIG.as_bytes())?]).map(|_| true)
+}
+
+/// Adds a small working problem to the project, and returns the paths of its files.
+pub fn create_problem(
+    root: &Path,
+    id: &str,
+    language: Option<&str>,
+) -> Result<Vec<PathBuf>, Diagnostic> {
+    check_name(id)?;
+    let language = choose_language(root, language)?;
+    if is_id_taken(root, id) {
+        let error = Diagnostic::new(format!("there is a problem `{id}` already"));
+        return Err(error.help("choose another name"));
+    }
+    let statement = format!("# {id}\n\nRead two integers, and print their sum.\n");
+    let samples = [("1 2\n", "3\n")];
+    commit_all(draft_problem(root, id, &language, &statement, &samples)?)
+}
+
+/// Fails unless the grader would find a folder or a case of this name again, on any system.
 pub fn check_name(name: &str) -> Result<(), Diagnostic> {
     let is_plain = !name.starts_with(['.', '-'])
-        && !name.contains(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter));
-    match is_plain && (1..=100).contains(&name.len()) && !load::is_junk(Path::new(name)) {
-        true => Ok(()),
-        false => Err(Diagnostic::new(format!("`{name}` cannot be a name"))
-            .help("use letters, digits, `-` and `_`")),
+        && !name.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c));
+    if is_plain && (1..=100).contains(&name.len()) && !load::is_junk(Path::new(name)) {
+        return Ok(());
     }
+    Err(Diagnostic::new(format!("`{name}` cannot be a name"))
+        .help("use letters, digits, `-` and `_`"))
 }
 
-pub fn is_taken(root: &Path, id: &str) -> bool {
-    let has_folder = [TESTDATA, PROBLEMS, CRATES]
+/// Whether the project has a problem or a folder that a new problem called `id` would clash with.
+pub fn is_id_taken(root: &Path, id: &str) -> bool {
+    let has_folder = |top: &str| root.join(top).join(id).symlink_metadata().is_ok();
+    let is_same = |other: &String| other.to_lowercase() == id.to_lowercase();
+    [TESTDATA, PROBLEMS, CRATES].into_iter().any(has_folder)
+        || load::problem_ids(root).iter().any(is_same)
+}
+
+/// The first of `stem`, `stem-2`, `stem-3` and so on that is not taken.
+pub fn first_free_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let (mut name, mut number) = (stem.to_owned(), 1);
+    while is_taken(&name) {
+        number += 1;
+        name = format!("{stem}-{number}");
+    }
+    name
+}
+
+/// The language of a new solution. `name` is the name of a language that has a template, or one
+/// of its file extensions.
+pub fn choose_language(root: &Path, name: Option<&str>) -> Result<Language, Diagnostic> {
+    let config = Config::read(Some(root)).map_err(|mut errors| errors.swap_remove(0))?;
+    let is_installed = |name: &&str| {
+        let language = config.languages.named(name);
+        language.is_some_and(|language| Toolchain::find(language).is_ok())
+    };
+    let name = name.or_else(|| DEFAULT_LANGUAGES.into_iter().find(is_installed));
+    let name = name.unwrap_or(DEFAULT_LANGUAGES[0]).to_owned();
+    let mut offered = config.languages.0;
+    offered.retain(|language| language.template.is_some());
+    let by_name = offered.iter().find(|language| language.name == name);
+    let by_extension = offered
         .iter()
-        .any(|top| root.join(top).join(id).symlink_metadata().is_ok());
-    has_folder
-        || load::problem_ids(root)
-            .iter()
-            .any(|other| other.to_lowercase() == id.to_lowercase())
+        .find(|other| other.extensions.contains(&name));
+    by_name.or(by_extension).cloned().ok_or_else(|| {
+        let names = Vec::from_iter(offered.iter().map(|language| &*language.name)).join(", ");
+        let help = format!("choose one of {names}, or set `template` under [languages.{name}]");
+        Diagnostic::new(format!("there is no template for `{name}`")).help(help)
+    })
 }
 
-pub fn language(root: &Path, name: Option<&str>) -> Result<Language, Diagnostic> {
-    let languages = Config::read(Some(root))
-        .map_err(|mut errors| errors.swap_remove(0))?
-        .languages;
-    let usual = || {
-        DEFAULT_LANGUAGES.into_iter().find(|name| {
-            languages
-                .named(name)
-                .is_some_and(|language| Toolchain::find(language).is_ok())
-        })
-    };
-    let name = name.or_else(usual).unwrap_or(DEFAULT_LANGUAGES[0]);
-    let offered = || {
-        languages
-            .0
-            .iter()
-            .filter(|language| language.template.is_some())
-    };
-    let by_extension = || {
-        offered().find(|language| {
-            language
-                .extensions
-                .iter()
-                .any(|extension| extension == name)
-        })
-    };
-    offered()
-        .find(|language| language.name == name)
-        .or_else(by_extension)
-        .cloned()
-        .ok_or_else(|| {
-            let names: Vec<&str> = offered().map(|language| language.name.as_str()).collect();
-            Diagnostic::new(format!("there is no template for `{name}`")).help(format!(
-                "choose one of {}, or set `template` under [languages.{name}]",
-                names.join(", ")
-            ))
-        })
-}
-
-/// The files of a new problem, the solution first.
+/// Drafts the files of a new problem, the solution first. Each sample is an input and its answer.
 pub fn draft_problem(
     root: &Path,
     id: &str,
@@ -78,25 +110,18 @@ pub fn draft_problem(
     statement: &str,
     samples: &[(&str, &str)],
 ) -> Result<Vec<DraftFile>, Diagnostic> {
-    let (own, data) = (
-        root.join(PROBLEMS).join(id),
-        root.join(TESTDATA).join(id).join("sample"),
-    );
-    let solution = own
-        .join("solution")
-        .with_extension(language.extensions.first().map_or("", String::as_str));
+    let folder = root.join(PROBLEMS).join(id);
+    let extension = language.extensions.first().map_or("", String::as_str);
+    let template = language.template.as_deref().unwrap_or_default();
     let mut files = vec![
-        (solution, language.template.as_deref().unwrap_or_default()),
-        (own.join("statement.md"), statement),
+        (folder.join("solution").with_extension(extension), template),
+        (folder.join("statement.md"), statement),
     ];
+    let suite = root.join(TESTDATA).join(id).join("sample");
     for (number, (input, answer)) in (1..).zip(samples) {
-        files.extend([
-            (data.join(format!("{number}.in")), *input),
-            (data.join(format!("{number}.out")), *answer),
-        ]);
+        files.push((suite.join(format!("{number}.in")), input));
+        files.push((suite.join(format!("{number}.out")), answer));
     }
-    files
-        .into_iter()
-        .map(|(path, content)| new_file(&path, content.as_bytes()))
-        .collect()
+    let draft = |(path, content): (PathBuf, &str)| new_file(&path, content.as_bytes());
+    files.into_iter().map(draft).collect()
 }

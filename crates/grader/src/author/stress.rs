@@ -1,146 +1,130 @@
-//! Looks for an input on which a solution fails, on all workers.
+//! `grader stress`: looks for an input on which a solution fails, using all workers.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
+use std::hash::BuildHasher;
+use std::mem::take;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use super::toolset::{Toolset, Workspace};
 use crate::exec::interrupt;
 use crate::model::{Counterexample, Diagnostic, Time, text};
-use crate::support::parallel;
+use crate::support::parallel::lock;
 
-/// So many inputs are validated up front; later ones only if something fails on them.
-const VALIDATED: u64 = 10;
-/// Repeats are looked for among so many inputs.
-const REMEMBERED: u64 = 100_000;
+/// How many of the first inputs are always validated. A later input is validated only if
+/// something fails on it.
+const ALWAYS_VALIDATED: u64 = 10;
+/// How many of the first inputs are compared with each other, to see if the generator repeats itself.
+const MAX_COMPARED: u64 = 100_000;
 
+/// Which inputs to try, and when to stop.
 pub struct Stress {
     pub first_seed: u64,
     pub runs: Option<u64>,
     pub budget: Option<Time>,
-    /// For the generator, after the seed.
+    /// The generator's arguments after the seed.
     pub arguments: Vec<String>,
 }
 
 #[derive(Default)]
-pub struct Search {
+pub struct StressResult {
     pub runs: u64,
     pub elapsed: Time,
-    /// That of the lowest seed that did not pass, however many workers there were.
+    /// The lowest seed that did not pass, with its input, or with the error of a jury program.
+    /// Taking the lowest makes the result the same for any number of workers.
     pub failure: Option<(u64, Result<Counterexample, Diagnostic>)>,
+    /// The seed and the input of the slowest run that passed.
     pub slowest: Option<(u64, Counterexample)>,
-    inputs: HashSet<u64>,
+    input_hashes: HashSet<u64>,
 }
 
-impl Search {
-    pub fn rate(&self) -> f64 {
+impl StressResult {
+    pub fn runs_per_second(&self) -> f64 {
         self.runs as f64 / self.elapsed.0.as_secs_f64().max(1e-6)
     }
 
-    fn note_pass(&mut self, seed: u64, found: Counterexample) {
-        let time = |found: &Counterexample| found.result.usage.time();
-        if self
-            .slowest
-            .as_ref()
-            .is_none_or(|(_, slowest)| time(slowest) < time(&found))
-        {
-            self.slowest = Some((seed, found));
+    /// A warning if at least half of the inputs were repeats.
+    pub fn repeats_warning(&self) -> Option<Diagnostic> {
+        let (distinct, compared) = (self.input_hashes.len(), self.runs.min(MAX_COMPARED));
+        if compared < 5 || distinct as u64 * 2 > compared {
+            return None;
         }
+        let distinct = text::count(distinct, "different input");
+        let message = format!("the generator repeats itself: {distinct} among {compared}");
+        let help = "its first argument is a seed; use that to seed its random numbers";
+        Some(Diagnostic::new(message).help(help))
     }
 
-    /// A warning, if most inputs were repeats.
-    pub fn repeats(&self) -> Option<Diagnostic> {
-        let (distinct, among) = (self.inputs.len() as u64, self.runs.min(REMEMBERED));
-        (among >= 5 && distinct * 2 <= among).then(|| {
-            Diagnostic::new(format!(
-                "the generator repeats itself: {} among {among}",
-                text::count(distinct as usize, "different input")
-            ))
-            .help("it gets a seed as its first argument, and should make its choices by that")
-        })
+    fn record(&mut self, seed: u64, tried: Result<Counterexample, Diagnostic>) {
+        self.runs += 1;
+        if self.runs <= MAX_COMPARED
+            && let Ok(run) = &tried
+        {
+            let hash = self.input_hashes.hasher().hash_one(&run.input);
+            self.input_hashes.insert(hash);
+        }
+        let time = |run: &Counterexample| run.result.usage.time();
+        match tried {
+            Ok(run) if !run.result.verdict.is_failure() => {
+                if self.slowest.as_ref().map(|(_, slowest)| time(slowest)) < Some(time(&run)) {
+                    self.slowest = Some((seed, run));
+                }
+            }
+            _ if matches!(self.failure, Some((lowest, _)) if lowest <= seed) => {}
+            failure => self.failure = Some((seed, failure)),
+        }
     }
 }
 
 impl Stress {
-    pub fn run(&self, toolset: &Toolset) -> Search {
-        toolset.session.progress.busy("Stressing", "");
-        let (start, hasher) = (Instant::now(), RandomState::new());
-        let (next, search) = (AtomicU64::new(0), Mutex::new(Search::default()));
-        let lock = || parallel::lock(&search);
-        let most = self.runs.unwrap_or(u64::MAX);
-        toolset
-            .session
-            .on_all_workers(most.try_into().unwrap_or(usize::MAX), |runners| {
-                let mut round = toolset.round(runners);
-                while lock().failure.is_none() {
-                    let number = next.fetch_add(1, SeqCst);
-                    // The budget never takes the first run.
-                    if number >= most
-                        || number > 0
-                            && self.budget.is_some_and(|budget| start.elapsed() > budget.0)
-                    {
-                        return;
-                    }
-                    let seed = self.first_seed.wrapping_add(number);
-                    let found = round
-                        .as_mut()
-                        .map_err(|error| error.clone())
-                        .and_then(|round| self.try_seed(seed, number < VALIDATED, round));
-                    if interrupt::received().is_some() {
-                        return;
-                    }
-                    let mut search = lock();
-                    (search.runs, search.elapsed) = (search.runs + 1, Time(start.elapsed()));
-                    if let Some(found) = found.as_ref().ok().filter(|_| search.runs <= REMEMBERED) {
-                        search.inputs.insert(hasher.hash_one(&found.input));
-                    }
-
-                    match found {
-                        Ok(found) if !found.result.verdict.is_failure() => {
-                            search.note_pass(seed, found)
-                        }
-                        failure
-                            if search
-                                .failure
-                                .as_ref()
-                                .is_none_or(|(first, _)| seed < *first) =>
-                        {
-                            search.failure = Some((seed, failure))
-                        }
-                        _ => {}
-                    }
-                    toolset.session.progress.status(&format!(
-                        "{}, {:.0} a second",
-                        text::count(search.runs as usize, "case"),
-                        search.rate()
-                    ));
+    pub fn run(&self, toolset: &Toolset) -> StressResult {
+        let (session, start) = (toolset.session, Instant::now());
+        session.progress.busy("Stressing", "");
+        let (next, shared) = (AtomicU64::new(0), Mutex::new(StressResult::default()));
+        let max_runs = self.runs.unwrap_or(u64::MAX);
+        session.on_all_workers(max_runs.try_into().unwrap_or(usize::MAX), |runners| {
+            let mut workspace = toolset.workspace(runners);
+            while lock(&shared).failure.is_none() {
+                let number = next.fetch_add(1, SeqCst);
+                let is_late = self.budget.is_some_and(|budget| start.elapsed() > budget.0);
+                // The first run happens however small the time budget is.
+                if number >= max_runs || number > 0 && is_late {
+                    return;
                 }
-            });
-        search.into_inner().unwrap_or_else(PoisonError::into_inner)
+                let seed = self.first_seed.wrapping_add(number);
+                let tried = match &mut workspace {
+                    Ok(workspace) => self.try_seed(seed, number < ALWAYS_VALIDATED, workspace),
+                    Err(error) => Err(error.clone()),
+                };
+                if interrupt::received().is_some() {
+                    return;
+                }
+                let mut result = lock(&shared);
+                result.record(seed, tried);
+                result.elapsed = Time(start.elapsed());
+                let cases = text::count(result.runs as usize, "case");
+                let status = format!("{cases}, {:.0} a second", result.runs_per_second());
+                session.progress.status(&status);
+            }
+        });
+        take(&mut lock(&shared))
     }
 
     fn try_seed(
         &self,
         seed: u64,
-        validate: bool,
-        round: &mut Workspace,
+        always_validate: bool,
+        workspace: &mut Workspace,
     ) -> Result<Counterexample, Diagnostic> {
-        let input = round.generate(
-            &format!("seed {seed}"),
-            &[&[seed.to_string()], &self.arguments[..]].concat(),
-        )?;
-        let found = round.judge(input);
-        if validate
-            || !found
-                .as_ref()
-                .is_ok_and(|found| !found.result.verdict.is_failure())
-        {
-            round
-                .validate(None)
-                .map_err(|error| error.help("the generator is at fault, or the validator"))?;
+        let arguments = [&[seed.to_string()], &self.arguments[..]].concat();
+        let input = workspace.generate(&format!("seed {seed}"), &arguments)?;
+        let tried = workspace.judge(input);
+        let passed = matches!(&tried, Ok(run) if !run.result.verdict.is_failure());
+        if always_validate || !passed {
+            let help = "either the generator or the validator is wrong";
+            workspace.validate(None).map_err(|error| error.help(help))?;
         }
-        found
+        tried
     }
 }

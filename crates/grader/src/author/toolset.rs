@@ -1,338 +1,237 @@
-//! A problem's tools at work on one input: make it, validate it, answer it, and try a solution on it.
+//! Uses a problem's programs on one input at a time: generates the input, validates it, makes its
+//! answer, and tries a solution on it.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
+use std::{fs, slice};
 
-use super::shrink::thread;
-use super::verify::inputs::complaint;
+use super::validator::{self, CaseFile};
 use crate::build::{BuildError, Programs, Role};
-use crate::exec::{Scratch, interrupt};
+use crate::exec::Scratch;
 use crate::judge::{self, CaseContext, HelperRun, Runners, Session, built_helper};
 use crate::model::{
-    Case, CaseOptions, Counterexample, Diagnostic, Problem, Source, Suite, Time, Verdict, text,
+    Case, Counterexample, Diagnostic, Helper, Problem, Source, Suite, Verdict, text,
 };
 use crate::support::text_file;
 
-/// All that a `Toolset` on `problem` needs built.
+/// Every program that must be built for a `Toolset` of `problem`.
 pub fn sources(problem: &Problem) -> impl Iterator<Item = (Role, &Source)> {
     let jury = &problem.jury;
-    let helpers = jury
-        .generator
-        .iter()
-        .chain(jury.validators.iter().map(|validator| &validator.helper));
-    let reference = jury
-        .reference
-        .iter()
-        .map(|helper| (Role::Solution, &helper.source));
-    judge::sources(std::slice::from_ref(problem), None)
-        .chain(reference)
+    let validators = jury.validators.iter().map(|validator| &validator.helper);
+    let helpers = jury.generator.iter().chain(validators);
+    let reference = jury.reference.iter();
+    judge::sources(slice::from_ref(problem), None)
+        .chain(reference.map(|helper| (Role::Solution, &helper.source)))
         .chain(helpers.map(|helper| (Role::Helper, &helper.source)))
 }
 
-/// `problem` is a workshop's: its suites are empty, and it has at most one solution.
+/// A problem with its programs built, for `gen`, `add`, `stress` and `shrink`.
 pub struct Toolset<'a> {
+    /// Has at most one solution, and at least one suite. The suites have settings but no cases.
     pub problem: &'a Problem,
     pub programs: &'a Programs,
     pub session: &'a Session<'a>,
 }
 
-/// One worker's means: its runners, and a folder for the input and the answer.
-pub struct Workspace<'a, 'r> {
-    toolset: &'a Toolset<'a>,
-    runners: &'a mut Runners<'r>,
-    folder: Scratch,
-    /// Its settings apply to the input.
-    suite: &'a Suite,
-    case: Case,
-}
-
-fn unwritable(cause: io::Error) -> Diagnostic {
-    Diagnostic::new(format!(
-        "cannot use the temporary folder: {}",
-        text::reason(&cause)
-    ))
-}
-
 impl<'a> Toolset<'a> {
-    /// The compiler's message, if the solution is at fault for having no program.
+    /// The compiler's output, if the solution does not compile.
     pub fn compile_error(&self) -> Option<&str> {
-        match self
-            .programs
-            .get(Role::Solution, &self.problem.solutions.first()?.source)
-        {
+        let solution = self.problem.solutions.first()?;
+        match self.programs.get(Role::Solution, &solution.source) {
             Err(BuildError::Compile(log)) => Some(log),
             _ => None,
         }
     }
 
-    /// An error if the problem lacks one of `helpers`, which are `generator` and `reference`.
-    pub fn needs(&self, helpers: &[&str]) -> Result<(), Diagnostic> {
-        let Problem {
-            id, jury, judging, ..
-        } = self.problem;
-        let has = |helper: &str| match helper {
-            "generator" => jury.generator.is_some(),
-            _ => {
-                jury.reference.is_some()
-                    || judging.interactor().is_some() && judging.checkers().is_empty()
-            }
-        };
-        let Some(helper) = helpers.iter().find(|helper| !has(helper)) else {
-            return Ok(());
-        };
-        Err(match id.as_str() {
-            "" => Diagnostic::new(format!("there is no {helper}")).help(format!(
-                "name one with --{helper}, or a problem of the project with --problem"
-            )),
-            _ => Diagnostic::new(format!("problem `{id}` has no {helper}")).help(format!(
-                "add problems/{id}/{helper}.cpp, or one in any other language"
-            )),
-        })
+    pub fn generator(&self) -> Result<&'a Helper, Diagnostic> {
+        let generator = self.problem.jury.generator.as_ref();
+        generator.ok_or_else(|| self.missing("generator"))
     }
 
-    pub fn round<'s, 'r>(
+    /// The reference solution. Only a problem whose interactor decides alone may have none.
+    pub fn reference(&self) -> Result<Option<&'a Helper>, Diagnostic> {
+        let Problem { jury, judging, .. } = self.problem;
+        let needs_answers = judging.interactor().is_none() || !judging.checkers().is_empty();
+        if needs_answers && jury.reference.is_none() {
+            return Err(self.missing("reference"));
+        }
+        Ok(jury.reference.as_ref())
+    }
+
+    fn missing(&self, program: &str) -> Diagnostic {
+        let id = &self.problem.id;
+        if id.is_empty() {
+            let help =
+                format!("name one with --{program}, or a problem of the project with --problem");
+            return Diagnostic::new(format!("there is no {program}")).help(help);
+        }
+        let help = format!("add problems/{id}/{program}.cpp, or one in any other language");
+        Diagnostic::new(format!("problem `{id}` has no {program}")).help(help)
+    }
+
+    /// A workspace for the worker that owns `runners`.
+    pub fn workspace<'s, 'r>(
         &'s self,
         runners: &'s mut Runners<'r>,
     ) -> Result<Workspace<'s, 'r>, Diagnostic> {
         let folder = runners.main.folder().map_err(unwritable)?;
-        let case = Case::new(String::new(), folder.path().join("input"), None);
         Ok(Workspace {
             toolset: self,
             runners,
-            folder,
             suite: &self.problem.suites[0],
-            case,
+            case: Case::new(String::new(), folder.path().join("input"), None),
+            folder,
         })
     }
 
-    /// Does `work` on one worker.
-    pub fn alone<T>(
+    /// Does `work` in a new workspace, on the current thread.
+    pub fn with_workspace<T>(
         &self,
         work: impl FnOnce(&mut Workspace) -> Result<T, Diagnostic>,
     ) -> Result<T, Diagnostic> {
-        work(&mut self.round(&mut Runners::new(self.session.launcher))?)
+        work(&mut self.workspace(&mut Runners::new(self.session.launcher))?)
     }
+}
 
-    /// The smallest input found within `budget` that fails as `found` does.
-    pub fn shrink(
-        &self,
-        found: Counterexample,
-        budget: Time,
-    ) -> Result<Counterexample, Diagnostic> {
-        self.session
-            .progress
-            .busy("Shrinking", &text::count(found.tokens(), "token"));
-        self.alone(|round| {
-            let (start, original, verdict) =
-                (Instant::now(), found.input.clone(), found.result.verdict);
-            let (mut best, mut tries) = (found, 0);
-            let mut tokens = best.tokens();
-            let should_stop = || interrupt::received().is_some() || start.elapsed() > budget.0;
-            let still_fails = |candidate: Vec<u8>| {
-                tries += 1;
-                self.session.progress.status(&format!(
-                    "{}, after {}",
-                    text::count(tokens, "token"),
-                    text::count(tries, "attempt")
-                ));
-                // One that a tool rejects, or fails on, is no evidence.
-                let is_valid =
-                    round.set("", &candidate).is_ok() && matches!(round.complaint(None), Ok(None));
-                match is_valid.then(|| round.judge(candidate)) {
-                    Some(Ok(smaller)) if smaller.result.verdict == verdict => {
-                        (tokens, best) = (smaller.tokens(), smaller);
-                        true
-                    }
-                    _ => false,
-                }
-            };
-            let validated = !self.problem.jury.validators.is_empty();
-            thread::run(original, validated, should_stop, still_fails).map_err(|cause| {
-                Diagnostic::new(format!("cannot start shrinking: {}", text::reason(&cause)))
-            })?;
-            Ok(best)
-        })
-    }
+/// One worker's runners, and a temporary folder that holds the current input and its answer.
+pub struct Workspace<'a, 'r> {
+    toolset: &'a Toolset<'a>,
+    runners: &'a mut Runners<'r>,
+    folder: Scratch,
+    /// The suite whose settings apply. At first, this is the problem's first suite.
+    pub suite: &'a Suite,
+    case: Case,
 }
 
 impl Workspace<'_, '_> {
-    /// Goes by the settings of this one of the workshop's suites, and not by those of its first.
+    /// Applies the settings of the suite called `name` from here on.
     pub fn use_suite(&mut self, name: &str) {
         let mut suites = self.toolset.problem.suites.iter();
-        self.suite = suites
-            .find(|suite| suite.name == name)
-            .unwrap_or(self.suite);
-    }
-
-    /// Makes `input` the one that the other methods work on. `name` is for messages.
-    pub fn set(&mut self, name: &str, input: &[u8]) -> Result<(), Diagnostic> {
-        (self.case.name, self.case.answer) = (name.to_owned(), None);
-        overwrite(&self.case.input, &self.to_save(input))
-    }
-
-    /// Runs the generator, and sets what it prints.
-    pub fn generate(&mut self, name: &str, arguments: &[String]) -> Result<Vec<u8>, Diagnostic> {
-        self.toolset.needs(&["generator"])?;
-        let mut input = Vec::new();
-        if let Some(helper) = &self.toolset.problem.jury.generator {
-            let failed = |why: String| Diagnostic {
-                path: helper.source.path().map(Into::into),
-                ..Diagnostic::new(format!("the generator failed on `{name}`: {why}"))
-            };
-            let program = built_helper(self.toolset.programs, helper, "generator")?;
-            let run = HelperRun {
-                arguments: arguments.iter().map(Into::into).collect(),
-                ..HelperRun::default()
-            };
-            let ended = run
-                .run(program, &mut input, self.runners)
-                .map_err(|cause| failed(text::reason(&cause)))?;
-            if let Some((_, words)) = ended.failure {
-                let said = String::from_utf8_lossy(&ended.outcome.stderr);
-                return Err(Diagnostic {
-                    help: Some(text::first_error(said.trim()))
-                        .filter(|line| !line.is_empty())
-                        .map(str::to_owned),
-                    ..failed(words)
-                });
-            }
-            if input.is_empty() {
-                return Err(
-                    failed("it printed nothing".to_owned()).help("the input goes to stdout")
-                );
-            }
+        if let Some(suite) = suites.find(|suite| suite.name == name) {
+            self.suite = suite;
         }
-        self.set(name, &input).map(|()| input)
     }
 
-    /// What the validator has against the input, as one of `suite`.
-    pub fn complaint(&mut self, suite: Option<&str>) -> Result<Option<String>, Diagnostic> {
+    /// Makes `input` the current input. Messages call it `name`.
+    pub fn set_input(&mut self, name: &str, input: &[u8]) -> Result<(), Diagnostic> {
+        (self.case.name, self.case.answer) = (name.to_owned(), None);
+        self.overwrite(&self.case.input, input).map_err(unwritable)
+    }
+
+    /// Makes the content of a user's file the current input, and returns it as a solution gets it.
+    pub fn load_input(&mut self, name: &str, file: &[u8]) -> Result<Vec<u8>, Diagnostic> {
+        let input = text_file::read_as(file, self.suite.reading());
+        self.set_input(name, &input).map(|()| input)
+    }
+
+    /// Runs the generator, makes its output the current input, and returns that output.
+    pub fn generate(&mut self, name: &str, arguments: &[String]) -> Result<Vec<u8>, Diagnostic> {
+        let generator = self.toolset.generator()?;
+        let failed = |reason: &str| {
+            Diagnostic::new(format!("the generator failed on `{name}`: {reason}"))
+                .maybe_path(generator.source.path())
+        };
+        let program = built_helper(self.toolset.programs, generator, "generator")?;
+        let run = HelperRun {
+            arguments: arguments.iter().map(Into::into).collect(),
+            ..HelperRun::default()
+        };
+        let mut input = Vec::new();
+        let ended = run.run(program, &mut input, self.runners);
+        let ended = ended.map_err(|cause| failed(&text::reason(&cause)))?;
+        if let Some((_, reason)) = ended.failure {
+            let stderr = String::from_utf8_lossy(&ended.outcome.stderr);
+            return Err(match text::first_error(stderr.trim()) {
+                "" => failed(&reason),
+                line => failed(&reason).help(line),
+            });
+        }
+        if input.is_empty() {
+            return Err(failed("it printed nothing").help("the input goes to stdout"));
+        }
+        self.set_input(name, &input).map(|()| input)
+    }
+
+    /// Fails unless the validator, if there is one, accepts the current input. If `group` is
+    /// given, the validator gets it with `--group`.
+    pub fn validate(&mut self, group: Option<&str>) -> Result<(), Diagnostic> {
         let Some(validator) = self.toolset.problem.jury.validators.first() else {
-            return Ok(None);
+            return Ok(());
         };
-        let told = suite
-            .into_iter()
-            .flat_map(|suite| ["--group".to_owned(), suite.to_owned()])
-            .collect();
-        let options = Arc::new(CaseOptions {
-            validator_arguments: [(String::new(), told)].into(),
-            ..CaseOptions::default()
-        });
         let program = built_helper(self.toolset.programs, &validator.helper, "validator")?;
-        // The validator gets the bytes that a solution gets.
-        let cleaned = self.folder.path().join("cleaned");
-        let input = judge::readable_path(&self.case.input, self.suite.reading(), cleaned)
-            .map_err(unwritable)?;
-        let case = Case {
-            input,
-            options,
-            ..self.case.clone()
-        };
-        complaint(validator, program, &case, self.runners).map_err(|cause| {
-            Diagnostic::new(format!(
-                "cannot validate `{}`: {}",
-                self.case.name,
-                text::reason(&cause)
-            ))
-        })
+        // The validator gets the same bytes as a solution.
+        let (mut case, copy) = (self.case.clone(), self.folder.path().join("cleaned"));
+        case.input =
+            judge::readable_path(&case.input, self.suite.reading(), copy).map_err(unwritable)?;
+        if let Some(group) = group {
+            let for_all = (String::new(), vec!["--group".to_owned(), group.to_owned()]);
+            Arc::make_mut(&mut case.options).validator_arguments = [for_all].into();
+        }
+        let rejection =
+            validator::rejection(validator, program, &case, CaseFile::Input, self.runners);
+        let name = &case.name;
+        match rejection
+            .map_err(|cause| Diagnostic::io(&format!("cannot validate `{name}`"), &cause))?
+        {
+            None => Ok(()),
+            Some(reason) => Err(Diagnostic::new(format!(
+                "the input of `{name}` is invalid: {reason}"
+            ))),
+        }
     }
 
-    /// An error unless the input is valid.
-    pub fn validate(&mut self, suite: Option<&str>) -> Result<(), Diagnostic> {
-        self.complaint(suite)?.map_or(Ok(()), |words| {
-            Err(Diagnostic::new(format!(
-                "the input of `{}` is invalid: {words}",
-                self.case.name
-            )))
-        })
-    }
-
-    /// The content of a user's file as a solution gets it: cleaned, unless the suite is raw.
-    pub fn cleaned(&self, saved: Vec<u8>) -> Vec<u8> {
-        text_file::read_as(&saved, self.suite.reading())
-    }
-
-    /// The bytes to save as a file of this suite, so that `content` is read back correctly.
-    pub fn to_save(&self, content: &[u8]) -> Vec<u8> {
-        text_file::to_save(content, self.suite.reading()).into_owned()
-    }
-
-    /// The reference's output; none if the problem has no need of one.
+    /// The reference's output for the current input, or `None` if the problem needs no answers.
     pub fn answer(&mut self) -> Result<Option<Vec<u8>>, Diagnostic> {
-        self.toolset.needs(&["reference"])?;
-        let problem = self.toolset.problem;
-        let Some(reference) = &problem.jury.reference else {
+        let Some(Helper { source, .. }) = self.toolset.reference()? else {
             return Ok(None);
         };
-        let mut answer = Vec::new();
-        let context = context(problem, self.suite, &self.case);
-        judge::write_answer(
-            context,
-            &reference.source,
-            self.toolset.programs,
-            self.runners,
-            &mut answer,
-        )?;
+        let (programs, mut answer) = (self.toolset.programs, Vec::new());
+        let context = CaseContext::new(self.toolset.problem, self.suite, &self.case);
+        judge::write_answer(context, source, programs, self.runners, &mut answer)?;
         Ok(Some(answer))
     }
 
-    /// Tries the solution on `input`, which must be the one that is set.
+    /// Judges the solution on `input`, which must be the current input.
     pub fn judge(&mut self, input: Vec<u8>) -> Result<Counterexample, Diagnostic> {
-        let (answer, problem) = (self.answer()?, self.toolset.problem);
+        let (problem, programs) = (self.toolset.problem, self.toolset.programs);
+        let answer = self.answer()?;
         if let Some(answer) = &answer {
-            let content = self.to_save(answer);
-            overwrite(
-                self.case.answer.insert(self.folder.path().join("answer")),
-                &content,
-            )?;
+            let path = self.folder.path().join("answer");
+            self.overwrite(&path, answer).map_err(unwritable)?;
+            self.case.answer = Some(path);
         }
-        let context = context(problem, self.suite, &self.case);
-        let solution = problem
-            .solutions
-            .first()
-            .ok_or_else(|| Diagnostic::new("there is no solution to try"))?;
-        let result = judge::judge_one_case(
-            context,
-            &solution.source,
-            self.toolset.programs,
-            self.runners,
-        )?;
-        match result.verdict {
-            Verdict::Judge | Verdict::Skipped => Err(Diagnostic::new(format!(
-                "on `{}`, {}",
-                self.case.name,
-                result.message.unwrap_or_default()
-            ))),
-            _ => Ok(Counterexample {
-                input,
-                answer,
-                result,
-            }),
+        let Some(solution) = problem.solutions.first() else {
+            return Err(Diagnostic::new("there is no solution to try"));
+        };
+        let context = CaseContext::new(problem, self.suite, &self.case);
+        let result = judge::judge_one_case(context, &solution.source, programs, self.runners)?;
+        if matches!(result.verdict, Verdict::Judge | Verdict::Skipped) {
+            let (name, message) = (&self.case.name, result.message.unwrap_or_default());
+            return Err(Diagnostic::new(format!("on `{name}`, {message}")));
         }
+        Ok(Counterexample {
+            input,
+            answer,
+            result,
+        })
     }
-}
 
-fn context<'a>(problem: &'a Problem, suite: &'a Suite, case: &'a Case) -> CaseContext<'a> {
-    CaseContext {
-        judging: &problem.judging,
-        suite,
-        case,
-    }
-}
-
-/// Emptying a file first would have ext4 write it out to the disk.
-fn overwrite(path: &Path, content: &[u8]) -> Result<(), Diagnostic> {
-    let write = || {
-        let mut file = fs::File::options()
+    /// Saves `content` as a file of the current suite. The file is cut to length only afterwards,
+    /// because ext4 flushes a file to the disk if it is emptied first.
+    fn overwrite(&self, path: &Path, content: &[u8]) -> io::Result<()> {
+        let content = text_file::to_save(content, self.suite.reading());
+        let mut options = fs::File::options();
+        let mut file = options
             .write(true)
             .create(true)
             .truncate(false)
             .open(path)?;
-        file.write_all(content)?;
+        file.write_all(&content)?;
         file.set_len(content.len() as u64)
-    };
-    write().map_err(unwritable)
+    }
+}
+
+fn unwritable(cause: io::Error) -> Diagnostic {
+    Diagnostic::io("cannot use the temporary folder", &cause)
 }

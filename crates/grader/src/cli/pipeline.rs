@@ -102,7 +102,7 @@ impl Pipeline<'_> {
     ) -> Status {
         let (flags, sandbox_status) = (self.flags, session.launcher.sandbox_status());
         if self.verify.is_some() {
-            author::drop_unbuildable(project, session);
+            author::skip_missing_toolchains(project, session);
         }
         let result_cache = author::complete(project, session, self.verify.is_some());
         let problems = take(&mut project.problems);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::model::{Case, Comparison, Judging, Suite};
+use crate::model::{Case, Comparison, Judging, Problem, Suite};
 
 #[derive(Clone, Copy)]
 pub struct CaseContext<'a> {
@@ -12,6 +12,14 @@ pub struct CaseContext<'a> {
 }
 
 impl<'a> CaseContext<'a> {
+    pub fn new(problem: &'a Problem, suite: &'a Suite, case: &'a Case) -> Self {
+        Self {
+            judging: &problem.judging,
+            suite,
+            case,
+        }
+    }
+
     pub fn comparison(&self) -> &'a Comparison {
         self.suite.comparison_for(self.case)
     }

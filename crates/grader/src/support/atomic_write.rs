@@ -1,6 +1,5 @@
 //! Writes files into the user's folders, so that each is written completely or not at all.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -102,34 +101,4 @@ pub fn new_file(path: &Path, content: &[u8]) -> Result<DraftFile, Diagnostic> {
 pub fn replacement(path: &Path, content: &[u8]) -> Result<DraftFile, Diagnostic> {
     let real = path.canonicalize().unwrap_or(path.to_owned());
     DraftFile::replacing(&real, content).map_err(|cause| unwritable(path, &cause))
-}
-
-/// Writes a new case in `folder`, under the first of `names` that no file there has. Gives its input's path.
-pub fn save_case(
-    folder: &Path,
-    names: impl Iterator<Item = String>,
-    input: &[u8],
-    answer: Option<&[u8]>,
-) -> Result<PathBuf, Diagnostic> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let taken: HashSet<String> = entries
-        .filter_map(|entry| Some(text::name(entry.path().file_stem()?).to_lowercase()))
-        .collect();
-    let mut names = names.peekable();
-    let first = names.peek().cloned().unwrap_or_default();
-    let name = names
-        .find(|name| !taken.contains(&name.to_lowercase()))
-        .ok_or_else(|| {
-            Diagnostic::new(format!("there is a case `{first}` here already"))
-                .path(folder)
-                .help("choose another name")
-        })?;
-    let [input_path, answer_path] =
-        ["in", "out"].map(|ending| folder.join(format!("{name}.{ending}")));
-    let mut drafts = vec![new_file(&input_path, input)?];
-    if let Some(answer) = answer {
-        drafts.push(new_file(&answer_path, answer)?);
-    }
-    commit_all(drafts)?;
-    Ok(input_path)
 }

@@ -1,4 +1,28 @@
-//! Makes what a package lacks before it is graded.
+//! Makes what a package lacks before it is graded: inputs, answers and the time limit.
 
-pub mod missing_tests;
-pub mod time_limit;
+mod missing_tests;
+mod time_limit;
+
+use crate::exec::interrupt;
+use crate::judge::{ResultCache, Session};
+use crate::load::Project;
+
+/// Completes every problem of `project`. A problem that cannot be completed is removed, with an
+/// error. With `remeasure`, no time limit is taken from an earlier run.
+///
+/// Returns the results of the runs that measured the time limits, so that they need not be repeated.
+pub fn complete(project: &mut Project, session: &Session, remeasure: bool) -> ResultCache {
+    let mut result_cache = ResultCache::default();
+    project.problems.retain_mut(|problem| {
+        let completed = missing_tests::generate_missing(problem, session)
+            .and_then(|()| time_limit::derive(problem, session, remeasure, &mut result_cache));
+        let is_complete = completed.is_ok();
+        match completed {
+            Ok(note) => project.diagnostics.notes.extend(note),
+            Err(_) if interrupt::received().is_some() => {}
+            Err(error) => project.diagnostics.errors.push(error),
+        }
+        is_complete
+    });
+    result_cache
+}

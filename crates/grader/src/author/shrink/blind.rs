@@ -1,33 +1,34 @@
-//! What is tried with no format at all, leaving it to the validator to say what is an input.
+//! Edits that follow no format. The validator decides which of the results are valid inputs.
 
 use std::ops::Range;
 
 use super::lower;
-use super::search::{Search, Stopped, Taken, sweep};
+use super::search::{Search, Stopped, Taken, remove_chunks};
 
-/// How many of the first tokens may be the count of what is removed.
-const HEADER: usize = 3;
+/// How many tokens at the start of the input may be a count of the removed lines or tokens.
+const MAX_HEADER: usize = 3;
 
-pub fn shrink(search: &mut Search, reach: usize) -> Result<(), Stopped> {
-    sweep(search.best().lines(), reach, |lines| {
+pub fn shrink(search: &mut Search, max_chunks: usize) -> Result<(), Stopped> {
+    remove_chunks(search.best().lines(), max_chunks, |lines| {
         let tokens = search.best().span(lines.clone());
         remove(search, tokens, lines.len())
     })?;
-    sweep(search.best().tokens(), reach, |tokens| {
+    remove_chunks(search.best().tokens(), max_chunks, |tokens| {
         remove(search, tokens.clone(), tokens.len())
     })?;
-    if search.best().tokens() <= reach {
-        lower::blindly(search)?;
+    if search.best().tokens() <= max_chunks {
+        lower::all_numbers(search)?;
     }
     Ok(())
 }
 
-/// Removes `tokens` alone, or else with a number in the header lowered by `things`.
-fn remove(search: &mut Search, tokens: Range<usize>, things: usize) -> Taken {
+/// Tries to remove `tokens`: first with no other change, then with each number in the header lowered
+/// by `removed` in turn.
+fn remove(search: &mut Search, tokens: Range<usize>, removed: usize) -> Taken {
     let text = search.best();
-    let counts = (0..HEADER.min(tokens.start))
+    let counts = (0..MAX_HEADER.min(tokens.start))
         .filter(|&at| text.line_of(at) == 0)
-        .filter_map(|at| Some((at, text.size(at)?.checked_sub(things)?)));
+        .filter_map(|at| Some((at, text.size(at)?.checked_sub(removed)?)));
     for count in [None].into_iter().chain(counts.map(Some)) {
         let mut edit = text.edit();
         edit.remove(tokens.clone());

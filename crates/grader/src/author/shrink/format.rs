@@ -1,4 +1,4 @@
-//! A description of an input, and where its parts lie in one text.
+//! Describes the format of an input, and finds where its parts lie in a given text.
 
 use std::ops::Range;
 
@@ -11,17 +11,17 @@ pub type Var = usize;
 pub enum Step {
     /// A header such as `n m`, or a string with no length.
     Scalars(usize),
-    /// A string of that many letters.
+    /// A string whose length is this scalar.
     Word(Var),
-    /// `count - less` items. A tree has one less.
+    /// `count - less` items. `less` is 1 for the edges or the parents of a tree.
     List { count: Var, less: usize, item: Item },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Item {
-    /// All on one line.
+    /// A single token. The whole list is on one line.
     Token,
-    /// A line of so many tokens.
+    /// A line with this many tokens.
     Record(usize),
     /// A grid's row of tokens.
     Cells(Var),
@@ -34,9 +34,9 @@ pub enum Item {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cases {
     One,
-    /// By the first token.
+    /// The first token is the number of cases.
     Counted,
-    /// Until the input ends, or a terminator such as `0 0`.
+    /// The cases go on to the end of the input, or to a terminator such as `0 0`.
     UntilEnd,
 }
 
@@ -46,7 +46,7 @@ pub struct Format {
     /// What each case is made of.
     pub steps: Vec<Step>,
     /// Whether every step takes whole lines. If not, line breaks mean nothing.
-    pub lined: bool,
+    pub by_lines: bool,
 }
 
 /// The tokens of every step of every case.
@@ -71,12 +71,12 @@ impl Layout {
 }
 
 impl Step {
-    /// Whether it lists one item less than `var`.
+    /// Whether this is a list of `var - 1` items.
     pub fn is_short_of(self, var: Var) -> bool {
         matches!(self, Self::List { count, less: 1, .. } if count == var)
     }
 
-    /// Whether `var` gives one of its dimensions.
+    /// Whether `var` gives one of the dimensions of this step.
     pub fn uses(self, var: Var) -> bool {
         match self {
             Self::Scalars(_) => false,
@@ -130,7 +130,7 @@ impl Format {
         self.read_counting(text, &mut 0)
     }
 
-    /// Adds what it looked at to `work`.
+    /// Like `read`, and adds an estimate of the effort to `work`.
     pub fn read_counting(&self, text: &Text, work: &mut usize) -> Option<Layout> {
         let wanted = match self.cases {
             _ if text.tokens() == 0 => return None,
@@ -139,14 +139,14 @@ impl Format {
             Cases::UntilEnd => None,
         };
         let (mut parts, mut vars, mut at) = (Vec::new(), Vec::new(), self.start());
-        while at < text.tokens() && !(wanted.is_none() && at > 0 && ends(text, at)) {
+        while at < text.tokens() && !(wanted.is_none() && at > 0 && is_terminator(text, at)) {
             vars.clear();
             for &step in &self.steps {
                 let end = self.take(text, step, at, &vars, work)?;
                 if let Step::Scalars(_) = step {
                     vars.extend(at..end);
                 }
-                // Keeping a part costs more than looking at a line.
+                // Storing a part costs more than looking at a line.
                 *work += 6;
                 parts.push(at..end);
                 at = end;
@@ -192,19 +192,19 @@ impl Format {
             }
         };
         let end = rows.checked_mul(width)?.checked_add(at)?;
-        if end > text.tokens() || self.lined && !text.has_table(at, rows, width) {
+        if end > text.tokens() || self.by_lines && !text.has_table(at, rows, width) {
             return None;
         }
-        let spelt = |letters| {
+        let all_have_length = |letters| {
             let mut words = (at..end).inspect(|_| *work += 1);
             words.all(|at| text.token(at).len() == letters)
         };
-        letters.is_none_or(spelt).then_some(end)
+        letters.is_none_or(all_have_length).then_some(end)
     }
 }
 
-/// Whether all that is left is a terminator.
-fn ends(text: &Text, at: usize) -> bool {
+/// Whether the text from the token `at` on is only a terminator.
+fn is_terminator(text: &Text, at: usize) -> bool {
     let marks: [&[u8]; 7] = [b"0", b"-1", b"#", b"*", b".", b"END", b"FIN"];
     text.tokens() - at <= 4
         && text.line_of(at) + 1 == text.lines()

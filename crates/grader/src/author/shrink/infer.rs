@@ -1,17 +1,17 @@
-//! Guesses formats: builds every short one that fits the first case, keeps those that fit
-//! the whole text, and puts first the one that leaves the fewest tokens unexplained.
+//! Guesses the format of an input. It builds every short format that fits the first case, keeps
+//! those that fit the whole text, and prefers the format that leaves the fewest tokens unexplained.
 
 use super::format::{Cases, Format, Item, Step};
 use super::text::Text;
 
 /// The most tokens in a header.
-const HEADER: usize = 6;
+const MAX_HEADER: usize = 6;
 
-/// The formats that `text` is in, likeliest first.
+/// The formats that fit `text`, the likeliest first.
 pub fn formats(text: &Text) -> Vec<Format> {
     let mut found = Vec::new();
-    // Without lines much fits by chance, so fewer steps are allowed.
-    for (lined, longest) in [(true, 8), (false, 4)] {
+    // When line breaks are ignored, many formats fit by chance, so fewer steps are allowed.
+    for (by_lines, longest) in [(true, 8), (false, 4)] {
         let mut guess = Guess {
             text,
             found: &mut found,
@@ -22,7 +22,7 @@ pub fn formats(text: &Text) -> Vec<Format> {
                 let mut format = Format {
                     cases,
                     steps: Vec::new(),
-                    lined,
+                    by_lines,
                 };
                 let at = format.start();
                 guess.extend(&mut format, at, &[], steps);
@@ -37,10 +37,10 @@ pub fn formats(text: &Text) -> Vec<Format> {
 }
 
 /// The likeliest format, if it can be trusted with no validator.
-pub fn certain(text: &Text) -> Option<Format> {
+pub fn trusted_format(text: &Text) -> Option<Format> {
     let format = formats(text).into_iter().next()?;
-    let trusted = if format.lined {
-        // Lines that merely look alike may hide a count, and uneven ones a structure.
+    let trusted = if format.by_lines {
+        // Lines that only look alike may hide a count, and lines of uneven length may hide a structure.
         let uneven = |step: &Step| {
             matches!(
                 step,
@@ -66,7 +66,7 @@ fn has_counts(format: &Format) -> bool {
 struct Guess<'a> {
     text: &'a Text,
     found: &'a mut Vec<(usize, Format)>,
-    /// Bounded, so that the time stays linear.
+    /// The effort so far. It is bounded, so that the time stays linear in the size of the text.
     work: usize,
 }
 
@@ -78,12 +78,12 @@ impl Guess<'_> {
             return;
         }
         if left == 0 {
-            // Two like lines to a case say no more than one does.
+            // A case of several equal steps describes nothing that a case of one such step does not.
             let repeats = format.cases == Cases::UntilEnd
                 && matches!(&format.steps[..], [first, rest @ ..]
                     if !rest.is_empty() && rest.iter().all(|step| step == first));
             if !repeats
-                && (format.lined || format.steps.len() > 1)
+                && (format.by_lines || format.steps.len() > 1)
                 && let Some(layout) = format.read_counting(text, &mut self.work)
             {
                 let cases = layout.cases().len();
@@ -98,7 +98,7 @@ impl Guess<'_> {
         }
         for step in self.steps(format, at, vars.len(), left) {
             let end = format.take(text, step, at, vars, &mut self.work);
-            // A later case may have the edges that a first tree of one vertex lacks.
+            // The first case may be a tree of one vertex, with no edges, although later cases have some.
             let edges = matches!(
                 step,
                 Step::List {
@@ -121,7 +121,7 @@ impl Guess<'_> {
         }
     }
 
-    /// What might come next. Among equals, the first is the more usual.
+    /// The steps that might come next. The more common come first, and so win ties in cost.
     fn steps(&self, format: &Format, at: usize, vars: usize, left: usize) -> Vec<Step> {
         let width = self.text.line(self.text.line_of(at)).len();
         let mut steps = Vec::new();
@@ -131,24 +131,24 @@ impl Guess<'_> {
         for count in 0..vars {
             list(count, Item::Token);
             for other in (0..vars).rev() {
-                if format.lined || self.text.integer(at).is_none() {
+                if format.by_lines || self.text.integer(at).is_none() {
                     list(count, Item::Letters(other));
                 }
                 list(count, Item::Cells(other));
             }
         }
         for count in (0..vars).rev() {
-            if format.lined {
+            if format.by_lines {
                 list(count, Item::Record(width));
                 list(count, Item::Line);
             }
-            for width in (2..=3).filter(|&other| !format.lined || other != width) {
+            for width in (2..=3).filter(|&other| !format.by_lines || other != width) {
                 list(count, Item::Record(width));
             }
         }
         steps.extend((0..vars).map(Step::Word));
-        if format.lined {
-            steps.extend((width <= HEADER).then_some(Step::Scalars(width)));
+        if format.by_lines {
+            steps.extend((width <= MAX_HEADER).then_some(Step::Scalars(width)));
         } else if left > 1 && !matches!(format.steps.last(), Some(Step::Scalars(_))) {
             steps.extend((1..=3).map(Step::Scalars));
         }
@@ -156,7 +156,8 @@ impl Guess<'_> {
     }
 }
 
-/// How much is taken on trust: the scalars that count nothing, and the format itself.
+/// How unlikely a format is. The cost grows with the scalars that count nothing, and with the
+/// complexity of the format.
 fn cost(format: &Format, vars: usize, cases: usize, terminated: bool) -> usize {
     let free = (0..vars).filter(|&var| !format.counts(var)).count();
     let step = |step: &Step| match *step {
@@ -173,12 +174,12 @@ fn cost(format: &Format, vars: usize, cases: usize, terminated: bool) -> usize {
             4 + less + item
         }
     };
-    let frame = usize::from(format.cases != Cases::One) + 4 * usize::from(!format.lined);
-    // A terminator is seldom chance, unless it may be the last item of a list.
+    let frame = usize::from(format.cases != Cases::One) + 4 * usize::from(!format.by_lines);
+    // A terminator rarely fits by chance, unless it could be the last item of a list.
     let short = (0..vars).any(|var| format.steps.iter().any(|step| step.is_short_of(var)));
     let doubt = if terminated && !short { 0 } else { 12 };
-    // With no lines to agree with, a step is likelier to fit by chance.
-    let steps = format.steps.iter().map(step).sum::<usize>() * if format.lined { 1 } else { 2 };
+    // When line breaks are ignored, a step is likelier to fit by chance.
+    let steps = format.steps.iter().map(step).sum::<usize>() * if format.by_lines { 1 } else { 2 };
     frame + doubt + (1 + 3 * free) * cases + steps
 }
 
@@ -269,6 +270,9 @@ mod tests {
 
     #[test]
     fn lines_that_nothing_counts_are_not_trusted() {
-        assert_eq!(certain(&Text::new("70 80\n90 60\n50 40\n".into())), None);
+        assert_eq!(
+            trusted_format(&Text::new("70 80\n90 60\n50 40\n".into())),
+            None
+        );
     }
 }

@@ -5,13 +5,13 @@ use std::ops::Range;
 use super::format::{Format, Item, Layout, Step, Var};
 use super::text::Text;
 
-/// Columns of a list, whose numbers each name one of `var` things.
+/// Columns of a list whose numbers are indices of the items that `var` counts.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Link {
     pub step: usize,
     pub columns: Vec<usize>,
     pub var: Var,
-    /// The name of the first thing, 0 or 1.
+    /// The index of the first item, 0 or 1.
     pub base: usize,
     pub kind: Kind,
 }
@@ -31,14 +31,14 @@ impl Link {
         tokens.filter(|&at| at < item.end)
     }
 
-    /// What a token names, from 0, if it is one of `size` things.
+    /// The token `at` as an index counted from 0, if it is below `size`.
     pub fn target(&self, text: &Text, at: usize, size: usize) -> Option<usize> {
         let target = text.size(at)?.checked_sub(self.base)?;
         (target < size).then_some(target)
     }
 }
 
-/// Judges by the longest case, where chance is least.
+/// Finds the links in the longest case, where numbers are least likely to look like indices by chance.
 pub fn find(text: &Text, format: &Format, layout: &Layout) -> Vec<Link> {
     let length = |case: &&[Range<usize>]| case.iter().map(Range::len).sum::<usize>();
     let Some(case) = layout.cases().max_by_key(length) else {
@@ -114,9 +114,9 @@ fn link(
                 Kind::Edges
             }
         }
-        // A free scalar above a list's values is a bound on them, at most.
+        // A scalar that counts nothing is at most an upper bound on a single column.
         [_] if !format.counts(var) => return None,
-        // So is the length of the list, unless they start where indices do.
+        // The same holds for the list's own length, unless the values start at 0 or 1 as indices do.
         _ if own && sorted[0] > 1 => return None,
         _ => Kind::Positions,
     };

@@ -3,75 +3,79 @@
 use std::collections::BTreeMap;
 
 use super::format::Step;
+use super::format_search::FormatSearch;
 use super::search::{Search, Stopped, Taken};
-use super::shaped::Shaped;
 use super::text::{Text, integer};
 
-pub fn values(shaped: &mut Shaped, reach: usize) -> Result<(), Stopped> {
+pub fn values(state: &mut FormatSearch, max_chunks: usize) -> Result<(), Stopped> {
     let mut all = Vec::new();
-    for step in 0..shaped.format.steps.len() {
-        let tokens = shaped.values(step);
-        if !matches!(shaped.format.steps[step], Step::Scalars(_)) {
-            list(shaped, &tokens, shaped.floors[step])?;
+    for step in 0..state.format.steps.len() {
+        let tokens = state.values(step);
+        if !matches!(state.format.steps[step], Step::Scalars(_)) {
+            lower_list(state, &tokens, state.floors[step])?;
         }
         all.extend(tokens);
     }
-    if !shaped.search.validated {
+    if !state.search.has_validator {
         return Ok(());
     }
-    // Of many values, only the first get a turn: the header's.
-    all.truncate(if all.len() > 4 * reach { 4 } else { all.len() });
-    let text = shaped.search.best();
-    each(&text, &all, &mut |candidate| shaped.offer(candidate))
+    // If there are many values, only the first few, which are the header's, are lowered one by one.
+    if all.len() > 4 * max_chunks {
+        all.truncate(4);
+    }
+    let text = state.search.best();
+    lower_each(&text, &all, &mut |candidate| state.offer(candidate))
 }
 
 /// Lowers every number of a text, whatever it means.
-pub fn blindly(search: &mut Search) -> Result<(), Stopped> {
+pub fn all_numbers(search: &mut Search) -> Result<(), Stopped> {
     let text = search.best();
     let tokens: Vec<usize> = (0..text.tokens()).collect();
-    each(&text, &tokens, &mut |candidate| search.offer(candidate))
+    lower_each(&text, &tokens, &mut |candidate| search.offer(candidate))
 }
 
-/// With no validator, only ranks are tried: they keep a list sorted, or distinct.
-fn list(shaped: &mut Shaped, tokens: &[usize], floor: i128) -> Result<(), Stopped> {
-    let validated = shaped.search.validated;
-    let text = shaped.search.best();
+/// Lowers all the values of a list together. Without a validator, values are only replaced by their
+/// ranks, which keeps a sorted list sorted and distinct values distinct.
+fn lower_list(state: &mut FormatSearch, tokens: &[usize], floor: i128) -> Result<(), Stopped> {
+    let has_validator = state.search.has_validator;
+    let text = state.search.best();
     let magnitude = |&at: &usize| text.integer(at).map(i128::abs);
     let mut sorted: Vec<i128> = tokens.iter().filter_map(magnitude).collect();
     sorted.sort_unstable();
     sorted.dedup();
     let rank = |value: i128| sorted.partition_point(|&other| other < value) as i128;
-    if !validated {
+    if !has_validator {
         let floor = floor.max(sorted.first().map_or(0, |&least| least.min(1)));
-        return map(shaped, tokens, |value| value.min(floor + rank(value))).map(drop);
+        return change_all(state, tokens, |value| value.min(floor + rank(value))).map(drop);
     }
     let first = sorted.first().map_or(0, |&least| least.min(1));
-    if map(shaped, tokens, |value| value.min(1))?
-        || map(shaped, tokens, |value| first + rank(value))?
+    if change_all(state, tokens, |value| value.min(1))?
+        || change_all(state, tokens, |value| first + rank(value))?
     {
         return Ok(());
     }
     for divisor in [1_000_000, 1_000, 10, 2] {
-        while map(shaped, tokens, |value| (value + divisor - 1) / divisor)? {}
+        while change_all(state, tokens, |value| (value + divisor - 1) / divisor)? {}
     }
     Ok(())
 }
 
 /// Changes the magnitude of every integer among `tokens`.
-fn map(shaped: &mut Shaped, tokens: &[usize], change: impl Fn(i128) -> i128) -> Taken {
-    let text = shaped.search.best();
+fn change_all(state: &mut FormatSearch, tokens: &[usize], change: impl Fn(i128) -> i128) -> Taken {
+    let text = state.search.best();
     let mut edit = text.edit();
     for &at in tokens {
         if let Some(value) = text.integer(at) {
             edit.set(at, value.signum() * change(value.abs()));
         }
     }
-    shaped.offer(edit.finish())
+    state.offer(edit.finish())
 }
 
 type Offer<'a> = dyn FnMut(Vec<u8>) -> Taken + 'a;
 
-fn each(text: &Text, tokens: &[usize], offer: &mut Offer) -> Result<(), Stopped> {
+/// Lowers each group of equal tokens together, and then each token alone.
+fn lower_each(text: &Text, tokens: &[usize], offer: &mut Offer) -> Result<(), Stopped> {
     let mut equals: BTreeMap<&[u8], Vec<usize>> = BTreeMap::new();
     for &at in tokens {
         equals.entry(text.token(at)).or_default().push(at);
@@ -94,7 +98,8 @@ fn each(text: &Text, tokens: &[usize], offer: &mut Offer) -> Result<(), Stopped>
     Ok(())
 }
 
-/// Tries simpler numbers in place of `token`. A decimal keeps its number of places, if it must.
+/// Tries simpler numbers in place of `token`. A decimal keeps its number of places if the shorter
+/// form is not accepted.
 fn simplify(token: &[u8], mut attempt: impl FnMut(&[u8]) -> Taken) -> Result<(), Stopped> {
     let unsigned = token.strip_prefix(b"-").unwrap_or(token);
     let point = unsigned.iter().position(|&byte| byte == b'.');
@@ -119,13 +124,12 @@ fn simplify(token: &[u8], mut attempt: impl FnMut(&[u8]) -> Taken) -> Result<(),
         }
     }
 
-    let ladder = ladder(value);
-    let mut rung = |rung: usize| attempt(&spell(negative, ladder[rung], &fraction));
-    let (mut low, mut high) = (0, ladder.len());
+    let simpler = simple_numbers_below(value);
+    let (mut low, mut high) = (0, simpler.len());
     while low < high {
-        // The very smallest first, since failing is seldom monotonic.
+        // Try the three smallest first, because a failure is rarely monotonic in a value.
         let middle = if low < 3 { low } else { low.midpoint(high) };
-        if rung(middle)? {
+        if attempt(&spell(negative, simpler[middle], &fraction))? {
             high = middle;
         } else {
             low = middle + 1;
@@ -134,13 +138,14 @@ fn simplify(token: &[u8], mut attempt: impl FnMut(&[u8]) -> Taken) -> Result<(),
     Ok(())
 }
 
-/// The numbers below `value` that are easy to read, in order: bisecting them takes 8 asks, not 64.
-fn ladder(value: i128) -> Vec<i128> {
+/// The numbers below `value` that are easy to read, in order. A binary search over them takes 8
+/// attempts, where one over all numbers would take 64.
+fn simple_numbers_below(value: i128) -> Vec<i128> {
     let round = (1..20).flat_map(|zeros| (1..10).map(move |digit| digit * 10i128.pow(zeros)));
     let binary = (5..=64).map(|bits| 1 << bits);
     let all = (0..32).chain(round).chain(binary);
-    let mut ladder: Vec<i128> = all.filter(|&rung| rung < value).collect();
-    ladder.sort_unstable();
-    ladder.dedup();
-    ladder
+    let mut numbers: Vec<i128> = all.filter(|&number| number < value).collect();
+    numbers.sort_unstable();
+    numbers.dedup();
+    numbers
 }

@@ -1,53 +1,58 @@
-//! Removes cases, then what each count counts, then letters of strings that have no length.
+//! Removes whole cases, then the items of each list, then characters of strings that have no stated length.
 
 use super::cut::{Bounds, Cut, Indices};
 use super::format::{Cases, Step, Var};
+use super::format_search::FormatSearch;
 use super::links::Kind;
-use super::search::{Stopped, sweep};
-use super::shaped::Shaped;
+use super::search::{Stopped, remove_chunks};
 
-pub fn parts(shaped: &mut Shaped, reach: usize) -> Result<(), Stopped> {
-    cases(shaped, reach)?;
-    let vars = shaped.format.vars(shaped.layout.case(0)).len();
-    for case in 0..shaped.layout.cases().len().min(reach) {
+pub fn parts(state: &mut FormatSearch, max_chunks: usize) -> Result<(), Stopped> {
+    cases(state, max_chunks)?;
+    let vars = state.format.vars(state.layout.case(0)).len();
+    for case in 0..state.layout.cases().len().min(max_chunks) {
         for var in 0..vars {
-            counted(shaped, case, var, reach)?;
+            counted(state, case, var, max_chunks)?;
         }
     }
-    letters(shaped, reach)
+    letters(state, max_chunks)
 }
 
-fn cases(shaped: &mut Shaped, reach: usize) -> Result<(), Stopped> {
-    sweep(shaped.layout.cases().len(), reach, |cases| {
-        let left = shaped.layout.cases().len().saturating_sub(cases.len());
-        if left == 0 || cases.end > shaped.layout.cases().len() {
+fn cases(state: &mut FormatSearch, max_chunks: usize) -> Result<(), Stopped> {
+    remove_chunks(state.layout.cases().len(), max_chunks, |cases| {
+        let left = state.layout.cases().len().saturating_sub(cases.len());
+        if left == 0 || cases.end > state.layout.cases().len() {
             return Ok(false);
         }
-        let text = shaped.search.best();
+        let text = state.search.best();
         let mut edit = text.edit();
-        edit.remove(shaped.layout.span(cases));
-        if shaped.format.cases == Cases::Counted {
+        edit.remove(state.layout.span(cases));
+        if state.format.cases == Cases::Counted {
             edit.set(0, left);
         }
-        shaped.offer(edit.finish())
+        state.offer(edit.finish())
     })
 }
 
-fn counted(shaped: &mut Shaped, case: usize, var: Var, reach: usize) -> Result<(), Stopped> {
-    let size = |shaped: &Shaped| {
-        let at = shaped.format.vars(shaped.layout.cases().nth(case)?)[var];
-        shaped.search.best().size(at)
+fn counted(
+    state: &mut FormatSearch,
+    case: usize,
+    var: Var,
+    max_chunks: usize,
+) -> Result<(), Stopped> {
+    let size = |state: &FormatSearch| {
+        let at = state.format.vars(state.layout.cases().nth(case)?)[var];
+        state.search.best().size(at)
     };
     // With no validator, no list is left empty.
-    let least = match shaped.format.steps.iter().any(|step| step.is_short_of(var)) {
-        _ if shaped.search.validated => 0,
+    let least = match state.format.steps.iter().any(|step| step.is_short_of(var)) {
+        _ if state.search.has_validator => 0,
         true => 2,
         false => 1,
     };
-    let mut ways = ways(shaped, var);
-    sweep(size(shaped).unwrap_or(0), reach, |gone| {
-        let fits = |&size: &usize| gone.end <= size && size - gone.len() >= least;
-        let Some(size) = size(shaped).filter(fits) else {
+    let mut ways = ways(state, var);
+    remove_chunks(size(state).unwrap_or(0), max_chunks, |removed| {
+        let fits = |&size: &usize| removed.end <= size && size - removed.len() >= least;
+        let Some(size) = size(state).filter(fits) else {
             return Ok(false);
         };
         for way in 0..ways.len() {
@@ -56,12 +61,12 @@ fn counted(shaped: &mut Shaped, case: usize, var: Var, reach: usize) -> Result<(
                 case,
                 var,
                 size,
-                gone: gone.clone(),
+                removed: removed.clone(),
                 indices,
                 bounds,
             };
-            if let Some(candidate) = cut.apply(shaped)
-                && shaped.offer(candidate)?
+            if let Some(candidate) = cut.apply(state)
+                && state.offer(candidate)?
             {
                 // What worked once is likely to work again.
                 ways[..=way].rotate_right(1);
@@ -72,55 +77,55 @@ fn counted(shaped: &mut Shaped, case: usize, var: Var, reach: usize) -> Result<(
     })
 }
 
-/// How the rest of a case may follow when `var` goes down.
-fn ways(shaped: &Shaped, var: Var) -> Vec<(Indices, Bounds)> {
-    let linked = shaped.links.iter().any(|link| link.var == var);
-    let counts_edges = shaped.links.iter().any(|link| {
-        link.kind == Kind::Edges && link.var != var && shaped.format.steps[link.step].uses(var)
+/// The ways to adjust the rest of a case when `var` is lowered, in the order in which to try them.
+fn ways(state: &FormatSearch, var: Var) -> Vec<(Indices, Bounds)> {
+    let linked = state.links.iter().any(|link| link.var == var);
+    let counts_edges = state.links.iter().any(|link| {
+        link.kind == Kind::Edges && link.var != var && state.format.steps[link.step].uses(var)
     });
-    let validated = shaped.search.validated;
-    // Fewer edges may leave a graph in pieces.
-    if !(linked || shaped.format.counts(var)) || counts_edges && !validated {
+    let has_validator = state.search.has_validator;
+    // Removing edges may disconnect a graph, which only a validator would notice.
+    if !(linked || state.format.counts(var)) || counts_edges && !has_validator {
         return Vec::new();
     }
     let mut ways = vec![(Indices::Merge, Bounds::Clamp)];
     if !counts_edges {
         ways.push((Indices::Merge, Bounds::Shift));
     }
-    if validated && linked {
+    if has_validator && linked {
         ways.extend([
             (Indices::Merge, Bounds::Renumber),
             (Indices::Remove, Bounds::Renumber),
             (Indices::Keep, Bounds::Clamp),
         ]);
     }
-    if validated {
+    if has_validator {
         ways.extend([Bounds::Keep, Bounds::Scale].map(|bounds| (Indices::Merge, bounds)));
     }
     ways
 }
 
-fn letters(shaped: &mut Shaped, reach: usize) -> Result<(), Stopped> {
-    for step in 0..shaped.format.steps.len() {
+fn letters(state: &mut FormatSearch, max_chunks: usize) -> Result<(), Stopped> {
+    for step in 0..state.format.steps.len() {
         // With no validator, the words of a list may be commands or codes of a fixed length.
-        let listed = !matches!(shaped.format.steps[step], Step::Scalars(_));
-        if listed && !shaped.search.validated {
+        let listed = !matches!(state.format.steps[step], Step::Scalars(_));
+        if listed && !state.search.has_validator {
             continue;
         }
-        for at in shaped.values(step).into_iter().take(reach) {
-            let word = shaped.search.best().token(at).to_vec();
+        for at in state.values(step).into_iter().take(max_chunks) {
+            let word = state.search.best().token(at).to_vec();
             let number = |byte: &u8| byte.is_ascii_digit() || b"-.".contains(byte);
             if word.len() <= 21 && word.iter().all(number) {
                 continue;
             }
-            sweep(word.len(), reach, |letters| {
-                let text = shaped.search.best();
+            remove_chunks(word.len(), max_chunks, |letters| {
+                let text = state.search.best();
                 if letters.len() == text.token(at).len() {
                     return Ok(false);
                 }
                 let mut edit = text.edit();
                 edit.remove_letters(at, letters);
-                shaped.offer(edit.finish())
+                state.offer(edit.finish())
             })?;
         }
     }

@@ -1,5 +1,5 @@
-//! The new names of things after some are removed. One that is gone takes the name of an
-//! heir: the nearest that is left in a graph, an ancestor in a tree, or else the one before it.
+//! The new indices of items after some are removed. An index to a removed item is given to a
+//! replacement: the nearest remaining vertex in a graph, an ancestor in a tree, or else the previous item.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
@@ -9,22 +9,22 @@ use super::text::Text;
 
 pub struct Renumbering {
     size: usize,
-    gone: Range<usize>,
-    heirs: BTreeMap<usize, usize>,
+    removed: Range<usize>,
+    replacements: BTreeMap<usize, usize>,
 }
 
 impl Renumbering {
-    pub fn new(size: usize, gone: Range<usize>) -> Self {
+    pub fn new(size: usize, removed: Range<usize>) -> Self {
         Self {
             size,
-            gone,
-            heirs: BTreeMap::new(),
+            removed,
+            replacements: BTreeMap::new(),
         }
     }
 
-    /// Finds heirs along the edges or parents in `items`. The first such list decides.
+    /// Finds replacements along the edges or parents in `items`, unless an earlier list gave some.
     pub fn follow(&mut self, text: &Text, link: &Link, items: &[Range<usize>]) {
-        if !self.heirs.is_empty() {
+        if !self.replacements.is_empty() {
             return;
         }
         let mut arcs = Vec::new();
@@ -39,30 +39,30 @@ impl Renumbering {
                 _ => {}
             }
         }
-        arcs.retain(|(_, to)| self.gone.contains(to));
+        arcs.retain(|(_, to)| self.removed.contains(to));
         arcs.sort_unstable();
-        let from_kept = arcs.iter().filter(|(from, _)| !self.gone.contains(from));
+        let from_kept = arcs.iter().filter(|(from, _)| !self.removed.contains(from));
         let mut queue: VecDeque<_> = from_kept.copied().collect();
-        while let Some((heir, vertex)) = queue.pop_front() {
-            if self.heirs.contains_key(&vertex) {
+        while let Some((replacement, vertex)) = queue.pop_front() {
+            if self.replacements.contains_key(&vertex) {
                 continue;
             }
-            self.heirs.insert(vertex, heir);
+            self.replacements.insert(vertex, replacement);
             let onward = arcs[arcs.partition_point(|&(from, _)| from < vertex)..].iter();
             let onward = onward.take_while(|&&(from, _)| from == vertex);
-            queue.extend(onward.map(|&(_, next)| (heir, next)));
+            queue.extend(onward.map(|&(_, next)| (replacement, next)));
         }
     }
 
-    pub fn all_have_heirs(&self) -> bool {
-        self.heirs.len() == self.gone.len()
+    pub fn replaces_all(&self) -> bool {
+        self.replacements.len() == self.removed.len()
     }
 
-    pub fn of(&self, old: usize) -> usize {
-        match *self.heirs.get(&old).unwrap_or(&old) {
-            old if old < self.gone.start => old,
-            old if old >= self.gone.end => old - self.gone.len(),
-            _ => self.gone.start.saturating_sub(1),
+    pub fn new_index(&self, old: usize) -> usize {
+        match *self.replacements.get(&old).unwrap_or(&old) {
+            old if old < self.removed.start => old,
+            old if old >= self.removed.end => old - self.removed.len(),
+            _ => self.removed.start.saturating_sub(1),
         }
     }
 }

@@ -1,33 +1,40 @@
-//! The best input so far, and the only place where the caller is asked.
+//! Keeps the best input so far, and asks the caller whether each new candidate still fails.
 
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::Answer;
 use super::text::Text;
 
-/// The caller wants the best so far.
+/// The caller's answer about a candidate. An invalid candidate counts as `DoesNotFail`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Fails,
+    DoesNotFail,
+    Stop,
+}
+
+/// The caller has ended the search, and wants the best input so far.
 pub struct Stopped;
 
-/// Whether a candidate became the best.
+/// Whether a candidate became the best input.
 pub type Taken = Result<bool, Stopped>;
 
 pub struct Search<'a> {
-    pub validated: bool,
+    pub has_validator: bool,
     best: Rc<Text>,
-    gains: usize,
+    improvements: usize,
     asked: BTreeSet<u64>,
     ask: &'a mut dyn FnMut(&[u8]) -> Answer,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(input: &[u8], validated: bool, ask: &'a mut dyn FnMut(&[u8]) -> Answer) -> Self {
+    pub fn new(input: &[u8], has_validator: bool, ask: &'a mut dyn FnMut(&[u8]) -> Answer) -> Self {
         Self {
-            validated,
+            has_validator,
             best: Rc::new(Text::new(input.to_vec())),
-            gains: 0,
+            improvements: 0,
             asked: BTreeSet::new(),
             ask,
         }
@@ -37,16 +44,17 @@ impl<'a> Search<'a> {
         Rc::clone(&self.best)
     }
 
-    /// How many candidates were taken.
-    pub fn gains(&self) -> usize {
-        self.gains
+    /// How many candidates have become the best input.
+    pub fn improvements(&self) -> usize {
+        self.improvements
     }
 
     pub fn offer(&mut self, candidate: Vec<u8>) -> Taken {
         self.offer_if(candidate, |_| true)
     }
 
-    /// Only what is shorter, or as long and sorts earlier, is asked, so every search ends.
+    /// Asks about `candidate` if it is new and `fits`. It must also be shorter than the best input,
+    /// or as long and earlier in byte order, so that every search ends.
     pub fn offer_if(&mut self, candidate: Vec<u8>, fits: impl FnOnce(&Text) -> bool) -> Taken {
         let best = self.best.bytes();
         if (candidate.len(), &candidate[..]) >= (best.len(), best) {
@@ -65,24 +73,24 @@ impl<'a> Search<'a> {
         match (self.ask)(text.bytes()) {
             Answer::Fails => {
                 self.best = Rc::new(text);
-                self.gains += 1;
+                self.improvements += 1;
                 Ok(true)
             }
-            Answer::DoesNot => Ok(false),
+            Answer::DoesNotFail => Ok(false),
             Answer::Stop => Err(Stopped),
         }
     }
 }
 
-/// Offers `remove` ever smaller chunks of `size` things, from the back, until there would be
-/// more than `reach` chunks.
-pub fn sweep(
+/// Calls `remove` on ever smaller chunks of a list of `size` items, starting from the back. Stops
+/// when there would be more than `max_chunks` chunks.
+pub fn remove_chunks(
     mut size: usize,
-    reach: usize,
+    max_chunks: usize,
     mut remove: impl FnMut(Range<usize>) -> Taken,
 ) -> Result<(), Stopped> {
     let mut chunk = size.div_ceil(2);
-    while chunk > 0 && size / chunk <= reach {
+    while chunk > 0 && size / chunk <= max_chunks {
         let mut end = size;
         while end > 0 {
             let start = end.saturating_sub(chunk);

@@ -1,15 +1,16 @@
-//! The whole search, against judges that are closures.
+//! Tests the whole search, with closures in place of a solution and a validator.
 
 use std::collections::BTreeSet;
 
-use super::{Answer, shrink};
+use super::passes::shrink;
+use super::search::Answer;
 
-fn shrunk(input: &str, validated: bool, mut fails: impl FnMut(&str) -> bool) -> String {
+fn shrunk(input: &str, has_validator: bool, mut fails: impl FnMut(&str) -> bool) -> String {
     let mut ask = |candidate: &[u8]| match fails(str::from_utf8(candidate).unwrap()) {
         true => Answer::Fails,
-        false => Answer::DoesNot,
+        false => Answer::DoesNotFail,
     };
-    String::from_utf8(shrink(input.as_bytes(), validated, &mut ask)).unwrap()
+    String::from_utf8(shrink(input.as_bytes(), has_validator, &mut ask)).unwrap()
 }
 
 fn numbers(text: &str) -> Vec<i64> {
@@ -128,7 +129,7 @@ fn any_bytes_keep_the_contract() {
                 match rng.u8(..100) {
                     0 => stopped = true,
                     1..15 => best = candidate.to_vec(),
-                    _ => return Answer::DoesNot,
+                    _ => return Answer::DoesNotFail,
                 }
                 if stopped { Answer::Stop } else { Answer::Fails }
             });

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-/// Offsets take 32 bits, which halves the memory for a large input.
-pub const MAX: usize = u32::MAX as usize;
+/// The largest input in bytes. Offsets take 32 bits, which halves the memory for a large input.
+pub const MAX_BYTES: usize = u32::MAX as usize;
 
 struct Token {
     start: u32,
@@ -17,21 +17,21 @@ pub struct Text {
     tokens: Vec<Token>,
     /// Each line's first token, and then the number of tokens.
     starts: Vec<u32>,
-    /// For each line, how many lines from it on have as many tokens as it has.
-    alike: Vec<u32>,
+    /// For each line, the number of consecutive lines, starting with it, that have equally many tokens.
+    equal_lines: Vec<u32>,
 }
 
 impl Text {
     pub fn new(bytes: Vec<u8>) -> Self {
         let (mut tokens, mut starts) = (Vec::new(), Vec::new());
-        let (mut at, mut fresh) = (0, true);
+        let (mut at, mut at_line_start) = (0, true);
         while let Some(&byte) = bytes.get(at) {
             if byte.is_ascii_whitespace() {
-                fresh |= byte == b'\n';
+                at_line_start |= byte == b'\n';
                 at += 1;
                 continue;
             }
-            if std::mem::take(&mut fresh) {
+            if std::mem::take(&mut at_line_start) {
                 starts.push(tokens.len() as u32);
             }
             let start = at as u32;
@@ -42,17 +42,17 @@ impl Text {
             tokens.push(Token { start, end, line });
         }
         starts.push(tokens.len() as u32);
-        let mut alike = vec![1; starts.len() - 1];
+        let mut equal_lines = vec![1; starts.len() - 1];
         for (line, starts) in starts.windows(3).enumerate().rev() {
             if starts[1] - starts[0] == starts[2] - starts[1] {
-                alike[line] += alike[line + 1];
+                equal_lines[line] += equal_lines[line + 1];
             }
         }
         Self {
             bytes,
             tokens,
             starts,
-            alike,
+            equal_lines,
         }
     }
 
@@ -88,14 +88,14 @@ impl Text {
     /// Whether `rows` whole lines of `width` tokens start at the token `at`.
     pub fn has_table(&self, at: usize, rows: usize, width: usize) -> bool {
         let line = self.line_of(at);
-        self.line(line) == (at..at + width) && self.alike[line] as usize >= rows
+        self.line(line) == (at..at + width) && self.equal_lines[line] as usize >= rows
     }
 
     pub fn integer(&self, at: usize) -> Option<i128> {
         integer(self.token(at))
     }
 
-    /// The token as something that could count or index.
+    /// The value of the token, if it could be a count or an index.
     pub fn size(&self, at: usize) -> Option<usize> {
         Some(u32::try_from(self.integer(at)?).ok()? as usize)
     }
@@ -107,7 +107,7 @@ impl Text {
         &self.bytes[start as usize..next.map_or(self.bytes.len(), |next| next.start as usize)]
     }
 
-    /// What separates two tokens once all between them is gone.
+    /// The whitespace to put between two tokens when all tokens between them are removed.
     fn gap_between(&self, left: usize, right: usize) -> &[u8] {
         let (upper, lower) = (self.line_of(left), self.line_of(right));
         if upper == lower || left + 1 == right {
@@ -125,13 +125,13 @@ impl Text {
     pub fn edit(&self) -> Edit<'_> {
         Edit {
             text: self,
-            fates: vec![Fate::Kept; self.tokens()],
+            edits: vec![TokenEdit::Kept; self.tokens()],
             written: Vec::new(),
         }
     }
 }
 
-/// Only what prints back the same, so `007` is a word; and only up to 20 digits.
+/// Parses an integer of up to 20 digits, but only if printing it gives the same text. `007` is a word.
 pub fn integer(token: &[u8]) -> Option<i128> {
     let digits = token.strip_prefix(b"-").unwrap_or(token);
     if token != b"0" && (digits.len() > 20 || *digits.first()? == b'0') {
@@ -150,30 +150,30 @@ pub fn integer(token: &[u8]) -> Option<i128> {
 }
 
 #[derive(Clone)]
-enum Fate {
+enum TokenEdit {
     Kept,
     Removed,
-    /// By these bytes of what the edit has written.
+    /// The token is replaced by this range of `Edit::written`.
     Replaced(Range<u32>),
 }
 
 pub struct Edit<'a> {
     text: &'a Text,
-    fates: Vec<Fate>,
+    edits: Vec<TokenEdit>,
     written: Vec<u8>,
 }
 
 impl Edit<'_> {
     pub fn remove(&mut self, tokens: Range<usize>) {
-        self.fates[tokens].fill(Fate::Removed);
+        self.edits[tokens].fill(TokenEdit::Removed);
     }
 
-    /// A removed token stays removed.
+    /// Replaces the token `at`, unless it has been removed.
     pub fn replace(&mut self, at: usize, token: &[u8]) {
-        if !matches!(self.fates[at], Fate::Removed) {
+        if !matches!(self.edits[at], TokenEdit::Removed) {
             let start = self.written.len() as u32;
             self.written.extend(token);
-            self.fates[at] = Fate::Replaced(start..self.written.len() as u32);
+            self.edits[at] = TokenEdit::Replaced(start..self.written.len() as u32);
         }
     }
 
@@ -190,11 +190,11 @@ impl Edit<'_> {
         let text = self.text;
         let mut bytes = text.gap(0).to_vec();
         let mut last = None;
-        for (at, fate) in self.fates.iter().enumerate() {
-            let token = match fate {
-                Fate::Kept => text.token(at),
-                Fate::Removed => continue,
-                Fate::Replaced(new) => &self.written[new.start as usize..new.end as usize],
+        for (at, edit) in self.edits.iter().enumerate() {
+            let token = match edit {
+                TokenEdit::Kept => text.token(at),
+                TokenEdit::Removed => continue,
+                TokenEdit::Replaced(new) => &self.written[new.start as usize..new.end as usize],
             };
             if let Some(left) = last.replace(at) {
                 bytes.extend(text.gap_between(left, at));

@@ -1,67 +1,48 @@
-//! Answers whether a problem can go in a contest.
+//! `grader verify`: checks whether a problem is ready for a contest.
 
-pub mod expectations;
-pub mod inputs;
-pub mod lints;
+mod checker;
+mod expectations;
+mod inputs;
+mod lints;
+#[cfg(test)]
+mod tests;
+mod time_margins;
 
 use std::ptr;
 
-use super::prepare::time_limit;
 use crate::build::Programs;
 use crate::exec::interrupt;
 use crate::judge::{ResultCache, Session};
 use crate::load::Project;
-use crate::model::{Diagnostic, Diagnostics, Problem, Report, Source, Verdict};
+use crate::model::{Problem, Report, Source};
 
-/// Takes out the programs that this machine has no toolchain for, and counts them as not checked.
-pub fn drop_unbuildable(project: &mut Project, session: &Session) {
-    let Project {
-        problems,
-        diagnostics:
-            Diagnostics {
-                unchecked,
-                warnings,
-                ..
-            },
-        ..
-    } = project;
+/// Removes the programs that this machine has no toolchain for, and lists them as not checked. A
+/// problem is removed whole if it cannot be judged without such a program.
+pub fn skip_missing_toolchains(project: &mut Project, session: &Session) {
+    let diagnostics = &mut project.diagnostics;
     let mut can_build = |source: &Source| {
-        let lack = session
-            .builder
-            .missing_toolchain(source)
-            .map(|error| Diagnostic {
-                path: source.path().map(Into::into),
-                ..error
-            });
-        lack.map(|lack| unchecked.push(lack)).is_none()
+        let Some(error) = session.builder.missing_toolchain(source) else {
+            return true;
+        };
+        diagnostics.unchecked.push(error.maybe_path(source.path()));
+        false
     };
-    problems.retain(|problem| {
-        problem
-            .judging
-            .helpers()
-            .all(|helper| can_build(&helper.source))
+    project.problems.retain(|problem| {
+        let mut helpers = problem.judging.helpers();
+        helpers.all(|helper| can_build(&helper.source))
     });
-    let mut unvalidated = Vec::new();
-    for problem in problems {
-        unvalidated.extend(
-            (problem.jury.validators.is_empty() && !problem.jury.needs_no_validator)
-                .then(|| (problem.id.clone(), problem.package.clone())),
-        );
-        problem
-            .solutions
-            .retain(|solution| can_build(&solution.source));
-        let jury = &mut problem.jury;
+    for problem in &mut project.problems {
+        diagnostics.warnings.extend(lints::no_validator(problem));
+        let (solutions, jury) = (&mut problem.solutions, &mut problem.jury);
+        solutions.retain(|solution| can_build(&solution.source));
         for validators in [&mut jury.validators, &mut jury.answer_validators] {
             validators.retain(|validator| can_build(&validator.helper.source));
         }
     }
-    warnings.extend(unvalidated.into_iter().map(|(id, path)| Diagnostic {
-        path,
-        ..Diagnostic::new(format!("no validator has checked the inputs of `{id}`"))
-    }));
 }
 
-/// `programs` has the validators too.
+/// Checks the data of `problems`, judges the jury's solutions, and compares each result with its
+/// expectation. `programs` must include the validators.
 pub fn verify<'p>(
     problems: &'p [Problem],
     programs: &'p Programs,
@@ -71,22 +52,12 @@ pub fn verify<'p>(
     report: &mut Report<'p>,
 ) {
     for problem in problems {
+        session.progress.busy("Validating", &problem.id);
         inputs::check(problem, programs, session, report);
-        lints::duplicates(problem, &mut report.diagnostics.warnings);
-        let mut expectations = problem
-            .solutions
-            .iter()
-            .flat_map(|solution| &solution.expectation);
-        if !expectations.any(|expectation| expectation.expected() == [Verdict::Accepted]) {
-            let error = Diagnostic::new(format!(
-                "`{}` has no accepted solution that runs here",
-                problem.id
-            ));
-            report.diagnostics.errors.push(Diagnostic {
-                path: problem.package.clone(),
-                ..error.help("add one; nothing else shows that the answers can be reached")
-            });
-        }
+        checker::check(problem, programs, session, report);
+        let found = &mut report.diagnostics;
+        found.warnings.extend(lints::duplicate_inputs(problem));
+        found.errors.extend(lints::no_accepted_solution(problem));
     }
     if !fail_fast || report.faults.is_empty() {
         session.judge_all(problems, programs, result_cache, false, report);
@@ -94,20 +65,13 @@ pub fn verify<'p>(
     if interrupt::received().is_some() {
         return;
     }
-    for results in report
-        .results
-        .chunk_by_mut(|a, b| ptr::eq(a.problem, b.problem))
-    {
+    let (all_results, warnings) = (&mut report.results, &mut report.diagnostics.warnings);
+    for results in all_results.chunk_by_mut(|a, b| ptr::eq(a.problem, b.problem)) {
         for result in results.iter_mut() {
-            expectations::check(result, &mut report.diagnostics.warnings);
-            report
-                .diagnostics
-                .warnings
-                .extend(lints::lone_catch(result));
+            expectations::check(result, warnings);
+            warnings.extend(lints::caught_by_one_case(result));
         }
-        report.timings.extend(time_limit::review(
-            results,
-            &mut report.diagnostics.warnings,
-        ));
+        let timing = time_margins::review(results, warnings);
+        report.timings.extend(timing);
     }
 }

@@ -1,20 +1,20 @@
-//! A search under one format, which every candidate has to keep.
+//! A search in which every candidate must fit one format.
 
 use super::format::{Format, Item, Layout, Step};
 use super::links::{self, Link};
 use super::search::{Search, Taken};
 
-pub struct Shaped<'s, 'a> {
+pub struct FormatSearch<'s, 'a> {
     pub search: &'s mut Search<'a>,
     pub format: Format,
-    /// Of the best input so far.
+    /// The layout of the best input so far.
     pub layout: Layout,
     pub links: Vec<Link>,
     /// For each list, the largest of its columns' minima when the search began.
     pub floors: Vec<i128>,
 }
 
-impl<'s, 'a> Shaped<'s, 'a> {
+impl<'s, 'a> FormatSearch<'s, 'a> {
     pub fn new(search: &'s mut Search<'a>, format: Format) -> Option<Self> {
         let text = search.best();
         let layout = format.read(&text)?;
@@ -46,13 +46,13 @@ impl<'s, 'a> Shaped<'s, 'a> {
             layout = self.format.read(text);
             layout.is_some()
         })?;
-        if let Some(layout) = layout.filter(|_| taken) {
+        if taken && let Some(layout) = layout {
             self.layout = layout;
         }
         Ok(taken)
     }
 
-    /// The tokens of a step in every case, less those that are counts or indices.
+    /// The tokens of a step in every case, except for counts and indices.
     pub fn values(&self, step: usize) -> Vec<usize> {
         let text = self.search.best();
         if let Step::List {

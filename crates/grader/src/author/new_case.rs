@@ -1,0 +1,100 @@
+//! Adds one case to a folder of tests, for `grader add` and `grader stress --save`.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::scaffold::{check_name, first_free_name};
+use super::toolset::Toolset;
+use crate::model::{Diagnostic, text};
+use crate::support::{atomic_write, text_file};
+
+/// How a new case gets its name.
+pub enum CaseName {
+    /// This name, which must be free.
+    Exactly(String),
+    /// This name if it is free, or else the first free one of `NAME-2`, `NAME-3` and so on.
+    BasedOn(String),
+    /// The lowest free number.
+    Number,
+}
+
+impl CaseName {
+    /// The name that the user gave, or else that of the input's file if it can name a case.
+    pub fn choose(given: Option<String>, input_file: Option<&Path>) -> Self {
+        match (given, input_file.and_then(Path::file_stem).map(text::name)) {
+            (Some(name), _) => Self::Exactly(name),
+            (None, Some(stem)) if check_name(&stem).is_ok() => Self::BasedOn(stem),
+            (None, _) => Self::Number,
+        }
+    }
+}
+
+/// Validates the content of a user's input file, and returns the input and the answer of a new
+/// case. The reference makes the answer if none is given. Messages call the case `name`.
+pub fn prepare(
+    toolset: &Toolset,
+    name: &str,
+    input_file: &[u8],
+    answer_file: Option<&[u8]>,
+) -> Result<(Vec<u8>, Option<Vec<u8>>), Diagnostic> {
+    toolset.with_workspace(|workspace| {
+        let (input, suite) = (workspace.load_input(name, input_file)?, workspace.suite);
+        workspace.validate(Some(&suite.name))?;
+        let answer = match answer_file {
+            Some(file) => Some(text_file::read_as(file, suite.reading())),
+            None => workspace.answer().map_err(|mut error| {
+                error.help = error
+                    .help
+                    .map(|help| help + "; or name a file with the answer");
+                error
+            })?,
+        };
+        Ok((input, answer))
+    })
+}
+
+/// Writes a new case in `folder`, in a form that the toolset's suite reads back unchanged. Returns
+/// the paths that were written, the input's first.
+pub fn save(
+    toolset: &Toolset,
+    folder: &Path,
+    name: CaseName,
+    input: &[u8],
+    answer: Option<&[u8]>,
+) -> Result<Vec<PathBuf>, Diagnostic> {
+    let (name, reading) = (
+        free_name(folder, name)?,
+        toolset.problem.suites[0].reading(),
+    );
+    let mut drafts = Vec::new();
+    for (extension, content) in [("in", Some(input)), ("out", answer)] {
+        if let Some(content) = content {
+            let path = folder.join(format!("{name}.{extension}"));
+            let content = text_file::to_save(content, reading);
+            drafts.push(atomic_write::new_file(&path, &content)?);
+        }
+    }
+    atomic_write::commit_all(drafts)
+}
+
+/// A name that no file in `folder` has, whatever its extension and its letter case.
+fn free_name(folder: &Path, name: CaseName) -> Result<String, Diagnostic> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let taken: HashSet<String> = entries
+        .filter_map(|entry| Some(text::name(entry.path().file_stem()?).to_lowercase()))
+        .collect();
+    let is_taken = |name: &str| taken.contains(&name.to_lowercase());
+    match name {
+        CaseName::Exactly(name) if is_taken(&name) => {
+            let error = Diagnostic::new(format!("there is a case `{name}` here already"));
+            Err(error.path(folder).help("choose another name"))
+        }
+        CaseName::Exactly(name) => Ok(name),
+        CaseName::BasedOn(stem) => Ok(first_free_name(&stem, is_taken)),
+        CaseName::Number => {
+            let mut numbers = (1u64..).map(|number| number.to_string());
+            Ok(numbers.find(|name| !is_taken(name)).unwrap_or_default())
+        }
+    }
+}
