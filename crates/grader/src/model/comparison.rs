@@ -1,4 +1,4 @@
-//! The rules by which an output equals an answer.
+//! The settings that say when an output matches an answer, and the rule for a single token.
 
 use std::fmt;
 use std::str::FromStr;
@@ -14,9 +14,8 @@ pub struct Comparison {
     pub kattis: Option<KattisTolerance>,
 }
 
-/// Set for the comparison of another judge, to which only ASCII letters have a
-/// case, a CR is whitespace like any other, and no verdict is PE. Its numbers
-/// are those of C, and may differ by either of these errors.
+/// Selects the comparison of Kattis. Only ASCII letters have a case, a CR is ordinary whitespace,
+/// and the verdict is never PE. Numbers are read as in C, and pass if they are within either error.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KattisTolerance {
     pub absolute: Option<f64>,
@@ -25,27 +24,25 @@ pub struct KattisTolerance {
 
 impl KattisTolerance {
     fn accepts(self, expected: &[u8], got: &[u8], ignore_case: bool) -> bool {
-        match c_number(expected).filter(|_| self != Self::default()) {
-            Some(e) => c_number(got).is_some_and(|g| {
-                let bounds = [self.absolute, self.relative.map(|share| share * e.abs())];
-                bounds
-                    .into_iter()
-                    .flatten()
-                    .any(|bound| (e - g).abs() <= bound)
+        match c_number(expected) {
+            Some(expected) if self != Self::default() => c_number(got).is_some_and(|got| {
+                let within = |bound: f64| (expected - got).abs() <= bound;
+                let relative = self.relative.map(|share| share * expected.abs());
+                self.absolute.is_some_and(within) || relative.is_some_and(within)
             }),
-            None => ignore_case && expected.eq_ignore_ascii_case(got),
+            _ => ignore_case && expected.eq_ignore_ascii_case(got),
         }
     }
 }
 
 impl Comparison {
-    /// Whether the token `got` may stand for the token `expected`.
+    /// Whether the output's token `got` matches the answer's token `expected`.
     pub fn accepts(&self, expected: &[u8], got: &[u8]) -> bool {
         if let Some(kattis) = self.kattis {
             return expected == got || kattis.accepts(expected, got, self.ignore_case);
         }
         expected == got
-            || self.ignore_case && same_letters(expected, got)
+            || self.ignore_case && equal_ignoring_case(expected, got)
             || self.tolerance.accepts(expected, got)
     }
 }
@@ -57,7 +54,7 @@ pub enum Mode {
     Tokens,
     Lines,
     Exact,
-    /// As `Lines`, with the lines in any order.
+    /// Like `Lines`, but the lines may come in any order.
     Unordered,
 }
 
@@ -88,15 +85,15 @@ impl FromStr for Mode {
 pub struct Tolerance(pub Option<f64>);
 
 impl Tolerance {
-    /// Below this, a double cannot tell a right number from a wrong one.
-    const FINEST: f64 = 1e-15;
+    /// With a smaller tolerance, a double cannot tell a right number from a wrong one.
+    const MIN: f64 = 1e-15;
 
     fn accepts(self, expected: &[u8], got: &[u8]) -> bool {
         let Some(tolerance) = self.0 else {
             return false;
         };
         number(expected).zip(number(got)).is_some_and(|(e, g)| {
-            // Decimals exactly one tolerance apart can be a hair further as doubles.
+            // Two decimals that are exactly one tolerance apart can be slightly further as doubles.
             let rounding = f64::EPSILON * e.abs().max(g.abs());
             (e - g).abs() - rounding <= tolerance * e.abs().max(1.0)
         })
@@ -107,13 +104,11 @@ impl FromStr for Tolerance {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        const HINT: &str = r#"write a number such as 1e-6, or "none""#;
         match text.trim().parse::<f64>() {
-            Ok(error) if (Self::FINEST..1.0).contains(&error) => Ok(Self(Some(error))),
+            Ok(error) if (Self::MIN..1.0).contains(&error) => Ok(Self(Some(error))),
             _ if text == "none" => Ok(Self(None)),
-            _ => Err(
-                r#"must be below 1 and at least 1e-15; write a number such as 1e-6, or "none""#
-                    .to_owned(),
-            ),
+            _ => Err(format!("must be below 1 and at least 1e-15; {HINT}")),
         }
     }
 }
@@ -139,48 +134,42 @@ fn number(token: &[u8]) -> Option<f64> {
     value.is_finite().then_some(value)
 }
 
-/// One as glibc's `scanf` reads it: also in hexadecimal, such as `0x1.8p3`, or with no digits in its exponent.
+/// A finite number as glibc's `scanf` reads it. It may be hexadecimal, such as `0x1.8p3`, and its
+/// exponent may have no digits.
 fn c_number(token: &[u8]) -> Option<f64> {
     number(token).or_else(|| {
         let mut text = str::from_utf8(token).ok()?.to_ascii_lowercase();
-        let mark = if text.contains('x') { 'p' } else { 'e' };
-        if text
-            .strip_suffix(['+', '-'])
-            .unwrap_or(&text)
-            .ends_with(mark)
-        {
+        let is_hex = text.contains('x');
+        let without_last_sign = text.strip_suffix(['+', '-']).unwrap_or(&text);
+        if without_last_sign.ends_with(if is_hex { 'p' } else { 'e' }) {
             text.push('0');
         }
-        if mark == 'e' {
-            return number(text.as_bytes());
+        if is_hex {
+            hex_number(&text)
+        } else {
+            number(text.as_bytes())
         }
-        let digits = text
-            .strip_prefix(['+', '-'])
-            .unwrap_or(&text)
-            .strip_prefix("0x")?;
-        let (digits, power) = digits.split_once('p').unwrap_or((digits, "0"));
-        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-        let mut digits = whole
-            .chars()
-            .chain(fraction.chars())
-            .map(|digit| digit.to_digit(16));
-        let first = f64::from(digits.next()??);
-        let value =
-            digits.try_fold(first, |value, digit| Some(value * 16.0 + f64::from(digit?)))?;
-        let value =
-            value * (f64::from(power.parse::<i32>().ok()?) - 4.0 * fraction.len() as f64).exp2();
-        value
-            .is_finite()
-            .then_some(if text.starts_with('-') { -value } else { value })
     })
 }
 
-fn same_letters(a: &[u8], b: &[u8]) -> bool {
-    a.eq_ignore_ascii_case(b)
-        || matches!(
-            (str::from_utf8(a), str::from_utf8(b)),
-            (Ok(a), Ok(b)) if a.to_lowercase() == b.to_lowercase()
-        )
+/// A finite hexadecimal number in lower case, such as `-0x1.8p3`.
+fn hex_number(text: &str) -> Option<f64> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let digits = unsigned.strip_prefix("0x")?;
+    let (digits, power) = digits.split_once('p').unwrap_or((digits, "0"));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let chars = whole.chars().chain(fraction.chars());
+    let mut digits = chars.map(|digit| digit.to_digit(16).map(f64::from));
+    let first = digits.next()??;
+    let mantissa = digits.try_fold(first, |value, digit| Some(value * 16.0 + digit?))?;
+    let exponent = f64::from(power.parse::<i32>().ok()?) - 4.0 * fraction.len() as f64;
+    let sign = if text.starts_with('-') { -1.0 } else { 1.0 };
+    Some(sign * mantissa * exponent.exp2()).filter(|value| value.is_finite())
+}
+
+fn equal_ignoring_case(left: &[u8], right: &[u8]) -> bool {
+    let lower = |token| str::from_utf8(token).ok().map(str::to_lowercase);
+    left.eq_ignore_ascii_case(right) || lower(left).is_some_and(|left| Some(left) == lower(right))
 }
 
 #[cfg(test)]
@@ -210,6 +199,40 @@ mod tests {
         ] {
             let verdict = rules.accepts(expected.as_bytes(), got.as_bytes());
             assert_eq!(verdict, accepted, "{expected} against {got}");
+        }
+    }
+
+    #[test]
+    fn kattis_takes_either_error_and_the_numbers_of_c() {
+        let (none, half) = (None, Some(0.5));
+        for (absolute, relative, expected, got, accepted) in [
+            (none, none, "1.0", "1.0", true),
+            (none, none, "1.0", "1.00", false),
+            (half, none, "100", "100.5", true),
+            (half, none, "100", "100.51", false),
+            (none, half, "-100", "-150", true),
+            (none, half, "100", "151", false),
+            (none, half, "0", "0.1", false),
+            (half, half, "0", "0.1", true),
+            (half, half, "100", "140", true),
+            (half, none, "12", "0X1.8P3", true),
+            (half, none, "-16", "-0x10p", true),
+            (half, none, "16", "-0x10", false),
+            (half, none, "0", "0x", false),
+            (half, none, "7", "7e+", true),
+            (half, none, "7", "7x", false),
+            (half, half, "1", "nan", false),
+            (half, half, "1e308", "0x1p9999", false),
+            (half, none, "yes", "YES", true),
+            (half, none, "sí", "SÍ", false),
+        ] {
+            let rules = Comparison {
+                kattis: Some(KattisTolerance { absolute, relative }),
+                ignore_case: true,
+                ..Comparison::default()
+            };
+            let verdict = rules.accepts(expected.as_bytes(), got.as_bytes());
+            assert_eq!(verdict, accepted, "{expected} against {got}, {rules:?}");
         }
     }
 

@@ -1,11 +1,11 @@
-//! What came of trying a solution on an input that is no case yet.
+//! The result of trying a solution on an input that is not yet a test case.
 
 use super::{Usage, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Counterexample {
     pub input: Vec<u8>,
-    /// The reference's; none for an interactive problem with no reference.
+    /// The output of the reference solution. An interactive problem with no reference has none.
     pub answer: Option<Vec<u8>>,
     pub result: RunResult,
 }
@@ -15,16 +15,16 @@ pub struct RunResult {
     pub verdict: Verdict,
     pub message: Option<String>,
     pub usage: Usage,
-    /// The start of its output, and the end of its stderr.
+    /// The start of the solution's output.
     pub output: Vec<u8>,
+    /// The end of the solution's stderr.
     pub stderr: Vec<u8>,
 }
 
 impl Counterexample {
+    /// The number of tokens in the input.
     pub fn tokens(&self) -> usize {
-        self.input
-            .split(|&byte| super::is_space(byte))
-            .filter(|token| !token.is_empty())
-            .count()
+        let words = self.input.split(|&byte| super::is_space(byte));
+        words.filter(|word| !word.is_empty()).count()
     }
 }

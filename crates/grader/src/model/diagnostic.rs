@@ -46,37 +46,34 @@ impl Diagnostics {
     }
 }
 
-/// A stretch of one line of a file.
+/// A part of one line of a file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     /// Counted from 1.
     pub line: usize,
     pub text: String,
-    /// Bytes of `text`.
+    /// The part, as a range of bytes in `text`.
     pub span: Range<usize>,
 }
 
 impl Place {
-    /// Bytes of the line that are kept on either side of the start of the span.
-    const REACH: usize = 200;
+    /// How many bytes of the line are kept on each side of the start of the span.
+    const CONTEXT: usize = 200;
 
     /// The place of the bytes `span` of `source`, cut at the end of its first line.
     pub fn new(source: &str, span: Range<usize>) -> Self {
         let start = source.floor_char_boundary(span.start);
-        let line_start = source[..start].rfind('\n').map_or(0, |at| at + 1);
-        let line_end = source[start..]
-            .find('\n')
-            .map_or(source.len(), |at| start + at);
-        let end = source.ceil_char_boundary(span.end.clamp(start, line_end));
-        // A line may be as long as the file.
-        let line_start =
-            source.floor_char_boundary(line_start.max(start.saturating_sub(Self::REACH)));
-        let line_end = source.ceil_char_boundary(line_end.min(start + Self::REACH));
-        let end = end.min(line_end);
+        let (before, after) = source.split_at(start);
+        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
+        let line_end = start + after.find('\n').unwrap_or(after.len());
+        // A line may be as long as the file, so only a part of it is kept.
+        let from = source.floor_char_boundary(line_start.max(start.saturating_sub(Self::CONTEXT)));
+        let to = source.ceil_char_boundary(line_end.min(start + Self::CONTEXT));
+        let end = source.ceil_char_boundary(span.end.clamp(start, to));
         Self {
-            line: memchr::memchr_iter(b'\n', &source.as_bytes()[..start]).count() + 1,
-            text: source[line_start..line_end].to_owned(),
-            span: start - line_start..end - line_start,
+            line: memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1,
+            text: source[from..to].to_owned(),
+            span: start - from..end - from,
         }
     }
 }
@@ -137,9 +134,9 @@ impl Diagnostic {
 /// The name that `word` is most likely a misspelling of, if any is close.
 pub fn nearest<S: AsRef<str>>(word: &str, names: impl IntoIterator<Item = S>) -> Option<S> {
     let word = word.to_lowercase();
-    let likeness = |name: &S| {
+    let similarity = |name: &S| {
         let name = name.as_ref().to_lowercase();
-        // The two measures forgive different slips: swapped letters, and a lost ending.
+        // The two measures forgive different mistakes: swapped letters, and a missing suffix.
         strsim::normalized_damerau_levenshtein(&word, &name) + strsim::jaro_winkler(&word, &name)
     };
     if word.len() > 256 {
@@ -147,8 +144,8 @@ pub fn nearest<S: AsRef<str>>(word: &str, names: impl IntoIterator<Item = S>) ->
     }
     names
         .into_iter()
-        .map(|name| (likeness(&name), name))
-        .filter(|(likeness, _)| *likeness > 1.2)
+        .map(|name| (similarity(&name), name))
+        .filter(|(similarity, _)| *similarity > 1.2)
         .reduce(|best, next| if next.0 > best.0 { next } else { best })
         .map(|(_, name)| name)
 }

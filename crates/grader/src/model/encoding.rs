@@ -40,6 +40,6 @@ impl FromStr for Encoding {
 pub enum Reading {
     /// Byte for byte.
     Raw,
-    /// As text, which is decoded and given LF line ends.
+    /// As text, which is decoded and has its line ends changed to LF.
     Text(Encoding),
 }

@@ -1,79 +1,79 @@
-//! What a solution of the jury's is meant to get.
+//! The results that one of the jury's solutions is expected to get.
 
 use std::collections::BTreeSet;
 
 use super::Verdict::{self, *};
 
-/// The verdicts that each kind of failure stands for in a label.
+/// The kinds of failure that an expectation can name, each with the verdicts that it stands for.
 pub const WRONG: &[Verdict] = &[WrongAnswer, Presentation];
 pub const CRASHED: &[Verdict] = &[RunTime, Memory, Output];
 pub const FAILED: &[Verdict] = &[WrongAnswer, Presentation, Time, Memory, Output, RunTime];
 
 #[derive(Clone, Debug, Default)]
 pub struct Expectation {
-    /// The solution's name among the jury's, such as `wrong_answer/greedy.cpp`.
+    /// The solution's name among the jury's solutions, such as `wrong_answer/greedy.cpp`.
     pub title: String,
     pub requirements: Vec<Requirement>,
-    /// Another reading of its folder's rule, which is the `Overall` demand. To meet either is
-    /// enough, and to miss only this one is a warning.
+    /// A second interpretation of the folder's rule, whose first is the `Overall` requirement.
+    /// Meeting either is enough, but missing only this one gives a warning.
     pub alternative: Vec<Requirement>,
-    /// To miss one of these is only a warning.
+    /// Missing one of these gives only a warning.
     pub soft_requirements: Vec<Requirement>,
-    /// The cases that it must pass in time, which bound the time limit from below.
+    /// The solution must be in time on these cases. They give a lower bound for the time limit.
     pub fast_on: Vec<CaseSet>,
-    /// Each must have a case on which it is too slow, which bounds the limit from above.
+    /// The solution must be too slow on some case of each set. They give an upper bound for the
+    /// limit.
     pub slow_on: Vec<CaseSet>,
-    /// It wrote the answers, and the problem's limits do not bind it.
+    /// The solution wrote the answers, and the problem's limits do not apply to it.
     pub is_reference: bool,
 }
 
 #[derive(Clone, Debug)]
 pub enum Requirement {
-    /// Every case has one of these.
+    /// Every case of the set gets one of these verdicts.
     EveryCase(CaseSet, Vec<Verdict>),
-    /// Some case has one of these.
+    /// At least one case of the set gets one of these verdicts.
     AnyCase(CaseSet, Vec<Verdict>),
-    /// The solution as a whole has one of these.
+    /// The solution as a whole gets one of these verdicts.
     Overall(Vec<Verdict>),
-    /// The group of this name has one of these.
+    /// The group with this name gets one of these verdicts.
     Group(String, Vec<Verdict>),
     /// The solution gets the best possible score.
     BestScore,
     /// The solution gets some points, but not the best possible score.
     PartialScore,
-    /// The score of a group, or else of the whole, from the one to the other.
+    /// The score of the named group, or else the total score, is between these two numbers.
     Score(Option<String>, f64, f64),
-    /// Part of the `judgemessage.txt` of some case.
+    /// The `judgemessage.txt` of some case of the set contains this text.
     Message(CaseSet, String),
 }
 
-/// Some cases, as `suite/name`, and what to call them; by default, all.
+/// A name to show in messages, and some cases as `suite/name`. `None` stands for all cases.
 #[derive(Clone, Debug, Default)]
 pub struct CaseSet(pub Option<(String, BTreeSet<String>)>);
 
 impl CaseSet {
     pub fn contains(&self, suite: &str, case: &str) -> bool {
-        self.0
-            .as_ref()
-            .is_none_or(|(_, cases)| cases.contains(&format!("{suite}/{case}")))
+        let named = self.0.as_ref();
+        named.is_none_or(|(_, cases)| cases.contains(&format!("{suite}/{case}")))
     }
 }
 
 impl Expectation {
-    /// Some case gets one of `required`, and every other is accepted or one of `tolerated`.
-    /// With none required, it is simply accepted.
+    /// Some case must get one of `required`, and every case must be accepted or get one of
+    /// `required` or `tolerated`. If `required` is empty, no case has to fail.
     pub fn from_verdicts(required: &[Verdict], tolerated: &[Verdict]) -> Self {
         let permitted = [&[Accepted], required, tolerated].concat();
-        let all = |applies: bool| Vec::from_iter(applies.then(CaseSet::default));
-        let some = (!required.is_empty())
-            .then(|| Requirement::AnyCase(CaseSet::default(), required.into()));
+        let all_cases_if = |applies: bool| Vec::from_iter(applies.then(CaseSet::default));
+        let fast_on = all_cases_if(!permitted.contains(&Time));
+        let mut requirements = vec![Requirement::EveryCase(CaseSet(None), permitted)];
+        if !required.is_empty() {
+            requirements.insert(0, Requirement::AnyCase(CaseSet(None), required.into()));
+        }
         Self {
-            fast_on: all(!permitted.contains(&Time)),
-            slow_on: all(required == [Time]),
-            requirements: some
-                .into_iter()
-                .chain([Requirement::EveryCase(CaseSet::default(), permitted)])
-                .collect(),
+            requirements,
+            fast_on,
+            slow_on: all_cases_if(required == [Time]),
             ..Self::default()
         }
     }
@@ -82,45 +82,24 @@ impl Expectation {
         Self::from_verdicts(&[], &[])
     }
 
-    /// The verdicts that the solution as a whole may have; none if the label does not say.
+    /// The verdicts that the solution as a whole may get. It is empty if the expectation does not say.
     pub fn expected(&self) -> Vec<Verdict> {
-        let whole = |wanted: fn(&Requirement) -> Option<&Vec<Verdict>>| {
-            self.requirements
-                .iter()
-                .filter_map(wanted)
-                .min_by_key(|verdicts| verdicts.len())
-        };
-        let overall = whole(|requirement| {
-            if let Requirement::Overall(verdicts) = requirement {
-                Some(verdicts)
-            } else {
-                None
-            }
+        // The kind of requirement decides first, and then the shortest list of verdicts.
+        let requirements = self.requirements.iter();
+        let ranked = requirements.filter_map(|requirement| match requirement {
+            Requirement::Overall(verdicts) => Some((0, verdicts)),
+            Requirement::AnyCase(CaseSet(None), verdicts) => Some((1, verdicts)),
+            Requirement::EveryCase(CaseSet(None), verdicts) => Some((2, verdicts)),
+            _ => None,
         });
-        let some = whole(|requirement| {
-            if let Requirement::AnyCase(CaseSet(None), verdicts) = requirement {
-                Some(verdicts)
-            } else {
-                None
-            }
-        });
-        let every = whole(|requirement| {
-            if let Requirement::EveryCase(CaseSet(None), verdicts) = requirement {
-                Some(verdicts)
-            } else {
-                None
-            }
-        });
-        let is_late = (!self.slow_on.is_empty()).then(|| vec![Time]);
-        overall
-            .or(some)
-            .or(every)
-            .cloned()
-            .or(is_late)
-            .unwrap_or_default()
+        match ranked.min_by_key(|(rank, verdicts)| (*rank, verdicts.len())) {
+            Some((_, verdicts)) => verdicts.clone(),
+            None if self.slow_on.is_empty() => Vec::new(),
+            None => vec![Time],
+        }
     }
 
-    /// The texts that the checker is to write.
+    /// The texts that the checker is expected to write.
     pub fn messages(&self) -> impl Iterator<Item = &String> {
         self.requirements
             .iter()
@@ -137,29 +116,96 @@ impl Expectation {
     }
 }
 
-/// `WA`, `TLE or RE`. A kind of failure goes by its first verdict.
+/// A list of verdicts in words, such as `WA` or `TLE or RE`. A whole kind of failure, such as
+/// `WRONG`, is shown by its first verdict alone.
 pub fn describe_verdicts(verdicts: &[Verdict]) -> String {
     let has_all = |kind: &[Verdict]| kind.iter().all(|verdict| verdicts.contains(verdict));
     if has_all(FAILED) {
-        return if verdicts.contains(&Accepted) {
+        return if has_all(&[Accepted]) {
             "any"
         } else {
             "a failure"
         }
         .to_owned();
     }
-    let is_implied = |verdict: &Verdict| {
-        [WRONG, CRASHED]
-            .iter()
-            .any(|kind| has_all(kind) && kind[1..].contains(verdict))
-    };
-    let shown: BTreeSet<&Verdict> = verdicts
-        .iter()
-        .filter(|verdict| !is_implied(verdict))
-        .collect();
-    shown
-        .into_iter()
-        .map(|verdict| verdict.code())
-        .collect::<Vec<_>>()
-        .join(" or ")
+    let mut shown = BTreeSet::from_iter(verdicts);
+    for kind in [WRONG, CRASHED].into_iter().filter(|kind| has_all(kind)) {
+        shown.retain(|verdict| !kind[1..].contains(verdict));
+    }
+    Vec::from_iter(shown.iter().map(|verdict| verdict.code())).join(" or ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Requirement::{AnyCase, BestScore, EveryCase, Overall};
+    use super::*;
+
+    #[test]
+    fn the_most_direct_requirement_gives_the_expected_verdicts() {
+        let all = CaseSet::default;
+        let some = || CaseSet(Some(("large".to_owned(), BTreeSet::new())));
+        let table: [(Vec<Requirement>, &[Verdict]); 6] = [
+            (vec![BestScore], &[]),
+            (vec![EveryCase(all(), vec![Accepted])], &[Accepted]),
+            (
+                vec![EveryCase(all(), vec![Time]), AnyCase(all(), WRONG.into())],
+                WRONG,
+            ),
+            (
+                vec![AnyCase(all(), vec![Time]), Overall(CRASHED.into())],
+                CRASHED,
+            ),
+            (
+                vec![AnyCase(all(), FAILED.into()), AnyCase(all(), WRONG.into())],
+                WRONG,
+            ),
+            (
+                vec![AnyCase(some(), vec![Time]), EveryCase(some(), vec![Time])],
+                &[],
+            ),
+        ];
+        for (requirements, verdicts) in table {
+            let mut expectation = Expectation {
+                requirements,
+                ..Expectation::default()
+            };
+            assert_eq!(expectation.expected(), verdicts, "{expectation:?}");
+            expectation.slow_on.push(some());
+            let verdicts = if verdicts.is_empty() {
+                &[Time]
+            } else {
+                verdicts
+            };
+            assert_eq!(expectation.expected(), verdicts, "{expectation:?}");
+        }
+    }
+
+    #[test]
+    fn only_a_clear_expectation_bounds_the_time_limit() {
+        let table: [(&[Verdict], &[Verdict], [usize; 2]); 5] = [
+            (&[], &[], [1, 0]),
+            (WRONG, &[], [1, 0]),
+            (&[Time], WRONG, [0, 1]),
+            (&[], &[Time], [0, 0]),
+            (&[Time, Memory], &[], [0, 0]),
+        ];
+        for (required, tolerated, bounds) in table {
+            let made = Expectation::from_verdicts(required, tolerated);
+            assert_eq!([made.fast_on.len(), made.slow_on.len()], bounds, "{made:?}");
+        }
+    }
+
+    #[test]
+    fn a_kind_of_failure_is_described_by_its_first_verdict() {
+        for (verdicts, words) in [
+            (WRONG.to_vec(), "WA"),
+            (vec![Presentation], "PE"),
+            ([CRASHED, &[Time]].concat(), "TLE or RE"),
+            (vec![Memory, RunTime], "MLE or RE"),
+            (FAILED.to_vec(), "a failure"),
+            ([FAILED, &[Accepted]].concat(), "any"),
+        ] {
+            assert_eq!(describe_verdicts(&verdicts), words);
+        }
+    }
 }

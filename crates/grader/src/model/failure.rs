@@ -13,12 +13,13 @@ pub struct Failure {
     /// The end of what the solution wrote to stderr.
     #[serde(with = "stored::bytes")]
     pub stderr: Vec<u8>,
-    /// Where the whole output is kept, or why it is not; `None` if it was empty.
+    /// The file in which the whole output was saved, or why it was not saved. `None` if it was
+    /// empty.
     #[serde(with = "stored::kept")]
     pub output: Option<Result<PathBuf, String>>,
-    /// The last lines between the solution and the interactor.
+    /// The last lines that the solution and the interactor exchanged.
     pub dialogue: Option<Vec<DialogueLine>>,
-    /// The line at which it crashed.
+    /// The line of source at which the solution crashed.
     pub source_line: Option<SourceLine>,
     /// The end of the stderr of a checker or an interactor that failed.
     #[serde(with = "stored::bytes")]
@@ -51,7 +52,7 @@ pub struct SourceLine {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Input {
     pub size: Size,
-    /// All of it, if it is short.
+    /// The start of the input, or all of it if it is short.
     #[serde(with = "stored::bytes")]
     pub start: Vec<u8>,
     pub is_whole: bool,
@@ -62,24 +63,24 @@ pub struct Input {
 pub struct Diff {
     pub expected: Excerpt,
     pub got: Excerpt,
-    /// Every byte of whitespace matters, and only whitespace differs.
+    /// Only whitespace differs, and the comparison requires it to match exactly.
     pub layout: bool,
 }
 
-/// A few lines of a file around one byte, the focus.
+/// A few lines of a file around one byte, which is called the focus.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Excerpt {
-    /// The number of the focus's line, from 1.
+    /// The number of the line that has the focus, counted from 1.
     pub line: u64,
-    /// The line before it.
+    /// The line before that line.
     pub before: Option<ExcerptLine>,
-    /// The focus's line and those after it; empty if the file ends before that line.
+    /// The line that has the focus, and those after it. Empty if the file ends before that line.
     pub lines: Vec<ExcerptLine>,
     /// The focus, as an offset into the first of `lines`.
     pub focus: usize,
 }
 
-/// A line with its newline, or part of one.
+/// A line with its newline, or a part of a long line.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct ExcerptLine {
     #[serde(with = "stored::bytes")]

@@ -106,10 +106,8 @@ impl Judging {
 
     /// Every program that judging needs, besides the solution.
     pub fn helpers(&self) -> impl Iterator<Item = &Helper> {
-        self.checkers()
-            .iter()
-            .chain(self.interactor())
-            .chain(&self.custom_scorer)
+        let judges = self.checkers().iter().chain(self.interactor());
+        judges.chain(&self.custom_scorer)
     }
 
     pub fn helper_limits(&self) -> Limits {
@@ -120,34 +118,35 @@ impl Judging {
 /// What the points that a checker gives mean.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum CheckerScore {
-    /// A share of so many; with fewer, the output is not accepted.
+    /// Points out of this maximum. An output that gets fewer is not accepted.
     OutOf(f64),
-    /// The score of an accepted case, for the problem's grading. `required` says that each must have one.
+    /// The score of an accepted case in the score tree. If `required`, every such case must get
+    /// one.
     Score { required: bool },
-    /// Points out of the case's own, or else out of those that the jury's answer gets.
+    /// Points out of the case's own points, or else out of the points that the jury's answer gets.
     OutOfCase,
     /// The checker must not report points.
     #[serde(rename = "Nothing")]
     Forbidden,
 }
 
-/// A program on the judge's side.
+/// A program on the judge's side, such as a checker, an interactor, a validator or a generator.
 #[derive(Clone, Debug)]
 pub struct Helper {
-    /// Its path as the user knows it.
+    /// The program's path as the user knows it.
     pub name: String,
     pub source: Source,
 }
 
-/// The convention by which checkers and interactors are called, and answer.
+/// How checkers and interactors are called, and how they reply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum CheckerProtocol {
     #[default]
     Testlib,
     Kattis,
-    /// It gets the input, the answer and the output, and prints a score from 0 to 1.
+    /// The checker gets the input, the answer and the output, and prints a score from 0 to 1.
     Cms,
-    /// Called as by testlib; it prints the verdict.
+    /// The checker is called as in testlib, and prints the verdict.
     Jutge,
 }
 

@@ -1,32 +1,33 @@
-//! What a problem comes with, to check it and to complete it.
+//! The programs and cases that a problem's authors supply to verify it and to make its missing
+//! tests.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Case, Helper, Solution, Source, Time};
+use super::{Case, Helper, Solution, Source};
 
 #[derive(Clone, Debug, Default)]
 pub struct Jury {
-    /// Each has a label.
+    /// Each of these has an expectation.
     pub solutions: Vec<Solution>,
     pub validators: Vec<Validator>,
-    /// Each reads an answer on stdin, and gets the input's path as its first argument.
+    /// Each of these reads an answer on stdin, and gets the input's path as its first argument.
     pub answer_validators: Vec<Validator>,
-    /// Its format has no place for any.
+    /// The package's format has no place for validators.
     pub needs_no_validator: bool,
     pub generator: Option<Helper>,
     pub reference: Option<Helper>,
     /// The solution that writes the answers that a package lacks.
     pub answer_writer: Option<Source>,
-    /// Outside the samples, an answer may be a note to the checker, and no valid output.
+    /// Outside the samples, an answer file may be a note for the checker and not a valid output.
     pub answers_may_be_notes: bool,
-    /// Answers that may be notes even among the samples, since the statement shows something else.
+    /// Sample answers that may be such notes too, because the statement shows a different output.
     pub unshown_answers: BTreeSet<PathBuf>,
     pub validation_cases: Vec<ValidationCase>,
 }
 
 impl Jury {
-    /// Those of inputs, and those of answers.
+    /// The validators of inputs, and then the validators of answers.
     pub fn all_validators(&self) -> impl Iterator<Item = &Validator> {
         self.validators.iter().chain(&self.answer_validators)
     }
@@ -40,17 +41,18 @@ pub struct Validator {
 }
 
 impl Validator {
-    /// In a case's `validator_arguments`, this stands before the name of a validator of answers.
+    /// In a case's `validator_arguments`, the name of an answer validator starts with this.
     pub const ANSWER_PREFIX: &str = "answer_validators/";
 
-    /// Whether it is in Checktestdata or VIVA. Such a script takes no arguments, and exits with 0 on a valid file.
+    /// Whether the file is a Checktestdata or VIVA script. Such a script takes no arguments, and
+    /// exits with 0 on a valid file.
     pub fn is_format_script(path: &Path) -> bool {
         path.extension()
-            .is_some_and(|ending| ending == "ctd" || ending == "viva")
+            .is_some_and(|extension| extension == "ctd" || extension == "viva")
     }
 }
 
-/// A case that tests the problem's tools, and that no solution runs on.
+/// A case that tests the problem's validators or its checker. No solution runs on it.
 #[derive(Clone, Debug)]
 pub struct ValidationCase {
     pub case: Case,
@@ -61,55 +63,6 @@ pub struct ValidationCase {
 pub enum ValidationKind {
     InvalidInput,
     InvalidAnswer,
-    /// An output, and whether it is to be accepted.
+    /// An output, and whether the checker should accept it.
     Output(PathBuf, bool),
-}
-
-/// A package's time limit. It has no default, so each loader must choose.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum TimeLimit {
-    Fixed(Time),
-    /// Found by running the jury's solutions, according to the problem's `Timing`.
-    FromSolutions,
-}
-
-impl TimeLimit {
-    /// The limit under which the jury's solutions are measured.
-    pub const WHILE_MEASURING: Time = Time::from_millis(60_000);
-}
-
-/// How a time limit follows from the jury's solutions.
-#[derive(Clone, Copy, Debug)]
-pub struct Timing {
-    /// The limit is the slowest accepted run times this, plus `constant`, rounded up to `resolution`.
-    pub multiplier: f64,
-    pub constant: Time,
-    pub resolution: Time,
-    /// A solution that is too slow should need so many times the limit.
-    pub margin: f64,
-    /// The wall-clock limit that the user set, to go with a time limit that is found.
-    pub wall: Option<Time>,
-}
-
-impl Default for Timing {
-    fn default() -> Self {
-        Self {
-            multiplier: 2.0,
-            constant: Time::default(),
-            resolution: Time::from_millis(500),
-            margin: 1.5,
-            wall: None,
-        }
-    }
-}
-
-impl Timing {
-    pub fn limit_for(&self, slowest: Time) -> Time {
-        let exact = slowest.0.mul_f64(self.multiplier) + self.constant.0;
-        Time(
-            self.resolution
-                .0
-                .mul_f64(exact.div_duration_f64(self.resolution.0).ceil().max(1.0)),
-        )
-    }
 }

@@ -29,10 +29,10 @@ pub struct Language {
 }
 
 impl Language {
-    /// That of a package's program that comes with a `build` or a `run` script.
+    /// The name of the language of a package's program that has a `build` or a `run` script.
     pub const SCRIPTS: &str = "scripts";
 
-    /// What its commands and `env` may hold, besides `Program::LIMIT_PLACEHOLDERS`.
+    /// The placeholders that commands and `env` may contain, besides `Program::LIMIT_PLACEHOLDERS`.
     pub const PLACEHOLDERS: [&str; 10] = [
         "{dialect}",
         "{main}",
@@ -62,13 +62,13 @@ impl Language {
 }
 
 fn has_extension(file: &Path, extensions: &[String]) -> bool {
-    let own = file.extension().unwrap_or_default();
+    let extension = file.extension().unwrap_or_default();
     extensions
         .iter()
-        .any(|known| own.eq_ignore_ascii_case(known))
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// Where two claim an extension, the earlier has it.
+/// All known languages. If two of them have the same extension, the earlier one is used.
 #[derive(Clone, Debug, Default)]
 pub struct Languages(pub Vec<Language>);
 
@@ -77,18 +77,13 @@ impl Languages {
         self.0.iter().find(|language| language.name == name)
     }
 
-    /// An extension in its exact letter case comes first: `.C` is C++, and `.c` is C.
+    /// The language of a source file. An exact match of letter case wins: `.C` is C++, and `.c` is C.
     pub fn for_file(&self, file: &Path) -> Option<&Language> {
-        let own = file.extension()?;
-        let plain = || self.0.iter().filter(|language| language.manifest.is_none());
-        plain()
-            .find(|language| {
-                language
-                    .extensions
-                    .iter()
-                    .any(|known| own == known.as_str())
-            })
-            .or_else(|| plain().find(|language| language.is_source(file)))
+        let extension = file.extension()?.to_str()?.to_owned();
+        let candidates = || self.0.iter().filter(|language| language.manifest.is_none());
+        candidates()
+            .find(|language| language.extensions.contains(&extension))
+            .or_else(|| candidates().find(|language| language.is_source(file)))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -18,27 +18,23 @@ pub struct Limits {
 impl Limits {
     /// An accepted run above this share of a limit is flagged.
     pub const NEAR: f64 = 0.8;
-    /// For references, generators and validators.
+    /// The limits of reference solutions, generators and validators.
     pub const GENEROUS: Self =
         Self::new(Time::from_millis(120_000), Size::mib(2048), Size::mib(1024));
 
-    /// With the usual wall-clock limit: twice the CPU time, plus a second.
+    /// Limits with the default wall-clock limit, which is twice the CPU time plus a second.
     pub const fn new(cpu: Time, memory: Size, output: Size) -> Self {
-        let wall = Time(
-            cpu.0
-                .saturating_mul(2)
-                .saturating_add(Duration::from_secs(1)),
-        );
+        let doubled = cpu.0.saturating_mul(2);
         Self {
             cpu,
-            wall,
+            wall: Time(doubled.saturating_add(Duration::from_secs(1))),
             memory,
             output,
         }
     }
 }
 
-/// What one run used. `None` is what the runner could not measure.
+/// What one run used. An amount is `None` if the runner could not measure it.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Option<Time>,
@@ -56,7 +52,7 @@ impl Usage {
         }
     }
 
-    /// CPU time, or the wall clock where that was not measured.
+    /// The CPU time, or the wall-clock time if CPU time was not measured.
     pub fn time(&self) -> Time {
         self.cpu.unwrap_or(self.wall)
     }
@@ -83,11 +79,9 @@ impl FromStr for Time {
     /// Reads a limit: `2s`, `500ms`, or a number of seconds.
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim();
-        let seconds = text
-            .parse::<f64>()
-            .ok()
-            .or_else(|| Some(humantime::parse_duration(text).ok()?.as_secs_f64()));
-        let problem = match seconds {
+        let with_unit = || Some(humantime::parse_duration(text).ok()?.as_secs_f64());
+        let seconds = text.parse::<f64>().ok().or_else(with_unit);
+        let complaint = match seconds {
             _ if text.starts_with('-') => "must be above zero",
             Some(0.0) => "must be above zero",
             Some(s) if s < 0.001 => "must be at least 1 ms",
@@ -96,7 +90,7 @@ impl FromStr for Time {
             _ => "is not a time",
         };
         Err(format!(
-            r#"{problem}; write "2s", "500ms" or a number of seconds, such as 1.5"#
+            r#"{complaint}; write "2s", "500ms" or a number of seconds, such as 1.5"#
         ))
     }
 }
@@ -141,17 +135,16 @@ impl FromStr for Size {
             "g" | "gb" | "gib" => Some(30),
             _ => None,
         };
-        let bytes = shift
-            .zip(number.trim().parse::<f64>().ok())
-            .map(|(shift, count)| count * f64::from(1 << shift));
-        let problem = match bytes {
+        let count = number.trim().parse::<f64>().ok();
+        let bytes = shift.and_then(|shift| Some(count? * f64::from(1 << shift)));
+        let complaint = match bytes {
             Some(b) if b < 1.0 => "must be above zero",
             Some(b) if b > Self::MAX.0 as f64 => "must be at most 1024 GiB",
             Some(b) if b.is_finite() => return Ok(Self(b as u64)),
             _ => "is not a size",
         };
         Err(format!(
-            r#"{problem}; write "256MiB", "1GiB", "64KiB" or a number of MiB"#
+            r#"{complaint}; write "256MiB", "1GiB", "64KiB" or a number of MiB"#
         ))
     }
 }

@@ -1,9 +1,10 @@
-//! Comparisons that take the output as a whole, and tell wrong content from wrong presentation.
+//! The settings of Jutge.org's built-in comparisons. They take the output as a whole, and tell
+//! wrong content from wrong presentation.
 
 #[derive(Clone, Debug)]
 pub struct Matcher {
     pub shape: Shape,
-    /// The verdict for output that is right but for whitespace and letter case.
+    /// The verdict for an output that is right except for whitespace and letter case.
     pub loose_verdict: super::Verdict,
 }
 
@@ -12,14 +13,16 @@ pub enum Shape {
     Text,
     /// The pieces between these separators may come in any order.
     Pieces(String),
-    /// So may the items within each piece, which lie between `start` and `end`.
+    /// Like `Pieces`, and the items of each piece may come in any order too. The items lie between
+    /// `start` and `end`.
     Nested {
         outer: String,
         inner: String,
         start: String,
         end: String,
     },
-    /// A number on each line, within so much, plus that share, of the answer's.
+    /// One number on each line. It may differ from the answer's by `absolute` plus `relative` times
+    /// the answer's.
     Numbers {
         absolute: f64,
         relative: f64,

@@ -1,15 +1,14 @@
-//! What there is to grade. A case holds paths, never contents.
+//! A problem and its suites of test cases.
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::PathBuf;
 use std::str::FromStr;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CaseScore, Comparison, Encoding, Expectation, Judging, Jury, Limits, Reading, ScoreTree,
-    Source, TimeLimit, Timing,
+    Case, CaseScore, Comparison, Encoding, Judging, Jury, Limits, Reading, ScoreTree, Solution,
+    TimeLimit, Timing,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -19,40 +18,36 @@ pub struct Problem {
     pub solutions: Vec<Solution>,
     pub suites: Vec<Suite>,
     pub judging: Judging,
-    /// With none, verdicts and scores follow from the suites alone.
+    /// Without a tree, verdicts and scores follow from the suites alone.
     pub score_tree: Option<ScoreTree>,
     pub jury: Jury,
     /// A package has one time limit for all its suites. In a project, each suite has its own.
     pub time_limit: Option<TimeLimit>,
     pub timing: Timing,
-    /// A filter left some of its cases out.
+    /// A filter left out some of the problem's cases.
     pub is_filtered: bool,
-    /// A package as it was before that filter. Its time limit and its cases' points are those of the whole.
+    /// The package as it was before that filter. The time limit and the cases' points are computed
+    /// from the whole package.
     pub unfiltered: Option<Box<Problem>>,
-    /// The package that it came from, as the user named it.
+    /// The package that the problem came from, as the user named it.
     pub package: Option<PathBuf>,
 }
 
 impl Problem {
-    /// The most that a solution can score; 0 if there are no points, or no bound on them.
+    /// The highest possible score. It is 0 if the problem has no points, or no upper bound on them.
     pub fn max_score(&self) -> f64 {
         match &self.score_tree {
-            Some(score_tree) => Some(score_tree.root.range.1)
-                .filter(|most| score_tree.scored && most.is_finite())
-                .unwrap_or(0.0),
+            Some(tree) if tree.scored && tree.root.range.1.is_finite() => tree.root.range.1,
+            Some(_) => 0.0,
             None => self.suites.iter().map(|suite| suite.points).sum(),
         }
     }
 
-    /// What the package's grading makes each case worth, by its suite and name.
+    /// What each case is worth in the package's score tree, by suite name and case name.
     pub fn case_scores(&self) -> HashMap<(&str, &str), &CaseScore> {
-        let score_tree = &self.unfiltered.as_deref().unwrap_or(self).score_tree;
-        let case_scores = score_tree
-            .iter()
-            .flat_map(|score_tree| score_tree.root.cases());
-        case_scores
-            .map(|worth| ((&*worth.suite, &*worth.name), worth))
-            .collect()
+        let tree = &self.unfiltered.as_deref().unwrap_or(self).score_tree;
+        let cases = tree.iter().flat_map(|tree| tree.root.cases());
+        HashMap::from_iter(cases.map(|case| ((&*case.suite, &*case.name), case)))
     }
 
     pub fn has_several_solutions(&self) -> bool {
@@ -75,7 +70,7 @@ impl Problem {
             .flat_map(|suite| suite.cases.iter().map(move |case| (suite, case)))
     }
 
-    /// The id by which filters and reports know one of its cases.
+    /// The id of a case in filters and reports.
     pub fn case_id(&self, suite: &Suite, case: &Case) -> String {
         format!("{}/{}/{}", self.id, suite.name, case.name)
     }
@@ -86,24 +81,25 @@ pub struct Suite {
     pub name: String,
     pub points: f64,
     pub scoring: Scoring,
-    /// It has no `points` of its own, not even 0, so its cases count for the suite around it.
+    /// The suite has no `points` of its own, not even 0, so its cases count for the suite around
+    /// it.
     #[serde(default)]
     pub counts_for_outer: bool,
-    /// It earns points only if these suites pass.
+    /// The suite earns points only if these suites pass.
     pub requires: Vec<String>,
     pub limits: Limits,
     pub comparison: Comparison,
-    /// Inputs and answers are used byte for byte, with no cleaning.
+    /// Inputs and answers are used byte for byte, without decoding or changing line ends.
     pub raw: bool,
     #[serde(default)]
     pub encoding: Encoding,
-    /// Its cases count only up to the first that fails.
+    /// The cases after the first failed case do not count.
     #[serde(rename = "stops")]
     pub stops_at_failure: bool,
-    /// Only its verdicts are shown.
+    /// Only the suite's verdicts are shown.
     pub hidden: bool,
     pub cases: Vec<Case>,
-    /// False when a filter or a fault in the data left cases out.
+    /// False if a filter or an error in the test data left out some cases.
     #[serde(rename = "whole")]
     pub is_complete: bool,
 }
@@ -124,10 +120,10 @@ impl Suite {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Scoring {
-    /// The suite's points, if every case passes.
+    /// The suite earns all of its points if every case passes, and otherwise none.
     #[default]
     All,
-    /// An equal share for each case that passes.
+    /// Each case that passes earns an equal share of the points.
     Sum,
 }
 
@@ -141,75 +137,4 @@ impl FromStr for Scoring {
             _ => Err(r#"must be "all" or "sum""#.to_owned()),
         }
     }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Case {
-    pub name: String,
-    pub input: PathBuf,
-    /// Only a case of an interactive problem may have none.
-    pub answer: Option<PathBuf>,
-    #[serde(rename = "extras")]
-    pub options: Arc<CaseOptions>,
-}
-
-/// What a package may say of a case, besides its two files.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct CaseOptions {
-    /// For the solution.
-    #[serde(skip)]
-    pub arguments: Vec<String>,
-    /// A folder whose files the solution finds in its own.
-    #[serde(skip)]
-    pub files: Option<PathBuf>,
-    #[serde(skip)]
-    pub checker_arguments: Vec<String>,
-    /// By the validator's name; the empty name stands for all.
-    #[serde(skip)]
-    pub validator_arguments: BTreeMap<String, Vec<String>>,
-    /// Validators get the input with LF in place of each CRLF, and otherwise unchanged.
-    #[serde(skip)]
-    pub validate_with_lf: bool,
-    /// Its full marks under `CheckerScore::OutOfCase`; 0 if the package states none.
-    #[serde(skip)]
-    pub points: f64,
-    /// In place of the suite's.
-    pub comparison: Option<Comparison>,
-    /// How to make the input, while it does not exist.
-    #[serde(skip)]
-    pub generator_call: Option<GeneratorCall>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct GeneratorCall {
-    pub generator: Source,
-    pub arguments: Vec<String>,
-    /// The file that it writes the input to, if not stdout.
-    pub file: Option<String>,
-}
-
-impl Case {
-    pub fn new(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
-        Self {
-            name,
-            input,
-            answer,
-            options: Arc::default(),
-        }
-    }
-
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        [self.input.as_path()]
-            .into_iter()
-            .chain(self.answer.as_deref())
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Solution {
-    /// Its path as the project knows it, such as `crates/turron`.
-    pub name: String,
-    pub source: Source,
-    /// Set for a solution of the jury's.
-    pub expectation: Option<Expectation>,
 }

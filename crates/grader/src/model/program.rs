@@ -1,4 +1,4 @@
-//! Programs: as the user gives them, and ready to be started.
+//! Programs, both as the user gives them (`Source`) and ready to be started (`Program`).
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -10,14 +10,15 @@ use super::{Limits, Size, Time};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Source {
-    /// A crate of the project's own, which is trusted and built where it lies.
+    /// One of the project's own crates. It is trusted, and is built in place.
     Crate(PathBuf),
     Executable(PathBuf),
     Code(Code),
     Command(Command),
-    /// Something that is no program, and why not.
+    /// A path that is not a program, and the reason.
     Invalid(PathBuf, String),
-    /// Something that is not graded although it may well be right, with the reason and the fix.
+    /// A program that the grader refuses to grade although it may be right, with the reason and the
+    /// fix.
     Refused {
         path: PathBuf,
         why: String,
@@ -28,10 +29,10 @@ pub enum Source {
 /// Whose code the solutions of a run are, which decides what they may reach.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Trust {
-    /// The user's own: it may use headers, links and cases from wherever the user points.
+    /// The user's own code. It may use headers, links and cases from anywhere.
     #[default]
     Own,
-    /// Someone else's: it gets only its own files and what the user lends it.
+    /// Someone else's code. It gets only its own files and those that the user provides for it.
     Untrusted,
 }
 
@@ -47,21 +48,22 @@ pub struct Code {
 /// What a package does to a program before it is built.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Packaging {
-    /// The package's real path. The program may use files from all over it, and from nowhere else.
+    /// The package's real path. The program may use any file in the package, and none outside it.
     pub root: Option<PathBuf>,
-    /// A folder whose files go over the program's own.
+    /// A folder whose files are added to the program's own, and replace those of the same name.
     pub overlay: Option<PathBuf>,
-    /// The real paths that the package's links lead to, which its loader has found safe for this program.
+    /// The real targets of those links in the package that the loader has found safe for this
+    /// program.
     pub linked: Vec<PathBuf>,
-    /// Each run has a copy of its files in its working folder.
+    /// Each run gets a copy of the program's files in its working folder.
     pub runs_among_its_files: bool,
-    /// The time that the package promises its compiler.
+    /// The time that the package allows for compiling.
     pub build_time: Option<Duration>,
-    /// The file that starts it.
+    /// The file at which the program starts.
     pub entry: Option<PathBuf>,
-    /// Texts in its files, each with what takes its place.
+    /// Texts to replace in the program's files, each with its replacement.
     pub constants: Vec<(String, String)>,
-    /// For the compiler, after the language's own flags.
+    /// Compiler flags, which follow the language's own.
     pub flags: Vec<String>,
 }
 
@@ -69,7 +71,7 @@ pub struct Packaging {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Command {
     pub words: Vec<String>,
-    /// Where the paths among them start.
+    /// The folder to which paths among the words are relative.
     pub base: PathBuf,
 }
 
@@ -84,28 +86,29 @@ impl Source {
     }
 }
 
-/// Something ready to be started.
+/// A program that is ready to be started.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub path: PathBuf,
-    /// These and the values of `env` may hold the `Program::LIMIT_PLACEHOLDERS`.
+    /// The arguments and the values of `env` may contain `Program::LIMIT_PLACEHOLDERS`.
     pub arguments: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
     pub grants: Grants,
     pub allowance: Allowance,
-    /// The folder with the copy of its sources.
+    /// The folder that holds the copy of the program's sources.
     pub source_folder: Option<PathBuf>,
-    /// A folder whose files each run finds in its working folder.
+    /// A folder whose files are copied into the working folder of each run.
     pub working_files: Option<PathBuf>,
     pub sources: Vec<PathBuf>,
-    /// The user's files that those are copies of.
+    /// The user's files, of which `sources` are copies.
     pub origins: Vec<PathBuf>,
-    /// The user's files and folders that it reads where they lie.
+    /// The user's files and folders that the program reads in place.
     pub extra_reads: Vec<PathBuf>,
     pub trust: Trust,
-    /// What was chosen for a folder that could have been started in more than one way.
+    /// Says what was chosen, if the program is a folder that could be started in several ways.
     pub choice: Option<String>,
-    /// Modules that untrusted code imports and was not given, each with the message for a run that misses it.
+    /// Modules that untrusted code imports but was not given, each with the message to show if a
+    /// run fails for lack of it.
     pub withheld_modules: Vec<(String, String)>,
     /// The message for a run that fails on a relative import. Set if the program starts in an inner folder.
     pub relative_import_message: Option<String>,
@@ -115,7 +118,7 @@ pub struct Program {
 #[derive(Clone, Debug, Default)]
 pub struct Grants {
     pub read: Vec<PathBuf>,
-    /// Folders in which it may see the names.
+    /// Folders whose entries the program may list.
     pub list: Vec<PathBuf>,
     pub write: Vec<PathBuf>,
 }
@@ -128,7 +131,7 @@ impl Grants {
     }
 }
 
-/// How much more than a problem's limits a program gets, for its language's sake.
+/// How much a program may use beyond the problem's limits, because of its language.
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {
     pub time_multiplier: f64,
@@ -161,8 +164,8 @@ impl Allowance {
 impl Program {
     /// The placeholders that depend on the limits of a run.
     pub const LIMIT_PLACEHOLDERS: [&str; 2] = ["{heap_mib}", "{stack_kib}"];
-    /// The JVM starts with no smaller heap than this, and no larger stack.
-    const SMALLEST_HEAP: Size = Size::mib(32);
+    /// The JVM does not start with a smaller heap, or with a larger stack, than these.
+    const MIN_HEAP: Size = Size::mib(32);
     const MAX_STACK: Size = Size::mib(1024);
 
     pub fn executable(path: PathBuf) -> Self {
@@ -172,14 +175,14 @@ impl Program {
         }
     }
 
-    /// `word` with its amounts filled in. `limits` include the allowance.
+    /// `word` with its `LIMIT_PLACEHOLDERS` filled in. `limits` must include the allowance.
     pub fn filled(&self, word: &OsStr, limits: &Limits) -> OsString {
         let Some(text) = word.to_str().filter(|text| text.contains('{')) else {
             return word.to_owned();
         };
-        // A quarter of the extra memory is the collector's room; the rest is the runtime's own.
+        // A quarter of the extra memory is for the garbage collector, and the rest for the runtime.
         let runtime = self.allowance.extra_memory.0 / 4 * 3;
-        let heap = Size(limits.memory.0.saturating_sub(runtime)).max(Self::SMALLEST_HEAP);
+        let heap = Size(limits.memory.0.saturating_sub(runtime)).max(Self::MIN_HEAP);
         let stack = heap.min(Self::MAX_STACK);
         text.replace(Self::LIMIT_PLACEHOLDERS[0], &(heap.0 >> 20).to_string())
             .replace(Self::LIMIT_PLACEHOLDERS[1], &stack.kib().to_string())

@@ -1,4 +1,4 @@
-//! How solutions are run: by which runner, and in how much of the sandbox.
+//! Which runner runs the solutions, and which layers of the sandbox are in force.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 pub struct SandboxStatus {
     pub runner: RunnerKind,
     pub sandbox: SandboxMode,
-    /// The layers that were asked for and could not be had.
+    /// The layers that were asked for, but that the system does not provide.
     pub gaps: Vec<MissingLayer>,
 }
 
@@ -21,9 +21,9 @@ impl SandboxStatus {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum RunnerKind {
-    /// Linux: every limit, and the sandbox.
+    /// Needs Linux. It enforces every limit, and has the sandbox.
     Native,
-    /// Any system: the wall-clock and output limits only.
+    /// Works on any system. It enforces only the wall-clock and output limits.
     Portable,
 }
 
@@ -54,7 +54,7 @@ impl Layer {
     }
 }
 
-/// A layer that the system does not give, and what it answered.
+/// A layer of the sandbox that the system does not provide, and the reason.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MissingLayer {
     pub layer: Layer,

@@ -1,4 +1,5 @@
-//! A package's own way from the results of cases to a verdict and a score: a tree of groups.
+//! A package's rules for turning the results of cases into a verdict and a score, as a tree of
+//! groups.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -22,17 +23,18 @@ pub struct Group {
     pub members: Vec<Member>,
     pub verdict: VerdictRule,
     pub score: ScoreRule,
-    /// The arguments for the problem's grader, which then stands for both rules.
+    /// The arguments for the problem's custom scorer, which then replaces `verdict` and `score`.
     pub custom: Option<Vec<String>>,
-    /// The members after the first that fails do not count.
+    /// The members after the first failed member do not count.
     #[serde(rename = "stops")]
     pub stops_at_failure: bool,
     /// Only the last member counts.
     pub last_only: bool,
+    /// The group is accepted if any of its members is.
     pub any_accepted: bool,
-    /// It scores only if these groups, which come before it, are accepted.
+    /// The group scores only if these groups, which come before it, are accepted.
     pub requires: Vec<String>,
-    /// The lowest and the highest score that it may have.
+    /// The lowest and the highest score that the group may have.
     #[serde(with = "stored::range")]
     pub range: (f64, f64),
 }
@@ -59,7 +61,7 @@ pub struct CaseScore {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum VerdictRule {
     FirstFailure,
-    /// The first of these that any member has.
+    /// The first verdict in this list that any member has.
     Worst(Cow<'static, [Verdict]>),
     AlwaysAccepted,
 }
@@ -72,11 +74,11 @@ pub enum ScoreRule {
     Min,
     #[serde(rename = "Greatest")]
     Max,
-    /// So many points, if every member is accepted.
+    /// This many points if every member is accepted, and otherwise none.
     AllOrNothing(#[serde(with = "stored::unbounded")] f64),
 }
 
-/// What one solution got.
+/// One solution's total score, and its verdict and score in each group.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct GroupScores {
     pub score: f64,
@@ -87,17 +89,13 @@ impl ScoreRule {
     /// The score of a group whose members have these verdicts and scores.
     pub fn combine(self, members: &[(Verdict, f64)]) -> f64 {
         let scores = members.iter().map(|(_, score)| *score);
-        let is_accepted = || {
-            members
-                .iter()
-                .all(|(verdict, _)| *verdict == Verdict::Accepted)
-        };
+        let all_accepted = members.iter().all(|member| member.0 == Verdict::Accepted);
         match self {
             Self::Sum => scores.sum(),
             Self::Mean => scores.sum::<f64>() / members.len() as f64,
             Self::Min => scores.fold(f64::INFINITY, f64::min),
             Self::Max => scores.fold(f64::NEG_INFINITY, f64::max),
-            Self::AllOrNothing(points) if is_accepted() => points,
+            Self::AllOrNothing(points) if all_accepted => points,
             Self::AllOrNothing(_) => 0.0,
         }
     }
@@ -112,7 +110,7 @@ impl ScoreTree {
 }
 
 impl Group {
-    /// The first failure, and the sum.
+    /// A group that takes the verdict of its first failed member, and the sum of the scores.
     pub fn new(name: &str, members: Vec<Member>) -> Self {
         Self {
             name: name.to_owned(),
@@ -128,46 +126,42 @@ impl Group {
         }
     }
 
-    /// Whether it, or a group in it, needs the problem's grader.
+    /// Whether this group, or a group inside it, needs the problem's custom scorer.
     pub fn is_custom(&self) -> bool {
-        let inner = |member: &Member| matches!(member, Member::Group(group) if group.is_custom());
-        self.custom.is_some() || self.members.iter().any(inner)
+        self.custom.is_some() || self.subgroups().any(Self::is_custom)
     }
 
+    /// Every case in this group and in the groups inside it.
     pub fn cases(&self) -> Vec<&CaseScore> {
-        let inner = self.members.iter().map(|member| match member {
-            Member::Case(worth) => vec![worth],
+        Vec::from_iter(self.members.iter().flat_map(|member| match member {
+            Member::Case(case) => vec![case],
             Member::Group(group) => group.cases(),
-        });
-        inner.flatten().collect()
+        }))
     }
 
-    /// For each suite, the outermost group that holds its cases and no others. Where groups
-    /// share cases, it is the one that has the suite's name.
+    fn subgroups(&self) -> impl Iterator<Item = &Self> {
+        self.members.iter().filter_map(|member| match member {
+            Member::Group(group) => Some(group),
+            Member::Case(_) => None,
+        })
+    }
+
+    /// For each suite, the outermost group that holds its cases and no others. Where several groups
+    /// share cases, the group with the suite's name is chosen.
     pub fn by_suite(&self) -> BTreeMap<&str, &Self> {
         let cases = self.cases();
-        let is_leaf = self
-            .members
-            .iter()
-            .all(|member| matches!(member, Member::Case(_)));
-        match cases.first() {
-            _ if is_leaf && cases.iter().any(|case| case.suite == self.name) => {
-                [(self.name.as_str(), self)].into()
-            }
-            Some(first) if cases.iter().all(|case| case.suite == first.suite) => {
-                [(first.suite.as_str(), self)].into()
-            }
-            _ => {
-                let inner = self.members.iter().filter_map(|member| match member {
-                    Member::Group(group) => Some(group.by_suite()),
-                    Member::Case(_) => None,
-                });
-                let mut all: Vec<_> = inner.flatten().collect();
-                // Of two for one suite, the later stands.
-                all.sort_by_key(|(suite, group)| group.name == *suite);
-                all.into_iter().collect()
-            }
+        if self.subgroups().next().is_none() && cases.iter().any(|case| case.suite == self.name) {
+            return [(self.name.as_str(), self)].into();
         }
+        if let Some(first) = cases.first()
+            && cases.iter().all(|case| case.suite == first.suite)
+        {
+            return [(first.suite.as_str(), self)].into();
+        }
+        let mut groups = Vec::from_iter(self.subgroups().flat_map(Self::by_suite));
+        // When two entries have the same suite, the map keeps the later one.
+        groups.sort_by_key(|(suite, group)| group.name == *suite);
+        groups.into_iter().collect()
     }
 }
 
@@ -180,5 +174,33 @@ impl CaseScore {
             rejected: 0.0,
             capped: true,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Verdict::{Accepted, Skipped, WrongAnswer};
+    use super::*;
+
+    #[test]
+    fn each_rule_combines_the_scores_of_the_members() {
+        for (rule, last_verdict, score) in [
+            (ScoreRule::Sum, WrongAnswer, 9.0),
+            (ScoreRule::Mean, WrongAnswer, 3.0),
+            (ScoreRule::Min, Accepted, 1.0),
+            (ScoreRule::Max, WrongAnswer, 6.0),
+            (ScoreRule::AllOrNothing(25.0), Accepted, 25.0),
+            (ScoreRule::AllOrNothing(25.0), WrongAnswer, 0.0),
+            (ScoreRule::AllOrNothing(25.0), Skipped, 0.0),
+        ] {
+            let members = [(Accepted, 6.0), (Accepted, 1.0), (last_verdict, 2.0)];
+            assert_eq!(rule.combine(&members), score, "{rule:?} {last_verdict}");
+        }
+    }
+
+    #[test]
+    fn rules_keep_the_names_under_which_reports_store_them() {
+        let stored = serde_json::to_string(&[ScoreRule::Min, ScoreRule::Max]).unwrap();
+        assert_eq!(stored, r#"["Least","Greatest"]"#);
     }
 }

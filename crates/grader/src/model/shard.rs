@@ -1,7 +1,7 @@
-//! One part of a run that is split over machines, and what `merge` needs of it.
+//! One part of a run that is split over several machines, and what `merge` needs to know about it.
 //!
-//! Users store a `ShardReport` in their reports, so its JSON, and that of every type in
-//! it, may gain fields with defaults but must not change.
+//! Users store a `ShardReport` in their reports. Its JSON, and the JSON of every type in it, may
+//! gain fields with defaults but must not change otherwise.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -16,7 +16,7 @@ use super::{
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
-    /// From 1.
+    /// Counted from 1.
     pub index: usize,
     pub count: usize,
 }
@@ -39,7 +39,7 @@ pub struct Fingerprint {
 pub struct ShardReport {
     /// `None` if there was nothing to grade.
     pub fingerprint: Option<Fingerprint>,
-    /// Only the first shard has it.
+    /// Only the first shard has the outline.
     pub outline: Option<RunOutline>,
     pub interrupted: bool,
     pub concealed: bool,
@@ -53,14 +53,14 @@ pub struct ShardReport {
     pub parts: Vec<StoredSolution>,
 }
 
-/// All that the whole run grades. Paths start at the project's folder.
+/// Everything that the whole run grades. Paths are relative to the project's folder.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RunOutline {
     pub problems: Vec<StoredProblem>,
     pub inputs: BTreeMap<PathBuf, Input>,
 }
 
-/// A problem, less all that it takes to run its solutions.
+/// A problem, without the parts that are needed only to run its solutions.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct StoredProblem {
     pub id: String,
@@ -75,14 +75,15 @@ pub struct StoredProblem {
     pub is_filtered: bool,
 }
 
-/// What one shard found of one solution.
+/// The results of one solution in one shard.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct StoredSolution {
-    /// Its position in the outline.
+    /// The position of the problem in the outline.
     pub problem: usize,
     pub solution: String,
     pub failed_build: Option<(Verdict, String)>,
-    /// These two stand only if the shard ran all of its cases.
+    /// The verdict and the group scores are valid only if the shard ran all of the solution's
+    /// cases.
     pub verdict: Verdict,
     #[serde(rename = "grades")]
     pub group_scores: Option<GroupScores>,

@@ -1,9 +1,8 @@
-//! How the values that JSON has no form for are stored in it.
+//! Serde adapters for the values that JSON has no form for.
 
-/// Each byte as the character of that number, so that most text stays readable.
+/// Stores each byte as the character with that number, so that most text stays readable.
 pub mod bytes {
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
 
     pub fn serialize<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
         to.serialize_str(&String::from_iter(bytes.iter().copied().map(char::from)))
@@ -11,16 +10,14 @@ pub mod bytes {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<u8>, D::Error> {
         let text = String::deserialize(from)?;
-        text.chars()
-            .map(|letter| u8::try_from(letter).map_err(Error::custom))
-            .collect()
+        let bytes: Result<_, _> = text.chars().map(u8::try_from).collect();
+        bytes.map_err(Error::custom)
     }
 }
 
-/// A number that may be infinite, as text.
+/// Stores a number that may be infinite, as text.
 pub mod unbounded {
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
 
     pub fn serialize<S: Serializer>(number: &f64, to: S) -> Result<S::Ok, S::Error> {
         to.collect_str(number)
@@ -31,7 +28,7 @@ pub mod unbounded {
     }
 }
 
-/// Two such numbers.
+/// Stores a pair of numbers that may be infinite.
 pub mod range {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -47,7 +44,8 @@ pub mod range {
     }
 }
 
-/// Only whether there was an output: its file may be gone or replaced when this is read.
+/// Stores only whether there was an output. Its file may be gone or replaced by the time this is
+/// read.
 pub mod kept {
     use std::path::PathBuf;
 

@@ -1,13 +1,14 @@
-//! Arbitrary bytes as text that is safe to show.
+//! Turns bytes, paths, lists and errors into text that is safe to show.
 
 use std::ffi::OsStr;
 use std::fmt::Write;
+use std::io;
 use std::path::Path;
 
 /// One line of visible text: control and invisible characters, and bytes that
 /// are not UTF-8, become escapes such as `\n`, `\x1b` and `\u{feff}`.
 pub fn printable(bytes: impl AsRef<[u8]>) -> String {
-    escape(bytes.as_ref(), is_hidden)
+    escape(bytes.as_ref(), is_invisible)
 }
 
 /// A file's name as an id. Only bytes that are not UTF-8 are escaped, so that
@@ -31,7 +32,7 @@ pub fn list(names: impl IntoIterator<Item: AsRef<str>>, max: usize) -> String {
     }
 }
 
-/// A path as seen from `base`, with `/` between its parts. One outside `base` stays whole.
+/// A path relative to `base`, with `/` between its parts. A path outside `base` is given in full.
 pub fn relative(path: &Path, base: &Path) -> String {
     match path.strip_prefix(base) {
         Ok(inside) if inside.as_os_str().is_empty() => ".".to_owned(),
@@ -40,9 +41,9 @@ pub fn relative(path: &Path, base: &Path) -> String {
     }
 }
 
-/// At most `most` bytes of `text`, and `…` if that is not all.
-pub fn clipped(text: &str, most: usize) -> String {
-    let kept = &text[..text.floor_char_boundary(most)];
+/// At most `max` bytes of `text`, followed by `…` if anything was cut off.
+pub fn clipped(text: &str, max: usize) -> String {
+    let kept = &text[..text.floor_char_boundary(max)];
     format!("{kept}{}", if kept.len() < text.len() { "…" } else { "" })
 }
 
@@ -52,37 +53,39 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// What went wrong, without the `(os error 2)` that Rust appends.
-pub fn reason(error: &std::io::Error) -> String {
+pub fn reason(error: &io::Error) -> String {
     let text = error.to_string();
     let words = text.split(" (os error").next().unwrap_or_default();
-    let mut letters = words.chars();
-    let first = letters.next().map(|first| first.to_ascii_lowercase());
-    first.into_iter().chain(letters).collect()
+    let mut chars = words.chars();
+    let first = chars.next().map(|first| first.to_ascii_lowercase());
+    first.into_iter().chain(chars).collect()
+}
+
+/// An I/O error that reads "`action`: reason", such as "cannot make a folder: permission denied".
+pub fn io_error(action: &str, cause: &io::Error) -> io::Error {
+    io::Error::other(format!("{action}: {}", reason(cause)))
 }
 
 /// The line of a compiler's log that most likely says what is wrong.
 pub fn first_error(log: &str) -> &str {
-    let mut lines = log.lines().map(str::trim);
-    lines
-        .clone()
-        .find(|line| line.to_lowercase().contains("error"))
-        .or(lines.next())
-        .unwrap_or_default()
+    let lines = || log.lines().map(str::trim);
+    let error = lines().find(|line| line.to_lowercase().contains("error"));
+    error.or(lines().next()).unwrap_or_default()
 }
 
-fn is_hidden(c: char) -> bool {
+fn is_invisible(c: char) -> bool {
     c.is_control()
         || c.is_whitespace() && c != ' '
         || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
             | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-fn escape(bytes: &[u8], hidden: fn(char) -> bool) -> String {
+fn escape(bytes: &[u8], must_escape: fn(char) -> bool) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
             match c {
-                _ if !hidden(c) => text.push(c),
+                _ if !must_escape(c) => text.push(c),
                 '\n' | '\r' | '\t' | '\u{80}'.. => text.extend(c.escape_default()),
                 _ => _ = write!(text, "\\x{:02x}", u32::from(c)),
             }
@@ -97,6 +100,12 @@ fn escape(bytes: &[u8], hidden: fn(char) -> bool) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_list_says_how_many_are_left_out() {
+        assert_eq!(list(["a", "b"], 2), "a, b");
+        assert_eq!(list(["a", "b", "c", "d", "e"], 2), "a, b and 3 more");
+    }
 
     #[test]
     fn nothing_printable_can_steer_a_terminal() {

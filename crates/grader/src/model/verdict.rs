@@ -1,4 +1,4 @@
-//! The judge's word on a case, a suite or a solution.
+//! The verdict on a case, a suite or a solution.
 
 use std::fmt;
 
@@ -47,8 +47,8 @@ impl Verdict {
         !matches!(self, Self::Accepted | Self::Skipped)
     }
 
-    /// The first failure in order. Without one, `AC` needs at least one part
-    /// and every part accepted.
+    /// The verdict of a whole, given the verdicts of its parts: the first failure, if there is one.
+    /// Otherwise it is `AC` only if there is at least one part and every part is accepted.
     pub fn combine(parts: impl IntoIterator<Item = Self>) -> Self {
         let mut whole = None;
         for part in parts {
