@@ -1,23 +1,24 @@
 //! The user's files that no solution may read, even inside a folder that it is granted.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::fs;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
+use super::folders::entries;
 use crate::model::{Case, Grants, Problem, Source};
 
-/// All paths in it are real ones.
+/// All of the paths are real paths, with links resolved.
 #[derive(Default)]
 pub struct HiddenPaths {
-    /// The project's and the cache's, and those that hold cases.
+    /// The folders of the project and of the cache, and the folders that hold cases.
     folders: BTreeSet<PathBuf>,
+    /// The files of cases, and the zip files that they or the solutions came in.
     data: BTreeSet<PathBuf>,
-    /// Solutions and the judge's tools.
+    /// Solutions and helper programs.
     programs: BTreeSet<PathBuf>,
-    /// The folders that the files of rival solutions lie in, as `ana` of `ana/main.cpp`.
-    homes: BTreeSet<PathBuf>,
-    /// The test data whose very sizes are hidden; none unless the code is untrusted.
+    /// The folders that hold the files of competing solutions, such as `ana` for `ana/main.cpp`.
+    solution_folders: BTreeSet<PathBuf>,
+    /// The test data of which even the sizes are hidden. It is empty unless the code is untrusted.
     covered: Vec<PathBuf>,
 }
 
@@ -29,89 +30,83 @@ impl HiddenPaths {
         data: &[PathBuf],
         archive: Option<&Path>,
     ) -> Self {
-        let mut hidden_paths = Self::default();
-        let zips = problems
-            .iter()
-            .filter_map(|problem| problem.package.as_deref())
-            .chain(archive);
-        hidden_paths
-            .data
-            .extend(zips.filter(|zip| zip.is_file()).filter_map(real));
+        let mut hidden = Self::default();
+        let packages = || {
+            problems
+                .iter()
+                .filter_map(|problem| problem.package.as_deref())
+        };
+        let zips = packages().chain(archive).filter(|zip| zip.is_file());
+        hidden.data.extend(zips.filter_map(real));
+        let cases = problems.iter().flat_map(Problem::cases);
+        let filtered_out = data.iter().map(PathBuf::as_path);
+        hidden.add_data(cases.flat_map(Case::files).chain(filtered_out).collect());
+        for problem in problems {
+            hidden.add_programs(problem);
+        }
+        let folders = packages().chain(folders.iter().copied());
+        hidden.folders.extend(folders.filter_map(real));
+        hidden
+    }
+
+    /// Hides the files of cases, the folders that they are in, and the targets of those that are links.
+    fn add_data(&mut self, files: HashSet<&Path>) {
         let mut parents: HashMap<&Path, Option<PathBuf>> = HashMap::new();
-        let selected = problems
-            .iter()
-            .flat_map(Problem::cases)
-            .flat_map(Case::files);
-        let files: HashSet<&Path> = selected.chain(data.iter().map(PathBuf::as_path)).collect();
         for file in files {
             let parent = file.parent().unwrap_or(file);
             let parent = parents.entry(parent).or_insert_with(|| real(parent));
-            let plain = parent.as_ref().zip(file.file_name());
-            hidden_paths
-                .data
-                .extend(plain.map(|(parent, name)| parent.join(name)));
+            if let (Some(parent), Some(name)) = (parent, file.file_name()) {
+                self.data.insert(parent.join(name));
+            }
             if file.is_symlink() {
-                hidden_paths.data.extend(real(file));
-                hidden_paths.folders.extend(real(file));
+                self.data.extend(real(file));
+                self.folders.extend(real(file));
             }
         }
-        for problem in problems {
-            hidden_paths
-                .folders
-                .extend(problem.package.as_deref().and_then(real));
-            let rivals = problem.solutions.iter().filter(|solution| {
-                problem.has_several_solutions() && solution.expectation.is_none()
-            });
-            let files = rivals
-                .filter_map(|solution| real(solution.source.path()?))
-                .filter(|path| path.is_file());
-            hidden_paths
-                .homes
-                .extend(files.filter_map(|file| Some(file.parent()?.to_owned())));
-            let jury = &problem.jury;
-            let solutions = problem
-                .solutions
-                .iter()
-                .chain(&jury.solutions)
-                .map(|solution| &solution.source);
-            let helpers = problem
-                .judging
-                .helpers()
-                .chain(&jury.generator)
-                .chain(&jury.reference)
-                .chain(jury.all_validators().map(|validator| &validator.helper));
-            let sources = solutions.chain(helpers.map(|helper| &helper.source));
-            // A refused link must not take its target away from its owner.
-            let sources = sources.filter(|source| !matches!(source, Source::Refused { .. }));
-            hidden_paths
-                .programs
-                .extend(sources.filter_map(|source| real(source.path()?)));
-        }
-        hidden_paths.folders.extend(parents.into_values().flatten());
-        hidden_paths
-            .folders
-            .extend(folders.iter().filter_map(|folder| real(folder)));
-        hidden_paths
+        self.folders.extend(parents.into_values().flatten());
     }
 
-    /// Hides even the sizes of the test data. A folder of cases is covered whole, unless it
-    /// holds a program or one of `needed`; then each of its cases' files is.
+    /// Hides the solutions and the helper programs of a problem.
+    fn add_programs(&mut self, problem: &Problem) {
+        for solution in &problem.solutions {
+            if problem.has_several_solutions()
+                && solution.expectation.is_none()
+                && let Some(file) = solution.source.path().and_then(real)
+                && file.is_file()
+            {
+                self.solution_folders.extend(file.parent().map(Into::into));
+            }
+        }
+        let jury = &problem.jury;
+        let solutions = problem.solutions.iter().chain(&jury.solutions);
+        let validators = jury.all_validators().map(|validator| &validator.helper);
+        let helpers = problem.judging.helpers().chain(validators);
+        let helpers = helpers.chain(&jury.generator).chain(&jury.reference);
+        let sources = solutions.map(|solution| &solution.source);
+        for source in sources.chain(helpers.map(|helper| &helper.source)) {
+            // A refused link must not hide its target from the program that the target belongs to.
+            if !matches!(source, Source::Refused { .. }) {
+                self.programs.extend(source.path().and_then(real));
+            }
+        }
+    }
+
+    /// Hides even the sizes of the test data. A folder of cases is covered as a whole, unless it
+    /// holds a program or one of the `needed` paths. Then the files of its cases are covered one by one.
     pub fn cover_data(&mut self, needed: &[PathBuf]) {
-        // One that does not exist yet, such as the cache, is in a folder that does.
-        let needed = needed
-            .iter()
-            .filter_map(|path| path.ancestors().find_map(real));
-        let needed: Vec<PathBuf> = needed.chain(self.programs.iter().cloned()).collect();
-        let open: HashSet<&Path> = needed.iter().flat_map(|path| path.ancestors()).collect();
-        let outermost = |file: &PathBuf| match file.parent().filter(|folder| !open.contains(folder))
-        {
-            Some(folder) => folder.to_owned(),
-            None => file.clone(),
+        // A path may not exist yet, such as the cache. Its nearest existing folder stands in for it.
+        let nearest_real = |path: &PathBuf| path.ancestors().find_map(real);
+        let needed = Vec::from_iter(needed.iter().filter_map(nearest_real));
+        let needed = needed.iter().chain(&self.programs);
+        let visible: HashSet<&Path> = needed.flat_map(|path| path.ancestors()).collect();
+        let to_cover = |file: &PathBuf| match file.parent() {
+            Some(folder) if !visible.contains(folder) => folder.to_owned(),
+            _ => file.clone(),
         };
         let files = self.data.iter().filter(|file| !file.is_symlink());
-        self.covered = Vec::from_iter(files.map(outermost).collect::<BTreeSet<_>>());
-        self.covered
-            .dedup_by(|inner, outer| inner.starts_with(outer));
+        let mut covered = Vec::from_iter(files.map(to_cover).collect::<BTreeSet<_>>());
+        covered.dedup_by(|inner, outer| inner.starts_with(outer));
+        self.covered = covered;
     }
 
     #[cfg(target_os = "linux")]
@@ -119,12 +114,14 @@ impl HiddenPaths {
         &self.covered
     }
 
-    /// What is cut out of the system's folders.
+    /// The paths to leave out of the system folders that programs may read.
     pub fn hidden(&self) -> Vec<PathBuf> {
-        // One that is installed, such as /bin/cat, is there for all to use.
-        let installed =
-            |program: &&PathBuf| program.parent().is_some_and(|bin| bin.ends_with("bin"));
-        let programs = self.programs.iter().filter(|program| !installed(program));
+        // An installed program, such as /bin/cat, stays available to all.
+        let is_installed = |path: &Path| path.parent().is_some_and(|bin| bin.ends_with("bin"));
+        let programs = self
+            .programs
+            .iter()
+            .filter(|program| !is_installed(program));
         let mut hidden: Vec<PathBuf> = self.folders.iter().chain(programs).cloned().collect();
         hidden.sort();
         // A project at the top of a system folder cannot be hidden whole, so its parts stay listed.
@@ -134,18 +131,19 @@ impl HiddenPaths {
 
     /// Whether the real path `file` is test data, or part of a program other than `own`.
     pub fn forbids(&self, file: &Path, own: &Path) -> bool {
-        let is_rival = |outer: &Path| self.programs.contains(outer) && !own.starts_with(outer);
-        self.data.contains(file) || file.ancestors().any(is_rival)
+        let is_other_program =
+            |outer: &Path| self.programs.contains(outer) && !own.starts_with(outer);
+        self.data.contains(file) || file.ancestors().any(is_other_program)
     }
 
-    /// Whether it lies beside a rival solution, in a folder that `own` is not in.
+    /// Whether `file` is in the folder of a competing solution, and `own` is not in that folder.
     pub fn is_beside_other_solution(&self, file: &Path, own: &Path) -> bool {
         file.ancestors()
-            .any(|outer| self.homes.contains(outer) && !own.starts_with(outer))
+            .any(|outer| self.solution_folders.contains(outer) && !own.starts_with(outer))
     }
 
-    /// The right to read `paths`, less the test data and the programs in them.
-    /// Landlock can only allow, so a folder that holds any is granted entry by entry.
+    /// Grants the right to read `paths`, except for the test data and the programs in them.
+    /// Landlock rules can only allow, so a folder that holds either is granted entry by entry.
     pub fn grant(&self, paths: impl IntoIterator<Item = PathBuf>) -> Grants {
         let mut grants = Grants::default();
         let paths: BTreeSet<PathBuf> = paths.into_iter().filter_map(|path| real(&path)).collect();
@@ -156,8 +154,7 @@ impl HiddenPaths {
                 after.next().is_some_and(|inner| inner.starts_with(&path))
             };
             if holds(&self.data) || holds(&self.programs) {
-                let entries = fs::read_dir(&path).into_iter().flatten().flatten();
-                pending.extend(entries.map(|entry| entry.path()).filter(|entry| {
+                pending.extend(entries(&path).filter(|entry| {
                     !self.data.contains(entry)
                         && !self.programs.contains(entry)
                         && !entry.is_symlink()

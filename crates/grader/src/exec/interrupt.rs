@@ -1,12 +1,12 @@
 //! Ends the grader promptly and cleanly on SIGINT, SIGTERM or SIGHUP.
 //!
-//! A signal sets a flag. Steps that wait for a process look at it, steps that read a large file
-//! do so through `Interruptible`, and long computations run under `unless_interrupted`. So the
-//! command winds down, and reports what had finished.
+//! A signal sets a flag. Code that waits for a process checks the flag, code that reads a large
+//! file does so through `Interruptible`, and long computations run under `unless_interrupted`. So
+//! the command stops by itself, and reports the work that had finished.
 //!
-//! The promise does not rest on them, though. A watchdog thread ends the process shortly after
-//! the signal, wherever it is stuck. It first removes every `Temporary` path, and it never cuts
-//! into `uninterrupted` work, so no file is left behind or half-written.
+//! In case it does not, a watchdog thread ends the process shortly after the signal. The watchdog
+//! first removes every `Temporary` path, and it waits for `uninterrupted` work to finish, so no
+//! file is left behind or half-written.
 
 use std::collections::BTreeSet;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -20,14 +20,14 @@ use std::{panic, thread};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-/// The longest that a loop waits before it looks at the flag again.
+/// The longest time that a loop may wait before it checks the flag again.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// A turn of such a loop that takes this long was held up, as by Ctrl-Z or a slow disk.
-pub(super) const STALL: Duration = Duration::from_millis(250);
+/// If one turn of such a loop takes this long, the grader was stalled, as by Ctrl-Z or a slow disk.
+pub(super) const STALL_THRESHOLD: Duration = Duration::from_millis(250);
 
-/// How long a command that has called `catch` gets to wind down.
-const GRACE: Duration = Duration::from_millis(750);
+/// How long a command that has called `catch` has to stop by itself.
+const GRACE_PERIOD: Duration = Duration::from_millis(750);
 
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
@@ -39,7 +39,7 @@ static STATE: Mutex<State> = Mutex::new(State {
 
 struct State {
     is_caught: bool,
-    /// How many pieces of such work are under way.
+    /// How many calls of `uninterrupted` are in progress.
     uninterrupted: usize,
     temporary: BTreeSet<PathBuf>,
 }
@@ -48,14 +48,15 @@ fn state() -> MutexGuard<'static, State> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Starts the watchdog. If the system has no thread to spare, signals keep their usual effect until `catch`.
+/// Starts the watchdog. If its thread cannot be started, signals keep their default effect until
+/// `catch` is called.
 pub fn init() {
     if thread::Builder::new().spawn(watchdog).is_ok() {
         let _ = set_flag_on_signals();
     }
 }
 
-/// From here on, a signal leaves the command time to wind down, instead of ending it at once.
+/// After this call, a signal gives the command time to stop by itself, and does not end it at once.
 pub fn catch() -> io::Result<()> {
     state().is_caught = true;
     set_flag_on_signals()
@@ -75,7 +76,8 @@ fn set_flag_on_signals() -> io::Result<()> {
 }
 
 fn watchdog() {
-    // Counting turns, and not the clock's time, leaves out the time for which the process was stopped.
+    // Counting turns, and not reading the clock, leaves out any time for which the process was
+    // suspended.
     let mut waited = Duration::ZERO;
     loop {
         thread::sleep(POLL_INTERVAL);
@@ -85,12 +87,12 @@ fn watchdog() {
             continue;
         }
         waited += POLL_INTERVAL;
-        if state.is_caught && waited < GRACE {
+        if state.is_caught && waited < GRACE_PERIOD {
             continue;
         }
-        // The lock is never released, so no other thread can start on a file now.
+        // The lock is never released, so no other thread can start to write a file from here on.
         for path in &state.temporary {
-            let _ = super::scratch::remove_tree(path);
+            let _ = super::folders::remove_tree(path);
         }
         if !state.is_caught {
             let _ = signal_hook::low_level::emulate_default_handler(signal);
@@ -106,7 +108,8 @@ pub fn received() -> Option<i32> {
     }
 }
 
-/// An error once a signal has come. Its kind is not `Interrupted`, which readers take as a call to retry.
+/// Fails once a signal has arrived. The error's kind is not `Interrupted`, because readers retry on
+/// that.
 pub fn check() -> io::Result<()> {
     match received() {
         Some(_) => Err(io::Error::other("interrupted")),
@@ -114,7 +117,7 @@ pub fn check() -> io::Result<()> {
     }
 }
 
-/// Sends the signal that has come to `child` too.
+/// Sends `child` the signal that the grader has received.
 pub fn forward_to(child: &mut Child) {
     #[cfg(unix)]
     if let Some(signal) = received().and_then(rustix::process::Signal::from_named_raw) {
@@ -137,7 +140,7 @@ pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// Runs a computation on a thread of its own, and stops waiting for it when a signal comes.
+/// Runs `work` on a thread of its own, and stops waiting for it when a signal arrives.
 pub fn unless_interrupted<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> io::Result<T> {
@@ -149,12 +152,10 @@ pub fn unless_interrupted<T: Send + 'static>(
     while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
         check()?;
     }
-    Ok(worker
-        .join()
-        .unwrap_or_else(|panic| panic::resume_unwind(panic)))
+    worker.join().map_err(|panic| panic::resume_unwind(panic))
 }
 
-/// While this lives, the watchdog removes its file or folder before it ends the process.
+/// Registers a file or folder for the watchdog to remove, for as long as this value lives.
 pub struct Temporary(PathBuf);
 
 impl Temporary {
@@ -178,7 +179,7 @@ impl Drop for Temporary {
     }
 }
 
-/// A reader that fails once a signal has come.
+/// A reader that fails once a signal has arrived.
 pub struct Interruptible<R>(pub R);
 
 impl<R: Read> Read for Interruptible<R> {

@@ -1,11 +1,11 @@
-//! The command that starts one run, the same for both runners.
+//! The command line and environment that start one run. Both runners use them.
 
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsString};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use serde::{Deserialize, Serialize};
 
@@ -25,58 +25,54 @@ pub struct Invocation {
 }
 
 impl Invocation {
-    pub fn of(run: &Run) -> Self {
+    pub fn new(run: &Run) -> Self {
         let filled = |word: &OsString| run.program.filled(word, &run.limits);
-        let own = run.program.arguments.iter().map(filled);
+        let own_arguments = run.program.arguments.iter().map(filled);
         let env = run.program.env.iter();
+        let env = env.map(|(name, value)| (name.clone(), filled(value)));
         Self {
             program: run.program.path.clone().into(),
-            arguments: own.chain(run.arguments.iter().cloned()).collect(),
-            env: env
-                .map(|(name, value)| (name.clone(), filled(value)))
-                .collect(),
+            arguments: own_arguments.chain(run.arguments.clone()).collect(),
+            env: env.collect(),
             folder: run.folder.path().into(),
             start_in: run.start_in.into(),
         }
     }
 
-    /// It has none of the user's.
+    /// The program's whole environment. The user's own variables are not passed on.
     fn environment(&self) -> BTreeMap<OsString, OsString> {
         let folder = || Some(self.folder.clone());
         #[cfg(unix)]
-        let usual = [
+        let defaults = [
             ("PATH", Some(SEARCH_PATH.into())),
             ("LANG", Some("C.UTF-8".into())),
-            // Solutions need not free their memory, and the leak checker needs ptrace.
+            // Solutions need not free their memory, and the leak checker would need ptrace.
             ("ASAN_OPTIONS", Some("detect_leaks=0".into())),
             ("HOME", folder()),
             ("TMPDIR", folder()),
         ];
         #[cfg(not(unix))]
-        let usual = [
+        let defaults = [
             // Windows finds its own libraries through these two.
             ("PATH", std::env::var_os("PATH")),
             ("SystemRoot", std::env::var_os("SystemRoot")),
             ("TEMP", folder()),
             ("TMP", folder()),
         ];
-        let mut all = BTreeMap::new();
-        all.extend(
-            usual
-                .into_iter()
-                .filter_map(|(name, value)| Some((name.into(), value?))),
-        );
-        all.extend(self.env.iter().cloned());
-        all
+        let mut environment = BTreeMap::new();
+        for (name, value) in defaults {
+            environment.extend(value.map(|value| (name.into(), value)));
+        }
+        environment.extend(self.env.iter().cloned());
+        environment
     }
 
-    pub fn command(&self) -> Command {
+    /// The command for the portable runner. Its stderr is a pipe.
+    pub fn command(&self, stdin: Stdio, stdout: Stdio) -> Command {
         let mut command = Command::new(&self.program);
-        command
-            .args(&self.arguments)
-            .current_dir(&self.start_in)
-            .env_clear()
-            .envs(self.environment());
+        command.args(&self.arguments).current_dir(&self.start_in);
+        command.env_clear().envs(self.environment());
+        command.stdin(stdin).stdout(stdout).stderr(Stdio::piped());
         command
     }
 
@@ -87,13 +83,12 @@ impl Invocation {
         let env = self.environment().into_iter().map(|(name, value)| {
             CString::new([name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat())
         });
-        Ok([
-            words.collect::<Result<_, _>>()?,
-            env.collect::<Result<_, _>>()?,
-        ])
+        let words = words.collect::<Result<_, _>>()?;
+        Ok([words, env.collect::<Result<_, _>>()?])
     }
 
-    /// Whether the program is text. Every format of compiled program has a zero byte in its header.
+    /// Whether the program is a text file. Every format of compiled program has a zero byte in its
+    /// header.
     pub fn is_text(&self) -> bool {
         let mut head = Vec::new();
         File::open(&self.program)
@@ -101,7 +96,7 @@ impl Invocation {
             .is_ok_and(|_| !head.contains(&0))
     }
 
-    /// Why the program did not start, for the user.
+    /// Explains to the user why the program did not start.
     pub fn start_error(&self, cause: &io::Error) -> io::Error {
         let program = Path::new(&self.program);
         let hint = match cause.kind() {
@@ -116,14 +111,11 @@ impl Invocation {
                 "; it is damaged, or made for another system or processor, so build it here from its source"
             }
             io::ErrorKind::PermissionDenied => {
-                "; in the sandbox even root cannot enter another user's private folder, nor a #! line name a program of the project"
+                "; in the sandbox, even root cannot enter another user's private folder, and a #! line cannot name a program of the project"
             }
             _ => "",
         };
-        let name = text::file_name(program);
-        io::Error::other(format!(
-            "cannot start {name}: {}{hint}",
-            text::reason(cause)
-        ))
+        let (name, reason) = (text::file_name(program), text::reason(cause));
+        io::Error::other(format!("cannot start {name}: {reason}{hint}"))
     }
 }

@@ -1,8 +1,11 @@
-//! What this machine has room for.
+//! The cores, memory and limits of this machine.
 
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::{fs, thread};
+
+#[cfg(unix)]
+use rustix::process::{Resource, Rlimit, geteuid, getrlimit, setrlimit};
 
 use crate::model::Size;
 
@@ -10,7 +13,7 @@ pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
-/// As many jobs as there are cores, if each can take `memory_limit`.
+/// One job for each core, or fewer if there is not `memory_limit` of free memory for each.
 pub fn jobs_that_fit(memory_limit: Size) -> usize {
     let by_memory = available_memory().map_or(u64::MAX, |free| free.0 / memory_limit.0.max(1));
     by_memory.clamp(1, cores() as u64) as usize
@@ -37,37 +40,31 @@ pub(super) fn kib_field(text: &str, name: &str) -> Option<Size> {
     Some(Size(kib << 10))
 }
 
-/// The ceiling on a program's stack, if whoever started us has set one.
+/// The hard limit on a program's stack, if the process that started the grader has set one.
 pub fn stack_ceiling() -> Option<Size> {
     #[cfg(unix)]
-    return rustix::process::getrlimit(rustix::process::Resource::Stack)
-        .maximum
-        .map(Size);
+    return getrlimit(Resource::Stack).maximum.map(Size);
     #[cfg(not(unix))]
     None
 }
 
-/// Each worker holds a dozen files, and the usual limit is low.
+/// Raises the limit on open files. Each worker holds about a dozen, and the default limit is low.
 #[cfg(unix)]
 pub(super) fn allow_more_open_files() {
-    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-    const ENOUGH: u64 = 10_240;
+    const WANTED_FILES: u64 = 10_240;
     let limit = getrlimit(Resource::Nofile);
-    let wanted = limit.maximum.unwrap_or(ENOUGH).min(ENOUGH);
+    let wanted = limit.maximum.unwrap_or(WANTED_FILES).min(WANTED_FILES);
     let current = limit.current.map(|current| current.max(wanted));
     let _ = setrlimit(Resource::Nofile, Rlimit { current, ..limit });
 }
 
-/// Whether we may read `file` only by root's privileges, which solutions lack.
+/// Whether the grader can read `file` only because it runs as root. Solutions have no such privileges.
+#[cfg_attr(not(unix), allow(unused_variables))]
 pub fn needs_root_to_read(file: &fs::Metadata) -> bool {
     #[cfg(unix)]
-    {
-        use std::os::unix::fs::MetadataExt;
-        file.mode() & 0o004 == 0 && file.uid() != rustix::process::geteuid().as_raw()
-    }
+    use std::os::unix::fs::MetadataExt;
+    #[cfg(unix)]
+    return file.mode() & 0o004 == 0 && file.uid() != geteuid().as_raw();
     #[cfg(not(unix))]
-    {
-        let _ = file;
-        false
-    }
+    false
 }

@@ -1,8 +1,11 @@
-//! Starts, limits, confines and measures processes. Knows nothing of verdicts.
+//! Starts, limits, confines and measures processes. This layer knows nothing about verdicts.
 
+mod capture;
+mod folders;
 mod hidden_paths;
 pub mod interrupt;
 mod invocation;
+mod launcher;
 #[cfg(target_os = "linux")]
 mod linux;
 pub mod machine;
@@ -11,22 +14,22 @@ mod portable;
 pub mod readiness;
 mod runner;
 mod scratch;
-mod streams;
 #[cfg(unix)]
 #[allow(unsafe_code)]
 mod sys;
 pub mod trusted;
 
+pub use self::capture::PrefixBuffer;
 pub use self::hidden_paths::HiddenPaths;
 #[cfg(unix)]
 pub use self::invocation::SEARCH_PATH;
+pub use self::launcher::Launcher;
 pub use self::outcome::{Ending, MAX_PROCESSES, Outcome, StopReason, cpu_cutoff};
-pub use self::runner::{Launcher, Purpose, Run, Runner, Stdout};
+pub use self::runner::{Purpose, Run, Runner, Stdout};
 pub use self::scratch::Scratch;
-pub use self::streams::PrefixBuffer;
 
-/// The first thing that `main` does. In a supervisor, which is this same
-/// program started by a worker, it never returns.
+/// `main` calls this first. It never returns in a supervisor, which is this same program started by
+/// a worker.
 pub fn init() {
     #[cfg(target_os = "linux")]
     linux::supervise_if_asked();

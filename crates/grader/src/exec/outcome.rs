@@ -1,4 +1,4 @@
-//! What happened to a program, in the system's terms.
+//! How a program ended and what it used, before any verdict is given.
 
 use std::process::ExitStatus;
 use std::time::Duration;
@@ -7,30 +7,40 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Program, Time, Usage};
 
-/// Processes and threads at one time; it leaves room for the JVM's.
+/// The limit on processes and threads at one time. It leaves room for the threads of the JVM.
 pub const MAX_PROCESSES: usize = 128;
 
-/// The CPU time at which a program is stopped. It is past the limit, so that a
-/// near miss, which load could explain, can be told from a clear one.
+/// The CPU time at which a program is stopped. It lies past the limit, so that a near miss, which
+/// load could explain, can be told from a clear one.
 pub fn cpu_cutoff(limit: Time) -> Time {
     Time(limit.0 * 5 / 4 + Duration::from_millis(20))
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+/// The part of an `Outcome` that comes from watching the process, and not from reading its streams.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Measurement {
+    pub ending: Ending,
+    pub usage: Usage,
+    pub waited: Option<Time>,
+}
+
+#[derive(Debug)]
 pub struct Outcome {
     pub ending: Ending,
     pub usage: Usage,
-    /// How long it was ready to run but kept waiting, if that is known.
+    /// How long the program was ready to run but was kept waiting, if that is known.
     pub waited: Option<Time>,
-    /// The start of its stderr, and the end. They overlap if it is short.
+    /// The start of the program's stderr.
     pub stderr_start: Vec<u8>,
+    /// The end of the program's stderr. It overlaps the start if stderr is short.
     pub stderr: Vec<u8>,
-    /// In bytes, with the part between those two.
+    /// The length of the whole of stderr, in bytes.
     pub stderr_length: u64,
 }
 
 impl Outcome {
-    /// Has its stderr name the sources of `program` as the user does, and not by their copies.
+    /// Rewrites stderr so that it names the sources of `program` as the user does, and not by the
+    /// paths of their copies.
     pub fn shorten_paths(&mut self, program: &Program) {
         let Some(folder) = &program.source_folder else {
             return;
@@ -44,7 +54,7 @@ impl Outcome {
         }
     }
 
-    /// All that is kept of its stderr.
+    /// The start and the end of stderr, as one text.
     pub fn stderr_text(&self) -> String {
         let [start, end] =
             [&self.stderr_start, &self.stderr].map(|part| String::from_utf8_lossy(part));
@@ -60,7 +70,7 @@ impl Outcome {
 pub enum Ending {
     Exited(i32),
     Signalled(i32),
-    /// The runner ended it, or would have.
+    /// The runner stopped the program, or would have if it had not ended first.
     Stopped(StopReason),
 }
 
@@ -72,7 +82,7 @@ pub enum StopReason {
     /// The memory limit, with most of the memory in the stack.
     Stack,
     Output,
-    /// The output limit, in files.
+    /// The output limit, reached by writing to files.
     Files,
     Processes,
     Cancelled,

@@ -2,23 +2,25 @@
 //! measures neither CPU time nor memory, and confines nothing.
 
 use std::io::{self, Read};
+use std::panic::resume_unwind;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::capture::Capture;
 use super::invocation::Invocation;
-use super::streams::{Capped, Ends};
+use super::outcome::Measurement;
 use super::{Ending, Outcome, Run, Runner, Scratch, Stdout, StopReason, interrupt, trusted};
 use crate::model::{Time, Usage};
 
-/// How long a child that escaped may keep the pipes open after the program ends.
-const LINGER: Duration = Duration::from_secs(2);
+/// How long a leftover child process may keep the pipes open after the program has ended.
+const MAX_LINGER: Duration = Duration::from_secs(2);
 
 pub struct Portable;
 
-enum Piece {
+enum Chunk {
     Stdout(Vec<u8>),
     Stderr(Vec<u8>),
 }
@@ -29,92 +31,93 @@ impl Runner for Portable {
     }
 
     fn run(&mut self, run: Run) -> io::Result<Outcome> {
-        let invocation = Invocation::of(&run);
-        let mut nowhere = io::sink();
-        let (stdout, sink): (Stdio, &mut dyn io::Write) = match run.stdout {
-            Stdout::Sink(sink) => (Stdio::piped(), sink),
-            Stdout::Pipe(pipe) => (pipe.into(), &mut nowhere),
+        let invocation = Invocation::new(&run);
+        let (stdout, sink) = match run.stdout {
+            Stdout::Sink(sink) => (Stdio::piped(), Some(sink)),
+            Stdout::Pipe(pipe) => (pipe.into(), None),
         };
         let stdin = run.stdin.map_or(Stdio::null(), Stdio::from);
         let start = Instant::now();
-        let mut child = trusted::spawn_group(
-            invocation
-                .command()
-                .stdin(stdin)
-                .stdout(stdout)
-                .stderr(Stdio::piped()),
-        )
-        .map_err(|cause| invocation.start_error(&cause))?;
-        let (sender, pieces) = mpsc::sync_channel(16);
-        forward(child.stdout.take(), sender.clone(), Piece::Stdout);
-        forward(child.stderr.take(), sender, Piece::Stderr);
+        // The command must be dropped right away, because it holds our copies of the pipes.
+        let mut child = trusted::spawn_group(&mut invocation.command(stdin, stdout))
+            .map_err(|cause| invocation.start_error(&cause))?;
+        let (sender, chunks) = mpsc::sync_channel(16);
+        forward(child.stdout.take(), sender.clone(), Chunk::Stdout);
+        forward(child.stderr.take(), sender, Chunk::Stderr);
 
         let stop = AtomicBool::new(false);
-        let mut output = Capped::new(sink, run.limits.output);
-        let mut stalled = Duration::ZERO;
-        let mut written = Ok(());
-        let mut stderr = Ends::new();
-        let (ending, wall) = thread::scope(|scope| {
+        let mut capture = Capture::new(sink, run.limits.output);
+        let mut usage = Usage::default();
+        let (stalled, ending) = thread::scope(|scope| {
             let waiter = scope.spawn(|| {
-                let asked = || {
+                let cancelled = || {
                     stop.load(Ordering::Relaxed)
                         .then_some(StopReason::Cancelled)
                 };
-                let ending = trusted::wait(&mut child, run.limits.wall.0, asked);
-                let wall = Time(start.elapsed());
+                let ending = trusted::wait(&mut child, run.limits.wall.0, cancelled);
+                usage.wall = Time(start.elapsed());
                 trusted::kill_group(&child);
-                (ending, wall)
+                ending
             });
-            let mut lingered = Duration::ZERO;
-            while lingered < LINGER {
-                let asked = Instant::now();
-                match pieces.recv_timeout(interrupt::POLL_INTERVAL) {
-                    Ok(Piece::Stdout(bytes)) if written.is_ok() => written = output.push(&bytes),
-                    Ok(Piece::Stdout(_)) => {}
-                    Ok(Piece::Stderr(bytes)) => stderr.push(&bytes),
-                    Err(RecvTimeoutError::Timeout) => {}
-                    // The program closed both streams, and may still be running.
-                    Err(RecvTimeoutError::Disconnected) if waiter.is_finished() => break,
-                    Err(RecvTimeoutError::Disconnected) => thread::sleep(Duration::from_millis(1)),
-                }
-                if asked.elapsed() > interrupt::STALL {
-                    stalled += asked.elapsed();
-                }
-                if waiter.is_finished() {
-                    lingered += asked.elapsed().min(interrupt::POLL_INTERVAL);
-                }
-                if output.overflowed || written.is_err() || (run.cancelled)() {
-                    stop.store(true, Ordering::Relaxed);
-                }
-            }
-            waiter
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            let has_ended = || waiter.is_finished();
+            let stalled = collect(&chunks, &mut capture, has_ended, run.cancelled, &stop);
+            let ending = waiter.join().unwrap_or_else(|panic| resume_unwind(panic));
+            (stalled, ending)
         });
-        written?;
-        Ok(Outcome {
-            ending: if output.overflowed {
-                Ending::Stopped(StopReason::Output)
-            } else {
-                ending?
-            },
-            usage: Usage {
-                wall,
-                ..Usage::default()
-            },
-            waited: (!stalled.is_zero()).then_some(Time(stalled)),
-            stderr_start: stderr.start.bytes().to_vec(),
-            stderr: stderr.end,
-            stderr_length: stderr.length,
-        })
+        let waited = Some(Time(stalled?)).filter(|time| !time.0.is_zero());
+        let ending = match ending {
+            Err(_) if capture.overflowed => Ending::Stopped(StopReason::Output),
+            ending => ending?,
+        };
+        Ok(capture.into_outcome(Measurement {
+            ending,
+            usage,
+            waited,
+        }))
     }
 }
 
-/// Reads a pipe on a thread that nobody joins, since the pipe may never close.
+/// Takes in the program's output until it has ended, and sets `stop` if it must be stopped.
+/// Returns how long this thread was stalled, or the error from writing to the sink.
+fn collect(
+    chunks: &Receiver<Chunk>,
+    capture: &mut Capture,
+    has_ended: impl Fn() -> bool,
+    cancelled: &dyn Fn() -> bool,
+    stop: &AtomicBool,
+) -> io::Result<Duration> {
+    let (mut stalled, mut lingered) = (Duration::ZERO, Duration::ZERO);
+    let mut written = Ok(());
+    while lingered < MAX_LINGER {
+        let turn = Instant::now();
+        match chunks.recv_timeout(interrupt::POLL_INTERVAL) {
+            Ok(Chunk::Stdout(bytes)) => {
+                written = written.and_then(|()| capture.push_stdout(&bytes))
+            }
+            Ok(Chunk::Stderr(bytes)) => capture.push_stderr(&bytes),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) if has_ended() => break,
+            // The program closed both streams, but is still running.
+            Err(RecvTimeoutError::Disconnected) => thread::sleep(Duration::from_millis(1)),
+        }
+        if turn.elapsed() > interrupt::STALL_THRESHOLD {
+            stalled += turn.elapsed();
+        }
+        if has_ended() {
+            lingered += turn.elapsed().min(interrupt::POLL_INTERVAL);
+        }
+        if capture.overflowed || written.is_err() || cancelled() {
+            stop.store(true, Ordering::Relaxed);
+        }
+    }
+    written.map(|()| stalled)
+}
+
+/// Sends on what arrives in a pipe. The thread is never joined, because the pipe may never close.
 fn forward(
     pipe: Option<impl Read + Send + 'static>,
-    sender: SyncSender<Piece>,
-    piece: fn(Vec<u8>) -> Piece,
+    sender: SyncSender<Chunk>,
+    chunk: fn(Vec<u8>) -> Chunk,
 ) {
     let Some(mut pipe) = pipe else { return };
     thread::spawn(move || {
@@ -122,7 +125,7 @@ fn forward(
         loop {
             match pipe.read(&mut buffer) {
                 Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
-                Ok(length @ 1..) if sender.send(piece(buffer[..length].to_vec())).is_ok() => {}
+                Ok(length @ 1..) if sender.send(chunk(buffer[..length].to_vec())).is_ok() => {}
                 _ => return,
             }
         }

@@ -10,8 +10,8 @@ mod system {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
     use rustix::io::retry_on_intr;
 
-    fn is_ready(pipe: impl AsFd, flags: PollFlags, patience: Option<&Timespec>) -> bool {
-        retry_on_intr(|| poll(&mut [PollFd::new(&pipe, flags)], patience)) != Ok(0)
+    fn is_ready(pipe: impl AsFd, flags: PollFlags, timeout: Option<&Timespec>) -> bool {
+        retry_on_intr(|| poll(&mut [PollFd::new(&pipe, flags)], timeout)) != Ok(0)
     }
 
     pub fn wait_to_read(pipe: &PipeReader) {
@@ -27,7 +27,7 @@ mod system {
     }
 }
 
-/// Here nothing is known, and no pipe is taken to be ready.
+/// Other systems cannot tell, so no pipe counts as ready.
 #[cfg(not(unix))]
 mod system {
     use std::io::{PipeReader, PipeWriter};

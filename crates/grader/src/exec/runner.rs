@@ -1,4 +1,4 @@
-//! The one way to run a program, over the two runners.
+//! The interface for running a program, which the Linux runner and the portable runner implement.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -8,40 +8,38 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-#[cfg(target_os = "linux")]
-use super::linux;
-use super::{HiddenPaths, Outcome, Scratch, portable};
-use crate::model::{Limits, Program, RunnerKind, SandboxMode, SandboxStatus, Size};
+use super::{Outcome, Scratch};
+use crate::model::{Limits, Program, Size};
 
 /// One run of a program.
 pub struct Run<'a> {
     pub program: &'a Program,
-    /// These follow the program's own.
+    /// These follow the program's own arguments.
     pub arguments: Vec<OsString>,
-    /// Files that it may read in this run.
+    /// Further files that the program may read in this run.
     pub reads: Vec<PathBuf>,
-    /// From `Runner::folder`. It may write here, and nowhere else.
+    /// A folder from `Runner::folder`. The program may write here, and nowhere else.
     pub folder: &'a Scratch,
     pub start_in: &'a Path,
-    /// The size of the files that we put in the folder.
+    /// The size of the files that the grader put in the folder. They do not count as output.
     pub provided_size: Size,
-    /// `None` is an empty one.
+    /// With `None`, stdin is empty.
     pub stdin: Option<File>,
     pub stdout: Stdout<'a>,
     pub limits: Limits,
     /// Time spent waiting for a core does not count against the wall-clock limit.
     pub excuse_cpu_wait: bool,
-    /// Asked now and then; true ends the run.
+    /// Called from time to time. If it returns true, the run is stopped.
     pub cancelled: &'a dyn Fn() -> bool,
-    /// Hears of moments at which the program could do nothing but wait for its
-    /// stdin or stdout, where the runner can tell.
+    /// Called with each moment at which the program was seen to be blocked on its stdin or stdout.
+    /// Only the Linux runner can tell.
     pub on_wait: Option<&'a dyn Fn(SystemTime)>,
 }
 
 pub enum Stdout<'a> {
-    /// Takes it as it arrives, up to the output limit.
+    /// The output is written here as it arrives, up to the output limit.
     Sink(&'a mut dyn io::Write),
-    /// A pipe, whose reader enforces the limit.
+    /// The program writes straight into this pipe, whose reader must enforce the limit.
     Pipe(File),
 }
 
@@ -70,94 +68,26 @@ impl<'a> Run<'a> {
     }
 }
 
-/// Runs programs one at a time. Each worker has its own.
+/// Runs programs one at a time. Each worker thread has its own runner.
 pub trait Runner: Send {
-    /// A fresh folder for the next run. It goes even if the grader is killed, where the runner can see to that.
+    /// An empty folder for the next run. The Linux runner removes it even if the grader is killed.
     fn folder(&mut self) -> io::Result<Scratch>;
 
-    /// An error is the runner's failure, never the program's.
+    /// An error means that the runner failed. A failure of the program is part of the `Outcome`.
     fn run(&mut self, run: Run) -> io::Result<Outcome>;
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Purpose {
     Judging,
-    /// Compilers also read the system's headers, and expect to set modes and times.
+    /// Compilers also read the system's headers, and expect to be able to set file modes and times.
     Building,
 }
 
-/// Whether a runner's programs can see that the test data exists. It is covered only for untrusted code.
+/// Whether a runner's programs can see that the test data exists. The data is covered only when the
+/// solutions are untrusted.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Data {
+pub(super) enum TestData {
     Covered,
     Visible,
-}
-
-/// Makes runners that all work under the same conditions.
-pub struct Launcher {
-    sandbox_status: SandboxStatus,
-    #[cfg(target_os = "linux")]
-    pool: Option<linux::Pool>,
-}
-
-impl Launcher {
-    /// Finds out how much of the sandbox the system gives.
-    pub fn new(
-        runner: RunnerKind,
-        sandbox: SandboxMode,
-        purpose: Purpose,
-        hidden_paths: &HiddenPaths,
-    ) -> io::Result<Self> {
-        let sandbox_status = SandboxStatus {
-            runner,
-            sandbox,
-            gaps: Vec::new(),
-        };
-        match runner {
-            RunnerKind::Portable => Ok(Self {
-                sandbox_status,
-                #[cfg(target_os = "linux")]
-                pool: None,
-            }),
-            #[cfg(target_os = "linux")]
-            RunnerKind::Native => {
-                let (pool, gaps) =
-                    linux::Pool::start(sandbox != SandboxMode::Off, purpose, hidden_paths)?;
-                Ok(Self {
-                    sandbox_status: SandboxStatus {
-                        gaps,
-                        ..sandbox_status
-                    },
-                    pool: Some(pool),
-                })
-            }
-            #[cfg(not(target_os = "linux"))]
-            RunnerKind::Native => {
-                let _ = (purpose, hidden_paths);
-                Err(io::Error::other("the native runner needs Linux"))
-            }
-        }
-    }
-
-    pub fn sandbox_status(&self) -> &SandboxStatus {
-        &self.sandbox_status
-    }
-
-    pub fn runner(&self) -> Box<dyn Runner + '_> {
-        self.new_runner(Data::Covered)
-    }
-
-    /// For checkers and interactors, which open a case's files by name.
-    pub fn runner_with_data(&self) -> Box<dyn Runner + '_> {
-        self.new_runner(Data::Visible)
-    }
-
-    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-    fn new_runner(&self, data: Data) -> Box<dyn Runner + '_> {
-        #[cfg(target_os = "linux")]
-        if let Some(pool) = &self.pool {
-            return Box::new(pool.runner(data));
-        }
-        Box::new(portable::Portable)
-    }
 }

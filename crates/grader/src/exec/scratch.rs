@@ -1,35 +1,37 @@
-//! The fresh folder that a program runs in.
+//! The temporary folder that a program runs in.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
+use std::{fs, io};
 
+use super::folders::remove_tree;
 use super::interrupt::Temporary;
 use crate::model::text;
 
-/// A private folder, removed with all that is in it when dropped.
+/// A private folder. When this is dropped, the folder is removed with everything in it.
 pub struct Scratch {
     path: PathBuf,
-    /// Where it goes instead if it is still as it was made, and what shows that.
-    spares: Option<(Spares, Stamp)>,
-    /// Set for a folder that is not inside another of ours.
+    /// If the folder still has this stamp when it is dropped, it is added to these spares and not
+    /// removed.
+    spares: Option<(SpareFolders, Stamp)>,
+    /// Set unless the folder is inside another `Scratch`.
     _temporary: Option<Temporary>,
 }
 
-/// Folders that nobody has written in. To use one again costs less than to make one.
+/// Folders in which nothing has been written. Reusing one is cheaper than making a new one.
 #[derive(Clone, Default)]
-pub struct Spares(Arc<Mutex<Vec<(PathBuf, Stamp)>>>);
+pub struct SpareFolders(Arc<Mutex<Vec<(PathBuf, Stamp)>>>);
 
+/// A folder's modification time, permissions and change time, which show whether it was touched.
 type Stamp = (SystemTime, fs::Permissions, (i64, i64));
 
-/// `None` unless it is an empty folder. The clock alone is too coarse to tell.
+/// `None` unless `folder` is an empty folder. Timestamps alone are too coarse to show every change.
 fn stamp(folder: &Path) -> Option<Stamp> {
-    let found = folder
-        .symlink_metadata()
-        .ok()
-        .filter(fs::Metadata::is_dir)?;
+    let found = folder.symlink_metadata().ok()?;
+    if !found.is_dir() {
+        return None;
+    }
     #[cfg(unix)]
     let changed = {
         use std::os::unix::fs::MetadataExt;
@@ -48,12 +50,8 @@ impl Scratch {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let create = || Ok(builder.prefix("grader-").tempdir()?.keep());
         let (path, temporary) = Temporary::create(create, PathBuf::as_path).map_err(|cause| {
-            let place = std::env::temp_dir();
-            let reason = text::reason(&cause);
-            io::Error::other(format!(
-                "cannot make a folder in {}: {reason}",
-                place.display()
-            ))
+            let action = format!("cannot make a folder in {}", std::env::temp_dir().display());
+            text::io_error(&action, &cause)
         })?;
         Ok(Self {
             path,
@@ -62,7 +60,7 @@ impl Scratch {
         })
     }
 
-    /// Takes charge of a folder that exists.
+    /// Takes over an existing folder, which will be removed when the result is dropped.
     pub fn adopt(path: PathBuf) -> Self {
         Self {
             path,
@@ -75,28 +73,20 @@ impl Scratch {
         &self.path
     }
 
-    /// An empty folder in this one: one of `spares`, or else a new one called `name`.
-    pub fn inner(&self, name: &str, spares: &Spares) -> io::Result<Self> {
-        if let Some((path, made)) = spares.0.lock().ok().and_then(|mut spares| spares.pop()) {
-            return Ok(Self {
-                path,
-                spares: Some((spares.clone(), made)),
-                _temporary: None,
-            });
-        }
-        let path = self.path.join(name);
-        fs::create_dir(&path).map_err(|cause| {
-            io::Error::other(format!(
-                "cannot make a temporary folder: {}",
-                text::reason(&cause)
-            ))
-        })?;
-        let spares = stamp(&path).map(|made| (spares.clone(), made));
-        Ok(Self {
-            path,
-            spares,
-            _temporary: None,
-        })
+    /// An empty folder inside this one: one of `spares`, or else a new one called `name`.
+    pub fn inner(&self, name: &str, spares: &SpareFolders) -> io::Result<Self> {
+        let (path, made) = match spares.0.lock().ok().and_then(|mut spares| spares.pop()) {
+            Some((path, made)) => (path, Some(made)),
+            None => {
+                let path = self.path.join(name);
+                fs::create_dir(&path)
+                    .map_err(|cause| text::io_error("cannot make a temporary folder", &cause))?;
+                (path.clone(), stamp(&path))
+            }
+        };
+        let mut folder = Self::adopt(path);
+        folder.spares = made.map(|made| (spares.clone(), made));
+        Ok(folder)
     }
 }
 
@@ -108,56 +98,8 @@ impl Drop for Scratch {
         {
             spares.push((std::mem::take(&mut self.path), made));
         } else if fs::remove_dir(&self.path).is_err() {
-            // If it cannot go, there is nobody to tell.
+            // `drop` has no way to report a failure.
             let _ = remove_tree(&self.path);
         }
     }
 }
-
-/// Unlike `remove_dir_all`, this copes with locked folders, and with any depth:
-/// each inner folder is moved up to the top before it is emptied.
-pub(super) fn remove_tree(top: &Path) -> io::Result<()> {
-    if !top.symlink_metadata()?.is_dir() {
-        return fs::remove_file(top);
-    }
-    unlock(top);
-    let mut pending = Vec::new();
-    let mut free_names = (0u64..)
-        .map(|number| top.join(number.to_string()))
-        .filter(|path| path.symlink_metadata().is_err());
-    let mut folder = top.to_owned();
-    loop {
-        for entry in fs::read_dir(&folder)? {
-            let entry = entry?;
-            let mut path = entry.path();
-            if !entry.file_type()?.is_dir() {
-                fs::remove_file(path)?;
-                continue;
-            }
-            unlock(&path);
-            if folder != top
-                && let Some(shallow) = free_names.next()
-            {
-                fs::rename(&path, &shallow)?;
-                path = shallow;
-            }
-            pending.push(path);
-        }
-        if folder != top {
-            fs::remove_dir(&folder)?;
-        }
-        match pending.pop() {
-            Some(next) => folder = next,
-            None => return fs::remove_dir(top),
-        }
-    }
-}
-
-/// A supervisor in namespaces may not change modes, but needs none changed.
-#[cfg(unix)]
-fn unlock(folder: &Path) {
-    let _ = fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700));
-}
-
-#[cfg(not(unix))]
-fn unlock(_folder: &Path) {}

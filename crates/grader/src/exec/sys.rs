@@ -2,7 +2,7 @@
 
 use std::{mem, ptr};
 
-/// wait-timeout needs SIGCHLD, which whoever started us may have ignored or blocked.
+/// The wait-timeout crate needs SIGCHLD, which the grader's parent may have ignored or blocked.
 pub fn reset_child_signal() {
     reset_signals([libc::SIGCHLD]);
 }
@@ -47,6 +47,7 @@ mod linux {
     use rustix::process::Pid;
     use rustix::thread::UnshareFlags;
 
+    use crate::exec::sys::reset_signals;
     use crate::model::Size;
 
     /// Proof that this process is a supervisor, which never starts a thread.
@@ -54,13 +55,13 @@ mod linux {
     pub struct SingleThreaded(());
 
     impl SingleThreaded {
-        /// For the very start of `main`. Drops the signal settings and the open
-        /// files that came from the grader's parent, so that no solution inherits them.
+        /// Call this at the very start of `main`. It resets the signals and closes the files that
+        /// were inherited from the grader's parent, so that no solution inherits them in turn.
         pub fn begin() -> io::Result<Self> {
             if fs::read_dir("/proc/self/task")?.count() != 1 {
                 return Err(io::Error::other("the supervisor has more than one thread"));
             }
-            super::reset_signals((1..=libc::SIGRTMAX()).filter(|&signal| signal != libc::SIGPIPE));
+            reset_signals((1..=libc::SIGRTMAX()).filter(|&signal| signal != libc::SIGPIPE));
             let open: Vec<i32> = fs::read_dir("/proc/self/fd")?
                 .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
                 .collect();
@@ -86,10 +87,10 @@ mod linux {
         }
     }
 
-    /// Starts programs as `vfork` does: the child borrows our memory, and we stand
-    /// still until it has become the program. That costs far less than a fork.
+    /// Starts programs as `vfork` does: the child shares our memory, and we are suspended until it
+    /// has called `exec`. That is far cheaper than a fork.
     pub struct Spawner {
-        /// The child's. Only the pages that it touches are resident.
+        /// The child's stack. Only the pages that the child touches become resident.
         stack: Vec<u128>,
     }
 
@@ -97,7 +98,7 @@ mod linux {
         arguments: Vec<*const libc::c_char>,
         env: Vec<*const libc::c_char>,
         prepare: &'a dyn Fn() -> io::Result<()>,
-        /// Unset until the child is done with our heap.
+        /// `None` until the child has finished using our heap.
         outcome: Option<io::Result<()>>,
     }
 
@@ -110,11 +111,13 @@ mod linux {
             }
         }
 
-        /// The first of `arguments` is the program's path. The child calls `prepare` first, with
-        /// descriptors of its own but our memory: it must keep none that it opens.
+        /// The first of `arguments` is the program's path. The child calls `prepare` first. It has
+        /// its own descriptors but shares our memory, so `prepare` must not store a descriptor that
+        /// it opens.
         ///
-        /// We may wake just before the kernel notes our peak memory as the program's first.
-        /// With `is_exact`, we touch no more of it until `exec` has closed a pipe, which is later.
+        /// We may wake just before the kernel records our peak memory as the program's initial
+        /// peak. With `is_exact`, we touch no more memory until `exec` has closed a pipe, which
+        /// happens later.
         pub fn spawn(
             &mut self,
             arguments: &[CString],
@@ -126,11 +129,8 @@ mod linux {
                 return Err(io::ErrorKind::ArgumentListTooLong.into());
             }
             let list = |words: &[CString]| {
-                words
-                    .iter()
-                    .map(|word| word.as_ptr())
-                    .chain([ptr::null()])
-                    .collect()
+                let pointers = words.iter().map(|word| word.as_ptr());
+                pointers.chain([ptr::null()]).collect()
             };
             let mut launch = Launch {
                 arguments: list(arguments),
@@ -145,7 +145,7 @@ mod linux {
             // SAFETY: we have no other thread and are stopped while the child shares our
             // memory, so it is as if we made the call. Its stack is aligned and unused.
             let child =
-                unsafe { libc::clone(become_program, top.cast(), flags, (&raw mut launch).cast()) };
+                unsafe { libc::clone(exec_in_child, top.cast(), flags, (&raw mut launch).cast()) };
             let failure = (child == -1).then(io::Error::last_os_error);
             if let Some((from, to)) = ends {
                 // SAFETY: both ends are ours alone to close, and the buffer is a live local.
@@ -160,24 +160,22 @@ mod linux {
             match launch.outcome {
                 Some(Ok(())) => Ok(child),
                 Some(Err(cause)) => reap(child).and(Err(cause)),
-                // SAFETY: it was killed, perhaps halfway through an allocation; this touches no memory.
+                // SAFETY: the child was killed, perhaps halfway through an allocation, so the heap
+                // cannot be trusted. `_exit` touches no memory.
                 None => unsafe { libc::_exit(1) },
             }
         }
     }
 
-    extern "C" fn become_program(launch: *mut libc::c_void) -> libc::c_int {
+    extern "C" fn exec_in_child(launch: *mut libc::c_void) -> libc::c_int {
         // SAFETY: `spawn` lends us its `Launch`, whose lists end in null and point into live strings.
         unsafe {
             let launch = &mut *launch.cast::<Launch>();
             libc::signal(libc::SIGPIPE, libc::SIG_DFL);
             if let Ok(()) = launch.outcome.insert((launch.prepare)()) {
-                // Not `execvpe`, which hands a program for another system to the shell.
-                libc::execve(
-                    launch.arguments[0],
-                    launch.arguments.as_ptr(),
-                    launch.env.as_ptr(),
-                );
+                let arguments = &launch.arguments;
+                // `execvpe` would hand a program for another system to the shell.
+                libc::execve(arguments[0], arguments.as_ptr(), launch.env.as_ptr());
                 launch.outcome = Some(Err(io::Error::last_os_error()));
             }
             libc::_exit(127)
@@ -196,7 +194,8 @@ mod linux {
             let mut read_only_file = None;
             let maps = fs::read("/proc/self/smaps")?;
             let maps = String::from_utf8_lossy(&maps);
-            // Each mapping has a line that starts with its address, and some twenty that name a figure.
+            // Each mapping has a line that starts with its address, and about twenty lines of
+            // figures.
             let is_wanted = |line: &&str| {
                 line.starts_with("Anonymous:") || !line.starts_with(char::is_uppercase)
             };
@@ -216,23 +215,23 @@ mod linux {
                 }
             }
             let found = Self(ranges);
-            // One fault can map a whole 2 MiB folio.
+            // Without stripes, one page fault can map a whole 2 MiB folio.
             found.split(Self::STRIPE, libc::MADV_RANDOM);
             Ok(found)
         }
 
-        /// From here on, a fault maps one page and none of its neighbours.
-        pub fn map_singly(&self) {
+        /// After this call, a page fault maps one page and none of its neighbours.
+        pub fn map_single_pages(&self) {
             self.split(rustix::param::page_size(), libc::MADV_DONTDUMP);
         }
 
-        /// Undoes `map_singly`.
+        /// Undoes `map_single_pages`.
         pub fn map_in_stripes(&self) {
             self.split(usize::MAX / 2, libc::MADV_DODUMP);
         }
 
-        /// A fault never reaches across two mappings, and giving every other
-        /// stripe different advice makes each a mapping.
+        /// Splits the ranges into stripes by giving `advice` to every second stripe, which makes
+        /// each stripe a mapping of its own. A page fault never maps pages of two mappings.
         fn split(&self, stripe: usize, advice: libc::c_int) {
             for range in &self.0 {
                 for start in range.clone().step_by(2 * stripe) {
@@ -243,7 +242,7 @@ mod linux {
             }
         }
 
-        /// Stops them counting as resident until they are next used.
+        /// Drops the pages, so that they do not count as resident until they are next used.
         pub fn release(&self) {
             for range in &self.0 {
                 let start = range.start as *mut libc::c_void;
@@ -254,7 +253,7 @@ mod linux {
         }
     }
 
-    /// A child that has ended, with what it and the children it waited for used.
+    /// How a child ended, and what was used by it and by the children that it waited for.
     pub struct Reaped {
         pub status: ExitStatus,
         pub cpu: Duration,
@@ -296,7 +295,7 @@ mod linux {
         }
     }
 
-    /// The CPU time of all the threads of a live process; `/proc` has only 10 ms ticks.
+    /// The CPU time of all the threads of a live process. `/proc` counts only in ticks of 10 ms.
     pub fn cpu_time(process: Pid) -> Option<Duration> {
         let mut clock = 0;
         // SAFETY: zero is valid for `timespec`, and both pointers are to live locals.

@@ -1,4 +1,4 @@
-//! Runs a trusted tool, such as Cargo, with a deadline.
+//! Runs a trusted program, such as Cargo, outside the sandbox and with a deadline.
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
@@ -9,7 +9,7 @@ use wait_timeout::ChildExt;
 
 use super::{Ending, StopReason, interrupt};
 
-/// Of each stream, no more than this is read back.
+/// No more than this is read back from each of stdout and stderr.
 const MAX_OUTPUT: u64 = 64 << 20;
 
 pub struct Output {
@@ -19,16 +19,13 @@ pub struct Output {
 }
 
 pub fn run(command: &mut Command, limit: Duration) -> io::Result<Output> {
-    // Files need no thread to drain them, and a stray child cannot hold them open.
+    // Unlike pipes, files need no thread to drain them, and a leftover child cannot make us wait.
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    command
-        .stdin(Stdio::null())
-        .stdout(stdout.try_clone()?)
-        .stderr(stderr.try_clone()?);
+    command.stdin(Stdio::null()).stdout(stdout.try_clone()?);
+    command.stderr(stderr.try_clone()?);
     let mut child = spawn_group(command)?;
-    let ending = wait(&mut child, limit, || {
-        interrupt::received().map(|_| StopReason::Cancelled)
-    })?;
+    let cancelled = || interrupt::received().map(|_| StopReason::Cancelled);
+    let ending = wait(&mut child, limit, cancelled)?;
     Ok(Output {
         ending,
         stdout: read_back(stdout)?,
@@ -36,14 +33,14 @@ pub fn run(command: &mut Command, limit: Duration) -> io::Result<Output> {
     })
 }
 
-/// Starts a program in a process group of its own, where the system has them.
+/// Starts a program in a process group of its own, if the system has process groups.
 pub fn spawn_group(command: &mut Command) -> io::Result<Child> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     command.spawn()
 }
 
-/// Waits until `child` ends, `limit` runs out or `stop` gives a cause.
+/// Waits until `child` ends. It is killed if `limit` runs out or `stop` returns a reason.
 pub fn wait(
     child: &mut Child,
     limit: Duration,
@@ -57,16 +54,16 @@ pub fn wait(
         if let Some(status) = child.wait_timeout(slice)? {
             return Ok(status.into());
         }
-        if let Some(cause) = stop().or(left.is_zero().then_some(StopReason::Wall)) {
+        if let Some(reason) = stop().or(left.is_zero().then_some(StopReason::Wall)) {
             kill_group(child);
             child.kill()?;
             child.wait()?;
-            return Ok(Ending::Stopped(cause));
+            return Ok(Ending::Stopped(reason));
         }
     }
 }
 
-/// Ends what is left of the group that `spawn_group` made.
+/// Kills the remaining processes of the group that `spawn_group` made.
 #[cfg(unix)]
 pub fn kill_group(leader: &Child) {
     use rustix::process::{Pid, Signal, kill_process_group};

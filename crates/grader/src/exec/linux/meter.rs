@@ -11,20 +11,20 @@ use crate::model::{Size, Time};
 
 #[derive(Default)]
 pub struct Meter {
-    /// The kernel's exact account, for processes that have been waited for.
+    /// The kernel's exact CPU time for the processes that have been reaped.
     reaped_cpu: Duration,
-    /// The most that a sample has shown.
+    /// The highest total CPU time that a sample has shown.
     sampled_cpu: Duration,
-    /// Each live process's own time at the last sample, by id and start time.
+    /// Each live process's own CPU time at the last sample, by its id and start time.
     last_seen: HashMap<(Pid, u64), Duration>,
-    /// The sum of those times, the dead included. The kernel forgets the children
-    /// of a program that ignores SIGCHLD; this does not.
+    /// The sum of those times, including processes that have since ended. This still counts the
+    /// children of a program that ignores SIGCHLD, which the kernel forgets.
     ever_seen: Duration,
     peak_memory: Size,
     /// The memory of all processes together at the last sample.
     last_memory: Size,
     last_sample: Duration,
-    /// For how long some thread was running or ready to.
+    /// For how long at least one thread was running or ready to run.
     runnable: Duration,
 }
 
@@ -34,7 +34,7 @@ impl Meter {
         self.peak_memory = self.peak_memory.max(reaped.memory);
     }
 
-    /// Takes in the live processes, `elapsed` after the start.
+    /// Records a sample of the live processes, taken `elapsed` after the start.
     pub fn sample(&mut self, processes: &[Process], elapsed: Duration) {
         let mut seen = HashMap::with_capacity(processes.len());
         let mut cpu = self.reaped_cpu;
@@ -58,15 +58,17 @@ impl Meter {
     fn sample_memory(&mut self, processes: &[Process]) {
         let resident = || processes.iter().map(|process| process.resident);
         self.peak_memory = resident().fold(self.peak_memory, Size::max);
-        let mut together = Size(resident().map(|size| size.0).sum());
-        if together > self.peak_memory {
-            // After a fork most pages are shared, and must count once. This is slow to read.
-            together = Size(processes.iter().map(|process| process.share().0).sum());
+        let mut total = Size(resident().map(|size| size.0).sum());
+        if total > self.peak_memory {
+            // After a fork most pages are shared, and must count only once. That figure is slow to
+            // read, so it is read only when the peak could rise.
+            let shares = processes.iter().map(Process::proportional_memory);
+            total = Size(shares.map(|size| size.0).sum());
         }
         // A child between `vfork` and `exec` shows its parent's memory as its own,
         // so a total counts only if two samples in a row reach it.
-        self.peak_memory = self.peak_memory.max(together.min(self.last_memory));
-        self.last_memory = together;
+        self.peak_memory = self.peak_memory.max(total.min(self.last_memory));
+        self.last_memory = total;
     }
 
     pub fn cpu(&self) -> Time {

@@ -1,26 +1,26 @@
 //! The Linux runner.
 //!
-//! A child's peak memory starts at its parent's, and forking a large parent is
-//! slow. So each worker has a supervisor: this same program, started again,
-//! small and single-threaded. It pays for the namespaces once, and then starts,
-//! watches and sweeps one solution after another. The worker reads the output.
+//! A child's peak memory starts at its parent's, and forking a large parent is slow. So each worker
+//! thread has a supervisor, which is this same program started again, small and single-threaded.
+//! The supervisor enters the namespaces once, and then starts, monitors and cleans up after one
+//! solution after another. The worker reads the output.
 //!
-//! The socket between the two is also a lifeline. When it closes, however the
-//! grader ended, the supervisor ends the solution and removes its folder.
+//! When the socket between the two closes, the supervisor kills the solution and removes its
+//! folder. So nothing is left behind, however the grader ends.
 
 mod child;
-mod files;
+mod disk_usage;
 mod footprint;
 mod meter;
+mod monitor;
 mod pipe;
 mod pool;
 mod procfs;
+mod protocol;
 mod rlimit;
 mod sandbox;
+mod stdio_wait;
 mod supervisor;
-mod waits;
-mod watch;
-mod wire;
 mod worker;
 
 pub use self::pool::Pool;

@@ -8,14 +8,15 @@ use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, fcntl_setpipe_size, pipe_with};
 
-/// A large pipe costs a solution that writes much the least CPU time.
-const LARGE: usize = 1 << 20;
+/// With a large pipe, a solution that writes a lot spends less CPU time on writing.
+const LARGE_CAPACITY: usize = 1 << 20;
 
 pub struct Pipe {
     /// `None` once every writer is gone.
     reader: Option<OwnedFd>,
     reads: u32,
-    enlarged: bool,
+    /// The pipe holds enough for the reader to pause without blocking the writer.
+    pub is_large: bool,
 }
 
 impl Pipe {
@@ -23,10 +24,8 @@ impl Pipe {
     pub fn new() -> io::Result<(Self, OwnedFd)> {
         let (reader, writer) = pipe_with(PipeFlags::CLOEXEC)?;
         fcntl_setfl(&reader, OFlags::NONBLOCK)?;
-        let pipe = Self {
-            reader: Some(reader),
-            ..Self::closed()
-        };
+        let mut pipe = Self::closed();
+        pipe.reader = Some(reader);
         Ok((pipe, writer))
     }
 
@@ -34,7 +33,7 @@ impl Pipe {
         Self {
             reader: None,
             reads: 0,
-            enlarged: false,
+            is_large: false,
         }
     }
 
@@ -42,12 +41,7 @@ impl Pipe {
         self.reader.as_ref().map(AsFd::as_fd)
     }
 
-    /// Whether it holds enough for the reader to pause without holding up the writer.
-    pub fn is_large(&self) -> bool {
-        self.enlarged
-    }
-
-    /// What has arrived, up to the capacity of `buffer`. Never waits.
+    /// Reads what has arrived, up to the capacity of `buffer`. It never waits.
     pub fn read<'a>(&mut self, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
         let Some(reader) = &self.reader else {
             return Ok(&[]);
@@ -62,8 +56,8 @@ impl Pipe {
         if length == 0 {
             self.reader = None;
         } else if self.reads == 2 {
-            // Users have a quota of pipe space, so only busy pipes get it.
-            self.enlarged = fcntl_setpipe_size(reader, LARGE).is_ok();
+            // Each user has a quota of pipe space, so only busy pipes are enlarged.
+            self.is_large = fcntl_setpipe_size(reader, LARGE_CAPACITY).is_ok();
         }
         Ok(buffer)
     }

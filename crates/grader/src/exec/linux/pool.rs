@@ -8,33 +8,33 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 
-use super::wire::{Reply, SUPERVISE, SandboxSetup, Setup, Wire};
+use super::protocol::{Connection, Reply, SUPERVISOR_FLAG, SandboxSetup, Setup};
 use super::worker;
-use crate::exec::runner::Data;
-use crate::exec::scratch::{Scratch, Spares};
+use crate::exec::runner::TestData;
+use crate::exec::scratch::{Scratch, SpareFolders};
 use crate::exec::{HiddenPaths, Outcome, Purpose, Run, Runner};
 use crate::model::{Layer, MissingLayer, text};
 
 pub struct Pool {
     purpose: Purpose,
     sandbox: Option<SandboxSetup>,
-    /// What the first supervisor lacked; the others must do as well.
+    /// The layers that the first supervisor lacked. Every later supervisor must have the same
+    /// layers.
     gaps: Vec<MissingLayer>,
-    /// That first supervisor, until a runner takes it.
+    /// The first supervisor, until a runner takes it.
     spare: Mutex<Option<Supervisor>>,
 }
 
 impl Pool {
-    /// Starts the first supervisor, which shows what the sandbox lacks here.
+    /// Starts the first supervisor, and returns the layers of the sandbox that are missing here.
     pub fn start(
         sandboxed: bool,
         purpose: Purpose,
         hidden_paths: &HiddenPaths,
     ) -> io::Result<(Self, Vec<MissingLayer>)> {
         if !Path::new("/proc/thread-self/children").exists() {
-            return Err(io::Error::other(
-                "/proc does not list the children of a process",
-            ));
+            let message = "/proc does not list the children of a process";
+            return Err(io::Error::other(message));
         }
         let mut sandbox = sandboxed.then(|| SandboxSetup {
             namespaces: true,
@@ -44,7 +44,7 @@ impl Pool {
         });
         let mut started = Supervisor::start(purpose, sandbox.clone())?;
         let mut refusal = None;
-        // A half-made set of namespaces cannot be left, so it takes a new process.
+        // A process cannot leave half-made namespaces, so trying without them takes a new process.
         if let (Err(reason), Some(setup)) = (&started, &mut sandbox) {
             refusal = Some(MissingLayer {
                 layer: Layer::Namespaces,
@@ -55,19 +55,16 @@ impl Pool {
         }
         let (first, gaps) = started.map_err(io::Error::other)?;
         let all_gaps = gaps.iter().cloned().chain(refusal).collect();
-        let spare = Mutex::new(Some(first));
-        Ok((
-            Self {
-                purpose,
-                sandbox,
-                gaps,
-                spare,
-            },
-            all_gaps,
-        ))
+        let pool = Self {
+            purpose,
+            sandbox,
+            gaps,
+            spare: Mutex::new(Some(first)),
+        };
+        Ok((pool, all_gaps))
     }
 
-    pub(in crate::exec) fn runner(&self, data: Data) -> impl Runner {
+    pub(in crate::exec) fn runner(&self, data: TestData) -> impl Runner {
         Native {
             pool: self,
             data,
@@ -76,41 +73,38 @@ impl Pool {
         }
     }
 
-    fn supervisor(&self, data: Data) -> io::Result<Supervisor> {
+    /// The spare supervisor if it suits `data`, or else a new one.
+    fn supervisor(&self, data: TestData) -> io::Result<Supervisor> {
         let mut sandbox = self.sandbox.clone();
-        match sandbox
-            .as_mut()
-            .filter(|setup| data == Data::Visible && !setup.covered.is_empty())
+        if let Some(setup) = &mut sandbox
+            && data == TestData::Visible
+            && !setup.covered.is_empty()
         {
-            Some(setup) => setup.covered.clear(),
-            None => {
-                if let Some(first) = self.spare.lock().ok().and_then(|mut spare| spare.take()) {
-                    return Ok(first);
-                }
-            }
+            setup.covered.clear();
+        } else if let Some(first) = self.spare.lock().ok().and_then(|mut spare| spare.take()) {
+            return Ok(first);
         }
-        match Supervisor::start(self.purpose, sandbox)? {
-            Ok((supervisor, gaps)) if gaps == self.gaps => Ok(supervisor),
-            Ok(_) => Err(io::Error::other(
-                "a part of the sandbox is no longer available",
-            )),
-            Err(reason) => Err(io::Error::other(format!("{reason}; try a smaller -j"))),
-        }
+        let reason = match Supervisor::start(self.purpose, sandbox)? {
+            Ok((supervisor, gaps)) if gaps == self.gaps => return Ok(supervisor),
+            Ok(_) => "a part of the sandbox is no longer available".to_owned(),
+            Err(reason) => format!("{reason}; try a smaller -j"),
+        };
+        Err(io::Error::other(reason))
     }
 }
 
 struct Native<'a> {
     pool: &'a Pool,
-    data: Data,
+    data: TestData,
     supervisor: Option<Supervisor>,
+    /// How many folders have been handed out. The count gives each a new name.
     folders: u64,
 }
 
 impl Native<'_> {
     fn take_supervisor(&mut self) -> io::Result<Supervisor> {
-        self.supervisor
-            .take()
-            .map_or_else(|| self.pool.supervisor(self.data), Ok)
+        let current = self.supervisor.take();
+        current.map_or_else(|| self.pool.supervisor(self.data), Ok)
     }
 }
 
@@ -118,16 +112,15 @@ impl Runner for Native<'_> {
     fn folder(&mut self) -> io::Result<Scratch> {
         let supervisor = self.take_supervisor()?;
         self.folders += 1;
-        let Supervisor {
-            scratch, spares, ..
-        } = self.supervisor.insert(supervisor);
-        scratch.inner(&self.folders.to_string(), spares)
+        let supervisor = self.supervisor.insert(supervisor);
+        let name = self.folders.to_string();
+        supervisor.scratch.inner(&name, &supervisor.spares)
     }
 
     fn run(&mut self, run: Run) -> io::Result<Outcome> {
         let mut supervisor = self.take_supervisor()?;
-        // After an error its state is unknown, so the next run gets a new one.
-        let reply = worker::run(&supervisor.wire, run).inspect_err(|cause| {
+        // After an error the supervisor's state is unknown, so the next run gets a new supervisor.
+        let reply = worker::run(&supervisor.connection, run).inspect_err(|cause| {
             if cause.kind() == io::ErrorKind::TimedOut {
                 let _ = supervisor.process.kill();
             }
@@ -138,15 +131,15 @@ impl Runner for Native<'_> {
 }
 
 struct Supervisor {
-    wire: Wire,
+    connection: Connection,
     process: Child,
-    /// The supervisor removes this as it leaves; we do if it was killed.
+    /// The supervisor removes this folder when it exits. If it was killed, the worker does.
     scratch: Scratch,
-    spares: Spares,
+    spares: SpareFolders,
 }
 
 impl Supervisor {
-    /// The inner error is the supervisor's word that it could not set itself up.
+    /// The inner error is the supervisor's own report that it could not set itself up.
     fn start(
         purpose: Purpose,
         sandbox: Option<SandboxSetup>,
@@ -155,50 +148,39 @@ impl Supervisor {
         let (ours, theirs) = UnixStream::pair()?;
         let process = Command::new("/proc/self/exe")
             .arg0("grader")
-            .arg(SUPERVISE)
+            .arg(SUPERVISOR_FLAG)
             .env_clear()
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
-            // Out of reach of Ctrl-C, so that it lives to clean up.
+            // In its own process group it does not get Ctrl-C, and so survives to clean up.
             .process_group(0)
             .spawn()
-            .map_err(|cause| {
-                io::Error::other(format!(
-                    "cannot start a supervisor: {}",
-                    text::reason(&cause)
-                ))
-            })?;
+            .map_err(|cause| text::io_error("cannot start a supervisor", &cause))?;
         let supervisor = Self {
-            wire: Wire(ours),
+            connection: Connection(ours),
             process,
             scratch,
-            spares: Spares::default(),
+            spares: SpareFolders::default(),
         };
-        let scratch = supervisor.scratch.path().into();
-        let reply = supervisor
-            .wire
-            .send(
-                &Setup {
-                    scratch,
-                    purpose,
-                    sandbox,
-                },
-                &[],
-            )
-            .and_then(|()| supervisor.wire.receive::<Reply<Vec<MissingLayer>>>())
-            // Some systems answer a forbidden call by killing the caller.
-            .map_or_else(
-                |_| Err("the supervisor was killed".to_owned()),
-                |(reply, _)| reply,
-            );
+        let setup = Setup {
+            scratch: supervisor.scratch.path().into(),
+            purpose,
+            sandbox,
+        };
+        let sent = supervisor.connection.send(&setup, &[]);
+        let reply = match sent.and_then(|()| supervisor.connection.receive()) {
+            Ok((reply, _)) => reply,
+            // Some systems answer a forbidden system call by killing the caller.
+            Err(cause) => Err(worker::lost(cause).to_string()),
+        };
         Ok(reply.map(|gaps| (supervisor, gaps)))
     }
 }
 
 impl Drop for Supervisor {
     fn drop(&mut self) {
-        let _ = self.wire.0.shutdown(std::net::Shutdown::Both);
+        let _ = self.connection.0.shutdown(std::net::Shutdown::Both);
         let _ = self.process.wait();
     }
 }

@@ -1,6 +1,6 @@
 //! Reads this process's descendants from `/proc`. Any of them may vanish at any time.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,36 +8,38 @@ use std::time::Duration;
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::Pid;
 
+use crate::exec::folders::entries;
 use crate::exec::machine::kib_field;
 use crate::exec::sys;
 use crate::model::Size;
 
 pub struct Process {
     pub pid: Pid,
-    /// With the id, this tells it from every other process.
+    /// The start time. Together with the id, it identifies the process.
     pub started: u64,
-    /// Live threads; none for a process that has ended and awaits its parent.
+    /// The number of live threads. It is 0 for a process that has ended but is not yet reaped.
     pub threads: usize,
     pub runnable: bool,
     pub cpu: Duration,
-    /// That of the children it has waited for.
+    /// The CPU time of the children that the process has waited for.
     pub children_cpu: Duration,
     pub resident: Size,
-    /// The folder of a live thread. The main thread's is empty if it ended first.
+    /// The `/proc` folder of a live thread. The main thread's folder is empty if that thread ended
+    /// first.
     pub folder: PathBuf,
 }
 
 impl Process {
-    /// The ids that it takes up; one that has ended still holds its own.
+    /// How many process ids this takes up. A process that has ended still holds its own id.
     pub fn slots(&self) -> usize {
         self.threads.max(1)
     }
 
-    /// Its resident memory, with each shared page divided among its users.
-    pub fn share(&self) -> Size {
+    /// The resident memory, with each shared page divided among the processes that use it.
+    pub fn proportional_memory(&self) -> Size {
         match read(&self.folder.join("smaps_rollup")) {
             Some(rollup) => kib_field(&rollup, "Pss:").unwrap_or_default(),
-            // Either it has ended, or it forbids a close look.
+            // The process has ended, or it does not allow that file to be read.
             None => self.status("VmRSS:"),
         }
     }
@@ -64,17 +66,13 @@ impl Process {
         };
         for (position, task) in tasks.iter().enumerate() {
             let stat = read(&task.join("stat")).unwrap_or_default();
-            // The name, in brackets, may hold anything. The state after it is field 3.
+            // The name is in brackets, and may contain anything. The state after it is field 3.
             let Some((_, rest)) = stat.rsplit_once(") ") else {
                 continue;
             };
             let fields: Vec<&str> = rest.split(' ').collect();
-            let number = |field: usize| {
-                fields
-                    .get(field - 3)
-                    .and_then(|text| text.parse().ok())
-                    .unwrap_or(0u64)
-            };
+            let parse = |field: usize| fields.get(field - 3)?.parse::<u64>().ok();
+            let number = |field| parse(field).unwrap_or(0);
             if position == 0 {
                 process.started = number(22);
                 let ticks = number(16) + number(17);
@@ -92,16 +90,17 @@ impl Process {
     }
 }
 
-/// The descendants, parents first. It stops early once past `most_threads`.
-pub fn descendants(most_threads: usize) -> Vec<Process> {
+/// This process's descendants, parents first. The list stops once it has over `max_threads`
+/// threads.
+pub fn descendants(max_threads: usize) -> Vec<Process> {
     let mut processes: Vec<Process> = Vec::new();
     let mut threads = 0;
     let mut pending = children(Path::new("/proc/thread-self"));
-    while threads <= most_threads
+    while threads <= max_threads
         && let Some(pid) = pending.pop()
     {
         let tasks = tasks(pid);
-        // Reading a parent before its children never counts a child's time twice.
+        // A parent is read before its children, so that no child's time is counted twice.
         if let Some(process) = Process::read(pid, &tasks) {
             threads += process.slots();
             processes.push(process);
@@ -111,7 +110,7 @@ pub fn descendants(most_threads: usize) -> Vec<Process> {
     processes
 }
 
-/// Calls `action` on each descendant, after noting its children.
+/// Calls `action` on each descendant. Its children are listed first, in case `action` kills it.
 pub fn each_descendant(action: impl Fn(Pid)) {
     let mut pending = children(Path::new("/proc/thread-self"));
     while let Some(pid) = pending.pop() {
@@ -120,24 +119,18 @@ pub fn each_descendant(action: impl Fn(Pid)) {
     }
 }
 
+/// The `/proc` folders of a process's threads.
 pub fn tasks(pid: Pid) -> Vec<PathBuf> {
-    let entries = fs::read_dir(format!("/proc/{}/task", pid.as_raw_nonzero()));
-    entries
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .collect()
+    entries(format!("/proc/{}/task", pid.as_raw_nonzero()).as_ref()).collect()
 }
 
 fn children(task: &Path) -> Vec<Pid> {
     let list = read(&task.join("children")).unwrap_or_default();
-    list.split_whitespace()
-        .filter_map(|pid| Pid::from_raw(pid.parse().ok()?))
-        .collect()
+    let parse = |pid: &str| Pid::from_raw(pid.parse().ok()?);
+    list.split_whitespace().filter_map(parse).collect()
 }
 
-/// A process chooses its own name, which need not be UTF-8.
+/// Reads a file of `/proc`. It may hold a process's name, which need not be UTF-8.
 fn read(path: &Path) -> Option<String> {
     let mut bytes = Vec::with_capacity(2048);
     File::open(path).ok()?.read_to_end(&mut bytes).ok()?;

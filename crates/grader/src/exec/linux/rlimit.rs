@@ -4,11 +4,12 @@ use std::io;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-/// Sets a limit: to `wanted`, or as near as we are allowed.
-pub fn limit(resource: Resource, wanted: u64) -> io::Result<()> {
+/// Sets a limit to `wanted`, or to the hard limit if that is lower.
+pub fn set_limit(resource: Resource, wanted: u64) -> io::Result<()> {
     let ceiling = getrlimit(resource).maximum;
     let current = Some(wanted.min(ceiling.unwrap_or(u64::MAX)));
-    // Solutions often raise their own stack limit, and the memory limit bounds that.
+    // Solutions often raise their own stack limit. That is harmless, as the memory limit still
+    // applies.
     let maximum = if resource == Resource::Stack {
         ceiling
     } else {

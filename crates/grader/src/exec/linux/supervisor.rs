@@ -12,83 +12,83 @@ use std::time::Instant;
 use rustix::process::getpid;
 
 use super::child::Child;
-use super::files::Files;
+use super::disk_usage::DiskUsage;
 use super::footprint::Footprint;
+use super::monitor::{Monitor, SAMPLE_INTERVAL};
+use super::protocol::{
+    Connection, Reply, Request, RunRequest, SUPERVISOR_FLAG, SandboxSetup, Setup, Update,
+};
 use super::sandbox::Sandbox;
-use super::waits::Streams;
-use super::watch::{BETWEEN_LOOKS, Watch};
-use super::wire::{Order, Reply, Request, SUPERVISE, SandboxSetup, Setup, Update, Wire};
+use super::stdio_wait::StdioFiles;
+use crate::exec::outcome::Measurement;
 use crate::exec::sys::{SingleThreaded, Spawner};
-use crate::exec::{Outcome, Purpose, Scratch};
+use crate::exec::{Purpose, Scratch};
 use crate::model::{MissingLayer, Size, text};
 
 pub fn supervise_if_asked() {
-    if std::env::args_os()
-        .nth(1)
-        .is_some_and(|first| first == SUPERVISE)
-    {
-        // It serves until the socket closes, which is the usual way out.
+    let first_argument = std::env::args_os().nth(1);
+    if first_argument.is_some_and(|first| first == SUPERVISOR_FLAG) {
+        // This returns an error when the socket closes, which is the normal way to end.
         let _ = serve();
         process::exit(0);
     }
 }
 
 fn serve() -> io::Result<()> {
-    let alone = SingleThreaded::begin()?;
-    let wire = Wire(io::stdin().as_fd().try_clone_to_owned()?.into());
-    let (setup, _) = wire.receive::<Setup>()?;
+    let single_threaded = SingleThreaded::begin()?;
+    let connection = Connection(io::stdin().as_fd().try_clone_to_owned()?.into());
+    let (setup, _) = connection.receive::<Setup>()?;
     let _scratch = Scratch::adopt(setup.scratch.into());
-    let (mut supervisor, gaps) = match Supervisor::new(alone, &wire, setup.purpose, setup.sandbox) {
+    let started = Supervisor::new(single_threaded, &connection, setup.purpose, setup.sandbox);
+    let (mut supervisor, gaps) = match started {
         Ok(ready) => ready,
-        Err(cause) => return wire.send(&Reply::<()>::Err(text::reason(&cause)), &[]),
+        Err(cause) => return connection.send(&Reply::<()>::Err(text::reason(&cause)), &[]),
     };
-    wire.send(&Reply::Ok(gaps), &[])?;
+    connection.send(&Reply::Ok(gaps), &[])?;
     loop {
-        if let (Request::Run(order), streams) = wire.receive()? {
-            let outcome = supervisor.run(&order, streams);
-            wire.send(
-                &Update::Ended(outcome.map_err(|cause| text::reason(&cause))),
-                &[],
-            )?;
+        if let (Request::Run(request), streams) = connection.receive()? {
+            let measured = supervisor.run(&request, streams);
+            let reply = measured.map_err(|cause| text::reason(&cause));
+            connection.send(&Update::Ended(reply), &[])?;
         }
     }
 }
 
 struct Supervisor<'a> {
     spawner: Spawner,
-    wire: &'a Wire,
+    connection: &'a Connection,
     purpose: Purpose,
     sandbox: Option<Sandbox>,
-    /// Gets a byte when a child ends.
+    /// Receives a byte whenever a child ends.
     child_ended: UnixStream,
     footprint: Footprint,
 }
 
 impl<'a> Supervisor<'a> {
     fn new(
-        alone: SingleThreaded,
-        wire: &'a Wire,
+        single_threaded: SingleThreaded,
+        connection: &'a Connection,
         purpose: Purpose,
         sandbox: Option<SandboxSetup>,
     ) -> io::Result<(Self, Vec<MissingLayer>)> {
         rustix::thread::set_name(c"grader-watch")?;
-        // `pkill grader` reaches us too, and we must live to clean up. Unlike an
-        // ignored signal, a caught one is not handed down to solutions.
+        // `pkill grader` reaches the supervisor too, which must survive to clean up. The signals
+        // are caught and not ignored, because solutions would inherit an ignored signal.
         for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGTERM] {
             signal_hook::flag::register(signal, Arc::default())?;
         }
         let (sandbox, gaps) = sandbox
-            .map(|setup| Sandbox::enter(alone, purpose, setup))
+            .map(|setup| Sandbox::enter(single_threaded, purpose, setup))
             .transpose()?
             .unzip();
-        // Orphans then become our children, to be counted and ended.
+        // Orphans then become the supervisor's children, so they can be counted and killed.
         rustix::process::set_child_subreaper(Some(getpid()))?;
         let (child_ended, handler_end) = UnixStream::pair()?;
         child_ended.set_nonblocking(true)?;
         signal_hook::low_level::pipe::register(libc::SIGCHLD, handler_end)?;
         let supervisor = Self {
-            spawner: Spawner::new(alone),
-            wire,
+            spawner: Spawner::new(single_threaded),
+            connection,
             purpose,
             sandbox,
             child_ended,
@@ -97,43 +97,38 @@ impl<'a> Supervisor<'a> {
         Ok((supervisor, gaps.unwrap_or_default()))
     }
 
-    fn run(&mut self, order: &Order, streams: Vec<OwnedFd>) -> io::Result<Outcome> {
+    fn run(&mut self, request: &RunRequest, streams: Vec<OwnedFd>) -> io::Result<Measurement> {
         let [stdin, stdout, stderr] = <[OwnedFd; 3]>::try_from(streams)
             .map_err(|_| io::Error::other("too many open files; try a smaller -j"))?;
         let [stdin, stdout] = [stdin, stdout].map(File::from);
         let input = stdin.metadata()?;
-        let invocation = &order.invocation;
-        let room = Size(order.limits.output.0 + order.provided_size.0);
-        let files = Files::new(Path::new(&invocation.folder), &input, room);
-        let streams = match order.report_waits {
-            true => Some(Streams::new(&input, &stdout.metadata()?)),
-            false => None,
+        let invocation = &request.invocation;
+        let room = Size(request.limits.output.0 + request.provided_size.0);
+        let disk = DiskUsage::new(Path::new(&invocation.folder), &input, room);
+        let stdio = if request.report_waits {
+            Some(StdioFiles::new(&input, &stdout.metadata()?))
+        } else {
+            None
         };
 
         let sandbox = self.sandbox.as_mut();
         let input = input.is_file().then_some(&stdin);
+        let confinement = sandbox.map(|sandbox| sandbox.prepare(request, input));
         let child = Child {
             streams: [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
             start_in: &invocation.start_in,
-            limits: order.limits,
+            limits: request.limits,
             purpose: self.purpose,
-            confinement: sandbox
-                .map(|sandbox| sandbox.prepare(order, input))
-                .transpose()?,
+            confinement: confinement.transpose()?,
         };
         let failed = |cause| invocation.start_error(&cause);
         let [arguments, env] = invocation.c_strings().map_err(failed)?;
         let footprint = self.footprint.is_too_large().then_some(&self.footprint);
-        let get_ready = || {
-            child
-                .get_ready()
-                .map(|()| footprint.map_or((), Footprint::shed))
-        };
+        let shrink = |()| footprint.map_or((), Footprint::shrink);
+        let prepare = || child.prepare().map(shrink);
         let start = Instant::now();
-        let mut spawn = |arguments: &[_]| {
-            self.spawner
-                .spawn(arguments, &env, &get_ready, footprint.is_some())
-        };
+        let is_exact = footprint.is_some();
+        let mut spawn = |arguments: &[_]| self.spawner.spawn(arguments, &env, &prepare, is_exact);
         let main = match spawn(&arguments) {
             // As in a shell, a text file with no #! line is a shell script.
             Err(cause) if cause.raw_os_error() == Some(libc::ENOEXEC) && invocation.is_text() => {
@@ -144,9 +139,9 @@ impl<'a> Supervisor<'a> {
         let main = main.map_err(failed)?;
         drop(child);
         drop((stdin, stdout, stderr));
-        let outcome =
-            Watch::new(main, start, order, files, streams).finish(self.wire, &self.child_ended)?;
-        self.footprint.has_grown = outcome.usage.wall.0 >= BETWEEN_LOOKS;
-        Ok(outcome)
+        let monitor = Monitor::new(main, start, request, disk, stdio);
+        let measured = monitor.finish(self.connection, &self.child_ended)?;
+        self.footprint.has_grown = measured.usage.wall.0 >= SAMPLE_INTERVAL;
+        Ok(measured)
     }
 }

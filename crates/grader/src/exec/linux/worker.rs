@@ -1,4 +1,4 @@
-//! The worker's side of one run: it orders it, and takes its output.
+//! The worker's side of one run: it sends the request to its supervisor, and reads the output.
 
 use std::fs::File;
 use std::io;
@@ -6,115 +6,107 @@ use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::monitor::MAX_WALL_FACTOR;
 use super::pipe::Pipe;
-use super::watch::PATIENCE;
-use super::wire::{self, Granted, Order, Reply, Request, Update, Wire};
+use super::protocol::{self, Connection, RawGrants, Reply, Request, RunRequest, Update};
+use crate::exec::capture::Capture;
 use crate::exec::invocation::Invocation;
-use crate::exec::streams::{Capped, Ends};
-use crate::exec::{Ending, Outcome, Run, Stdout, StopReason, interrupt};
+use crate::exec::{Outcome, Run, Stdout, interrupt};
 use crate::model::Time;
 
-const BUFFER: usize = 64 << 10;
-/// After a short read, a pause lets many tiny writes gather, each without a wake-up.
+const BUFFER_SIZE: usize = 64 << 10;
+/// A pause after a short read lets many tiny writes gather, so that each does not wake the worker.
 const PAUSE: Duration = Duration::from_millis(1);
-const HEAD_START: Duration = Duration::from_millis(2);
-/// A supervisor this far past the wall-clock limit is stuck.
+/// The pipes are not read for this long, so a short run that prints little wakes the worker only once.
+const FIRST_PAUSE: Duration = Duration::from_millis(2);
+/// A supervisor that has not answered this long after the wall-clock limit is stuck.
 const OVERDUE: Duration = Duration::from_secs(30);
 
-/// The inner error is the supervisor's word that the program did not start.
-pub fn run(wire: &Wire, run: Run) -> io::Result<Reply<Outcome>> {
-    let order = order(&run);
-    let mut nowhere = io::sink();
-    let (mut stdout, stdout_end, sink): (_, _, &mut dyn io::Write) = match run.stdout {
-        Stdout::Sink(sink) => Pipe::new().map(|(pipe, end)| (pipe, end, sink))?,
-        Stdout::Pipe(end) => (Pipe::closed(), end.into(), &mut nowhere),
+/// The outer error means that the supervisor cannot be used again. The inner error is the
+/// supervisor's own report that it could not run the program.
+pub fn run(connection: &Connection, run: Run) -> io::Result<Reply<Outcome>> {
+    let request = request_for(&run);
+    let ((stdout, stdout_end), sink) = match run.stdout {
+        Stdout::Sink(sink) => (Pipe::new()?, Some(sink)),
+        Stdout::Pipe(end) => ((Pipe::closed(), end.into()), None),
     };
-    let (mut stderr, stderr_end) = Pipe::new()?;
+    let (stderr, stderr_end) = Pipe::new()?;
     let stdin = run.stdin.map_or_else(|| File::open("/dev/null"), Ok)?;
-    wire.send(
-        &order,
-        &[stdin.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()],
-    )
-    .map_err(lost)?;
+    let streams = [stdin.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()];
+    connection.send(&request, &streams).map_err(lost)?;
     drop((stdin, stdout_end, stderr_end));
 
-    let deadline = run.limits.wall.0 * if run.excuse_cpu_wait { PATIENCE } else { 1 } + OVERDUE;
+    let factor = if run.excuse_cpu_wait {
+        MAX_WALL_FACTOR
+    } else {
+        1
+    };
+    let deadline = run.limits.wall.0 * factor + OVERDUE;
     let start = Instant::now();
-    let mut buffer = Vec::with_capacity(BUFFER);
-    let mut output = Capped::new(sink, run.limits.output);
-    let mut errors = Ends::new();
-    // Takes what has arrived, and says how much that was on each stream.
-    let mut take =
-        |stdout: &mut Pipe, stderr: &mut Pipe, output: &mut Capped| -> io::Result<[usize; 2]> {
-            let printed = stdout.read(&mut buffer)?;
-            output.push(printed)?;
-            let printed = printed.len();
-            let complained = stderr.read(&mut buffer)?;
-            errors.push(complained);
-            Ok([printed, complained.len()])
-        };
+    let mut pipes = [stdout, stderr];
+    let mut buffer = Vec::with_capacity(BUFFER_SIZE);
+    let mut capture = Capture::new(sink, run.limits.output);
     let mut stopping = false;
     let (mut stalled, mut turn) = (Duration::ZERO, start);
-    // A short run that prints little then wakes us only once.
-    wire::readable([Some(wire.as_fd())], HEAD_START)?;
+    protocol::readable([Some(connection.as_fd())], FIRST_PAUSE)?;
     let reply = loop {
-        let files = [Some(wire.as_fd()), stdout.descriptor(), stderr.descriptor()];
-        let [has_update, ..] = wire::readable(files, interrupt::POLL_INTERVAL)?;
-        let [printed, complained] = take(&mut stdout, &mut stderr, &mut output)?;
+        let [stdout, stderr] = pipes.each_ref().map(Pipe::descriptor);
+        let files = [Some(connection.as_fd()), stdout, stderr];
+        let [has_update, ..] = protocol::readable(files, interrupt::POLL_INTERVAL)?;
+        let lengths = read_pipes(&mut pipes, &mut buffer, &mut capture)?;
         let began = std::mem::replace(&mut turn, Instant::now());
-        if turn - began > interrupt::STALL {
+        if turn - began > interrupt::STALL_THRESHOLD {
             stalled += turn - began;
         } else if !has_update && turn - start - stalled > deadline {
-            return Err(io::Error::new(
-                io::ErrorKind::TimedOut,
-                "the supervisor stopped answering",
-            ));
+            let message = "the supervisor stopped answering";
+            return Err(io::Error::new(io::ErrorKind::TimedOut, message));
         }
         if has_update {
-            match wire.receive().map_err(lost)?.0 {
+            match connection.receive().map_err(lost)?.0 {
                 Update::Ended(reply) => break reply,
-                Update::Waiting(moment) => run.on_wait.map_or((), |hear| hear(moment)),
+                Update::Waiting(moment) => run.on_wait.map_or((), |on_wait| on_wait(moment)),
             }
         }
-        if !stopping && (output.overflowed || (run.cancelled)()) {
+        if !stopping && (capture.overflowed || (run.cancelled)()) {
             stopping = true;
-            wire.send(&Request::Stop, &[]).map_err(lost)?;
+            connection.send(&Request::Stop, &[]).map_err(lost)?;
         }
-        let can_pause = |pipe: &Pipe, read: usize| read == 0 || pipe.is_large() && read < BUFFER;
-        if can_pause(&stdout, printed) && can_pause(&stderr, complained) {
-            wire::readable([Some(wire.as_fd())], PAUSE)?;
+        let can_pause = |(pipe, read): (&Pipe, _)| read == 0 || pipe.is_large && read < BUFFER_SIZE;
+        if pipes.iter().zip(lengths).all(can_pause) {
+            protocol::readable([Some(connection.as_fd())], PAUSE)?;
         }
     };
-    // Every writer is dead, so what is in the pipes is all there will be.
-    while !output.overflowed && take(&mut stdout, &mut stderr, &mut output)? != [0, 0] {}
-    Ok(reply.map(|outcome| Outcome {
-        ending: if output.overflowed {
-            Ending::Stopped(StopReason::Output)
-        } else {
-            outcome.ending
-        },
-        usage: outcome.usage,
-        waited: outcome.waited.map(|waited| Time(waited.0 + stalled)),
-        stderr_start: errors.start.bytes().to_vec(),
-        stderr: errors.end,
-        stderr_length: errors.length,
+    // Every writer is dead, so nothing more will be added to the pipes.
+    while !capture.overflowed && read_pipes(&mut pipes, &mut buffer, &mut capture)? != [0, 0] {}
+    Ok(reply.map(|mut measured| {
+        measured.waited = measured.waited.map(|waited| Time(waited.0 + stalled));
+        capture.into_outcome(measured)
     }))
 }
 
-fn order(run: &Run) -> Request {
+/// Reads what has arrived on stdout and on stderr, and returns the two lengths.
+fn read_pipes(
+    [stdout, stderr]: &mut [Pipe; 2],
+    buffer: &mut Vec<u8>,
+    capture: &mut Capture,
+) -> io::Result<[usize; 2]> {
+    let bytes = stdout.read(buffer)?;
+    capture.push_stdout(bytes)?;
+    let stdout_length = bytes.len();
+    let bytes = stderr.read(buffer)?;
+    capture.push_stderr(bytes);
+    Ok([stdout_length, bytes.len()])
+}
+
+fn request_for(run: &Run) -> Request {
     let grants = &run.program.grants;
-    let spelt = |paths: &[PathBuf]| {
-        paths
-            .iter()
-            .map(|path| path.clone().into())
-            .collect::<Vec<_>>()
-    };
-    Request::Run(Box::new(Order {
-        invocation: Invocation::of(run),
-        grants: Granted {
-            read: [spelt(&grants.read), spelt(&run.reads)].concat(),
-            list: spelt(&grants.list),
-            write: spelt(&grants.write),
+    let raw = |paths: &[PathBuf]| Vec::from_iter(paths.iter().map(Into::into));
+    Request::Run(Box::new(RunRequest {
+        invocation: Invocation::new(run),
+        grants: RawGrants {
+            read: [raw(&grants.read), raw(&run.reads)].concat(),
+            list: raw(&grants.list),
+            write: raw(&grants.write),
         },
         limits: run.limits,
         provided_size: run.provided_size,
@@ -123,6 +115,7 @@ fn order(run: &Run) -> Request {
     }))
 }
 
-fn lost(_: io::Error) -> io::Error {
+/// The error to report when the connection to the supervisor breaks.
+pub fn lost(_: io::Error) -> io::Error {
     io::Error::other("the supervisor was killed")
 }

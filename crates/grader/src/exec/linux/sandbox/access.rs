@@ -1,4 +1,4 @@
-//! Landlock: the files that a solution may open. All else is refused.
+//! Landlock: the files that a solution may open. Every other file is refused.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -12,12 +12,12 @@ use landlock::{
 
 use super::readable;
 use crate::exec::Purpose;
-use crate::exec::linux::wire::Order;
+use crate::exec::linux::protocol::RunRequest;
 
-/// The newest rules that we know; an older kernel enforces those that it has.
-const NEWEST: ABI = ABI::V10;
+/// The newest version of Landlock that the grader knows. An older kernel enforces the rules it has.
+const NEWEST_ABI: ABI = ABI::V10;
 
-/// Where the user has files among the system's, there can be thousands of paths.
+/// If the user has files inside the system's folders, there can be thousands of readable paths.
 const MAX_KEPT_OPEN: usize = 64;
 
 pub struct Access {
@@ -25,9 +25,10 @@ pub struct Access {
     /// `/proc` shows only the solution's own namespace.
     private_proc: bool,
     system: Vec<PathBuf>,
-    /// The rules that every run has. Opening their paths would cost more than the rest.
+    /// The rules that every run has. Their paths stay open, because opening them for each run would
+    /// cost more than the rest of the setup.
     common: Vec<(PathFd, BitFlags<AccessFs>)>,
-    /// What each program seen so far needs besides.
+    /// The further paths that each program needs, remembered from its first run.
     runtimes: HashMap<PathBuf, Vec<PathBuf>>,
 }
 
@@ -39,7 +40,7 @@ impl Access {
         purpose: Purpose,
         private_proc: bool,
     ) -> Result<Self, String> {
-        required()
+        strict_ruleset()
             .handle_access(AccessFs::from_all(ABI::V1))
             .and_then(Ruleset::create)
             .map_err(|_| "the kernel does not offer it".to_owned())?;
@@ -48,13 +49,12 @@ impl Access {
         let common = system
             .iter()
             .take(MAX_KEPT_OPEN)
-            .map(|path| (path.as_path(), AccessFs::from_read(NEWEST)))
+            .map(|path| (path.as_path(), AccessFs::from_read(NEWEST_ABI)))
             .chain([(Path::new("/dev/null"), write)])
-            .chain(private_proc.then(|| (Path::new("/proc"), look())));
+            .chain(private_proc.then(|| (Path::new("/proc"), proc_rights())));
+        let common = common.filter_map(|(path, rights)| Some((PathFd::new(path).ok()?, rights)));
         Ok(Self {
-            common: common
-                .filter_map(|(path, rights)| Some((PathFd::new(path).ok()?, rights)))
-                .collect(),
+            common: common.collect(),
             system,
             hidden,
             private_proc,
@@ -62,9 +62,9 @@ impl Access {
         })
     }
 
-    pub fn rules(&mut self, order: &Order, input: Option<&File>) -> io::Result<Rules> {
-        let program = Path::new(&order.invocation.program);
-        let grants = &order.grants;
+    pub fn rules(&mut self, request: &RunRequest, input: Option<&File>) -> io::Result<Rules> {
+        let program = Path::new(&request.invocation.program);
+        let grants = &request.grants;
         let runtime = self.runtimes.entry(program.to_owned()).or_insert_with(|| {
             let mut paths = readable::runtime_of(program, &self.hidden);
             paths.retain(|path| !self.system.iter().any(|outer| path.starts_with(outer)));
@@ -73,58 +73,53 @@ impl Access {
         });
         let build = || -> Result<RulesetCreated, RulesetError> {
             let mut ruleset = Ruleset::default()
-                .handle_access(AccessFs::from_all(NEWEST))?
-                .handle_access(AccessNet::from_all(NEWEST))?
-                .scope(Scope::from_all(NEWEST))?
+                .handle_access(AccessFs::from_all(NEWEST_ABI))?
+                .handle_access(AccessNet::from_all(NEWEST_ABI))?
+                .scope(Scope::from_all(NEWEST_ABI))?
                 .create()?;
-            // For those who open /dev/stdin.
+            // Some solutions open /dev/stdin.
             if let Some(input) = input {
                 ruleset = ruleset.add_rule(PathBeneath::new(input, AccessFs::ReadFile))?;
             }
             for (opened, rights) in &self.common {
                 ruleset = ruleset.add_rule(PathBeneath::new(opened, *rights))?;
             }
-            let others = self.system.iter().skip(MAX_KEPT_OPEN);
-            for path in others
-                .chain(runtime.iter())
-                .map(PathBuf::as_path)
-                .chain(grants.read.iter().map(Path::new))
-            {
-                allow(&mut ruleset, path, AccessFs::from_read(NEWEST))?;
+            let paths = self.system.iter().skip(MAX_KEPT_OPEN).chain(runtime.iter());
+            let granted = grants.read.iter().map(Path::new);
+            for path in paths.map(PathBuf::as_path).chain(granted) {
+                allow(&mut ruleset, path, AccessFs::from_read(NEWEST_ABI))?;
             }
             for folder in &grants.list {
                 allow(&mut ruleset, Path::new(folder), AccessFs::ReadDir.into())?;
             }
 
             let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
-            for folder in grants.write.iter().chain([&order.invocation.folder]) {
-                allow(
-                    &mut ruleset,
-                    Path::new(folder),
-                    AccessFs::from_all(NEWEST) & !devices,
-                )?;
+            let writing = AccessFs::from_all(NEWEST_ABI) & !devices;
+            for folder in grants.write.iter().chain([&request.invocation.folder]) {
+                allow(&mut ruleset, Path::new(folder), writing)?;
             }
             Ok(ruleset)
         };
         Ok(Rules {
             ruleset: build().map_err(io::Error::other)?,
-            lacks_proc: !self.private_proc,
+            needs_proc_self: !self.private_proc,
         })
     }
 }
 
-/// The rules for one run, ready for the child to take on.
+/// The rules for one run, ready for the child to apply to itself.
 pub struct Rules {
     ruleset: RulesetCreated,
-    /// Only the child can open its own `/proc/self`.
-    lacks_proc: bool,
+    /// The child must add the rule for `/proc/self`, because only it can open its own folder there.
+    needs_proc_self: bool,
 }
 
 impl Rules {
     pub fn enforce(&self) -> io::Result<()> {
         let mut ruleset = self.ruleset.try_clone()?;
-        if self.lacks_proc {
-            allow(&mut ruleset, Path::new("/proc/self"), look()).map_err(io::Error::other)?;
+        if self.needs_proc_self {
+            allow(&mut ruleset, Path::new("/proc/self"), proc_rights())
+                .map_err(io::Error::other)?;
         }
         match ruleset.restrict_self().map_err(io::Error::other)?.ruleset {
             RulesetStatus::NotEnforced => Err(io::ErrorKind::Unsupported.into()),
@@ -133,20 +128,20 @@ impl Rules {
     }
 }
 
-fn look() -> BitFlags<AccessFs> {
+fn proc_rights() -> BitFlags<AccessFs> {
     AccessFs::ReadFile | AccessFs::ReadDir
 }
 
 /// Whether Landlock keeps signals within the sandbox, as it does from Linux 6.12.
 pub fn confines_signals() -> bool {
-    required().scope(Scope::Signal).is_ok()
+    strict_ruleset().scope(Scope::Signal).is_ok()
 }
 
-fn required() -> Ruleset {
+fn strict_ruleset() -> Ruleset {
     Ruleset::default().set_compatibility(CompatLevel::HardRequirement)
 }
 
-/// A path that cannot be opened needs no rule.
+/// Adds a rule for `path`. A path that cannot be opened needs no rule.
 fn allow(
     ruleset: &mut RulesetCreated,
     path: &Path,

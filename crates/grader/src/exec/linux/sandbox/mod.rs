@@ -1,5 +1,5 @@
-//! Confines solutions without root, in three layers that each work alone:
-//! Landlock for files, seccomp for system calls, namespaces for processes.
+//! Confines solutions without needing root. There are three layers, each of which works without the
+//! others: Landlock for files, seccomp for system calls, and namespaces for processes.
 
 mod access;
 mod namespaces;
@@ -13,7 +13,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new
 
 use self::access::{Access, Rules};
 use self::syscalls::{Filter, Signals};
-use super::wire::{Order, SandboxSetup};
+use super::protocol::{RunRequest, SandboxSetup};
 use crate::exec::Purpose;
 use crate::exec::sys::SingleThreaded;
 use crate::model::{Layer, MissingLayer, text};
@@ -25,15 +25,15 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    /// Sets up what lasts for all of a supervisor's runs, and says which layers
-    /// the system lacks. Failing to enter namespaces is an error.
+    /// Sets up the parts that last for all of a supervisor's runs, and returns the layers that the
+    /// system lacks. If the namespaces cannot be entered, that is an error.
     pub fn enter(
-        alone: SingleThreaded,
+        single_threaded: SingleThreaded,
         purpose: Purpose,
         setup: SandboxSetup,
     ) -> io::Result<(Self, Vec<MissingLayer>)> {
         if setup.namespaces {
-            namespaces::enter(alone)?;
+            namespaces::enter(single_threaded)?;
             namespaces::cover(&setup.covered)?;
         }
         set_no_new_privs(true)?;
@@ -41,46 +41,39 @@ impl Sandbox {
         let mut lacks = |layer: Layer, reason: String| gaps.push(MissingLayer { layer, reason });
 
         let hidden = setup.hidden.into_iter().map(Into::into).collect();
-        let access = Access::new(
-            hidden,
-            setup.home.map(Into::into),
-            purpose,
-            setup.namespaces,
-        )
-        .map_err(|reason| lacks(Layer::Landlock, reason))
-        .ok();
-        // In namespaces, the supervisor can live under the filter and hand it down.
-        // Outside them it needs calls that a solution must not have.
-        let with = |signals| Filter { signals, purpose };
+        let home = setup.home.map(Into::into);
+        let access = Access::new(hidden, home, purpose, setup.namespaces);
+        let access = access.map_err(|reason| lacks(Layer::Landlock, reason)).ok();
+        // In namespaces, the supervisor can run under the filter itself, and solutions inherit it.
+        // Outside them, the supervisor needs system calls that a solution must not have.
+        let filter_for = |signals| Filter { signals, purpose };
         let filter = if setup.namespaces {
-            syscalls::install(with(Signals::Any)).map(|()| None)
+            syscalls::install(filter_for(Signals::Any)).map(|()| None)
         } else if access.is_some() && access::confines_signals() {
-            syscalls::probe().map(|()| Some(with(Signals::Any)))
+            syscalls::probe().map(|()| Some(filter_for(Signals::Any)))
         } else {
-            syscalls::probe().map(|()| Some(with(Signals::SelfOnly)))
+            syscalls::probe().map(|()| Some(filter_for(Signals::SelfOnly)))
         };
         let filter = filter.map_err(|cause| lacks(Layer::Seccomp, text::reason(&cause)));
-        Ok((
-            Self {
-                access,
-                filter: filter.unwrap_or_default(),
-            },
-            gaps,
-        ))
+        let filter = filter.unwrap_or_default();
+        Ok((Self { access, filter }, gaps))
     }
 
-    pub fn prepare(&mut self, order: &Order, input: Option<&File>) -> io::Result<Confinement> {
+    pub fn prepare(
+        &mut self,
+        request: &RunRequest,
+        input: Option<&File>,
+    ) -> io::Result<Confinement> {
         let access = self.access.as_mut();
+        let rules = access.map(|access| access.rules(request, input));
         Ok(Confinement {
-            rules: access
-                .map(|access| access.rules(order, input))
-                .transpose()?,
+            rules: rules.transpose()?,
             filter: self.filter,
         })
     }
 }
 
-/// The part of the sandbox that each solution's process takes on for itself.
+/// The part of the sandbox that each solution's process applies to itself.
 pub struct Confinement {
     rules: Option<Rules>,
     filter: Option<Filter>,
@@ -88,16 +81,14 @@ pub struct Confinement {
 
 impl Confinement {
     pub fn enforce(&self) -> io::Result<()> {
-        // With no new privileges, even root does not get these back on `exec`.
+        // Because `no_new_privs` is set, even root does not regain capabilities on `exec`.
         let none = CapabilitySet::empty();
-        set_capabilities(
-            None,
-            CapabilitySets {
-                effective: none,
-                permitted: none,
-                inheritable: none,
-            },
-        )?;
+        let sets = CapabilitySets {
+            effective: none,
+            permitted: none,
+            inheritable: none,
+        };
+        set_capabilities(None, sets)?;
         self.rules.as_ref().map_or(Ok(()), Rules::enforce)?;
         self.filter.map_or(Ok(()), syscalls::install)
     }

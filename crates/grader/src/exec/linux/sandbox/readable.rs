@@ -1,16 +1,18 @@
-//! Which of the system's paths a solution may read: its runtime, less the user's files.
+//! The system paths that a solution may read: those that its runtime needs, without the user's
+//! files.
 
 use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use crate::exec::folders::entries;
 use crate::exec::{Purpose, SEARCH_PATH};
-use crate::model::is_space;
+use crate::model::{is_space, text};
 
-/// Programs, libraries and their data. Not all of `/usr`: `/usr/src` is where
-/// containers keep the user's work.
+/// Programs, libraries and their data. `/usr` is not listed whole, because containers keep the
+/// user's work in `/usr/src`.
 const SYSTEM: &[&str] = &[
     "/bin",
     "/lib",
@@ -42,7 +44,7 @@ const SYSTEM: &[&str] = &[
     "/sys/kernel/mm/transparent_hugepage",
 ];
 
-/// What compilers and linkers read besides.
+/// The further paths that compilers and linkers read.
 const HEADERS: &[&str] = &[
     "/usr/include",
     "/usr/local/include",
@@ -50,67 +52,54 @@ const HEADERS: &[&str] = &[
     "/etc/ld.so.conf.d",
 ];
 
-/// The settings of runtimes, which lie in `/etc` under names that start so.
+/// Runtimes keep their settings in `/etc`, under names that start with one of these.
 const RUNTIME_SETTINGS: &[&str] = &["java", "perl", "pypy", "python"];
 
-/// Real paths, each readable with all that is under it.
+/// The real paths that every program may read, each with everything under it.
 pub fn system(purpose: Purpose, hidden: &[PathBuf]) -> Vec<PathBuf> {
     let settings = entries(Path::new("/etc")).filter(|path| {
-        let name = path.file_name().unwrap_or_default().as_bytes();
-        RUNTIME_SETTINGS
-            .iter()
-            .any(|start| name.starts_with(start.as_bytes()))
+        let name = text::file_name(path);
+        RUNTIME_SETTINGS.iter().any(|start| name.starts_with(start))
     });
-    let headers = HEADERS.iter().filter(|_| purpose == Purpose::Building);
-    without(
-        SYSTEM
-            .iter()
-            .chain(headers)
-            .map(PathBuf::from)
-            .chain(settings),
-        hidden,
-    )
+    let headers = match purpose {
+        Purpose::Building => HEADERS,
+        Purpose::Judging => &[],
+    };
+    let paths = SYSTEM.iter().chain(headers).map(PathBuf::from);
+    without(paths.chain(settings), hidden)
 }
 
-/// What a script needs if its interpreter is installed in a folder of its own,
-/// as `<prefix>/bin/<name>`: that program, and `<prefix>/lib`.
+/// The paths that a script needs if its interpreter is installed as `<prefix>/bin/<name>`: the
+/// interpreter, `<prefix>/lib` and `<prefix>/pyvenv.cfg`.
 pub fn runtime_of(program: &Path, hidden: &[PathBuf]) -> Vec<PathBuf> {
     let Some(named) = interpreter(program) else {
         return Vec::new();
     };
-    // A virtual environment's interpreter is a link, and needs both ends.
+    // In a virtual environment the interpreter is a link, and both the link and its target are
+    // needed.
     let ends = [named.canonicalize().ok(), Some(named)];
     // A #! line must not be a way to run another solution of the project.
     let in_project = |path: &PathBuf| {
         path.canonicalize()
-            .is_ok_and(|real| hidden.iter().any(|secret| real.starts_with(secret)))
+            .is_ok_and(|real| hidden.iter().any(|outer| real.starts_with(outer)))
     };
-    let parts = ends
-        .into_iter()
-        .flatten()
-        .flat_map(|interpreter| match interpreter.parent() {
-            Some(bin) if bin.ends_with("bin") => vec![
-                bin.with_file_name("lib"),
-                bin.with_file_name("pyvenv.cfg"),
-                interpreter,
-            ],
-            _ => Vec::new(),
-        });
-    without(parts.filter(|path| !in_project(path)), hidden)
+    let mut parts = Vec::new();
+    for interpreter in ends.into_iter().flatten() {
+        if let Some(bin) = interpreter.parent().filter(|bin| bin.ends_with("bin")) {
+            parts.extend(["lib", "pyvenv.cfg"].map(|name| bin.with_file_name(name)));
+            parts.push(interpreter);
+        }
+    }
+    without(parts.into_iter().filter(|path| !in_project(path)), hidden)
 }
 
-/// The program that a script's `#!` line names, also through `env`.
+/// The program that a script's `#!` line names, directly or through `env`.
 fn interpreter(script: &Path) -> Option<PathBuf> {
     let mut head = Vec::new();
-    File::open(script)
-        .ok()?
-        .take(256)
-        .read_to_end(&mut head)
-        .ok()?;
-    let line = head
-        .strip_prefix(b"#!")?
-        .split(|&byte| byte == b'\n')
-        .next()?;
+    let file = File::open(script).ok()?;
+    file.take(256).read_to_end(&mut head).ok()?;
+    let mut lines = head.strip_prefix(b"#!")?.split(|&byte| byte == b'\n');
+    let line = lines.next()?;
     let mut words = line
         .split(|&byte| is_space(byte))
         .filter(|word| !word.is_empty() && !word.starts_with(b"-"))
@@ -120,42 +109,27 @@ fn interpreter(script: &Path) -> Option<PathBuf> {
         return Some(first.to_owned());
     }
     let name = words.next()?;
-    let mut candidates = SEARCH_PATH
-        .split(':')
-        .map(|folder| Path::new(folder).join(name));
+    let mut candidates = std::env::split_paths(SEARCH_PATH).map(|folder| folder.join(name));
     candidates.find(|path| path.is_file())
 }
 
-/// Landlock can only allow. So a folder that holds something hidden is replaced
-/// by its other entries, level by level.
+/// The real paths of `paths`, without the `hidden` paths inside them. Landlock rules can only
+/// allow, so a folder that holds a hidden path is replaced by its other entries, level by level.
 fn without(paths: impl IntoIterator<Item = PathBuf>, hidden: &[PathBuf]) -> Vec<PathBuf> {
-    let mut pending: Vec<PathBuf> = paths
-        .into_iter()
-        .filter_map(|path| path.canonicalize().ok())
-        .collect();
+    let real = |path: PathBuf| path.canonicalize().ok();
+    let mut pending = Vec::from_iter(paths.into_iter().filter_map(real));
     pending.sort();
     pending.dedup();
     let mut readable = Vec::new();
     while let Some(path) = pending.pop() {
-        if hidden
-            .iter()
-            .any(|secret| secret.starts_with(&path) && *secret != path)
-        {
-            // A link gives no access of itself, and could point at what is hidden.
-            pending.extend(
-                entries(&path).filter(|entry| !entry.is_symlink() && !hidden.contains(entry)),
-            );
+        let is_inside = |inner: &PathBuf| inner.starts_with(&path) && *inner != path;
+        if hidden.iter().any(is_inside) {
+            // A link needs no rule of its own, and a rule for it could expose a hidden target.
+            let is_safe = |entry: &PathBuf| !entry.is_symlink() && !hidden.contains(entry);
+            pending.extend(entries(&path).filter(is_safe));
         } else {
             readable.push(path);
         }
     }
     readable
-}
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
 }

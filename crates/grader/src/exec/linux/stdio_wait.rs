@@ -1,4 +1,4 @@
-//! Tells whether a program can do nothing until the other end of its stdin or stdout does.
+//! Tells whether a program is blocked on its stdin or stdout, and can do nothing else.
 
 use std::fs::{self, Metadata};
 use std::os::unix::fs::MetadataExt;
@@ -22,16 +22,16 @@ const EVENT_LOOPS: &[c_long] = &[
 ];
 
 /// A program's stdin and stdout, by device and inode.
-pub struct Streams([(u64, u64); 2]);
+pub struct StdioFiles([(u64, u64); 2]);
 
-impl Streams {
+impl StdioFiles {
     pub fn new(stdin: &Metadata, stdout: &Metadata) -> Self {
         Self([stdin, stdout].map(|file| (file.dev(), file.ino())))
     }
 
-    /// Some thread waits for one of them, and none runs or will wake by the clock.
-    /// False where the system does not show the calls that threads are in.
-    pub fn hold_up(&self, processes: &[Process]) -> bool {
+    /// Whether some thread waits for stdin or stdout, and no thread is running or in a timed sleep.
+    /// It is false on a system that does not show which system call a thread is in.
+    pub fn are_blocking(&self, processes: &[Process]) -> bool {
         if processes.iter().any(|process| process.runnable) {
             return false;
         }
@@ -45,20 +45,20 @@ impl Streams {
                     return false;
                 }
                 let no_timeout = arguments[3] as i32 == -1;
-                waits |= TRANSFERS.contains(&call) && self.has(task, arguments[0])
+                waits |= TRANSFERS.contains(&call) && self.includes(task, arguments[0])
                     || EVENT_LOOPS.contains(&call) && no_timeout && position == 0;
             }
         }
         waits
     }
 
-    fn has(&self, task: &Path, descriptor: u64) -> bool {
+    fn includes(&self, task: &Path, descriptor: u64) -> bool {
         fs::metadata(task.join(format!("fd/{}", descriptor as i32)))
             .is_ok_and(|file| self.0.contains(&(file.dev(), file.ino())))
     }
 }
 
-/// The number and first arguments of the system call in which a thread sleeps.
+/// The number and the first four arguments of the system call in which a thread is blocked.
 fn current_call(task: &Path) -> Option<(c_long, [u64; 4])> {
     let line = fs::read_to_string(task.join("syscall")).ok()?;
     let mut words = line.split_whitespace();

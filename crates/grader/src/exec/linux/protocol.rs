@@ -1,5 +1,5 @@
-//! The messages between a worker and its supervisor: a length, then JSON, with
-//! open files attached.
+//! The messages between a worker and its supervisor. Each is a length followed by JSON, and may
+//! have open files attached.
 
 use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
@@ -17,17 +17,18 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::exec::Purpose;
 use crate::exec::invocation::Invocation;
-use crate::exec::{Outcome, Purpose};
+use crate::exec::outcome::Measurement;
 use crate::model::{Limits, Size};
 
 /// The only argument of a supervisor.
-pub const SUPERVISE: &str = "--internal-supervisor";
+pub const SUPERVISOR_FLAG: &str = "--internal-supervisor";
 
-/// The first message. Its reply is the list of `MissingLayer`s in the sandbox.
+/// The first message. The reply lists the layers of the sandbox that are missing.
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
-    /// Where the solutions' folders go.
+    /// The folder in which the solutions' folders are made.
     pub scratch: OsString,
     pub purpose: Purpose,
     pub sandbox: Option<SandboxSetup>,
@@ -38,33 +39,33 @@ pub struct SandboxSetup {
     pub namespaces: bool,
     /// The real paths of the project and its data.
     pub hidden: Vec<OsString>,
-    /// Hidden too, but for a runtime that is installed in it.
+    /// The user's home folder. It is hidden too, except for a runtime that is installed in it.
     pub home: Option<OsString>,
-    /// Files and folders that get an empty one mounted over them.
+    /// Files and folders over which an empty file or folder is mounted.
     pub covered: Vec<OsString>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Comes with stdin, stdout and stderr. `Update`s answer it.
-    Run(Box<Order>),
+    /// Has stdin, stdout and stderr attached. The supervisor answers with `Update`s.
+    Run(Box<RunRequest>),
     /// Ends the run in progress, if there still is one. It has no reply.
     Stop,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Order {
+pub struct RunRequest {
     pub invocation: Invocation,
-    pub grants: Granted,
+    pub grants: RawGrants,
     pub limits: Limits,
     pub provided_size: Size,
     pub excuse_cpu_wait: bool,
     pub report_waits: bool,
 }
 
-/// `Grants`, in a form that can hold any path.
+/// `Grants` with each path as an `OsString`, because serde refuses a path that is not UTF-8.
 #[derive(Serialize, Deserialize)]
-pub struct Granted {
+pub struct RawGrants {
     pub read: Vec<OsString>,
     pub list: Vec<OsString>,
     pub write: Vec<OsString>,
@@ -72,18 +73,18 @@ pub struct Granted {
 
 #[derive(Serialize, Deserialize)]
 pub enum Update {
-    /// From this moment until now, it was seen waiting for its stdin or stdout.
+    /// Between this moment and now, the program was seen to be blocked on its stdin or stdout.
     Waiting(SystemTime),
-    Ended(Reply<Outcome>),
+    Ended(Reply<Measurement>),
 }
 
 pub type Reply<T> = Result<T, String>;
 
 const ATTACHMENT_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 
-pub struct Wire(pub UnixStream);
+pub struct Connection(pub UnixStream);
 
-impl Wire {
+impl Connection {
     pub fn send(&self, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
         let body = serde_json::to_vec(message)?;
         let frame = [&(body.len() as u32).to_ne_bytes()[..], &body].concat();
@@ -118,7 +119,7 @@ impl Wire {
     }
 }
 
-impl AsFd for Wire {
+impl AsFd for Connection {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.0.as_fd()
     }
@@ -130,9 +131,7 @@ pub fn readable<const N: usize>(
     timeout: Duration,
 ) -> io::Result<[bool; N]> {
     let watched = files.iter().flatten();
-    let mut polls: Vec<PollFd> = watched
-        .map(|file| PollFd::new(file, PollFlags::IN))
-        .collect();
+    let mut polls = Vec::from_iter(watched.map(|file| PollFd::new(file, PollFlags::IN)));
     let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
     match rustix::event::poll(&mut polls, Some(&timeout)) {
         Ok(_) | Err(Errno::INTR) => {}
