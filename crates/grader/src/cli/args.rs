@@ -1,165 +1,145 @@
-//! The command line.
+//! The list of commands, and the parsing of the command line.
 
 use std::env;
 use std::ffi::OsString;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use clap_complete::Shell;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::commands::{add, generate, listen, merge, scaffold, shrink, stress};
-use super::flags::{
-    FOR_GRADES, Filters, Global, RunFlags, RunnerFlags, SettingFlags, TestFlags, VerifyFlags,
+use super::commands::{
+    add, clean, completions, doctor, generate, list, listen, man, merge, run, scaffold, shrink,
+    stress, test, unknown, verify,
 };
+use super::context::Context;
+use super::flags::{Filters, GlobalFlags, RunFlags, RunnerFlags};
 use super::help;
+use crate::model::{Diagnostic, Status};
 
-/// An online judge on your own machine. With no command, it grades the project.
+/// An online judge on your own machine. Without a command, it grades the project, and takes the flags of `run`.
 #[derive(Parser)]
-#[command(
-    name = "grader",
-    version,
-    max_term_width = 100,
-    args_override_self = true
-)]
+#[command(name = "grader", version)]
+#[command(max_term_width = 100, args_override_self = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
     run: RunFlags,
     #[command(flatten)]
-    global: Global,
+    global: GlobalFlags,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Build the solutions and grade them (the default)
-    Run {
-        #[command(flatten)]
-        filters: Filters,
-        #[command(flatten)]
-        flags: RunFlags,
-    },
-    /// Grade any source files, folders or executables, with or without a project
-    Test {
-        #[command(flatten)]
-        test: TestFlags,
-        #[command(flatten)]
-        flags: RunFlags,
-    },
-    /// Check problems or packages: valid inputs, right answers, and each labelled solution's verdict
-    Verify {
-        #[command(flatten)]
-        verify: VerifyFlags,
-        #[command(flatten)]
-        flags: RunFlags,
-    },
-    /// Put the JSON reports of shards together, as if of one run
+    /// Build and grade the project's solutions (the default)
+    Run(run::Flags),
+    /// Grade any solutions, with or without a project
+    Test(test::Flags),
+    /// Check the inputs, answers and expected verdicts of problems or packages
+    Verify(verify::Flags),
+    /// Combine the JSON reports of shards into one report
     Merge(merge::Flags),
-    /// Look for an input on which a solution fails, and make it small
+    /// Find an input on which a solution fails, and make it small
     Stress(stress::Flags),
-    /// Print a small input on which a solution fails as it does on a given one
+    /// Reduce a failing input to a small one that fails in the same way
     Shrink(shrink::Flags),
-    /// Write the cases that problems/<id>/cases.txt lists, with the generator and the reference
+    /// Generate the cases listed in problems/<id>/cases.txt
     Gen(generate::Flags),
     /// Start a project in the current folder
     Init,
     /// Add a problem with a solution and a case, ready to run
     New(scaffold::Flags),
-    /// Save a case, from files or stdin
+    /// Save a new case, from files or stdin
     Add(add::Flags),
-    /// Take problems from the Competitive Companion browser extension
+    /// Import problems from the Competitive Companion browser extension
     Listen(listen::Flags),
-    /// Show the problems, suites and cases found, and the limits in force
-    List {
-        #[command(flatten)]
-        filters: Filters,
-        #[command(flatten)]
-        settings: SettingFlags,
-    },
-    /// Show what the sandbox can do here, and which toolchains are installed
-    Doctor {
-        #[command(flatten)]
-        runner: RunnerFlags,
-    },
-    /// Empty the cache of builds, unpacked zips and kept outputs
+    /// Show the problems, suites and cases, with their limits
+    List(list::Flags),
+    /// Show what the sandbox can do here, and the installed toolchains
+    Doctor(RunnerFlags),
+    /// Empty the cache of builds, unpacked zips and saved outputs
     Clean,
-    /// Print the script that lets a shell complete grader's commands and flags
-    Completions { shell: Shell },
-    /// Print the manual page, in roff
+    /// Print the completion script for a shell
+    Completions(completions::Flags),
+    /// Print the manual page, in roff format
     Man,
     #[command(external_subcommand)]
     Unknown(Vec<OsString>),
 }
 
-pub fn definition() -> clap::Command {
-    let is_refused = |flag: &clap::Arg| {
-        let name = format!("--{}", flag.get_long().unwrap_or_default());
-        FOR_GRADES.contains(&&*name)
-            || [
-                "--shard",
-                "--min-score",
-                "--show-hidden",
-                "--untrusted",
-                "--trusted",
-            ]
-            .contains(&&*name)
-    };
-    let hide = |flag: clap::Arg| {
-        if is_refused(&flag) {
-            flag.hide(true)
-        } else {
-            flag
+impl Command {
+    pub fn execute(&self, context: &Context) -> Result<Status, Diagnostic> {
+        match self {
+            Self::Run(flags) => run::run(context, flags),
+            Self::Test(flags) => test::test(context, flags),
+            Self::Verify(flags) => verify::verify(context, flags),
+            Self::Merge(flags) => merge::merge(context, flags),
+            Self::Stress(flags) => stress::stress(context, flags),
+            Self::Shrink(flags) => shrink::shrink(context, flags),
+            Self::Gen(flags) => generate::generate(context, flags),
+            Self::Init => scaffold::init(context),
+            Self::New(flags) => scaffold::new(context, flags),
+            Self::Add(flags) => add::add(context, flags),
+            Self::Listen(flags) => listen::listen(context, flags),
+            Self::List(flags) => list::list(context, flags),
+            Self::Doctor(flags) => doctor::doctor(context, flags),
+            Self::Clean => clean::clean(context),
+            Self::Completions(flags) => completions::completions(context, flags),
+            Self::Man => man::man(context),
+            Self::Unknown(words) => Err(unknown::error(context, words)),
         }
-    };
-    let of_verify = |command: clap::Command| {
-        if command.get_name() == "verify" {
-            command.mut_args(hide)
-        } else {
-            command
-        }
-    };
-    help::with_examples(Cli::command().mut_subcommands(of_verify))
+    }
 }
 
-pub fn commands() -> Vec<String> {
-    Cli::command()
-        .get_subcommands()
-        .map(|command| command.get_name().to_owned())
-        .collect()
+/// Every command and flag, with its help.
+pub fn definition() -> clap::Command {
+    help::apply(Cli::command())
 }
 
 /// Reads the command line. On a usage error, `--help` or `--version`, it prints and exits.
-pub fn parse() -> (Global, Command) {
+pub fn parse(definition: &clap::Command) -> (GlobalFlags, Command, ArgMatches) {
     let mut words: Vec<OsString> = env::args_os().collect();
-    let read = |words: &[OsString]| {
-        Cli::from_arg_matches(&definition().get_matches_from(words))
-            .unwrap_or_else(|error| error.exit())
+    let mut matches = definition.clone().get_matches_from(&words);
+    let name = matches.subcommand_name();
+    let has_command = name.is_some_and(|name| definition.find_subcommand(name).is_some());
+    // Flags before the command belong to the command, as in `grader -j 1 run turron`.
+    if has_command && words[1].as_encoded_bytes().starts_with(b"-") {
+        move_command_first(definition, &mut words);
+        matches = definition.clone().get_matches_from(&words);
+    }
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let default = Command::Run(run::Flags {
+        filters: Filters::default(),
+        run: cli.run,
+    });
+    (cli.global, cli.command.unwrap_or(default), matches)
+}
+
+/// A flag's value may be spelt like a command, so the parser must say which word is the command.
+fn move_command_first(definition: &clap::Command, words: &mut [OsString]) {
+    let ends_in_command = |&end: &usize| {
+        let parser = definition.clone().ignore_errors(true);
+        let matches = parser.try_get_matches_from(&words[..=end]);
+        matches.is_ok_and(|matches| matches.subcommand().is_some())
     };
-    let cli = read(&words);
-    let cli = match cli.command {
-        None => {
-            let (filters, flags) = (Filters::default(), cli.run);
-            return (cli.global, Command::Run { filters, flags });
+    if let Some(index) = (1..words.len()).find(ends_in_command) {
+        words[1..=index].rotate_right(1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_command_moves_before_its_flags() {
+        for (given, expected) in [
+            ("grader -j 1 run a", "grader run -j 1 a"),
+            ("grader -C test run a", "grader run -C test a"),
+            ("grader --raw -v list", "grader list --raw -v"),
+            ("grader --json run", "grader --json run"),
+        ] {
+            let mut words: Vec<OsString> = given.split(' ').map(OsString::from).collect();
+            move_command_first(&definition(), &mut words);
+            assert_eq!(words.join(" ".as_ref()), expected);
         }
-        // Flags before the command are its own, as in `grader -j 1 run turron`.
-        Some(ref command)
-            if !matches!(command, Command::Unknown(_))
-                && words[1].as_encoded_bytes().starts_with(b"-") =>
-        {
-            let has_command = |&at: &usize| {
-                let start = Cli::command()
-                    .ignore_errors(true)
-                    .try_get_matches_from(&words[..=at]);
-                start.is_ok_and(|start| start.subcommand().is_some())
-            };
-            if let Some(at) = (1..words.len()).find(has_command) {
-                words[1..=at].rotate_right(1);
-            }
-            read(&words)
-        }
-        Some(_) => cli,
-    };
-    (
-        cli.global,
-        cli.command.unwrap_or(Command::Unknown(Vec::new())),
-    )
+    }
 }

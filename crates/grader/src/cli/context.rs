@@ -1,44 +1,53 @@
 //! What every command is given: the console, the current folder, the project's folder and the cache.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
-use etcetera::BaseStrategy;
+use clap::{ArgMatches, Command};
+use etcetera::{BaseStrategy, choose_base_strategy};
 
-use super::flags::{Global, SettingFlags};
+use super::flags::{GlobalFlags, SettingFlags};
 use crate::load::{self, HelperChoice, Overrides, Project, ToolsetRequest};
 use crate::model::{Diagnostic, text};
 use crate::report::Console;
+use crate::report::output::{ReportRequest, ReportWriter, Workspace};
 use crate::support::cache::Cache;
 
 pub struct Context<'a> {
     pub console: &'a Console,
-    /// The current folder, or the one that `-C` names.
+    /// Every command and flag that the grader has.
+    pub definition: &'a Command,
+    /// The arguments that the user gave.
+    pub matches: &'a ArgMatches,
+    /// The current folder, or the folder that `-C` names.
     pub here: PathBuf,
-    /// The project's folder.
+    /// The project's folder, or the reason why there is no project.
     pub root: Result<PathBuf, Diagnostic>,
     pub cache_folder: Option<PathBuf>,
     pub cache: Cache,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(console: &'a Console, global: &Global) -> Result<Self, Diagnostic> {
+    pub fn new(
+        console: &'a Console,
+        global: &GlobalFlags,
+        definition: &'a Command,
+        matches: &'a ArgMatches,
+    ) -> Result<Self, Diagnostic> {
         let folder = global.directory.as_deref().unwrap_or(Path::new("."));
-        // Entering it resolves it as the system does. We go back, so that other
-        // relative paths in the environment keep their meaning.
-        let here = env::set_current_dir(folder)
-            .and_then(|()| env::current_dir())
-            .map_err(|cause| {
-                let error = Diagnostic::new(format!(
-                    "cannot enter this folder: {}",
-                    text::reason(&cause)
-                ));
-                error.path(folder).help("give -C the folder of a project")
-            })?;
+        // Entering the folder resolves its path as the system does. We then go back, so that
+        // relative paths in environment variables keep their meaning.
+        let here = env::set_current_dir(folder).and_then(|()| env::current_dir());
+        let here = here.map_err(|cause| {
+            let error = Diagnostic::io("cannot enter this folder", &cause);
+            error.path(folder).help("give -C the folder of a project")
+        })?;
         let _ = env::set_current_dir(&console.here);
         let cache_folder = cache_folder();
         Ok(Self {
             console,
+            definition,
+            matches,
             root: load::find_root(&here),
             here,
             cache: Cache::new(cache_folder.as_deref()),
@@ -46,12 +55,12 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// The whole path of the value of `flag`.
-    pub fn existing(&self, flag: &str, path: &Path) -> Result<PathBuf, Diagnostic> {
-        let whole = self.here.join(path);
-        match whole.metadata() {
-            Ok(_) => Ok(whole),
-            Err(cause) => Err(Diagnostic::unreadable(whole, &cause)
+    /// The absolute form of `path`, which is the value of `flag` and must exist.
+    pub fn existing_path(&self, flag: &str, path: &Path) -> Result<PathBuf, Diagnostic> {
+        let absolute = self.here.join(path);
+        match absolute.metadata() {
+            Ok(_) => Ok(absolute),
+            Err(cause) => Err(Diagnostic::unreadable(absolute, &cause)
                 .help(format!("give `{flag}` the path of a file or a folder"))),
         }
     }
@@ -61,7 +70,7 @@ impl<'a> Context<'a> {
         self.root.as_deref().map_err(Clone::clone)
     }
 
-    /// Where the paths in reports start.
+    /// The project's folder, or the current folder if there is no project.
     pub fn base(&self) -> &Path {
         self.root.as_ref().unwrap_or(&self.here)
     }
@@ -69,23 +78,24 @@ impl<'a> Context<'a> {
     pub fn overrides(&self, flags: &SettingFlags) -> Result<Overrides, Diagnostic> {
         let overrides = flags.overrides(&self.here);
         for folder in &overrides.judging.include_dirs {
-            self.existing("--include-dir", folder)?;
+            self.existing_path("--include-dir", folder)?;
         }
         Ok(overrides)
     }
 
-    pub fn project(&self, flags: &Overrides, filters: &[PathBuf]) -> Project {
+    pub fn load_project(&self, overrides: &Overrides, filters: &[PathBuf]) -> Project {
         match &self.root {
-            Ok(root) => Project::load(root, &self.here, flags, filters),
+            Ok(root) => Project::load(root, &self.here, overrides, filters),
             Err(error) => Project::failed(vec![error.clone()]),
         }
     }
 
-    pub fn request<'w>(
-        &'w self,
-        flags: &'w Overrides,
-        problem: Option<&'w str>,
-    ) -> ToolsetRequest<'w> {
+    /// A request for the reference and the validator of `problem`, which a command can add to.
+    pub fn request<'r>(
+        &'r self,
+        flags: &'r Overrides,
+        problem: Option<&'r str>,
+    ) -> ToolsetRequest<'r> {
         ToolsetRequest {
             root: self.root.as_deref().ok(),
             here: &self.here,
@@ -101,24 +111,43 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Whether `word` is a problem's name, or starts with one as a filter does.
+    /// Checks that the reports can be written. `inputs` are the paths on the command line that
+    /// the run reads.
+    pub fn report_writer(
+        &self,
+        request: ReportRequest,
+        inputs: &[&PathBuf],
+    ) -> Result<ReportWriter<'_>, Diagnostic> {
+        // In `grader run --json turron`, the user forgot the path, and meant the problem as a filter.
+        for (format, path) in &request.files {
+            let has_folder = self.here.join(path).parent().is_some_and(Path::is_dir);
+            let is_path = path == Path::new("-") || path.iter().count() > 1 && has_folder;
+            if !is_path && self.names_problem(path) {
+                let (flag, name) = (format.flag(), text::name(path.as_os_str()));
+                let message = format!("`{flag}` needs a path, but `{name}` names a problem");
+                let help = format!("did you mean `grader run {name} {flag} -`?");
+                return Err(Diagnostic::new(message).help(help));
+            }
+        }
+        let workspace = Workspace {
+            here: &self.here,
+            root: self.root.as_deref().ok(),
+        };
+        ReportWriter::open(request, self.console, workspace, inputs)
+    }
+
+    /// Whether `word` is a problem's name, or a filter that starts with a problem's name.
     pub fn names_problem(&self, word: &Path) -> bool {
         let first = word.iter().next().map(text::name).unwrap_or_default();
-        self.root
-            .as_ref()
-            .is_ok_and(|root| load::problem_ids(root).contains(&first))
+        let root = self.root.as_ref();
+        root.is_ok_and(|root| load::problem_ids(root).contains(&first))
     }
 }
 
-/// `$GRADER_CACHE`, else a folder in the user's cache.
+/// `$GRADER_CACHE` if it is set, or else a folder in the user's cache.
 fn cache_folder() -> Option<PathBuf> {
     match env::var_os("GRADER_CACHE").filter(|folder| !folder.is_empty()) {
-        Some(folder) => std::path::absolute(folder).ok(),
-        None => Some(
-            etcetera::choose_base_strategy()
-                .ok()?
-                .cache_dir()
-                .join("grader"),
-        ),
+        Some(folder) => path::absolute(folder).ok(),
+        None => Some(choose_base_strategy().ok()?.cache_dir().join("grader")),
     }
 }

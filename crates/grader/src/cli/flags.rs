@@ -1,92 +1,95 @@
 //! The groups of flags that several commands share.
+//!
+//! A flag's doc comment is its help: `-h` shows the first paragraph, and `--help` all of them.
+//! The groups have plain comments, because clap would take a doc comment for a command's summary.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ColorChoice, ValueEnum};
+use clap::{Args, ColorChoice, ValueEnum, value_parser};
 
 use super::shard;
 use crate::load::{FileName, JudgingSettings, Overrides, Passes, Points, Settings};
 use crate::model::{
-    CheckerProtocol, Encoding, Mode, RunnerKind, SandboxMode, Shard, Size, Time, Tolerance, Trust,
+    CheckerProtocol, Encoding, Mode, RunnerKind, SandboxMode, Shard, Size, Time, Tolerance,
 };
 use crate::report::export::Format;
+use crate::report::output::ReportRequest;
+use crate::report::{Console, Detail};
 
 const MAX_JOBS: i64 = 1024;
 
 #[derive(Args)]
 #[command(next_help_heading = "General")]
-pub struct Global {
+pub struct GlobalFlags {
     /// Act as if started in DIR
     #[arg(short = 'C', value_name = "DIR", global = true)]
     pub directory: Option<PathBuf>,
     /// List every case
     #[arg(short, long, global = true, overrides_with = "quiet")]
-    pub verbose: bool,
+    verbose: bool,
     /// Print only the total, warnings and errors
     #[arg(short, long, global = true)]
-    pub quiet: bool,
+    quiet: bool,
     /// When to use colour
     #[arg(long, value_name = "WHEN", global = true, default_value = "auto")]
-    pub color: ColorChoice,
+    #[arg(hide_short_help = true)]
+    color: ColorChoice,
+}
+
+impl GlobalFlags {
+    pub fn console(&self) -> Console {
+        let colour = match self.color {
+            ColorChoice::Auto => None,
+            choice => Some(choice == ColorChoice::Always),
+        };
+        let detail = match (self.quiet, self.verbose) {
+            (true, _) => Detail::Quiet,
+            (_, true) => Detail::Verbose,
+            _ => Detail::Normal,
+        };
+        Console::new(colour, detail, env::current_dir().unwrap_or_default())
+    }
 }
 
 #[derive(Args, Default)]
 pub struct Filters {
-    /// A problem, suite or case (turron, turron/TestD, turron/TestD/max), or a path under testdata/
+    /// A problem, suite or case, such as turron/TestD.
+    ///
+    /// `turron` selects a problem, `turron/TestD` a suite, and `turron/TestD/max` a case. A path
+    /// under testdata/ works too.
     #[arg(value_name = "FILTER")]
     pub filters: Vec<PathBuf>,
 }
 
-#[derive(Args)]
-pub struct TestFlags {
-    /// A source file, a folder of sources, a zip of one, a crate or an executable
-    #[arg(value_name = "SOLUTION", required_unless_present = "command")]
-    pub solutions: Vec<PathBuf>,
-    /// Grade this command as a solution; it is split into words, with no shell
-    #[arg(long, value_name = "WORDS")]
-    pub command: Vec<String>,
-    /// A folder or a zip: cases, a problem package or a contest [default: beside the solution, or in test/, tests/ or testdata/]
-    #[arg(long, value_name = "PATH")]
-    pub data: Option<PathBuf>,
-    /// A problem of the project, or of the contest
-    #[arg(long, value_name = "ID")]
-    pub problem: Option<String>,
-    /// Only this case or suite; may be repeated
-    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
-    pub case: Vec<String>,
-    /// The language of the sources, such as pypy [default: by extension]
-    #[arg(long, value_name = "NAME")]
-    pub language: Option<String>,
-}
-
-#[derive(Args)]
-pub struct VerifyFlags {
-    /// A filter of the project; or a Kattis, Polygon or Jutge package, or a contest, as a folder or a zip
-    #[arg(value_name = "FILTER|PATH")]
-    pub subjects: Vec<PathBuf>,
-    /// Exit with 1 on a warning too
-    #[arg(long)]
-    pub deny_warnings: bool,
-}
-
+// The flags of `run`, `test` and `verify`.
 #[derive(Args)]
 pub struct RunFlags {
     /// Stop at the first failure
     #[arg(long)]
     pub fail_fast: bool,
-    /// Do not exit with 2 for what cannot be checked here, such as a language that is not installed
+    /// Do not exit with 2 just because something could not be checked here, such as a solution in
+    /// a language that is not installed
     #[arg(long)]
     pub allow_unchecked: bool,
-    /// Grade only part I of N, such as 1/3; `auto` reads them from a Slurm job array or GitLab's `parallel`
+    /// Grade only part I of N, such as 1/3.
+    ///
+    /// `auto` takes I and N from a Slurm job array, or from a GitLab job with `parallel`.
     #[arg(long, value_name = "I/N", value_parser = shard::parse, conflicts_with = "watch")]
     pub shard: Option<Shard>,
-    /// Reuse results whose program, input, answer, checker, limits and grader are all unchanged
+    /// Reuse earlier results where nothing has changed.
+    ///
+    /// A result is reused if the program, the input, the answer, the checker, the limits and the
+    /// grader are all the same.
     #[arg(long)]
     pub cached: bool,
-    /// The solutions are other people's: each gets only its own files and what you lend it [default on `test` with --csv, --feedback or --gradescope]
+    /// Treat the solutions as other people's code.
+    ///
+    /// Each solution can use only its own files, and the files that you provide for it. This is
+    /// the default for `test` with --csv, --feedback or --gradescope.
     #[arg(long)]
     pub untrusted: bool,
-    /// The solutions are your own, although a report of grades is asked for
+    /// Treat the solutions as your own code, even with --csv, --feedback or --gradescope
     #[arg(long, conflicts_with = "untrusted")]
     pub trusted: bool,
     /// Grade again whenever a file is saved
@@ -98,31 +101,25 @@ pub struct RunFlags {
     pub reports: ReportFlags,
 }
 
-impl RunFlags {
-    /// Whose code is graded. With `are_submissions`, asking for grades means that it is not the user's.
-    pub fn trust(&self, are_submissions: bool) -> Trust {
-        let is_class = are_submissions && self.reports.gives_grades().is_some() && !self.trusted;
-        if self.untrusted || is_class {
-            Trust::Untrusted
-        } else {
-            Trust::Own
-        }
-    }
-}
-
-// For every command that builds and runs programs.
+// The flags of every command that builds and runs programs.
 #[derive(Args)]
 pub struct WorkFlags {
-    /// Cases to run at once [default: as many as the cores and the memory allow]
-    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_JOBS))]
+    /// How many cases to run at once.
+    ///
+    /// The default is as many as the cores and the memory allow.
+    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_JOBS))]
     pub jobs: Option<u16>,
-    /// The longest that a build may take [default: 1min; 10min for the project's crates]
+    /// Time limit for a build [default: 1min, or 10min for the project's crates]
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     pub build_limit: Option<Time>,
-    /// Build C and C++ with the address and undefined-behaviour sanitizers, Rust with overflow checks
+    /// Build with run-time checks.
+    ///
+    /// C and C++ get the address and undefined-behaviour sanitizers. Rust gets overflow checks.
     #[arg(long)]
     pub sanitize: bool,
-    /// Let solutions read this file or folder, less the test data in it; may be repeated
+    /// Let solutions read this file or folder.
+    ///
+    /// Test data inside the folder stays unreadable. This flag may be repeated.
     #[arg(long, value_name = "PATH")]
     pub allow_read: Vec<PathBuf>,
     #[command(flatten)]
@@ -133,10 +130,15 @@ pub struct WorkFlags {
 
 #[derive(Args)]
 pub struct RunnerFlags {
-    /// auto uses as much of the sandbox as the system gives; strict needs all of it
+    /// How much of the sandbox is required.
+    ///
+    /// `auto` uses as much of the sandbox as the system supports. `strict` requires all of it.
     #[arg(long, value_name = "MODE", default_value = "auto")]
     sandbox: SandboxChoice,
-    /// auto is native on Linux; portable enforces only the wall-clock and output limits
+    /// How programs are run.
+    ///
+    /// `auto` means `native` on Linux, and `portable` elsewhere. `portable` enforces only the
+    /// wall-clock and output limits.
     #[arg(long, value_name = "KIND", default_value = "auto")]
     runner: RunnerChoice,
 }
@@ -174,70 +176,103 @@ impl RunnerFlags {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Settings, over those in grader.toml")]
+#[command(next_help_heading = "Settings (these override grader.toml)")]
 pub struct SettingFlags {
-    /// CPU time for a case: 2s, 500ms, or a number of seconds
+    /// CPU time for a case, such as 2s or 500ms.
+    ///
+    /// A number without a unit is in seconds.
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     time_limit: Option<Time>,
-    /// Wall-clock time for a case [default: twice the time limit, plus 1s]
+    /// Wall-clock time for a case.
+    ///
+    /// The default is twice the time limit, plus 1s.
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     wall_limit: Option<Time>,
-    /// Peak resident memory: 256MiB, 1GiB, or a number of MiB
+    /// Memory for a case, such as 256MiB or 1GiB.
+    ///
+    /// This limits the peak resident memory. A number without a unit is in MiB.
     #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
     memory_limit: Option<Size>,
-    /// The most that a case may print
+    /// Maximum size of the output for a case
     #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
     output_limit: Option<Size>,
-    /// How to compare: tokens, lines, exact or unordered
+    /// One of tokens, lines, exact or unordered.
+    ///
+    /// This says how an output is compared with the answer.
     #[arg(long, value_name = "MODE")]
     compare: Option<Mode>,
-    /// Accept numbers within this absolute or relative error, such as 1e-6
+    /// Allowed error in numbers, such as 1e-6.
+    ///
+    /// A number is accepted if its absolute or its relative error is within the tolerance.
     #[arg(long, value_name = "ERROR", allow_hyphen_values = true)]
     tolerance: Option<Tolerance>,
-    /// Accept letters in either case
+    /// Treat upper and lower case as equal
     #[arg(long)]
     ignore_case: bool,
-    /// Use inputs and answers byte for byte, without cleaning their encoding and line ends
+    /// Use inputs and answers byte for byte.
+    ///
+    /// Their encoding and their line ends are not converted.
     #[arg(long)]
     raw: bool,
-    /// The encoding of test data that has no byte-order mark: utf-8, utf-16le or utf-16be [default: utf-8]
+    /// Encoding of test data with no byte-order mark.
+    ///
+    /// One of utf-8 (the default), utf-16le or utf-16be.
     #[arg(long, value_name = "NAME")]
     encoding: Option<Encoding>,
-    /// A program that rules on each output, in place of the comparison
+    /// A program that judges each output.
+    ///
+    /// It replaces the built-in comparison.
     #[arg(long, value_name = "PATH")]
     checker: Option<PathBuf>,
     /// A program that the solution talks to
     #[arg(long, value_name = "PATH")]
     interactor: Option<PathBuf>,
-    /// The convention of the checker and the interactor: testlib, kattis or cms [default: testlib]
+    /// Protocol of the checker and the interactor.
+    ///
+    /// One of testlib (the default), kattis or cms.
     #[arg(long, value_name = "STYLE")]
     checker_style: Option<CheckerProtocol>,
-    /// The points that the checker gives for a perfect output [default: 1]
+    /// Points that the checker gives for a perfect output [default: 1]
     #[arg(long, value_name = "N")]
     checker_points: Option<Points>,
     /// CPU time for the checker or the interactor [default: 10s]
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     checker_time_limit: Option<Time>,
-    /// The most runs on one case, each on an input that the checker wrote [default: 1]
+    /// Maximum runs on one case [default: 1].
+    ///
+    /// Each run after the first reads an input that the checker wrote.
     #[arg(long, value_name = "N")]
     passes: Option<Passes>,
-    /// Solutions read this file, not stdin
+    /// Solutions read this file instead of stdin
     #[arg(long, value_name = "NAME")]
     input_file: Option<FileName>,
-    /// Solutions write this file, not stdout
+    /// Solutions write this file instead of stdout
     #[arg(long, value_name = "NAME")]
     output_file: Option<FileName>,
-    /// A folder with headers, such as testlib.h; may be repeated
+    /// A folder with headers, such as testlib.h.
+    ///
+    /// This flag may be repeated.
     #[arg(long, value_name = "DIR")]
     include_dir: Vec<PathBuf>,
 }
 
 impl SettingFlags {
-    /// Paths start at `here`.
+    /// The settings that the flags override. Relative paths are resolved from `here`.
     pub fn overrides(&self, here: &Path) -> Overrides {
-        let whole = |path: &PathBuf| here.join(path);
+        let absolute = |path: &PathBuf| here.join(path);
         Overrides {
-            settings: self.settings(),
+            settings: Settings {
+                time_limit: self.time_limit,
+                wall_limit: self.wall_limit,
+                memory_limit: self.memory_limit,
+                output_limit: self.output_limit,
+                compare: self.compare,
+                tolerance: self.tolerance,
+                ignore_case: self.ignore_case.then_some(true),
+                raw: self.raw.then_some(true),
+                encoding: self.encoding,
+                ..Settings::default()
+            },
             judging: JudgingSettings {
                 protocol: self.checker_style,
                 points: self.checker_points,
@@ -245,46 +280,28 @@ impl SettingFlags {
                 time_limit: self.checker_time_limit,
                 input_file: self.input_file.clone(),
                 output_file: self.output_file.clone(),
-                include_dirs: self.include_dir.iter().map(whole).collect(),
+                include_dirs: self.include_dir.iter().map(absolute).collect(),
             },
-            checker: self.checker.as_ref().map(whole),
-            interactor: self.interactor.as_ref().map(whole),
+            checker: self.checker.as_ref().map(absolute),
+            interactor: self.interactor.as_ref().map(absolute),
             ..Overrides::default()
-        }
-    }
-
-    fn settings(&self) -> Settings {
-        Settings {
-            time_limit: self.time_limit,
-            wall_limit: self.wall_limit,
-            memory_limit: self.memory_limit,
-            output_limit: self.output_limit,
-            compare: self.compare,
-            tolerance: self.tolerance,
-            ignore_case: self.ignore_case.then_some(true),
-            raw: self.raw.then_some(true),
-            encoding: self.encoding,
-            ..Settings::default()
         }
     }
 }
 
-pub const FOR_GRADES: [&str; 3] = ["--csv", "--gradescope", "--feedback"];
-
 #[derive(Args)]
-#[group(skip)]
-#[command(next_help_heading = "Reports; one PATH may be `-`, for stdout")]
+#[command(next_help_heading = "Reports (one PATH may be `-`, for stdout)")]
 pub struct ReportFlags {
-    /// Everything, for scripts and for `merge`
+    /// All results as JSON, for scripts and for `merge`
     #[arg(long, value_name = "PATH")]
     json: Option<PathBuf>,
     /// JUnit XML, for GitLab and Jenkins
     #[arg(long, value_name = "PATH")]
     junit: Option<PathBuf>,
-    /// A summary, for a job or a pull request
+    /// A summary for a CI job or a pull request
     #[arg(long, value_name = "PATH")]
-    pub markdown: Option<PathBuf>,
-    /// One page with the matrix, the diffs and a plot of times
+    markdown: Option<PathBuf>,
+    /// A web page with the results, diffs and a plot of times
     #[arg(long, value_name = "PATH")]
     html: Option<PathBuf>,
     /// A gradebook, with a row for each student
@@ -292,22 +309,26 @@ pub struct ReportFlags {
     csv: Option<PathBuf>,
     /// Gradescope's results.json, for one submission
     #[arg(long, value_name = "PATH")]
-    pub gradescope: Option<PathBuf>,
-    /// A page for each student, in this folder
+    gradescope: Option<PathBuf>,
+    /// A feedback page for each student, in this folder
     #[arg(long, value_name = "DIR")]
-    pub feedback: Option<PathBuf>,
-    /// Explain failures in hidden suites too, though never for --feedback or --gradescope
+    feedback: Option<PathBuf>,
+    /// Explain failures in hidden suites too.
+    ///
+    /// They are never explained in the reports of --feedback and --gradescope.
     #[arg(long)]
-    pub show_hidden: bool,
-    /// Pass with at least N points; a failing suite that has no points still fails
+    show_hidden: bool,
+    /// Pass if the score is at least N points.
+    ///
+    /// A failure in a suite that has no points still fails the run.
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    pub min_score: Option<Points>,
+    min_score: Option<Points>,
 }
 
 impl ReportFlags {
-    /// JSON is last, so that it can tell of a report that was not written.
-    pub fn files(&self) -> impl Iterator<Item = (Format, &Path)> {
-        let all = [
+    pub fn request(&self) -> ReportRequest {
+        // JSON is written last, so that it can record an error in writing another report.
+        let files = [
             (Format::Junit, &self.junit),
             (Format::Markdown, &self.markdown),
             (Format::Html, &self.html),
@@ -315,33 +336,12 @@ impl ReportFlags {
             (Format::Gradescope, &self.gradescope),
             (Format::Json, &self.json),
         ];
-        all.into_iter()
-            .filter_map(|(format, path)| Some((format, path.as_deref()?)))
-    }
-
-    /// Each with its flag.
-    pub fn paths(&self) -> impl Iterator<Item = (&'static str, &Path)> {
-        let files = self.files().map(|(format, path)| (format.flag(), path));
-        files.chain(
-            self.feedback
-                .as_deref()
-                .map(|folder| ("--feedback", folder)),
-        )
-    }
-
-    /// The first flag that needs the whole of each score.
-    pub fn needs_scores(&self) -> Option<&'static str> {
-        self.gives_grades()
-            .or(self.min_score.map(|_| "--min-score"))
-    }
-
-    pub fn gives_grades(&self) -> Option<&'static str> {
-        self.paths()
-            .map(|(flag, _)| flag)
-            .find(|flag| FOR_GRADES.contains(flag))
-    }
-
-    pub fn shows_inputs(&self) -> bool {
-        self.html.is_some() || self.feedback.is_some()
+        let if_given = |(format, path): (_, &Option<PathBuf>)| Some((format, path.clone()?));
+        ReportRequest {
+            files: files.into_iter().filter_map(if_given).collect(),
+            feedback: self.feedback.clone(),
+            show_hidden: self.show_hidden,
+            min_score: self.min_score.map(|Points(points)| points),
+        }
     }
 }

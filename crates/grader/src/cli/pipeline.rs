@@ -1,95 +1,68 @@
-//! What `run`, `test` and `verify` share: build, judge, report.
+//! The steps that `run`, `test` and `verify` share: load, build, judge and report.
 
 use std::mem::take;
 use std::path::PathBuf;
 
 use super::context::Context;
-use super::flags::{RunFlags, VerifyFlags};
-use super::output::Reports;
+use super::flags::RunFlags;
 use super::session::{catch_signals, with_session};
-use super::watch::{self, WatchSession};
+use super::watch::{self, WatchSession, Watched};
 use crate::author;
 use crate::build::Role;
 use crate::exec::interrupt;
 use crate::judge::{self, CacheRequest, Session};
 use crate::load::Project;
 use crate::model::{Diagnostic, Fingerprint, Problem, Report, Status};
+use crate::report::output::ReportWriter;
 use crate::report::{Progress, Rerun};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    /// `run` and `test` grade solutions.
+    Grade,
+    /// `verify` checks the problems themselves.
+    Verify { deny_warnings: bool },
+}
 
 pub struct Pipeline<'a> {
     pub context: &'a Context<'a>,
     pub flags: &'a RunFlags,
-    /// Set for `verify`.
-    pub verify: Option<&'a VerifyFlags>,
+    pub mode: Mode,
     pub rerun: Rerun,
     /// The solutions, cases and packages that the command line names.
-    pub named: Vec<&'a PathBuf>,
+    pub inputs: Vec<&'a PathBuf>,
 }
 
 impl Pipeline<'_> {
-    /// The reports are checked before `load` is called.
+    /// Checks the flags and the destinations of the reports, and only then calls `load`.
     pub fn run(&self, load: impl FnOnce() -> Project) -> Result<Status, Diagnostic> {
         let Self { context, flags, .. } = *self;
         let watch_session = WatchSession::current();
         if flags.watch && watch_session.is_none() {
-            return watch::watch(context, flags);
+            return watch::watch(context, &flags.reports.request());
         }
-        self.check_flags()?;
-        let lent = flags.work.allow_read.iter();
-        let lent = lent.filter(|path| context.here.join(path).is_file());
-        let named = self.named.iter().copied().chain(lent);
-        let reports = Reports::open(context, &flags.reports, named)?;
+        check_flags(flags, self.mode)?;
+        let mut inputs = self.inputs.clone();
+        let readable = flags.work.allow_read.iter();
+        inputs.extend(readable.filter(|path| context.here.join(path).is_file()));
+        let writer = context.report_writer(flags.reports.request(), &inputs)?;
         let mut project = load();
-        reports.make_way(&project.problems)?;
-        watch_session
-            .iter()
-            .for_each(|watch_session| watch_session.note_project(context, &project));
+        writer.remove_old_reports(&project.problems)?;
+        if let Some(watch_session) = &watch_session {
+            watch_session.add_project(context, &project);
+        }
         if !project.problems.is_empty() {
-            let graded = reports.suit(&project.problems).and_then(|()| {
-                with_session(
-                    context,
-                    &flags.work,
-                    &mut project,
-                    |project, session, progress| {
-                        self.grade(project, session, progress, watch_session.as_ref(), &reports)
-                    },
-                )
-            });
-            match graded {
+            let grade = |project: &mut _, session: &Session, progress: &Progress| {
+                self.grade(project, session, progress, &writer)
+            };
+            let checked = writer.request.check(&project.problems);
+            match checked.and_then(|()| with_session(context, &flags.work, &mut project, grade)) {
                 Ok(status) => return Ok(status),
                 Err(error) => project.diagnostics.errors.push(error),
             }
         }
         catch_signals()?;
-        Ok(self.publish(self.report(&mut project), &[], &reports))
-    }
-
-    fn check_flags(&self) -> Result<(), Diagnostic> {
-        let RunFlags {
-            shard,
-            fail_fast,
-            reports,
-            ..
-        } = self.flags;
-        let (flag, other, help) = match (reports.needs_scores(), shard, self.verify) {
-            (_, Some(_), Some(_)) => (
-                "--shard",
-                "verify",
-                "give each machine its own problems to verify",
-            ),
-            (_, _, Some(_)) if self.flags.untrusted => {
-                ("--untrusted", "verify", "it is for `run` and `test`")
-            }
-            (Some(flag), _, Some(_)) => (flag, "verify", "it is for `run`, `test` and `merge`"),
-            (Some(flag), Some(_), _) => (
-                flag,
-                "--shard",
-                "a shard has only a part of each score; give it to `grader merge`",
-            ),
-            (Some(flag), ..) if *fail_fast => (flag, "--fail-fast", "a score takes every case"),
-            _ => return Ok(()),
-        };
-        Err(Diagnostic::new(format!("`{flag}` does not go with `{other}`")).help(help))
+        Ok(self.publish(self.new_report(&mut project), &[], &writer))
     }
 
     fn grade(
@@ -97,111 +70,152 @@ impl Pipeline<'_> {
         project: &mut Project,
         session: &Session,
         progress: &Progress,
-        watch_session: Option<&WatchSession>,
-        reports: &Reports,
+        writer: &ReportWriter,
     ) -> Status {
         let (flags, sandbox_status) = (self.flags, session.launcher.sandbox_status());
-        if self.verify.is_some() {
+        let is_verify = self.mode != Mode::Grade;
+        if is_verify {
             author::skip_missing_toolchains(project, session);
         }
-        let result_cache = author::complete(project, session, self.verify.is_some());
+        let cache = author::complete(project, session, is_verify);
         let problems = take(&mut project.problems);
+        let watch_session = WatchSession::current();
         let request = CacheRequest {
-            watch_folder: watch_session.map(|watch_session| &*watch_session.folder),
+            watch_folder: watch_session.as_ref().map(|watch| &*watch.folder),
             cached: flags.cached,
-            is_verify: self.verify.is_some(),
+            is_verify,
         };
-        let result_cache =
-            result_cache.open(request, &problems, &self.context.cache, sandbox_status);
+        let cache = cache.open(request, &problems, &self.context.cache, sandbox_status);
 
-        let validators = problems
-            .iter()
-            .flat_map(|problem| problem.jury.all_validators())
-            .filter(|_| self.verify.is_some());
-        let programs = session.build(
-            judge::sources(&problems, flags.shard)
-                .chain(validators.map(|validator| (Role::Helper, &validator.helper.source))),
-        );
-        watch_session.iter().for_each(|watch_session| {
-            watch_session.note(
-                programs
-                    .origins()
-                    .map(|path| watch::Watched::Tree(path.clone())),
-            )
-        });
-        let mut report = Report {
-            sandbox_status: Some(sandbox_status.clone()),
-            fingerprint: flags.shard.map(|_| self.fingerprint(&problems, session)),
-            ..self.report(project)
-        };
-        match self.verify {
-            Some(_) => author::verify(
+        let mut sources = Vec::from_iter(judge::sources(&problems, flags.shard));
+        if is_verify {
+            let juries = problems.iter().map(|problem| &problem.jury);
+            let validators = juries.flat_map(|jury| jury.all_validators());
+            sources.extend(validators.map(|validator| (Role::Helper, &validator.helper.source)));
+        }
+        let programs = session.build(sources);
+        if let Some(watch_session) = &watch_session {
+            watch_session.add(programs.origins().cloned().map(Watched::Tree));
+        }
+
+        let mut report = self.new_report(project);
+        report.sandbox_status = Some(sandbox_status.clone());
+        report.fingerprint = flags.shard.map(|_| self.fingerprint(&problems, session));
+        let fail_fast = flags.fail_fast;
+        if is_verify {
+            author::verify(
                 &problems,
                 &programs,
-                &result_cache,
-                flags.fail_fast,
+                &cache,
+                fail_fast,
                 session,
                 &mut report,
-            ),
-            None => session.judge_all(
-                &problems,
-                &programs,
-                &result_cache,
-                flags.fail_fast,
-                &mut report,
-            ),
+            );
+        } else {
+            session.judge_all(&problems, &programs, &cache, fail_fast, &mut report);
         }
         progress.clear();
-        result_cache.remember_failures(&report);
-        if flags.reports.shows_inputs() || flags.shard.is_some_and(|shard| shard.index == 1) {
-            report.inputs = judge::input_previews(
-                &problems,
-                flags.reports.show_hidden || self.verify.is_some(),
-            );
+        cache.remember_failures(&report);
+        // The first shard stores the inputs, in case `merge` is asked for a report that shows them.
+        if writer.request.shows_inputs() || flags.shard.is_some_and(|shard| shard.index == 1) {
+            let show_hidden = writer.request.show_hidden || is_verify;
+            report.inputs = judge::input_previews(&problems, show_hidden);
         }
-        self.publish(report, &problems, reports)
+        self.publish(report, &problems, writer)
     }
 
+    /// What all the shards of one run must agree on.
     fn fingerprint(&self, problems: &[Problem], session: &Session) -> Fingerprint {
-        let (work, options) = (&self.flags.work, &session.builder.options);
-        let common = (
+        let work = &self.flags.work;
+        let settings = (
             work.runner.kind(),
             work.runner.sandbox(),
             work.sanitize,
             self.flags.fail_fast,
             &work.allow_read,
-            options.languages,
+            session.builder.options.languages,
         );
-        // Each machine may have the project in a place of its own.
+        // The project's path is left out, because it may differ from one machine to another.
         let base = format!("{:?}", self.context.base());
-        judge::fingerprint(
-            problems,
-            &session.builder,
-            &format!("{common:?}").replace(base.trim_matches('"'), ""),
-        )
+        let settings = format!("{settings:?}").replace(base.trim_matches('"'), "");
+        judge::fingerprint(problems, &session.builder, &settings)
     }
 
-    /// A report with what loading found.
-    fn report<'r>(&self, project: &mut Project) -> Report<'r> {
+    /// A report that has no results yet, and takes over the project's diagnostics.
+    fn new_report<'r>(&self, project: &mut Project) -> Report<'r> {
         Report {
             diagnostics: take(&mut project.diagnostics),
             shard: self.flags.shard,
             trust: project.trust,
             allow_unchecked: self.flags.allow_unchecked,
-            deny_warnings: self.verify.is_some_and(|verify| verify.deny_warnings),
+            deny_warnings: matches!(self.mode, Mode::Verify { deny_warnings } if deny_warnings),
             ..Report::default()
         }
     }
 
-    fn publish(&self, report: Report, problems: &[Problem], reports: &Reports) -> Status {
-        let interrupt = interrupt::received();
-        reports.publish(
-            Report {
-                interrupt,
-                ..report
-            },
-            problems,
-            Some(&self.rerun),
-        )
+    fn publish(&self, mut report: Report, problems: &[Problem], writer: &ReportWriter) -> Status {
+        report.interrupt = interrupt::received();
+        writer.publish(report, problems, Some(&self.rerun))
+    }
+}
+
+/// Refuses flags that do not work with each other, or with `verify`.
+fn check_flags(flags: &RunFlags, mode: Mode) -> Result<(), Diagnostic> {
+    let conflict = |flag: &str, other: &str, help: &str| {
+        Err(Diagnostic::new(format!("`{flag}` cannot be used with `{other}`")).help(help))
+    };
+    let is_verify = mode != Mode::Grade;
+    if is_verify && flags.shard.is_some() {
+        let help = "give each machine its own problems to verify";
+        return conflict("--shard", "verify", help);
+    }
+    if is_verify && flags.untrusted {
+        return conflict("--untrusted", "verify", "it is for `run` and `test`");
+    }
+    match flags.reports.request().score_flag() {
+        Some(flag) if is_verify => conflict(flag, "verify", "it is for `run`, `test` and `merge`"),
+        Some(flag) if flags.shard.is_some() => {
+            let help = "a shard has only a part of each score; give this flag to `grader merge`";
+            conflict(flag, "--shard", help)
+        }
+        Some(flag) if flags.fail_fast => conflict(flag, "--fail-fast", "a score needs every case"),
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, Command, FromArgMatches};
+
+    use super::*;
+
+    #[test]
+    fn flags_that_conflict_are_refused() {
+        let verify = Mode::Verify {
+            deny_warnings: false,
+        };
+        for (line, mode, refused) in [
+            ("--shard 1/2 --fail-fast --json a", Mode::Grade, None),
+            ("--csv a --untrusted", Mode::Grade, None),
+            ("--csv a --shard 1/2", Mode::Grade, Some("--csv")),
+            ("--feedback a --fail-fast", Mode::Grade, Some("--feedback")),
+            (
+                "--min-score 1 --fail-fast",
+                Mode::Grade,
+                Some("--min-score"),
+            ),
+            ("--html a --fail-fast", verify, None),
+            ("--shard 1/2", verify, Some("--shard")),
+            ("--untrusted", verify, Some("--untrusted")),
+            ("--gradescope a", verify, Some("--gradescope")),
+        ] {
+            let parser = RunFlags::augment_args(Command::new("run").no_binary_name(true));
+            let matches = parser.try_get_matches_from(line.split(' ')).unwrap();
+            let error = check_flags(&RunFlags::from_arg_matches(&matches).unwrap(), mode).err();
+            let named = error
+                .as_ref()
+                .and_then(|error| error.message.split('`').nth(1));
+            assert_eq!(named, refused, "{line}");
+        }
     }
 }

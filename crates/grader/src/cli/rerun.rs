@@ -1,174 +1,142 @@
-//! Makes the command that grades one case again, under this run's settings.
+//! Makes the commands that repeat one case, or one seed of `stress`, with this run's settings.
+//!
+//! The flags come from clap's own matches, so a new flag is repeated unless it is listed here.
 
 use std::env;
-use std::path::{Path, PathBuf};
+
+use clap::parser::ValueSource;
+use clap::{Arg, ArgMatches, Args, Command};
 
 use super::context::Context;
-use super::flags::{TestFlags, WorkFlags};
-use crate::model::{RunnerKind, SandboxMode, Size, Time, text};
+use super::flags::ReportFlags;
+use crate::model::text;
 use crate::report::{Rerun, RerunTarget, shell_line};
 
-pub fn command(
-    context: &Context,
-    flags: &WorkFlags,
-    test: Option<&TestFlags>,
-    subject: RerunTarget,
-) -> Rerun {
-    let mut before = program();
-    if context.here != context.console.here {
-        before.extend([
-            "-C".to_owned(),
-            text::relative(&context.here, &context.console.here),
-        ]);
-    }
-    before.push(
-        if matches!(subject, RerunTarget::CaseId) {
-            "run"
-        } else {
-            "test"
-        }
-        .to_owned(),
-    );
+/// The flags that choose what is graded. The rerun command chooses one case instead.
+const SELECTING: [&str; 4] = ["case", "command", "shard", "fail-fast"];
+/// The flags that manage a whole run, and do not change the verdict of a case.
+const MANAGING: [&str; 5] = [
+    "jobs",
+    "cached",
+    "watch",
+    "allow-unchecked",
+    "deny-warnings",
+];
+/// `Rerun::with_trust` states the trust, which may also follow from the reports asked for.
+const TRUST: [&str; 2] = ["trusted", "untrusted"];
 
-    let overrides = flags.settings.overrides(Path::new(""));
-    let (settings, judging) = (overrides.settings, &overrides.judging);
-    let spelt = |path: &PathBuf| text::name(path.as_os_str());
-    let portable = flags.runner.kind() == RunnerKind::Portable && cfg!(target_os = "linux");
-    let valued = [
-        (
-            "--data",
-            test.and_then(|test| test.data.as_ref()).map(spelt),
-        ),
-        ("--problem", test.and_then(|test| test.problem.clone())),
-        ("--language", test.and_then(|test| test.language.clone())),
-        ("--checker", overrides.checker.as_ref().map(spelt)),
-        ("--interactor", overrides.interactor.as_ref().map(spelt)),
-        (
-            "--checker-style",
-            judging.protocol.map(|protocol| protocol.name().to_owned()),
-        ),
-        (
-            "--checker-points",
-            judging.points.map(|points| points.0.to_string()),
-        ),
-        ("--checker-time-limit", judging.time_limit.map(seconds)),
-        ("--passes", judging.passes.map(|most| most.0.to_string())),
-        (
-            "--input-file",
-            judging.input_file.clone().map(|name| name.0),
-        ),
-        (
-            "--output-file",
-            judging.output_file.clone().map(|name| name.0),
-        ),
-        ("--time-limit", settings.time_limit.map(seconds)),
-        ("--wall-limit", settings.wall_limit.map(seconds)),
-        ("--memory-limit", settings.memory_limit.map(bytes)),
-        ("--output-limit", settings.output_limit.map(bytes)),
-        (
-            "--compare",
-            settings.compare.map(|mode| mode.name().to_owned()),
-        ),
-        (
-            "--tolerance",
-            settings.tolerance.map(|tolerance| tolerance.to_string()),
-        ),
-        (
-            "--encoding",
-            settings.encoding.map(|encoding| encoding.name().to_owned()),
-        ),
-        ("--runner", portable.then(|| "portable".to_owned())),
-        (
-            "--sandbox",
-            match flags.runner.sandbox() {
-                SandboxMode::Auto => None,
-                SandboxMode::Strict => Some("strict".to_owned()),
-                SandboxMode::Off => Some("off".to_owned()),
-            },
-        ),
-    ];
-    let folders = judging
-        .include_dirs
-        .iter()
-        .map(|path| ("--include-dir", Some(spelt(path))));
-    let readable = flags
-        .allow_read
-        .iter()
-        .map(|path| ("--allow-read", Some(spelt(path))));
-    let valued = valued
-        .into_iter()
-        .chain(folders)
-        .chain(readable)
-        .filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
-    let switches = [
-        ("--ignore-case", settings.ignore_case),
-        ("--raw", settings.raw),
-        ("--sanitize", flags.sanitize.then_some(true)),
-    ];
-    let switches = switches
-        .into_iter()
-        .filter_map(|(flag, on)| on.map(|_| flag.to_owned()));
+/// The command that grades one case again.
+pub fn command(context: &Context, target: RerunTarget) -> Rerun {
+    let name = match target {
+        RerunTarget::CaseId => "run",
+        RerunTarget::Solution | RerunTarget::JurySolution => "test",
+    };
+    let reports = ReportFlags::augment_args(Command::default());
+    let mut omitted = [&SELECTING[..], &MANAGING, &TRUST].concat();
+    omitted.extend(reports.get_arguments().filter_map(Arg::get_long));
     Rerun {
         here: context.here.clone(),
-        before,
-        subject,
-        after: valued.flatten().chain(switches).collect(),
+        before: command_start(context, name),
+        subject: target,
+        after: GivenArguments::parse(context.definition, context.matches, &omitted).flags,
     }
 }
 
-/// How the user started us: `cargo run` names this package in the environment.
-pub fn program() -> Vec<String> {
+/// This `stress` command, for one seed alone.
+pub fn replay(context: &Context, seed: u64) -> String {
+    let omitted = ["seed", "runs", "save"];
+    let GivenArguments {
+        mut flags,
+        operands,
+    } = GivenArguments::parse(context.definition, context.matches, &omitted);
+    flags.extend(["--seed", &seed.to_string(), "--runs", "1"].map(str::to_owned));
+    // After `--`, a name that starts with a dash is still a name.
+    let rest = if operands.iter().any(|word| word.starts_with('-')) {
+        [flags, vec!["--".to_owned()], operands].concat()
+    } else {
+        [operands, flags].concat()
+    };
+    shell_line(command_start(context, "stress").into_iter().chain(rest))
+}
+
+/// The grader as the user started it, then `-C` if it is needed, then the command `name`.
+fn command_start(context: &Context, name: &str) -> Vec<String> {
+    let program = env::args_os().next();
+    let mut words = vec![program.map_or("grader".to_owned(), |name| text::name(&name))];
+    // `cargo run` puts the name of this package in the environment.
     if env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == env!("CARGO_PKG_NAME")) {
-        return ["cargo", "run", "-p", "grader", "--"]
-            .map(str::to_owned)
-            .into();
+        words = Vec::from(["cargo", "run", "-p", "grader", "--"].map(str::to_owned));
     }
-    vec![
-        env::args_os()
-            .next()
-            .map_or("grader".to_owned(), |name| text::name(&name)),
-    ]
+    if context.here != context.console.here {
+        let folder = text::relative(&context.here, &context.console.here);
+        words.extend(["-C".to_owned(), folder]);
+    }
+    words.push(name.to_owned());
+    words
 }
 
-fn seconds(time: Time) -> String {
-    format!("{}s", time.0.as_secs_f64())
+/// The arguments that the user gave, with each value as it was typed.
+#[derive(Default)]
+struct GivenArguments {
+    flags: Vec<String>,
+    operands: Vec<String>,
 }
 
-fn bytes(size: Size) -> String {
-    match size.0.trailing_zeros() {
-        20.. => format!("{}MiB", size.0 >> 20),
-        10.. => format!("{}KiB", size.0 >> 10),
-        _ => format!("{}B", size.0),
+impl GivenArguments {
+    /// Leaves out the global flags, and the flags whose long names are in `omitted`.
+    fn parse(top: &Command, matches: &ArgMatches, omitted: &[&str]) -> Self {
+        let (name, matches) = matches.subcommand().unwrap_or(("", matches));
+        let mut given = Self::default();
+        for argument in top.find_subcommand(name).unwrap_or(top).get_arguments() {
+            let id = argument.get_id().as_str();
+            if argument.is_global_set()
+                || matches.value_source(id) != Some(ValueSource::CommandLine)
+            {
+                continue;
+            }
+            for value in matches.get_raw(id).into_iter().flatten().map(text::name) {
+                match argument.get_long() {
+                    None => given.operands.push(value),
+                    Some(name) if omitted.contains(&name) => {}
+                    Some(name) if !argument.get_action().takes_values() => {
+                        given.flags.push(format!("--{name}"))
+                    }
+                    // As a word of its own, this value would be taken for a flag.
+                    Some(name) if value.starts_with('-') => {
+                        given.flags.push(format!("--{name}={value}"))
+                    }
+                    Some(name) => given.flags.extend([format!("--{name}"), value]),
+                }
+            }
+        }
+        given
     }
 }
 
-/// This command, for one seed alone.
-pub fn replay(_context: &Context, seed: u64) -> String {
-    const DROPPED: [&str; 3] = ["--seed", "--runs", "--save"];
-    let (mut words, mut given) = (
-        program(),
-        env::args_os().skip(1).map(|word| text::name(&word)),
-    );
-    while let Some(word) = given.next() {
-        if DROPPED.contains(&word.as_str()) {
-            given.next();
-        } else if !DROPPED.contains(&word.split('=').next().unwrap_or_default()) {
-            words.push(word);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::args::definition;
+
+    #[test]
+    fn the_given_arguments_are_repeated_as_typed() {
+        for (line, flags, operands) in [
+            ("grader", "", ""),
+            ("grader -v -C a --raw -j2", "--raw", ""),
+            ("grader run a b --time-limit=1.5", "--time-limit 1.5", "a b"),
+            ("grader run --passes 1 --passes 2", "--passes 2", ""),
+            ("grader run --checker=-c", "--checker=-c", ""),
+            ("grader test --sandbox off -- -a", "--sandbox off", "-a"),
+            (
+                "grader run --allow-read a --allow-read b",
+                "--allow-read a --allow-read b",
+                "",
+            ),
+        ] {
+            let matches = definition().try_get_matches_from(line.split(' ')).unwrap();
+            let given = GivenArguments::parse(&definition(), &matches, &["jobs"]);
+            assert_eq!(given.flags.join(" "), flags, "{line}");
+            assert_eq!(given.operands.join(" "), operands, "{line}");
         }
     }
-    let at = words
-        .iter()
-        .rposition(|word| word == "--")
-        .filter(|at| *at >= program().len())
-        .unwrap_or(words.len());
-    words.splice(
-        at..at,
-        [
-            "--seed".to_owned(),
-            seed.to_string(),
-            "--runs".to_owned(),
-            "1".to_owned(),
-        ],
-    );
-    shell_line(words.into_iter())
 }

@@ -11,17 +11,17 @@ use crate::build::{self, Builder};
 use crate::exec::{HiddenPaths, Launcher, Purpose, interrupt, machine};
 use crate::judge::{SavedOutputs, Session};
 use crate::load::{Project, ToolsetRequest};
-use crate::model::{Diagnostic, SandboxMode, Size, Source, Status, Trust, text};
+use crate::model::{Diagnostic, SandboxMode, Size, Source, Status, Trust};
 use crate::report::{self, Progress};
 
-/// About what a compiler needs.
+/// Roughly the memory that a compiler needs.
 const BUILD_MEMORY: Size = Size::mib(1024);
 
 pub fn catch_signals() -> Result<(), Diagnostic> {
-    interrupt::catch()
-        .map_err(|cause| Diagnostic::new(format!("cannot catch signals: {}", text::reason(&cause))))
+    interrupt::catch().map_err(|cause| Diagnostic::io("cannot catch signals", &cause))
 }
 
+/// Calls `work` with a session in which the project's programs can be built and run.
 pub fn with_session<T>(
     context: &Context,
     flags: &WorkFlags,
@@ -29,118 +29,101 @@ pub fn with_session<T>(
     work: impl FnOnce(&mut Project, &Session, &Progress) -> T,
 ) -> Result<T, Diagnostic> {
     catch_signals()?;
-    let target = env::var_os("CARGO_TARGET_DIR").map(PathBuf::from);
-    let own_folders = [
-        context.root.as_deref().ok(),
-        context.cache_folder.as_deref(),
-        target.as_deref(),
-    ];
-    let own_folders: Vec<&Path> = own_folders.into_iter().flatten().collect();
-    let mut hidden_paths = HiddenPaths::new(
-        &own_folders,
-        &project.problems,
-        &take(&mut project.data),
-        project.archive.as_deref(),
-    );
-    if project.trust == Trust::Untrusted {
-        let mut needed: Vec<PathBuf> = own_folders.iter().map(PathBuf::from).collect();
-        needed.extend(
-            [context.here.clone(), env::temp_dir()]
-                .into_iter()
-                .chain(env::home_dir()),
-        );
-        needed.extend(flags.allow_read.iter().map(|path| context.here.join(path)));
-        for solution in project
-            .problems
-            .iter()
-            .flat_map(|problem| &problem.solutions)
-        {
-            if let Source::Command(command) = &solution.source {
-                needed.extend(command.words.iter().map(|word| command.base.join(word)));
-            }
-        }
-        hidden_paths.cover_data(&needed);
-    }
+    let hidden_paths = hidden_paths(context, flags, project);
     let launcher = launcher(&flags.runner, &hidden_paths)?;
-    project.diagnostics.warnings.extend(shortfall(&launcher)?);
-    let allow_read = flags
-        .allow_read
-        .iter()
-        .map(|path| context.existing("--allow-read", path));
+    let warning = check_sandbox(&launcher)?;
+    project.diagnostics.warnings.extend(warning);
+    let allow_read = flags.allow_read.iter();
+    let allow_read = allow_read.map(|path| context.existing_path("--allow-read", path));
     let allow_read = allow_read.collect::<Result<Vec<_>, _>>()?;
 
-    let (languages, progress) = (take(&mut project.languages), Progress::new(context.console));
+    let languages = take(&mut project.languages);
+    let progress = Progress::new(context.console);
     let jobs = flags.jobs.map(usize::from);
-    let builder = Builder::new(build::Options {
-        languages: &languages,
-        hidden_paths: &hidden_paths,
-        cache: &context.cache,
-        sandbox_status: launcher.sandbox_status().clone(),
-        limit: flags.build_limit,
-        jobs: jobs.unwrap_or_else(|| machine::jobs_that_fit(BUILD_MEMORY)),
-        trust: project.trust,
-        sanitize: flags.sanitize,
-        allow_read: &allow_read,
-    });
-    let saved_outputs = SavedOutputs::new(context.cache_folder.clone());
-    Ok(work(
-        project,
-        &Session {
-            launcher: &launcher,
-            builder,
-            saved_outputs,
-            jobs,
-            progress: &progress,
-        },
-        &progress,
-    ))
+    let session = Session {
+        launcher: &launcher,
+        builder: Builder::new(build::Options {
+            languages: &languages,
+            hidden_paths: &hidden_paths,
+            cache: &context.cache,
+            sandbox_status: launcher.sandbox_status().clone(),
+            limit: flags.build_limit,
+            jobs: jobs.unwrap_or_else(|| machine::jobs_that_fit(BUILD_MEMORY)),
+            trust: project.trust,
+            sanitize: flags.sanitize,
+            allow_read: &allow_read,
+        }),
+        saved_outputs: SavedOutputs::new(context.cache_folder.clone()),
+        jobs,
+        progress: &progress,
+    };
+    Ok(work(project, &session, &progress))
 }
 
-/// Builds a workshop's programs, and does `work` with them. An interrupt outranks what it says.
+/// Builds the programs that `request` asks for, and calls `work` with them. If the user
+/// interrupts, that is the result, whatever `work` returns.
 pub fn with_toolset(
     context: &Context,
     flags: &WorkFlags,
     request: ToolsetRequest,
     work: impl FnOnce(&Toolset, &Progress) -> Result<Status, Diagnostic>,
 ) -> Result<Status, Diagnostic> {
+    let console = context.console;
     let mut project = request.load();
     let Some(problem) = project.problems.first().cloned() else {
-        context
-            .console
-            .print_diagnostics(&[], &project.diagnostics.errors);
+        console.print_diagnostics(&[], &project.diagnostics.errors);
         return Ok(Status::Error);
     };
-    let ended = with_session(context, flags, &mut project, |_, session, progress| {
-        let programs = session.build(author::sources(&problem));
-        work(
-            &Toolset {
-                problem: &problem,
-                programs: &programs,
-                session,
-            },
-            progress,
-        )
+    let outcome = with_session(context, flags, &mut project, |_, session, progress| {
+        let toolset = Toolset {
+            problem: &problem,
+            programs: &session.build(author::sources(&problem)),
+            session,
+        };
+        work(&toolset, progress)
     })?;
-    context
-        .console
-        .print_diagnostics(&project.diagnostics.warnings, &[]);
-    interrupt::received().map_or(ended, |signal| Ok(Status::Interrupted(signal)))
+    console.print_diagnostics(&project.diagnostics.warnings, &[]);
+    interrupt::received().map_or(outcome, |signal| Ok(Status::Interrupted(signal)))
 }
 
-pub fn launcher(flags: &RunnerFlags, hidden_paths: &HiddenPaths) -> Result<Launcher, Diagnostic> {
-    Launcher::new(flags.kind(), flags.sandbox(), Purpose::Judging, hidden_paths).map_err(|cause| {
-        Diagnostic::new(format!("cannot run solutions: {}", text::reason(&cause))).help(
-            "they need a writable temporary folder (TMPDIR), and Linux with /proc or else `--runner portable`",
-        )
-    })
+/// The paths that the project's solutions must not read.
+fn hidden_paths(context: &Context, flags: &WorkFlags, project: &mut Project) -> HiddenPaths {
+    let target = env::var_os("CARGO_TARGET_DIR").map(PathBuf::from);
+    let mut own_folders: Vec<&Path> = Vec::from_iter(context.root.as_deref().ok());
+    own_folders.extend(context.cache_folder.as_deref());
+    own_folders.extend(target.as_deref());
+    let (data, archive) = (take(&mut project.data), project.archive.as_deref());
+    let mut hidden_paths = HiddenPaths::new(&own_folders, &project.problems, &data, archive);
+    if project.trust == Trust::Untrusted {
+        // A folder of cases is covered whole, unless it holds one of these paths.
+        let mut needed: Vec<PathBuf> = own_folders.iter().map(PathBuf::from).collect();
+        needed.extend([context.here.clone(), env::temp_dir()]);
+        needed.extend(env::home_dir());
+        needed.extend(flags.allow_read.iter().map(|path| context.here.join(path)));
+        let problems = project.problems.iter();
+        for solution in problems.flat_map(|problem| &problem.solutions) {
+            if let Source::Command(command) = &solution.source {
+                needed.extend(command.words.iter().map(|word| command.base.join(word)));
+            }
+        }
+        hidden_paths.cover_data(&needed);
+    }
+    hidden_paths
 }
 
-/// A warning if the runner gives less than was asked for; an error under `--sandbox strict`.
-pub fn shortfall(launcher: &Launcher) -> Result<Option<Diagnostic>, Diagnostic> {
-    let sandbox_status = launcher.sandbox_status();
-    match report::sandbox_warning(sandbox_status) {
-        Some(words) if sandbox_status.sandbox == SandboxMode::Strict => Err(Diagnostic::new(words)
-            .help("`--sandbox strict` needs all of the sandbox; `auto` runs with what there is")),
-        words => Ok(words.map(Diagnostic::new)),
+pub fn launcher(flags: &RunnerFlags, hidden: &HiddenPaths) -> Result<Launcher, Diagnostic> {
+    let help = "running needs a writable temporary folder (TMPDIR), and either Linux with /proc or `--runner portable`";
+    Launcher::new(flags.kind(), flags.sandbox(), Purpose::Judging, hidden)
+        .map_err(|cause| Diagnostic::io("cannot run solutions", &cause).help(help))
+}
+
+/// A warning if a part of the sandbox is missing. Under `--sandbox strict`, that is an error.
+pub fn check_sandbox(launcher: &Launcher) -> Result<Option<Diagnostic>, Diagnostic> {
+    let status = launcher.sandbox_status();
+    let help =
+        "`--sandbox strict` needs the whole sandbox; `--sandbox auto` uses the parts that work";
+    match report::sandbox_warning(status).map(Diagnostic::new) {
+        Some(error) if status.sandbox == SandboxMode::Strict => Err(error.help(help)),
+        warning => Ok(warning),
     }
 }

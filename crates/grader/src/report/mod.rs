@@ -14,6 +14,7 @@ mod failures;
 mod layout;
 pub mod listing;
 mod matrix;
+pub mod output;
 mod progress;
 mod rerun;
 mod summary;

@@ -152,6 +152,24 @@ fn the_output_is_kept_whole_and_the_rerun_command_works() {
 }
 
 #[test]
+fn the_rerun_command_repeats_the_settings_but_not_the_reports() {
+    let project = Project::echoing();
+    project.case("p/s/1", "1", "2");
+    project
+        .run("--build-limit 90s -j1 run p --fail-fast --junit r.xml --ignore-case")
+        .exits(1)
+        .prints(&["rerun   grader run p/s/1 --build-limit 90s --ignore-case"]);
+    let shown = project
+        .run("--json r.json --build-limit=1.5")
+        .exits(1)
+        .stdout;
+    assert!(
+        shown.contains("grader run p/s/1 --build-limit 1.5\n"),
+        "{shown}"
+    );
+}
+
+#[test]
 fn text_from_solutions_and_names_cannot_steer_the_terminal() {
     let project = Project::new();
     project.script(

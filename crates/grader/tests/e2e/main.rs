@@ -22,6 +22,7 @@ mod executables;
 mod exporting;
 mod gate;
 mod generating;
+mod help;
 mod interaction;
 mod interrupting;
 mod jutge;

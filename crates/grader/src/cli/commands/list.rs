@@ -1,28 +1,30 @@
-//! `grader list`
+//! `grader list`: shows the project's problems, suites and cases, with their limits.
 
-use std::path::PathBuf;
+use clap::Args;
 
 use crate::cli::context::Context;
-use crate::cli::flags::SettingFlags;
+use crate::cli::flags::{Filters, SettingFlags};
 use crate::model::{Diagnostic, Status};
 use crate::report::listing;
 
-pub fn list(
-    context: &Context,
-    filters: &[PathBuf],
-    flags: &SettingFlags,
-) -> Result<Status, Diagnostic> {
-    let console = context.console;
-    let project = context.project(&context.overrides(flags)?, filters);
-    console.print(&listing::render(
-        &project.problems,
-        &project.diagnostics.skipped,
-        console,
-    ))?;
-    console.print_diagnostics(&project.diagnostics.warnings, &project.diagnostics.errors);
-    Ok(if project.diagnostics.errors.is_empty() {
-        Status::Passed
+#[derive(Args)]
+pub struct Flags {
+    #[command(flatten)]
+    filters: Filters,
+    #[command(flatten)]
+    settings: SettingFlags,
+}
+
+pub fn list(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
+    let overrides = context.overrides(&flags.settings)?;
+    let project = context.load_project(&overrides, &flags.filters.filters);
+    let (console, diagnostics) = (context.console, project.diagnostics);
+    let listing = listing::render(&project.problems, &diagnostics.skipped, console);
+    console.print(&listing)?;
+    console.print_diagnostics(&diagnostics.warnings, &diagnostics.errors);
+    if diagnostics.errors.is_empty() {
+        Ok(Status::Passed)
     } else {
-        Status::Error
-    })
+        Ok(Status::Error)
+    }
 }

@@ -1,4 +1,4 @@
-//! `grader merge`
+//! `grader merge`: combines the JSON reports of shards into the report of one run.
 
 use std::fs;
 use std::path::PathBuf;
@@ -6,104 +6,92 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::context::Context;
-use crate::cli::output::Reports;
+use crate::cli::flags::ReportFlags;
 use crate::judge::{ShardFile, Shards};
-use crate::model::{Diagnostic, Diagnostics, Report, Status, Trust, text};
+use crate::model::{Diagnostic, Report, Status, Trust, text};
 use crate::report::export::json;
+use crate::report::output::ReportWriter;
 use crate::support::text_file;
 
 #[derive(Args)]
-#[group(skip)]
 pub struct Flags {
     /// The JSON report of each shard
     #[arg(value_name = "REPORT", required = true)]
     shards: Vec<PathBuf>,
     #[command(flatten)]
-    reports: crate::cli::flags::ReportFlags,
+    reports: ReportFlags,
 }
 
 pub fn merge(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
-    for (flag, path) in flags.reports.paths() {
+    let request = flags.reports.request();
+    for (flag, path) in request.paths() {
         let path = context.here.join(path);
-        if path.is_file() && read(path.clone()).is_ok() {
+        if path.is_file() && read_shard(path.clone()).is_ok() {
             let error = Diagnostic::new(format!("`{flag}` would write over the report of a shard"));
-            return Err(error
-                .path(path)
-                .help(format!("give `{flag}` a path of its own")));
+            let help = format!("give `{flag}` a path of its own");
+            return Err(error.path(path).help(help));
         }
     }
-    let reports = Reports::open(context, &flags.reports, &flags.shards)?;
-    reports.make_way(&[])?;
-    let refuse = |errors| {
-        reports.publish(
-            Report {
-                diagnostics: Diagnostics::from_errors(errors),
-                ..Report::default()
-            },
-            &[],
-            None,
-        )
-    };
+    let writer = context.report_writer(request, &Vec::from_iter(&flags.shards))?;
+    writer.remove_old_reports(&[])?;
+    let published = publish_merged(context, &flags.shards, &writer);
+    Ok(published.unwrap_or_else(|errors| {
+        let mut report = Report::default();
+        report.diagnostics.errors = errors;
+        writer.publish(report, &[], None)
+    }))
+}
+
+fn publish_merged(
+    context: &Context,
+    paths: &[PathBuf],
+    writer: &ReportWriter,
+) -> Result<Status, Vec<Diagnostic>> {
     let (mut files, mut errors) = (Vec::new(), Vec::new());
-    for path in &flags.shards {
-        read(context.here.join(path))
-            .map_or_else(|error| errors.push(error), |file| files.push(file));
+    for path in paths {
+        match read_shard(context.here.join(path)) {
+            Ok(file) => files.push(file),
+            Err(error) => errors.push(error),
+        }
     }
     if !errors.is_empty() {
-        return Ok(refuse(errors));
+        return Err(errors);
     }
     let trusted = files.iter().filter(|file| file.report.trust == Trust::Own);
     let trusted: Vec<String> = trusted.map(|file| file.shard.to_string()).collect();
-    let shards = match Shards::new(files, context.base()) {
-        Ok(shards) => shards,
-        Err(errors) => return Ok(refuse(errors)),
-    };
-    Ok(
-        match reports
-            .suit(shards.problems())
-            .and_then(|()| shards.report())
-        {
-            Ok(report)
-                if flags.reports.needs_scores().is_some()
-                    && !report.is_complete()
-                    && report.diagnostics.errors.is_empty() =>
-            {
-                refuse(vec![
-                    Diagnostic::new("the shards skipped cases, so there are no scores")
-                        .help("run them without --fail-fast"),
-                ])
-            }
-            Ok(mut report) => {
-                if flags.reports.gives_grades().is_some() && !trusted.is_empty() {
-                    let warning = Diagnostic::new(format!(
-                        "these shards ran as trusted, so a submission could use files that are not its own: {}",
-                        trusted.join(", ")
-                    ));
-                    report
-                        .diagnostics
-                        .warnings
-                        .push(warning.help("for a class, give every shard --untrusted"));
-                }
-                reports.publish(report, shards.problems(), None)
-            }
-            Err(error) => refuse(vec![error]),
-        },
-    )
+    let (request, shards) = (&writer.request, Shards::new(files, context.base())?);
+    let report = request
+        .check(shards.problems())
+        .and_then(|()| shards.report());
+    let mut report = report.map_err(|error| vec![error])?;
+    let has_skipped = !report.is_complete() && report.diagnostics.errors.is_empty();
+    if request.score_flag().is_some() && has_skipped {
+        let error = Diagnostic::new("the shards skipped cases, so there are no scores");
+        return Err(vec![error.help("run the shards without --fail-fast")]);
+    }
+    if request.grade_flag().is_some() && !trusted.is_empty() {
+        let risk = "a submission could use files that are not its own";
+        let message = format!(
+            "these shards ran as trusted, so {risk}: {}",
+            trusted.join(", ")
+        );
+        let warning = Diagnostic::new(message).help("for a class, give every shard --untrusted");
+        report.diagnostics.warnings.push(warning);
+    }
+    Ok(writer.publish(report, shards.problems(), None))
 }
 
-fn read(path: PathBuf) -> Result<ShardFile, Diagnostic> {
+fn read_shard(path: PathBuf) -> Result<ShardFile, Diagnostic> {
     let bytes = match fs::metadata(&path) {
-        Ok(found) if !found.is_file() => Err("this is not a file".to_owned()),
+        Ok(metadata) if !metadata.is_file() => Err("this is not a file".to_owned()),
         _ => fs::read(&path).map_err(|cause| format!("cannot read this: {}", text::reason(&cause))),
     };
-    match bytes.and_then(|bytes| json::read_shard(&text_file::clean(&bytes))) {
-        Ok((shard, report)) => Ok(ShardFile {
-            path,
-            shard,
-            report,
-        }),
-        Err(why) => Err(Diagnostic::new(why)
-            .path(path)
-            .help("give the files that runs with `--shard I/N --json PATH` wrote")),
-    }
+    let help = "name the files that were written by runs with `--shard I/N --json PATH`";
+    let parsed = bytes.and_then(|bytes| json::read_shard(&text_file::clean(&bytes)));
+    let (shard, report) = parsed.map_err(|why| Diagnostic::new(why).path(&path).help(help))?;
+    Ok(ShardFile {
+        path,
+        shard,
+        report,
+    })
 }

@@ -1,28 +1,33 @@
-//! `grader run`
+//! `grader run`: grades the project's own solutions.
 
-use std::path::PathBuf;
+use clap::Args;
 
 use crate::cli::context::Context;
-use crate::cli::flags::RunFlags;
-use crate::cli::pipeline::Pipeline;
+use crate::cli::flags::{Filters, RunFlags};
+use crate::cli::pipeline::{Mode, Pipeline};
 use crate::cli::rerun;
-use crate::load::Overrides;
-use crate::model::{Diagnostic, Status};
+use crate::model::{Diagnostic, Status, Trust};
 use crate::report::RerunTarget;
 
-pub fn run(context: &Context, filters: &[PathBuf], flags: &RunFlags) -> Result<Status, Diagnostic> {
-    let trust = flags.trust(false);
-    let overrides = Overrides {
-        trust,
-        ..context.overrides(&flags.work.settings)?
-    };
-    let rerun = rerun::command(context, &flags.work, None, RerunTarget::CaseId).with_trust(trust);
-    Pipeline {
-        context,
-        flags,
-        verify: None,
-        rerun,
-        named: Vec::new(),
+#[derive(Args)]
+pub struct Flags {
+    #[command(flatten)]
+    pub filters: Filters,
+    #[command(flatten)]
+    pub run: RunFlags,
+}
+
+pub fn run(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
+    let mut overrides = context.overrides(&flags.run.work.settings)?;
+    if flags.run.untrusted {
+        overrides.trust = Trust::Untrusted;
     }
-    .run(|| context.project(&overrides, filters))
+    let pipeline = Pipeline {
+        context,
+        flags: &flags.run,
+        mode: Mode::Grade,
+        rerun: rerun::command(context, RerunTarget::CaseId).with_trust(overrides.trust),
+        inputs: Vec::new(),
+    };
+    pipeline.run(|| context.load_project(&overrides, &flags.filters.filters))
 }

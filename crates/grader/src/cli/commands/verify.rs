@@ -1,34 +1,49 @@
-//! `grader verify`
+//! `grader verify`: checks the problems themselves, in a project or in packages.
+
+use std::path::PathBuf;
+
+use clap::{Arg, Args};
 
 use crate::cli::context::Context;
-use crate::cli::flags::{RunFlags, VerifyFlags};
-use crate::cli::pipeline::Pipeline;
+use crate::cli::flags::RunFlags;
+use crate::cli::pipeline::{Mode, Pipeline};
 use crate::cli::rerun;
 use crate::load::Project;
 use crate::model::{Diagnostic, Status};
 use crate::report::RerunTarget;
 
-pub fn verify(
-    context: &Context,
-    verify: &VerifyFlags,
-    flags: &RunFlags,
-) -> Result<Status, Diagnostic> {
-    let overrides = context.overrides(&flags.work.settings)?;
-    let rerun = rerun::command(context, &flags.work, None, RerunTarget::JurySolution);
-    Pipeline {
+#[derive(Args)]
+#[command(mut_args = hide_if_for_grading)]
+pub struct Flags {
+    /// A filter of the project, or the path of a package.
+    ///
+    /// A path may be a folder or a zip, with a Kattis, Polygon or Jutge package or a contest.
+    #[arg(value_name = "FILTER|PATH")]
+    subjects: Vec<PathBuf>,
+    /// Exit with 1 if there is a warning
+    #[arg(long)]
+    deny_warnings: bool,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+/// Hides from the help the flags of `run` that `verify` refuses or does not need.
+fn hide_if_for_grading(flag: Arg) -> Arg {
+    let hidden = "csv gradescope feedback min-score show-hidden shard untrusted trusted";
+    let is_hidden = hidden.split(' ').any(|name| flag.get_long() == Some(name));
+    flag.hide(is_hidden)
+}
+
+pub fn verify(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
+    let overrides = context.overrides(&flags.run.work.settings)?;
+    let deny_warnings = flags.deny_warnings;
+    let pipeline = Pipeline {
         context,
-        flags,
-        verify: Some(verify),
-        rerun,
-        named: verify.subjects.iter().collect(),
-    }
-    .run(|| {
-        Project::to_verify(
-            context.root.as_deref(),
-            &context.here,
-            &overrides,
-            &verify.subjects,
-            &context.cache,
-        )
-    })
+        flags: &flags.run,
+        mode: Mode::Verify { deny_warnings },
+        rerun: rerun::command(context, RerunTarget::JurySolution),
+        inputs: flags.subjects.iter().collect(),
+    };
+    let (root, here) = (context.root.as_deref(), &context.here);
+    pipeline.run(|| Project::to_verify(root, here, &overrides, &flags.subjects, &context.cache))
 }

@@ -1,0 +1,12 @@
+//! Writes the reports that the user asked for. Their destinations are checked before grading.
+
+mod destination;
+mod github_actions;
+mod gradebook;
+mod overwrite;
+mod request;
+mod writer;
+
+pub use self::destination::Workspace;
+pub use self::request::ReportRequest;
+pub use self::writer::ReportWriter;

@@ -1,0 +1,74 @@
+//! Which reports the user asked for, and whether they can be made for the run's problems.
+
+use std::path::{Path, PathBuf};
+
+use crate::model::{Diagnostic, Problem};
+use crate::report::export::Format;
+
+pub const FEEDBACK_FLAG: &str = "--feedback";
+
+/// Its paths are as the user typed them.
+pub struct ReportRequest {
+    /// The reports that are single files, in the order in which they are written.
+    pub files: Vec<(Format, PathBuf)>,
+    /// The folder for the students' feedback pages.
+    pub feedback: Option<PathBuf>,
+    pub show_hidden: bool,
+    pub min_score: Option<f64>,
+}
+
+impl ReportRequest {
+    /// The flag and the path of each report.
+    pub fn paths(&self) -> impl Iterator<Item = (&'static str, &Path)> {
+        let files = self.files.iter();
+        let files = files.map(|(format, path)| (format.flag(), path.as_path()));
+        files.chain(self.feedback.as_deref().map(|path| (FEEDBACK_FLAG, path)))
+    }
+
+    pub fn path(&self, format: Format) -> Option<&PathBuf> {
+        let file = self.files.iter().find(|(other, _)| *other == format);
+        file.map(|(_, path)| path)
+    }
+
+    /// The first flag that asks for students' grades.
+    pub fn grade_flag(&self) -> Option<&'static str> {
+        let for_grades = [Format::Csv.flag(), Format::Gradescope.flag(), FEEDBACK_FLAG];
+        let mut flags = self.paths().map(|(flag, _)| flag);
+        flags.find(|flag| for_grades.contains(flag))
+    }
+
+    /// The first flag that needs complete scores.
+    pub fn score_flag(&self) -> Option<&'static str> {
+        self.grade_flag().or(self.min_score.map(|_| "--min-score"))
+    }
+
+    /// Whether one of the reports shows the inputs of the cases.
+    pub fn shows_inputs(&self) -> bool {
+        self.path(Format::Html).is_some() || self.feedback.is_some()
+    }
+
+    /// Refuses a request that does not make sense for `problems`.
+    pub fn check(&self, problems: &[Problem]) -> Result<(), Diagnostic> {
+        let any = |holds: fn(&Problem) -> bool| problems.iter().any(holds);
+        let minimizes = |problem: &Problem| problem.score_tree.iter().any(|tree| tree.minimize);
+        if self.path(Format::Gradescope).is_some() && any(Problem::has_several_solutions) {
+            let error =
+                Diagnostic::new("`--gradescope` takes one submission, but there are several");
+            return Err(error.help("for a class, use --csv and --feedback"));
+        }
+        if self.min_score.is_some() && !any(Problem::is_scored) {
+            let error = Diagnostic::new("`--min-score` needs points, but no suite has any");
+            return Err(error.help("give suites `points` in grader.toml"));
+        }
+        if self.min_score.is_some() && any(minimizes) {
+            let message =
+                "`--min-score` cannot be used with a problem whose lowest score is the best";
+            return Err(Diagnostic::new(message).help("leave out `--min-score`"));
+        }
+        if self.grade_flag().is_some() && any(|problem| problem.is_filtered) {
+            let error = Diagnostic::new("a grade takes every case, but a filter leaves some out");
+            return Err(error.help("leave out the filter, or do not ask for grades"));
+        }
+        Ok(())
+    }
+}

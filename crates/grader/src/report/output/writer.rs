@@ -1,0 +1,206 @@
+//! Prepares the destinations of the reports before grading, and writes the reports after it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::destination::{self, Destination, Workspace};
+use super::overwrite::{Content, OverwriteGuard};
+use super::request::{FEEDBACK_FLAG, ReportRequest};
+use super::{github_actions, gradebook};
+use crate::exec::interrupt::uninterrupted;
+use crate::load;
+use crate::model::{Diagnostic, Problem, Report, Status};
+use crate::report::export::{self, Format, GradedRun};
+use crate::report::{self, Console, Rerun};
+
+pub struct ReportWriter<'a> {
+    pub request: ReportRequest,
+    console: &'a Console,
+    workspace: Workspace<'a>,
+    files: Vec<(Format, Destination)>,
+    /// The real path of the folder for feedback pages.
+    feedback: Option<PathBuf>,
+    /// The inputs that the command line names.
+    inputs: Vec<PathBuf>,
+}
+
+impl<'a> ReportWriter<'a> {
+    /// Checks that every report can be written, and removes the earlier reports that they replace.
+    /// `inputs` are the paths on the command line that the run reads.
+    pub fn open(
+        request: ReportRequest,
+        console: &'a Console,
+        workspace: Workspace<'a>,
+        inputs: &[&PathBuf],
+    ) -> Result<Self, Diagnostic> {
+        let mut files: Vec<(Format, Destination)> = Vec::new();
+        for (format, path) in &request.files {
+            let flag = format.flag();
+            let new = Destination::new(workspace, flag, path)?;
+            if let Some((other, _)) = files.iter().find(|(_, other)| other.clashes_with(&new)) {
+                let message = format!("`{}` and `{flag}` go to the same place", other.flag());
+                return Err(Diagnostic::new(message).help("give each report a path of its own"));
+            }
+            files.push((*format, new));
+        }
+        let feedback = request.feedback.as_ref();
+        let feedback = feedback.map(|path| destination::feedback_folder(workspace, path));
+        let inputs = inputs.iter().map(|path| workspace.here.join(path));
+        let writer = Self {
+            request,
+            console,
+            workspace,
+            files,
+            feedback: feedback.transpose()?,
+            inputs: inputs.collect(),
+        };
+        // Until the problems are loaded, any other file may turn out to be an input.
+        writer.check_and_remove(&[], |file| {
+            matches!(Content::of(file), Content::Report(_))
+                && !load::is_source_or_case(file, workspace.root)
+        })?;
+        Ok(writer)
+    }
+
+    /// Removes the files that the reports will replace. Fails if `problems` use one of them.
+    pub fn remove_old_reports(&self, problems: &[Problem]) -> Result<(), Diagnostic> {
+        self.check_and_remove(problems, |_| true)
+    }
+
+    /// Old reports are removed early, so that none is mistaken for this run's if the run is killed.
+    /// The old gradebook stays until the new one is complete.
+    fn check_and_remove(
+        &self,
+        problems: &[Problem],
+        may_remove: impl Fn(&Path) -> bool,
+    ) -> Result<(), Diagnostic> {
+        let guard = OverwriteGuard::new(&self.inputs, problems, self.workspace.root);
+        let files = self.files.iter();
+        let files = files.filter_map(|(format, destination)| Some((*format, destination.file()?)));
+        for (format, file) in files.clone() {
+            guard.check(format.flag(), format, file)?;
+        }
+        for (_, file) in files.filter(|(format, file)| *format != Format::Csv && may_remove(file)) {
+            let _ = fs::remove_file(file);
+        }
+        Ok(())
+    }
+
+    /// Prints the results and writes every report. `problems` are all the problems of the run.
+    pub fn publish(
+        &self,
+        mut report: Report,
+        problems: &[Problem],
+        rerun: Option<&Rerun>,
+    ) -> Status {
+        let console = self.console;
+        if !problems.is_empty() {
+            report.min_score = self.request.min_score;
+        }
+        if !self.request.show_hidden && report.results.iter().all(|result| !result.is_verified()) {
+            report.conceal();
+        }
+        let mut destinations = self.files.iter().map(|(_, destination)| destination);
+        let takes_stdout = destinations.any(|destination| *destination == Destination::Stdout);
+        if takes_stdout {
+            for note in &report.diagnostics.notes {
+                console.print_status(&format!("note: {note}"));
+            }
+        } else {
+            let printed =
+                console.print(&uninterrupted(|| report::results(&report, console, rerun)));
+            report.diagnostics.errors.extend(printed.err());
+        }
+        let has_grades = self.request.grade_flag().is_some() && export::grades_anyone(&report);
+        if let Some(folder) = &self.feedback {
+            uninterrupted(|| self.write_feedback(folder, &mut report, problems, has_grades));
+        }
+        for (format, destination) in &self.files {
+            if *format == Format::Csv && !has_grades {
+                if let Some(old) = destination.file().filter(|file| has_content(file)) {
+                    report.diagnostics.warnings.push(kept("gradebook", old));
+                    continue;
+                }
+                if report.results.is_empty() {
+                    continue;
+                }
+            }
+            let written = self.write_file(*format, destination, &mut report, problems);
+            report.diagnostics.errors.extend(written.err());
+        }
+        if github_actions::is_running() {
+            let run = self.graded_run(&report, problems);
+            let markdown = self.request.path(Format::Markdown);
+            let written = github_actions::annotate(run, console, takes_stdout)
+                .and_then(|()| github_actions::append_summary(run, console, markdown));
+            report.diagnostics.warnings.extend(written.err());
+        }
+        console.print_report_diagnostics(&report);
+        report.status()
+    }
+
+    fn write_file(
+        &self,
+        format: Format,
+        destination: &Destination,
+        report: &mut Report,
+        problems: &[Problem],
+    ) -> Result<(), Diagnostic> {
+        let failed = |cause| Diagnostic::io("cannot make the report", &cause);
+        let run = self.graded_run(report, problems);
+        let text = uninterrupted(|| format.render(run, self.console)).map_err(failed)?;
+        if format == Format::Csv
+            && let Some(file) = destination.file().filter(|file| file.is_file())
+            && let Some(copy) = gradebook::back_up_if_fuller(file, &text).map_err(failed)?
+        {
+            let message =
+                "the old gradebook has students that this run lacks, so a copy of it was kept";
+            let warning = Diagnostic::new(message).path(copy);
+            report.diagnostics.warnings.push(warning);
+        }
+        destination.write(&text, self.console)
+    }
+
+    /// A page that cannot be written does not stop the other pages.
+    fn write_feedback(
+        &self,
+        folder: &Path,
+        report: &mut Report,
+        problems: &[Problem],
+        has_grades: bool,
+    ) {
+        let guard = OverwriteGuard::new(&self.inputs, problems, self.workspace.root);
+        let (mut errors, mut warning) = (Vec::new(), None);
+        for (name, page) in export::feedback(report) {
+            let file = folder.join(name);
+            if !has_grades && has_content(&file) {
+                warning = file.parent().map(|folder| kept("feedback", folder));
+            } else if let Err(error) = guard.check(FEEDBACK_FLAG, Format::Html, &file) {
+                errors.push(error);
+            } else if let Err(cause) = page.and_then(|page| destination::replace(&file, &page)) {
+                errors.push(destination::unwritable(&file, &cause));
+            }
+        }
+        // On a full disk every page fails with the same message, which is shown once.
+        errors.dedup_by(|next, previous| next.message == previous.message);
+        report.diagnostics.errors.extend(errors);
+        report.diagnostics.warnings.extend(warning);
+    }
+
+    fn graded_run<'r>(&'r self, report: &'r Report, problems: &'r [Problem]) -> GradedRun<'r> {
+        GradedRun {
+            report,
+            problems,
+            root: self.workspace.root.unwrap_or(self.workspace.here),
+        }
+    }
+}
+
+fn has_content(file: &Path) -> bool {
+    !matches!(Content::of(file), Content::Absent | Content::Blank)
+}
+
+/// The warning that an old report was not replaced by one without grades.
+fn kept(what: &str, path: &Path) -> Diagnostic {
+    Diagnostic::new(format!("nobody was graded, so the old {what} was kept")).path(path)
+}
