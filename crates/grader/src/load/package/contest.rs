@@ -124,8 +124,11 @@ impl Search<'_> {
 
     fn visit_file(&mut self, path: &Path) {
         let extension = path.extension().unwrap_or_default();
-        let is_one_of =
-            |known: &[&str]| known.iter().any(|own| extension.eq_ignore_ascii_case(own));
+        let is_one_of = |known: &[&str]| {
+            known
+                .iter()
+                .any(|item| extension.eq_ignore_ascii_case(item))
+        };
         let name = text::relative(path, self.top);
         if is_one_of(OTHER_ARCHIVE_EXTENSIONS) {
             let note = format!("{name} was not opened; if it is a package, unpack it");

@@ -176,6 +176,6 @@ pub fn file_stem(path: &Path) -> String {
 
 /// Letter case matters, as it does to the judges.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    let own = path.extension();
-    own.is_some_and(|own| extensions.iter().any(|extension| own == *extension))
+    let found = path.extension();
+    found.is_some_and(|found| extensions.iter().any(|extension| found == *extension))
 }

@@ -94,7 +94,7 @@ pub fn read(package: &PackageDir, field: Field) -> Result<Vec<String>, LoadError
 
 impl Language {
     pub fn of_compiler(name: &str) -> Option<&'static Self> {
-        LANGUAGES.iter().find(|own| own.compilers.contains(&name))
+        LANGUAGES.iter().find(|row| row.compilers.contains(&name))
     }
 
     pub fn of_source(source: &Source) -> Option<&'static Self> {
@@ -110,7 +110,7 @@ impl Language {
 /// Gives a solution the judge's flags, or makes it invalid if none of the `allowed` compilers takes it.
 /// An empty list allows every compiler.
 pub fn apply(source: &mut Source, allowed: &[String]) {
-    let compilers = Language::of_source(source).map_or(&[][..], |own| own.compilers);
+    let compilers = Language::of_source(source).map_or(&[][..], |row| row.compilers);
     let Source::Code(code) = source else { return };
     if !allowed.is_empty() && !allowed.iter().any(|name| compilers.contains(&&**name)) {
         let languages = allowed.iter().flat_map(|name| Language::of_compiler(name));

@@ -51,9 +51,9 @@ pub fn read_limits(
     if case_limits.len() < suites.cases().count() {
         memory = memory.max(DEFAULT_MEMORY);
     }
-    for (own, path) in case_limits.into_iter().filter(|(own, _)| *own < memory) {
+    for (limit, path) in case_limits.into_iter().filter(|(limit, _)| *limit < memory) {
         let why =
-            format!("this case's memory limit of {own} is not applied; all cases get {memory}");
+            format!("this case's memory limit of {limit} is not applied; all cases get {memory}");
         let note = Diagnostic::new(why).path(path);
         package.diagnostics.unchecked.push(note);
     }

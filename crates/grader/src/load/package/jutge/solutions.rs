@@ -35,7 +35,7 @@ pub fn read(
     let tested: &[Solution] = if given.is_empty() { &references } else { given };
     let mut languages = tested
         .iter()
-        .filter_map(|own| Language::of_source(&own.source));
+        .filter_map(|solution| Language::of_source(&solution.source));
     if !libraries.items().is_empty() && languages.any(|language| language.extension == "py") {
         let why = "is not supported: a solution gets the libraries that are installed here";
         package.diagnostics.unchecked.push(libraries.error(why));

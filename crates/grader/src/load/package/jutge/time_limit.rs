@@ -56,7 +56,7 @@ pub fn read_timing(
 fn choose_reference(source: &Source, references: &[Solution]) -> (usize, Speed) {
     let language = Language::of_source(source);
     let speed = match source {
-        Source::Code(_) | Source::Crate(_) => language.map_or(Speed::Slow, |own| own.speed),
+        Source::Code(_) | Source::Crate(_) => language.map_or(Speed::Slow, |known| known.speed),
         _ => Speed::Fast,
     };
     let fallbacks = match speed {

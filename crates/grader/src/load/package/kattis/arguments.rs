@@ -84,7 +84,7 @@ fn read_by_validator(
     field: Field,
     known: &[String],
 ) -> Result<BTreeMap<String, Vec<String>>, Diagnostic> {
-    let is_known = |name: &str| name.is_empty() || known.iter().any(|own| own == name);
+    let is_known = |name: &str| name.is_empty() || known.iter().any(|other| other == name);
     let is_legacy_key = |key: &str| ["name", "flags"].contains(&key) && !is_known(key);
     let lists = if !field.is_map() {
         vec![("", field)]

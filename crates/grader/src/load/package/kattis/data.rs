@@ -87,17 +87,17 @@ impl DataReader<'_, '_> {
         let shared = Arc::new(self.options.read(&settings)?);
         let (mut items, mut is_group) = (Vec::new(), false);
         for path in paths {
-            let own = file_name(&path);
-            if name.is_empty() && path.is_dir() && own != "sample" && own != "secret" {
+            let entry = file_name(&path);
+            if name.is_empty() && path.is_dir() && entry != "sample" && entry != "secret" {
                 // Drafts of the format have these names in the plural.
-                let singular = own.strip_suffix('s').unwrap_or(&own);
+                let singular = entry.strip_suffix('s').unwrap_or(&entry);
                 if VALIDATION_FOLDERS.contains(&singular) {
                     self.read_validation_cases(&path, &settings, singular)?;
                 } else {
                     unused_files::check_data_folder(self.package, &path);
                 }
-            } else if path.is_dir() && !own.ends_with(".files") {
-                let inner = format!("{name}/{own}").trim_start_matches('/').to_owned();
+            } else if path.is_dir() && !entry.ends_with(".files") {
+                let inner = format!("{name}/{entry}").trim_start_matches('/').to_owned();
                 let inner = self.read_folder(&path, inner, &settings)?;
                 if !inner.items.is_empty() {
                     items.push(Item::Folder(inner));
@@ -106,9 +106,9 @@ impl DataReader<'_, '_> {
                     let note = note.help("add or generate its cases, or remove it");
                     self.package.diagnostics.unchecked.push(note);
                 }
-            } else if GROUP_FILES.contains(&own.as_str()) {
+            } else if GROUP_FILES.contains(&entry.as_str()) {
                 is_group = true;
-            } else if own.ends_with(".in") {
+            } else if entry.ends_with(".in") {
                 if name.is_empty() {
                     let error = Diagnostic::new("this case belongs to no group").path(path);
                     return Err(error.help("move it into data/sample/ or data/secret/"));
@@ -117,7 +117,7 @@ impl DataReader<'_, '_> {
                 self.check_answer(&path, &case)?;
                 items.push(Item::Case(case.name.clone()));
                 self.suites.add(&name, case);
-            } else if own.ends_with(".ans") && !has_input(&path) {
+            } else if entry.ends_with(".ans") && !has_input(&path) {
                 let error = Diagnostic::new("no input file").path(path);
                 return Err(error.help("add its input, or remove this answer"));
             } else {
@@ -195,10 +195,10 @@ impl DataReader<'_, '_> {
         let shared = Arc::new(self.options.read(&settings)?);
         unused_files::check_skipped_names(self.package, folder);
         for path in entries(folder) {
-            let own = file_name(&path);
-            if path.is_dir() && !own.ends_with(".files") {
+            let entry = file_name(&path);
+            if path.is_dir() && !entry.ends_with(".files") {
                 self.read_validation_cases(&path, &settings, top)?;
-            } else if own.ends_with(".in") {
+            } else if entry.ends_with(".in") {
                 let case = self.read_case(&path, &settings, &shared)?;
                 let kind = match top {
                     "valid_output" => ValidationKind::Output(path.with_extension("out"), true),
@@ -210,7 +210,7 @@ impl DataReader<'_, '_> {
                 self.jury
                     .validation_cases
                     .push(ValidationCase { case, kind });
-            } else if !GROUP_FILES.contains(&own.as_str()) {
+            } else if !GROUP_FILES.contains(&entry.as_str()) {
                 unused_files::check_group_entry(self.package, &path);
             }
         }

@@ -58,8 +58,13 @@ impl<'a> Expectations<'a> {
 
     /// The entries that match the submission `title`, with their patterns.
     fn matching(&self, title: &str) -> Vec<(&'a str, Field<'a>)> {
-        let entries = self.entries.iter().filter(|(_, own, _)| own.covers(title));
-        entries.map(|(pattern, _, own)| (*pattern, *own)).collect()
+        let entries = self
+            .entries
+            .iter()
+            .filter(|(_, glob, _)| glob.covers(title));
+        entries
+            .map(|(pattern, _, field)| (*pattern, *field))
+            .collect()
     }
 
     /// A warning for each entry that matches none of `titles`.
@@ -73,7 +78,9 @@ impl<'a> Expectations<'a> {
     /// The submission's `language` or `entrypoint`. The last entry that has the key counts.
     pub fn setting(&self, title: &str, key: &'a str) -> Result<Option<&'a str>, Diagnostic> {
         let mut entries = self.matching(title).into_iter();
-        entries.try_fold(None, |found, (_, own)| Ok(own.get(key)?.text()?.or(found)))
+        entries.try_fold(None, |found, (_, field)| {
+            Ok(field.get(key)?.text()?.or(found))
+        })
     }
 
     /// Applies the entries that match the submission `title` to the `default` expectation of its folder.

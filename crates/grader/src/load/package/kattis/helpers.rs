@@ -37,7 +37,7 @@ fn is_leftover(package: &PackageDir, path: &Path) -> bool {
 /// Splits a folder's entries into programs and leftovers. READMEs and headers are neither.
 fn split_entries(package: &PackageDir, folder: &Path) -> (Vec<PathBuf>, Vec<PathBuf>) {
     let languages = &package.detector.languages.0;
-    let is_header = |path: &Path| languages.iter().any(|own| own.is_header(path));
+    let is_header = |path: &Path| languages.iter().any(|language| language.is_header(path));
     entries(folder)
         .into_iter()
         .filter(|path| !naming::is_readme(&file_name(path)) && !is_header(path))
@@ -166,7 +166,10 @@ impl HelperFinder<'_> {
                 let error = Diagnostic::new(why).path(if legacy { several } else { single });
                 Err(error.help("add it; the default one could give wrong verdicts"))
             }
-            _ => paths.iter().map(|own| self.helper(package, own)).collect(),
+            _ => paths
+                .iter()
+                .map(|path| self.helper(package, path))
+                .collect(),
         }
     }
 

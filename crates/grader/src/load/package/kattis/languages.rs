@@ -4,7 +4,8 @@ use std::path::Path;
 
 use crate::model::Languages;
 
-/// Each code, with the extensions that select it.
+/// Each code, with the extensions that select it. The format fixes this list, so it is kept apart
+/// from the grader's own list of languages in `discover/detect_program.rs`.
 const CODES: &[(&str, &[&str])] = &[
     ("ada", &["adb", "ads"]),
     ("algol68", &["a68"]),
@@ -66,7 +67,7 @@ pub const VARIANTS: [(&str, &str, &str); 4] = [
 ];
 
 fn of_extension(extension: &str) -> Option<&'static str> {
-    let found = CODES.iter().find(|(_, own)| own.contains(&extension));
+    let found = CODES.iter().find(|(_, list)| list.contains(&extension));
     found.map(|(code, _)| *code)
 }
 
@@ -76,7 +77,7 @@ pub fn of_file(file: &Path) -> Option<&'static str> {
 }
 
 fn is_listed(code: &str) -> bool {
-    CODES.iter().any(|(own, _)| *own == code) || VARIANTS.iter().any(|(own, ..)| *own == code)
+    CODES.iter().any(|(name, _)| *name == code) || VARIANTS.iter().any(|(name, ..)| *name == code)
 }
 
 /// Whether a solution can have this code.

@@ -118,7 +118,7 @@ fn real_files(
 /// Whether `path` is, or lies in, the `.files` folder of a case under `top`.
 fn is_in_files_folder(path: &Path, top: &Path) -> bool {
     let inner = path.strip_prefix(top);
-    inner.is_ok_and(|inner| inner.ancestors().any(|own| has_extension(own, &["files"])))
+    inner.is_ok_and(|inner| inner.ancestors().any(|dir| has_extension(dir, &["files"])))
 }
 
 /// Each format keeps its test data in a different place, so everything outside the `SHARED_FOLDERS` counts.
@@ -126,7 +126,7 @@ fn is_private_to_another_problem(package: &PackageDir, real: &Path) -> bool {
     let is_shared = |other: &Path| {
         SHARED_FOLDERS
             .iter()
-            .any(|own| real.starts_with(other.join(own)))
+            .any(|name| real.starts_with(other.join(name)))
     };
     !real.starts_with(package.root)
         && real

@@ -76,7 +76,7 @@ impl Metadata {
         keys::check(package, top)?;
         limits.allow_only(keys::LIMIT_KEYS)?;
         let types = read_types(package, top)?;
-        let has = |word: &str| types.iter().any(|own| own == word);
+        let has = |word: &str| types.iter().any(|item| item == word);
         let minimize = is_minimized(package, top)?;
         let passes = limits.get("validation_passes")?.number(2.0, 10_000.0)?;
         let passes = passes.unwrap_or(2.0) as u32;
@@ -122,13 +122,13 @@ fn read_types(package: &PackageDir, top: Field) -> Result<Vec<String>, LoadError
         (top.get("validation")?, VALIDATIONS),
     ] {
         for word in field.words()? {
-            if !known.split(", ").any(|own| own == word) {
+            if !known.split(", ").any(|item| item == word) {
                 return Err(field.error(&format!("may only hold {known}")).into());
             }
             types.push(word);
         }
     }
-    let has = |word: &str| types.iter().any(|own| own == word);
+    let has = |word: &str| types.iter().any(|item| item == word);
     if has("submit-answer") {
         return Err(package.unsupported("a submit-answer problem"));
     }

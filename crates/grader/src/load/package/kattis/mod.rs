@@ -68,9 +68,7 @@ pub fn read(package: &mut PackageDir, request: Request) -> Result<Contents, Load
         result => result?,
     };
     if solutions.is_empty() {
-        let expectations = jury.solutions.iter().flat_map(|own| &own.expectation);
-        let messages = expectations.flat_map(Expectation::messages);
-        judging.sought_messages = messages.cloned().collect();
+        judging.sought_messages = expected_messages(&jury);
     }
     for solution in &mut solutions {
         let source = &mut solution.source;
@@ -115,4 +113,12 @@ fn add_validators(
     let notes = untried.map(|invalid| Diagnostic::new(why).path(invalid.case.input));
     package.verify_only.unchecked.extend(notes);
     (jury.validators, jury.answer_validators) = (inputs.usable, answers.usable);
+}
+
+/// The texts that the checker is expected to write for the jury's solutions.
+fn expected_messages(jury: &Jury) -> Vec<String> {
+    let solutions = jury.solutions.iter();
+    let expectations = solutions.flat_map(|solution| &solution.expectation);
+    let messages = expectations.flat_map(Expectation::messages);
+    messages.cloned().collect()
 }

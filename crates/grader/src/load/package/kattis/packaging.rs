@@ -115,7 +115,7 @@ fn reason_to_refuse(metadata: &Metadata, code: &Code, language: &str) -> Option<
     let limit = metadata.code_limit?;
     let entries = WalkDir::new(&code.path).into_iter().flatten();
     let files =
-        entries.filter_map(|entry| entry.path().metadata().ok().filter(|own| own.is_file()));
+        entries.filter_map(|entry| entry.path().metadata().ok().filter(|file| file.is_file()));
     let size = Size(files.map(|file| file.len()).sum());
     (size > limit).then(|| format!("the source has {size}; the problem's limit is {limit}"))
 }

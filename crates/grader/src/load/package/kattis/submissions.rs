@@ -112,7 +112,7 @@ impl SubmissionReader<'_> {
             return Ok(None);
         };
         if expectation.messages().next().is_some() && self.judging.helpers().next().is_none() {
-            let is_kept = |own: &Requirement| !matches!(own, Requirement::Message(..));
+            let is_kept = |item: &Requirement| !matches!(item, Requirement::Message(..));
             expectation.requirements.retain(is_kept);
             let why = "its `message` cannot be checked, since each judge's default validator has its own wording";
             let note = Diagnostic::new(why).path(path);

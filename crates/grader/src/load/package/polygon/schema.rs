@@ -121,7 +121,7 @@ pub fn find_unknown<'a>(parent: Node<'a, 'a>) -> Vec<(Node<'a, 'a>, String)> {
         let mut report = |message| found.push((node, message));
         let row = ELEMENTS
             .iter()
-            .find(|(outer, own, _)| parent.has_tag_name(*outer) && *own == name);
+            .find(|(outer, inner, _)| parent.has_tag_name(*outer) && *inner == name);
         let known = match row.map(|(_, _, rule)| rule) {
             Some(Ignored) => continue,
             None => {

@@ -102,7 +102,7 @@ impl<'a> Field<'a> {
 
     /// The value of `key` in a map. If the key is repeated, the last value counts.
     pub fn get(self, key: &'a str) -> Result<Self, Diagnostic> {
-        let found = self.entries()?.into_iter().rfind(|(own, _)| *own == key);
+        let found = self.entries()?.into_iter().rfind(|(name, _)| *name == key);
         Ok(found.map_or(Self::new(self.file, key, None), |(_, field)| field))
     }
 
@@ -190,7 +190,10 @@ impl<'a> Field<'a> {
             return Ok(None);
         };
         let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
-        match names.iter().position(|own| own.eq_ignore_ascii_case(text)) {
+        match names
+            .iter()
+            .position(|name| name.eq_ignore_ascii_case(text))
+        {
             Some(index) => Ok(Some(choices[index].1)),
             None => Err(self.error(&format!("must be one of {}", names.join(", ")))),
         }
