@@ -123,7 +123,7 @@ impl<'a> Context<'a> {
             let has_folder = self.here.join(path).parent().is_some_and(Path::is_dir);
             let is_path = path == Path::new("-") || path.iter().count() > 1 && has_folder;
             if !is_path && self.names_problem(path) {
-                let (flag, name) = (format.flag(), text::name(path.as_os_str()));
+                let (flag, name) = (format.flag, text::name(path.as_os_str()));
                 let message = format!("`{flag}` needs a path, but `{name}` names a problem");
                 let help = format!("did you mean `grader run {name} {flag} -`?");
                 return Err(Diagnostic::new(message).help(help));

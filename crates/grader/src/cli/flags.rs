@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ColorChoice, ValueEnum, value_parser};
 
+use super::report_files::ReportFiles;
 use super::shard;
 use crate::load::{FileName, JudgingSettings, Overrides, Passes, Points, Settings};
 use crate::model::{
     CheckerProtocol, Encoding, Mode, RunnerKind, SandboxMode, Shard, Size, Time, Tolerance,
 };
-use crate::report::export::Format;
+use crate::report::export::JSON;
 use crate::report::output::ReportRequest;
 use crate::report::{Console, Detail};
 
@@ -292,24 +293,8 @@ impl SettingFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Reports (one PATH may be `-`, for stdout)")]
 pub struct ReportFlags {
-    /// All results as JSON, for scripts and for `merge`
-    #[arg(long, value_name = "PATH")]
-    json: Option<PathBuf>,
-    /// JUnit XML, for GitLab and Jenkins
-    #[arg(long, value_name = "PATH")]
-    junit: Option<PathBuf>,
-    /// A summary for a CI job or a pull request
-    #[arg(long, value_name = "PATH")]
-    markdown: Option<PathBuf>,
-    /// A web page with the results, diffs and a plot of times
-    #[arg(long, value_name = "PATH")]
-    html: Option<PathBuf>,
-    /// A gradebook, with a row for each student
-    #[arg(long, value_name = "PATH")]
-    csv: Option<PathBuf>,
-    /// Gradescope's results.json, for one submission
-    #[arg(long, value_name = "PATH")]
-    gradescope: Option<PathBuf>,
+    #[command(flatten)]
+    files: ReportFiles,
     /// A feedback page for each student, in this folder
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
@@ -327,18 +312,11 @@ pub struct ReportFlags {
 
 impl ReportFlags {
     pub fn request(&self) -> ReportRequest {
+        let mut files = self.files.0.clone();
         // JSON is written last, so that it can record an error in writing another report.
-        let files = [
-            (Format::Junit, &self.junit),
-            (Format::Markdown, &self.markdown),
-            (Format::Html, &self.html),
-            (Format::Csv, &self.csv),
-            (Format::Gradescope, &self.gradescope),
-            (Format::Json, &self.json),
-        ];
-        let if_given = |(format, path): (_, &Option<PathBuf>)| Some((format, path.clone()?));
+        files.sort_by_key(|(format, _)| *format == JSON);
         ReportRequest {
-            files: files.into_iter().filter_map(if_given).collect(),
+            files,
             feedback: self.feedback.clone(),
             show_hidden: self.show_hidden,
             min_score: self.min_score.map(|Points(points)| points),

@@ -6,6 +6,7 @@ mod context;
 mod flags;
 mod help;
 mod pipeline;
+mod report_files;
 mod rerun;
 mod session;
 mod shard;

@@ -37,7 +37,7 @@ pub fn command(context: &Context, target: RerunTarget) -> Rerun {
     Rerun {
         here: context.here.clone(),
         before: command_start(context, name),
-        subject: target,
+        target,
         after: GivenArguments::parse(context.definition, context.matches, &omitted).flags,
     }
 }

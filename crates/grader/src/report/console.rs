@@ -1,11 +1,11 @@
-//! The user's terminal, or the pipes that stand for it.
+//! Writes to stdout and stderr, and knows their width, their colours and the level of detail.
 
 use std::env;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use super::diagnostics;
-use crate::model::{Diagnostic, Diagnostics, Report, text};
+use super::escape::escape_ci_commands;
+use crate::model::{Diagnostic, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
@@ -16,20 +16,20 @@ pub enum Detail {
 
 pub struct Console {
     pub detail: Detail,
-    /// The columns to fit: the terminal's, or 80 in a pipe.
+    /// The number of columns to fit: the terminal's, or 80 in a pipe.
     pub width: usize,
     /// Paths under this folder are shown relative to it.
     pub here: PathBuf,
     colour_stdout: bool,
-    colour_stderr: bool,
+    pub(super) colour_stderr: bool,
 }
 
 impl Console {
-    /// With `colour` unset, each stream is coloured if it is a terminal that wants it.
+    /// If `colour` is `None`, a stream is coloured when it is a terminal that supports colour.
     pub fn new(colour: Option<bool>, detail: Detail, here: PathBuf) -> Self {
-        let wanted = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        let supported = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
             && env::var_os("TERM").is_none_or(|name| name != "dumb");
-        let colour_stdout = colour.unwrap_or(wanted && io::stdout().is_terminal());
+        let colour_stdout = colour.unwrap_or(supported && io::stdout().is_terminal());
         colored::control::set_override(colour_stdout);
         #[cfg(windows)]
         let _ = colored::control::set_virtual_terminal(true);
@@ -39,7 +39,7 @@ impl Console {
             width: columns.map_or(80, usize::from).clamp(24, 160),
             here,
             colour_stdout,
-            colour_stderr: colour.unwrap_or(wanted && io::stderr().is_terminal()),
+            colour_stderr: colour.unwrap_or(supported && io::stderr().is_terminal()),
         }
     }
 
@@ -47,7 +47,16 @@ impl Console {
         text::printable(text::relative(path, &self.here))
     }
 
-    /// What `render` makes when there are no colours.
+    pub(super) fn is_verbose(&self) -> bool {
+        self.detail == Detail::Verbose
+    }
+
+    /// How many items of a list to show: `max`, or all of them with `-v`.
+    pub(super) fn limit(&self, max: usize) -> usize {
+        if self.is_verbose() { usize::MAX } else { max }
+    }
+
+    /// Calls `render` with colours turned off.
     pub fn without_colour<T>(&self, render: impl FnOnce() -> T) -> T {
         colored::control::set_override(false);
         let rendered = render();
@@ -55,22 +64,23 @@ impl Console {
         rendered
     }
 
-    /// Lists new files, unless `-q` is given.
+    /// Lists the files that a command wrote, unless `-q` is given.
     pub fn print_written(
         &self,
         paths: impl IntoIterator<Item = PathBuf>,
     ) -> Result<(), Diagnostic> {
-        let shown = paths.into_iter().filter(|_| self.detail > Detail::Quiet);
-        self.print(&String::from_iter(
-            shown.map(|path| format!("wrote {}\n", self.path(&path))),
-        ))
+        if self.detail == Detail::Quiet {
+            return Ok(());
+        }
+        let line = |path: PathBuf| format!("wrote {}\n", self.path(&path));
+        self.print(&paths.into_iter().map(line).collect::<String>())
     }
 
     pub fn print(&self, text: &str) -> Result<(), Diagnostic> {
-        self.print_data(defused(text).as_bytes())
+        self.print_data(escape_ci_commands(text).as_bytes())
     }
 
-    /// Writes to stdout. A reader that has left, as `head` does, is no error.
+    /// Writes to stdout unchanged. It is not an error if the reader has closed the pipe, as `head` does.
     pub fn print_data(&self, data: &[u8]) -> Result<(), Diagnostic> {
         let mut stdout = io::stdout().lock();
         match stdout.write_all(data).and_then(|()| stdout.flush()) {
@@ -81,39 +91,15 @@ impl Console {
         }
     }
 
-    /// Writes to stderr, warnings first. If that fails, there is nowhere left to say so.
-    pub fn print_diagnostics(&self, warnings: &[Diagnostic], errors: &[Diagnostic]) {
-        self.print_report_diagnostics(&Report {
-            diagnostics: Diagnostics {
-                warnings: warnings.into(),
-                errors: errors.into(),
-                ..Diagnostics::default()
-            },
-            ..Report::default()
-        });
-    }
-
-    /// Tells on stderr how the work goes, unless `-q` is given.
-    pub fn print_status(&self, words: &str) {
+    /// Prints a line about the progress of the work on stderr, unless `-q` is given.
+    pub fn print_status(&self, line: &str) {
         if self.detail > Detail::Quiet {
-            let _ = writeln!(io::stderr(), "{}", defused(&text::printable(words)));
+            print_to_stderr(&(text::printable(line) + "\n"));
         }
-    }
-
-    pub fn print_report_diagnostics(&self, report: &Report) {
-        let _ = io::stderr()
-            .write_all(defused(&diagnostics::render(report, self, self.colour_stderr)).as_bytes());
     }
 }
 
-/// GitHub Actions takes a line of a log for a command if it starts with `::`, or holds `##[`.
-pub(super) fn defused(text: &str) -> String {
-    let line = |line: &str| match line.trim_start().starts_with("::") {
-        true => line.replacen("::", r"\x3a:", 1),
-        false => line.to_owned(),
-    };
-    text.split_inclusive('\n')
-        .map(line)
-        .collect::<String>()
-        .replace("##[", r"##\x5b")
+/// A failure to write is ignored, because there is nowhere left to report it.
+pub(super) fn print_to_stderr(text: &str) {
+    let _ = io::stderr().write_all(escape_ci_commands(text).as_bytes());
 }

@@ -1,79 +1,59 @@
-//! An input that `stress` or `shrink` found, with both outputs.
+//! Shows an input that `stress` or `shrink` found, with the answer and the solution's output.
 
 use colored::Colorize;
 
-use super::explanation::{field, lines, quote};
-use super::{Console, layout};
+use super::Console;
+use super::layout::{self, COMPILER_WIDTH, field, printable_lines, quote};
 use crate::model::text::{count, printable};
 use crate::model::{Counterexample, Verdict};
 
 const MAX_LINES: usize = 20;
 const MAX_BYTES: usize = 4096;
 
-/// `facts` follow it, each with a name of at most seven letters.
+/// `facts` are shown after the counterexample. Their names have at most seven characters.
 pub fn render(
     title: &str,
     found: &Counterexample,
     facts: &[(&str, String)],
     console: &Console,
 ) -> String {
-    let result = &found.result;
-    let mut text = format!(
-        "{} {}\n",
-        layout::verdict(result.verdict),
-        printable(title).bold()
-    );
-    text.extend(
-        result
-            .message
-            .iter()
-            .map(|message| layout::wrap(&printable(message), "  ", console.width) + "\n"),
-    );
-    let failed = result.verdict.is_failure();
-    let parts = [
-        ("input", Some(&found.input)),
-        ("answer", found.answer.as_ref().filter(|_| failed)),
-        (
-            "output",
-            Some(&result.output).filter(|_| failed && found.answer.is_some()),
-        ),
-        (
-            "stderr",
-            Some(&result.stderr).filter(|stderr| failed && !stderr.is_empty()),
-        ),
-    ];
-    for (name, bytes) in parts
-        .into_iter()
-        .filter_map(|(name, bytes)| Some((name, bytes?)))
-    {
-        text += &block(name, bytes, console);
+    let (result, width) = (&found.result, console.width);
+    let verdict = layout::verdict(result.verdict);
+    let mut text = format!("{verdict} {}\n", printable(title).bold());
+    if let Some(message) = &result.message {
+        text += &(layout::wrap(message, 2, width) + "\n");
+    }
+    text += &block("input", &found.input, width);
+    if result.verdict.is_failure() {
+        if let Some(answer) = &found.answer {
+            text += &block("answer", answer, width);
+            text += &block("output", &result.output, width);
+        }
+        if !result.stderr.is_empty() {
+            text += &block("stderr", &result.stderr, width);
+        }
     }
     text.extend(facts.iter().map(|(name, value)| field(name, value)));
     text
 }
 
-fn block(name: &str, bytes: &[u8], console: &Console) -> String {
-    let all = lines(&bytes[..bytes.len().min(MAX_BYTES)]);
-    let note = match all.len() {
+/// Quotes the start of `bytes` under a name.
+fn block(name: &str, bytes: &[u8], width: usize) -> String {
+    let lines = printable_lines(&bytes[..bytes.len().min(MAX_BYTES)]);
+    let note = match lines.len() {
         0 => "(none)".to_owned(),
-        shown if shown > MAX_LINES || bytes.len() > MAX_BYTES => format!(
-            "(its start, of {})",
-            count(memchr::memchr_iter(b'\n', bytes).count(), "line")
-        ),
+        shown if shown > MAX_LINES || bytes.len() > MAX_BYTES => {
+            let total = memchr::memchr_iter(b'\n', bytes).count();
+            format!("(the start of {})", count(total, "line"))
+        }
         _ => String::new(),
     };
-    field(name, &note) + &quote(&all[..all.len().min(MAX_LINES)], console.width)
+    field(name, &note) + &quote(&lines[..lines.len().min(MAX_LINES)], width)
 }
 
 pub fn compile_error(solution: &str, log: &str) -> String {
-    let title = format!(
-        "{}: {}",
-        printable(solution).bold(),
-        Verdict::Compile.full_name()
-    );
-    format!(
-        "{} {title}\n{}",
-        layout::verdict(Verdict::Compile),
-        quote(&lines(log.as_bytes()), 400)
-    )
+    let verdict = layout::verdict(Verdict::Compile);
+    let name = printable(solution).bold();
+    let log = quote(&printable_lines(log.as_bytes()), COMPILER_WIDTH);
+    format!("{verdict} {name}: {}\n{log}", Verdict::Compile.full_name())
 }

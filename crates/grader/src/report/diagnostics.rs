@@ -1,87 +1,115 @@
-//! Errors and warnings, laid out as a compiler lays out its own.
+//! Prints errors and warnings on stderr, laid out like a compiler's.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Console, Detail};
+use super::console::{Console, print_to_stderr};
 use crate::model::text::{count, printable};
 use crate::model::{Diagnostic, Report};
 
-/// Of each kind, the rest are only counted, unless `-v` asks for all.
+/// How many diagnostics of each kind are shown without `-v`. The rest are only counted.
 const MAX_SHOWN: usize = 10;
 
-pub fn render(report: &Report, console: &Console, colour: bool) -> String {
-    let renderer = if colour {
-        Renderer::styled()
-    } else {
-        Renderer::plain()
-    }
-    .term_width(console.width);
-    let most = if console.detail == Detail::Verbose {
-        usize::MAX
-    } else {
-        MAX_SHOWN
-    };
-    let mut text = String::new();
-    for (level, noun, all) in [
-        (Level::WARNING, "more warning", &report.diagnostics.warnings),
-        (
-            Level::WARNING.with_name("not checked"),
-            "more unchecked part",
-            &report.diagnostics.unchecked,
-        ),
-        (
-            Level::ERROR.with_name("fault"),
-            "more fault",
-            &report.faults,
-        ),
-        (Level::ERROR, "more error", &report.diagnostics.errors),
-    ] {
-        for diagnostic in all.iter().take(most) {
-            let rendered = renderer.render(&[group(level.clone(), diagnostic, console)]);
-            // With no source to show, the margin's bar stands alone.
-            text += &if diagnostic.place.is_none() {
-                rendered
-                    .lines()
-                    .filter(|line| line.trim() != "|")
-                    .collect::<Vec<_>>()
-                    .join("\n")
-            } else {
-                rendered
-            };
-            text.push('\n');
-        }
-        if all.len() > most {
-            text += &format!("… and {}; -v shows all\n", count(all.len() - most, noun));
-        }
-    }
-    if !report.diagnostics.unchecked.is_empty()
-        && !report.allow_unchecked
-        && !report.results.is_empty()
-    {
-        text += "The exit code is 2 for what was not checked; --allow-unchecked accepts that.\n";
-    } else if !report.diagnostics.unchecked.is_empty() && report.results.is_empty() {
-        text += "Nothing was checked, so the exit code is 2.\n";
-    }
-    text
+/// The kinds of diagnostic that a report holds.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Error,
+    Fault,
+    Unchecked,
+    Warning,
 }
 
-fn group<'a>(level: Level<'a>, diagnostic: &Diagnostic, console: &Console) -> Group<'a> {
-    let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)));
-    if let Some(path) = diagnostic.path.as_ref().map(|path| console.path(path)) {
-        group = match &diagnostic.place {
-            None => group.element(Origin::path(path)),
-            Some(place) => {
-                let shown = |end: usize| printable(place.text[..end].replace('\t', " "));
-                let span = shown(place.span.start).len()..shown(place.span.end).len();
-                let snippet = Snippet::source(shown(place.text.len()))
-                    .line_start(place.line)
-                    .path(path);
-                group.element(snippet.annotation(AnnotationKind::Primary.span(span)))
-            }
-        };
+impl Kind {
+    /// The most severe kind comes first.
+    pub const ALL: [Self; 4] = [Self::Error, Self::Fault, Self::Unchecked, Self::Warning];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Fault => "fault",
+            Self::Unchecked => "not checked",
+            Self::Warning => "warning",
+        }
     }
-    match &diagnostic.help {
-        Some(help) => group.element(Level::HELP.message(printable(help))),
-        None => group,
+
+    pub fn list<'r>(self, report: &'r Report) -> &'r [Diagnostic] {
+        match self {
+            Self::Error => &report.diagnostics.errors,
+            Self::Fault => &report.faults,
+            Self::Unchecked => &report.diagnostics.unchecked,
+            Self::Warning => &report.diagnostics.warnings,
+        }
+    }
+
+    /// Whether a diagnostic of this kind keeps the run from passing.
+    pub fn fails(self, report: &Report) -> bool {
+        match self {
+            Self::Error | Self::Fault => true,
+            Self::Unchecked => !report.allow_unchecked,
+            Self::Warning => report.deny_warnings,
+        }
+    }
+}
+
+impl Console {
+    pub fn print_diagnostics(&self, warnings: &[Diagnostic], errors: &[Diagnostic]) {
+        self.print_kind(Kind::Warning, warnings);
+        self.print_kind(Kind::Error, errors);
+    }
+
+    /// Errors come last, where the user sees them without scrolling.
+    pub fn print_report_diagnostics(&self, report: &Report) {
+        for kind in Kind::ALL.into_iter().rev() {
+            self.print_kind(kind, kind.list(report));
+        }
+        if report.results.is_empty() && !report.diagnostics.unchecked.is_empty() {
+            print_to_stderr("Nothing was checked, so the exit code is 2.\n");
+        } else if report.is_unchecked() {
+            print_to_stderr(
+                "The exit code is 2 because something was not checked; --allow-unchecked accepts that.\n",
+            );
+        }
+    }
+
+    fn print_kind(&self, kind: Kind, diagnostics: &[Diagnostic]) {
+        let (level, noun) = match kind {
+            Kind::Error => (Level::ERROR, "more error"),
+            Kind::Fault => (Level::ERROR, "more fault"),
+            Kind::Unchecked => (Level::WARNING, "more unchecked part"),
+            Kind::Warning => (Level::WARNING, "more warning"),
+        };
+        let (level, max) = (level.with_name(kind.name()), self.limit(MAX_SHOWN));
+        for diagnostic in diagnostics.iter().take(max) {
+            print_to_stderr(&self.render(level.clone(), diagnostic));
+        }
+        if diagnostics.len() > max {
+            let rest = count(diagnostics.len() - max, noun);
+            print_to_stderr(&format!("… and {rest}; -v shows all\n"));
+        }
+    }
+
+    fn render(&self, level: Level, diagnostic: &Diagnostic) -> String {
+        let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)));
+        let path = diagnostic.path.as_ref().map(|path| self.path(path));
+        if let (Some(path), Some(place)) = (&path, &diagnostic.place) {
+            let up_to = |end: usize| printable(place.text[..end].replace('\t', " "));
+            let span = up_to(place.span.start).len()..up_to(place.span.end).len();
+            let snippet = Snippet::source(up_to(place.text.len())).line_start(place.line);
+            let underline = AnnotationKind::Primary.span(span);
+            group = group.element(snippet.path(path).annotation(underline));
+        } else if let Some(path) = &path {
+            group = group.element(Origin::path(path));
+        }
+        if let Some(help) = &diagnostic.help {
+            group = group.element(Level::HELP.message(printable(help)));
+        }
+        let renderer = if self.colour_stderr {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        };
+        let rendered = renderer.term_width(self.width).render(&[group]);
+        // With no source line to show, the bar of the margin would stand alone on its line.
+        let is_kept = |line: &&str| diagnostic.place.is_some() || line.trim() != "|";
+        Vec::from_iter(rendered.lines().filter(is_kept)).join("\n") + "\n"
     }
 }

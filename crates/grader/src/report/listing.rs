@@ -1,8 +1,8 @@
-//! What `grader list` shows: each suite with the limits in force.
+//! What `grader list` prints: each problem, and each of its suites with the limits that apply.
 
 use colored::Colorize;
 
-use super::layout::{self, Align, Row};
+use super::layout::{self, Align, BLANK, Row, Table};
 use super::{Console, Detail};
 use crate::model::text::{count, printable};
 use crate::model::{Encoding, Judging, Problem, Scoring, Suite};
@@ -18,6 +18,7 @@ const HEADINGS: &[(&str, Align)] = &[
     ("Points", Align::Right),
 ];
 
+/// `skipped` holds the ids of the problems that have `skip = true`.
 pub fn render(problems: &[Problem], skipped: &[String], console: &Console) -> String {
     let suites = || problems.iter().flat_map(|problem| &problem.suites);
     let total = format!(
@@ -29,63 +30,57 @@ pub fn render(problems: &[Problem], skipped: &[String], console: &Console) -> St
     if console.detail == Detail::Quiet && !problems.is_empty() {
         return total;
     }
-    let mut rows = Vec::new();
+    let mut table = Table::new(HEADINGS.to_vec());
     for problem in problems {
-        let title = problem
-            .title
-            .as_ref()
-            .map(|title| format!(" ({title})"))
-            .unwrap_or_default();
-        let names: Vec<&str> = problem
-            .solutions
-            .iter()
-            .map(|solution| solution.name.as_str())
-            .collect();
-        let solutions = if names.is_empty() {
-            "no solution".to_owned()
-        } else {
-            names.join(", ")
-        };
-        let about = printable(format!("{title}: {solutions}"));
-        rows.push(Row::Text(format!(
-            "{}{about}",
-            printable(&problem.id).bold()
-        )));
-        rows.extend(
-            judging(&problem.judging)
-                .map(|line| Row::Text(format!("  {}", printable(line).dimmed()))),
-        );
-        for suite in &problem.suites {
-            rows.push(Row::Cells(
-                cells(suite, &problem.judging)
-                    .iter()
-                    .map(|cell| cell.normal())
-                    .collect(),
-            ));
-            rows.extend(
-                options(suite)
-                    .map(|options| Row::Text(format!("    {}", printable(options).dimmed()))),
-            );
-            if console.detail == Detail::Verbose {
-                let ids = suite.cases.iter().map(|case| problem.case_id(suite, case));
-                rows.extend(ids.map(|id| Row::Text(format!("    {}", printable(id)))));
-            }
-        }
+        table.rows.extend(problem_rows(problem, console));
     }
-    let set_aside = |id: &String| {
-        Row::Text(format!(
-            "{}: skipped, by `skip = true`",
-            printable(id).bold()
-        ))
-    };
-    rows.extend(skipped.iter().map(set_aside));
-    if rows.is_empty() {
+    for id in skipped {
+        let line = format!("{}: skipped, by `skip = true`", printable(id).bold());
+        table.rows.push(Row::Text(line));
+    }
+    if table.rows.is_empty() {
         return String::new();
     }
-    layout::columns(HEADINGS, rows, console.width) + "\n" + &total
+    table.render(console.width) + "\n" + &total
 }
 
-fn cells(suite: &Suite, judging: &Judging) -> [String; HEADINGS.len()] {
+fn problem_rows(problem: &Problem, console: &Console) -> Vec<Row> {
+    let mut rows = vec![Row::Text(problem_heading(problem))];
+    for setting in judging_settings(&problem.judging) {
+        rows.push(Row::Text(format!("  {}", printable(setting).dimmed())));
+    }
+    for suite in &problem.suites {
+        let cells = suite_cells(suite, &problem.judging);
+        rows.push(Row::Cells(cells.map(|cell| cell.normal()).into()));
+        let settings = unusual_settings(suite).join(", ");
+        if !settings.is_empty() {
+            rows.push(Row::Text(format!("    {}", printable(settings).dimmed())));
+        }
+        if console.is_verbose() {
+            let ids = suite.cases.iter().map(|case| problem.case_id(suite, case));
+            rows.extend(ids.map(|id| Row::Text(format!("    {}", printable(id)))));
+        }
+    }
+    rows
+}
+
+/// The problem's id, its title and its solutions.
+fn problem_heading(problem: &Problem) -> String {
+    let title = String::from_iter(problem.title.iter().map(|title| format!(" ({title})")));
+    let mut names = Vec::from_iter(problem.solutions.iter().map(|solution| &*solution.name));
+    if names.is_empty() {
+        names.push("no solution");
+    }
+    let rest = printable(format!("{title}: {}", names.join(", ")));
+    format!("{}{rest}", printable(&problem.id).bold())
+}
+
+fn suite_cells(suite: &Suite, judging: &Judging) -> [String; HEADINGS.len()] {
+    // A checker or an interactor takes the place of the comparison.
+    let comparison = match judging.helpers().next() {
+        Some(_) => BLANK,
+        None => suite.comparison.mode.name(),
+    };
     [
         format!("  {}", printable(&suite.name)),
         suite.cases.len().to_string(),
@@ -93,55 +88,42 @@ fn cells(suite: &Suite, judging: &Judging) -> [String; HEADINGS.len()] {
         suite.limits.wall.to_string(),
         suite.limits.memory.to_string(),
         suite.limits.output.to_string(),
-        judging
-            .helpers()
-            .next()
-            .map_or(suite.comparison.mode.name(), |_| "-")
-            .to_owned(),
+        comparison.to_owned(),
         if suite.points > 0.0 {
             layout::points(suite.points)
         } else {
-            "-".to_owned()
+            BLANK.to_owned()
         },
     ]
 }
 
-fn judging(judging: &Judging) -> impl Iterator<Item = String> {
-    let protocol = judging.protocol.name();
-    let helpers = [
-        ("checker", judging.checkers().first()),
-        ("interactor", judging.interactor()),
+/// A line for the checker, the interactor and each named file that the problem has.
+fn judging_settings(judging: &Judging) -> Vec<String> {
+    let (protocol, files) = (judging.protocol.name(), judging.named_files());
+    let (checker, interactor) = (judging.checkers().first(), judging.interactor());
+    let settings = [
+        checker.map(|checker| format!("checker: {} ({protocol})", checker.name)),
+        interactor.map(|interactor| format!("interactor: {} ({protocol})", interactor.name)),
+        files.input.map(|name| format!("input_file: {name}")),
+        files.output.map(|name| format!("output_file: {name}")),
     ];
-    let helpers = helpers
-        .into_iter()
-        .filter_map(move |(what, helper)| Some(format!("{what}: {} ({protocol})", helper?.name)));
-    let files = judging.named_files();
-    let files = [("input_file", files.input), ("output_file", files.output)];
-    helpers.chain(
-        files
-            .into_iter()
-            .filter_map(|(key, name)| Some(format!("{key}: {}", name.as_ref()?))),
-    )
+    settings.into_iter().flatten().collect()
 }
 
-/// The settings that most suites do not have.
-fn options(suite: &Suite) -> Option<String> {
-    let tolerance = suite.comparison.tolerance;
-    let options = [
-        tolerance.0.map(|_| format!("tolerance = {tolerance}")),
-        suite
-            .comparison
-            .ignore_case
-            .then(|| "ignore_case = true".to_owned()),
-        (!suite.requires.is_empty()).then(|| format!("requires {}", suite.requires.join(" and "))),
-        suite.raw.then(|| "raw = true".to_owned()),
-        (suite.encoding != Encoding::Utf8)
-            .then(|| format!("encoding = \"{}\"", suite.encoding.name())),
-        suite.hidden.then(|| "hidden = true".to_owned()),
-        (suite.scoring == Scoring::Sum).then(|| r#"scoring = "sum""#.to_owned()),
+/// The settings that have no column, where they differ from the default.
+fn unusual_settings(suite: &Suite) -> Vec<String> {
+    let (tolerance, encoding) = (suite.comparison.tolerance, suite.encoding);
+    let requires = suite.requires.join(" and ");
+    let encoding_setting = format!("encoding = \"{}\"", encoding.name());
+    let settings = [
+        (tolerance.0.is_some(), format!("tolerance = {tolerance}")),
+        (suite.comparison.ignore_case, "ignore_case = true".into()),
+        (!suite.requires.is_empty(), format!("requires {requires}")),
+        (suite.raw, "raw = true".into()),
+        (encoding != Encoding::Utf8, encoding_setting),
+        (suite.hidden, "hidden = true".into()),
+        (suite.scoring == Scoring::Sum, r#"scoring = "sum""#.into()),
     ];
-    options
-        .into_iter()
-        .flatten()
-        .reduce(|list, option| format!("{list}, {option}"))
+    let unusual = settings.into_iter().filter(|(is_set, _)| *is_set);
+    unusual.map(|(_, setting)| setting).collect()
 }

@@ -1,15 +1,15 @@
 //! The progress bar. It is drawn on stderr, and only on a terminal.
 
-use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::console::defused;
-use super::{Console, Detail};
-use crate::model::{CaseResult, ProgressSink, Verdict, text};
+use super::console::{Console, Detail, print_to_stderr};
+use crate::model::text::printable;
+use crate::model::{CaseResult, ProgressSink, Verdict};
 
+/// Of the cases that failed in the previous run, this many have their new verdict printed at once.
 const MAX_RETRIES_SHOWN: usize = 3;
 
 pub struct Progress {
@@ -35,13 +35,13 @@ impl Progress {
         self.bar.finish_and_clear();
     }
 
-    fn begin(&self, template: &str, message: String, length: usize) {
+    fn start_stage(&self, template: &str, message: String, steps: usize) {
         if !self.bar.is_hidden()
             && let Ok(style) = ProgressStyle::with_template(template)
         {
             self.bar.set_style(style);
             self.bar.set_message(message);
-            self.bar.set_length(length as u64);
+            self.bar.set_length(steps as u64);
             self.bar.reset();
             self.bar.enable_steady_tick(Duration::from_millis(100));
         }
@@ -50,46 +50,32 @@ impl Progress {
 
 impl ProgressSink for Progress {
     fn busy(&self, verb: &str, what: &str) {
-        self.begin(
-            &format!("{{spinner}} {verb} {{elapsed:>3}} {{wide_msg}}"),
-            text::printable(what),
-            0,
-        );
+        let template = format!("{{spinner}} {verb} {{elapsed:>3}} {{wide_msg}}");
+        self.start_stage(&template, printable(what), 0);
     }
 
-    fn status(&self, words: &str) {
+    fn status(&self, message: &str) {
         if !self.bar.is_hidden() {
-            self.bar.set_message(text::printable(words));
+            self.bar.set_message(printable(message));
         }
     }
 
     fn retried(&self, id: &str, result: &CaseResult) {
-        let news = match result.verdict {
+        let message = result.message.as_deref().unwrap_or_default();
+        let line = printable(match result.verdict {
             Verdict::Skipped => return,
-            Verdict::Accepted => "passes now".to_owned(),
-            verdict => format!(
-                "still fails: {verdict}, {}",
-                result.message.as_deref().unwrap_or_default()
-            ),
-        };
+            Verdict::Accepted => format!("{id} passes now"),
+            verdict => format!("{id} still fails: {verdict}, {message}"),
+        });
         if self.retries.fetch_add(1, Ordering::Relaxed) < MAX_RETRIES_SHOWN {
-            self.bar.suspend(|| {
-                _ = writeln!(
-                    io::stderr(),
-                    "{}",
-                    defused(&text::printable(format!("{id} {news}")))
-                )
-            });
+            self.bar.suspend(|| print_to_stderr(&(line + "\n")));
         }
     }
 
     fn running(&self, cases: usize) {
         self.failures.store(0, Ordering::Relaxed);
-        self.begin(
-            "{spinner} Running {wide_bar} {pos}/{len}{msg}",
-            String::new(),
-            cases,
-        );
+        let template = "{spinner} Running {wide_bar} {pos}/{len}{msg}";
+        self.start_stage(template, String::new(), cases);
     }
 
     fn case_ended(&self, result: &CaseResult) {

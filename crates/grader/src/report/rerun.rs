@@ -1,116 +1,108 @@
-//! The command that grades one case again.
+//! The commands that are suggested under a failed case: one runs it again, and one shrinks its input.
 
 use std::path::PathBuf;
 
 use crate::model::text::{printable, relative};
 use crate::model::{Case, CaseResult, SolutionResult, Source, Suite, Trust, Verdict};
 
-/// Its words, before and after those that choose the case.
+/// Flags of `grader test` that take a value, and that `grader shrink` does not have. It finds the
+/// problem and the suite from the input's path.
+const TEST_ONLY_FLAGS: [&str; 3] = ["--data", "--problem", "--language"];
+
+/// The parts of the rerun command that are the same for every case.
 pub struct Rerun {
+    /// The words before those that choose the case. The last one is the subcommand.
     pub before: Vec<String>,
+    /// The flags that repeat this run's settings.
     pub after: Vec<String>,
-    pub subject: RerunTarget,
-    /// Where its paths start.
+    pub target: RerunTarget,
+    /// Paths in the command are relative to this folder.
     pub here: PathBuf,
 }
 
+/// How the rerun command says what to run.
 pub enum RerunTarget {
-    /// `grader run` takes a case's id.
+    /// `grader run` with the id of the case.
     CaseId,
-    /// `grader test` takes a solution, and has the flags that name its data.
+    /// `grader test` with the solution. The flags that name the test data are already in `after`.
     Solution,
-    /// Or those are the problem's.
+    /// `grader test` with a solution that `verify` ran, and a flag that names its problem.
     JurySolution,
 }
 
 impl Rerun {
     pub fn with_trust(mut self, trust: Trust) -> Self {
-        self.after
-            .extend((trust == Trust::Untrusted).then(|| "--untrusted".to_owned()));
+        if trust == Trust::Untrusted {
+            self.after.push("--untrusted".to_owned());
+        }
         self
     }
 
-    /// The command that makes a failing input small, if the problem has what that takes.
-    pub(super) fn shrink(&self, result: &SolutionResult, case: &CaseResult) -> Option<String> {
-        result
-            .problem
-            .jury
-            .reference
-            .as_ref()
-            .filter(|_| matches!(case.verdict, Verdict::WrongAnswer | Verdict::RunTime))?;
-        let paths = [result.solution.source.path()?, &case.case.input]
-            .map(|path| relative(path, &self.here));
-        let paths = paths.map(|path| {
-            if path.starts_with('-') {
-                format!("./{path}")
+    /// `None` if `grader shrink` cannot work on this failure.
+    pub(super) fn shrink_command(
+        &self,
+        result: &SolutionResult,
+        case: &CaseResult,
+    ) -> Option<String> {
+        let is_shrinkable = matches!(case.verdict, Verdict::WrongAnswer | Verdict::RunTime);
+        if !is_shrinkable || result.problem.jury.reference.is_none() {
+            return None;
+        }
+        let mut words = self.before.clone();
+        *words.last_mut()? = "shrink".to_owned();
+        for path in [result.solution.source.path()?, &case.case.input] {
+            let path = relative(path, &self.here);
+            let prefix = if path.starts_with('-') { "./" } else { "" };
+            words.push(format!("{prefix}{path}"));
+        }
+        let mut flags = self.after.iter();
+        while let Some(flag) = flags.next() {
+            if TEST_ONLY_FLAGS.contains(&flag.as_str()) {
+                flags.next();
             } else {
-                path
+                words.push(flag.clone());
             }
-        });
-        // The input's place tells the problem and its suite.
-        let is_for_test =
-            |at: usize| ["--data", "--problem", "--language"].contains(&self.after[at].as_str());
-        let flags = (0..self.after.len())
-            .filter(|&at| !is_for_test(at) && (at == 0 || !is_for_test(at - 1)))
-            .map(|at| self.after[at].clone());
-        let program = &self.before[..self.before.len() - 1];
-        Some(shell_line(
-            program
-                .iter()
-                .cloned()
-                .chain(["shrink".to_owned()])
-                .chain(paths)
-                .chain(flags),
-        ))
+        }
+        Some(shell_line(words.into_iter()))
     }
 
     pub(super) fn command(&self, result: &SolutionResult, suite: &Suite, case: &Case) -> String {
-        let name = result.solution.name.clone();
-        let only = || ["--case".to_owned(), format!("{}/{}", suite.name, case.name)];
-        let (subject, flags) = match (&self.subject, &result.solution.source) {
-            (RerunTarget::CaseId, _) => (Some(result.problem.case_id(suite, case)), Vec::new()),
+        let (problem, name) = (result.problem, result.solution.name.clone());
+        let select_case = ["--case".to_owned(), format!("{}/{}", suite.name, case.name)];
+        let (argument, mut flags) = match (&self.target, &result.solution.source) {
+            (RerunTarget::CaseId, _) => (Some(problem.case_id(suite, case)), Vec::new()),
             (RerunTarget::Solution, Source::Command(_)) => {
-                (None, [["--command".to_owned(), name], only()].concat())
+                (None, [["--command".to_owned(), name], select_case].concat())
             }
-            (RerunTarget::Solution, _) => (Some(name), only().into()),
+            (RerunTarget::Solution, _) => (Some(name), select_case.into()),
             (RerunTarget::JurySolution, source) => {
-                let here = &self.here;
-                let data = match &result.problem.package {
-                    Some(package) => ["--data".to_owned(), relative(package, here)],
-                    None => ["--problem".to_owned(), result.problem.id.clone()],
+                let select_problem = match &problem.package {
+                    Some(package) => ["--data".to_owned(), relative(package, &self.here)],
+                    None => ["--problem".to_owned(), problem.id.clone()],
                 };
-                (
-                    source.path().map(|path| relative(path, here)),
-                    [data, only()].concat(),
-                )
+                let path = source.path().map(|path| relative(path, &self.here));
+                (path, [select_problem, select_case].concat())
             }
         };
-        let flags = [&flags[..], &self.after].concat();
-        let rest = match subject {
-            // After `--`, a name that starts with a dash is still a name.
-            Some(subject) if subject.starts_with('-') => {
-                [flags, vec!["--".to_owned(), subject]].concat()
-            }
-            subject => subject.into_iter().chain(flags).collect(),
-        };
-        shell_line(self.before.iter().cloned().chain(rest))
+        flags.extend_from_slice(&self.after);
+        match argument {
+            // After `--`, a name that starts with a dash is not taken for a flag.
+            Some(name) if name.starts_with('-') => flags.extend(["--".to_owned(), name]),
+            Some(name) => flags.insert(0, name),
+            None => {}
+        }
+        shell_line(self.before.iter().cloned().chain(flags))
     }
 }
 
 pub fn shell_line(words: impl Iterator<Item = String>) -> String {
-    words
-        .map(|word| shell_word(&word))
-        .collect::<Vec<_>>()
-        .join(" ")
+    Vec::from_iter(words.map(|word| shell_word(&word))).join(" ")
 }
 
-/// A word that a shell reads back as it is, and that a terminal only shows.
+/// Quotes a word so that a shell reads it back unchanged, and a terminal does not act on it.
 fn shell_word(word: &str) -> String {
-    if word
-        .chars()
-        .all(|c| c.is_alphanumeric() || "/._-+=:,@".contains(c))
-        && !word.is_empty()
-    {
+    let is_plain = |c: char| c.is_alphanumeric() || "/._-+=:,@".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
         return word.to_owned();
     }
     if printable(word) == word
@@ -123,4 +115,21 @@ fn shell_word(word: &str) -> String {
         _ => format!("\\x{byte:02x}"),
     });
     format!("$'{}'", escaped.collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn words_are_quoted_only_when_they_need_it() {
+        for (word, quoted) in [
+            ("p/sample/1", "p/sample/1"),
+            ("José.sh", "José.sh"),
+            ("", "''"),
+            ("a b", "'a b'"),
+            ("$(x)", "'$(x)'"),
+            ("a/\x1b.c", r"$'a/\x1b\x2ec'"),
+        ] {
+            assert_eq!(super::shell_word(word), quoted);
+        }
+    }
 }

@@ -179,7 +179,7 @@ fn shards_that_are_not_one_run_are_refused() {
 
     let whole = project.read("2.json");
     for (content, phrase) in [
-        (whole[..whole.len() / 2].to_owned(), "no whole JSON report"),
+        (whole[..whole.len() / 2].to_owned(), "not a complete JSON report"),
         (
             whole.replace(r#""interrupted": false"#, r#""interrupted": true"#),
             "was interrupted",

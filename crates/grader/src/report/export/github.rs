@@ -1,90 +1,81 @@
-//! Annotations for GitHub Actions.
+//! Annotations for GitHub Actions, which mark failures in the files of a pull request.
 
 use std::path::Path;
 
 use super::GradedRun;
-use crate::model::Status;
 use crate::model::text::{clipped, first_error, printable, relative};
-use crate::report::failures::{self, Failed, HIDDEN};
+use crate::model::{Report, Status};
+use crate::report::failure::{self, Failed, HIDDEN, Step};
 
-/// GitHub shows no more of one level for a step.
+/// GitHub shows no more annotations of one level for a step.
 const MAX_ANNOTATIONS: usize = 10;
 const MAX_BYTES: usize = 300;
 
-/// Files are named from `workspace`, the top of the checkout.
-pub fn annotations(subject: GradedRun, workspace: &Path) -> String {
-    let report = subject.report;
-    let annotation =
-        |is_error: bool, place: Option<(&Path, Option<usize>)>, title: &str, message: &str| {
-            let mut properties = Vec::new();
-            if let Some((file, line)) = place.filter(|(file, _)| file.starts_with(workspace)) {
-                properties.push(format!("file={}", property(&relative(file, workspace))));
-                properties.extend(line.map(|line| format!("line={line}")));
-            }
-            properties.push(format!("title={}", property(title)));
-            let level = if is_error { "error" } else { "warning" };
-            format!("::{level} {}::{}\n", properties.join(","), data(message))
-        };
-    let remarks = subject
-        .remarks()
-        .into_iter()
-        .filter(|remark| remark.fails)
-        .map(|remark| {
-            let line = remark.diagnostic.place.as_ref().map(|place| place.line);
-            let place = remark.diagnostic.path.as_deref().map(|file| (file, line));
-            annotation(
-                true,
-                place,
-                &format!("grader {}", remark.kind),
-                &remark.words,
-            )
-        });
-    let mismatches = report
-        .results
-        .iter()
-        .filter(|result| result.is_verified() && !result.meets_goal())
-        .map(|result| {
-            let title = format!("{} misses its label", result.solution.name);
-            let place = result.solution.source.path().map(|file| (file, None));
-            annotation(true, place, &title, &result.mismatches().join("; "))
-        });
-    let (failures, report_fails) = (failures::all(report), report.status() != Status::Passed);
-    let failures = failures::choose(&failures, MAX_ANNOTATIONS)
-        .into_iter()
-        .map(|failed| {
-            let message = match failed.case {
-                None => first_error(failed.result.build_failure.as_deref().unwrap_or_default()),
-                Some((suite, _)) if report.hides(suite) => HIDDEN,
-                Some((_, case)) => case.message.as_deref().unwrap_or(case.verdict.full_name()),
-            };
-            annotation(report_fails, place(failed), &failed.heading(), message)
-        });
-    remarks
-        .chain(mismatches)
-        .chain(failures)
-        .take(MAX_ANNOTATIONS)
-        .collect()
-}
+/// A file, and a line in it, either of which may be unknown.
+type Location<'a> = (Option<&'a Path>, Option<usize>);
 
-/// The solution's file, and the line at which it crashed; else the input.
-fn place<'r>(failed: &Failed<'r>) -> Option<(&'r Path, Option<usize>)> {
-    let case = failed.case.map(|(_, case)| case);
-    let source = failed.result.solution.source.path();
-    let Some(file) = source.filter(|file| file.is_file()) else {
-        return Some((&case?.case.input, None));
+/// Files are named relative to `workspace`, the top of the checkout.
+pub fn annotations(run: GradedRun, workspace: &Path) -> String {
+    let report = run.report;
+    let mut lines = Vec::new();
+    let mut annotate = |level: &str, (file, line): Location, title: &str, message: &str| {
+        let mut text = format!("::{level} ");
+        if let Some(file) = file.filter(|file| file.starts_with(workspace)) {
+            text += &format!("file={},", escape_property(&relative(file, workspace)));
+            text.extend(line.map(|line| format!("line={line},")));
+        }
+        let (title, message) = (escape_property(title), escape_message(message));
+        lines.push(format!("{text}title={title}::{message}\n"));
     };
-    let line = case.and_then(|case| case.failure.as_ref()?.source_line.as_ref());
-    Some((
-        file,
-        line.filter(|line| file.ends_with(&line.file))
-            .map(|line| line.number),
-    ))
+    for (kind, diagnostic) in run.failing_diagnostics() {
+        let line = diagnostic.place.as_ref().map(|place| place.line);
+        let location = (diagnostic.path.as_deref(), line);
+        let title = format!("grader {}", kind.name());
+        annotate("error", location, &title, &run.one_line(diagnostic));
+    }
+    for result in &report.results {
+        if !result.mismatches().is_empty() {
+            let title = format!("{} misses its label", result.solution.name);
+            let location = (result.solution.source.path(), None);
+            annotate("error", location, &title, &result.mismatches().join("; "));
+        }
+    }
+    // A run can pass with failed cases, under `--min-score`.
+    let has_passed = report.status() == Status::Passed;
+    let level = if has_passed { "warning" } else { "error" };
+    for failed in failure::pick(&failure::unexpected_failures(report), MAX_ANNOTATIONS) {
+        let (title, message) = (failed.heading(), message(failed, report));
+        annotate(level, location(failed), &title, message);
+    }
+    lines.into_iter().take(MAX_ANNOTATIONS).collect()
 }
 
-fn data(text: &str) -> String {
+fn message<'r>(failed: &Failed<'r>, report: &Report) -> &'r str {
+    match failed.step {
+        Step::Build => first_error(failed.result.build_failure.as_deref().unwrap_or_default()),
+        Step::Case(suite, _) if report.hides(suite) => HIDDEN,
+        Step::Case(_, case) => failure::case_message(case),
+    }
+}
+
+/// The solution's file and the line at which it crashed, or the input if the solution is not one file.
+fn location<'r>(failed: &Failed<'r>) -> Location<'r> {
+    let source = failed.result.solution.source.path();
+    match (source.filter(|source| source.is_file()), failed.step) {
+        (file, Step::Build) => (file, None),
+        (None, Step::Case(_, case)) => (Some(&case.case.input), None),
+        (Some(file), Step::Case(_, case)) => {
+            let mut lines = case.failure.iter().flat_map(|failure| &failure.source_line);
+            let line = lines.find(|line| file.ends_with(&line.file));
+            (Some(file), line.map(|line| line.number))
+        }
+    }
+}
+
+fn escape_message(text: &str) -> String {
     clipped(&printable(text), MAX_BYTES).replace('%', "%25")
 }
 
-fn property(text: &str) -> String {
-    data(text).replace(':', "%3A").replace(',', "%2C")
+fn escape_property(text: &str) -> String {
+    escape_message(text).replace(':', "%3A").replace(',', "%2C")
 }

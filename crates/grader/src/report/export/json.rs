@@ -1,15 +1,27 @@
-//! The JSON report. Fields may be added; none may change or go.
+//! The JSON report. Scripts read it, so fields may be added, but none may be changed or removed.
 
 use std::io;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{GradedRun, inert_json, shard};
+use super::shard::shard_report;
+use super::{Format, GradedRun};
 use crate::model::shard::ShardReport;
 use crate::model::{
     CaseResult, Diagnostic, Layer, RunnerKind, SandboxMode, SandboxStatus, Shard, SlowestRun,
     SolutionResult, Status, SuiteResult, Time, TimingResult, Verdict, text,
+};
+use crate::report::escape::escape_json;
+use crate::report::failure::verified_expectation;
+
+pub const JSON: Format = Format {
+    flag: "--json",
+    help: "All results as JSON, for scripts and for `merge`",
+    has_grades: false,
+    extensions: &["json"],
+    is_own_report: |head| head.starts_with("{\n  \"version\": 1,\n  \"passed\": "),
+    render,
 };
 
 const VERSION: u32 = 1;
@@ -19,10 +31,10 @@ struct Document<'a> {
     version: u32,
     passed: bool,
     complete: bool,
-    errors: Vec<Note<'a>>,
-    warnings: Vec<Note<'a>>,
-    faults: Vec<Note<'a>>,
-    unchecked: Vec<Note<'a>>,
+    errors: Vec<Message<'a>>,
+    warnings: Vec<Message<'a>>,
+    faults: Vec<Message<'a>>,
+    unchecked: Vec<Message<'a>>,
     skipped: &'a [String],
     runner: Option<RunnerKind>,
     sandbox: Option<Sandbox>,
@@ -32,21 +44,22 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     min_score: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    shard: Option<Sharded>,
+    shard: Option<ShardSection>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Sharded {
+struct ShardSection {
     index: usize,
     count: usize,
-    piece: ShardReport,
+    #[serde(rename = "piece")]
+    report: ShardReport,
 }
 
-/// What `merge` reads of a report.
+/// The fields of a report that `merge` reads.
 #[derive(Deserialize)]
-struct Stored {
+struct StoredDocument {
     version: u32,
-    shard: Option<Sharded>,
+    shard: Option<ShardSection>,
 }
 
 #[derive(Serialize)]
@@ -65,16 +78,18 @@ struct Run<'a> {
     stopped: bool,
 }
 
+/// The fields that `verify` adds to a solution.
 #[derive(Serialize)]
-struct Check<'a> {
+struct ExpectationCheck<'a> {
     expected: Vec<&'static str>,
     as_expected: bool,
     #[serde(rename = "surprises")]
     mismatches: &'a [String],
 }
 
+/// An error, a warning or another diagnostic.
 #[derive(Serialize)]
-struct Note<'a> {
+struct Message<'a> {
     message: &'a str,
     path: Option<String>,
     line: Option<usize>,
@@ -98,7 +113,7 @@ struct Solution<'a> {
     max_score: Number,
     message: Option<&'a str>,
     #[serde(flatten)]
-    check: Option<Check<'a>>,
+    check: Option<ExpectationCheck<'a>>,
     suites: Vec<Suite<'a>>,
     cases: Vec<Case<'a>>,
 }
@@ -137,7 +152,7 @@ struct Case<'a> {
     cached: bool,
 }
 
-/// Written with no fraction when it is whole.
+/// A number that is written without a fraction when it is whole.
 struct Number(f64);
 
 impl Serialize for Number {
@@ -149,63 +164,56 @@ impl Serialize for Number {
     }
 }
 
-/// The shard that a report is of. The error says why there is none.
+/// Reads the JSON report of a shard. The error says why `json` is not one.
 pub fn read_shard(json: &[u8]) -> Result<(Shard, ShardReport), String> {
-    let stored: Stored = serde_json::from_slice(json)
-        .map_err(|cause| format!("this is no whole JSON report of grader: {cause}"))?;
-    match stored.shard {
-        _ if stored.version != VERSION => Err(format!(
-            "this report has version {}, which needs a later grader",
-            stored.version
-        )),
-        Some(Sharded {
-            index,
-            count,
-            piece,
-        }) if (1..=count).contains(&index) => Ok((Shard { index, count }, piece)),
-        _ => Err("this is not the report of a shard".to_owned()),
+    let StoredDocument { version, shard } = serde_json::from_slice(json)
+        .map_err(|cause| format!("this is not a complete JSON report from grader: {cause}"))?;
+    if version != VERSION {
+        return Err(format!(
+            "this report has version {version}, which needs a later grader"
+        ));
     }
+    let section = shard.filter(|shard| (1..=shard.count).contains(&shard.index));
+    let section = section.ok_or("this is not the report of a shard")?;
+    let (index, count) = (section.index, section.count);
+    Ok((Shard { index, count }, section.report))
 }
 
-pub fn render(subject: GradedRun) -> io::Result<String> {
-    let GradedRun { report, root, .. } = subject;
+fn render(run: GradedRun) -> io::Result<String> {
+    let GradedRun { report, root, .. } = run;
+    let sandbox_status = report.sandbox_status.as_ref();
     let document = Document {
         version: VERSION,
         passed: report.status() == Status::Passed,
         complete: report.is_complete(),
-        errors: notes(&report.diagnostics.errors, root),
-        warnings: notes(&report.diagnostics.warnings, root),
-        faults: notes(&report.faults, root),
-        unchecked: notes(&report.diagnostics.unchecked, root),
+        errors: messages(&report.diagnostics.errors, root),
+        warnings: messages(&report.diagnostics.warnings, root),
+        faults: messages(&report.faults, root),
+        unchecked: messages(&report.diagnostics.unchecked, root),
         skipped: &report.diagnostics.skipped,
-        runner: report
-            .sandbox_status
-            .as_ref()
-            .map(|sandbox_status| sandbox_status.runner),
-        sandbox: report.sandbox_status.as_ref().map(sandbox),
+        runner: sandbox_status.map(|status| status.runner),
+        sandbox: sandbox_status.map(sandbox),
         results: report.results.iter().map(solution).collect(),
         timings: report.timings.iter().map(timing).collect(),
         min_score: report.min_score.map(Number),
-        shard: report.shard.map(|Shard { index, count }| Sharded {
+        shard: report.shard.map(|Shard { index, count }| ShardSection {
             index,
             count,
-            piece: shard::of(subject),
+            report: shard_report(run),
         }),
     };
-    Ok(inert_json(&serde_json::to_string_pretty(&document)?, &[]))
+    Ok(escape_json(&serde_json::to_string_pretty(&document)?, &[]))
 }
 
-fn notes<'a>(diagnostics: &'a [Diagnostic], root: &Path) -> Vec<Note<'a>> {
-    let note = |diagnostic: &'a Diagnostic| Note {
+fn messages<'a>(diagnostics: &'a [Diagnostic], root: &Path) -> Vec<Message<'a>> {
+    let relative = |path: &Path| text::relative(path, root);
+    let message = |diagnostic: &'a Diagnostic| Message {
         message: &diagnostic.message,
-        path: diagnostic
-            .path
-            .as_ref()
-            .map(|path| text::relative(path, root)),
+        path: diagnostic.path.as_deref().map(relative),
         line: diagnostic.place.as_ref().map(|place| place.line),
         help: diagnostic.help.as_deref(),
     };
-    diagnostics.iter().map(note).collect()
+    diagnostics.iter().map(message).collect()
 }
 
 fn timing<'a>(result: &'a TimingResult) -> Timing<'a> {
@@ -223,22 +231,22 @@ fn timing<'a>(result: &'a TimingResult) -> Timing<'a> {
     }
 }
 
-fn sandbox(sandbox_status: &SandboxStatus) -> Sandbox {
+fn sandbox(status: &SandboxStatus) -> Sandbox {
     Sandbox {
-        mode: sandbox_status.sandbox,
-        landlock: sandbox_status.has(Layer::Landlock),
-        seccomp: sandbox_status.has(Layer::Seccomp),
-        namespaces: sandbox_status.has(Layer::Namespaces),
+        mode: status.sandbox,
+        landlock: status.has(Layer::Landlock),
+        seccomp: status.has(Layer::Seccomp),
+        namespaces: status.has(Layer::Namespaces),
     }
 }
 
 fn solution<'a>(result: &'a SolutionResult) -> Solution<'a> {
-    let cases = |suite: &'a SuiteResult| {
-        suite
-            .cases
-            .iter()
-            .map(|result| case(&suite.suite.name, result))
-    };
+    let cases = |suite: &'a SuiteResult| suite.cases.iter().map(|one| case(suite, one));
+    let check = verified_expectation(result).map(|expectation| ExpectationCheck {
+        expected: Vec::from_iter(expectation.expected().into_iter().map(Verdict::code)),
+        as_expected: result.mismatches().is_empty(),
+        mismatches: result.mismatches(),
+    });
     Solution {
         problem: &result.problem.id,
         solution: &result.solution.name,
@@ -246,20 +254,7 @@ fn solution<'a>(result: &'a SolutionResult) -> Solution<'a> {
         score: Number(result.score()),
         max_score: Number(result.max_score()),
         message: result.build_failure.as_deref(),
-        check: result
-            .solution
-            .expectation
-            .as_ref()
-            .filter(|_| result.is_verified())
-            .map(|expectation| Check {
-                expected: expectation
-                    .expected()
-                    .into_iter()
-                    .map(Verdict::code)
-                    .collect(),
-                as_expected: result.mismatches().is_empty(),
-                mismatches: result.mismatches(),
-            }),
+        check,
         suites: result.suites.iter().map(suite).collect(),
         cases: result.suites.iter().flat_map(cases).collect(),
     }
@@ -281,9 +276,9 @@ fn suite<'a>(result: &'a SuiteResult) -> Suite<'a> {
     }
 }
 
-fn case<'a>(suite: &'a str, result: &'a CaseResult) -> Case<'a> {
+fn case<'a>(suite: &'a SuiteResult, result: &'a CaseResult) -> Case<'a> {
     Case {
-        suite,
+        suite: &suite.suite.name,
         name: &result.case.name,
         verdict: result.verdict.code(),
         cpu_ms: result.usage.and_then(|usage| usage.cpu).map(Time::millis),

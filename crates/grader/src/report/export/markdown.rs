@@ -1,117 +1,99 @@
-//! Markdown, for a job summary or a pull request. Users' text goes in code spans,
-//! where it is neither formatted nor taken for a link or a mention.
+//! Markdown, for a job summary or a pull request. Text from users goes in code spans, where it is
+//! not formatted and does not become a link or a mention.
 
-use super::{GradedRun, WIDTH, headline};
+use std::io;
+
+use super::run::WIDTH;
+use super::{Format, GradedRun};
 use crate::model::text::{clipped, count, printable};
-use crate::model::{Report, SolutionResult};
-use crate::report::{failures, layout, table};
+use crate::model::{Report, SolutionResult, SuiteResult};
+use crate::report::failure::{self, HIDDEN, Step};
+use crate::report::layout::{self, BLANK, Peak};
 
-/// GitHub takes a comment of up to 65,536 characters, which these add up to less than.
-const ROOM_FOR_REMARKS: usize = 6_000;
-const ROOM_FOR_TABLE: usize = 36_000;
-const ROOM_FOR_FAILURES: usize = 20_000;
+pub const MARKDOWN: Format = Format {
+    flag: "--markdown",
+    help: "A summary for a CI job or a pull request",
+    has_grades: false,
+    extensions: &["md", "markdown"],
+    is_own_report: |head| {
+        let starts = ["### PASSED", "### FAILED", "### ERROR", "### INTERRUPTED"];
+        starts.iter().any(|start| head.starts_with(start))
+    },
+    render,
+};
+
+// These three add up to less than 65,536 characters, the longest comment that GitHub takes.
+const MAX_REMARKS_BYTES: usize = 6_000;
+const MAX_TABLE_BYTES: usize = 36_000;
+const MAX_FAILURES_BYTES: usize = 20_000;
+
 const MAX_FAILURES: usize = 10;
+const MAX_COMPILER_LINES: usize = 20;
 
-pub fn render(subject: GradedRun) -> String {
-    let report = subject.report;
-    let mut blocks = vec![format!(
-        "### {}\n",
-        headline(report).replacen("  ", ": ", 1)
-    )];
-
-    let remarks = subject.remarks();
-    let remarks = remarks
-        .iter()
-        .map(|remark| format!("- **{}:** {}\n", remark.kind, code(&remark.words, 500)));
-    let mismatches = report.results.iter().flat_map(|result| {
-        let missed = |words: &String| {
-            format!(
-                "- {}: {}\n",
-                code(&result.solution.name, 200),
-                code(words, 500)
-            )
-        };
-        result.mismatches().iter().map(missed)
-    });
-    let remarks: Vec<String> = remarks.chain(mismatches).collect();
-    blocks.push(within(
-        ROOM_FOR_REMARKS,
-        &remarks,
-        remarks.len(),
-        "more remark",
-    ));
-
-    let (headings, rows) = if report.has_several_solutions() {
-        by_solution(report)
-    } else {
-        by_suite(report)
-    };
-    if !rows.is_empty() {
-        let head = format!(
-            "| {headings} | Verdict | Cases | Time | Memory | Points |\n|---|---|---|--:|--:|--:|--:|\n"
-        );
-        blocks.push(head + &within(ROOM_FOR_TABLE, &rows, rows.len(), "more row"));
-    }
-
-    let all = failures::all(report);
-    let explained: Vec<String> = failures::choose(&all, MAX_FAILURES)
-        .into_iter()
-        .map(|failed| {
-            let details = entities(&clipped(&failed.details(report, WIDTH), 3000), "");
-            let heading = entities(&clipped(&failed.heading(), 300), "");
-            format!("<details><summary><code>{heading}</code></summary>\n<pre>\n{details}</pre>\n</details>\n")
-        })
-        .collect();
-    blocks.push(within(
-        ROOM_FOR_FAILURES,
-        &explained,
-        all.len(),
-        "more failure",
-    ));
+fn render(run: GradedRun) -> io::Result<String> {
+    let heading = format!("### {}\n", run.headline().replacen("  ", ": ", 1));
+    let report = run.report;
+    let mut blocks = vec![heading, remarks(run), table(report), failures(report)];
     blocks.retain(|block| !block.is_empty());
-    blocks.join("\n")
+    Ok(blocks.join("\n"))
 }
 
-fn by_suite(report: &Report) -> (&'static str, Vec<String>) {
-    let mut rows = Vec::new();
-    for result in &report.results {
-        rows.extend(result.suites.iter().map(|suite| {
-            let (cases, limits) = (&suite.cases, &suite.limits);
-            row([
-                code(&result.problem.id, 200),
-                code(&suite.suite.name, 200),
-                bold_unless(suite.passed() == cases.len(), suite.verdict.code()),
-                format!("{}/{}", suite.passed(), cases.len()),
-                table::time(cases, limits).alone(None).to_string(),
-                table::memory(cases, limits).alone(None).to_string(),
-                table::points(suite).to_string(),
-            ])
-        }));
+/// A list of the diagnostics, and of the ways in which solutions missed their expectations.
+fn remarks(run: GradedRun) -> String {
+    let mut items = Vec::new();
+    for (kind, diagnostic) in run.diagnostics() {
+        let text = code(&run.one_line(diagnostic), 500);
+        items.push(format!("- **{}:** {text}\n", kind.name()));
     }
-    ("Problem | Suite", rows)
+    for result in &run.report.results {
+        for mismatch in result.mismatches() {
+            let name = code(&result.solution.name, 200);
+            items.push(format!("- {name}: {}\n", code(mismatch, 500)));
+        }
+    }
+    join_within(MAX_REMARKS_BYTES, &items, items.len(), "more remark")
 }
 
-fn by_solution(report: &Report) -> (&'static str, Vec<String>) {
-    let of = |result: &SolutionResult| {
-        row([
-            code(&result.problem.id, 200),
-            code(&result.solution.name, 200),
-            bold_unless(result.meets_goal(), result.label()),
-            format!("{}/{}", result.passed(), result.cases().count()),
-            table::peak_of(result, table::time).alone(None).to_string(),
-            table::peak_of(result, table::memory)
-                .alone(None)
-                .to_string(),
-            match result.problem.is_scored() {
-                true => layout::out_of(result.score(), result.max_score()),
-                false => "-".to_owned(),
-            },
-        ])
+/// A row for each solution if a problem has several, and otherwise a row for each suite.
+fn table(report: &Report) -> String {
+    let (results, has_several) = (report.results.iter(), report.has_several_solutions());
+    let (column, rows): (_, Vec<String>) = if has_several {
+        ("Solution", results.map(solution_row).collect())
+    } else {
+        let rows = results.flat_map(|all| all.suites.iter().map(|suite| suite_row(all, suite)));
+        ("Suite", rows.collect())
     };
-    (
-        "Problem | Solution",
-        report.results.iter().map(of).collect(),
-    )
+    if rows.is_empty() {
+        return String::new();
+    }
+    format!("| Problem | {column} | Verdict | Cases | Time | Memory | Points |\n")
+        + "|---|---|---|--:|--:|--:|--:|\n"
+        + &join_within(MAX_TABLE_BYTES, &rows, rows.len(), "more row")
+}
+
+fn suite_row(result: &SolutionResult, suite: &SuiteResult) -> String {
+    let (cases, limits) = (&suite.cases, &suite.limits);
+    row([
+        code(&result.problem.id, 200),
+        code(&suite.suite.name, 200),
+        bold_unless(suite.passed() == cases.len(), suite.verdict.code()),
+        format!("{}/{}", suite.passed(), cases.len()),
+        Peak::time(cases, limits).cell("").input,
+        Peak::memory(cases, limits).cell("").input,
+        layout::suite_points(suite).input,
+    ])
+}
+
+fn solution_row(result: &SolutionResult) -> String {
+    row([
+        code(&result.problem.id, 200),
+        code(&result.solution.name, 200),
+        bold_unless(result.meets_goal(), result.label()),
+        format!("{}/{}", result.passed(), result.cases().count()),
+        Peak::of_solution(result, Peak::time).cell("").input,
+        Peak::of_solution(result, Peak::memory).cell("").input,
+        layout::solution_points(result).unwrap_or(BLANK.to_owned()),
+    ])
 }
 
 fn row(cells: [String; 7]) -> String {
@@ -119,49 +101,95 @@ fn row(cells: [String; 7]) -> String {
 }
 
 fn bold_unless(is_good: bool, word: &str) -> String {
-    if is_good {
-        word.to_owned()
-    } else {
-        format!("**{word}**")
-    }
+    let stars = if is_good { "" } else { "**" };
+    format!("{stars}{word}{stars}")
 }
 
-/// The first `parts` that fit in `room`, and how many of `all` are left out.
-fn within(room: usize, parts: &[String], all: usize, noun: &str) -> String {
-    let (mut text, mut taken) = (String::new(), 0);
+/// A collapsed section for each of the first failures.
+fn failures(report: &Report) -> String {
+    let all = failure::unexpected_failures(report);
+    let mut sections = Vec::new();
+    for failed in failure::pick(&all, MAX_FAILURES) {
+        let details = match failed.step {
+            Step::Build => failure::compiler_log(failed.result, MAX_COMPILER_LINES, ""),
+            Step::Case(suite, _) if report.hides(suite) => format!("  {HIDDEN}\n"),
+            Step::Case(suite, case) => failure::explain_case(case, suite, WIDTH, None),
+        };
+        let details = escape_html(&clipped(&details, 3000), "");
+        let heading = escape_html(&clipped(&failed.heading(), 300), "");
+        let summary = format!("<summary><code>{heading}</code></summary>");
+        sections.push(format!(
+            "<details>{summary}\n<pre>\n{details}</pre>\n</details>\n"
+        ));
+    }
+    join_within(MAX_FAILURES_BYTES, &sections, all.len(), "more failure")
+}
+
+/// Joins the first of `parts` that fit in `max_bytes`, and says how many of `total` are left out.
+fn join_within(max_bytes: usize, parts: &[String], total: usize, noun: &str) -> String {
+    let (mut text, mut left_out) = (String::new(), total);
     for part in parts {
-        if text.len() + part.len() > room {
+        if text.len() + part.len() > max_bytes {
             break;
         }
         text += part;
-        taken += 1;
+        left_out -= 1;
     }
-    text.extend((taken < all).then(|| format!("\n… and {}\n", count(all - taken, noun))));
+    if left_out > 0 {
+        text += &format!("\n… and {}\n", count(left_out, noun));
+    }
     text
 }
 
-fn code(text: &str, most: usize) -> String {
-    let text = clipped(&printable(text), most);
-    let is_plain = |letter: char| letter.is_alphanumeric() || " /._-+,;()".contains(letter);
-    match text.chars().all(is_plain) && text.trim() == text && !text.is_empty() {
-        true => format!("`{text}`"),
-        // Between inline tags, Markdown still counts.
-        false => format!("<code>{}</code>", entities(&text, r"\`*_[]|~$@:")),
+/// A code span with at most `max_bytes` of `text`.
+fn code(text: &str, max_bytes: usize) -> String {
+    let text = clipped(&printable(text), max_bytes);
+    let is_plain = |c: char| c.is_alphanumeric() || " /._-+,;()".contains(c);
+    if text.chars().all(is_plain) && text.trim() == text && !text.is_empty() {
+        return format!("`{text}`");
     }
+    // Markdown is still interpreted between inline tags, so its special characters are escaped too.
+    format!("<code>{}</code>", escape_html(&text, r"\`*_[]|~$@:"))
 }
 
-/// `text` as HTML, with `also` escaped. It holds no command for a CI runner either.
-fn entities(text: &str, also: &str) -> String {
-    let escaped = |letter: char| match letter {
+/// Escapes `text` as HTML, along with the characters in `also` and any command to a CI runner.
+fn escape_html(text: &str, also: &str) -> String {
+    let escape = |c: char| match c {
         '<' => "&lt;".to_owned(),
         '>' => "&gt;".to_owned(),
         '&' => "&amp;".to_owned(),
-        _ if also.contains(letter) => format!("&#{};", u32::from(letter)),
-        _ => letter.to_string(),
+        _ if also.contains(c) => format!("&#{};", u32::from(c)),
+        _ => c.to_string(),
     };
-    text.chars()
-        .map(escaped)
-        .collect::<String>()
-        .replace("::", "&#58;:")
-        .replace("##[", "##&#91;")
+    let escaped: String = text.chars().map(escape).collect();
+    escaped.replace("::", "&#58;:").replace("##[", "##&#91;")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_from_users_stays_text() {
+        for (text, span) in [
+            ("p/a_1.cpp", "`p/a_1.cpp`"),
+            ("", "<code></code>"),
+            ("a|`b", "<code>a&#124;&#96;b</code>"),
+            ("@all <b>", "<code>&#64;all &lt;b&gt;</code>"),
+        ] {
+            assert_eq!(code(text, 100), span);
+        }
+    }
+
+    #[test]
+    fn parts_that_do_not_fit_are_counted() {
+        let parts = ["aa", "bb"].map(str::to_owned);
+        for (max_bytes, total, text) in [
+            (4, 2, "aabb"),
+            (3, 2, "aa\n… and 1 row\n"),
+            (4, 5, "aabb\n… and 3 rows\n"),
+        ] {
+            assert_eq!(join_within(max_bytes, &parts, total, "row"), text);
+        }
+    }
 }

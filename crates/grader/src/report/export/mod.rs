@@ -1,144 +1,62 @@
-//! The reports that go to files: one short module for each format.
+//! The reports that go to files, with one file for each format.
+//!
+//! To add a format, write a file that defines a `Format`, and list it in `FORMATS`.
 
 mod csv;
+mod format;
 pub mod github;
+mod gradebook;
 mod gradescope;
 mod html;
 pub mod json;
 mod junit;
 mod markdown;
-mod marks;
-mod recognise;
+mod run;
 mod shard;
-mod students;
 
-use std::io;
-use std::path::Path;
+pub use self::csv::CSV;
+pub use self::format::Format;
+pub use self::gradebook::grades_anyone;
+pub use self::gradescope::GRADESCOPE;
+pub use self::html::{HTML, feedback};
+pub use self::json::JSON;
 
-pub use self::html::feedback;
-pub use self::marks::grades_anyone;
-use super::Console;
-use crate::model::text::{printable, relative};
-use crate::model::{Diagnostic, Problem, Report};
+pub use self::markdown::MARKDOWN;
+pub use self::run::GradedRun;
 
-/// The columns that an explanation in a report may take.
-const WIDTH: usize = 100;
+/// Every format, in the order of the help. The command line has a flag for each.
+pub const FORMATS: &[Format] = &[JSON, junit::JUNIT, MARKDOWN, HTML, CSV, GRADESCOPE];
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Format {
-    Junit,
-    Markdown,
-    Html,
-    Csv,
-    Gradescope,
-    Json,
+/// The format of the file that starts with `head`, if the grader wrote it as a report.
+pub fn detect_format(head: &[u8]) -> Option<Format> {
+    let head = String::from_utf8_lossy(head);
+    let mut formats = FORMATS.iter().copied();
+    formats.find(|format| (format.is_own_report)(&head))
 }
 
-/// What a report is made of.
-#[derive(Clone, Copy)]
-pub struct GradedRun<'a> {
-    pub report: &'a Report<'a>,
-    /// All that the run grades, also where the report is of one shard.
-    pub problems: &'a [Problem],
-    /// Paths are given from here.
-    pub root: &'a Path,
-}
-
-impl Format {
-    pub fn flag(self) -> &'static str {
-        match self {
-            Self::Junit => "--junit",
-            Self::Markdown => "--markdown",
-            Self::Html => "--html",
-            Self::Csv => "--csv",
-            Self::Gradescope => "--gradescope",
-            Self::Json => "--json",
-        }
-    }
-
-    /// No line of it is a command to a CI runner, so it is safe in a log.
-    pub fn render(self, subject: GradedRun, console: &Console) -> io::Result<String> {
-        console.without_colour(|| match self {
-            Self::Junit => junit::render(subject),
-            Self::Markdown => Ok(markdown::render(subject)),
-            Self::Html => html::render(subject),
-            Self::Csv => csv::render(subject.report),
-            Self::Gradescope => gradescope::render(subject.report),
-            Self::Json => json::render(subject),
-        })
-    }
-}
-
-impl GradedRun<'_> {
-    /// The errors, faults, unchecked parts and warnings, each with its kind and as one line.
-    fn remarks(&self) -> Vec<Remark<'_>> {
-        let report = self.report;
-        let kinds = [
-            ("error", true, &report.diagnostics.errors),
-            ("fault", true, &report.faults),
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_the_graders_own_reports_are_detected() {
+        for (head, flag) in [
+            ("{\n  \"version\": 1,\n  \"passed\": true", Some("--json")),
             (
-                "not checked",
-                !report.allow_unchecked,
-                &report.diagnostics.unchecked,
+                "{\n  \"score\": 1.0,\n  \"output\": \"\"",
+                Some("--gradescope"),
             ),
-            (
-                "warning",
-                report.deny_warnings,
-                &report.diagnostics.warnings,
-            ),
-        ];
-        let mut remarks = Vec::new();
-        for (kind, fails, all) in kinds {
-            remarks.extend(all.iter().map(|diagnostic| {
-                let path = diagnostic.path.iter().map(|path| relative(path, self.root));
-                let line = diagnostic
-                    .place
-                    .iter()
-                    .map(|place| format!(":{}", place.line));
-                let place: String = path.chain(line).collect();
-                let mut words = diagnostic.message.clone();
-                words.extend((!place.is_empty()).then(|| format!(" ({place})")));
-                words.extend(diagnostic.help.iter().map(|help| format!("; {help}")));
-                Remark {
-                    kind,
-                    fails,
-                    words: printable(words),
-                    diagnostic,
-                }
-            }));
-        }
-        remarks
-    }
-}
-
-struct Remark<'a> {
-    kind: &'static str,
-    /// It keeps the gate from passing.
-    fails: bool,
-    words: String,
-    diagnostic: &'a Diagnostic,
-}
-
-/// The total, as one line.
-fn headline(report: &Report) -> String {
-    match super::summary::total(report, usize::MAX).trim_end() {
-        "" => format!("{}  nothing was graded", report.status().label()),
-        line => line.to_owned(),
-    }
-}
-
-/// The same JSON, with an escape for each character that could act on a terminal or a
-/// CI log, and for those in `also`. None of them stands outside a string.
-fn inert_json(json: &str, also: &[char]) -> String {
-    let mut inert = String::with_capacity(json.len() + 1);
-    for letter in json.chars() {
-        match letter {
-            '[' if inert.ends_with("##") => inert += r"\u005b",
-            _ if ('\u{7f}'..='\u{9f}').contains(&letter) || also.contains(&letter) => {
-                inert += &format!(r"\u{:04x}", u32::from(letter))
-            }
-            _ => inert.push(letter),
+            ("{\n  \"output\": \"The grader could", Some("--gradescope")),
+            ("{\n  \"score\": 1.0\n}", None),
+            ("\u{feff}student,small,total", Some("--csv")),
+            ("student,email", None),
+            ("### FAILED: 0/1 case accepted", Some("--markdown")),
+            ("### Notes", None),
+            ("<?xml?>\n<testsuites name=\"grader\"", Some("--junit")),
+            ("<?xml?>\n<problem>", None),
+            ("<!doctype html><title>grader</title>", Some("--html")),
+            ("<!doctype html><title>Statement</title>", None),
+        ] {
+            let format = super::detect_format(head.as_bytes());
+            assert_eq!(format.map(|format| format.flag), flag, "{head}");
         }
     }
-    inert + "\n"
 }

@@ -1,80 +1,61 @@
-//! What a shard's JSON report holds for `merge`.
+//! Makes the part of a shard's JSON report that `grader merge` reads.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
 use std::ptr;
 
 use super::GradedRun;
 use crate::model::shard::{RunOutline, ShardReport, StoredProblem, StoredSolution, StoredSuite};
-use crate::model::{Diagnostic, Diagnostics, Problem, SolutionResult, SuiteResult, text};
+use crate::model::text::relative;
+use crate::model::{CaseResult, Problem, SolutionResult};
 
-pub fn of(
-    GradedRun {
-        report,
-        problems,
-        root,
-    }: GradedRun,
-) -> ShardReport {
-    let moved = |all: &[Diagnostic]| {
-        let moved = |own: &Diagnostic| Diagnostic {
-            path: own.path.as_ref().map(|path| inside(path, root)),
-            ..own.clone()
-        };
-        all.iter().map(moved).collect()
-    };
-    let outline = || RunOutline {
-        problems: problems
-            .iter()
-            .map(|problem| sketch(problem, root))
-            .collect(),
-        inputs: report
-            .inputs
-            .iter()
-            .map(|(path, input)| (inside(path, root), input.clone()))
-            .collect(),
-    };
+/// Paths are stored relative to the project, because `merge` may run on another machine.
+pub fn shard_report(run: GradedRun) -> ShardReport {
+    let report = run.report;
+    let mut diagnostics = report.diagnostics.clone();
+    let all = (diagnostics.errors.iter_mut())
+        .chain(&mut diagnostics.warnings)
+        .chain(&mut diagnostics.unchecked);
+    for path in all.flat_map(|diagnostic| &mut diagnostic.path) {
+        *path = relative(path, run.root).into();
+    }
+    let is_first = report.shard.is_some_and(|shard| shard.index == 1);
+    let store = |result| stored_solution(result, run.problems);
     ShardReport {
         fingerprint: report.fingerprint.clone(),
-        outline: report
-            .shard
-            .is_some_and(|shard| shard.index == 1)
-            .then(outline),
+        outline: is_first.then(|| outline(run)),
         interrupted: report.interrupt.is_some(),
         concealed: report.concealed,
         allow_unchecked: report.allow_unchecked,
         trust: report.trust,
         sandbox_status: report.sandbox_status.clone(),
-        diagnostics: Diagnostics {
-            errors: moved(&report.diagnostics.errors),
-            warnings: moved(&report.diagnostics.warnings),
-            unchecked: moved(&report.diagnostics.unchecked),
-            ..report.diagnostics.clone()
-        },
-        parts: report
-            .results
-            .iter()
-            .map(|result| part(result, problems))
-            .collect(),
+        diagnostics,
+        parts: report.results.iter().map(store).collect(),
     }
 }
 
-fn inside(path: &Path, root: &Path) -> PathBuf {
-    text::relative(path, root).into()
+fn outline(run: GradedRun) -> RunOutline {
+    let store = |problem| stored_problem(problem, run.root);
+    let inputs = run.report.inputs.iter();
+    let inputs = inputs.map(|(path, input)| (relative(path, run.root).into(), input.clone()));
+    RunOutline {
+        problems: run.problems.iter().map(store).collect(),
+        inputs: inputs.collect(),
+    }
 }
 
-fn sketch(problem: &Problem, root: &Path) -> StoredProblem {
+fn stored_problem(problem: &Problem, root: &Path) -> StoredProblem {
     let mut suites = problem.suites.clone();
     for case in suites.iter_mut().flat_map(|suite| &mut suite.cases) {
-        case.input = inside(&case.input, root);
-        case.answer = case.answer.as_ref().map(|answer| inside(answer, root));
+        for path in case.answer.iter_mut().chain([&mut case.input]) {
+            *path = relative(path, root).into();
+        }
     }
+    let solutions = problem.solutions.iter();
     StoredProblem {
         id: problem.id.clone(),
         title: problem.title.clone(),
-        solutions: problem
-            .solutions
-            .iter()
-            .map(|solution| solution.name.clone())
-            .collect(),
+        solutions: solutions.map(|solution| solution.name.clone()).collect(),
         suites,
         score_tree: problem.score_tree.clone(),
         checker_score: problem.judging.checker_score,
@@ -82,32 +63,21 @@ fn sketch(problem: &Problem, root: &Path) -> StoredProblem {
     }
 }
 
-fn part(result: &SolutionResult, problems: &[Problem]) -> StoredSolution {
-    let suite = |suite: &SuiteResult| {
-        let cases = suite
-            .cases
-            .iter()
-            .map(|case| (case.case.name.clone(), case.with_case(())));
-        (
-            suite.suite.name.clone(),
-            StoredSuite {
-                limits: suite.limits,
-                cases: cases.collect(),
-            },
-        )
-    };
+fn stored_solution(result: &SolutionResult, problems: &[Problem]) -> StoredSolution {
+    let record = |case: &CaseResult| (case.case.name.clone(), case.with_case(()));
+    let mut suites = BTreeMap::new();
+    for suite in &result.suites {
+        let (limits, cases) = (suite.limits, suite.cases.iter().map(record).collect());
+        suites.insert(suite.suite.name.clone(), StoredSuite { limits, cases });
+    }
+    let is_another = |problem: &&Problem| !ptr::eq(*problem, result.problem);
+    let build_log = result.build_failure.clone();
     StoredSolution {
-        problem: problems
-            .iter()
-            .take_while(|problem| !ptr::eq(*problem, result.problem))
-            .count(),
+        problem: problems.iter().take_while(is_another).count(),
         solution: result.solution.name.clone(),
-        failed_build: result
-            .build_failure
-            .clone()
-            .map(|log| (result.verdict, log)),
+        failed_build: build_log.map(|log| (result.verdict, log)),
         verdict: result.verdict,
         group_scores: result.group_scores.clone(),
-        suites: result.suites.iter().map(suite).collect(),
+        suites,
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::model::Diagnostic;
 use crate::report::Console;
-use crate::report::export::{Format, GradedRun, github};
+use crate::report::export::{self, GradedRun, github};
 
 /// Names the file for the step's summary. That file's name has no extension.
 const SUMMARY_VARIABLE: &str = "GITHUB_STEP_SUMMARY";
@@ -42,7 +42,7 @@ pub fn append_summary(
     if summary.as_os_str().is_empty() || markdown == Some(&summary) {
         return Ok(());
     }
-    let written = Format::Markdown.render(run, console).and_then(|table| {
+    let written = export::MARKDOWN.render(run, console).and_then(|table| {
         let mut file = File::options().append(true).create(true).open(&summary)?;
         writeln!(file, "\n{table}")
     });

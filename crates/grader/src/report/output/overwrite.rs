@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::{github_actions, gradebook};
 use crate::load;
 use crate::model::{Diagnostic, Problem, Source};
-use crate::report::export::Format;
+use crate::report::export::{self, Format};
 
 /// How many bytes at the start of a file are read to recognise it.
 const HEAD_SIZE: usize = 512;
@@ -35,7 +35,7 @@ impl Content {
         let read =
             File::open(path).and_then(|file| file.take(HEAD_SIZE as u64).read_to_end(&mut head));
         let is_blank = read.is_ok_and(|length| length < HEAD_SIZE) && head.trim_ascii().is_empty();
-        match Format::of_report(&head) {
+        match export::detect_format(&head) {
             Some(format) => Self::Report(format),
             None if is_blank => Self::Blank,
             None => Self::Other(head.first().copied()),
@@ -68,24 +68,26 @@ impl<'a> OverwriteGuard<'a> {
     /// Fails unless `flag` may put a report in `format` at the real path `file`.
     pub fn check(&self, flag: &str, format: Format, file: &Path) -> Result<(), Diagnostic> {
         let has_usual_extension = file.extension().is_some_and(|extension| {
-            let mut usual = format.extensions().iter();
+            let mut usual = format.extensions.iter();
             usual.any(|usual| extension.eq_ignore_ascii_case(usual))
         });
         let is_within_input = || file.ancestors().any(|folder| self.is_input(folder));
         let lost = match Content::of(file) {
             Content::Absent => return Ok(()),
-            Content::Report(Format::Csv) if format != Format::Csv => "a gradebook",
+            Content::Report(old) if old == export::CSV && format != export::CSV => "a gradebook",
             Content::Report(_) if !self.is_input(file) => return Ok(()),
             _ if load::is_source_or_case(file, self.root) => "a source or a case",
             _ if self.is_input(file) => "an input of this run",
             Content::Blank if has_usual_extension || !is_within_input() => return Ok(()),
             _ if is_within_input() => "a file among the inputs of this run",
-            _ if format == Format::Csv && gradebook::is_other_table(file) => {
+            _ if format == export::CSV && gradebook::is_other_table(file) => {
                 "a table that is not a gradebook written by the grader"
             }
             _ if has_usual_extension || github_actions::is_step_summary(file) => return Ok(()),
             // A script may put a fallback result in a temporary file, in case the grader is killed.
-            Content::Other(Some(b'{')) if format.is_json() && file.extension().is_none() => {
+            Content::Other(Some(b'{'))
+                if format.extensions == ["json"] && file.extension().is_none() =>
+            {
                 return Ok(());
             }
             _ => "a file of another kind",

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::model::{Diagnostic, Problem};
-use crate::report::export::Format;
+use crate::report::export::{self, Format};
 
 pub const FEEDBACK_FLAG: &str = "--feedback";
 
@@ -21,7 +21,7 @@ impl ReportRequest {
     /// The flag and the path of each report.
     pub fn paths(&self) -> impl Iterator<Item = (&'static str, &Path)> {
         let files = self.files.iter();
-        let files = files.map(|(format, path)| (format.flag(), path.as_path()));
+        let files = files.map(|(format, path)| (format.flag, path.as_path()));
         files.chain(self.feedback.as_deref().map(|path| (FEEDBACK_FLAG, path)))
     }
 
@@ -32,9 +32,9 @@ impl ReportRequest {
 
     /// The first flag that asks for students' grades.
     pub fn grade_flag(&self) -> Option<&'static str> {
-        let for_grades = [Format::Csv.flag(), Format::Gradescope.flag(), FEEDBACK_FLAG];
-        let mut flags = self.paths().map(|(flag, _)| flag);
-        flags.find(|flag| for_grades.contains(flag))
+        let file = self.files.iter().find(|(format, _)| format.has_grades);
+        let feedback = self.feedback.as_ref().map(|_| FEEDBACK_FLAG);
+        file.map(|(format, _)| format.flag).or(feedback)
     }
 
     /// The first flag that needs complete scores.
@@ -44,14 +44,14 @@ impl ReportRequest {
 
     /// Whether one of the reports shows the inputs of the cases.
     pub fn shows_inputs(&self) -> bool {
-        self.path(Format::Html).is_some() || self.feedback.is_some()
+        self.path(export::HTML).is_some() || self.feedback.is_some()
     }
 
     /// Refuses a request that does not make sense for `problems`.
     pub fn check(&self, problems: &[Problem]) -> Result<(), Diagnostic> {
         let any = |holds: fn(&Problem) -> bool| problems.iter().any(holds);
         let minimizes = |problem: &Problem| problem.score_tree.iter().any(|tree| tree.minimize);
-        if self.path(Format::Gradescope).is_some() && any(Problem::has_several_solutions) {
+        if self.path(export::GRADESCOPE).is_some() && any(Problem::has_several_solutions) {
             let error =
                 Diagnostic::new("`--gradescope` takes one submission, but there are several");
             return Err(error.help("for a class, use --csv and --feedback"));

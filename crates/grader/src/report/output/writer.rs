@@ -11,7 +11,7 @@ use crate::exec::interrupt::uninterrupted;
 use crate::load;
 use crate::model::{Diagnostic, Problem, Report, Status};
 use crate::report::export::{self, Format, GradedRun};
-use crate::report::{self, Console, Rerun};
+use crate::report::{Console, Rerun, results};
 
 pub struct ReportWriter<'a> {
     pub request: ReportRequest,
@@ -35,10 +35,10 @@ impl<'a> ReportWriter<'a> {
     ) -> Result<Self, Diagnostic> {
         let mut files: Vec<(Format, Destination)> = Vec::new();
         for (format, path) in &request.files {
-            let flag = format.flag();
+            let flag = format.flag;
             let new = Destination::new(workspace, flag, path)?;
             if let Some((other, _)) = files.iter().find(|(_, other)| other.clashes_with(&new)) {
-                let message = format!("`{}` and `{flag}` go to the same place", other.flag());
+                let message = format!("`{}` and `{flag}` go to the same place", other.flag);
                 return Err(Diagnostic::new(message).help("give each report a path of its own"));
             }
             files.push((*format, new));
@@ -78,9 +78,9 @@ impl<'a> ReportWriter<'a> {
         let files = self.files.iter();
         let files = files.filter_map(|(format, destination)| Some((*format, destination.file()?)));
         for (format, file) in files.clone() {
-            guard.check(format.flag(), format, file)?;
+            guard.check(format.flag, format, file)?;
         }
-        for (_, file) in files.filter(|(format, file)| *format != Format::Csv && may_remove(file)) {
+        for (_, file) in files.filter(|(format, file)| *format != export::CSV && may_remove(file)) {
             let _ = fs::remove_file(file);
         }
         Ok(())
@@ -108,7 +108,7 @@ impl<'a> ReportWriter<'a> {
             }
         } else {
             let printed =
-                console.print(&uninterrupted(|| report::results(&report, console, rerun)));
+                console.print(&uninterrupted(|| results::render(&report, console, rerun)));
             report.diagnostics.errors.extend(printed.err());
         }
         let has_grades = self.request.grade_flag().is_some() && export::grades_anyone(&report);
@@ -116,7 +116,7 @@ impl<'a> ReportWriter<'a> {
             uninterrupted(|| self.write_feedback(folder, &mut report, problems, has_grades));
         }
         for (format, destination) in &self.files {
-            if *format == Format::Csv && !has_grades {
+            if *format == export::CSV && !has_grades {
                 if let Some(old) = destination.file().filter(|file| has_content(file)) {
                     report.diagnostics.warnings.push(kept("gradebook", old));
                     continue;
@@ -130,7 +130,7 @@ impl<'a> ReportWriter<'a> {
         }
         if github_actions::is_running() {
             let run = self.graded_run(&report, problems);
-            let markdown = self.request.path(Format::Markdown);
+            let markdown = self.request.path(export::MARKDOWN);
             let written = github_actions::annotate(run, console, takes_stdout)
                 .and_then(|()| github_actions::append_summary(run, console, markdown));
             report.diagnostics.warnings.extend(written.err());
@@ -149,7 +149,7 @@ impl<'a> ReportWriter<'a> {
         let failed = |cause| Diagnostic::io("cannot make the report", &cause);
         let run = self.graded_run(report, problems);
         let text = uninterrupted(|| format.render(run, self.console)).map_err(failed)?;
-        if format == Format::Csv
+        if format == export::CSV
             && let Some(file) = destination.file().filter(|file| file.is_file())
             && let Some(copy) = gradebook::back_up_if_fuller(file, &text).map_err(failed)?
         {
@@ -175,7 +175,7 @@ impl<'a> ReportWriter<'a> {
             let file = folder.join(name);
             if !has_grades && has_content(&file) {
                 warning = file.parent().map(|folder| kept("feedback", folder));
-            } else if let Err(error) = guard.check(FEEDBACK_FLAG, Format::Html, &file) {
+            } else if let Err(error) = guard.check(FEEDBACK_FLAG, export::HTML, &file) {
                 errors.push(error);
             } else if let Err(cause) = page.and_then(|page| destination::replace(&file, &page)) {
                 errors.push(destination::unwritable(&file, &cause));

@@ -1,4 +1,4 @@
-// The dialog that shows one solution's cases of one suite.
+// The dialog that shows one solution's results on the cases of one suite.
 
 function diffTable(rows) {
   const side = (line, tone) => line === null
@@ -12,18 +12,18 @@ function diffTable(rows) {
 
 const block = (heading, text) => [heading !== "" && html("h3", {}, heading), html("pre", { tabindex: 0 }, text)];
 
-function casePane(suite, cell, [position, verdict, ms, kib, detailAt]) {
-  const { name, size, input, whole } = suite.cases[position];
-  const detail = page.details[detailAt] ?? { message: null, diff: [], blocks: [] };
+function casePane(suite, cell, [caseIndex, verdict, ms, kib, detailIndex]) {
+  const { name, size, input, whole } = suite.cases[caseIndex];
+  const detail = page.details[detailIndex] ?? { message: null, diff: [], blocks: [] };
   const facts = [VERDICTS[verdict][0]];
   if (ms !== null) facts.push(`${timeText(ms)} of ${timeText(cell.limit_ms)}`);
   if (kib !== null) facts.push(sizeText(kib * 1024));
-  const isUntold = isFailure(verdict) && detailAt === null;
+  const lacksDetails = isFailure(verdict) && detailIndex === null;
   return html("div", {},
     html("h3", {}, `${verdict} ${name}`),
     html("p", { class: "faint" }, facts.join(" · ")),
     suite.hidden && html("p", {}, "The suite is hidden, so only its verdicts are shown."),
-    !suite.hidden && isUntold && html("p", {}, "The page has no details of this case."),
+    !suite.hidden && lacksDetails && html("p", {}, "The page has no details of this case."),
     detail.message !== null && html("p", { class: "message" }, detail.message),
     detail.diff.length > 0 && diffTable(detail.diff),
     input !== null && block(`Input (${whole ? "" : "the start of "}${sizeText(size)})`, input),
@@ -38,7 +38,7 @@ function showDialog(title, content) {
   dialog.showModal();
 }
 
-/** It opens at the first failure. */
+/** Opens the dialog for a cell of the matrix, with its first failed case selected. */
 function openCell(row, suite, cell, onlyFailures) {
   const title = `${row.name} · ${suite.name}`;
   const failures = cell.runs.filter((run) => isFailure(run[1]));
@@ -70,7 +70,7 @@ function openCell(row, suite, cell, onlyFailures) {
   showDialog(title, html("div", { class: "panes" }, list, pane));
   const first = buttons[Math.max(0, runs.indexOf(failures[0]))];
   first?.focus();
-  // A window in the background sends no such event.
+  // A window in the background fires no focus event by itself.
   first?.dispatchEvent(new Event("focus"));
 }
 

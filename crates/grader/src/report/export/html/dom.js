@@ -1,8 +1,8 @@
-// What the other scripts share. Text only ever enters the page as text nodes.
+// The data and the functions that the other scripts share. Text enters the page only as text nodes, never as HTML.
 
 const page = JSON.parse(document.getElementById("data").textContent);
 
-/** @type {Record<string, [words: string, tone: string]>} */
+/** @type {Record<string, [description: string, cssClass: string]>} */
 const VERDICTS = {
   AC: ["accepted", "good"], WA: ["wrong answer", "bad"], PE: ["presentation error", "slow"],
   TLE: ["time limit exceeded", "slow"], MLE: ["memory limit exceeded", "slow"], OLE: ["output limit exceeded", "slow"],
@@ -10,7 +10,7 @@ const VERDICTS = {
   SK: ["skipped", "none"], partial: ["only some of the points", "slow"],
 };
 
-/** Attributes whose name starts with `on` are listeners. Children that are null or false are left out. */
+/** Adds attributes and children to a node. An attribute whose name starts with `on` is a listener. A null or false child is left out. */
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);

@@ -1,24 +1,24 @@
-// The page itself: for each problem, a table of solutions by suites.
+// Builds the page. Each problem gets a matrix, with a row for each solution and a column for each suite.
 
-/** Rows come in batches of about so many cells. */
+/** Rows are added in batches of about this many cells, so that a large page opens quickly. */
 const BATCH = 4000;
 
 const onlyFailures = html("input", { type: "checkbox", id: "failures" });
 const search = html("input", { type: "search", placeholder: "Find a solution", "aria-label": "Find a solution" });
 
 function verdictButton(verdict, note, open) {
-  const [words, tone] = VERDICTS[verdict];
-  return html("button", { class: tone, title: words, tabindex: -1, onclick: open }, html("b", {}, verdict), note && html("small", {}, ` ${note}`));
+  const [description, tone] = VERDICTS[verdict];
+  return html("button", { class: tone, title: description, tabindex: -1, onclick: open }, html("b", {}, verdict), note && html("small", {}, ` ${note}`));
 }
 
 function matrixRow(problem, row, shown) {
-  const cell = (suite, found) => {
-    if (found === null) return html("td");
-    const passed = found.runs.filter((run) => run[1] === "AC").length;
-    const note = `${passed}/${found.runs.length}${found.score === null ? "" : ` · ${found.score} pt`}`;
-    return html("td", { "data-name": suite.name }, verdictButton(found.verdict, note, () => openCell(row, suite, found, onlyFailures.checked)));
+  const cell = (suite, result) => {
+    if (result === null) return html("td");
+    const passed = result.runs.filter((run) => run[1] === "AC").length;
+    const note = `${passed}/${result.runs.length}${result.score === null ? "" : ` · ${result.score} pt`}`;
+    return html("td", { "data-name": suite.name }, verdictButton(result.verdict, note, () => openCell(row, suite, result, onlyFailures.checked)));
   };
-  const worst = row.cells.findIndex((found) => found?.verdict === row.verdict);
+  const worst = row.cells.findIndex((result) => result?.verdict === row.verdict);
   const open = () => (row.log !== null || worst < 0 ? openLog(row) : openCell(row, problem.suites[worst], row.cells[worst], onlyFailures.checked));
   const label = row.good && row.verdict !== "AC" ? "as labelled" : !row.good && row.verdict === "AC" ? "misses its label" : null;
   return html("tr", {},
@@ -27,7 +27,7 @@ function matrixRow(problem, row, shown) {
     shown.map((at) => cell(problem.suites[at], row.cells[at])));
 }
 
-/** The table is one stop for Tab, and the arrow keys move in it. */
+/** The whole table is one stop for the Tab key, and the arrow keys move between its cells. */
 function moveFocus(event) {
   const step = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
   const cell = event.target.closest("td");
@@ -74,7 +74,7 @@ document.title = `${page.title}: ${page.headline}`;
 document.body.append(html("main", {},
   html("h1", {}, page.title),
   html("p", { class: "headline" }, page.headline.replace("  ", ": ")),
-  page.remarks.length > 0 && html("ul", {}, page.remarks.map(([kind, words]) => html("li", {}, html("b", {}, `${kind}: `), words))),
+  page.diagnostics.length > 0 && html("ul", {}, page.diagnostics.map(([kind, text]) => html("li", {}, html("b", {}, `${kind}: `), text))),
   html("div", { class: "controls" },
     html("label", {}, onlyFailures, " Failures only"),
     page.problems.some((problem) => problem.rows.length > 1) && search,

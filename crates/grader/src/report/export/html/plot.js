@@ -1,6 +1,6 @@
-// Time against the size of the input. On logarithmic axes, a power of the size is a slope.
+// Plots time against the size of the input. On logarithmic axes, the slope of a line is the exponent of its growth.
 
-/** A solution's runs as points, by size. */
+/** A solution's runs as points, sorted by the size of the input. */
 function pointsOf(problem, row) {
   const points = row.cells.flatMap((cell, at) => (cell?.runs ?? []).map(([position, verdict, ms]) => {
     const { name, size } = problem.suites[at].cases[position];
@@ -9,7 +9,7 @@ function pointsOf(problem, row) {
   return points.filter(({ size, ms }) => size !== null && ms !== null).sort((a, b) => a.size - b.size);
 }
 
-/** Where a value lies between `from` and `to`, and round values for the ticks. */
+/** An axis for the values `low` to `high`, drawn between the pixels `from` and `to`. `ticks` are round values; `place` gives the pixel of a value, and `tick` that of a tick. */
 function axis(low, high, from, to, isLog, base) {
   if (isLog) {
     const [first, last] = [Math.floor, Math.ceil].map((round, end) => round(Math.log([low, high][end]) / Math.log(base)));
@@ -34,7 +34,7 @@ function drawPlot(series, chosen, isLog, width) {
   const y = axis(Math.max(0.1, extreme(Math.min, (p) => p.ms)), 1.1 * extreme(Math.max, (p) => Math.max(p.ms, p.limit)), bottom, top, isLog, 10);
   const at = ({ size, ms }) => `${x.place(size).toFixed(1)} ${y.place(ms).toFixed(1)}`;
   const line = (points, kind) => {
-    // Of runs that are about as large, the slowest.
+    // Among runs whose inputs have about the same size, the line passes through the slowest.
     const slowest = new Map();
     for (const point of points) {
       const column = Math.round(x.place(point.size) / 12);
@@ -42,8 +42,8 @@ function drawPlot(series, chosen, isLog, width) {
     }
     return points.length > 0 && svg("path", { class: kind, d: `M${[...slowest.values()].map(at).join("L")}` });
   };
-  const label = (text, across, down, anchor, more = {}) => svg("text", { x: across, y: down, "text-anchor": anchor, ...more }, text);
-  const everyOther = Math.ceil((x.ticks.length * 62) / (right - left));
+  const label = (text, textX, textY, anchor, more = {}) => svg("text", { x: textX, y: textY, "text-anchor": anchor, ...more }, text);
+  const labelStep = Math.ceil((x.ticks.length * 62) / (right - left));
   const mark = (point) => svg("path", {
     class: point.verdict === "AC" ? "passed" : "failed",
     d: `M${at(point)}${point.verdict === "AC" ? "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0" : "m-4 -4l8 8m0 -8l-8 8"}`,
@@ -51,14 +51,14 @@ function drawPlot(series, chosen, isLog, width) {
   const guide = (name, power) => {
     const rise = (power * (y.tick(y.ticks[0]) - y.tick(y.ticks[1])) * Math.log10(4)) / (x.tick(x.ticks[1]) - x.tick(x.ticks[0]));
     const run = Math.min((right - left) / 5, ((bottom - top) * power) / 8 / rise);
-    const [across, down] = [left + 12, top + (bottom - top) * 0.62];
-    return [svg("path", { class: "guide", d: `M${across} ${down}l${run} ${-run * rise}` }), label(name, across + run + 4, down - run * rise + 4, "start")];
+    const [startX, startY] = [left + 12, top + (bottom - top) * 0.62];
+    return [svg("path", { class: "guide", d: `M${startX} ${startY}l${run} ${-run * rise}` }), label(name, startX + run + 4, startY - run * rise + 4, "start")];
   };
   const own = series[chosen];
   return svg("svg", { width, height: bottom + 42, role: "img", "aria-label": "Time against the size of the input" },
     x.ticks.map((size, index) => [
       svg("path", { class: "grid", d: `M${x.tick(size)} ${top}V${bottom}` }),
-      index % everyOther === 0 && label(sizeText(size), x.tick(size), bottom + 17, "middle")]),
+      index % labelStep === 0 && label(sizeText(size), x.tick(size), bottom + 17, "middle")]),
     y.ticks.map((ms) => [svg("path", { class: "grid", d: `M${left} ${y.tick(ms)}H${right}` }), label(timeText(ms), left - 6, y.tick(ms) + 4, "end")]),
     label("size of the input", (left + right) / 2, bottom + 36, "middle"),
     isLog && [guide("linear", 1), guide("quadratic", 2)],
@@ -70,7 +70,7 @@ function drawPlot(series, chosen, isLog, width) {
     own.filter((point, index) => index % Math.ceil(own.length / 2000) === 0).map(mark));
 }
 
-/** It starts with the solution whose time grows most. */
+/** The plot and its controls. The solution whose time grows most is selected at first. */
 function plotSection(problem) {
   const series = problem.rows.map((row) => pointsOf(problem, row));
   if (series.every((points) => points.length < 2)) return null;

@@ -1,0 +1,7 @@
+//! Students' grades and names, as the CSV, Gradescope and feedback reports give them.
+
+mod grade;
+mod student_names;
+
+pub use self::grade::{Grade, grades_anyone, is_fully_judged};
+pub use self::student_names::{file_names, short_names};

@@ -1,0 +1,144 @@
+//! The messages, diffs and logs that a page shows in its dialog. Equal ones are stored once, and
+//! their total size is limited.
+
+use std::collections::HashMap;
+use std::ptr;
+
+use serde::Serialize;
+
+use crate::model::text::{clipped, printable};
+use crate::model::{CaseResult, DialogueLine, Failure, Suite};
+use crate::report::diff::{self, Aligned, NumberedLine};
+use crate::report::failure::speaker_name;
+use crate::report::layout::printable_lines;
+
+const MAX_LOG_BYTES: usize = 3000;
+const DIFF_COLUMNS: usize = 90;
+
+/// Cases and logs each have their own room in a page, so that neither crowds out the other.
+#[derive(Clone, Copy)]
+enum Budget {
+    Cases,
+    Logs,
+}
+
+#[derive(Default)]
+pub struct DetailStore {
+    pub all: Vec<Detail>,
+    /// The index in `all` of each detail, by the hash of its JSON.
+    by_hash: HashMap<blake3::Hash, usize>,
+    /// The index in `all` of each case's detail, by the address of the case's result.
+    by_case: HashMap<usize, usize>,
+    case_bytes: usize,
+    log_bytes: usize,
+}
+
+#[derive(Default, Serialize)]
+pub struct Detail {
+    message: Option<String>,
+    /// Each row has a line of the answer and a line of the output.
+    diff: Vec<[Option<DiffLine>; 2]>,
+    /// The heading and the text of each block.
+    blocks: Vec<(String, String)>,
+}
+
+/// A line's number, and its spans of text, each with whether it is marked as different.
+type DiffLine = (u64, Vec<(String, bool)>);
+
+impl DetailStore {
+    pub fn index_of(&self, case: &CaseResult) -> Option<usize> {
+        self.by_case.get(&ptr::from_ref(case).addr()).copied()
+    }
+
+    pub fn add_case(&mut self, case: &CaseResult, suite: &Suite, with_helper_stderr: bool) {
+        let message = case.near_limit.as_ref().or(case.message.as_ref());
+        let mut detail = Detail {
+            message: message.map(|message| clipped(&printable(message), 500)),
+            ..Detail::default()
+        };
+        if let Some(failure) = &case.failure {
+            if let Some(difference) = &failure.diff {
+                detail.diff = diff_rows(&diff::align(difference, suite.comparison_for(case.case)));
+            }
+            detail.blocks = blocks(failure, with_helper_stderr);
+        }
+        if let Some(index) = self.add(detail, Budget::Cases) {
+            self.by_case.insert(ptr::from_ref(case).addr(), index);
+        }
+    }
+
+    pub fn add_log(&mut self, log: &str) -> Option<usize> {
+        let log = clipped(&printable_text(log.as_bytes()), MAX_LOG_BYTES);
+        if log.is_empty() {
+            return None;
+        }
+        let mut detail = Detail::default();
+        detail.blocks.push((String::new(), log));
+        self.add(detail, Budget::Logs)
+    }
+
+    /// Returns the detail's index, or `None` if the page has no room left for it.
+    fn add(&mut self, detail: Detail, budget: Budget) -> Option<usize> {
+        let (used, max) = match budget {
+            Budget::Cases => (&mut self.case_bytes, 4 << 20),
+            Budget::Logs => (&mut self.log_bytes, 1 << 20),
+        };
+        let json = serde_json::to_vec(&detail).ok()?;
+        let hash = blake3::hash(&json);
+        // In the page, each of these three characters becomes an escape of six bytes.
+        let size = json.len() + 5 * memchr::memchr3_iter(b'<', b'>', b'&', &json).count();
+        if !self.by_hash.contains_key(&hash) && *used + size <= max {
+            *used += size;
+            self.by_hash.insert(hash, self.all.len());
+            self.all.push(detail);
+        }
+        self.by_hash.get(&hash).copied()
+    }
+}
+
+pub fn printable_text(bytes: &[u8]) -> String {
+    printable_lines(bytes).join("\n")
+}
+
+fn diff_rows(aligned: &Aligned) -> Vec<[Option<DiffLine>; 2]> {
+    let (expected, got) = (&aligned.expected, &aligned.got);
+    let cell = |(number, line): &NumberedLine| (*number, line.spans(DIFF_COLUMNS));
+    let mut rows = Vec::new();
+    if let Some(line) = &aligned.before {
+        rows.push([Some(cell(line)), Some(cell(line))]);
+    }
+    for index in 0..expected.len().max(got.len()) {
+        rows.push([expected.get(index).map(cell), got.get(index).map(cell)]);
+    }
+    // The line after the difference is the same on both sides, but its number may not be.
+    if let Some((in_output, line)) = &aligned.after {
+        let in_answer = match expected.last() {
+            Some((last, _)) => last + 1,
+            None => in_output - got.len() as u64,
+        };
+        rows.push([in_answer, *in_output].map(|number| Some((number, line.spans(DIFF_COLUMNS)))));
+    }
+    rows
+}
+
+fn blocks(failure: &Failure, with_helper_stderr: bool) -> Vec<(String, String)> {
+    let mut blocks = Vec::new();
+    let mut push = |heading: &str, text: String| blocks.push((printable(heading), text));
+    if let Some(line) = &failure.source_line {
+        let heading = format!("At {}:{}", line.file, line.number);
+        push(&heading, printable_text(&line.text));
+    }
+    if let Some(lines) = &failure.dialogue {
+        let row = |line: &DialogueLine| {
+            let speaker = speaker_name(line.speaker);
+            format!("{speaker:>10} │ {}\n", printable_text(&line.text))
+        };
+        push("The end of the dialogue", lines.iter().map(row).collect());
+    }
+    push("The end of stderr", printable_text(&failure.stderr));
+    if with_helper_stderr {
+        push("The judge's stderr", printable_text(&failure.helper_stderr));
+    }
+    blocks.retain(|(_, text)| !text.is_empty());
+    blocks
+}
