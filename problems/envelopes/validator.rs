@@ -33,7 +33,7 @@ fn validate(input: &mut Input, largest: u64) -> Result<(), String> {
     }
 }
 
-/// What follows the first 0 of `0 0`.
+/// Reads the rest of the end marker `0 0`, after its first 0.
 fn end_marker(input: &mut Input) -> Result<(), String> {
     input.separator(" ")?;
     input.number("the end marker's k", 0..=0)?;

@@ -61,7 +61,7 @@ fn case(rng: &mut Rng, shape: &str, n: u64, k: u64, max: u64) -> Option<String> 
     Some(line(&[n, k]) + &line(&row?))
 }
 
-/// Few enough rounds for a literal simulation to keep up.
+/// A case with so few rounds that a literal simulation is fast enough.
 fn small_case(rng: &mut Rng) -> Option<String> {
     let shape = ["uniform", "log"][rng.between(0, 1) as usize];
     let n = rng.between(2, 7);

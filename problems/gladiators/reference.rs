@@ -4,9 +4,9 @@
 
 use std::io;
 
-/// The two or three `living` after `t` rounds without sorting, if they are still
-/// in order then. They were so all along: the second only falls, and while he is
-/// not below the first, the third falls at least as fast.
+/// The two or three `living` after `t` rounds without sorting, if they are still in
+/// order then. If so, they were in order after every round: the second only falls, and
+/// while he is not below the first, the third falls at least as fast.
 fn leap(living: &[i128], t: i128) -> Option<Vec<i128>> {
     let mut after = living.to_vec();
     after[1] -= t * living[0];

@@ -43,7 +43,7 @@ fn bars(rng: &mut Rng, shape: &str, k: u64, total: u64) -> Option<Vec<u64>> {
     let mut bars = Vec::new();
     match shape {
         "random" => {
-            // One new point in every step, however few places are still free.
+            // Each step adds one new point, however few positions are still free.
             let mut ends = BTreeSet::from([total]);
             for highest in total - k + 1..total {
                 if !ends.insert(rng.between(1, highest)) {

@@ -9,7 +9,7 @@ use std::io::{self, Read};
 use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
-/// The most that a suite allows.
+/// The upper bounds of one suite.
 struct Bounds {
     cases: u64,
     pieces: u64,
@@ -17,7 +17,7 @@ struct Bounds {
 }
 
 impl Bounds {
-    /// Any other suite gets the loosest of each bound.
+    /// A suite that is not listed here gets the loosest value of each bound.
     fn of(suite: Option<&str>) -> Self {
         let (cases, pieces, total) = match suite {
             Some("TestA") => (10, 10, 100),

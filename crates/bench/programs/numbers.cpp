@@ -1,4 +1,5 @@
-// Prints so many megabytes of numbers, as fast as they are taken, in one of several ways.
+// Reads a size in megabytes and a layout. Prints that many megabytes of numbers in that
+// layout, as fast as the reader takes them.
 #include <cstdio>
 #include <iostream>
 #include <string>

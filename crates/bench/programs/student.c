@@ -1,5 +1,5 @@
-// Reads n numbers, and prints the largest so far after each. A macro gives it a flaw.
-// Every flaw ends by itself.
+// Reads n numbers, and after each prints the largest so far. A macro can give the
+// program a flaw. It ends by itself, whatever the flaw.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

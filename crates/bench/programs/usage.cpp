@@ -1,5 +1,6 @@
 // usage FILE COMMAND...: runs the command, and writes its CPU time in microseconds and
-// its peak memory in KiB to the file. A fork of so small a program adds to neither.
+// its peak memory in KiB to the file. This program is so small that forking from it
+// adds to neither figure.
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>

@@ -1,4 +1,5 @@
-// Touches so many MiB, and then takes so many million steps.
+// Reads two numbers: how many MiB of memory to touch, and how many million steps to
+// compute.
 #include <iostream>
 #include <vector>
 

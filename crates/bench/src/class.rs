@@ -1,4 +1,5 @@
-//! A generated class, some of it broken in every way, graded into every report.
+//! Grades a generated class, whose submissions have every kind of flaw, and writes
+//! every report.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -18,7 +19,8 @@ const CONFIG: &str =
     "[defaults]\ntime_limit = '200ms'\nmemory_limit = '64MiB'\noutput_limit = '4MiB'\n";
 const PYTHON: &str = "from itertools import accumulate\ninput()\nprint(*accumulate(map(int, input().split()), max))\n";
 
-/// What students hand in, in turn, and the verdict that it must get.
+/// The kinds of submission, which the students take in turn, and the verdict that each
+/// must get.
 const KINDS: [(&str, &str); 15] = [
     ("RIGHT", "AC"),
     ("python", "AC"),
@@ -37,7 +39,7 @@ const KINDS: [(&str, &str); 15] = [
     ("broken zip", "CE"),
 ];
 
-/// The reports are left in the target folder, to be looked at.
+/// The reports are left in the target folder for inspection.
 pub fn run() -> Result<bool> {
     let grader = compile::workspace_crate("grader")?;
     println!("{CASES} cases each, from an empty cache, with every report\n");
@@ -98,7 +100,7 @@ fn write_problem(folder: &Path) -> Result<()> {
     Ok(fs::write(folder.join("grader.toml"), config)?)
 }
 
-/// Writes one submission, unlike any other, and gives its path.
+/// Writes one submission that differs from all the others, and returns its path.
 fn hand_in(folder: &Path, student: usize) -> Result<String> {
     let (kind, _) = KINDS[student % KINDS.len()];
     let flaw = if kind.starts_with(char::is_uppercase) {
@@ -130,7 +132,8 @@ fn hand_in(folder: &Path, student: usize) -> Result<String> {
     Ok(name + ending.trim_end_matches("/main.c"))
 }
 
-/// Its time, and its own peak memory in MiB: the kernel's total would count the solutions.
+/// Runs `command`, and returns its time and its own peak memory in MiB. The kernel's
+/// total would include the solutions.
 fn watched(command: &mut Command) -> Result<(Duration, f64)> {
     let (start, mut child, mut kib) = (Instant::now(), command.spawn()?, 0.0);
     while child.try_wait()?.is_none() {

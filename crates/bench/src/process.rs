@@ -10,7 +10,7 @@ pub fn run(command: &mut Command) -> Result<Duration> {
     run_to(0, command)
 }
 
-/// The same for one that has to exit with `code`.
+/// Like `run`, for a command that has to exit with `code`.
 pub fn run_to(code: i32, command: &mut Command) -> Result<Duration> {
     let start = Instant::now();
     let status = command.status();

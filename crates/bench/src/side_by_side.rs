@@ -19,8 +19,8 @@ impl Medians {
     }
 }
 
-/// Calls the two sides in turn, `runs` times each and at least once. A side
-/// returns its own time, which lets it leave its preparations out.
+/// Calls the two sides in turn, `runs` times each and at least once. Each side returns
+/// its own time, so that it can leave out its setup.
 pub fn measure(
     runs: usize,
     mut ours: impl FnMut() -> Result<Duration>,
@@ -35,7 +35,7 @@ pub fn measure(
 
 pub type Side<'a> = Box<dyn FnMut() -> Result<Duration> + 'a>;
 
-/// The same for any number of sides.
+/// Times any number of sides in turn, in the same way.
 pub fn alternate(runs: usize, sides: &mut [Side]) -> Result<Vec<Duration>> {
     let mut times = vec![Vec::new(); sides.len()];
     for _ in 0..runs.max(1) {

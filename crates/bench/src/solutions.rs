@@ -1,4 +1,4 @@
-//! The solution crates beside the usual C++ solutions, on the largest inputs.
+//! Compares the solution crates with the usual C++ solutions, on the largest inputs.
 
 use std::fs::{self, File};
 use std::path::Path;

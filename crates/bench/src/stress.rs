@@ -1,4 +1,4 @@
-//! `grader stress` on tiny cases, beside merely starting its three programs.
+//! Compares `grader stress` on tiny cases with only starting its three programs.
 
 use std::fs::File;
 use std::path::Path;
@@ -10,7 +10,8 @@ use crate::{Result, compile, process, side_by_side};
 
 const CASES: usize = 2000;
 const RUNS: usize = 7;
-/// The smallest share of the bare rate that the grader may reach.
+/// The grader must reach at least this fraction of the rate of only starting the
+/// programs.
 const TARGET: f64 = 0.6;
 
 pub fn run() -> Result<bool> {

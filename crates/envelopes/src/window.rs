@@ -3,15 +3,16 @@
 /// A window of fixed width on a stream of amounts: the tail of the previous
 /// block, then the head of the current one.
 pub struct Window {
-    /// Before `head`, the amounts of the current block. From `head` on, for each
-    /// place in the previous block, the largest amount from there to its end.
+    /// The entries before `head` are the amounts of the current block. Each entry from
+    /// `head` on is the largest amount from that position to the end of the previous
+    /// block.
     slots: Vec<u64>,
     head: usize,
     head_maximum: u64,
 }
 
 impl Window {
-    /// A window on the first amounts, of which there must be at least one.
+    /// Makes a window over the first amounts. There must be at least one amount.
     pub fn new(first_block: Vec<u64>) -> Self {
         let mut window = Self {
             slots: first_block,
@@ -26,7 +27,7 @@ impl Window {
         self.slots[self.head].max(self.head_maximum)
     }
 
-    /// Takes in `amount`, in the place of the oldest one.
+    /// Adds `amount` to the window, and drops the oldest amount.
     pub fn slide(&mut self, amount: u64) {
         self.slots[self.head] = amount;
         self.head += 1;

@@ -1,4 +1,4 @@
-//! `envelopes` as a judge runs it.
+//! Tests the `envelopes` binary the way a judge runs it.
 
 #[path = "../../intio/tests/solution/mod.rs"]
 mod solution;

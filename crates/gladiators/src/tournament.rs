@@ -1,4 +1,4 @@
-//! Playing the rounds.
+//! Plays the rounds of a tournament.
 
 use crate::skip::skip;
 
@@ -8,7 +8,8 @@ pub fn play(mut row: Vec<u64>, rounds: u64) -> Vec<u64> {
     row.sort_unstable();
     remove_dead(&mut row);
 
-    // The last round is played apart: its row is shown unsorted, with the dead.
+    // The last round is played separately, because its row is printed unsorted and with
+    // the dead.
     let mut rounds_left = rounds - 1;
     let mut scratch = Vec::new();
     while rounds_left > 0 && row.len() > 1 {
@@ -24,8 +25,8 @@ pub fn play(mut row: Vec<u64>, rounds: u64) -> Vec<u64> {
     shown
 }
 
-/// One round on a sorted row. Nobody loses more than they have, as the one
-/// before had no more to begin with.
+/// Plays one round on a sorted row. No vitality goes below zero, because the gladiator
+/// before started with no more than this one.
 fn fight(row: &mut [u64]) {
     let mut before = 0;
     for vitality in row {
@@ -61,7 +62,7 @@ fn remove_dead(sorted: &mut Vec<u64>) {
 mod tests {
     use super::*;
 
-    /// The statement, word for word.
+    /// Plays the rounds exactly as the statement describes them.
     fn literal_round(row: &mut [u64]) {
         row.sort();
         for i in 1..row.len() {
@@ -69,7 +70,7 @@ mod tests {
         }
     }
 
-    /// Compares the two for every `K` up to `rounds`.
+    /// Compares the solution with the literal simulation, for every `K` up to `rounds`.
     fn assert_agrees(start: &[u64], rounds: u64, context: &str) {
         let mut row = start.to_vec();
         for k in 1..=rounds {

@@ -1,4 +1,4 @@
-//! `gladiators` as a judge runs it.
+//! Tests the `gladiators` binary the way a judge runs it.
 
 #[path = "../../intio/tests/solution/mod.rs"]
 mod solution;

@@ -6,7 +6,7 @@ const E8: u64 = 100_000_000;
 const E16: u64 = E8 * E8;
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
-/// The text of 0000 to 9999.
+/// The digits of every number from 0000 to 9999.
 static FOUR_DIGITS: [u32; 10_000] = {
     let mut table = [0; 10_000];
     let mut value = 0;
@@ -28,8 +28,9 @@ pub fn non_digits(block: &[u8; 64]) -> u64 {
     words.fold(0, |bits, &word| (bits << 8) | pack(word))
 }
 
-/// The value of the first `length` bytes of `text`: one or more digits. Declines
-/// a value past 64 bits, more than 24 digits, and a `text` of fewer bytes than that.
+/// The value of the first `length` bytes of `text`, which are one or more digits.
+/// Returns `None` if the value does not fit in 64 bits, if there are more than 24
+/// digits, or if `text` is shorter than 24 bytes.
 #[inline]
 pub fn parse(text: &[u8], length: usize) -> Option<u64> {
     let text: &[u8; 24] = text.first_chunk()?;
@@ -57,14 +58,14 @@ fn join(text: u64) -> u64 {
     fours.wrapping_mul(1 + (10_000 << 32)) >> 32
 }
 
-/// Turns numbers into text. It remembers the latest long one, so that a run of
-/// equal ones is converted once.
+/// Turns numbers into text. It remembers the latest long number, so that a run of equal
+/// numbers is converted only once.
 #[derive(Default)]
 pub struct Formatter {
     latest: u64,
-    /// The one to eight digits that `latest` starts with, and how many they are.
+    /// The one to eight digits that `latest` starts with, and their count.
     head: (u64, usize),
-    /// The eight or sixteen that follow, and how many they are.
+    /// The eight or sixteen digits that follow, and their count.
     tail: ([u64; 2], usize),
 }
 
@@ -72,7 +73,7 @@ impl Formatter {
     /// How many bytes [`Self::put`] may touch.
     pub const ROOM: usize = 24;
 
-    /// Puts the digits of `value` at the start of `room`, and returns how many they are.
+    /// Puts the digits of `value` at the start of `room`, and returns their count.
     #[inline(always)]
     pub fn put(&mut self, value: u64, room: &mut [u8]) -> usize {
         if value < E8 {
@@ -103,7 +104,7 @@ fn padded(value: u64) -> u64 {
     text(value as u32 / 10_000) | (text(value as u32 % 10_000) << 32)
 }
 
-/// The digits of a `value` below 10⁸, without leading zeros, and how many they are.
+/// The digits of a `value` below 10⁸, without leading zeros, and their count.
 #[inline]
 fn trimmed(value: u64) -> (u64, usize) {
     let text = padded(value);

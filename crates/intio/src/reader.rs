@@ -62,8 +62,8 @@ impl<'a> Reader<'a> {
         Ok(true)
     }
 
-    /// Reads one number byte by byte, and the next batch after it. This handles
-    /// all that ends a batch: its size, the end of the buffer, and errors.
+    /// Reads one number byte by byte, and then parses the next batch. This handles
+    /// everything that can end a batch: its size, the end of the buffer, and errors.
     #[cold]
     fn read_slowly(&mut self, name: &str, min: u64, max: u64) -> io::Result<u64> {
         let refuse = |found: &dyn Display| {
@@ -149,7 +149,8 @@ fn is_space(byte: u8) -> bool {
 mod tests {
     use super::*;
 
-    /// Hands over its text in pieces of random size, and is interrupted at times.
+    /// A reader that returns its text in pieces of random size, and sometimes reports
+    /// an interruption.
     struct Pipe<'a> {
         text: &'a [u8],
         rng: fastrand::Rng,
@@ -207,7 +208,7 @@ mod tests {
             ("18446744073709551617", "a number past 64 bits"),
             ("99999999999999999999999999", "a number past 64 bits"),
         ] {
-            // With room after the token, it meets the fast path first.
+            // With padding after the token, the reader tries the fast path first.
             for room in [0, 100] {
                 let text = format!("7 {token}{:room$}", "");
                 let error = read_all(&mut text.as_bytes(), 1..=99).unwrap_err();

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use intio::{Reader, Writer};
 
-/// This test is in its types: it does not compile if a signature changes.
+/// The types are the test: it does not compile if a signature changes.
 #[test]
 fn the_released_signatures_hold() {
     fn signatures<'a>(_: &'a ()) {
@@ -17,7 +17,8 @@ fn the_released_signatures_hold() {
     }
     signatures(&());
 
-    // A closure that can be called only once is enough, and its error is the exit code.
+    // A closure that can be called only once is accepted, and its error becomes the
+    // exit code.
     let error = io::Error::other("as the test asks");
     let code = intio::run(move |_: &mut Reader, _: &mut Writer| Err(error));
     assert_eq!(code, ExitCode::FAILURE);

@@ -63,7 +63,7 @@ impl Plan {
 mod tests {
     use super::*;
 
-    /// The statement, word for word.
+    /// Makes the cuts exactly as the statement describes them.
     fn literal_cut(row: &mut Vec<u32>) {
         let largest = *row.iter().max().unwrap();
         let leftmost = row.iter().position(|&piece| piece == largest).unwrap();

@@ -26,7 +26,7 @@ impl Tally {
         }
     }
 
-    /// Kept apart so that `add` is small enough to be inlined.
+    /// This is a separate function so that `add` is small enough to be inlined.
     #[inline(never)]
     fn add_large(&mut self, size: u32, count: u32) {
         *self.large.entry(size).or_default() += count;

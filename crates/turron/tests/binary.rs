@@ -1,4 +1,4 @@
-//! `turron` as a judge runs it.
+//! Tests the `turron` binary the way a judge runs it.
 
 #[path = "../../intio/tests/solution/mod.rs"]
 mod solution;
@@ -20,8 +20,8 @@ fn answers_each_case_until_the_input_ends() {
 
 #[test]
 fn cuts_the_largest_bar_into_the_most_pieces() {
-    // 16 halvings leave 13,824 pieces of 15,258 and 51,712 of 15,259. The 34,464
-    // cuts that remain all fall on the latter, from the left.
+    // 16 halvings leave 13,824 pieces of size 15,258 and 51,712 of size 15,259. The
+    // 34,464 cuts that remain all fall on the larger pieces, from the left.
     let mut row = vec![1_000_000_000u32];
     for _ in 0..16 {
         row = row

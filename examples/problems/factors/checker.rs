@@ -1,5 +1,6 @@
-//! A checker by testlib's convention: `checker INPUT OUTPUT ANSWER`. It explains
-//! on stderr, and exits with 0 to accept and 1 to reject. A panic is a judge error.
+//! A checker that follows testlib's convention: `checker INPUT OUTPUT ANSWER`. It gives
+//! its reason on stderr, and exits with 0 to accept and 1 to reject. A panic is a judge
+//! error.
 
 use std::process::ExitCode;
 use std::{env, fs};

@@ -1,4 +1,5 @@
-//! What the grader reports of a program, beside the kernel's account of it run bare.
+//! Compares the time and memory that the grader reports for a program with what the
+//! kernel reports when the program runs without the grader.
 
 use std::fs::{self, File};
 

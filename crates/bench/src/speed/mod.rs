@@ -1,4 +1,5 @@
-//! What grading costs: beside the floor, beside other graders, and as the job grows.
+//! Measures the cost of grading: against only starting the solution, against other
+//! graders, and as the job grows.
 
 mod accuracy;
 mod peers;
@@ -12,7 +13,7 @@ use self::rig::{Rig, Workload};
 use crate::side_by_side::{Side, alternate};
 use crate::{Result, compile, process};
 
-/// What was measured, and the bound on it.
+/// A measured figure, and the bound that it must meet.
 struct Target {
     what: String,
     figure: f64,
@@ -22,7 +23,7 @@ struct Target {
 enum Bound {
     AtMost(f64),
     AtLeast(f64),
-    /// The figure is only for the record.
+    /// The figure is reported, but has no bound to meet.
     None,
 }
 
@@ -185,7 +186,8 @@ fn large_outputs(rig: &Rig, large: &Workload) -> Result<Vec<Target>> {
     Ok(targets)
 }
 
-/// The baseline has CRLF line ends, since an output that is identical to its answer is never compared.
+/// The baseline has CRLF line ends, because an output that is identical to its answer
+/// skips the comparison.
 fn unordered(rig: &Rig) -> Result<Vec<Target>> {
     let baseline = rig.large(30, "crlf")?;
     let mut targets = Vec::new();

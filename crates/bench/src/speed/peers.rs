@@ -10,13 +10,14 @@ use super::rig::{Rig, Workload};
 use crate::{Result, compile, process};
 
 pub struct Peer {
-    /// As pip knows it.
+    /// The package's requirement, as pip takes it.
     pub requirement: &'static str,
     words: &'static str,
-    /// Where the cases and the solution go, and the ending of an answer.
+    /// The folder of the cases, the folder of the solution, and the extension of an
+    /// answer file.
     places: [&'static str; 3],
     files: &'static [(&'static str, &'static str)],
-    /// What it prints when all passed.
+    /// What the tool prints when every case has passed.
     success: &'static str,
 }
 
@@ -78,7 +79,7 @@ fn programs() -> Result<PathBuf> {
 }
 
 impl Peer {
-    /// Installs them in the target folder, if they are not there.
+    /// Installs the other graders in the target folder, unless they are already there.
     pub fn installed() -> Result<[Self; 4]> {
         let done = programs()?.with_file_name("installed");
         let wanted = PEERS.map(|peer| peer.requirement);
@@ -98,7 +99,8 @@ impl Peer {
         Ok(PEERS)
     }
 
-    /// It has been run once, to fill its caches and to see that it accepts the solution.
+    /// The returned command has been run once, to fill its caches and to check that it
+    /// accepts the solution.
     pub fn command(&self, rig: &Rig, work: &Workload) -> Result<Command> {
         let (program, arguments) = self.words.split_once(' ').ok_or("a peer needs arguments")?;
 
@@ -151,7 +153,8 @@ impl Peer {
     }
 }
 
-/// oj looks for a newer version of itself unless its cache says that it just did.
+/// oj looks for a newer version of itself, unless its cache says that it has just
+/// looked.
 fn forestall_updates(cache: &Path) -> Result<()> {
     let looked = serde_json::json!({"time": SystemTime::now().duration_since(UNIX_EPOCH)?.as_secs(), "version": "0.0.0"});
     let both = serde_json::json!({"online-judge-tools": looked, "online-judge-api-client": looked});

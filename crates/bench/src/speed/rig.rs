@@ -19,13 +19,13 @@ pub struct Rig {
 pub struct Workload {
     pub folder: PathBuf,
     pub cases: usize,
-    /// What the grader must exit with.
+    /// The exit code that the grader must give.
     pub code: i32,
 }
 
 pub struct Usage {
     pub cpu_ms: f64,
-    /// The peak of its largest process.
+    /// The peak memory of the command's largest process.
     pub mib: f64,
 }
 
@@ -34,7 +34,8 @@ impl Workload {
         self.folder.join(format!("data/{case}.{ending}"))
     }
 
-    /// The floor: Rust starts such a command with `posix_spawn`.
+    /// The time that it takes only to start the solution on each case. This is the
+    /// lowest possible cost, since Rust starts such a command with `posix_spawn`.
     pub fn start_only(&self) -> Result<Duration> {
         let start = |case| {
             let mut solution = Command::new(self.folder.join("solution"));
@@ -65,7 +66,7 @@ impl Rig {
         self.folder.path().join("cache")
     }
 
-    /// Its cases are left to write.
+    /// The caller still has to write the workload's cases.
     pub fn workload(&self, program: &str, cases: usize) -> Result<Workload> {
         let folder = tempfile::tempdir_in(self.folder.path())?.keep();
         let source = format!("crates/bench/programs/{program}.cpp");
@@ -112,7 +113,8 @@ impl Rig {
         })
     }
 
-    /// A command that runs in `folder`, prints nowhere, and keeps its files in ours.
+    /// A command that runs in `folder`, discards its output, and keeps its own files in
+    /// the rig's folder.
     pub fn command(&self, program: impl AsRef<Path>, folder: &Path) -> Command {
         let mut command = Command::new(program.as_ref());
         command.current_dir(folder).env_remove("LD_LIBRARY_PATH");
@@ -123,12 +125,13 @@ impl Rig {
         command
     }
 
-    /// With the whole sandbox and all limits. It has been run once, so the solution is built.
+    /// A grader command with the whole sandbox and all limits. It has been run once, so
+    /// the solution is already built.
     pub fn grader(&self, work: &Workload, jobs: usize) -> Result<Command> {
         self.grader_with(work, &format!("-j {jobs}"))
     }
 
-    /// The same with `flags`, which are split at spaces.
+    /// The same grader command with `flags` added, which are split at spaces.
     pub fn grader_with(&self, work: &Workload, flags: &str) -> Result<Command> {
         let mut grader = self.command(&self.grader, &work.folder);
         grader
@@ -147,7 +150,7 @@ impl Rig {
         shell
     }
 
-    /// Runs `command` once more.
+    /// Runs `command` once, and measures its CPU time and peak memory.
     pub fn usage(&self, command: &Command, stdin: Option<File>) -> Result<Usage> {
         let file = self.folder.path().join("used");
         let mut wrapped = self.command(
@@ -181,7 +184,8 @@ impl Rig {
     }
 }
 
-/// Writes its files out now, and not while something is timed.
+/// Flushes pending files to the disk, so that this does not happen while something is
+/// being timed.
 fn settle(work: Workload) -> Result<Workload> {
     process::run(Command::new("sync").arg("--file-system").arg(&work.folder)).map(|_| work)
 }

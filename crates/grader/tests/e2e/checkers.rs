@@ -1,4 +1,5 @@
-//! Checkers, by both conventions, and the built-in one for lines in any order.
+//! Checkers that follow the testlib or the Kattis convention, and the built-in checker for lines in
+//! any order.
 
 use crate::support::{Project, host};
 

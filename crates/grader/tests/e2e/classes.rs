@@ -1,4 +1,4 @@
-//! Gradebooks, feedback, hidden suites, and going on after an interrupt.
+//! Grading a class: gradebooks, feedback pages, hidden suites, and resuming after an interrupt.
 
 use std::fs::{self, File};
 use std::io::Write;

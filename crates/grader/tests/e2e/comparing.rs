@@ -1,4 +1,4 @@
-//! The comparison modes, and the words for each kind of difference.
+//! The comparison modes, and the message for each kind of difference.
 
 use fastrand::Rng;
 use serde_json::Value;

@@ -1,4 +1,4 @@
-//! Dropping files is all it takes; and filters choose among them.
+//! Problems and cases are found from their files alone, and filters choose among them.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;

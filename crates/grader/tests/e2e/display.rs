@@ -1,4 +1,4 @@
-//! What people read: the table and the failures.
+//! What the terminal shows: the table and the explanations of failures.
 
 use std::fs;
 

@@ -1,4 +1,5 @@
-//! Interactive problems: who is to blame, and that it is the same every time.
+//! Interactive problems: whether the solution or the interactor is blamed, and that the verdict is
+//! the same on every run.
 
 use std::collections::BTreeSet;
 

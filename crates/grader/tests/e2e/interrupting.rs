@@ -1,6 +1,6 @@
 //! A signal ends every long step, and leaves nothing half-written.
 //!
-//! Each step here would take minutes or for ever, so no test needs a clock.
+//! Each step here would take minutes or never end, so no test needs to measure time.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

@@ -1,5 +1,5 @@
-//! Signals, closed pipes, rivals and a hostile disk: a right result or a clear
-//! error, and nothing left behind.
+//! Signals, closed pipes, several graders at once, and a full or read-only disk. Each gives a
+//! correct result or a clear error, and leaves nothing behind.
 
 use std::fs::{self, File};
 use std::process::{Child, Command};

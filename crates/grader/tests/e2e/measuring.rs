@@ -1,4 +1,4 @@
-//! What the grader reports of time and memory, and how it allows for load.
+//! The time and memory that the grader reports, and how it allows for load on the machine.
 
 use std::process::Stdio;
 

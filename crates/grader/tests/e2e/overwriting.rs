@@ -1,4 +1,4 @@
-//! What a report may replace, and what it must leave.
+//! Which files a report may overwrite, and which it must leave alone.
 
 use std::fs;
 

@@ -1,4 +1,4 @@
-//! What holds for packages of every format: contests, zips, refusals and confinement.
+//! Behaviour that packages of every format share: contests, zips, load errors and the sandbox.
 
 use std::fs::File;
 use std::io::Write;

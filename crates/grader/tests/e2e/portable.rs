@@ -1,4 +1,4 @@
-//! The runner for macOS and Windows, chosen here by hand.
+//! The portable runner, which macOS and Windows use. These tests select it with a flag.
 
 use serde_json::{Value, json};
 

@@ -1,4 +1,4 @@
-//! Files as editors and shells save them give the clean file's result.
+//! Files in the forms that editors and shells save give the same result as a clean file.
 
 use crate::support::{Project, Ran, formats, host};
 

@@ -1,4 +1,4 @@
-//! Points: partial ones, and suites that require others.
+//! Partial points, and suites that require other suites.
 
 use serde_json::json;
 

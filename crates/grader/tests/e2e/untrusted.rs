@@ -1,4 +1,4 @@
-//! A submission gains nothing from what is not its own.
+//! An untrusted submission gains nothing from anything that is not its own.
 
 use std::fs;
 use std::os::unix::fs::symlink;

@@ -1,4 +1,5 @@
-//! The validators of this repository's problems hold its data to the original statements.
+//! The validators of this repository's problems enforce the limits and layout of the original
+//! statements.
 
 use std::fs::File;
 

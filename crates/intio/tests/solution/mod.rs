@@ -57,7 +57,8 @@ impl Solution {
             .unwrap();
         let mut stdin = child.stdin.take().unwrap();
         thread::scope(|scope| {
-            // The write may fail: a solution stops reading at the first fault.
+            // The write may fail, because a solution stops reading at the first error
+            // in its input.
             scope.spawn(move || stdin.write_all(input.as_bytes()));
             child.wait_with_output().unwrap()
         })

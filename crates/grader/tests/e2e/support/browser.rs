@@ -22,7 +22,8 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// With `page` loaded. `None`, and the test is skipped, if there is no browser.
+    /// Starts a browser with `page` loaded. If there is no browser, this skips the test and returns
+    /// `None`.
     pub fn open(page: &Path) -> Option<Self> {
         let Some(program) = ["chromium", "google-chrome", "chromium-browser"]
             .into_iter()
@@ -43,7 +44,7 @@ impl Browser {
                 "--host-resolver-rules=MAP * ~NOTFOUND",
                 &format!("--user-data-dir={}", profile.path().display()),
             ])
-            // It does not start as root otherwise.
+            // Chromium does not start as root without this.
             .args(
                 rustix::process::geteuid()
                     .is_root()
@@ -123,7 +124,7 @@ impl Browser {
         serde_json::from_value(found).unwrap()
     }
 
-    /// With the mouse, so the element must be where a user can reach it.
+    /// Clicks with the mouse, so the element must be where a user can reach it.
     pub fn click(&mut self, selector: &str) {
         let at = self.eval(&format!(
             "{{ const node = document.querySelector({selector:?}); node.scrollIntoView({{block: 'center', inline: 'end'}});
@@ -181,7 +182,7 @@ impl Browser {
 }
 
 impl Drop for Browser {
-    /// It quits when its pipe closes.
+    /// The browser quits when its pipe closes.
     fn drop(&mut self) {
         drop(self.child.stdin.take());
         let _ = self.child.wait();

@@ -1,4 +1,5 @@
-//! A small class. The task is to print the input; `small` is worth 40, and `large` 60 by the case.
+//! A small class of students. The task is to print the input. The suite `small` is worth 40 points,
+//! and `large` is worth 60, shared among its cases.
 
 use super::Project;
 

@@ -1,10 +1,10 @@
-//! Reads the reports back, with other parsers than wrote them where there are any.
+//! Reads the reports back, where possible with a different library from the one that wrote them.
 
 use serde_json::Value;
 
 use super::host;
 
-/// Holds `report` to the schema, in which every field that it has must be named.
+/// Checks `report` against the schema, which must name every field that the report has.
 #[track_caller]
 pub fn assert_fits_schema(report: &Value) {
     if let Err(fault) = fits_schema(report) {
@@ -32,7 +32,7 @@ pub fn fits_schema(report: &Value) -> Result<(), String> {
         .map_err(|fault| format!("{fault:#}"))
 }
 
-/// Each test as `name: outcome`. The counts must be true, and the names unique.
+/// Lists each test as `name: outcome`. Asserts that the counts are correct and the names unique.
 #[track_caller]
 pub fn junit(xml: &str) -> Vec<String> {
     let document = roxmltree::Document::parse(xml).unwrap();
@@ -68,7 +68,7 @@ pub fn junit(xml: &str) -> Vec<String> {
     cases.iter().map(line).collect()
 }
 
-/// The rows, with the headings. All must be of one length.
+/// Returns the rows, including the headings. Asserts that all rows have the same length.
 #[track_caller]
 pub fn sheet(csv: &str) -> Vec<Vec<String>> {
     let text = csv.strip_prefix('\u{feff}').expect("a byte-order mark");
@@ -81,7 +81,7 @@ pub fn sheet(csv: &str) -> Vec<Vec<String>> {
         .collect()
 }
 
-/// A JSON report less what differs from run to run.
+/// A JSON report without the values that differ from run to run.
 pub fn timeless(mut report: Value) -> Value {
     for result in report["results"].as_array_mut().unwrap() {
         for case in result["cases"].as_array_mut().unwrap() {

@@ -1,4 +1,5 @@
-//! The machine under the tests: its users, its processes, and what its kernel denies.
+//! The machine that the tests run on: its users, its processes, and the calls that its kernel
+//! denies.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -10,10 +11,10 @@ use std::{env, fs, thread};
 use rustix::process::{Pid, Signal, geteuid, kill_process};
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
-/// Whom a test runs the grader as; `None` is whoever runs the tests.
+/// The user that a test runs the grader as. `None` is the user who runs the tests.
 pub type User = Option<u32>;
 
-/// Root can also be an ordinary user, so as root it is both.
+/// The users to test as. Root can switch to an ordinary user, so as root the list has both.
 pub fn users() -> Vec<User> {
     if geteuid().is_root() {
         vec![None, Some(65534)]
@@ -26,13 +27,14 @@ pub fn ordinary_user() -> User {
     users().pop().flatten()
 }
 
-/// Says that a test cannot run here. In CI, every test must.
+/// Reports that a test cannot run on this machine. In CI this fails, because every test must run
+/// there.
 pub fn skip(reason: &str) {
     assert!(
         env::var_os("CI").is_none(),
         "CI must be able to run this test: {reason}"
     );
-    // Straight to stderr, past the test harness's capture.
+    // Write directly to stderr, so that the test harness does not capture the message.
     let test = thread::current();
     let line = format!("skipped {}: {reason}\n", test.name().unwrap_or("a test"));
     std::io::stderr().write_all(line.as_bytes()).unwrap();
@@ -44,14 +46,14 @@ pub fn on_path(program: &str) -> Option<PathBuf> {
         .find(|path| path.is_file())
 }
 
-/// A file of the repository.
+/// The path of a file in the repository.
 pub fn repository(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("../..")
         .join(relative)
 }
 
-/// Whether `program` is installed; if not, the test says that it is skipped.
+/// Whether `program` is installed. If it is not, the test is reported as skipped.
 pub fn has(program: &str) -> bool {
     let found = on_path(program).is_some();
     if !found {
@@ -68,8 +70,8 @@ pub fn can_mount() -> bool {
     tried.is_ok_and(|output| output.status.success())
 }
 
-/// Runs `action` on a thread whose `calls`, and those of all that it starts,
-/// fail as they do in a container or on an older kernel.
+/// Runs `action` on a thread where the system calls `calls` fail, as they do in a container or on
+/// an older kernel. They also fail in every process that the thread starts.
 pub fn denying<T: Send>(calls: &[libc::c_long], action: impl FnOnce() -> T + Send) -> T {
     let rules: BTreeMap<i64, _> = calls.iter().map(|&call| (call as _, Vec::new())).collect();
     let deny = SeccompAction::Errno(libc::EPERM as u32);
@@ -96,7 +98,8 @@ pub fn processes_from(folder: &Path) -> usize {
         .count()
 }
 
-/// Waits for `condition`. The deadline is far off, but sooner than a test program ends by itself.
+/// Waits for `condition`. The deadline is generous, but it comes before a test program would end by
+/// itself.
 pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
     let start = Instant::now();
     while !condition() {
@@ -112,7 +115,7 @@ pub fn signal(child: &Child, signal: Signal) {
     kill_process(Pid::from_child(child), signal).unwrap();
 }
 
-/// A process of the test's own, ended with it.
+/// A process that the test starts, and that is killed when the test ends.
 pub struct Bystander(pub Child);
 
 impl Drop for Bystander {

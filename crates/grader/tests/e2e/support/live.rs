@@ -27,7 +27,7 @@ impl Live {
         }
     }
 
-    /// Waits for `phrase`, and gives what was printed before it, since the last call.
+    /// Waits for `phrase`, and returns what was printed between the last call and the phrase.
     pub fn until(&mut self, phrase: &str) -> String {
         let unread = || fs::read_to_string(&self.log).unwrap()[self.read..].to_owned();
         host::eventually(&format!("it prints {phrase:?}"), || {

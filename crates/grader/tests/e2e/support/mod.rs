@@ -1,4 +1,5 @@
-//! Throwaway projects, the programs that run in them, and what the grader said.
+//! Shared test code: temporary projects, the programs that run in them, and assertions on the
+//! grader's output.
 
 pub mod browser;
 pub mod class;

@@ -1,3 +1,5 @@
+//! A temporary project, and the commands that run the grader in it.
+
 use std::fs::{self, File};
 use std::io::Write;
 use std::os::unix::process::CommandExt;
@@ -41,7 +43,8 @@ impl Project {
         folder
     }
 
-    /// A project in which `.sh` files are sources, with these files. It spares a test the compilers.
+    /// A project with these files, in which `.sh` files are sources, so that the test needs no
+    /// compiler.
     pub fn of_scripts(files: &[(&str, &str)]) -> Self {
         let project = Self::new();
         project
@@ -56,7 +59,7 @@ impl Project {
         })
     }
 
-    /// `path` is the files' own, less their extension.
+    /// Writes an input and its answer. `path` is their path without the extension.
     pub fn pair(&self, path: &str, input: &str, answer: &str) -> &Self {
         self.write(format!("{path}.in"), input)
             .write(format!("{path}.out"), answer)
@@ -111,8 +114,8 @@ impl Project {
         self.install(&draft, relative)
     }
 
-    /// Another process copies it: a file that one of our threads has open for
-    /// writing, while another forks, cannot be executed.
+    /// The copy is made by another process. If one of our threads had the file open for writing
+    /// while another thread forked, the file could not be executed.
     pub fn install(&self, program: &Path, relative: &str) -> &Self {
         let status = Command::new("install")
             .args(["-D", "-m755"])
@@ -123,7 +126,7 @@ impl Project {
         self
     }
 
-    /// Hands the project over to `user`, with a grader that it can reach.
+    /// Makes `user` the owner of the project, and gives it a copy of the grader that it can run.
     pub fn owned_by(mut self, user: User) -> Self {
         if let Some(id) = user {
             self.install(Path::new(GRADER), "../grader");
@@ -138,7 +141,8 @@ impl Project {
         self
     }
 
-    /// Any program, as the project's user, in the project and with its environment.
+    /// A command that runs any program as the project's user, in the project's folder and with its
+    /// environment.
     pub fn tool(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command
@@ -171,7 +175,7 @@ impl Project {
             .map_or(GRADER.into(), |_| self.outside.join("grader"))
     }
 
-    /// The grader; `words` are its arguments, split at spaces.
+    /// A command that runs the grader. `words` are its arguments, split at spaces.
     pub fn command(&self, words: &str) -> Command {
         let mut command = self.tool(self.grader());
         command.arg0("grader").args(words.split_whitespace());
@@ -182,7 +186,7 @@ impl Project {
         Ran::of(&mut self.command(words))
     }
 
-    /// Runs it with the JSON report on stdout.
+    /// Runs the grader with the JSON report on stdout.
     pub fn report(&self, words: &str) -> Ran {
         self.run(&format!("{words} --json -"))
     }
@@ -208,7 +212,7 @@ impl Project {
         host::processes_from(&self.root)
     }
 
-    /// No solution runs, and the temporary folder is empty.
+    /// Whether no solution is still running, and the temporary folder is empty.
     pub fn is_tidy(&self) -> bool {
         self.running_solutions() == 0
             && fs::read_dir(self.outside.join("tmp")).unwrap().count() == 0

@@ -1,3 +1,5 @@
+//! The output of a finished run of the grader, and assertions on it.
+
 use std::fmt;
 use std::process::{Child, Command};
 
@@ -15,7 +17,7 @@ impl Ran {
         Self::after(command.spawn().unwrap())
     }
 
-    /// Whatever solutions print, all that the grader prints is UTF-8.
+    /// Waits for the grader. All of its output must be UTF-8, whatever the solutions print.
     pub fn after(child: Child) -> Self {
         let output = child.wait_with_output().unwrap();
         Self {
@@ -54,7 +56,7 @@ impl Ran {
         serde_json::from_str(&self.stdout).unwrap_or_else(|cause| panic!("{cause}\n{self}"))
     }
 
-    /// The first result's case number `index`.
+    /// The case at `index` in the first result.
     #[track_caller]
     pub fn case(&self, index: usize) -> Value {
         self.json()["results"][0]["cases"][index].clone()
