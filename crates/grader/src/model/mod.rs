@@ -32,7 +32,6 @@ pub use self::case::{Case, CaseOptions, GeneratorCall};
 pub use self::case_result::{CaseResult, StoredResult};
 pub use self::comparison::{Comparison, KattisTolerance, Mode, Tolerance, is_space};
 pub use self::counterexample::{Counterexample, RunResult};
-#[allow(unused_imports)]
 pub use self::diagnostic::{
     Diagnostic, Diagnostics, Place, did_you_mean, nearest, suggest_or_list,
 };
