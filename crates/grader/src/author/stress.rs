@@ -15,7 +15,8 @@ use crate::support::parallel::lock;
 /// How many of the first inputs are always validated. A later input is validated only if
 /// something fails on it.
 const ALWAYS_VALIDATED: u64 = 10;
-/// How many of the first inputs are compared with each other, to see if the generator repeats itself.
+/// How many of the first inputs are compared with each other, to see if the generator repeats
+/// itself.
 const MAX_COMPARED: u64 = 100_000;
 
 /// Which inputs to try, and when to stop.

@@ -4,20 +4,20 @@ use crate::model::{CaseSet, SlowestRun, SolutionResult, Time, Verdict};
 
 /// The solution's slowest run among the cases that it must finish in time.
 pub fn lower_bound(result: &SolutionResult) -> Option<SlowestRun> {
-    let scopes = result.solution.expectation.as_ref()?.fast_on.iter();
-    let runs = scopes.filter_map(|scope| slowest_run(result, scope));
+    let case_sets = result.solution.expectation.as_ref()?.fast_on.iter();
+    let runs = case_sets.filter_map(|case_set| slowest_run(result, case_set));
     runs.max_by_key(|bound| bound.time)
 }
 
-/// The solution's slowest run in each scope where it must be too slow, if it was.
+/// The solution's slowest run in each set of cases where it must be too slow, and is.
 pub fn upper_bounds(result: &SolutionResult) -> impl Iterator<Item = SlowestRun> {
     let expectation = result.solution.expectation.iter();
-    let scopes = expectation.flat_map(|expectation| &expectation.slow_on);
-    let runs = scopes.filter_map(|scope| slowest_run(result, scope));
+    let case_sets = expectation.flat_map(|expectation| &expectation.slow_on);
+    let runs = case_sets.filter_map(|case_set| slowest_run(result, case_set));
     runs.filter(|bound| bound.is_late)
 }
 
-fn slowest_run(result: &SolutionResult, scope: &CaseSet) -> Option<SlowestRun> {
+fn slowest_run(result: &SolutionResult, case_set: &CaseSet) -> Option<SlowestRun> {
     let title = &result.solution.expectation.as_ref()?.title;
     let mut runs = Vec::new();
     for suite in &result.suites {
@@ -31,7 +31,7 @@ fn slowest_run(result: &SolutionResult, scope: &CaseSet) -> Option<SlowestRun> {
             let (used, is_late) = (usage.time().0, case.verdict == Verdict::Time);
             // A run that timed out by sleeping or waiting says nothing about the limit.
             let was_idle = is_late && used <= limit;
-            if !was_idle && scope.contains(suite_name, &case.case.name) {
+            if !was_idle && case_set.contains(suite_name, &case.case.name) {
                 runs.push(SlowestRun {
                     time: Time(used.min(cutoff).mul_f64(scale)),
                     is_late,

@@ -1,4 +1,5 @@
-//! Just enough HTTP to accept a JSON post from a browser extension, and to refuse one from a web page.
+//! Just enough HTTP to accept a JSON post from a browser extension, and to refuse one from a web
+//! page.
 
 use std::io::{self, Read, Write};
 use std::net::TcpStream;

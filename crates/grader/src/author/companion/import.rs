@@ -56,7 +56,8 @@ pub struct Batch {
     pub size: u64,
 }
 
-/// What became of a problem that was sent. Each variant starts with the problem's id in the project.
+/// What became of a problem that was sent. Each variant starts with the problem's id in the
+/// project.
 pub enum Import {
     AlreadyPresent(String),
     /// It was added, with a solution at this path and this many samples.

@@ -1,4 +1,5 @@
-//! The `.generated` file, which lists the files that `grader gen` made and so may replace or remove.
+//! The `.generated` file, which lists the files that `grader gen` made and so may replace or
+//! remove.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -12,7 +13,8 @@ const HEADER: &str = "# The files that `grader gen` made, each after a hash of i
 
 pub struct Manifest {
     folder: PathBuf,
-    /// The hashes of each file, by its path from `folder`. A file has two while it is being replaced.
+    /// The hashes of each file, by its path from `folder`. A file has two while it is being
+    /// replaced.
     hashes: BTreeMap<String, BTreeSet<String>>,
 }
 

@@ -1,4 +1,5 @@
-//! `grader gen`: writes a problem's listed cases or its missing answers, or checks that they are up to date.
+//! `grader gen`: writes a problem's listed cases or its missing answers, or checks that they are up
+//! to date.
 
 mod manifest;
 mod select;

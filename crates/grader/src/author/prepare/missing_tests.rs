@@ -127,7 +127,8 @@ impl MissingTests<'_> {
         blake3::hash(format!("data {programs:?} {inputs:?} {named_files:?}").as_bytes())
     }
 
-    /// Writes the input of `case` if it is to be generated, and its answer if `new_answer` gives a path.
+    /// Writes the input of `case` if it is to be generated, and its answer if `new_answer` gives a
+    /// path.
     fn write_case(
         &self,
         suite: &Suite,

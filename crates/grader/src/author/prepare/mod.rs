@@ -10,7 +10,8 @@ use crate::load::Project;
 /// Completes every problem of `project`. A problem that cannot be completed is removed, with an
 /// error. With `remeasure`, no time limit is taken from an earlier run.
 ///
-/// Returns the results of the runs that measured the time limits, so that they need not be repeated.
+/// Returns the results of the runs that measured the time limits, so that they need not be
+/// repeated.
 pub fn complete(project: &mut Project, session: &Session, remeasure: bool) -> ResultCache {
     let mut result_cache = ResultCache::default();
     project.problems.retain_mut(|problem| {

@@ -16,7 +16,8 @@ use crate::support::hash::metadata_stamp;
 const RECORD: &str = "milliseconds";
 
 /// Sets the time limit of a problem that gives none, and returns a note that tells the user. With
-/// `remeasure`, the cache is not read, and there is no note, because `verify` reports the times itself.
+/// `remeasure`, the cache is not read, and there is no note, because `verify` reports the times
+/// itself.
 pub fn derive(
     problem: &mut Problem,
     session: &Session,
@@ -66,7 +67,7 @@ fn problem_to_measure(problem: &Problem, session: &Session) -> Result<Problem, D
     }
     (measured.score_tree, measured.timing.margin) = (None, 1.0);
     measured.solutions.clear();
-    let mut scopes = Vec::new();
+    let mut case_sets = Vec::new();
     for solution in &problem.jury.solutions {
         if let Some(expectation) = &solution.expectation
             && !expectation.fast_on.is_empty()
@@ -76,12 +77,16 @@ fn problem_to_measure(problem: &Problem, session: &Session) -> Result<Problem, D
                 .is_none()
         {
             measured.solutions.push(solution.clone());
-            scopes.extend(&expectation.fast_on);
+            case_sets.extend(&expectation.fast_on);
         }
     }
     for suite in &mut measured.suites {
-        let is_in_scope = |name: &str| scopes.iter().any(|scope| scope.contains(&suite.name, name));
-        suite.cases.retain(|case| is_in_scope(&case.name));
+        let is_measured = |name: &str| {
+            case_sets
+                .iter()
+                .any(|case_set| case_set.contains(&suite.name, name))
+        };
+        suite.cases.retain(|case| is_measured(&case.name));
         let Limits { memory, output, .. } = suite.limits;
         suite.limits = Limits::new(TimeLimit::WHILE_MEASURING, memory, output);
         suite.stops_at_failure = true;

@@ -22,8 +22,8 @@ pub fn shrink(search: &mut Search, max_chunks: usize) -> Result<(), Stopped> {
     Ok(())
 }
 
-/// Tries to remove `tokens`: first with no other change, then with each number in the header lowered
-/// by `removed` in turn.
+/// Tries to remove `tokens`: first with no other change, then with each number in the header
+/// lowered by `removed` in turn.
 fn remove(search: &mut Search, tokens: Range<usize>, removed: usize) -> Taken {
     let text = search.best();
     let counts = (0..MAX_HEADER.min(tokens.start))

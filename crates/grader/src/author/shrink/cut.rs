@@ -116,7 +116,8 @@ impl Cut {
         Some(edit.finish())
     }
 
-    /// Applies `self.bounds` to each scalar of the case that is neither a count nor the size of a link.
+    /// Applies `self.bounds` to each scalar of the case that is neither a count nor the size of a
+    /// link.
     fn adjust_scalars(
         &self,
         state: &FormatSearch,
@@ -147,7 +148,8 @@ impl Cut {
         }
     }
 
-    /// Renumbers what is left of a permutation, so that it is again a permutation in the same order.
+    /// Renumbers what is left of a permutation, so that it is again a permutation in the same
+    /// order.
     fn rank(&self, text: &Text, edit: &mut Edit, link: &Link, items: &[Range<usize>]) {
         let kept = (items.iter().enumerate()).filter(|(index, _)| !self.removed.contains(index));
         let mut tokens: Vec<usize> = kept.flat_map(|(_, item)| link.tokens(item)).collect();

@@ -29,7 +29,8 @@ pub fn reproduce(
     Ok(run)
 }
 
-/// The smallest input found within `budget` on which the solution gets the same verdict as on `original`.
+/// The smallest input found within `budget` on which the solution gets the same verdict as on
+/// `original`.
 pub fn minimise(
     toolset: &Toolset,
     original: Counterexample,

@@ -40,7 +40,8 @@ pub fn formats(text: &Text) -> Vec<Format> {
 pub fn trusted_format(text: &Text) -> Option<Format> {
     let format = formats(text).into_iter().next()?;
     let trusted = if format.by_lines {
-        // Lines that only look alike may hide a count, and lines of uneven length may hide a structure.
+        // Lines that only look alike may hide a count, and lines of uneven length may hide a
+        // structure.
         let uneven = |step: &Step| {
             matches!(
                 step,
@@ -78,7 +79,8 @@ impl Guess<'_> {
             return;
         }
         if left == 0 {
-            // A case of several equal steps describes nothing that a case of one such step does not.
+            // A case of several equal steps describes nothing that a case of one such step does
+            // not.
             let repeats = format.cases == Cases::UntilEnd
                 && matches!(&format.steps[..], [first, rest @ ..]
                     if !rest.is_empty() && rest.iter().all(|step| step == first));
@@ -98,7 +100,8 @@ impl Guess<'_> {
         }
         for step in self.steps(format, at, vars.len(), left) {
             let end = format.take(text, step, at, vars, &mut self.work);
-            // The first case may be a tree of one vertex, with no edges, although later cases have some.
+            // The first case may be a tree of one vertex, with no edges, although later cases have
+            // some.
             let edges = matches!(
                 step,
                 Step::List {

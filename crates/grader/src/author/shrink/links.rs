@@ -38,7 +38,8 @@ impl Link {
     }
 }
 
-/// Finds the links in the longest case, where numbers are least likely to look like indices by chance.
+/// Finds the links in the longest case, where numbers are least likely to look like indices by
+/// chance.
 pub fn find(text: &Text, format: &Format, layout: &Layout) -> Vec<Link> {
     let length = |case: &&[Range<usize>]| case.iter().map(Range::len).sum::<usize>();
     let Some(case) = layout.cases().max_by_key(length) else {
@@ -116,7 +117,8 @@ fn link(
         }
         // A scalar that counts nothing is at most an upper bound on a single column.
         [_] if !format.counts(var) => return None,
-        // The same holds for the list's own length, unless the values start at 0 or 1 as indices do.
+        // The same holds for the list's own length, unless the values start at 0 or 1 as indices
+        // do.
         _ if own && sorted[0] > 1 => return None,
         _ => Kind::Positions,
     };

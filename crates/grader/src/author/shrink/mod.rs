@@ -2,8 +2,8 @@
 //!
 //! `infer` guesses a `format` from the `text`, and `links` finds the numbers that are indices.
 //! `remove` then takes parts out while keeping the counts right, `lower` makes the values small,
-//! and `blind` tries edits that follow no format. `passes` runs these in turn, and `search` asks the
-//! caller about each candidate. All of that is pure: only `driver` and `thread` run programs or
+//! and `blind` tries edits that follow no format. `passes` runs these in turn, and `search` asks
+//! the caller about each candidate. All of that is pure: only `driver` and `thread` run programs or
 //! read a clock.
 
 mod blind;

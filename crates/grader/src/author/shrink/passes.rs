@@ -8,7 +8,8 @@ use super::{blind, infer, lower, remove, text};
 /// pass tries its cheap, coarse steps before any pass tries fine ones.
 const CHUNK_LIMITS: [usize; 3] = [8, 64, 2048];
 
-/// How many formats are tried for one text, when a validator can reject the results of a wrong guess.
+/// How many formats are tried for one text, when a validator can reject the results of a wrong
+/// guess.
 const MAX_FORMATS: usize = 3;
 
 /// Shrinks `input`, which is known to fail. `has_validator` says that `ask` rejects invalid inputs.

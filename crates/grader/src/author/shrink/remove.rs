@@ -1,4 +1,5 @@
-//! Removes whole cases, then the items of each list, then characters of strings that have no stated length.
+//! Removes whole cases, then the items of each list, then characters of strings that have no stated
+//! length.
 
 use super::cut::{Bounds, Cut, Indices};
 use super::format::{Cases, Step, Var};

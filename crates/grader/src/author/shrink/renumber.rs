@@ -1,5 +1,6 @@
 //! The new indices of items after some are removed. An index to a removed item is given to a
-//! replacement: the nearest remaining vertex in a graph, an ancestor in a tree, or else the previous item.
+//! replacement: the nearest remaining vertex in a graph, an ancestor in a tree, or else the
+//! previous item.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;

@@ -17,7 +17,8 @@ pub struct Text {
     tokens: Vec<Token>,
     /// Each line's first token, and then the number of tokens.
     starts: Vec<u32>,
-    /// For each line, the number of consecutive lines, starting with it, that have equally many tokens.
+    /// For each line, the number of consecutive lines, starting with it, that have equally many
+    /// tokens.
     equal_lines: Vec<u32>,
 }
 
@@ -131,7 +132,8 @@ impl Text {
     }
 }
 
-/// Parses an integer of up to 20 digits, but only if printing it gives the same text. `007` is a word.
+/// Parses an integer of up to 20 digits, but only if printing it gives the same text. `007` is a
+/// word.
 pub fn integer(token: &[u8]) -> Option<i128> {
     let digits = token.strip_prefix(b"-").unwrap_or(token);
     if token != b"0" && (digits.len() > 20 || *digits.first()? == b'0') {

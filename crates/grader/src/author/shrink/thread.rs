@@ -11,7 +11,8 @@ use crate::exec::interrupt;
 /// The same stack size as the main thread usually has.
 const STACK_SIZE: usize = 8 << 20;
 
-/// Asks `still_fails` about each candidate, until no candidate is left or `should_stop` returns true.
+/// Asks `still_fails` about each candidate, until no candidate is left or `should_stop` returns
+/// true.
 pub fn run(
     input: Vec<u8>,
     has_validator: bool,

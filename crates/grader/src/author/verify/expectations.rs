@@ -53,14 +53,15 @@ pub fn check(result: &mut SolutionResult, warnings: &mut Vec<Diagnostic>) {
 fn mismatch(requirement: &Requirement, result: &SolutionResult) -> Option<String> {
     let is_filtered = result.problem.is_filtered;
     let (expected, got) = match requirement {
-        Requirement::EveryCase(scope, verdicts) => every_case(scope, verdicts, result)?,
-        // Under a filter, the expected failure or the points may lie in the cases that were left out.
+        Requirement::EveryCase(case_set, verdicts) => every_case(case_set, verdicts, result)?,
+        // Under a filter, the expected failure or the points may lie in the cases that were left
+        // out.
         Requirement::Overall(_) if is_filtered && result.verdict == Verdict::Accepted => {
             return None;
         }
         Requirement::Overall(verdicts) => overall(verdicts, result)?,
         _ if is_filtered => return None,
-        Requirement::AnyCase(scope, verdicts) => some_case(scope, verdicts, result)?,
+        Requirement::AnyCase(case_set, verdicts) => any_case(case_set, verdicts, result)?,
         Requirement::Group(name, verdicts) => {
             let (got, _) = result.group_scores.as_ref()?.groups.get(name)?;
             if verdicts.contains(got) {
@@ -75,11 +76,14 @@ fn mismatch(requirement: &Requirement, result: &SolutionResult) -> Option<String
         Requirement::BestScore => ("the best score".to_owned(), result.score().to_string()),
         Requirement::PartialScore => ("part of the points".to_owned(), all_or_no_points(result)?),
         Requirement::Score(group, low, high) => return score(group.as_ref(), *low, *high, result),
-        Requirement::Message(scope, text) => {
-            if cases_run(scope, result).any(|(_, case)| case.found_messages.contains(text)) {
+        Requirement::Message(case_set, text) => {
+            if cases_run(case_set, result).any(|(_, case)| case.found_messages.contains(text)) {
                 return None;
             }
-            return Some(format!("expected the checker to say `{text}`{}", on(scope)));
+            return Some(format!(
+                "expected the checker to say `{text}`{}",
+                on(case_set)
+            ));
         }
     };
     Some(format!("expected {expected}, got {got}"))
@@ -100,28 +104,32 @@ fn overall(verdicts: &[Verdict], result: &SolutionResult) -> Option<Difference> 
 }
 
 fn every_case(
-    scope: &CaseSet,
+    case_set: &CaseSet,
     verdicts: &[Verdict],
     result: &SolutionResult,
 ) -> Option<Difference> {
     let (id, case) =
-        cases_run(scope, result).find(|(_, case)| !verdicts.contains(&case.verdict))?;
+        cases_run(case_set, result).find(|(_, case)| !verdicts.contains(&case.verdict))?;
     // A solution that is meant to fail may also pass cases, which goes without saying.
     let mut shown = verdicts.to_vec();
     if shown.iter().any(|verdict| *verdict != Verdict::Accepted) {
         shown.retain(|verdict| *verdict != Verdict::Accepted);
     }
     let got = format!("{} on {id}", case.verdict);
-    Some((describe_verdicts(&shown) + &on(scope), got))
+    Some((describe_verdicts(&shown) + &on(case_set), got))
 }
 
-fn some_case(scope: &CaseSet, verdicts: &[Verdict], result: &SolutionResult) -> Option<Difference> {
-    let got = Vec::from_iter(cases_run(scope, result).map(|(_, case)| case.verdict));
+fn any_case(
+    case_set: &CaseSet,
+    verdicts: &[Verdict],
+    result: &SolutionResult,
+) -> Option<Difference> {
+    let got = Vec::from_iter(cases_run(case_set, result).map(|(_, case)| case.verdict));
     if got.is_empty() || got.iter().any(|verdict| verdicts.contains(verdict)) {
         return None;
     }
     let got = Verdict::combine(got).to_string();
-    Some((describe_verdicts(verdicts) + &on(scope), got))
+    Some((describe_verdicts(verdicts) + &on(case_set), got))
 }
 
 /// Describes the points of a solution that has all of them, or none.
@@ -154,20 +162,20 @@ fn score(group: Option<&String>, low: f64, high: f64, result: &SolutionResult) -
     (!is_met).then(|| format!("{expected}, got {score}"))
 }
 
-/// Names a scope in a message, as in " on sample". The scope of all cases needs no name.
-fn on(scope: &CaseSet) -> String {
-    let named = scope.0.as_ref();
+/// Names a set of cases in a message, as in " on sample". The set of all cases needs no name.
+fn on(case_set: &CaseSet) -> String {
+    let named = case_set.0.as_ref();
     named.map_or(String::new(), |(name, _)| format!(" on {name}"))
 }
 
-/// The cases in `scope` that were run, each with its id as `suite/name`.
+/// The cases in `case_set` that were run, each with its id as `suite/name`.
 fn cases_run<'r>(
-    scope: &'r CaseSet,
+    case_set: &'r CaseSet,
     result: &'r SolutionResult,
 ) -> impl Iterator<Item = (String, &'r CaseResult<'r>)> {
     result.suite_cases().filter_map(|(suite, case)| {
         let is_run =
-            case.verdict != Verdict::Skipped && scope.contains(&suite.name, &case.case.name);
+            case.verdict != Verdict::Skipped && case_set.contains(&suite.name, &case.case.name);
         is_run.then(|| (format!("{}/{}", suite.name, case.case.name), case))
     })
 }

@@ -1,4 +1,5 @@
-//! Runs a problem's validators on its inputs and answers, and on the files that are meant to be invalid.
+//! Runs a problem's validators on its inputs and answers, and on the files that are meant to be
+//! invalid.
 
 use crate::author::validator::{CaseFile, rejection};
 use crate::build::Programs;
@@ -12,7 +13,8 @@ pub fn check(problem: &Problem, programs: &Programs, session: &Session, report: 
     }
 }
 
-/// Validates `file` of every case. Stops with an error at the first case that a validator cannot decide.
+/// Validates `file` of every case. Stops with an error at the first case that a validator cannot
+/// decide.
 fn validate(
     file: CaseFile,
     problem: &Problem,

@@ -7,8 +7,8 @@ use crate::model::{
     Source, Suite, SuiteResult, Time, Usage, Verdict,
 };
 
-/// A problem `p` with a time limit of 1 s, and a solution for each expectation. Its only suite, `s`,
-/// has the cases `1` and `2`, which are worth 5 points each.
+/// A problem `p` with a time limit of 1 s, and a solution for each expectation. Its only suite,
+/// `s`, has the cases `1` and `2`, which are worth 5 points each.
 pub fn problem(expectations: impl IntoIterator<Item = Expectation>) -> Problem {
     let case = |name: &str| Case::new(name.to_owned(), name.into(), None);
     let suite = Suite {

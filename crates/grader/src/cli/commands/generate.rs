@@ -25,7 +25,8 @@ pub struct Flags {
     check: bool,
     /// Only write the answers that are missing
     ///
-    /// Runs the reference on each input that has no answer. The generator and cases.txt are not used.
+    /// Runs the reference on each input that has no answer. The generator and cases.txt are not
+    /// used.
     #[arg(long)]
     answers: bool,
     #[command(flatten)]

@@ -1,4 +1,5 @@
-//! `grader shrink`: makes a failing input small. Also holds the flags that it shares with `grader stress`.
+//! `grader shrink`: makes a failing input small. Also holds the flags that it shares with `grader
+//! stress`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -38,7 +39,7 @@ pub struct ProgramFlags {
     reference: Option<PathBuf>,
     /// A program that checks whether an input is valid
     ///
-    /// It reads the input on stdin, and exits with 0 if the input is valid.
+    /// It reads the input on stdin, and exits with 0 or 42 if the input is valid.
     #[arg(long, value_name = "PATH")]
     validator: Option<PathBuf>,
 }
