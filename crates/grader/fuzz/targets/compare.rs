@@ -37,10 +37,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
     if let Some(difference) = compare::compare(&answer[..], &output[..], &rules).unwrap() {
         let (mut answer, mut output) = (Cursor::new(answer), Cursor::new(output));
-        let explained = explain::explain(&mut answer, &mut output, difference, &rules).unwrap();
+        let (message, excerpts) = explain::explain(&mut answer, &mut output, difference, &rules).unwrap();
         colored::control::set_override(false);
-        let drawn = diff::render(&explained.diff, &rules, 40);
-        assert!(!explained.message.contains(char::is_control));
+        let drawn = diff::render(&excerpts, &rules, 40);
+        assert!(!message.contains(char::is_control));
         assert!(!drawn.contains(|c: char| c.is_control() && c != '\n'));
         assert!(drawn.contains("expected") || drawn.contains("got"));
     }

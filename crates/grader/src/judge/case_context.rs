@@ -1,4 +1,4 @@
-//! One case as a solution and its checker meet it.
+//! A case, with the rules of its suite and its problem.
 
 use std::path::Path;
 

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use crate::model::{Case, Problem, text};
 use crate::support::hash::metadata_stamp;
 
-/// The state of each file of the cases when the run began. It reads no file.
+/// The size and modification time of each file of the cases when the run began. No file is read.
 #[derive(Default)]
 pub struct DataSnapshot(HashMap<PathBuf, u64>);
 
@@ -19,16 +19,15 @@ impl DataSnapshot {
         Self(paths.map(|path| (path.to_owned(), state(path))).collect())
     }
 
-    /// The message for a case that is no longer as it was.
+    /// An error message, if one of the files of `case` has changed since the snapshot.
     pub fn change_in(&self, case: &Case) -> Option<String> {
-        let changed =
-            paths(case).find(|path| self.0.get(*path).is_some_and(|was| *was != state(path)))?;
-        let name = text::name(changed.file_name().unwrap_or_default());
+        let has_changed = |path: &&Path| self.0.get(*path).is_some_and(|old| *old != state(path));
+        let name = text::file_name(paths(case).find(has_changed)?);
         Some(format!("{name} changed during the run; grade again"))
     }
 }
 
-/// Its input, its answer, and the folder of files that come with it.
+/// The case's input, its answer, and the folder of files that come with it.
 fn paths(case: &Case) -> impl Iterator<Item = &Path> {
     case.files().chain(case.options.files.as_deref())
 }

@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use super::case_context::CaseContext;
-use super::check::capture::Capture;
 use super::failure::evidence;
 use super::failure::saved_outputs::SavedOutputs;
 use super::run::case::CaseRun;
 use super::run::programs::BuiltPrograms;
-use super::run::spec::RunSpec;
-use super::{score, verdict};
-use crate::exec::Outcome;
+use super::run::spec::{PassResult, RunSpec};
+use super::score::{self, case::apply_case_score};
+use super::verdict;
 use crate::model::{CaseResult, CaseScore, Failure, Limits, Problem, Solution, Time, Verdict};
 
 pub struct Job<'a> {
@@ -55,8 +54,8 @@ impl<'a> Job<'a> {
 
     /// The result to report for `run`. A failure keeps its evidence only if `saved_outputs` is given.
     pub fn result(&self, run: CaseRun, saved_outputs: Option<&SavedOutputs>) -> CaseResult<'a> {
-        let (pass, usage) = (run.last_pass, run.usage);
-        let (check, printed) = (pass.check, pass.printed);
+        let (mut pass, usage) = (run.last_pass, run.usage);
+        let check = &mut pass.check;
         if check.verdict == Verdict::Skipped {
             return self.unmeasured(Verdict::Skipped, None);
         }
@@ -67,49 +66,40 @@ impl<'a> Job<'a> {
             found_messages: run.found_messages,
             has_unread_result: run.has_unread_result,
             rerun: run.is_second_run,
-            ..self.unmeasured(check.verdict, check.message)
+            ..self.unmeasured(check.verdict, check.message.take())
         };
         if run.has_unread_result {
             result.message = Some(score::UNREAD_RESULT.to_owned());
         }
         if check.verdict == Verdict::Accepted {
-            let outcome = Outcome {
-                usage,
-                ..pass.outcome
-            };
-            result.near_limit = verdict::near_limit(&outcome, printed, &self.limits);
+            pass.outcome.usage = usage;
+            result.near_limit = verdict::near_limit(&pass.outcome, pass.printed, &self.limits);
             return result;
         }
         if let Some(hint) = evidence::encoding_hint(self.context) {
             let before = result.message.map(|message| message + "; ");
             result.message = Some(before.unwrap_or_default() + hint);
         }
-        if let Some(saved_outputs) = saved_outputs {
-            let save = |mut output: Capture| {
-                saved_outputs.keep(
-                    &self.solution.source,
-                    self.context,
-                    output.output(),
-                    printed,
-                )
-            };
-            let source_line = match check.verdict {
-                Verdict::RunTime => {
-                    evidence::source_line(self.programs.solution, &pass.outcome.stderr_text())
-                }
-                _ => None,
-            };
-            result.failure = Some(Arc::new(Failure {
-                diff: check.diff,
-                input: evidence::input(&self.context).ok(),
-                stderr: evidence::end_of(&pass.outcome.stderr),
-                source_line,
-                helper_stderr: evidence::end_of(&check.helper_stderr),
-                output: pass.output.filter(|output| output.length() > 0).map(save),
-                dialogue: pass.dialogue,
-            }));
-        }
+        result.failure = saved_outputs.map(|saved| Arc::new(self.explain_failure(pass, saved)));
         result
+    }
+
+    fn explain_failure(&self, pass: PassResult, saved_outputs: &SavedOutputs) -> Failure {
+        let mut source_line = None;
+        if pass.check.verdict == Verdict::RunTime {
+            source_line =
+                evidence::source_line(self.programs.solution, &pass.outcome.stderr_text());
+        }
+        let save = |output| saved_outputs.save(&self.solution.source, self.context, output);
+        Failure {
+            diff: pass.check.diff,
+            input: evidence::short_input(self.context).ok(),
+            stderr: evidence::stderr_tail(&pass.outcome.stderr),
+            source_line,
+            helper_stderr: evidence::stderr_tail(&pass.check.helper_stderr),
+            output: pass.output.filter(|output| output.length() > 0).map(save),
+            dialogue: pass.dialogue,
+        }
     }
 
     /// A result that did not come from a finished run.
@@ -117,15 +107,12 @@ impl<'a> Job<'a> {
         CaseResult::unmeasured(self.context.case, verdict, message)
     }
 
-    /// This job's own result, given that of the job that it duplicates, which may be itself.
+    /// This job's result, given the `shared` result of the job at `duplicate_of`.
     pub fn own_result(&self, shared: &CaseResult<'a>) -> CaseResult<'a> {
         let result = shared.with_case(self.context.case);
+        let checker_score = self.context.judging.checker_score;
         match self.case_score {
-            Some(case_score) => score::case::apply_case_score(
-                result,
-                case_score,
-                self.context.judging.checker_score,
-            ),
+            Some(case_score) => apply_case_score(result, case_score, checker_score),
             None => result,
         }
     }

@@ -14,10 +14,11 @@ mod score;
 mod session;
 mod shard;
 mod test_data;
+#[cfg(test)]
+mod tests;
 mod verdict;
 
 pub use self::case_context::CaseContext;
-
 pub use self::failure::evidence::input_previews;
 pub use self::failure::saved_outputs::SavedOutputs;
 pub use self::plan::sources;
@@ -28,5 +29,6 @@ pub use self::run::runners::Runners;
 pub use self::run::single::{check_given_output, judge_one_case, write_answer};
 pub use self::session::Session;
 pub use self::shard::fingerprint::fingerprint;
-pub use self::shard::merge::{ShardFile, Shards};
+pub use self::shard::merge::Shards;
+pub use self::shard::validate::ShardFile;
 pub use self::test_data::{open as open_data, readable_path};

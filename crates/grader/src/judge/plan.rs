@@ -13,8 +13,8 @@ use super::score;
 use super::shard::split::{Assignment, assignments};
 use crate::build::{BuildError, Programs, Role};
 use crate::model::{
-    CaseOptions, CaseResult, Diagnostic, Limits, Problem, Program, Report, Shard, Size, Solution,
-    Source, Suite, Verdict,
+    CaseOptions, CaseResult, Diagnostic, Diagnostics, Limits, Problem, Program, Report, Shard,
+    Size, Solution, Source, Suite, Verdict,
 };
 
 pub struct Plan<'a> {
@@ -38,28 +38,24 @@ pub fn sources(
     };
     let graded = problems.iter().filter(is_graded);
     let helpers = graded.flat_map(|problem| problem.judging.helpers());
-    let helpers: Vec<_> = helpers
-        .map(|helper| (Role::Helper, &helper.source))
-        .collect();
-    assignments
+    let helpers = Vec::from_iter(helpers.map(|helper| (Role::Helper, &helper.source)));
+    let solutions = assignments
         .into_iter()
-        .map(|assignment| (Role::Solution, &assignment.solution.source))
-        .chain(helpers)
+        .map(|own| (Role::Solution, &own.solution.source));
+    solutions.chain(helpers)
 }
 
 impl<'a> Plan<'a> {
     pub fn new(problems: &'a [Problem], programs: &'a Programs, shard: Option<Shard>) -> Self {
         let mut plan = Self {
             entries: Vec::new(),
-            max_explained: evidence::most_per_suite(problems),
+            max_explained: evidence::max_explained_per_suite(problems),
             jobs: Vec::new(),
             first_unbuilt: None,
         };
         for assignment in assignments(problems, shard) {
-            let Assignment {
-                problem, solution, ..
-            } = assignment;
-            let built = BuiltPrograms::new(&solution.source, &problem.judging, programs);
+            let (source, judging) = (&assignment.solution.source, &assignment.problem.judging);
+            let built = BuiltPrograms::new(source, judging, programs);
             match &built {
                 Ok(programs) => plan.add_jobs(&assignment, programs),
                 Err(_) => _ = plan.first_unbuilt.get_or_insert(plan.jobs.len()),
@@ -72,7 +68,7 @@ impl<'a> Plan<'a> {
     fn add_jobs(&mut self, assignment: &Assignment<'a>, programs: &BuiltPrograms<'a>) {
         let (problem, solution) = (assignment.problem, assignment.solution);
         let (first, duplicates) = (self.jobs.len(), first_duplicates(assignment));
-        let (judging, case_scores) = (&problem.judging, problem.case_scores());
+        let case_scores = problem.case_scores();
         let expectation = solution.expectation.as_ref();
         let is_timed =
             expectation.is_some_and(|own| !own.fast_on.is_empty() || !own.slow_on.is_empty());
@@ -84,11 +80,7 @@ impl<'a> Plan<'a> {
                     problem,
                     solution,
                     programs: programs.clone(),
-                    context: CaseContext {
-                        judging,
-                        suite,
-                        case,
-                    },
+                    context: CaseContext::new(problem, suite, case),
                     case_score: case_scores.get(&(&*suite.name, &*case.name)).copied(),
                     limits: limits_for(solution, Some(programs.solution), suite),
                     cutoff_factor: is_timed.then_some(problem.timing.margin),
@@ -111,28 +103,24 @@ impl<'a> Plan<'a> {
         runners: &mut Runners,
         report: &mut Report<'a>,
     ) {
-        let (mut results, diagnostics) = (results.into_iter(), &mut report.diagnostics);
+        let mut results = results.into_iter();
+        let Diagnostics { errors, notes, .. } = &mut report.diagnostics;
         for (assignment, built) in self.entries {
             let (problem, solution) = (assignment.problem, assignment.solution);
-            let failed_build = built
-                .as_ref()
-                .err()
-                .and_then(|error| failed_build(error, solution, &mut diagnostics.errors));
-            let programs = built.ok();
+            let (programs, failed_build) = match built {
+                Ok(programs) => (Some(programs), None),
+                Err(error) => (None, failed_build(error, solution, errors)),
+            };
             let program = programs.as_ref().map(|programs| programs.solution);
             if let Some(choice) = program.and_then(|program| program.choice.as_ref()) {
-                diagnostics
-                    .notes
-                    .push(format!("{} {choice}", solution.name));
+                notes.push(format!("{} {choice}", solution.name));
             }
             let mut suites = Vec::new();
             for (suite, cases) in assignment.suites {
+                let skipped = |case| CaseResult::unmeasured(case, Verdict::Skipped, None);
                 let cases = match program {
                     Some(_) => results.by_ref().take(cases.len()).collect(),
-                    None => cases
-                        .into_iter()
-                        .map(|case| CaseResult::unmeasured(case, Verdict::Skipped, None))
-                        .collect(),
+                    None => cases.into_iter().map(skipped).collect(),
                 };
                 suites.push((suite, limits_for(solution, program, suite), cases));
             }
@@ -143,9 +131,7 @@ impl<'a> Plan<'a> {
                 && result.cases().count() == problem.cases().count()
             {
                 let scorer = programs.custom_scorer.zip(Some(&mut *runners));
-                diagnostics
-                    .errors
-                    .extend(score::tree::apply(&mut result, scorer).err());
+                errors.extend(score::tree::apply(&mut result, scorer).err());
             }
             report.results.push(result);
         }
@@ -153,13 +139,14 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// The verdict and the log of a solution that was not built. A failure that is not the solution's is also added to `errors`.
+/// The verdict and the log of a solution that was not built. A failure that is not the solution's
+/// fault is also added to `errors`.
 fn failed_build(
-    error: &BuildError,
+    error: BuildError,
     solution: &Solution,
     errors: &mut Vec<Diagnostic>,
 ) -> Option<(Verdict, String)> {
-    let (mut error, log) = match error.clone() {
+    let (mut error, log) = match error {
         BuildError::Interrupted => return None,
         BuildError::Compile(log) => return Some((Verdict::Compile, log)),
         BuildError::JudgeFailure { error, log } => (error, log),
@@ -185,7 +172,7 @@ fn limits_for(solution: &Solution, program: Option<&Program>, suite: &Suite) -> 
     }
 }
 
-/// For each case in order, the position of the first with the same files and rules.
+/// For each case in order, the position of the first case with the same files and rules.
 /// Packages put one case in several groups by links.
 fn first_duplicates(assignment: &Assignment) -> Vec<usize> {
     let suites = assignment.suites.iter();
@@ -203,15 +190,9 @@ fn first_duplicates(assignment: &Assignment) -> Vec<usize> {
             validate_with_lf: _,
             generator_call: _,
         } = &*case.options;
-        let rules = (
-            (
-                suite.limits,
-                suite.comparison,
-                suite.reading(),
-                &case.answer,
-            ),
-            (arguments, files, checker_arguments, comparison, points),
-        );
+        let of_suite = (suite.limits, suite.comparison, suite.reading());
+        let of_case = (arguments, files, checker_arguments, comparison, points);
+        let rules = (of_suite, of_case, &case.answer);
         let first = firsts.entry(&case.input).or_insert((position, rules));
         if first.1 == rules { first.0 } else { position }
     });

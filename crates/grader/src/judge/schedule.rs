@@ -40,22 +40,18 @@ struct Schedule<'a, 's> {
 pub fn run<'a>(plan: &Plan<'a>, launcher: &Launcher, options: &Options) -> Vec<CaseResult<'a>> {
     let jobs = &plan.jobs;
     let has_duplicates = (0..jobs.len()).any(|index| jobs[index].duplicate_of != index);
-    let end = if options.fail_fast {
-        plan.first_unbuilt
-    } else {
-        None
+    let end = match plan.first_unbuilt {
+        Some(first_unbuilt) if options.fail_fast => first_unbuilt,
+        _ => jobs.len(),
     };
     let schedule = Schedule {
         jobs,
         options,
         // Duplicates share their evidence, and any of them may be the first failure of its suite.
         max_explained: (!has_duplicates).then_some(plan.max_explained),
-        end: AtomicUsize::new(end.unwrap_or(jobs.len())),
+        end: AtomicUsize::new(end),
         first_tle: jobs.iter().map(|_| AtomicUsize::new(usize::MAX)).collect(),
-        machine: Machine {
-            is_crowded: options.workers.min(jobs.len()) > 1,
-            ..Machine::default()
-        },
+        machine: Machine::new(options.workers.min(jobs.len()) > 1),
         results: jobs.iter().map(|_| OnceLock::new()).collect(),
     };
     // Under `--watch`, the cases that failed last time run first.
@@ -68,7 +64,7 @@ pub fn run<'a>(plan: &Plan<'a>, launcher: &Launcher, options: &Options) -> Vec<C
         &order,
         options.workers,
         || Runners::new(launcher),
-        |&(index, is_retry), runners| schedule.take_turn(index, is_retry, runners),
+        |&(index, is_retry), runners| schedule.run_job(index, is_retry, runners),
     );
     (0..jobs.len())
         .map(|index| schedule.result(index))
@@ -76,18 +72,15 @@ pub fn run<'a>(plan: &Plan<'a>, launcher: &Launcher, options: &Options) -> Vec<C
 }
 
 impl<'a> Schedule<'a, '_> {
-    fn take_turn(&self, index: usize, is_retry: bool, runners: &mut Runners) {
+    fn run_job(&self, index: usize, is_retry: bool, runners: &mut Runners) {
         if self.is_unwanted(index) {
             return;
         }
         let (job, options) = (&self.jobs[index], self.options);
         if !self.is_after_tle(index) {
             let first = job.duplicate_of;
-            let find_or_judge = || {
-                options
-                    .result_cache
-                    .find_or_run(&self.jobs[first], || self.judge(first, runners))
-            };
+            let (cache, judge) = (options.result_cache, || self.judge(first, runners));
+            let find_or_judge = || cache.find_or_run(&self.jobs[first], judge);
             let result = job.own_result(self.results[first].get_or_init(find_or_judge));
             if is_retry && !result.cached && !job.context.suite.hidden {
                 options.progress.retried(&job.case_id(), &result);
@@ -140,19 +133,17 @@ impl<'a> Schedule<'a, '_> {
         }
     }
 
+    /// Whether fewer than `max_explained` earlier cases of the job's suite are known to have failed.
     fn needs_evidence(&self, index: usize) -> bool {
         let job = &self.jobs[index];
-        let is_of_suite = |&other: &usize| {
+        let is_same_suite = |&other: &usize| {
             let other = &self.jobs[other];
             ptr::eq(other.context.suite, job.context.suite) && ptr::eq(other.solution, job.solution)
         };
-        let failed = |&other: &usize| {
-            self.results[other]
-                .get()
-                .is_some_and(|result| result.verdict.is_failure())
-        };
-        let mut earlier = (0..index).rev().take_while(is_of_suite).filter(failed);
+        let earlier = (0..index).rev().take_while(is_same_suite);
+        let results = earlier.filter_map(|other| self.results[other].get());
+        let mut failures = results.filter(|result| result.verdict.is_failure());
         self.max_explained
-            .is_none_or(|most| earlier.nth(most - 1).is_none())
+            .is_none_or(|max| failures.nth(max - 1).is_none())
     }
 }

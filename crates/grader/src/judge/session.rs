@@ -53,13 +53,11 @@ impl Session<'_> {
             && let Some(ceiling) = machine::stack_ceiling()
             && ceiling < memory
         {
-            let warning = Diagnostic::new(format!(
-                "this shell caps the stack at {ceiling}, so deep recursion may crash"
-            ));
-            report
-                .diagnostics
-                .warnings
-                .push(warning.help("use a shell in which `ulimit -Hs` is unlimited"));
+            let message =
+                format!("this shell caps the stack at {ceiling}, so deep recursion may crash");
+            let help = "use a shell in which `ulimit -Hs` is unlimited";
+            let warning = Diagnostic::new(message).help(help);
+            report.diagnostics.warnings.push(warning);
         }
         let options = schedule::Options {
             workers: self.workers(memory),
@@ -85,16 +83,12 @@ impl Session<'_> {
         items: &[T],
         action: impl Fn(&T, &mut Runners) -> R + Sync,
     ) -> Vec<R> {
-        let results = parallel::map(
-            items,
-            self.workers(HELPER_MEMORY),
-            || Runners::new(self.launcher),
-            |item, runners| {
-                interrupt::received()
-                    .is_none()
-                    .then(|| action(item, runners))
-            },
-        );
+        let new_runners = || Runners::new(self.launcher);
+        let work = |item: &T, runners: &mut Runners| match interrupt::received() {
+            None => Some(action(item, runners)),
+            Some(_) => None,
+        };
+        let results = parallel::map(items, self.workers(HELPER_MEMORY), new_runners, work);
         results.into_iter().map_while(|result| result).collect()
     }
 

@@ -1,4 +1,4 @@
-//! Opens a case's input or answer, in its clean form if asked.
+//! Opens a case's input or answer, cleaned as its suite asks.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Seek};
@@ -11,61 +11,54 @@ use crate::exec::machine;
 use crate::model::{Case, Program, Reading, Size, text};
 use crate::support::text_file;
 
-/// The file as it is.
+/// Opens the file without cleaning it.
 pub fn open_raw(path: &Path) -> io::Result<File> {
     File::open(path).map_err(|cause| failed("read", path, &cause))
 }
 
-/// With `raw` or when it is clean already, the file itself; else a nameless clean copy.
+/// Opens the file itself if it needs no cleaning, and otherwise a clean copy that has no name.
 pub fn open(path: &Path, reading: Reading) -> io::Result<File> {
     let (file, copied) = open_or_copy(path, reading, tempfile::tempfile)?;
     Ok(copied.unwrap_or(file))
 }
 
-/// Always a nameless copy, so that a program cannot learn where the test data lies.
+/// Always opens a copy that has no name, so that a program cannot learn where the test data lies.
 pub fn open_nameless(path: &Path, reading: Reading) -> io::Result<File> {
     match open_or_copy(path, reading, tempfile::tempfile)? {
         (_, Some(copied)) => Ok(copied),
-        (file, None) => tempfile::tempfile()
-            .and_then(|empty| copy(&file, empty, Reading::Raw))
-            .map_err(|cause| failed("make a temporary copy of", path, &cause)),
+        (file, None) => copy(&file, path, Reading::Raw, tempfile::tempfile),
     }
 }
 
-/// As `open`, for a program that opens it by name: `path` itself, or a copy at `spare`.
+/// As `open`, for a program that opens the file by name. Returns `path` itself, or a copy at `spare`.
 pub fn readable_path(path: &Path, reading: Reading, spare: PathBuf) -> io::Result<PathBuf> {
     let (_, copied) = open_or_copy(path, reading, || File::create(&spare))?;
     Ok(copied.map_or_else(|| path.to_owned(), |_| spare))
 }
 
+/// Opens the file, and makes a copy with `create` if the file cannot be used as it is.
 fn open_or_copy(
     path: &Path,
-    reading: Reading,
+    mut reading: Reading,
     create: impl FnOnce() -> io::Result<File>,
 ) -> io::Result<(File, Option<File>)> {
     let mut file = open_raw(path)?;
-    let reading = match reading {
-        Reading::Text(encoding)
-            if text_file::is_clean(reader(&file), encoding)
-                .map_err(|cause| failed("read", path, &cause))? =>
-        {
-            Reading::Raw
-        }
-        other => other,
-    };
+    let unreadable = |cause| failed("read", path, &cause);
+    if let Reading::Text(encoding) = reading
+        && text_file::is_clean(reader(&file), encoding).map_err(unreadable)?
+    {
+        reading = Reading::Raw;
+    }
     file.rewind()?;
-    // A solution may open its input again, as /dev/stdin.
+    // A solution may open its input again as /dev/stdin, so it needs the right to read the file.
     if reading == Reading::Raw && !machine::needs_root_to_read(&file.metadata()?) {
         return Ok((file, None));
     }
-    let copied = create().and_then(|empty| copy(&file, empty, reading));
-    Ok((
-        file,
-        Some(copied.map_err(|cause| failed("make a temporary copy of", path, &cause))?),
-    ))
+    let copied = copy(&file, path, reading, create)?;
+    Ok((file, Some(copied)))
 }
 
-/// Puts the files that come with a program and with a case in the program's folder, and says how much that is.
+/// Copies the files that come with `program` and with `case` into `folder`. Returns their total size.
 pub fn copy_files(program: &Program, case: &Case, folder: &Path) -> io::Result<Size> {
     let sources = program.working_files.iter().chain(&case.options.files);
     let copied = sources.map(|files| copy_folder(files, folder));
@@ -90,16 +83,24 @@ fn reader(file: &File) -> BufReader<Interruptible<&File>> {
     BufReader::with_capacity(64 << 10, Interruptible(file))
 }
 
-fn copy(file: &File, mut copy: File, reading: Reading) -> io::Result<File> {
-    match reading {
-        Reading::Text(encoding) => text_file::copy_clean(reader(file), encoding, &mut copy)?,
-        Reading::Raw => _ = io::copy(&mut reader(file), &mut copy)?,
-    }
-    copy.rewind()?;
-    Ok(copy)
+/// Copies `file`, which was opened from `path`, into a file made by `create`.
+fn copy(
+    file: &File,
+    path: &Path,
+    reading: Reading,
+    create: impl FnOnce() -> io::Result<File>,
+) -> io::Result<File> {
+    let copied = create().and_then(|mut copy| {
+        match reading {
+            Reading::Text(encoding) => text_file::copy_clean(reader(file), encoding, &mut copy)?,
+            Reading::Raw => _ = io::copy(&mut reader(file), &mut copy)?,
+        }
+        copy.rewind().map(|()| copy)
+    });
+    copied.map_err(|cause| failed("make a temporary copy of", path, &cause))
 }
 
 fn failed(action: &str, path: &Path, cause: &io::Error) -> io::Error {
-    let name = text::name(path.file_name().unwrap_or_default());
+    let name = text::file_name(path);
     io::Error::other(format!("cannot {action} {name}: {}", text::reason(cause)))
 }

@@ -191,7 +191,7 @@ fn shards_that_are_not_one_run_are_refused() {
             "each case exactly once",
         ),
         (project.report("run").stdout, "not the report of a shard"),
-        (project.report("run --shard 2/4").stdout, "of another split"),
+        (project.report("run --shard 2/4").stdout, "a different split"),
         (
             project.report("run nothing --shard 2/3").stdout,
             "graded nothing",

@@ -1,5 +1,5 @@
-//! Takes a solution's output as it arrives. While it repeats the answer byte for
-//! byte, which a right one mostly does to the end, nothing needs storing.
+//! Takes a solution's output as it arrives. As long as the output repeats the answer byte for byte,
+//! nothing needs to be stored. Most right outputs do so to their end.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
@@ -11,17 +11,17 @@ use crate::judge::case_context::CaseContext;
 use crate::judge::test_data;
 use crate::model::text;
 
-/// A larger rest goes to a nameless temporary file.
-const IN_MEMORY: usize = 1 << 20;
+/// If `rest` grows beyond this many bytes, it moves to a temporary file that has no name.
+const MAX_IN_MEMORY: usize = 1 << 20;
 
-/// It is written first, and read after that.
+/// All writing must be done before any reading.
 pub struct Capture {
     answer: BufReader<File>,
-    /// The output starts with so many bytes of the answer, and goes on with `rest`.
-    same: u64,
+    /// The output is this many bytes from the start of the answer, followed by `rest`.
+    matched: u64,
     rest: SpooledTempFile,
     length: u64,
-    /// Where it is read from.
+    /// The offset of the next read.
     position: u64,
 }
 
@@ -32,8 +32,8 @@ impl Capture {
             .map_or_else(tempfile::tempfile, test_data::open_raw)?;
         Ok(Self {
             answer: BufReader::with_capacity(64 << 10, answer),
-            same: 0,
-            rest: SpooledTempFile::new(IN_MEMORY),
+            matched: 0,
+            rest: SpooledTempFile::new(MAX_IN_MEMORY),
             length: 0,
             position: 0,
         })
@@ -44,10 +44,10 @@ impl Capture {
     }
 
     pub fn is_identical(&self) -> io::Result<bool> {
-        Ok(self.same == self.length && self.answer.get_ref().metadata()?.len() == self.length)
+        Ok(self.matched == self.length && self.answer.get_ref().metadata()?.len() == self.length)
     }
 
-    /// The whole output, from its start.
+    /// Rewinds, so that the whole output can be read.
     pub fn output(&mut self) -> &mut Self {
         self.position = 0;
         self
@@ -57,17 +57,17 @@ impl Capture {
 impl Write for Capture {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut taken = 0;
-        if self.same == self.length {
+        if self.matched == self.length {
             let expected = self.answer.fill_buf()?;
             let length = expected.len().min(bytes.len());
             if expected[..length] == bytes[..length] {
                 self.answer.consume(length);
-                self.same += length as u64;
+                self.matched += length as u64;
                 taken = length;
             }
         }
         if taken == 0 {
-            taken = self.rest.write(bytes).map_err(unstored)?;
+            taken = self.rest.write(bytes).map_err(storage_error)?;
         }
         self.length += taken as u64;
         Ok(taken)
@@ -81,7 +81,7 @@ impl Write for Capture {
 impl Read for Capture {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         interrupt::check()?;
-        let read = match self.position.checked_sub(self.same) {
+        let read = match self.position.checked_sub(self.matched) {
             Some(offset) => {
                 self.rest.seek(SeekFrom::Start(offset))?;
                 self.rest.read(buffer)?
@@ -89,7 +89,7 @@ impl Read for Capture {
             None => {
                 let answer = self.answer.get_mut();
                 answer.seek(SeekFrom::Start(self.position))?;
-                match answer.take(self.same - self.position).read(buffer)? {
+                match answer.take(self.matched - self.position).read(buffer)? {
                     0 if !buffer.is_empty() => {
                         return Err(io::Error::other("the answer changed during the run"));
                     }
@@ -114,9 +114,7 @@ impl Seek for Capture {
     }
 }
 
-fn unstored(cause: io::Error) -> io::Error {
-    io::Error::other(format!(
-        "cannot store the output in the temporary folder: {}",
-        text::reason(&cause)
-    ))
+fn storage_error(cause: io::Error) -> io::Error {
+    let message = "cannot store the output in the temporary folder";
+    io::Error::other(format!("{message}: {}", text::reason(&cause)))
 }

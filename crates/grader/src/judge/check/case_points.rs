@@ -1,54 +1,91 @@
-//! Turns a checker's points into a verdict, where each case has full marks of its own.
+//! Turns a checker's points into a verdict, for problems in which each case has its own full marks.
 
 use super::result::CheckResult;
 use crate::model::Verdict;
 
 impl CheckResult {
-    /// Whether it gives points that the case's `worth` does not explain, as when the case states none.
-    pub fn exceeds(&self, worth: f64) -> bool {
-        self.points.is_some_and(|points| points > worth)
+    /// Whether the checker gave more than `case_points`, as it does when the package states none.
+    pub fn exceeds(&self, case_points: f64) -> bool {
+        self.points.is_some_and(|points| points > case_points)
     }
 
-    /// Full marks are the case's `worth`. If the points exceed that, they are what the checker
-    /// gave the jury's answer, whose ruling is `of_answer`.
-    pub fn out_of_case(self, worth: f64, of_answer: Option<&Self>) -> Self {
+    /// Full marks are `case_points`. If the checker gave more, full marks are what it gave the
+    /// jury's answer, in `of_answer`.
+    pub fn out_of_case(mut self, case_points: f64, of_answer: Option<&Self>) -> Self {
         let Some(points) = self.points else {
             return self;
         };
-        let failed = |why: String| {
-            Self::new(
-                Verdict::Judge,
-                format!("cannot tell what {points} points are worth: {why}"),
-            )
+        let failed = |reason: &str| {
+            let message = format!("cannot tell what {points} points are worth: {reason}");
+            Self::new(Verdict::Judge, message)
         };
         let full = match of_answer.map(|answer| (answer.verdict, answer.points)) {
-            _ if !self.exceeds(worth) => Some(worth),
+            _ if !self.exceeds(case_points) => Some(case_points),
             Some((Verdict::Skipped, _)) => return Self::new(Verdict::Skipped, None),
             Some((Verdict::Accepted, Some(full))) if full > 0.0 => Some(full),
-            None | Some((Verdict::Accepted, None)) if worth > 0.0 => {
-                return failed(format!("the test has only {worth}"));
+            None | Some((Verdict::Accepted, None)) if case_points > 0.0 => {
+                return failed(&format!("the test has only {case_points}"));
             }
-            // The answer is accepted with no points, so only a share of 1 is known to be as good.
+            // The answer has no points to compare with, so the points can only be read as a share of 1.
             None | Some((Verdict::Accepted, None)) => (points <= 1.0).then_some(1.0),
-            Some(_) => return failed("the checker gives the jury's answer none".to_owned()),
+            Some(_) => return failed("the checker gives the jury's answer no points"),
         };
         if points > 0.0 && full.is_some_and(|full| points >= full) {
-            return Self {
-                points: None,
-                ..self
-            };
+            self.points = None;
+            return self;
         }
-        let out_of = full.map(|full| format!(" of {full}")).unwrap_or_default();
-        let words = self
-            .message
-            .map(|words| format!("; {words}"))
-            .unwrap_or_default();
-        Self {
-            share: full.map_or(0.0, |full| (points / full).max(0.0)),
-            ..Self::new(
-                Verdict::WrongAnswer,
-                format!("partial: {points}{out_of}{words}"),
-            )
+        Self::partial(points, full, self.message)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Verdict::{Accepted, Judge, Skipped, WrongAnswer};
+
+    #[test]
+    fn full_marks_are_those_of_the_case_or_else_those_of_the_answer() {
+        let result = |(verdict, points)| CheckResult {
+            points,
+            ..CheckResult::new(verdict, None)
+        };
+        for (points, case_points, of_answer, expected) in [
+            (None, 10.0, None, (Accepted, 1.0)),
+            (Some(10.0), 10.0, None, (Accepted, 1.0)),
+            (Some(4.0), 10.0, None, (WrongAnswer, 0.4)),
+            (Some(-4.0), 10.0, None, (WrongAnswer, 0.0)),
+            (Some(0.0), 0.0, None, (WrongAnswer, 0.0)),
+            (Some(11.0), 10.0, None, (Judge, 0.0)),
+            (Some(11.0), 10.0, Some((Accepted, None)), (Judge, 0.0)),
+            (
+                Some(50.0),
+                10.0,
+                Some((Accepted, Some(100.0))),
+                (WrongAnswer, 0.5),
+            ),
+            (
+                Some(100.0),
+                0.0,
+                Some((Accepted, Some(100.0))),
+                (Accepted, 1.0),
+            ),
+            (
+                Some(120.0),
+                0.0,
+                Some((Accepted, Some(100.0))),
+                (Accepted, 1.0),
+            ),
+            (Some(1.0), 0.0, Some((Accepted, None)), (Accepted, 1.0)),
+            (Some(0.25), 0.0, Some((Accepted, None)), (WrongAnswer, 0.25)),
+            (Some(7.0), 0.0, Some((Accepted, None)), (WrongAnswer, 0.0)),
+            (Some(7.0), 0.0, Some((WrongAnswer, None)), (Judge, 0.0)),
+            (Some(7.0), 0.0, Some((Skipped, None)), (Skipped, 0.0)),
+        ] {
+            let got =
+                result((Accepted, points)).out_of_case(case_points, of_answer.map(result).as_ref());
+            let row = format!("{points:?} {case_points} {of_answer:?}");
+            assert_eq!((got.verdict, got.share), expected, "{row}");
+            assert_eq!(got.points, None, "{row}");
         }
     }
 }

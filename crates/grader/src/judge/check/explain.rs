@@ -1,4 +1,4 @@
-//! Puts a difference into words, and says which setting would accept it, if one would.
+//! Describes a difference between an answer and an output, and names a setting that would accept it.
 
 use std::io::{self, Read, Seek, SeekFrom};
 
@@ -7,48 +7,46 @@ use super::excerpt::{Position, Text};
 use crate::model::text::printable;
 use crate::model::{Comparison, Diff, Excerpt, Mode, is_space};
 
-/// Bytes of a token that a message shows.
-const SHOWN: u64 = 32;
+/// How many bytes of a token a message shows.
+const MAX_SHOWN: u64 = 32;
+const LAYOUT_HINT: &str = r#"only the layout differs, which compare = "tokens" would accept"#;
+const CASE_HINT: &str = "only the letter case differs, which ignore_case = true would accept";
 
-pub struct Explanation {
-    pub message: String,
-    pub diff: Diff,
-}
-
+/// Returns the message and the diff.
 pub fn explain(
     answer: &mut (impl Read + Seek),
     output: &mut (impl Read + Seek),
     difference: Difference,
     rules: &Comparison,
-) -> io::Result<Explanation> {
+) -> io::Result<(String, Diff)> {
     let kind = difference.kind;
     let layout = rules.mode == Mode::Exact && matches!(kind, Kind::Layout { .. });
     let mut expected = Side::new(&mut *answer, difference.expected, kind != Kind::Extra)?;
     let mut got = Side::new(&mut *output, difference.got, kind != Kind::Missing)?;
-    // In a long token, look at where the two part ways.
+    // Long tokens are shown from the byte at which they differ.
     let ahead = match kind {
-        Kind::Token { agreed } if agreed >= SHOWN => agreed,
+        Kind::Token { agreed } if agreed >= MAX_SHOWN => agreed,
         _ => 0,
     };
 
-    let mut place = match kind {
-        Kind::Missing => expected.place(layout)?,
-        _ => got.place(layout)?,
+    let mut location = match kind {
+        Kind::Missing => expected.location(layout)?,
+        _ => got.location(layout)?,
     };
     if ahead > 0 {
-        place += &format!(", byte {}", ahead + 1);
+        location += &format!(", byte {}", ahead + 1);
     }
-    let (expected_words, got_words) = (expected.words(ahead)?, got.words(ahead)?);
+    let (expected_text, got_text) = (expected.describe(ahead)?, got.describe(ahead)?);
     let diff = Diff {
         expected: expected.excerpt(ahead)?,
         got: got.excerpt(ahead)?,
         layout,
     };
-    let mut message = format!("{place}: expected {expected_words}, got {got_words}");
+    let mut message = format!("{location}: expected {expected_text}, got {got_text}");
     if let Some(hint) = hint(answer, output, difference, rules)? {
         message += &format!("; {hint}");
     }
-    Ok(Explanation { message, diff })
+    Ok((message, diff))
 }
 
 fn hint(
@@ -58,9 +56,9 @@ fn hint(
     rules: &Comparison,
 ) -> io::Result<Option<&'static str>> {
     let mut passes_under = |lenient: Comparison| -> io::Result<bool> {
-        // Trying from the difference on mostly spares a second reading of it all.
-        let there = [difference.expected, difference.got].map(Option::unwrap_or_default);
-        for [expected, got] in [there, [0, 0]] {
+        // Starting at the difference usually fails fast, which spares reading both texts again.
+        let at_difference = [difference.expected, difference.got].map(Option::unwrap_or_default);
+        for [expected, got] in [at_difference, [0, 0]] {
             answer.seek(SeekFrom::Start(expected))?;
             output.seek(SeekFrom::Start(got))?;
             if lenient == *rules || compare(&mut *answer, &mut *output, &lenient)?.is_some() {
@@ -69,20 +67,15 @@ fn hint(
         }
         Ok(true)
     };
+    let ignoring_case = Comparison {
+        ignore_case: true,
+        ..*rules
+    };
     Ok(match difference.kind {
-        // A package's rules are not the user's to set.
+        // The user cannot change the rules of a package.
         _ if rules.kattis.is_some() => None,
-        Kind::Layout { alone: true } => {
-            Some(r#"only the layout differs, which compare = "tokens" would accept"#)
-        }
-        Kind::Token { .. }
-            if passes_under(Comparison {
-                ignore_case: true,
-                ..*rules
-            })? =>
-        {
-            Some("only the letter case differs, which ignore_case = true would accept")
-        }
+        Kind::Layout { alone: true } => Some(LAYOUT_HINT),
+        Kind::Token { .. } if passes_under(ignoring_case)? => Some(CASE_HINT),
         _ => None,
     })
 }
@@ -91,22 +84,22 @@ fn hint(
 struct Side<R> {
     text: Text<R>,
     position: Option<Position>,
-    /// False if it has no token left.
-    goes_on: bool,
+    /// False if this side has no token left.
+    has_token: bool,
 }
 
 impl<R: Read + Seek> Side<R> {
-    fn new(source: R, offset: Option<u64>, goes_on: bool) -> io::Result<Self> {
+    fn new(source: R, offset: Option<u64>, has_token: bool) -> io::Result<Self> {
         let mut text = Text::new(source);
         let position = offset.map(|offset| text.position(offset)).transpose()?;
         Ok(Self {
             text,
             position,
-            goes_on,
+            has_token,
         })
     }
 
-    fn place(&mut self, in_bytes: bool) -> io::Result<String> {
+    fn location(&mut self, in_bytes: bool) -> io::Result<String> {
         Ok(match self.position {
             Some(at) if in_bytes => {
                 format!("line {}, byte {}", at.line, at.offset - at.line_start + 1)
@@ -116,18 +109,15 @@ impl<R: Read + Seek> Side<R> {
         })
     }
 
-    /// What stands there: a token, a kind of whitespace, or the end.
-    fn words(&mut self, ahead: u64) -> io::Result<String> {
-        let Some(position) = self.position.filter(|_| self.goes_on) else {
+    /// Describes what this side has at the difference: a token, a kind of whitespace, or its end.
+    fn describe(&mut self, ahead: u64) -> io::Result<String> {
+        let (Some(position), true) = (self.position, self.has_token) else {
             return Ok("end of output".to_owned());
         };
-        let skipped = ahead.saturating_sub(SHOWN / 4);
-        let most = if ahead > 0 { SHOWN / 2 } else { SHOWN };
-        let bytes = self.text.bytes(position.offset + skipped, most + 1)?;
-        let token = bytes
-            .split(|&byte| is_space(byte))
-            .next()
-            .unwrap_or_default();
+        let skipped = ahead.saturating_sub(MAX_SHOWN / 4);
+        let max_bytes = if ahead > 0 { MAX_SHOWN / 2 } else { MAX_SHOWN };
+        let bytes = self.text.bytes(position.offset + skipped, max_bytes + 1)?;
+
         Ok(match bytes.first() {
             None => "end of output".to_owned(),
             Some(b'\n') => "end of line".to_owned(),
@@ -135,14 +125,15 @@ impl<R: Read + Seek> Side<R> {
             Some(b'\t') => "a tab".to_owned(),
             Some(&byte) if is_space(byte) => printable([byte]),
             Some(_) => {
-                let shown = &token[..token.len().min(most as usize)];
-                let dots = |cut: bool| if cut { "…" } else { "" };
-                format!(
-                    "{}{}{}",
-                    dots(skipped > 0),
-                    printable(shown),
-                    dots(shown.len() < token.len())
-                )
+                let length = bytes.iter().take_while(|&&byte| !is_space(byte)).count();
+                let shown = printable(&bytes[..length.min(max_bytes as usize)]);
+                let before = if skipped > 0 { "…" } else { "" };
+                let after = if length > max_bytes as usize {
+                    "…"
+                } else {
+                    ""
+                };
+                format!("{before}{shown}{after}")
             }
         })
     }

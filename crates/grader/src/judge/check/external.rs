@@ -19,17 +19,25 @@ const MAX_FEEDBACK: usize = 16 << 10;
 const MAX_SEARCHED: Size = Size::mib(64);
 const LOOKS_LIKE_CMS: &str = r#"the checker failed: it prints a score, and a lower one when it gets the answer before the output; if it was written for CMS, set checker_style = "cms" (--checker-style)"#;
 
-pub struct CheckerFolder {
+/// A problem's checkers, built, and the means to run them.
+pub struct Checkers<'a> {
+    pub programs: &'a [&'a Program],
+    pub runner: &'a mut dyn Runner,
+    pub cancelled: &'a dyn Fn() -> bool,
+}
+
+pub struct CheckerFolder<'a> {
+    context: CaseContext<'a>,
     folder: Scratch,
     input: PathBuf,
     /// An empty file, if the case has no answer.
     answer: PathBuf,
 }
 
-impl CheckerFolder {
+impl<'a> CheckerFolder<'a> {
     pub fn get_or_create<'s>(
         slot: &'s mut Option<Self>,
-        context: CaseContext,
+        context: CaseContext<'a>,
         runner: &mut dyn Runner,
     ) -> io::Result<&'s Self> {
         if let Some(existing) = slot {
@@ -45,6 +53,7 @@ impl CheckerFolder {
         fs::create_dir(inside("feedback"))?;
         File::create(inside("output"))?;
         Ok(slot.insert(Self {
+            context,
             folder,
             input,
             answer,
@@ -70,25 +79,33 @@ impl CheckerFolder {
         io::copy(&mut BufReader::with_capacity(256 << 10, output), &mut file).map(drop)
     }
 
-    /// The real path of a file in the folder. A link out of the folder is refused, since it would be followed with our rights.
+    /// The real path of a file in the folder. A link out of the folder is refused, since it would
+    /// be followed with our rights.
     fn plain_file(&self, name: &str) -> Option<PathBuf> {
         let top = self.folder.path().canonicalize().ok()?;
         let real = top.join(name).canonicalize().ok()?;
         (real.starts_with(top) && real.is_file()).then_some(real)
     }
 
-    /// Those of the `sought` texts that appear in `judgemessage.txt`.
-    pub fn find_messages(&self, sought: &[String]) -> io::Result<Vec<String>> {
-        let mut written = Vec::new();
-        if !sought.is_empty()
-            && let Some(path) = self.plain_file("feedback/judgemessage.txt")
-        {
-            File::open(path)?
-                .take(MAX_SEARCHED.0)
-                .read_to_end(&mut written)?;
+    /// The first `max_bytes` of a file in the feedback folder, if that file exists.
+    fn read_feedback(&self, name: &str, max_bytes: u64) -> io::Result<Option<Vec<u8>>> {
+        let Some(path) = self.plain_file(&format!("feedback/{name}")) else {
+            return Ok(None);
+        };
+        let mut bytes = Vec::new();
+        File::open(path)?.take(max_bytes).read_to_end(&mut bytes)?;
+        Ok(Some(bytes))
+    }
+
+    /// Those of the problem's `sought_messages` that appear in `judgemessage.txt`.
+    pub fn find_messages(&self) -> io::Result<Vec<String>> {
+        let mut found = self.context.judging.sought_messages.clone();
+        if !found.is_empty() {
+            let written = self.read_feedback("judgemessage.txt", MAX_SEARCHED.0)?;
+            let written = written.unwrap_or_default();
+            found.retain(|text| memchr::memmem::find(&written, text.as_bytes()).is_some());
         }
-        let appears = |text: &&String| memchr::memmem::find(&written, text.as_bytes()).is_some();
-        Ok(sought.iter().filter(appears).cloned().collect())
+        Ok(found)
     }
 
     /// Whether the checker asks for another pass. If so, the file that it wrote becomes the input.
@@ -101,152 +118,113 @@ impl CheckerFolder {
     }
 
     /// Describes a run of `program` with the arguments that the problem's protocol calls for.
-    pub fn call<'r>(
+    pub fn describe_run<'r>(
         &'r self,
-        context: CaseContext,
         program: &'r Program,
         limits: Limits,
         stdout: Stdout<'r>,
         cancelled: &'r dyn Fn() -> bool,
     ) -> Run<'r> {
-        let paths =
-            protocol::of(context.judging.protocol)
-                .arguments
-                .map(|argument| match argument {
-                    Argument::Input => self.input.clone(),
-                    Argument::Output => self.output(),
-                    Argument::Answer => self.answer.clone(),
-                    Argument::FeedbackFolder => self.folder.path().join("feedback/"),
-                });
-        let extra = context
-            .case
-            .options
-            .checker_arguments
-            .iter()
-            .map(OsString::from);
+        let CaseContext { judging, case, .. } = self.context;
+        let path = |argument| match argument {
+            Argument::Input => self.input.clone(),
+            Argument::Output => self.output(),
+            Argument::Answer => self.answer.clone(),
+            Argument::FeedbackFolder => self.folder.path().join("feedback/"),
+        };
+        let paths = protocol::of(judging.protocol).arguments.map(path);
+        let extra = case.options.checker_arguments.iter().map(OsString::from);
         let sizes = [&self.input, &self.answer, &self.output()]
             .map(|file| fs::metadata(file).map_or(0, |file| file.len()));
         Run {
             arguments: paths.into_iter().map(OsString::from).chain(extra).collect(),
-            reads: context.case.files().map(Path::to_owned).collect(),
+            reads: case.files().map(Path::to_owned).collect(),
             provided_size: Size(sizes.iter().sum()),
             excuse_cpu_wait: true,
             ..Run::new(program, &self.folder, limits, stdout, cancelled)
         }
     }
 
-    /// The result that an interactor gave when it ended.
-    pub fn interactor_result(
+    /// Runs the interactor to its end, and reads its reply.
+    pub fn run_interactor(
         &self,
-        context: CaseContext,
-        outcome: &Outcome,
-        limits: &Limits,
-    ) -> CheckResult {
-        let result = self.read_reply(context, Sender::Interactor, outcome, limits, &[]);
-        match context.judging.checker_score {
-            CheckerScore::OutOfCase => result.out_of_case(context.case.options.points, None),
-            _ => result,
+        run: Run,
+        runner: &mut dyn Runner,
+    ) -> io::Result<(Outcome, CheckResult)> {
+        let (interactor, limits) = (run.program, run.limits);
+        let mut outcome = runner.run(run)?;
+        outcome.shorten_paths(interactor);
+        let mut result = self.read_reply(Sender::Interactor, &outcome, &limits, &[]);
+        if self.context.judging.checker_score == CheckerScore::OutOfCase {
+            result = result.out_of_case(self.context.case.options.points, None);
         }
+        Ok((outcome, result))
     }
 
     fn read_reply(
         &self,
-        context: CaseContext,
         sender: Sender,
         outcome: &Outcome,
         limits: &Limits,
         stdout: &[u8],
     ) -> CheckResult {
-        let feedback = &|name: &str| {
-            let file = File::open(self.plain_file(&format!("feedback/{name}"))?).ok()?;
-            let mut bytes = Vec::new();
-            file.take(MAX_FEEDBACK as u64)
-                .read_to_end(&mut bytes)
-                .ok()?;
-            Some(String::from_utf8_lossy(&bytes).into_owned())
-        };
-        let checker_score = context.judging.checker_score;
-        protocol::read(
-            context.judging.protocol,
-            &Reply {
-                sender,
-                outcome,
-                limits,
-                stdout,
-                checker_score,
-                feedback,
+        let reply = Reply {
+            sender,
+            outcome,
+            limits,
+            stdout: &String::from_utf8_lossy(stdout),
+            checker_score: self.context.judging.checker_score,
+            feedback: &|name| {
+                let bytes = self.read_feedback(name, MAX_FEEDBACK as u64).ok()??;
+                Some(String::from_utf8_lossy(&bytes).into_owned())
             },
-        )
+        };
+        protocol::read(self.context.judging.protocol, &reply)
     }
 
     /// Runs the checkers on the output that is in the folder.
-    pub fn check(
-        &self,
-        context: CaseContext,
-        checkers: &[&Program],
-        runner: &mut dyn Runner,
-        cancelled: &dyn Fn() -> bool,
-    ) -> io::Result<CheckResult> {
-        let result = self.run_checkers(context, checkers, runner, cancelled)?;
-        if context.judging.checker_score != CheckerScore::OutOfCase {
+    pub fn check(&self, mut checkers: Checkers) -> io::Result<CheckResult> {
+        let result = self.run_checkers(&mut checkers)?;
+        if self.context.judging.checker_score != CheckerScore::OutOfCase {
             return Ok(result);
         }
-        let (case_points, mut of_answer) = (context.case.options.points, None);
+        let (case_points, mut of_answer) = (self.context.case.options.points, None);
         if result.exceeds(case_points) {
             // The case does not tell what full marks are, so they are whatever the jury's answer gets.
             self.put_output(&mut File::open(&self.answer)?)?;
-            of_answer = Some(self.run_checkers(context, checkers, runner, cancelled)?);
+            of_answer = Some(self.run_checkers(&mut checkers)?);
         }
         Ok(result.out_of_case(case_points, of_answer.as_ref()))
     }
 
     /// The result of the first checker that does not accept the output, or else of the last checker.
-    fn run_checkers(
-        &self,
-        context: CaseContext,
-        checkers: &[&Program],
-        runner: &mut dyn Runner,
-        cancelled: &dyn Fn() -> bool,
-    ) -> io::Result<CheckResult> {
-        let protocol = context.judging.protocol;
+    fn run_checkers(&self, checkers: &mut Checkers) -> io::Result<CheckResult> {
+        let (judging, cancelled) = (self.context.judging, checkers.cancelled);
         let mut result = CheckResult::new(Verdict::Judge, "no checker was run".to_owned());
-        for checker in checkers {
-            let limits = checker
-                .allowance
-                .applied_to(context.judging.helper_limits());
+        for checker in checkers.programs {
+            let limits = checker.allowance.applied_to(judging.helper_limits());
             let mut stdout = PrefixBuffer::new(MAX_FEEDBACK);
-            let mut run = self.call(
-                context,
-                checker,
-                limits,
-                Stdout::Sink(&mut stdout),
-                cancelled,
-            );
-            if protocol::of(protocol).output_on_stdin {
+            let mut run = self.describe_run(checker, limits, Stdout::Sink(&mut stdout), cancelled);
+            if protocol::of(judging.protocol).output_on_stdin {
                 run.stdin = self.plain_file("output").map(File::open).transpose()?;
             }
-            let mut outcome = runner.run(run)?;
+            let mut outcome = checkers.runner.run(run)?;
             outcome.shorten_paths(checker);
-            result = self.read_reply(context, Sender::Checker, &outcome, &limits, stdout.bytes());
+            result = self.read_reply(Sender::Checker, &outcome, &limits, stdout.bytes());
             if result.verdict != Verdict::Accepted {
                 break;
             }
             // A CMS checker that is called in testlib's order takes the answer for the output, and so
             // gives full marks to anything. Calling it again in CMS's order shows that.
-            if protocol == CheckerProtocol::Testlib
+            if judging.protocol == CheckerProtocol::Testlib
                 && let Some(score) = leading_number(&stdout)
             {
-                let mut stdout = PrefixBuffer::new(MAX_FEEDBACK);
-                let mut run = self.call(
-                    context,
-                    checker,
-                    limits,
-                    Stdout::Sink(&mut stdout),
-                    cancelled,
-                );
+                let mut again = PrefixBuffer::new(MAX_FEEDBACK);
+                let mut run =
+                    self.describe_run(checker, limits, Stdout::Sink(&mut again), cancelled);
                 run.arguments.swap(1, 2);
-                if runner.run(run)?.ending == Ending::Exited(0)
-                    && leading_number(&stdout).is_some_and(|other| other < score)
+                if checkers.runner.run(run)?.ending == Ending::Exited(0)
+                    && leading_number(&again).is_some_and(|other| other < score)
                 {
                     return Ok(CheckResult::new(Verdict::Judge, LOOKS_LIKE_CMS.to_owned()));
                 }

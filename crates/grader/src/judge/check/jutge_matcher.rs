@@ -1,52 +1,47 @@
-//! Rules on a whole output by a `Matcher`. Both texts are in memory, within the output limit.
+//! The comparisons that are built into Jutge.org. They hold the answer and the whole output in
+//! memory, which the output limit bounds.
 
 use std::io::{self, Read};
 
-use super::result::CheckResult;
 use crate::exec::interrupt;
+use crate::model::Shape;
 use crate::model::text::printable;
-use crate::model::{Matcher, Shape, Verdict};
 
-/// How near an output is to its answer.
+/// How close an output is to the answer.
 #[derive(Debug, PartialEq)]
-enum Match {
+pub enum Match {
     Exact,
+    /// Only whitespace or letter case differs.
     Loose,
-    None(String),
+    Wrong(String),
+    /// As `Loose`, for plain text. The caller shows a diff, which says more than a message.
+    LooseText,
+    /// As `Wrong`, for plain text.
+    WrongText,
 }
 
-/// For plain text it has no message, since a diff says more.
-pub fn rule(
-    matcher: &Matcher,
-    answer: &mut impl Read,
-    output: &mut impl Read,
-) -> io::Result<CheckResult> {
+pub fn compare(shape: &Shape, answer: &mut impl Read, output: &mut impl Read) -> io::Result<Match> {
     let (mut expected, mut got) = (Vec::new(), Vec::new());
     answer.read_to_end(&mut expected)?;
     output.read_to_end(&mut got)?;
-    let matcher = matcher.clone();
-    interrupt::unless_interrupted(move || rule_on_text(&matcher, decode(expected), decode(got)))?
+    let shape = shape.clone();
+    interrupt::unless_interrupted(move || compare_text(&shape, &decode(expected), &decode(got)))?
 }
 
-fn rule_on_text(matcher: &Matcher, answer: String, output: String) -> io::Result<CheckResult> {
-    let is_invalid = |letter: &char| !matches!(letter, ' '..='~' | '\n' | '\t');
-    let found = match (&matcher.shape, output.chars().find(is_invalid)) {
+fn compare_text(shape: &Shape, answer: &str, output: &str) -> io::Result<Match> {
+    let is_invalid = |char: &char| !matches!(char, ' '..='~' | '\n' | '\t');
+    Ok(match (shape, output.chars().find(is_invalid)) {
         _ if answer == output => Match::Exact,
         (Shape::Numbers { absolute, relative }, _) => {
-            numbers(&answer, &output, *absolute, *relative)?
+            compare_numbers(answer, output, *absolute, *relative)?
         }
-        (_, Some(invalid)) => Match::None(format!(
+        (_, Some(invalid)) => Match::Wrong(format!(
             "invalid character: the output has the byte {:#04x}, which is not printable ASCII",
             u32::from(invalid)
         )),
-        (Shape::Text, _) if loose(&answer) == loose(&output) => {
-            return Ok(CheckResult::new(matcher.loose_verdict, None));
-        }
-        (Shape::Text, _) => return Ok(CheckResult::new(Verdict::WrongAnswer, None)),
-        (Shape::Pieces(separator), _) => pieces(
-            answer.split(separator).collect(),
-            output.split(separator).collect(),
-        ),
+        (Shape::Text, _) if loose_form(answer) == loose_form(output) => Match::LooseText,
+        (Shape::Text, _) => Match::WrongText,
+        (Shape::Pieces(separator), _) => compare_pieces(answer, output, separator),
         (
             Shape::Nested {
                 outer,
@@ -55,33 +50,20 @@ fn rule_on_text(matcher: &Matcher, answer: String, output: String) -> io::Result
                 end,
             },
             _,
-        ) => nested(&answer, &output, [outer, inner, start, end])?,
-    };
-    Ok(match found {
-        Match::Exact => CheckResult::accepted(),
-        Match::Loose => CheckResult::new(
-            matcher.loose_verdict,
-            "right but for whitespace or letter case".to_owned(),
-        ),
-        Match::None(words) => CheckResult::new(Verdict::WrongAnswer, words),
+        ) => compare_nested(answer, output, [outer, inner, start, end])?,
     })
 }
 
-/// A letter for each byte, and LF for every line end.
+/// One char for each byte, and LF for every line end.
 fn decode(bytes: Vec<u8>) -> String {
-    bytes
-        .into_iter()
-        .map(char::from)
-        .collect::<String>()
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
+    let text: String = bytes.into_iter().map(char::from).collect();
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-fn loose(text: &str) -> String {
-    text.split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
-        .to_ascii_uppercase()
+/// The text in upper case, with one space between its tokens.
+fn loose_form(text: &str) -> String {
+    let tokens: Vec<&str> = text.split_whitespace().collect();
+    tokens.join(" ").to_ascii_uppercase()
 }
 
 fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
@@ -90,139 +72,212 @@ fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     items
 }
 
-fn shown(piece: &str) -> String {
+fn preview(piece: &str) -> String {
     printable(piece.chars().take(60).collect::<String>())
 }
 
-fn miscount(expected: usize, got: usize) -> Match {
-    Match::None(format!(
-        "expected {expected} pieces in any order, got {got}; a last separator counts"
+fn wrong_count(expected: usize, got: usize) -> Match {
+    Match::Wrong(format!(
+        "expected {expected} pieces in any order, got {got}; a separator at the end starts another piece"
     ))
 }
 
-fn pieces(expected: Vec<&str>, got: Vec<&str>) -> Match {
+fn compare_pieces(answer: &str, output: &str, separator: &str) -> Match {
+    let [expected, got] = [answer, output].map(|text| sorted(text.split(separator)));
     if expected.len() != got.len() {
-        return miscount(expected.len(), got.len());
-    }
-    if sorted(&expected) == sorted(&got) {
-        return Match::Exact;
-    }
-    let [expected, got] =
-        [expected, got].map(|side| sorted(side.into_iter().map(|piece| (loose(piece), piece))));
-    match expected
-        .iter()
-        .zip(&got)
-        .find(|(expected, got)| expected.0 != got.0)
-    {
-        None => Match::Loose,
-        Some((expected, got)) if expected.0 < got.0 => Match::None(format!(
-            "this piece of the answer is missing: {}",
-            shown(expected.1)
-        )),
-        Some((_, got)) => Match::None(format!("this piece is not in the answer: {}", shown(got.1))),
-    }
-}
-
-fn nested(
-    answer: &str,
-    output: &str,
-    [outer, inner, start, end]: [&String; 4],
-) -> io::Result<Match> {
-    let (expected, printed) = (answer.trim(), output.trim());
-    if expected.is_empty() || printed.is_empty() {
-        return Ok(if expected == printed {
-            Match::Loose
-        } else {
-            miscount(
-                usize::from(!expected.is_empty()),
-                usize::from(!printed.is_empty()),
-            )
-        });
-    }
-    // Spaces around lines and surplus blank lines are forgiven, as faults of presentation.
-    let blank_lines = usize::from(outer == "\n\n");
-    let mut lines: Vec<&str> = Vec::new();
-    for line in printed.split('\n').map(str::trim) {
-        if !line.is_empty()
-            || lines
-                .iter()
-                .rev()
-                .take_while(|last| last.is_empty())
-                .count()
-                < blank_lines
-        {
-            lines.push(line);
-        }
-    }
-    let tidy = lines.join("\n");
-    let is_exact = answer.split_once(expected) == output.split_once(printed) && tidy == printed;
-    let near = if is_exact { Match::Exact } else { Match::Loose };
-
-    let [expected, got] = [expected, &tidy].map(|text| sorted(text.split(outer.as_str())));
-    if expected.len() != got.len() {
-        return Ok(miscount(expected.len(), got.len()));
+        return wrong_count(expected.len(), got.len());
     }
     if expected == got {
-        return Ok(near);
+        return Match::Exact;
     }
-    let items = |side: &[&str], form: fn(&str) -> String| -> Option<Vec<Vec<String>>> {
-        let of_piece = |piece: &&str| {
-            Some(sorted(
-                piece
-                    .strip_prefix(start.as_str())?
-                    .strip_suffix(end.as_str())?
-                    .split(inner.as_str())
-                    .map(form),
-            ))
-        };
-        Some(sorted(
-            side.iter().map(of_piece).collect::<Option<Vec<_>>>()?,
-        ))
+    let with_loose_form = |piece| (loose_form(piece), piece);
+    let [expected, got] = [expected, got].map(|side| sorted(side.into_iter().map(with_loose_form)));
+    let (fault, piece) = match expected.iter().zip(&got).find(|(a, b)| a.0 != b.0) {
+        None => return Match::Loose,
+        Some((expected, got)) if expected.0 < got.0 => ("of the answer is missing", expected.1),
+        Some((_, got)) => ("is not in the answer", got.1),
     };
-    Ok(
-        match (items(&expected, str::to_owned), items(&got, str::to_owned)) {
-            (_, None) => Match::None(format!(
-                "each piece must start with `{start}` and end with `{end}`"
-            )),
-            (None, _) => {
-                return Err(io::Error::other(
-                    "a piece of the answer lacks its `starting` or `ending`",
-                ));
-            }
-            // Within an item, the judge does not count whitespace or letter case as a fault.
-            _ if items(&expected, loose) == items(&got, loose) => near,
-            _ => Match::None(
-                "the pieces are not those of the answer, in any order of theirs or of their items"
-                    .to_owned(),
-            ),
-        },
-    )
+    Match::Wrong(format!("this piece {fault}: {}", preview(piece)))
 }
 
-fn numbers(answer: &str, output: &str, absolute: f64, relative: f64) -> io::Result<Match> {
-    let [expected, got] = [answer, output].map(|text| text.lines().collect::<Vec<_>>());
-    if expected.len() != got.len() {
-        return Ok(Match::None(format!(
-            "expected {} lines, got {}",
-            expected.len(),
-            got.len()
-        )));
+/// `outer` separates the pieces. Each piece lies between `start` and `end`, and `inner` separates its items.
+fn compare_nested(
+    answer: &str,
+    output: &str,
+    [outer, inner, start, end]: [&str; 4],
+) -> io::Result<Match> {
+    let (expected, printed) = (answer.trim(), output.trim());
+    match (expected, printed) {
+        ("", "") => return Ok(Match::Loose),
+        ("", _) => return Ok(wrong_count(0, 1)),
+        (_, "") => return Ok(wrong_count(1, 0)),
+        _ => {}
     }
-    for (index, (expected, got)) in expected.into_iter().zip(got).enumerate() {
-        let wanted: f64 = expected.trim().parse().map_err(|_| {
-            io::Error::other(format!("line {} of the answer is no number", index + 1))
-        })?;
-        let is_near = |number: f64| {
-            number == wanted || (wanted - number).abs() <= absolute + relative * wanted.abs()
-        };
+    let tidy = tidy_lines(printed, outer == "\n\n");
+    let is_exact = answer.split_once(expected) == output.split_once(printed) && tidy == printed;
+    let if_right = if is_exact { Match::Exact } else { Match::Loose };
+
+    let [expected, got] = [expected, &tidy].map(|text| sorted(text.split(outer)));
+    if expected.len() != got.len() {
+        return Ok(wrong_count(expected.len(), got.len()));
+    }
+    if expected == got {
+        return Ok(if_right);
+    }
+    // Jutge.org does not count whitespace or letter case within an item as a fault.
+    let items_of = |piece: &str| {
+        let items = piece.strip_prefix(start)?.strip_suffix(end)?;
+        Some(sorted(items.split(inner).map(loose_form)))
+    };
+    let all_items = |side: Vec<&str>| side.into_iter().map(items_of).collect::<Option<Vec<_>>>();
+    let Some(got) = all_items(got) else {
+        let message = format!("each piece must start with `{start}` and end with `{end}`");
+        return Ok(Match::Wrong(message));
+    };
+    let malformed = || io::Error::other("a piece of the answer lacks its `starting` or `ending`");
+    if sorted(all_items(expected).ok_or_else(malformed)?) == sorted(got) {
+        return Ok(if_right);
+    }
+    let message = "the pieces differ from the answer's, however they and their items are ordered";
+    Ok(Match::Wrong(message.to_owned()))
+}
+
+/// Removes the faults of presentation: spaces around lines, and surplus blank lines.
+fn tidy_lines(text: &str, keeps_one_blank_line: bool) -> String {
+    let mut lines: Vec<&str> = text.split('\n').map(str::trim).collect();
+    lines.dedup_by(|line, previous| line.is_empty() && previous.is_empty());
+    lines.retain(|line| keeps_one_blank_line || !line.is_empty());
+    lines.join("\n")
+}
+
+fn compare_numbers(answer: &str, output: &str, absolute: f64, relative: f64) -> io::Result<Match> {
+    let [expected, got] = [answer, output].map(|text| text.lines().count());
+    if expected != got {
+        let message = format!("expected {expected} lines, got {got}");
+        return Ok(Match::Wrong(message));
+    }
+    for ((expected, got), line) in answer.lines().zip(output.lines()).zip(1_u64..) {
+        let malformed = |_| io::Error::other(format!("line {line} of the answer is not a number"));
+        let wanted: f64 = expected.trim().parse().map_err(malformed)?;
+        let max_error = absolute + relative * wanted.abs();
+        let is_near = |number: f64| number == wanted || (wanted - number).abs() <= max_error;
         if !got.trim().parse().is_ok_and(is_near) {
-            return Ok(Match::None(format!(
-                "line {}: expected {}, got {}",
-                index + 1,
-                shown(expected),
-                shown(got)
-            )));
+            let (expected, got) = (preview(expected), preview(got));
+            let message = format!("line {line}: expected {expected}, got {got}");
+            return Ok(Match::Wrong(message));
         }
     }
     Ok(Match::Exact)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each row is an output, and `exact`, `loose`, or a part of the message for a wrong output.
+    #[track_caller]
+    fn check(shape: &Shape, answer: &str, rows: &[(&str, &str)]) {
+        for (output, expected) in rows {
+            let got =
+                match compare_text(shape, answer, &decode(output.as_bytes().to_vec())).unwrap() {
+                    Match::Exact => "exact".to_owned(),
+                    Match::Loose | Match::LooseText => "loose".to_owned(),
+                    Match::WrongText => "wrong".to_owned(),
+                    Match::Wrong(message) => message,
+                };
+            assert!(got.contains(expected), "{output:?}: {got}");
+        }
+    }
+
+    #[test]
+    fn plain_text_is_loose_if_only_whitespace_or_letter_case_differs() {
+        check(
+            &Shape::Text,
+            "a b\n",
+            &[
+                ("a b\n", "exact"),
+                ("a b\r\n", "exact"),
+                ("a b", "loose"),
+                ("A\n\tB\n", "loose"),
+                ("ab\n", "wrong"),
+                ("", "wrong"),
+                ("a b\n\0", "invalid character"),
+                ("á b\n", "the byte 0xc3"),
+            ],
+        );
+    }
+
+    #[test]
+    fn pieces_may_come_in_any_order() {
+        check(
+            &Shape::Pieces("\n".to_owned()),
+            "a\nc\nc\n",
+            &[
+                ("c\na\nc\n", "exact"),
+                ("C\na \nc\n", "loose"),
+                ("c\na\nc", "expected 4 pieces in any order, got 3"),
+                ("c\nc\nc\n", "of the answer is missing: a"),
+                ("a\nb\nc\n", "is not in the answer: b"),
+            ],
+        );
+    }
+
+    #[test]
+    fn nested_pieces_and_their_items_may_come_in_any_order() {
+        let nested = |outer: &str| {
+            let [outer, inner, start, end] = [outer, ",", "{", "}"].map(str::to_owned);
+            Shape::Nested {
+                outer,
+                inner,
+                start,
+                end,
+            }
+        };
+        check(
+            &nested("\n"),
+            "{a,b}\n{c}\n",
+            &[
+                ("{c}\n{b,a}\n", "exact"),
+                ("{c}\n{B, a}\n", "exact"),
+                ("{c}\n{b,a}", "loose"),
+                (" {c} \n\n{b,a}\n", "loose"),
+                ("{a,c}\n{b}\n", "the pieces differ"),
+                ("{c}\na,b\n", "must start with `{`"),
+                ("{a,b}\n", "expected 2 pieces"),
+                ("\n", "got 0"),
+            ],
+        );
+        check(
+            &nested("\n\n"),
+            "{a}\n\n{b}\n",
+            &[
+                ("{b}\n\n{a}\n", "exact"),
+                ("{b}\n\n\n\n{a}\n", "loose"),
+                ("{b}\n{a}\n", "expected 2 pieces"),
+            ],
+        );
+        assert!(compare_text(&nested("\n"), "a\n", "{a}\n").is_err());
+    }
+
+    #[test]
+    fn numbers_must_be_within_the_tolerance_line_by_line() {
+        let numbers = |absolute, relative| Shape::Numbers { absolute, relative };
+        check(
+            &numbers(0.5, 0.0),
+            "100\n1\n",
+            &[
+                ("100.5\n 0.75\n", "exact"),
+                ("101\n1\n", "line 1: expected 100, got 101"),
+                ("100\nnan\n", "line 2"),
+                ("1_00\n1\n", "line 1"),
+                ("100 1\n", "expected 2 lines, got 1"),
+            ],
+        );
+        check(
+            &numbers(0.0, 0.1),
+            "100\n1\n",
+            &[("109\n1\n", "exact"), ("100\n1.2\n", "line 2")],
+        );
+        assert!(compare_text(&numbers(0.5, 0.0), "one\n", "1\n").is_err());
+    }
 }

@@ -17,31 +17,29 @@ use std::io::{self, Read, Seek};
 use self::capture::Capture;
 use self::compare::{Kind, compare};
 use self::explain::explain;
-use self::external::CheckerFolder;
+use self::external::{CheckerFolder, Checkers};
+use self::jutge_matcher::Match;
 use self::result::CheckResult;
 use super::case_context::CaseContext;
 use super::test_data;
-use crate::exec::Runner;
 use crate::exec::interrupt::Interruptible;
-use crate::model::{Checker, Comparison, KattisTolerance, Matcher, Mode, Program, Verdict};
+use crate::model::{Checker, Comparison, KattisTolerance, Matcher, Mode, Verdict};
 
-/// `checkers` are the problem's external checkers, built. An interactive task has no `output`, since the
-/// interactor writes for the checker itself. With no checker either, there is nothing to check.
-pub fn check_output(
-    context: CaseContext,
-    checkers: &[&Program],
+/// An interactive task has no `output`, since the interactor writes for the checker itself. If such a
+/// task has no checker either, there is nothing to check, and the result is `None`.
+pub fn check_output<'a>(
+    context: CaseContext<'a>,
+    checkers: Checkers,
     output: Option<&mut Capture>,
-    folder: &mut Option<CheckerFolder>,
-    runner: &mut dyn Runner,
-    cancelled: &dyn Fn() -> bool,
+    folder: &mut Option<CheckerFolder<'a>>,
 ) -> io::Result<Option<CheckResult>> {
     let result = match (&context.judging.checker, output) {
         (Checker::External(_), output) => {
-            let folder = CheckerFolder::get_or_create(folder, context, runner)?;
+            let folder = CheckerFolder::get_or_create(folder, context, checkers.runner)?;
             if let Some(output) = output {
                 folder.put_output(output.output())?;
             }
-            folder.check(context, checkers, runner, cancelled)?
+            folder.check(checkers)?
         }
         (_, None) => return Ok(None),
         (_, Some(output)) if context.answer().is_some() && output.is_identical()? => {
@@ -54,9 +52,8 @@ pub fn check_output(
 }
 
 fn open_answer(context: CaseContext) -> io::Result<Interruptible<File>> {
-    let answer = context
-        .answer()
-        .ok_or_else(|| io::Error::other("the case has no answer"))?;
+    let no_answer = || io::Error::other("the case has no answer");
+    let answer = context.answer().ok_or_else(no_answer)?;
     test_data::open(answer, context.suite.reading()).map(Interruptible)
 }
 
@@ -77,23 +74,30 @@ fn by_matcher(
     output: &mut Capture,
 ) -> io::Result<CheckResult> {
     let mut answer = open_answer(context)?;
-    let result = jutge_matcher::rule(matcher, &mut answer, output)?;
-    if result.message.is_some() || result.verdict == Verdict::Accepted {
-        return Ok(result);
+    let verdict = match jutge_matcher::compare(&matcher.shape, &mut answer, output)? {
+        Match::Exact => Verdict::Accepted,
+        Match::LooseText => matcher.loose_verdict,
+        Match::WrongText => Verdict::WrongAnswer,
+        Match::Loose => {
+            let message = "correct except for whitespace or letter case".to_owned();
+            return Ok(CheckResult::new(matcher.loose_verdict, message));
+        }
+        Match::Wrong(message) => return Ok(CheckResult::new(Verdict::WrongAnswer, message)),
+    };
+    if verdict == Verdict::Accepted {
+        return Ok(CheckResult::accepted());
     }
     // The matcher has given the verdict, and the streaming comparison finds the place to show.
     answer.rewind()?;
     let rules = Comparison {
         mode: Mode::Exact,
-        ignore_case: result.verdict == Verdict::WrongAnswer,
+        ignore_case: verdict == Verdict::WrongAnswer,
         kattis: Some(KattisTolerance::default()),
         ..*context.comparison()
     };
     let found = first_difference(&mut answer, output.output(), &rules)?;
-    Ok(CheckResult {
-        verdict: result.verdict,
-        ..found.unwrap_or(result)
-    })
+    let result = found.unwrap_or_else(|| CheckResult::new(verdict, None));
+    Ok(CheckResult { verdict, ..result })
 }
 
 fn first_difference(
@@ -108,9 +112,9 @@ fn first_difference(
         (Mode::Exact, Kind::Layout { alone: true }, None) => Verdict::Presentation,
         _ => Verdict::WrongAnswer,
     };
-    let explained = explain(answer, output, difference, rules)?;
+    let (message, diff) = explain(answer, output, difference, rules)?;
     Ok(Some(CheckResult {
-        diff: Some(explained.diff),
-        ..CheckResult::new(verdict, explained.message)
+        diff: Some(diff),
+        ..CheckResult::new(verdict, message)
     }))
 }

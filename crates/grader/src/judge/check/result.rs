@@ -4,13 +4,13 @@ use crate::model::{Diff, Verdict};
 
 pub struct CheckResult {
     pub verdict: Verdict,
-    /// How much of the case's points it earns, from 0 to 1.
+    /// The share of the case's points that the run earns, from 0 to 1.
     pub share: f64,
-    /// The score that a checker gave, in place of that share.
+    /// The score that a checker gave. If it is set, it counts in place of `share`.
     pub points: Option<f64>,
     pub message: Option<String>,
     pub diff: Option<Diff>,
-    /// That of a tool that failed.
+    /// The stderr of a checker or an interactor that failed.
     pub helper_stderr: Vec<u8>,
 }
 
@@ -26,8 +26,19 @@ impl CheckResult {
         }
     }
 
-    /// Whether it earns anything, so that the rest of the run still matters.
-    pub fn lets_pass(&self) -> bool {
+    /// WA with a share of the points. If full marks are not known, the share is 0.
+    pub fn partial(points: f64, full: Option<f64>, note: Option<String>) -> Self {
+        let out_of = full.map(|full| format!(" of {full}")).unwrap_or_default();
+        let note = note.map(|note| format!("; {note}")).unwrap_or_default();
+        let message = format!("partial: {points}{out_of}{note}");
+        Self {
+            share: full.map_or(0.0, |full| (points / full).max(0.0)),
+            ..Self::new(Verdict::WrongAnswer, message)
+        }
+    }
+
+    /// Whether the run is accepted or gets a part of the points.
+    pub fn earns_points(&self) -> bool {
         self.verdict == Verdict::Accepted || self.share > 0.0
     }
 

@@ -1,5 +1,4 @@
 //! Gathers what explains a failed case.
 
 pub mod evidence;
-
 pub mod saved_outputs;

@@ -1,11 +1,11 @@
-//! Results on disk, by a hash of all that they depend on: `--cached` and `--watch`.
+//! Keeps results on disk for `--cached` and `--watch`, under a hash of all that they depend on.
 
 use std::collections::{BTreeSet, HashMap};
 use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use walkdir::WalkDir;
 
@@ -15,137 +15,117 @@ use crate::model::{
     CaseResult, Layer, Limits, Program, Report, SandboxStatus, StoredResult, Verdict,
 };
 use crate::support::hash::{self, metadata_stamp};
+use crate::support::parallel::lock;
 
-const FAILURES: &str = "failures.json";
+/// The ids of the cases that failed in the last run of a `--watch`.
+const FAILURES_FILE: &str = "failures.json";
 
+/// Which results may stand in for a run.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reuse {
-    /// Results are only kept, for a later run.
+    /// Results are only kept, for a later run with `--cached`.
     Nothing,
-    /// Those that load cannot change.
+    /// The results that a busy machine could not have changed.
     StableResults,
-    /// It serves one `--watch`, so even a result that load could change stands.
+    /// The cache lasts only as long as one `--watch`, so even results near a limit are reused.
     AllResults,
 }
 
-/// A value that is worked out once for each key.
+/// Remembers a value for each key. The lock is not held while a value is computed.
 struct Memo<V>(Mutex<HashMap<String, V>>);
 
 impl<V: Clone> Memo<V> {
-    fn get(&self, key: String, make: impl FnOnce() -> V) -> V {
-        let known = self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get(&key)
-            .cloned();
-        known.unwrap_or_else(|| {
-            let value = make();
-            self.0
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .entry(key)
-                .or_insert(value)
-                .clone()
-        })
+    fn get(&self, key: String, compute: impl FnOnce() -> V) -> V {
+        if let Some(known) = lock(&self.0).get(&key) {
+            return known.clone();
+        }
+        let value = compute();
+        lock(&self.0).entry(key).or_insert(value).clone()
     }
 }
 
 pub struct DiskCache {
-    /// It has a file for each solution, with a line for each result.
+    /// Holds a file for each solution, with a line for each result.
     folder: PathBuf,
-    /// The grader itself, and how it runs programs.
-    setting: String,
+    /// Identifies this build of the grader, and its sandbox.
+    environment: String,
     reuse: Reuse,
+    /// Whether the sandbox keeps programs from reading files that we do not know of.
     confines_reads: bool,
-    failed: BTreeSet<String>,
-    hashes: Memo<Option<String>>,
-    records: Memo<Arc<HashMap<String, StoredResult>>>,
+    failed_ids: BTreeSet<String>,
+    file_hashes: Memo<Option<String>>,
+    /// By the solution's hash, and then by the job's hash.
+    results: Memo<Arc<HashMap<String, StoredResult>>>,
 }
 
 impl DiskCache {
     pub fn new(folder: PathBuf, sandbox_status: &SandboxStatus, reuse: Reuse) -> Self {
-        let own = env::current_exe()
-            .map(|path| metadata_stamp(&path))
-            .unwrap_or_default();
-        let failed = fs::read(folder.join(FAILURES))
-            .ok()
-            .and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let grader = env::current_exe().map_or(String::new(), |path| metadata_stamp(&path));
+        let failures = fs::read(folder.join(FAILURES_FILE)).unwrap_or_default();
         Self {
-            setting: format!("{} {own} {sandbox_status:?}", env!("CARGO_PKG_VERSION")),
+            environment: format!("{} {grader} {sandbox_status:?}", env!("CARGO_PKG_VERSION")),
             folder,
             reuse,
             confines_reads: sandbox_status.has(Layer::Landlock),
-            failed: failed.unwrap_or_default(),
-            hashes: Memo(Mutex::default()),
-            records: Memo(Mutex::default()),
+            failed_ids: serde_json::from_slice(&failures).unwrap_or_default(),
+            file_hashes: Memo(Mutex::default()),
+            results: Memo(Mutex::default()),
         }
     }
 
     pub fn failed_last_time(&self, job: &Job) -> bool {
-        !self.failed.is_empty() && self.failed.contains(&job.case_id())
+        !self.failed_ids.is_empty() && self.failed_ids.contains(&job.case_id())
     }
 
-    /// Has the next run of this session start with the cases that failed.
     pub fn remember_failures(&self, report: &Report) {
         if self.reuse != Reuse::AllResults {
             return;
         }
-        let cases = report
-            .results
-            .iter()
-            .flat_map(|result| result.named_cases());
-        let (failed, others): (Vec<_>, Vec<_>) =
-            cases.partition(|(_, _, case)| case.verdict.is_failure());
-        // A compile error in between must not make us forget.
-        let skipped = others
-            .iter()
-            .filter(|(id, _, case)| case.verdict == Verdict::Skipped && self.failed.contains(id));
-        let ids: Vec<&String> = failed.iter().chain(skipped).map(|(id, ..)| id).collect();
+        let mut ids = Vec::new();
+        for (id, _, case) in report.results.iter().flat_map(|own| own.named_cases()) {
+            // A compile error skips every case, and must not make us forget the earlier failures.
+            let is_unsettled = case.verdict == Verdict::Skipped && self.failed_ids.contains(&id);
+            if case.verdict.is_failure() || is_unsettled {
+                ids.push(id);
+            }
+        }
         if let Ok(list) = serde_json::to_vec(&ids) {
-            let _ = fs::write(self.folder.join(FAILURES), list);
+            let _ = fs::write(self.folder.join(FAILURES_FILE), list);
         }
     }
 
+    /// Returns the stored result of `job` if it may be reused. Otherwise calls `run`, and stores its result.
     pub fn find_or_run<'a>(
         &self,
         job: &Job<'a>,
         run: impl FnOnce() -> CaseResult<'a>,
     ) -> CaseResult<'a> {
-        let Some((name, key)) = self.keys(job) else {
+        let Some((solution_hash, key)) = self.hash_job(job) else {
             return run();
         };
-        let file = self.folder.join(format!("{name}.results"));
-        let records = self.records.get(name, || {
-            let text = fs::read_to_string(&file).unwrap_or_default();
-            Arc::new(
-                text.lines()
-                    .filter_map(|line| serde_json::from_str(line).ok())
-                    .collect(),
-            )
+        let path = self.folder.join(format!("{solution_hash}.results"));
+        let results = self.results.get(solution_hash, || {
+            let text = fs::read_to_string(&path).unwrap_or_default();
+            Arc::new(text.lines().flat_map(serde_json::from_str).collect())
         });
-        let kept = records.get(&key);
-        if let Some(record) = kept.filter(|_| self.reuse != Reuse::Nothing) {
-            return CaseResult {
-                cached: true,
-                ..record.with_case(job.context.case)
-            };
+        let stored = results.get(&key);
+        if let Some(stored) = stored
+            && self.reuse != Reuse::Nothing
+        {
+            let mut result = stored.with_case(job.context.case);
+            result.cached = true;
+            return result;
         }
         let result = run();
-        // A file may have been saved while the case ran.
-        let is_same = || self.keys(job).is_some_and(|(_, after)| after == key);
-        let is_news = kept.is_none_or(|kept| kept.verdict != result.verdict);
-        if is_news
+        if stored.is_none_or(|stored| stored.verdict != result.verdict)
             && self.can_keep(&result, &job.limits)
-            && is_same()
+            // The user may have saved a file while the case ran.
+            && self.hash_job(job).is_some_and(|(_, after)| after == key)
             && let Ok(line) = serde_json::to_string(&(&key, result.with_case(())))
+            && let Ok(mut file) = File::options().append(true).create(true).open(path)
         {
-            // One write, so that graders side by side do not mix their lines.
-            let _ = File::options()
-                .append(true)
-                .create(true)
-                .open(file)
-                .and_then(|mut file| file.write_all(format!("\n{line}").as_bytes()));
+            // A single write, so that graders that run side by side do not mix their lines.
+            let _ = file.write_all(format!("\n{line}").as_bytes());
         }
         result
     }
@@ -153,99 +133,78 @@ impl DiskCache {
     fn can_keep(&self, result: &CaseResult, limits: &Limits) -> bool {
         let usage = result.usage.unwrap_or_default();
         let is_near = |used: f64, limit: f64| used > limit * Limits::NEAR;
-        let is_timely = !is_near(usage.cpu.unwrap_or_default().millis(), limits.cpu.millis())
+        let is_well_in_time = !is_near(usage.cpu.unwrap_or_default().millis(), limits.cpu.millis())
             && !is_near(usage.wall.millis(), limits.wall.millis());
         match result.verdict {
             Verdict::Judge | Verdict::Skipped => false,
             _ if self.reuse == Reuse::AllResults => true,
-            // Only one that was still computing, well past the limit.
+            // A TLE is stable only if the solution was still computing well past the limit.
             Verdict::Time => !result.rerun && usage.cpu > Some(cpu_cutoff(limits.cpu)),
-            _ => is_timely && !result.rerun && result.near_limit.is_none(),
+            _ => is_well_in_time && !result.rerun && result.near_limit.is_none(),
         }
     }
 
-    /// The solution's hash, and the job's. `None` if a file cannot be read.
-    fn keys(&self, job: &Job) -> Option<(String, String)> {
-        let (context, cast) = (&job.context, &job.programs);
-
-        let solution = self.program(cast.solution)?;
-        let helpers: Option<Vec<String>> = cast
-            .checkers
-            .iter()
-            .chain(&cast.interactor)
-            .map(|helper| self.program(helper))
-            .collect();
-        let extra = self.trees(context.case.options.files.iter())?;
-        let files: Option<Vec<String>> = context
-            .case
-            .files()
-            .map(|file| self.content(file))
-            .collect();
-        let rules = (
-            context.judging,
-            context.suite.comparison,
-            context.suite.reading(),
-            &context.case.options,
+    /// The hash of the solution, and the hash of the rest of the job. `None` if a file cannot be read.
+    fn hash_job(&self, job: &Job) -> Option<(String, String)> {
+        let (context, programs) = (job.context, &job.programs);
+        let (suite, case) = (context.suite, context.case);
+        let solution = self.hash_program(programs.solution)?;
+        let helpers = programs.checkers.iter().chain(&programs.interactor);
+        let helpers = helpers.map(|helper| self.hash_program(helper));
+        let data = case.files().map(|file| self.hash_file(file));
+        let hashes: Vec<String> = helpers.chain(data).collect::<Option<_>>()?;
+        let extra_files = self.hash_folders(case.options.files.as_slice())?;
+        let rules = (context.judging, suite.comparison, suite.reading());
+        let settings = (
+            &self.environment,
+            &case.options,
             job.limits,
             job.cutoff_factor,
         );
-        Some((
-            solution,
-            hash(&format!(
-                "{} {rules:?} {:?} {:?} {extra:?}",
-                self.setting, helpers?, files?
-            )),
-        ))
+        let described = format!("{settings:?} {rules:?} {hashes:?} {extra_files:?}");
+        Some((solution, hash_text(&described)))
     }
 
-    /// `None` too if nothing tells which files it depends on.
-    fn program(&self, program: &Program) -> Option<String> {
-        let is_script = || {
-            File::open(&program.path)
-                .and_then(|file| io::read_to_string(file.take(2)))
-                .is_ok_and(|start| start == "#!")
-        };
-        if !self.confines_reads
-            && program.source_folder.is_none()
-            && (!program.arguments.is_empty() || is_script())
-        {
+    /// `None` if a file cannot be read, or if we cannot tell which files the program depends on.
+    fn hash_program(&self, program: &Program) -> Option<String> {
+        let Program {
+            path,
+            arguments,
+            env,
+            grants,
+            trust,
+            ..
+        } = program;
+        let start = || io::read_to_string(File::open(path)?.take(2));
+        let is_interpreted = || !arguments.is_empty() || start().is_ok_and(|start| start == "#!");
+        if !self.confines_reads && program.source_folder.is_none() && is_interpreted() {
             return None;
         }
-        let described = (
-            &program.path,
-            &program.arguments,
-            &program.env,
-            &program.grants.read,
-            program.trust,
+        // The path of a build holds a hash of its sources, so the sources need no hashing here.
+        let command = (path, arguments, env, &grants.read, trust);
+        let (content, extra_reads) = (
+            self.hash_file(path)?,
+            self.hash_folders(&program.extra_reads)?,
         );
-        // A build's path in the cache is a hash of its sources; `extra_reads` is what else the user lets it read.
-        let (own, extra_reads) = (
-            self.content(&program.path)?,
-            self.trees(program.extra_reads.iter())?,
-        );
-        Some(hash(&format!("{described:?} {own} {extra_reads:?}")))
+        Some(hash_text(&format!("{command:?} {content} {extra_reads:?}")))
     }
 
-    /// Every file under `tops`, with its hash.
-    fn trees<'p>(&self, tops: impl Iterator<Item = &'p PathBuf>) -> Option<Vec<(String, PathBuf)>> {
-        let entries = tops
-            .flat_map(|top| WalkDir::new(top).sort_by_file_name())
-            .flatten();
-        let files = entries
-            .map(walkdir::DirEntry::into_path)
-            .filter(|path| path.is_file());
-        files
-            .map(|file| Some((self.content(&file)?, file)))
-            .collect()
+    /// Every file under `folders`, with its hash.
+    fn hash_folders(&self, folders: &[PathBuf]) -> Option<Vec<(String, PathBuf)>> {
+        let walk = |folder| WalkDir::new(folder).sort_by_file_name();
+        let entries = folders.iter().flat_map(walk).flatten();
+        let files = entries.filter(|entry| entry.path().is_file());
+        let hashes = files.map(|file| Some((self.hash_file(file.path())?, file.into_path())));
+        hashes.collect()
     }
 
-    fn content(&self, file: &Path) -> Option<String> {
+    fn hash_file(&self, file: &Path) -> Option<String> {
+        let key = format!("{file:?} {}", metadata_stamp(file));
         let read = || Some(hash::content_hash(file)?.to_string());
-        self.hashes
-            .get(format!("{file:?} {}", metadata_stamp(file)), read)
+        self.file_hashes.get(key, read)
     }
 }
 
-fn hash(text: &str) -> String {
+fn hash_text(text: &str) -> String {
     blake3::hash(text.as_bytes()).to_hex()[..32].to_owned()
 }

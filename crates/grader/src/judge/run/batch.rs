@@ -4,45 +4,41 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use super::runners::Runners;
 use super::spec::{PassResult, RunSpec};
-use crate::exec::{Ending, PrefixBuffer, Run, Runner, Stdout, StopReason};
-use crate::judge::case_context::CaseContext;
+use crate::exec::{Ending, PrefixBuffer, Run, Stdout, StopReason};
 use crate::judge::check::capture::Capture;
 use crate::judge::check::result::CheckResult;
 use crate::judge::{test_data, verdict};
 use crate::model::{NamedFiles, Size, Trust, Verdict};
 
 pub fn run(
-    spec: &RunSpec,
+    spec: RunSpec,
     files: &NamedFiles,
     input: &Path,
-    runner: &mut dyn Runner,
+    runners: &mut Runners,
 ) -> io::Result<PassResult> {
-    let CaseContext {
-        judging,
-        suite,
-        case,
-    } = spec.context;
+    let (case, reading) = (spec.context.case, spec.context.suite.reading());
     let (solution, limit) = (spec.programs.solution, spec.limits.output);
     let mut output = Capture::new(spec.context)?;
-    let folder = runner.folder()?;
+    let folder = runners.main.folder()?;
     let mut input = match (solution.trust, &files.input) {
-        (Trust::Untrusted, None) => test_data::open_nameless(input, suite.reading())?,
-        _ => test_data::open(input, suite.reading())?,
+        (Trust::Untrusted, None) => test_data::open_nameless(input, reading)?,
+        _ => test_data::open(input, reading)?,
     };
-    let (stdin, input_size) = match &files.input {
-        Some(name) => (
-            None,
-            io::copy(&mut input, &mut File::create(folder.path().join(name))?)?,
-        ),
-        None => (Some(input), 0),
-    };
+    let (mut stdin, mut input_size) = (None, 0);
+    match &files.input {
+        Some(name) => {
+            input_size = io::copy(&mut input, &mut File::create(folder.path().join(name))?)?
+        }
+        None => stdin = Some(input),
+    }
     let mut stray_stdout = PrefixBuffer::new(1);
     let stdout = match files.output {
         Some(_) => Stdout::Sink(&mut stray_stdout),
         None => Stdout::Sink(&mut output),
     };
-    let mut outcome = runner.run(Run {
+    let mut outcome = runners.main.run(Run {
         arguments: case.options.arguments.iter().map(Into::into).collect(),
         stdin,
         provided_size: Size(input_size + test_data::copy_files(solution, case, folder.path())?.0),
@@ -64,7 +60,7 @@ pub fn run(
             }
         }
     }
-    if judging.counts_stderr && output.length() + outcome.stderr_length > limit.0 {
+    if spec.context.judging.counts_stderr && output.length() + outcome.stderr_length > limit.0 {
         let message =
             format!("printed more than the limit of {limit} to stdout and stderr together");
         fault = Some((Verdict::Output, message));

@@ -8,7 +8,7 @@ use super::spec::{PassResult, RunSpec};
 use super::{batch, interactive};
 use crate::exec::{Ending, StopReason};
 use crate::judge::check::check_output;
-use crate::judge::check::external::CheckerFolder;
+use crate::judge::check::external::{CheckerFolder, Checkers};
 use crate::judge::check::result::CheckResult;
 use crate::judge::verdict::{self, crash};
 use crate::model::{CheckerProtocol, Program, TaskType, Usage, Verdict};
@@ -16,12 +16,18 @@ use crate::model::{CheckerProtocol, Program, TaskType, Usage, Verdict};
 const ONLY_ONE_PASS: &str = "it wrote nextpass.in, and the problem has only one pass; set `passes` (--passes), or in a package `type: multi-pass`";
 
 /// Lets a run have the machine to itself.
-#[derive(Default)]
 pub struct Machine {
     /// Ordinary runs share this lock, and a second run holds it alone.
-    pub lock: RwLock<()>,
+    lock: RwLock<()>,
     /// Whether several cases run at once.
-    pub is_crowded: bool,
+    is_crowded: bool,
+}
+
+impl Machine {
+    pub fn new(is_crowded: bool) -> Self {
+        let lock = RwLock::new(());
+        Self { lock, is_crowded }
+    }
 }
 
 /// All the passes of a solution on one case.
@@ -38,52 +44,42 @@ pub struct CaseRun {
 /// Judges the case, and gives the run to `finish` while it still holds the machine. If a busy machine
 /// could explain a TLE, the case is run a second time, alone, and that run counts.
 pub fn judge_case<T>(
-    spec: RunSpec,
+    mut spec: RunSpec,
     machine: &Machine,
     runners: &mut Runners,
     finish: impl FnOnce(CaseRun) -> T,
 ) -> io::Result<T> {
     let shared = machine.lock.read().unwrap_or_else(PoisonError::into_inner);
-    let first = run_passes(&spec, runners)?;
-    let PassResult {
-        outcome,
-        check,
-        held_up,
-        ..
-    } = &first.last_pass;
-    let was_held_up = *held_up && outcome.ending == Ending::Stopped(StopReason::Wall);
-    let is_doubtful =
-        was_held_up || verdict::load_could_explain(outcome, &spec.limits, machine.is_crowded);
-    if check.verdict != Verdict::Time || !is_doubtful {
+    let first = run_passes(spec, runners)?;
+    let (pass, outcome) = (&first.last_pass, &first.last_pass.outcome);
+    let is_doubtful = pass.held_up && outcome.ending == Ending::Stopped(StopReason::Wall)
+        || verdict::load_could_explain(outcome, &spec.limits, machine.is_crowded);
+    if pass.check.verdict != Verdict::Time || !is_doubtful {
         return Ok(finish(first));
     }
     drop((first, shared));
     let _alone = machine.lock.write().unwrap_or_else(PoisonError::into_inner);
-    let second = run_passes(
-        &RunSpec {
-            excuse_cpu_wait: true,
-            ..spec
-        },
-        runners,
-    )?;
-    Ok(finish(CaseRun {
-        is_second_run: true,
-        ..second
-    }))
+    spec.excuse_cpu_wait = true;
+    let mut second = run_passes(spec, runners)?;
+    second.is_second_run = true;
+    Ok(finish(second))
 }
 
 /// Runs the solution once. The verdict is AC if only the output is left to check.
-pub fn run_solution(
-    spec: &RunSpec,
-    folder: &mut Option<CheckerFolder>,
+pub fn run_solution<'a>(
+    spec: RunSpec<'a>,
+    folder: &mut Option<CheckerFolder<'a>>,
     runners: &mut Runners,
 ) -> io::Result<PassResult> {
     let mut pass = match &spec.context.judging.task {
         TaskType::Batch(files) => {
-            let input = folder
-                .as_ref()
-                .map_or(&*spec.context.case.input, CheckerFolder::input);
-            batch::run(spec, files, input, &mut *runners.main)?
+            let input = folder.as_ref().map(CheckerFolder::input);
+            batch::run(
+                spec,
+                files,
+                input.unwrap_or(&spec.context.case.input),
+                runners,
+            )?
         }
         TaskType::Interactive(_) => {
             let folder = CheckerFolder::get_or_create(folder, spec.context, &mut *runners.checker)?;
@@ -94,7 +90,7 @@ pub fn run_solution(
     Ok(pass)
 }
 
-fn run_passes(spec: &RunSpec, runners: &mut Runners) -> io::Result<CaseRun> {
+fn run_passes(spec: RunSpec, runners: &mut Runners) -> io::Result<CaseRun> {
     let judging = spec.context.judging;
     // The folder is made when a checker or an interactor first needs it, and lasts through all the passes.
     let mut folder = None;
@@ -103,9 +99,10 @@ fn run_passes(spec: &RunSpec, runners: &mut Runners) -> io::Result<CaseRun> {
         number += 1;
         let mut pass = run_and_check(spec, &mut folder, runners)?;
         usage = usage.max(pass.outcome.usage);
-        let wants_next = folder
-            .as_mut()
-            .map_or(Ok(false), CheckerFolder::take_next_input)?;
+        let wants_next = match &mut folder {
+            Some(folder) => folder.take_next_input()?,
+            None => false,
+        };
         let verdict = pass.check.verdict;
         if wants_next && verdict == Verdict::Accepted && number < judging.passes {
             continue;
@@ -122,8 +119,7 @@ fn run_passes(spec: &RunSpec, runners: &mut Runners) -> io::Result<CaseRun> {
         && judging.checkers().is_empty()
         && judging.protocol == CheckerProtocol::Testlib
         && folder.as_ref().is_some_and(CheckerFolder::has_output);
-    let sought = &judging.sought_messages;
-    let found_messages = folder.map_or(Ok(Vec::new()), |folder| folder.find_messages(sought))?;
+    let found_messages = folder.map_or(Ok(Vec::new()), |folder| folder.find_messages())?;
     Ok(CaseRun {
         last_pass,
         usage,
@@ -133,7 +129,7 @@ fn run_passes(spec: &RunSpec, runners: &mut Runners) -> io::Result<CaseRun> {
     })
 }
 
-/// Why the checker should not have asked for another pass, when none follows.
+/// Called when the checker asked for a pass that will not be run. Says how that broke the protocol, if it did.
 fn next_pass_fault(verdict: Verdict, max_passes: u32) -> Option<String> {
     match (verdict, max_passes) {
         (Verdict::Accepted, 1) => Some(ONLY_ONE_PASS.to_owned()),
@@ -145,38 +141,36 @@ fn next_pass_fault(verdict: Verdict, max_passes: u32) -> Option<String> {
     }
 }
 
-fn run_and_check(
-    spec: &RunSpec,
-    folder: &mut Option<CheckerFolder>,
+fn run_and_check<'a>(
+    spec: RunSpec<'a>,
+    folder: &mut Option<CheckerFolder<'a>>,
     runners: &mut Runners,
 ) -> io::Result<PassResult> {
     let mut pass = run_solution(spec, folder, runners)?;
     if pass.check.verdict == Verdict::Accepted {
-        let (checkers, output) = (&spec.programs.checkers, pass.output.as_mut());
-        let checked = check_output(
-            spec.context,
-            checkers,
-            output,
-            folder,
-            &mut *runners.checker,
-            spec.cancelled,
-        )?;
+        let checkers = Checkers {
+            programs: &spec.programs.checkers,
+            runner: &mut *runners.checker,
+            cancelled: spec.cancelled,
+        };
+        let checked = check_output(spec.context, checkers, pass.output.as_mut(), folder)?;
         pass.check = checked.unwrap_or(pass.check);
         // When a thread runs out of memory, the program may still exit with 0.
         if pass.check.verdict == Verdict::WrongAnswer
-            && let Some(refused) = verdict::of_refusal(&pass.outcome, &spec.limits)
+            && let Some(refused) = verdict::of_refused_memory(&pass.outcome, &spec.limits)
         {
             pass.check = refused.into();
         }
     }
-    if let Some(reason) = why_not_its_fault(spec.programs.solution, &pass) {
+    if let Some(reason) = fault_of_the_judge(spec.programs.solution, &pass) {
         pass.check = CheckResult::new(Verdict::Judge, reason.to_owned());
     }
     Ok(pass)
 }
 
-/// The reason, if the solution failed because it could not start here, or was not given a module that it needs.
-fn why_not_its_fault<'p>(solution: &'p Program, pass: &PassResult) -> Option<&'p str> {
+/// Explains a failure that is not the solution's fault: it could not start on this machine, or it was
+/// not given a module that it needs.
+fn fault_of_the_judge<'p>(solution: &'p Program, pass: &PassResult) -> Option<&'p str> {
     // Only a program that we did not build can have been made for another system.
     if let (None, Ending::Exited(code @ 1..)) = (&solution.source_folder, pass.outcome.ending)
         && let Some(reason) = crash::start_failure(code, &pass.outcome.stderr_text())

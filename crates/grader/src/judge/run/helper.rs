@@ -37,24 +37,18 @@ impl HelperRun<'_> {
         runners: &mut Runners,
     ) -> io::Result<HelperOutcome> {
         let folder = runners.main.folder()?;
-        let given = match self.case {
+        let provided_size = match self.case {
             Some(case) => test_data::copy_files(program, case, folder.path())?,
             None => Size(0),
         };
-        let cancelled = || interrupt::received().is_some();
+        let (stdout, cancelled) = (Stdout::Sink(stdout), || interrupt::received().is_some());
         let mut outcome = runners.main.run(Run {
             arguments: self.arguments,
             stdin: self.stdin,
             reads: self.reads,
-            provided_size: given,
+            provided_size,
             excuse_cpu_wait: true,
-            ..Run::new(
-                program,
-                &folder,
-                Limits::GENEROUS,
-                Stdout::Sink(stdout),
-                &cancelled,
-            )
+            ..Run::new(program, &folder, Limits::GENEROUS, stdout, &cancelled)
         })?;
         outcome.shorten_paths(program);
         Ok(HelperOutcome {

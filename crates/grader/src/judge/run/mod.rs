@@ -6,7 +6,6 @@ pub mod case;
 pub mod helper;
 mod interactive;
 pub mod programs;
-mod relay;
 pub mod runners;
 pub mod single;
 pub mod spec;

@@ -22,18 +22,13 @@ impl<'a> BuiltPrograms<'a> {
         let checker = |helper| find_helper(programs, helper, "checker");
         let interactor = |helper| find_helper(programs, helper, "interactor");
         let scorer = |helper| find_helper(programs, helper, "grader");
+        let checkers = judging.checkers().iter().map(checker);
+        let solution = programs.get(Role::Solution, solution);
         Ok(Self {
-            checkers: judging
-                .checkers()
-                .iter()
-                .map(checker)
-                .collect::<Result<_, _>>()?,
+            checkers: checkers.collect::<Result<_, _>>()?,
             interactor: judging.interactor().map(interactor).transpose()?,
             custom_scorer: judging.custom_scorer.as_ref().map(scorer).transpose()?,
-            solution: programs
-                .get(Role::Solution, solution)
-                .as_ref()
-                .map_err(Clone::clone)?,
+            solution: solution.as_ref().map_err(Clone::clone)?,
         })
     }
 }
@@ -45,13 +40,11 @@ pub fn built_helper<'p>(
     kind: &str,
 ) -> Result<&'p Program, Diagnostic> {
     find_helper(programs, helper, kind).map_err(|error| match error {
-        BuildError::JudgeFailure { error, log } => {
-            let first_error = log.as_deref().map(text::first_error).map(str::to_owned);
-            Diagnostic {
-                help: error.help.clone().or(first_error),
-                ..error
-            }
-        }
+        BuildError::JudgeFailure {
+            error,
+            log: Some(log),
+        } if error.help.is_none() => error.help(text::first_error(&log)),
+        BuildError::JudgeFailure { error, .. } => error,
         _ => Diagnostic::new("interrupted"),
     })
 }
@@ -67,19 +60,21 @@ fn find_helper<'p>(
         Err(BuildError::Compile(log)) => log,
         Err(other) => return Err(other.clone()),
     };
-    let mut error = if log.contains("testlib.h: No such file")
-        || log.contains("'testlib.h' file not found")
-    {
-        Diagnostic::new(format!("the {kind} needs testlib.h, which is not there")).help(format!(
+    let is_testlib_missing =
+        log.contains("testlib.h: No such file") || log.contains("'testlib.h' file not found");
+    let error = if is_testlib_missing {
+        let help = format!(
             "put your copy of testlib.h beside the {kind}, or its folder in `include_dirs` (--include-dir)"
-        ))
+        );
+        Diagnostic::new(format!("the {kind} needs testlib.h, which is not there")).help(help)
     } else {
         Diagnostic::new(format!("the {kind} does not compile"))
     };
-    error.path = helper.source.path().map(Into::into);
-    let log = format!("the {kind} {} does not compile:\n{log}", helper.name);
     Err(BuildError::JudgeFailure {
-        error,
-        log: Some(log),
+        error: error.maybe_path(helper.source.path()),
+        log: Some(format!(
+            "the {kind} {} does not compile:\n{log}",
+            helper.name
+        )),
     })
 }

@@ -12,6 +12,7 @@ use crate::exec::interrupt;
 use crate::judge::case_context::CaseContext;
 use crate::judge::check::capture::Capture;
 use crate::judge::check::check_output;
+use crate::judge::check::external::Checkers;
 use crate::judge::check::result::CheckResult;
 use crate::judge::failure::evidence;
 use crate::model::{Diagnostic, Limits, Program, RunResult, Source, Verdict, text};
@@ -28,18 +29,10 @@ pub fn judge_one_case(
 ) -> Result<RunResult, Diagnostic> {
     let programs = &find_programs(solution, context, programs)?;
     let limits = programs.solution.allowance.applied_to(context.suite.limits);
-    let machine = Machine {
-        is_crowded: true,
-        ..Machine::default()
-    };
-    judge_case(
-        spec(context, programs, limits),
-        &machine,
-        runners,
-        run_result,
-    )
-    .flatten()
-    .map_err(|cause| Diagnostic::new(text::reason(&cause)))
+    let spec = spec(context, programs, limits);
+    judge_case(spec, &Machine::new(true), runners, run_result)
+        .flatten()
+        .map_err(|cause| Diagnostic::new(text::reason(&cause)))
 }
 
 fn run_result(run: CaseRun) -> io::Result<RunResult> {
@@ -54,7 +47,7 @@ fn run_result(run: CaseRun) -> io::Result<RunResult> {
         message: pass.check.message,
         usage: run.usage,
         output,
-        stderr: evidence::end_of(&pass.outcome.stderr),
+        stderr: evidence::stderr_tail(&pass.outcome.stderr),
     })
 }
 
@@ -67,13 +60,11 @@ pub fn write_answer(
     answer: &mut dyn Write,
 ) -> Result<(), Diagnostic> {
     let programs = &find_programs(reference, context, programs)?;
-    let spec = RunSpec {
-        excuse_cpu_wait: true,
-        ..spec(context, programs, Limits::GENEROUS)
-    };
+    let mut spec = spec(context, programs, Limits::GENEROUS);
+    spec.excuse_cpu_wait = true;
     let mut run = || -> io::Result<CheckResult> {
         let mut folder = None;
-        let mut pass = run_solution(&spec, &mut folder, runners)?;
+        let mut pass = run_solution(spec, &mut folder, runners)?;
         if let Some(output) = &mut pass.output {
             io::copy(output.output(), answer)?;
         } else if let Some(folder) = folder {
@@ -87,10 +78,8 @@ pub fn write_answer(
         Ok(check) => format!("{}, {}", check.verdict, check.message.unwrap_or_default()),
         Err(cause) => text::reason(&cause),
     };
-    let error = Diagnostic::new(format!(
-        "the reference failed on `{}`: {reason}",
-        context.case.name
-    ));
+    let name = &context.case.name;
+    let error = Diagnostic::new(format!("the reference failed on `{name}`: {reason}"));
     Err(error.path(reference.path().unwrap_or(&context.case.input)))
 }
 
@@ -103,14 +92,12 @@ pub fn check_given_output(
 ) -> io::Result<(Verdict, String)> {
     let mut capture = Capture::new(context)?;
     io::copy(output, &mut capture)?;
-    let checked = check_output(
-        context,
-        checkers,
-        Some(&mut capture),
-        &mut None,
-        &mut *runners.main,
-        &is_interrupted,
-    )?;
+    let checkers = Checkers {
+        programs: checkers,
+        runner: &mut *runners.main,
+        cancelled: &is_interrupted,
+    };
+    let checked = check_output(context, checkers, Some(&mut capture), &mut None)?;
     let check = checked.ok_or_else(|| io::Error::other("the output was not checked"))?;
     Ok((check.verdict, check.message.unwrap_or_default()))
 }
@@ -137,10 +124,9 @@ fn find_programs<'p>(
 ) -> Result<BuiltPrograms<'p>, Diagnostic> {
     BuiltPrograms::new(solution, context.judging, programs).map_err(|error| match error {
         BuildError::JudgeFailure { error, .. } => error,
-        BuildError::Compile(log) => Diagnostic {
-            path: solution.path().map(Into::into),
-            ..Diagnostic::new("this does not compile").help(text::first_error(&log))
-        },
+        BuildError::Compile(log) => Diagnostic::new("this does not compile")
+            .maybe_path(solution.path())
+            .help(text::first_error(&log)),
         BuildError::Interrupted => Diagnostic::new("interrupted"),
     })
 }

@@ -57,3 +57,27 @@ fn parse(line: &str) -> Option<(Verdict, f64)> {
     let score: f64 = score.trim().parse().ok()?;
     score.is_finite().then_some((verdict, score))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reply_is_one_verdict_and_one_finite_score() {
+        for (line, expected) in [
+            ("AC 12.5", Some((Verdict::Accepted, 12.5))),
+            ("WA\t 0", Some((Verdict::WrongAnswer, 0.0))),
+            ("RTE -1", Some((Verdict::RunTime, -1.0))),
+            ("TLE 1e2", Some((Verdict::Time, 100.0))),
+            ("JE 0", None),
+            ("ac 1", None),
+            ("AC", None),
+            ("AC nan", None),
+            ("AC inf", None),
+            ("AC 1\nAC 2", None),
+            ("", None),
+        ] {
+            assert_eq!(parse(line), expected, "{line:?}");
+        }
+    }
+}

@@ -57,10 +57,8 @@ pub fn of_solution<'a>(
 pub fn conclude(report: &mut Report) {
     if report.cases().any(|case| case.has_unread_result) {
         let help = "only the interactor's verdict was used; if it leaves the decision to a checker, add that checker";
-        report
-            .diagnostics
-            .unchecked
-            .push(Diagnostic::new(UNREAD_RESULT).help(help));
+        let unchecked = Diagnostic::new(UNREAD_RESULT).help(help);
+        report.diagnostics.unchecked.push(unchecked);
     }
     report.restate_judge_errors();
 }

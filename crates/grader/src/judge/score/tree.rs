@@ -93,13 +93,12 @@ impl Walk<'_, '_, '_> {
             (Some(arguments), Some((program, runners))) => {
                 custom::ask(program, arguments, &members, runners)?
             }
-            (Some(_), None) => return Err("a group wants a grader, and there is none".to_owned()),
+            (Some(_), None) => return Err("a group needs a grader, and there is none".to_owned()),
         };
         let (name, (low, high)) = (&group.name, group.range);
         if self.is_scored && !(low - 1e-6..=high + 1e-6).contains(&score) {
-            return Err(format!(
-                "`{name}` scores {score}, outside its range from {low} to {high}"
-            ));
+            let range = format!("its range from {low} to {high}");
+            return Err(format!("`{name}` scores {score}, outside {range}"));
         }
         let has_passed =
             |name| matches!(self.scores.groups.get(name), Some((Verdict::Accepted, _)));
@@ -114,15 +113,11 @@ impl Walk<'_, '_, '_> {
     }
 
     fn grade_case(&self, case_score: &CaseScore) -> Grade {
-        let Some(result) = self.cases.get(&(&*case_score.suite, &*case_score.name)) else {
+        let Some(&result) = self.cases.get(&(&*case_score.suite, &*case_score.name)) else {
             return (Verdict::Skipped, 0.0);
         };
         // The results in a stored shard report may not have had their case's score applied.
-        let result = apply_case_score(
-            result.with_case(result.case),
-            case_score,
-            self.checker_score,
-        );
+        let result = apply_case_score(result.clone(), case_score, self.checker_score);
         let score = match result.points {
             Some(points) => points,
             None if result.verdict == Verdict::Accepted || result.share > 0.0 => {
@@ -135,12 +130,10 @@ impl Walk<'_, '_, '_> {
 }
 
 fn grade_by_rules(group: &Group, members: &[Grade]) -> Grade {
-    let first_counted = if group.last_only {
-        members.len() - 1
-    } else {
-        0
+    let members = match members {
+        [.., last] if group.last_only => &[*last],
+        all => all,
     };
-    let members = &members[first_counted..];
     let occurs = |verdict: &Verdict| members.iter().any(|member| member.0 == *verdict);
     let first_failure = Verdict::combine(members.iter().map(|member| member.0));
     let verdict = match &group.verdict {
@@ -150,4 +143,113 @@ fn grade_by_rules(group: &Group, members: &[Grade]) -> Grade {
         VerdictRule::AlwaysAccepted => Verdict::Accepted,
     };
     (verdict, group.score.combine(members))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::tests::suite;
+    use crate::model::ScoreRule;
+    use crate::model::Verdict::{Accepted, Judge, RunTime, Skipped, Time, WrongAnswer};
+
+    /// A group of the cases with these numbers, each worth 10 points.
+    fn group(name: &str, cases: std::ops::Range<usize>) -> Group {
+        let case = |number: usize| Member::Case(CaseScore::new("s", &number.to_string(), 10.0));
+        Group::new(name, cases.map(case).collect())
+    }
+
+    fn grade(root: &Group, verdicts: &[Verdict]) -> Result<Grade, String> {
+        let suite = suite("s", verdicts.len());
+        let results = suite.cases.iter().zip(verdicts);
+        let results = Vec::from_iter(
+            results.map(|(case, verdict)| CaseResult::unmeasured(case, *verdict, None)),
+        );
+        let mut walk = Walk {
+            custom_scorer: None,
+            cases: results
+                .iter()
+                .map(|own| (("s", &*own.case.name), own))
+                .collect(),
+            scores: GroupScores::default(),
+            is_scored: true,
+            checker_score: CheckerScore::Score { required: false },
+        };
+        walk.grade_group(root)
+    }
+
+    #[test]
+    fn a_group_combines_its_members_by_its_rules() {
+        let rows: [(fn(&mut Group), Grade); 10] = [
+            (|_| {}, (WrongAnswer, 20.0)),
+            (|group| group.stops_at_failure = true, (WrongAnswer, 10.0)),
+            (|group| group.last_only = true, (Accepted, 10.0)),
+            (|group| group.any_accepted = true, (Accepted, 20.0)),
+            (
+                |group| group.verdict = VerdictRule::AlwaysAccepted,
+                (Accepted, 20.0),
+            ),
+            (
+                |group| group.verdict = VerdictRule::Worst(vec![RunTime, Time, WrongAnswer].into()),
+                (Time, 20.0),
+            ),
+            (|group| group.score = ScoreRule::Mean, (WrongAnswer, 5.0)),
+            (|group| group.score = ScoreRule::Min, (WrongAnswer, 0.0)),
+            (|group| group.score = ScoreRule::Max, (WrongAnswer, 10.0)),
+            (
+                |group| group.score = ScoreRule::AllOrNothing(7.0),
+                (WrongAnswer, 0.0),
+            ),
+        ];
+        for (set_rule, expected) in rows {
+            let mut root = group("root", 0..4);
+            set_rule(&mut root);
+            let got = grade(&root, &[Accepted, WrongAnswer, Time, Accepted]);
+            assert_eq!(got, Ok(expected), "{root:?}");
+        }
+    }
+
+    #[test]
+    fn a_case_that_was_not_judged_leaves_the_group_without_a_score() {
+        let mut root = group("root", 0..2);
+        root.verdict = VerdictRule::AlwaysAccepted;
+        for (verdicts, expected) in [
+            (&[Accepted, Judge][..], Judge),
+            (&[Accepted, Skipped], Skipped),
+            (&[Accepted], Skipped),
+        ] {
+            assert_eq!(grade(&root, verdicts), Ok((expected, 0.0)));
+        }
+    }
+
+    #[test]
+    fn a_group_scores_only_if_the_groups_that_it_requires_did() {
+        let mut groups = [group("a", 0..1), group("b", 1..2), group("c", 2..3)];
+        groups[1].requires = vec!["a".to_owned()];
+        groups[2].requires = vec!["b".to_owned()];
+        let root = Group::new("root", groups.map(Member::Group).into());
+        for (verdicts, expected) in [
+            ([Accepted, Accepted, Accepted], (Accepted, 30.0)),
+            ([Accepted, Time, Accepted], (Time, 10.0)),
+            ([Time, Accepted, Accepted], (Time, 0.0)),
+        ] {
+            assert_eq!(grade(&root, &verdicts), Ok(expected));
+        }
+    }
+
+    #[test]
+    fn a_score_outside_the_range_or_a_missing_scorer_is_an_error() {
+        let mut root = group("root", 0..2);
+        root.range = (0.0, 15.0);
+        assert!(
+            grade(&root, &[Accepted; 2])
+                .unwrap_err()
+                .contains("outside its range")
+        );
+        root.custom = Some(Vec::new());
+        assert!(
+            grade(&root, &[Time; 2])
+                .unwrap_err()
+                .contains("needs a grader")
+        );
+    }
 }

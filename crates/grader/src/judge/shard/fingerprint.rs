@@ -1,67 +1,42 @@
-//! Hashes a run's data, programs and settings, alike on every machine.
+//! Hashes a run's test data, programs and settings, so that `merge` can tell whether its shards
+//! belong together. The hashes are the same on every machine.
 
 use std::fmt::Debug;
-
 use std::path::Path;
 
 use blake3::Hasher;
 use walkdir::WalkDir;
 
 use crate::build::{Builder, Role, is_ignored};
-use crate::model::{CaseOptions, Checker, Fingerprint, Judging, Problem, Source, Suite, text};
+use crate::model::{Checker, Fingerprint, Judging, Problem, Source, text};
 use crate::support::hash;
 
-/// `common` tells of the settings that are no problem's own. It must name no path.
+/// `common` describes the settings that apply to all problems. It must not hold any path of this machine.
 pub fn fingerprint(problems: &[Problem], builder: &Builder, common: &str) -> Fingerprint {
     let [mut data, mut programs, mut settings] = [(); 3].map(|()| Hasher::new());
     add(&mut settings, (env!("CARGO_PKG_VERSION"), common));
     for problem in problems {
         for (suite, case) in problem.suite_cases() {
-            let CaseOptions {
-                arguments,
-                files,
-                checker_arguments,
-                comparison,
-                ..
-            } = &*case.options;
+            let (id, options) = (problem.case_id(suite, case), &case.options);
             add(
                 &mut data,
-                (problem.case_id(suite, case), arguments, checker_arguments),
+                (id, &options.arguments, &options.checker_arguments),
             );
-            case.files()
-                .chain(files.as_deref())
-                .for_each(|path| add_files(&mut data, path));
-            comparison.iter().for_each(|own| add(&mut settings, own));
+            for path in case.files().chain(options.files.as_deref()) {
+                add_files(&mut data, path);
+            }
+            if let Some(comparison) = &options.comparison {
+                add(&mut settings, comparison);
+            }
         }
         for solution in &problem.solutions {
             add(&mut programs, &solution.name);
             add_source(&mut programs, &solution.source, Role::Solution, builder);
         }
-        problem
-            .judging
-            .helpers()
-            .for_each(|helper| add_source(&mut programs, &helper.source, Role::Helper, builder));
-        // The helpers were hashed by their content above. Their paths differ between machines.
-        let mut judging = Judging {
-            custom_scorer: None,
-            ..problem.judging.clone()
-        };
-        if let Checker::External(checkers) = &mut judging.checker {
-            checkers.clear();
+        for helper in problem.judging.helpers() {
+            add_source(&mut programs, &helper.source, Role::Helper, builder);
         }
-        if judging.interactor().is_some() {
-            judging.task = Judging::default().task;
-        }
-        add(&mut settings, (judging, &problem.score_tree));
-        for suite in &problem.suites {
-            add(
-                &mut settings,
-                Suite {
-                    cases: Vec::new(),
-                    ..suite.clone()
-                },
-            );
-        }
+        add_settings(&mut settings, problem);
     }
     let [data, programs, settings] =
         [data, programs, settings].map(|hasher| hasher.finalize().to_hex()[..32].to_owned());
@@ -76,19 +51,33 @@ fn add(hasher: &mut Hasher, value: impl Debug) {
     hasher.update(format!("{value:?}\n").as_bytes());
 }
 
+/// Leaves out the helper programs and the cases, whose paths differ between machines.
+fn add_settings(hasher: &mut Hasher, problem: &Problem) {
+    let mut judging = problem.judging.clone();
+    judging.custom_scorer = None;
+    if let Checker::External(checkers) = &mut judging.checker {
+        checkers.clear();
+    }
+    if judging.interactor().is_some() {
+        judging.task = Judging::default().task;
+    }
+    add(hasher, (judging, &problem.score_tree));
+    for mut suite in problem.suites.iter().cloned() {
+        suite.cases.clear();
+        add(hasher, suite);
+    }
+}
+
 fn add_source(hasher: &mut Hasher, source: &Source, role: Role, builder: &Builder) {
     match source {
         Source::Command(command) => {
-            // The program itself is left out if it is installed, as toolchains are.
-            let named = command
-                .words
-                .iter()
-                .enumerate()
-                .filter(|(at, word)| *at > 0 || Path::new(word).is_relative());
-            let files = named
-                .map(|(_, word)| command.base.join(word))
-                .filter(|path| path.is_file());
-            files.for_each(|file| add_files(hasher, &file));
+            for (index, word) in command.words.iter().enumerate() {
+                // An installed program is left out, as toolchains are.
+                let is_installed = index == 0 && Path::new(word).is_absolute();
+                if !is_installed && command.base.join(word).is_file() {
+                    add_files(hasher, &command.base.join(word));
+                }
+            }
         }
         Source::Code(code) => {
             add(hasher, &code.language);
@@ -103,19 +92,12 @@ fn add_source(hasher: &mut Hasher, source: &Source, role: Role, builder: &Builde
     }
 }
 
-/// A file, or those of a folder, less what tools leave in it.
+/// Adds a file, or the files of a folder, except those that editors and build tools leave there.
 fn add_files(hasher: &mut Hasher, top: &Path) {
-    let entries = WalkDir::new(top)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry.path()));
+    let entries = WalkDir::new(top).sort_by_file_name().into_iter();
+    let entries = entries.filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry.path()));
     for entry in entries.flatten().filter(|entry| entry.path().is_file()) {
-        add(
-            hasher,
-            (
-                text::relative(entry.path(), top),
-                hash::content_hash(entry.path()),
-            ),
-        );
+        let name = text::relative(entry.path(), top);
+        add(hasher, (name, hash::content_hash(entry.path())));
     }
 }

@@ -3,3 +3,4 @@
 pub mod fingerprint;
 pub mod merge;
 pub mod split;
+pub mod validate;

@@ -1,6 +1,6 @@
-//! Which jobs a shard takes. Pure, so every machine finds the same split.
+//! Decides which jobs a shard takes. Every machine works out the same split.
 //!
-//! Each shard takes a stretch of the list of jobs, so that it builds few solutions.
+//! Each shard takes one contiguous range of the jobs, so that it builds only a few solutions.
 
 use crate::model::{Case, Problem, Shard, Solution, Suite};
 
@@ -11,7 +11,7 @@ pub struct Assignment<'a> {
     pub suites: Vec<(&'a Suite, Vec<&'a Case>)>,
 }
 
-/// With no `shard`, all.
+/// The work of `shard`, or all the work if there is no shard.
 pub fn assignments(problems: &[Problem], shard: Option<Shard>) -> Vec<Assignment<'_>> {
     let Shard { index, count } = shard.unwrap_or(Shard { index: 1, count: 1 });
     let jobs = |problem: &Problem| problem.solutions.len() * problem.cases().count();
@@ -20,25 +20,17 @@ pub fn assignments(problems: &[Problem], shard: Option<Shard>) -> Vec<Assignment
     let (mut assignments, mut first) = (Vec::new(), 0);
     for problem in problems {
         let cases = problem.cases().count();
-        // A grader of the problem's own is a program, which `merge` could not run.
-        let is_indivisible = problem
-            .score_tree
-            .as_ref()
-            .is_some_and(|score_tree| score_tree.root.is_custom());
-        let turns = if is_indivisible {
-            vec![0; cases]
-        } else {
-            turns(cases)
+        // `merge` cannot run a custom scorer, so one shard must take all the cases of such a solution.
+        let slots = match &problem.score_tree {
+            Some(tree) if tree.root.is_custom() => vec![0; cases],
+            _ => shuffled_slots(cases),
         };
         for solution in &problem.solutions {
-            let mut taken = turns.iter().map(|turn| own.contains(&(first + turn)));
+            let mut taken = slots.iter().map(|slot| own.contains(&(first + slot)));
             let mut suites = Vec::new();
             for suite in &problem.suites {
-                let cases: Vec<&Case> = suite
-                    .cases
-                    .iter()
-                    .filter(|_| taken.next() == Some(true))
-                    .collect();
+                let mut cases: Vec<&Case> = suite.cases.iter().collect();
+                cases.retain(|_| taken.next() == Some(true));
                 if shard.is_none() || !cases.is_empty() {
                     suites.push((suite, cases));
                 }
@@ -56,16 +48,16 @@ pub fn assignments(problems: &[Problem], shard: Option<Shard>) -> Vec<Assignment
     assignments
 }
 
-/// Each case's place in its solution's stretch. Steps of the golden ratio spread
-/// any part of that evenly over the cases, so no shard gets all the large ones.
-fn turns(cases: usize) -> Vec<usize> {
+/// The slot of each case among the jobs of its solution. Steps of the golden ratio spread any range
+/// of slots evenly over the cases, so that no shard gets all the large cases.
+fn shuffled_slots(cases: usize) -> Vec<usize> {
     let mut order: Vec<usize> = (0..cases).collect();
     order.sort_by_key(|&position| (position as u32).wrapping_mul(0x9e37_79b9));
-    let mut turns = vec![0; cases];
-    for (turn, position) in order.into_iter().enumerate() {
-        turns[position] = turn;
+    let mut slots = vec![0; cases];
+    for (slot, position) in order.into_iter().enumerate() {
+        slots[position] = slot;
     }
-    turns
+    slots
 }
 
 #[cfg(test)]
@@ -73,13 +65,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn any_stretch_has_its_share_of_the_last_cases() {
+    fn any_range_of_slots_has_its_share_of_the_last_cases() {
         for cases in [30, 100, 1000] {
-            let turns = turns(cases);
+            let slots = shuffled_slots(cases);
             for third in 0..3 {
-                let large = turns[cases * 7 / 10..]
+                let large = slots[cases * 7 / 10..]
                     .iter()
-                    .filter(|&&turn| turn * 3 / cases == third);
+                    .filter(|&&slot| slot * 3 / cases == third);
                 assert!(large.count().abs_diff(cases / 10) <= 2, "{cases} {third}");
             }
         }

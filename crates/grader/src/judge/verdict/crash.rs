@@ -1,4 +1,4 @@
-//! Says in words why a program crashed.
+//! Explains why a program crashed, from its exit code or signal and its stderr.
 
 use crate::model::Program;
 use crate::model::text::printable;
@@ -21,7 +21,7 @@ const OUT_OF_MEMORY: &[&str] = &[
 const MISSING_MODULE: &[&str] = &["No module named", "Cannot find module", "ImportError"];
 /// What Python prints when a module of a package was started as a script.
 const RELATIVE_IMPORT: &str = "ImportError: attempted relative import with no known parent package";
-/// What they print when they run out of stack.
+/// What runtimes print when the stack runs out.
 const STACK_OVERFLOW: &[&str] = &[
     "has overflowed its stack",
     "StackOverflowError",
@@ -31,7 +31,7 @@ const STACK_OVERFLOW: &[&str] = &[
     "AddressSanitizer: stack-overflow",
 ];
 
-/// A line that names the cause holds one of these; the cause starts there.
+/// The words with which runtimes start to name the cause of a crash.
 const CAUSES: &[&str] = &[
     "panicked at ",
     "what():  ",
@@ -42,10 +42,17 @@ const CAUSES: &[&str] = &[
     "runtime error: ",
 ];
 
-/// Letters of a cause that are shown.
-const MAX_LETTERS: usize = 160;
+/// What a program prints when the sandbox may have refused it something.
+const REFUSED_ACCESS: &[&str] = &[
+    "Permission denied",
+    "Operation not permitted",
+    "cannot open shared object",
+];
 
-/// One huge request is refused before any of it is resident; only the runtime tells.
+/// How many characters of a cause are shown.
+const MAX_CHARS: usize = 160;
+
+/// A huge allocation is refused before any of it is resident, so only the runtime's message shows it.
 pub fn was_refused_memory(stderr: &str) -> bool {
     stderr.lines().map(str::trim_start).any(|line| {
         OUT_OF_MEMORY.iter().any(|start| line.starts_with(start))
@@ -53,7 +60,7 @@ pub fn was_refused_memory(stderr: &str) -> bool {
     })
 }
 
-/// What is missing, if the dynamic loader or `env` gave up before the program itself began.
+/// Says what is missing, if the dynamic loader or `env` gave up before the program itself began.
 pub fn start_failure(code: i32, stderr: &str) -> Option<&'static str> {
     let line = stderr.lines().next()?;
     match code {
@@ -70,109 +77,189 @@ pub fn start_failure(code: i32, stderr: &str) -> Option<&'static str> {
     }
 }
 
-pub fn exit_words(code: i32, stderr: &str) -> String {
+pub fn describe_exit(code: i32, stderr: &str) -> String {
     // On Windows, a crash is an exit code.
-    let meaning = match code as u32 {
+    let cause = match code as u32 {
         0xc000_0005 => Some("invalid memory access".to_owned()),
         0xc000_0094 => Some("division by zero".to_owned()),
         0xc000_00fd => Some("stack overflow".to_owned()),
-        _ => cause_in(stderr),
+        _ => find_cause(stderr),
     };
-    match meaning {
-        Some(meaning) => format!("exit code {code}: {meaning}"),
-        None => format!("exit code {code}"),
-    }
+    let cause = cause.map(|cause| format!(": {cause}")).unwrap_or_default();
+    format!("exit code {code}{cause}")
 }
 
-pub fn signal_words(signal: i32, stderr: &str) -> String {
-    let name = signal_hook::low_level::signal_name(signal);
-    let meaning = match name.unwrap_or_default() {
-        "SIGSEGV" => Some("segmentation fault, from a bad pointer or index, or a stack overflow"),
-        "SIGBUS" => Some("bus error, from an invalid memory access"),
-        "SIGFPE" => Some("arithmetic error, such as a division by zero"),
-        "SIGABRT" => Some("aborted, as by a failed assertion or an uncaught exception"),
-        "SIGILL" | "SIGTRAP" => {
-            Some("illegal instruction, as when a function ends without `return`")
+pub fn describe_signal(signal: i32, stderr: &str) -> String {
+    let Some(name) = signal_hook::low_level::signal_name(signal) else {
+        let cause = find_cause(stderr).map(|cause| format!(": {cause}"));
+        return format!("killed by signal {signal}{}", cause.unwrap_or_default());
+    };
+    let killed = format!("killed by signal {signal} ({name})");
+    let cause = find_cause(stderr);
+    let cause = match (&cause, name) {
+        (Some(cause), _) => cause,
+        (_, "SIGSEGV") => "segmentation fault, from a bad pointer or index, or a stack overflow",
+        (_, "SIGBUS") => "bus error, from an invalid memory access",
+        (_, "SIGFPE") => "arithmetic error, such as a division by zero",
+        (_, "SIGABRT") => "aborted, as by a failed assertion or an uncaught exception",
+        (_, "SIGILL" | "SIGTRAP") => {
+            "illegal instruction, as when a function ends without `return`"
         }
-        "SIGKILL" => Some("perhaps the system ran out of memory"),
-        "SIGSYS" => Some("a forbidden system call"),
-        _ => None,
+        (_, "SIGKILL") => "perhaps the system ran out of memory",
+        (_, "SIGSYS") => "a forbidden system call",
+        _ => return killed,
     };
-    let killed = match name {
-        Some(name) => format!("killed by signal {signal} ({name})"),
-        None => format!("killed by signal {signal}"),
-    };
-    match cause_in(stderr).as_deref().or(meaning) {
-        Some(meaning) => format!("{killed}: {meaning}"),
-        None => killed,
-    }
+    format!("{killed}: {cause}")
 }
 
-/// The cause that the program's runtime gave, if we know its way of saying it.
-fn cause_in(stderr: &str) -> Option<String> {
+/// The cause that the program's runtime printed, if it is in a form that we know.
+fn find_cause(stderr: &str) -> Option<String> {
     if STACK_OVERFLOW.iter().any(|phrase| stderr.contains(phrase)) {
         return Some("stack overflow".to_owned());
     }
-    let lines: Vec<&str> = stderr.lines().collect();
-    let known = lines.iter().enumerate().find_map(|(index, line)| {
-        let cause = &line[CAUSES.iter().find_map(|mark| line.find(mark))?..];
-        // Rust gives the place, and the message on the next line.
-        let next = lines.get(index + 1).filter(|_| cause.ends_with(':'));
-        Some(format!(
-            "{} {}",
-            // A sanitizer goes on with addresses.
-            cause
-                .trim_start_matches("what():  ")
-                .split(" on address 0x")
-                .next()
-                .unwrap_or(cause)
-                .split(" on unknown address")
-                .next()
-                .unwrap_or(cause),
-            next.unwrap_or(&"")
-        ))
-    });
-    // Python and JavaScript: `IndexError: list index out of range`.
-    let is_error = |line: &&&str| {
+    // Python and JavaScript print a line such as `IndexError: list index out of range`.
+    let names_error = |line: &&str| {
         let name = line.split(':').next().unwrap_or_default();
         name.ends_with("Error") && !name.contains(' ')
     };
-    let cause = known.or_else(|| Some(lines.iter().rfind(is_error)?.to_string()))?;
-    Some(printable(
-        cause
-            .trim_end()
-            .chars()
-            .take(MAX_LETTERS)
-            .collect::<String>(),
-    ))
+    let last_error = || stderr.lines().rfind(names_error).map(str::to_owned);
+    let cause = find_marked_cause(stderr).or_else(last_error)?;
+    let start: String = cause.trim_end().chars().take(MAX_CHARS).collect();
+    Some(printable(start))
 }
 
-/// A hint, if the program may have died of the sandbox.
-pub fn sandbox_hint(stderr: &str) -> &'static str {
-    match [
-        "Permission denied",
-        "Operation not permitted",
-        "cannot open shared object",
-    ]
-    .iter()
-    .any(|phrase| stderr.contains(phrase))
-    {
-        true => "; if the sandbox refused it something that it needs, try --sandbox off",
-        false => "",
+/// The first cause that starts with one of `CAUSES`.
+fn find_marked_cause(stderr: &str) -> Option<String> {
+    let mut lines = stderr.lines();
+    let marked =
+        lines.find_map(|line| line.get(CAUSES.iter().find_map(|mark| line.find(mark))?..))?;
+    let mut cause = marked.trim_start_matches("what():  ");
+    // A sanitizer's line goes on with addresses.
+    for address in [" on address 0x", " on unknown address"] {
+        cause = cause.split(address).next().unwrap_or(cause);
+    }
+    // Rust prints the place of a panic, and its message on the next line.
+    match lines.next() {
+        Some(message) if marked.ends_with(':') => Some(format!("{cause} {message}")),
+        _ => Some(cause.to_owned()),
     }
 }
 
-/// The message for a program that died for lack of a module that it was not given.
+/// A hint to add to the message, if the sandbox may have caused the crash.
+pub fn sandbox_hint(stderr: &str) -> &'static str {
+    if REFUSED_ACCESS.iter().any(|phrase| stderr.contains(phrase)) {
+        return "; if the sandbox refused it something that it needs, try --sandbox off";
+    }
+    ""
+}
+
+/// The message for a program that crashed because the build left out a module that it imports.
 pub fn withheld_module<'p>(program: &'p Program, stderr: &str) -> Option<&'p str> {
-    let complaints = stderr
-        .lines()
-        .filter(|line| MISSING_MODULE.iter().any(|sign| line.contains(sign)));
-    let mut words =
-        complaints.flat_map(|line| line.split(['\'', '"', '/', '.', ':']).map(str::trim));
+    let is_import_error = |line: &&str| MISSING_MODULE.iter().any(|sign| line.contains(sign));
+    let errors = stderr.lines().filter(is_import_error);
+    let mut words = errors.flat_map(|line| line.split(['\'', '"', '/', '.', ':']).map(str::trim));
     let modules = &program.withheld_modules;
     match words.find_map(|word| modules.iter().find(|(module, _)| module == word)) {
         Some((_, message)) => Some(message),
         None if stderr.contains(RELATIVE_IMPORT) => program.relative_import_message.as_deref(),
         None => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cause_is_read_from_each_runtimes_report() {
+        for (stderr, cause) in [
+            ("", ""),
+            ("debug output\n", ""),
+            ("Some Error: not a runtime's\n", ""),
+            (
+                "thread 'main' panicked at a.rs:2:5:\noops\nnote: …\n",
+                ": panicked at a.rs:2:5: oops",
+            ),
+            ("terminate called\n  what():  vector::at\n", ": vector::at"),
+            (
+                "a: a.c:3: main: Assertion `n' failed.\n",
+                ": Assertion `n' failed.",
+            ),
+            (
+                "Traceback:\nKeyError: 1\nIndexError: too big\n",
+                ": IndexError: too big",
+            ),
+            ("panic: oops\n\ngoroutine 1\n", ": panic: oops"),
+            (
+                "==1==ERROR: AddressSanitizer: SEGV on unknown address 0x0\n",
+                ": AddressSanitizer: SEGV",
+            ),
+            (
+                "RecursionError: maximum recursion depth\n",
+                ": stack overflow",
+            ),
+            ("ValueError: \x1b[2J\n", r": ValueError: \x1b[2J"),
+        ] {
+            assert_eq!(describe_exit(1, stderr), format!("exit code 1{cause}"));
+        }
+        let long = find_cause(&format!("panic: {}", "é".repeat(500))).unwrap();
+        assert_eq!(long.chars().count(), 160);
+        assert!(describe_exit(0xc000_00fd_u32 as i32, "").ends_with(": stack overflow"));
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_signal_is_explained_unless_the_runtime_knows_better() {
+        for (signal, stderr, start) in [
+            (11, "", "killed by signal 11 (SIGSEGV): segmentation fault"),
+            (8, "", "killed by signal 8 (SIGFPE): arithmetic error"),
+            (6, "", "killed by signal 6 (SIGABRT): aborted"),
+            (6, "  what():  oops\n", "killed by signal 6 (SIGABRT): oops"),
+        ] {
+            let message = describe_signal(signal, stderr);
+            assert!(message.starts_with(start), "{message}");
+        }
+        assert_eq!(describe_signal(15, ""), "killed by signal 15 (SIGTERM)");
+        assert_eq!(describe_signal(99, ""), "killed by signal 99");
+    }
+
+    #[test]
+    fn only_a_runtimes_own_line_counts_as_refused_memory() {
+        for (stderr, expected) in [
+            ("memory allocation of 80000000000 bytes failed\n", true),
+            ("terminate called\n  what():  std::bad_alloc\n", true),
+            ("Traceback:\nMemoryError\n", true),
+            (
+                "Exception in thread \"main\" java.lang.OutOfMemoryError\n",
+                true,
+            ),
+            ("I caught a MemoryError\n", false),
+            ("avoiding java.lang.OutOfMemoryError\n", false),
+        ] {
+            assert_eq!(was_refused_memory(stderr), expected, "{stderr}");
+        }
+    }
+
+    #[test]
+    fn a_start_failure_needs_both_the_exit_code_and_the_first_line() {
+        let library = "./a: error while loading shared libraries: libx.so: cannot open";
+        for (code, stderr, expected) in [
+            (
+                127,
+                "/usr/bin/env: 'python9': No such file or directory",
+                true,
+            ),
+            (127, library, true),
+            (
+                1,
+                "./a: libc.so.6: version `GLIBC_9' not found (required by ./a)",
+                true,
+            ),
+            (1, library, false),
+            (127, &format!("started\n{library}"), false),
+            (127, "", false),
+        ] {
+            assert_eq!(start_failure(code, stderr).is_some(), expected, "{stderr}");
+        }
     }
 }

@@ -1,90 +1,61 @@
-//! From what a run did to its verdict. Pure.
+//! Turns the measurements of a run into its verdict.
 
 pub mod crash;
 
 use crate::exec::{Ending, MAX_PROCESSES, Outcome, StopReason, cpu_cutoff};
 use crate::model::{Limits, Usage, Verdict};
 
-/// The verdict that a run earns whatever it printed; `None` if its output decides.
+const STACK_HINT: &str = "; most of it is stack, so likely a stack overflow from recursion";
+
+/// The verdict that a run earns whatever it printed, or `None` if its output decides.
 ///
-/// The limit that ended it comes first, then any limit that it passed on its
-/// way, then a crash.
+/// The limit that stopped the run comes first, then any limit that the run exceeded, then a crash.
 pub fn of_run(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, String)> {
-    let Outcome { ending, usage, .. } = outcome;
-    let stderr = &outcome.stderr_text();
-    let cause = match *ending {
-        // In overtime, the wall clock may run out after the CPU time has.
-        Ending::Stopped(StopReason::Wall) if usage.cpu > Some(cpu_cutoff(limits.cpu)) => {
-            StopReason::Cpu
-        }
-        Ending::Stopped(cause) => cause,
-        _ if usage.memory > Some(limits.memory) => StopReason::Memory,
-        _ if usage.cpu > Some(limits.cpu) => StopReason::Cpu,
+    let (usage, stderr) = (&outcome.usage, &outcome.stderr_text());
+    let crashed = |how: String| Some((Verdict::RunTime, how + crash::sandbox_hint(stderr)));
+    let is_past_cpu_cutoff = usage.cpu > Some(cpu_cutoff(limits.cpu));
+    let (reason, used) = match outcome.ending {
+        // When `verify` lets a run go on, the wall clock may run out after the CPU time has.
+        Ending::Stopped(StopReason::Wall) if is_past_cpu_cutoff => (StopReason::Cpu, "stopped at"),
+        Ending::Stopped(reason) => (reason, "stopped at"),
+        _ if usage.memory > Some(limits.memory) => (StopReason::Memory, "used"),
+        _ if usage.cpu > Some(limits.cpu) => (StopReason::Cpu, "used"),
         Ending::Exited(0) => return None,
-        _ if crash::was_refused_memory(stderr) => return of_refusal(outcome, limits),
-        Ending::Exited(code) => {
-            return Some((
-                Verdict::RunTime,
-                crash::exit_words(code, stderr) + crash::sandbox_hint(stderr),
-            ));
-        }
-        Ending::Signalled(signal) => {
-            return Some((
-                Verdict::RunTime,
-                crash::signal_words(signal, stderr) + crash::sandbox_hint(stderr),
-            ));
-        }
+        _ if crash::was_refused_memory(stderr) => return of_refused_memory(outcome, limits),
+        Ending::Exited(code) => return crashed(crash::describe_exit(code, stderr)),
+        Ending::Signalled(signal) => return crashed(crash::describe_signal(signal, stderr)),
     };
-    let used = if matches!(ending, Ending::Stopped(_)) {
-        "stopped at"
-    } else {
-        "used"
-    };
-    let (cpu, memory) = (
-        usage.cpu.unwrap_or_default(),
-        usage.memory.unwrap_or_default(),
-    );
-    let over_memory = || format!("{used} {memory} of memory; the limit is {}", limits.memory);
-    Some(match cause {
-        StopReason::Cpu => (
-            Verdict::Time,
-            format!("{used} {cpu} of CPU time; the limit is {}", limits.cpu),
-        ),
-        StopReason::Wall => (Verdict::Time, wall_words(usage, limits)),
-        StopReason::Memory => (Verdict::Memory, over_memory()),
-        StopReason::Stack => (
-            Verdict::Memory,
-            over_memory() + "; most of it is stack, so likely a stack overflow from recursion",
-        ),
-        StopReason::Output => (
-            Verdict::Output,
-            format!("printed more than the limit of {}", limits.output),
-        ),
-        StopReason::Files => (
-            Verdict::Output,
-            format!(
-                "wrote too many files, or more than the limit of {} to files",
-                limits.output
-            ),
-        ),
-        StopReason::Processes => (
-            Verdict::RunTime,
-            format!("started more than {MAX_PROCESSES} processes and threads"),
-        ),
-        StopReason::Cancelled => (Verdict::Skipped, "stopped before its end".to_owned()),
+    let cpu = usage.cpu.unwrap_or_default();
+    let memory = usage.memory.unwrap_or_default();
+    let over_cpu = format!("{used} {cpu} of CPU time; the limit is {}", limits.cpu);
+    let over_memory = format!("{used} {memory} of memory; the limit is {}", limits.memory);
+    let over_output = format!("more than the limit of {}", limits.output);
+    Some(match reason {
+        StopReason::Cpu => (Verdict::Time, over_cpu),
+        StopReason::Wall => (Verdict::Time, describe_wall_timeout(usage, limits)),
+        StopReason::Memory => (Verdict::Memory, over_memory),
+        StopReason::Stack => (Verdict::Memory, over_memory + STACK_HINT),
+        StopReason::Output => (Verdict::Output, format!("printed {over_output}")),
+        StopReason::Files => {
+            let message = format!("wrote too many files, or {over_output} to files");
+            (Verdict::Output, message)
+        }
+        StopReason::Processes => {
+            let message = format!("started more than {MAX_PROCESSES} processes and threads");
+            (Verdict::RunTime, message)
+        }
+        StopReason::Cancelled => (Verdict::Skipped, "stopped before it finished".to_owned()),
     })
 }
 
-/// MLE, if its runtime says that memory was refused.
-pub fn of_refusal(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, String)> {
-    let words = format!(
-        "asked for more memory than it could get; the limit is {}",
-        limits.memory
-    );
-    crash::was_refused_memory(&outcome.stderr_text()).then_some((Verdict::Memory, words))
+/// MLE, if the program's runtime reported that it was refused memory.
+pub fn of_refused_memory(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, String)> {
+    let limit = limits.memory;
+    let message = format!("asked for more memory than it could get; the limit is {limit}");
+    crash::was_refused_memory(&outcome.stderr_text()).then_some((Verdict::Memory, message))
 }
 
-fn wall_words(usage: &Usage, limits: &Limits) -> String {
+fn describe_wall_timeout(usage: &Usage, limits: &Limits) -> String {
     let ran_out = format!("the wall clock ran out at {}", limits.wall);
     match usage.cpu {
         Some(cpu) if cpu.0 < usage.wall.0 / 10 => {
@@ -95,66 +66,47 @@ fn wall_words(usage: &Usage, limits: &Limits) -> String {
     }
 }
 
-/// Whether a TLE may be the machine's fault: the run ended by itself just past
-/// the CPU limit, or it spent a good part of its wall clock waiting for a core.
-/// `crowded` says that other cases ran beside it.
-pub fn load_could_explain(outcome: &Outcome, limits: &Limits, crowded: bool) -> bool {
-    match outcome.ending {
-        Ending::Stopped(StopReason::Wall) => outcome
-            .waited
-            .map_or(crowded, |waited| waited.0 >= outcome.usage.wall.0 / 10),
-        Ending::Stopped(_) => false,
-        Ending::Exited(_) | Ending::Signalled(_) => {
-            outcome.usage.cpu <= Some(cpu_cutoff(limits.cpu))
-        }
+/// Whether a TLE may be the machine's fault: the run ended by itself just past the CPU limit, or it
+/// spent a tenth of its time waiting for a core. `is_crowded` says that other cases ran beside it.
+pub fn load_could_explain(outcome: &Outcome, limits: &Limits, is_crowded: bool) -> bool {
+    match (outcome.ending, outcome.waited) {
+        (Ending::Stopped(StopReason::Wall), Some(waited)) => waited.0 >= outcome.usage.wall.0 / 10,
+        (Ending::Stopped(StopReason::Wall), None) => is_crowded,
+        (Ending::Stopped(_), _) => false,
+        _ => outcome.usage.cpu <= Some(cpu_cutoff(limits.cpu)),
     }
 }
 
-/// The limit that an accepted run came nearest to, if that is near.
+/// Names the limit that an accepted run came nearest to, if the run used most of that limit.
 pub fn near_limit(outcome: &Outcome, printed: u64, limits: &Limits) -> Option<String> {
     let Usage { cpu, wall, memory } = outcome.usage;
+    let (cpu, memory) = (cpu.unwrap_or_default(), memory.unwrap_or_default());
     let own_wall = wall.0.saturating_sub(outcome.waited.unwrap_or_default().0);
     let shares = [
-        (
-            cpu.unwrap_or_default().millis() / limits.cpu.millis(),
-            "time",
-        ),
+        (cpu.millis() / limits.cpu.millis(), "time"),
         (own_wall.div_duration_f64(limits.wall.0), "wall-clock"),
-        (
-            memory.unwrap_or_default().0 as f64 / limits.memory.0 as f64,
-            "memory",
-        ),
+        (memory.0 as f64 / limits.memory.0 as f64, "memory"),
         (printed as f64 / limits.output.0 as f64, "output"),
     ];
     let (share, name) = shares.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (share > Limits::NEAR)
-        .then(|| format!("used {:.0}% of the {name} limit", share.min(1.0) * 100.0))
+    let percent = share.min(1.0) * 100.0;
+    (share > Limits::NEAR).then(|| format!("used {percent:.0}% of the {name} limit"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::judge::tests::{self, LIMITS};
     use crate::model::{Size, Time};
-
-    const LIMITS: Limits = Limits {
-        cpu: Time::from_millis(1000),
-        wall: Time::from_millis(3000),
-        memory: Size::mib(64),
-        output: Size::mib(1),
-    };
 
     fn outcome(ending: Ending, cpu_ms: u64, memory_mib: u64) -> Outcome {
         Outcome {
-            ending,
             usage: Usage {
                 cpu: Some(Time::from_millis(cpu_ms)),
                 wall: Time::from_millis(cpu_ms),
                 memory: Some(Size::mib(memory_mib)),
             },
-            waited: Some(Time::default()),
-            stderr_start: Vec::new(),
-            stderr_length: 0,
-            stderr: Vec::new(),
+            ..tests::outcome(ending, "")
         }
     }
 

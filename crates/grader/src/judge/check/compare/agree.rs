@@ -1,9 +1,9 @@
-//! The comparer's fast path: how far two buffers plainly agree.
+//! The fast path of the comparison: finds how far two buffers plainly agree.
 
 use crate::model::{Mode, is_space};
 
-/// The ends of the last token up to which both have the same tokens, byte for byte,
-/// with gaps that `mode` counts as the same. Neither may start inside a token.
+/// Finds the last token up to which both buffers have the same tokens, byte for byte, with gaps that
+/// `mode` counts as the same. Returns its end in each buffer. Neither buffer may start inside a token.
 pub fn agreed(a: &[u8], b: &[u8], mode: Mode) -> (usize, usize) {
     let (i, j) = match mode {
         Mode::Tokens => walk(a, b, is_space),
@@ -27,9 +27,10 @@ pub fn agreed(a: &[u8], b: &[u8], mode: Mode) -> (usize, usize) {
     (last_whole(a), last_whole(b))
 }
 
-/// Goes on while the bytes are the same, or differ by whitespace that `is_free` inside a gap.
+/// Advances through both buffers while their bytes are the same, skipping the whitespace between
+/// tokens for which `is_ignored` is true.
 #[inline(always)]
-fn walk(a: &[u8], b: &[u8], is_free: impl Fn(u8) -> bool) -> (usize, usize) {
+fn walk(a: &[u8], b: &[u8], is_ignored: impl Fn(u8) -> bool) -> (usize, usize) {
     let word =
         |bytes: &[u8], at: usize| Some(u64::from_le_bytes(*bytes.get(at..at + 8)?.first_chunk()?));
     let (mut i, mut j) = (0, 0);
@@ -43,8 +44,8 @@ fn walk(a: &[u8], b: &[u8], is_free: impl Fn(u8) -> bool) -> (usize, usize) {
         (i, j) = (i + same, j + same);
         let (x, y) = (a[i], b[j]);
         let in_gap = || ends_in_gap(&a[..i]) || ends_in_gap(&b[..j]);
-        match (is_free(x), is_free(y)) {
-            // Taking a CRLF in one step spares a turn for each line.
+        match (is_ignored(x), is_ignored(y)) {
+            // Taking a CRLF in one step spares one iteration for each line.
             (_, true) if is_space(x) && b.get(j + 1) == Some(&x) && y == b'\r' => {
                 (i, j) = (i + 1, j + 2)
             }
@@ -62,7 +63,7 @@ fn ends_in_gap(bytes: &[u8]) -> bool {
     bytes.last().is_some_and(|&byte| is_space(byte))
 }
 
-/// The number of bytes with which both start.
+/// The length of the longest common prefix.
 #[inline(always)]
 pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     let mut same = 0;

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Read};
 
 use crate::model::is_space;
 
-const BUFFER: usize = 64 << 10;
+const BUFFER_SIZE: usize = 64 << 10;
 
 pub struct Cursor<R> {
     source: R,
@@ -12,7 +12,7 @@ pub struct Cursor<R> {
     /// The unread bytes are `buffer[start..end]`.
     start: usize,
     end: usize,
-    /// The stream's offset of `buffer[0]`.
+    /// The offset of `buffer[0]` in the stream.
     base: u64,
 }
 
@@ -20,7 +20,7 @@ impl<R: Read> Cursor<R> {
     pub fn new(source: R) -> Self {
         Self {
             source,
-            buffer: vec![0; BUFFER].into(),
+            buffer: vec![0; BUFFER_SIZE].into(),
             start: 0,
             end: 0,
             base: 0,
@@ -32,7 +32,7 @@ impl<R: Read> Cursor<R> {
         self.base + self.start as u64
     }
 
-    /// Some unread bytes; none only at the end of the stream.
+    /// Returns some unread bytes. The slice is empty only at the end of the stream.
     #[inline(always)]
     pub fn unread(&mut self) -> io::Result<&[u8]> {
         if self.start == self.end {
@@ -64,7 +64,7 @@ impl<R: Read> Cursor<R> {
         Ok(self.unread()?.first().copied())
     }
 
-    /// Goes to the next token, and says whether it passed a newline.
+    /// Moves to the next token, and returns whether the gap held a newline.
     #[inline]
     pub fn skip_gap(&mut self) -> io::Result<bool> {
         let mut newline = false;
@@ -75,30 +75,34 @@ impl<R: Read> Cursor<R> {
         Ok(newline)
     }
 
-    /// Takes the gap's next byte, with CRLF as one LF if it `folds`; with `lines_only`, its
-    /// next LF. Gives its offset, and `None` if the gap has ended there.
+    /// Takes the next byte of the gap, or with `lines_only` its next LF. With `folds_crlf`, CRLF counts as one
+    /// LF. Returns the offset and the byte, which is `None` if the gap has ended at that offset.
     #[inline]
-    pub fn next_in_gap(&mut self, lines_only: bool, folds: bool) -> io::Result<(u64, Option<u8>)> {
+    pub fn next_in_gap(
+        &mut self,
+        lines_only: bool,
+        folds_crlf: bool,
+    ) -> io::Result<(u64, Option<u8>)> {
         loop {
             let offset = self.offset();
             let Some(byte) = self.peek()?.filter(|&byte| is_space(byte)) else {
                 return Ok((offset, None));
             };
             self.advance(1);
-            let folded = folds && byte == b'\r' && self.peek()? == Some(b'\n');
+            let folded = folds_crlf && byte == b'\r' && self.peek()? == Some(b'\n');
             if !folded && (byte == b'\n' || !lines_only) {
                 return Ok((offset, Some(byte)));
             }
         }
     }
 
-    /// Replaces `piece` with the token's next bytes: `most` of them, unless it ends first.
+    /// Replaces `piece` with the next `max_bytes` bytes of the token, or with fewer if the token ends first.
     #[inline]
-    pub fn next_in_token(&mut self, piece: &mut Vec<u8>, most: usize) -> io::Result<()> {
+    pub fn next_in_token(&mut self, piece: &mut Vec<u8>, max_bytes: usize) -> io::Result<()> {
         piece.clear();
         loop {
             let unread = self.unread()?;
-            let window = &unread[..unread.len().min(most - piece.len())];
+            let window = &unread[..unread.len().min(max_bytes - piece.len())];
             let gap = window.iter().position(|&byte| is_space(byte));
             let taken = gap.unwrap_or(window.len());
             piece.extend_from_slice(&window[..taken]);

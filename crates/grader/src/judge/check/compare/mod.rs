@@ -1,4 +1,4 @@
-//! Finds the first difference between an answer and an output, streaming, on bytes.
+//! Finds the first difference between an answer and an output. Both are read as streams of bytes.
 
 mod agree;
 mod cursor;
@@ -13,28 +13,28 @@ use self::agree::{agreed, common_prefix};
 use self::cursor::Cursor;
 use crate::model::{Comparison, Mode};
 
-/// A token is read in pieces of this size. One that fills a piece is never a
-/// number, and only its ASCII letters have a case.
-pub const PIECE: usize = 4096;
+/// A token is read in pieces of this size. A token that fills a piece is never read as a number, and
+/// `ignore_case` applies only to its ASCII letters.
+pub const PIECE_SIZE: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Difference {
-    /// Its offset in the answer; `None` if the answer ends on an earlier line.
+    /// The offset in the answer, or `None` if the answer ends on an earlier line.
     pub expected: Option<u64>,
-    /// The same in the output.
+    /// The offset in the output, or `None` if the output ends on an earlier line.
     pub got: Option<u64>,
     pub kind: Kind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
-    /// The tokens that start at the offsets agree on only so many bytes.
+    /// The tokens that start at the two offsets differ after `agreed` bytes.
     Token { agreed: u64 },
     /// The output ends before the answer does.
     Missing,
     /// The output goes on after the answer's end.
     Extra,
-    /// The whitespace differs. With `alone`, nothing else does.
+    /// The whitespace differs. `alone` says that this is the only difference.
     Layout { alone: bool },
 }
 
@@ -65,7 +65,7 @@ pub fn compare(
         );
         let (expected, got) = pair.offsets();
         let more = (pair.answer.peek()?.is_some(), pair.output.peek()?.is_some());
-        // Under `lines`, what follows the last token is free.
+        // Under `lines`, the whitespace after the last token does not matter.
         if rules.mode == Mode::Exact || more == (true, true) {
             layout = layout.or(gap.differs_at);
         }
@@ -87,10 +87,10 @@ pub fn compare(
                 None => continue,
             },
         };
-        // Under `exact` a wrong token is the graver fault, so it is the one to show.
-        return Ok(Some(match layout.filter(|_| rules.mode == Mode::Lines) {
-            Some(at) => Difference::in_layout(at, false),
-            None => Difference {
+        // Under `exact` a wrong token matters more than wrong whitespace, so the token is shown.
+        return Ok(Some(match layout {
+            Some(at) if rules.mode == Mode::Lines => Difference::in_layout(at, false),
+            _ => Difference {
                 expected,
                 got,
                 kind,
@@ -129,7 +129,7 @@ impl<A: Read, O: Read> Pair<'_, A, O> {
         (self.answer.offset(), self.output.offset())
     }
 
-    /// Passes the buffered tokens that need no close look.
+    /// Skips the buffered tokens that plainly agree.
     fn skip_agreed(&mut self, mode: Mode) -> io::Result<()> {
         let (expected, got) = agreed(self.answer.unread()?, self.output.unread()?, mode);
         self.answer.advance(expected);
@@ -140,14 +140,11 @@ impl<A: Read, O: Read> Pair<'_, A, O> {
     /// Reads both gaps as far as they agree.
     fn compare_gaps(&mut self) -> io::Result<Gap> {
         let lines_only = self.rules.mode == Mode::Lines;
+        let folds_crlf = self.rules.kattis.is_none();
         let mut gap = Gap::default();
         loop {
-            let (expected_at, expected) = self
-                .answer
-                .next_in_gap(lines_only, self.rules.kattis.is_none())?;
-            let (got_at, got) = self
-                .output
-                .next_in_gap(lines_only, self.rules.kattis.is_none())?;
+            let (expected_at, expected) = self.answer.next_in_gap(lines_only, folds_crlf)?;
+            let (got_at, got) = self.output.next_in_gap(lines_only, folds_crlf)?;
             gap.newlines.0 |= expected == Some(b'\n');
             gap.newlines.1 |= got == Some(b'\n');
             gap.differs_at = (expected != got).then_some((expected_at, got_at));
@@ -157,13 +154,13 @@ impl<A: Read, O: Read> Pair<'_, A, O> {
         }
     }
 
-    /// `None` if the next tokens match, else the number of bytes on which they agree.
+    /// Returns `None` if the next tokens match, and otherwise the length of their common prefix.
     fn compare_tokens(&mut self) -> io::Result<Option<u64>> {
         let mut agreed = 0;
         loop {
-            self.answer.next_in_token(&mut self.expected, PIECE)?;
-            self.output.next_in_token(&mut self.got, PIECE)?;
-            let ended = self.expected.len() < PIECE && self.got.len() < PIECE;
+            self.answer.next_in_token(&mut self.expected, PIECE_SIZE)?;
+            self.output.next_in_token(&mut self.got, PIECE_SIZE)?;
+            let ended = self.expected.len() < PIECE_SIZE && self.got.len() < PIECE_SIZE;
             if ended && agreed == 0 && self.rules.accepts(&self.expected, &self.got) {
                 return Ok(None);
             }

@@ -55,18 +55,18 @@ fn literal(answer: &[u8], output: &[u8], rules: &Comparison) -> Outcome {
     }
 }
 
-/// Gives at most so many bytes at a time, as a pipe may.
+/// Yields its bytes in reads of at most the given size, as a pipe may.
 struct Trickle<'a>(&'a [u8], usize);
 
 impl Read for Trickle<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let most = self.1.min(buffer.len());
-        self.0.read(&mut buffer[..most])
+        let max_bytes = self.1.min(buffer.len());
+        self.0.read(&mut buffer[..max_bytes])
     }
 }
 
 /// Panics unless the comparer agrees with the literal rules, both on whole
-/// texts and when they arrive in `pieces` of so many bytes.
+/// texts and when they arrive in reads of the sizes in `pieces`.
 pub fn check(answer: &[u8], output: &[u8], rules: &Comparison, pieces: [usize; 2]) -> Outcome {
     let case = (
         answer.escape_ascii().to_string(),

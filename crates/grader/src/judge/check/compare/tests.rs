@@ -1,4 +1,6 @@
-use super::{Difference, Kind, PIECE, compare, oracle};
+//! Tests the streaming comparison against the literal rules.
+
+use super::{Difference, Kind, PIECE_SIZE, compare, oracle};
 use crate::model::{Comparison, Mode, Tolerance};
 
 #[test]
@@ -55,7 +57,7 @@ fn a_token_longer_than_any_buffer_is_compared_to_its_last_byte() {
         tolerance: Tolerance(Some(0.5)),
         ..Comparison::default()
     };
-    for length in [PIECE, PIECE + 1, 2 * PIECE, 200_000] {
+    for length in [PIECE_SIZE, PIECE_SIZE + 1, 2 * PIECE_SIZE, 200_000] {
         let answer = vec![b'7'; length];
         let spaced = [b" ", &answer[..], b"\n"].concat();
         assert_eq!(compare(&answer[..], &spaced[..], &rules).unwrap(), None);

@@ -1,6 +1,6 @@
 //! CMS's protocol: the checker prints a score from 0 to 1, and its message goes to stderr.
 
-use super::reply::{Argument, Protocol, Reply, brief};
+use super::reply::{Argument, Protocol, Reply, one_line};
 use crate::judge::check::result::CheckResult;
 use crate::model::CheckerScore;
 
@@ -13,25 +13,60 @@ pub const PROTOCOL: Protocol = Protocol {
 
 fn read(reply: &Reply, code: i32) -> Result<CheckResult, String> {
     if code != 0 {
-        return Err(reply.failure());
+        return Err(reply.describe_failure());
     }
-    let printed = String::from_utf8_lossy(reply.stdout);
-    let score = printed.lines().next().unwrap_or_default().trim();
-    if !score
-        .parse::<f64>()
-        .is_ok_and(|score| (0.0..=1.0).contains(&score))
-    {
+    let score = reply.stdout.lines().next().unwrap_or_default().trim();
+    if !matches!(score.parse::<f64>(), Ok(0.0..=1.0)) {
+        let line = one_line(score);
         return Err(format!(
-            "its first line on stdout must be a score from 0 to 1, and is `{}`",
-            brief(score)
+            "its first line on stdout must be a score from 0 to 1, and is `{line}`"
         ));
     }
-    let stderr = String::from_utf8_lossy(&reply.outcome.stderr_start);
+    let stderr = reply.stderr_start();
     let message = match stderr.trim() {
         "translate:success" => "the output is correct",
         "translate:wrong" => "the output is wrong",
         "translate:partial" => "the output is partly correct",
         other => other,
     };
-    reply.scored(score, CheckerScore::OutOf(1.0), message)
+    reply.result_with_points(score, CheckerScore::OutOf(1.0), message)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::judge::check::protocol::tests::{Ended, assert_result};
+    use crate::model::CheckerProtocol::Cms;
+    use crate::model::Verdict::{Accepted, Judge, WrongAnswer};
+
+    #[test]
+    fn the_first_line_of_stdout_is_the_share() {
+        for (code, stdout, stderr, expected) in [
+            (
+                0,
+                "1\n",
+                "translate:success\n",
+                (Accepted, 1.0, "the output is correct"),
+            ),
+            (0, "1.0\nmore\n", "", (Accepted, 1.0, "")),
+            (
+                0,
+                "0\n",
+                "too long\n",
+                (WrongAnswer, 0.0, "checker: too long"),
+            ),
+            (
+                0,
+                "0.25\n",
+                "translate:partial",
+                (WrongAnswer, 0.25, "partly correct"),
+            ),
+            (0, "1.5\n", "", (Judge, 0.0, "from 0 to 1, and is `1.5`")),
+            (0, "-1\n", "", (Judge, 0.0, "from 0 to 1")),
+            (0, "nan\n", "", (Judge, 0.0, "from 0 to 1")),
+            (0, "", "", (Judge, 0.0, "from 0 to 1")),
+            (1, "1\n", "", (Judge, 0.0, "exit code 1")),
+        ] {
+            assert_result(Cms, Ended::new(code, stdout, stderr), expected);
+        }
+    }
 }

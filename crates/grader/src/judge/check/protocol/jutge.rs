@@ -1,6 +1,6 @@
 //! Jutge.org's protocol: the checker prints the verdict.
 
-use super::reply::{Argument, Protocol, Reply, brief};
+use super::reply::{Argument, Protocol, Reply, one_line};
 use crate::judge::check::result::CheckResult;
 use crate::model::Verdict;
 
@@ -12,17 +12,33 @@ pub const PROTOCOL: Protocol = Protocol {
 };
 
 fn read(reply: &Reply, _code: i32) -> Result<CheckResult, String> {
-    let said = String::from_utf8_lossy(&reply.outcome.stderr_start);
-    let verdict = match String::from_utf8_lossy(reply.stdout).trim() {
+    let verdict = match one_line(reply.stdout).as_str() {
         "AC" => Verdict::Accepted,
         "WA" | "IC" => Verdict::WrongAnswer,
         "PE" => Verdict::Presentation,
-        other => {
-            return Err(format!(
-                "it printed `{}`, not AC, WA, PE or IC",
-                brief(other)
-            ));
-        }
+        other => return Err(format!("it printed `{other}`, not AC, WA, PE or IC")),
     };
-    Ok(CheckResult::new(verdict, reply.quoted(&said)))
+    Ok(reply.result(verdict, &reply.stderr_start()))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::judge::check::protocol::tests::{Ended, assert_result};
+    use crate::model::CheckerProtocol::Jutge;
+    use crate::model::Verdict::{Accepted, Judge, Presentation, WrongAnswer};
+
+    #[test]
+    fn stdout_is_the_verdict() {
+        for (stdout, stderr, expected) in [
+            ("AC\n", "", (Accepted, 1.0, "")),
+            ("WA\n", "line 3\n", (WrongAnswer, 0.0, "checker: line 3")),
+            ("IC", "", (WrongAnswer, 0.0, "")),
+            (" PE\n", "", (Presentation, 0.0, "")),
+            ("AC\nWA\n", "", (Judge, 0.0, "it printed `AC WA`")),
+            ("ac\n", "", (Judge, 0.0, "not AC, WA, PE or IC")),
+            ("", "", (Judge, 0.0, "not AC, WA, PE or IC")),
+        ] {
+            assert_result(Jutge, Ended::new(0, stdout, stderr), expected);
+        }
+    }
 }

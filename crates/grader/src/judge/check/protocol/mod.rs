@@ -5,6 +5,8 @@ mod jutge;
 mod kattis;
 pub mod reply;
 mod testlib;
+#[cfg(test)]
+mod tests;
 
 use self::reply::{Protocol, Reply};
 use super::result::CheckResult;
@@ -29,17 +31,21 @@ pub fn read(protocol: CheckerProtocol, reply: &Reply) -> CheckResult {
     let stated = match reply.outcome.ending {
         Ending::Stopped(StopReason::Cancelled) => Ok(CheckResult::new(Verdict::Skipped, None)),
         Ending::Exited(code) => (protocol.read)(reply, code),
-        Ending::Stopped(_) | Ending::Signalled(_) => Err(reply.failure()),
+        Ending::Stopped(_) | Ending::Signalled(_) => Err(reply.describe_failure()),
     };
-    stated.unwrap_or_else(|reason| {
-        let mut message = format!("the {sender} failed: {reason}");
-        let stderr = reply.outcome.stderr_text().to_lowercase();
-        if CRASH_WORDS.iter().any(|word| stderr.contains(word)) {
-            message += &format!(
-                "; a failed assertion or an uncaught exception is a fault of the {sender}: to reject an output, {}",
-                protocol.how_to_reject
-            );
-        }
-        CheckResult { helper_stderr: reply.outcome.stderr.clone(), ..CheckResult::new(Verdict::Judge, message) }
-    })
+    let reason = match stated {
+        Ok(result) => return result,
+        Err(reason) => reason,
+    };
+    let mut message = format!("the {sender} failed: {reason}");
+    let stderr = reply.outcome.stderr_text().to_lowercase();
+    if CRASH_WORDS.iter().any(|word| stderr.contains(word)) {
+        let crash = "a failed assertion or an uncaught exception";
+        let fix = protocol.how_to_reject;
+        message += &format!("; {crash} is a fault of the {sender}: to reject an output, {fix}");
+    }
+    CheckResult {
+        helper_stderr: reply.outcome.stderr.clone(),
+        ..CheckResult::new(Verdict::Judge, message)
+    }
 }

@@ -1,5 +1,6 @@
 //! What all checker protocols have in common: the description of a protocol, and a program's reply.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use crate::exec::Outcome;
@@ -48,7 +49,7 @@ pub struct Reply<'a> {
     pub sender: Sender,
     pub outcome: &'a Outcome,
     pub limits: &'a Limits,
-    pub stdout: &'a [u8],
+    pub stdout: &'a str,
     /// What the points in the reply mean for this problem.
     pub checker_score: CheckerScore,
     /// Reads the file of this name in the feedback folder.
@@ -56,77 +57,64 @@ pub struct Reply<'a> {
 }
 
 impl Reply<'_> {
-    pub fn failure(&self) -> String {
-        verdict::of_run(self.outcome, self.limits)
-            .map(|(_, words)| words)
-            .unwrap_or_default()
+    /// Says how the program crashed, or which limit it exceeded.
+    pub fn describe_failure(&self) -> String {
+        let failure = verdict::of_run(self.outcome, self.limits);
+        failure.map(|(_, reason)| reason).unwrap_or_default()
     }
 
-    pub fn scored(
+    pub fn stderr_start(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.outcome.stderr_start)
+    }
+
+    /// A result that carries the program's `message`, under the name of its sender.
+    pub fn result(&self, verdict: Verdict, message: &str) -> CheckResult {
+        let message = one_line(message);
+        let quoted = (!message.is_empty()).then(|| format!("{}: {message}", self.sender));
+        CheckResult::new(verdict, quoted)
+    }
+
+    /// The result for the points written in `text`, which mean what `meaning` says.
+    pub fn result_with_points(
         &self,
-        points: &str,
-        checker_score: CheckerScore,
-        said: &str,
+        text: &str,
+        meaning: CheckerScore,
+        message: &str,
     ) -> Result<CheckResult, String> {
-        let accepted = CheckResult::new(Verdict::Accepted, self.quoted(said));
-        let full = match (checker_score, points.trim().parse::<f64>()) {
+        let mut accepted = self.result(Verdict::Accepted, message);
+        let points = text
+            .trim()
+            .parse::<f64>()
+            .ok()
+            .filter(|points| points.is_finite());
+        let text = one_line(text);
+        let full = match (meaning, points) {
             (CheckerScore::OutOf(full), _) => full,
             (CheckerScore::Forbidden, _) => {
-                return Err("it gave a score, and the problem takes none from it".to_owned());
+                return Err("it gave a score, which this problem does not allow".to_owned());
             }
-            (CheckerScore::OutOfCase, Ok(0.0)) => 1.0,
-            (CheckerScore::Score { .. } | CheckerScore::OutOfCase, Ok(points))
-                if points.is_finite() =>
-            {
-                return Ok(CheckResult {
-                    points: Some(points),
-                    ..accepted
-                });
-            }
+            (CheckerScore::OutOfCase, Some(0.0)) => 1.0,
             (CheckerScore::Score { .. } | CheckerScore::OutOfCase, _) => {
-                return Err(format!("its score is no number: {}", brief(points)));
+                accepted.points = Some(points.ok_or(format!("its score is not a number: {text}"))?);
+                return Ok(accepted);
             }
         };
-        let points = match points.trim().parse::<f64>() {
-            Ok(points) if (0.0..=full).contains(&points) => points,
-            Ok(points) if points > full && points.is_finite() => {
-                return Err(format!(
-                    "it gave {points} points out of {full}; set `checker_points` to its full marks"
-                ));
-            }
-            _ => {
-                return Err(format!(
-                    "its points are no number from 0 up: {}",
-                    brief(points)
-                ));
-            }
-        };
-        if points == full {
-            return Ok(accepted);
+        match points {
+            Some(points) if points == full => Ok(accepted),
+            Some(points) if points > full => Err(format!(
+                "it gave {points} points out of {full}; set `checker_points` to its full marks"
+            )),
+            Some(points @ 0.0..) => Ok(CheckResult::partial(points, Some(full), accepted.message)),
+            _ => Err(format!("its points are negative or not a number: {text}")),
         }
-        let words = self
-            .quoted(said)
-            .map(|words| format!("; {words}"))
-            .unwrap_or_default();
-        Ok(CheckResult {
-            share: points / full,
-            ..CheckResult::new(
-                Verdict::WrongAnswer,
-                format!("partial: {points} of {full}{words}"),
-            )
-        })
-    }
-
-    pub fn quoted(&self, said: &str) -> Option<String> {
-        let said = brief(said);
-        (!said.is_empty()).then(|| format!("{}: {said}", self.sender))
     }
 }
 
-/// On one line, and short.
-pub fn brief(said: &str) -> String {
-    let line = said.split_whitespace().collect::<Vec<_>>().join(" ");
-    let mut letters = line.chars();
-    let start: String = letters.by_ref().take(MAX_CHARS).collect();
-    start + letters.next().map_or("", |_| "…")
+/// Joins the lines of `text`, and cuts it to `MAX_CHARS`.
+pub fn one_line(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(MAX_CHARS) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line,
+    }
 }

@@ -33,7 +33,7 @@ pub struct Keys {
 }
 
 impl Keys {
-    /// They are drawn after the solution has ended, so no output can be made to suit them.
+    /// The keys are drawn after the solution has ended, so no output can be made to suit them.
     pub fn random() -> Self {
         // The standard library seeds this from the system's source of randomness.
         let random = RandomState::new();
@@ -45,7 +45,8 @@ impl Keys {
     }
 }
 
-/// The product modulo `PRIME`, though it may be up to 7 above it. `a` must be below 2⁶³, and `b` below 2⁶¹ + 8.
+/// The product modulo `PRIME`, not fully reduced: the result may be up to 7 above `PRIME`.
+/// `a` must be below 2⁶³, and `b` below 2⁶¹ + 8.
 #[inline(always)]
 fn multiply(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);
@@ -56,7 +57,7 @@ fn multiply(a: u64, b: u64) -> u64 {
 /// A line that is not blank.
 pub struct Line {
     pub number: u64,
-    /// It depends on the line's tokens alone, and not on the keys, so that the same output
+    /// The bucket depends on the line's tokens alone, and not on the keys, so that the same output
     /// always gets the same message.
     pub bucket: usize,
     hash: LineHash,
@@ -109,9 +110,10 @@ impl Partial {
     /// 2⁶⁴ over the golden ratio, which spreads similar words evenly.
     const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 
-    /// The bit above a word keeps a word of zero bytes from counting as no word.
+    /// Adds `word` to the hashes of the `earlier` words. The bit that is set above the word keeps a
+    /// word of zero bytes from counting as no word.
     #[inline(always)]
-    fn then(earlier: Option<Self>, word: u64, keys: &Keys) -> Self {
+    fn extend(earlier: Option<Self>, word: u64, keys: &Keys) -> Self {
         let word = word | (WORD_MASK + 1);
         match earlier {
             None => Self {
@@ -129,7 +131,7 @@ impl Partial {
     }
 }
 
-/// Shows `visit` each line of `text`, from its start, until it breaks off. No line is held whole.
+/// Calls `visit` with each line of `text`, from the start, until `visit` breaks. No line is held in memory.
 pub fn each_line<T>(
     text: &mut (impl Read + Seek),
     keys: &Keys,
@@ -144,25 +146,25 @@ pub fn each_line<T>(
         piece.clear();
         let has_ended = text.take(64 << 10).read_to_end(&mut piece)? == 0;
         if has_ended {
-            // These end the last line, and push it past the 8 bytes that are read at once.
+            // These newlines end the last line, and push it past the 8 bytes that are read at once.
             piece.extend([b'\n'; 8]);
         }
         normaliser.push(&piece, &mut normal);
         let mut unread = &normal[..];
         while let Some(bytes) = unread.first_chunk() {
             let word = u64::from_le_bytes(*bytes) & WORD_MASK;
-            // Its lowest bit that is set is the top bit of the first newline.
+            // The lowest set bit of `newlines` is the top bit of the first newline.
             let others = word ^ (ONES * b'\n' as u64);
             let newlines = others.wrapping_sub(ONES) & !others & (ONES << 7);
             if newlines == 0 {
-                partial = Some(Partial::then(partial, word, keys));
+                partial = Some(Partial::extend(partial, word, keys));
                 unread = &unread[WORD_BYTES..];
                 continue;
             }
             let length = newlines.trailing_zeros() as usize / 8 + 1;
             if length > 1 || partial.is_some() {
                 let through_newline = word & (newlines ^ (newlines - 1));
-                let whole = Partial::then(partial.take(), through_newline, keys);
+                let whole = Partial::extend(partial.take(), through_newline, keys);
                 let line = Line {
                     number,
                     bucket: (whole.plain >> (u64::BITS - BUCKETS.ilog2())) as usize,

@@ -16,12 +16,12 @@ use std::ops::ControlFlow;
 use self::fingerprint::{BUCKETS, Bucket, Keys, LineHash, each_line};
 use crate::model::text::printable;
 
-/// Bytes of a line that a message shows.
-const SHOWN: usize = 60;
+/// How many bytes of a line a message shows.
+const MAX_SHOWN: usize = 60;
 /// About how many of the answer's lines the second reading holds in memory.
 const MAX_HELD_LINES: u64 = 100_000;
 
-/// What is wrong, if anything. Blank lines do not count.
+/// Returns a message if the output is wrong. Blank lines do not count.
 pub fn compare(
     answer: &mut (impl Read + Seek),
     output: &mut (impl Read + Seek),
@@ -66,9 +66,8 @@ pub fn compare(
         .min()
         .ok_or_else(|| io::Error::other("the answer changed during the run"))?;
     let line = start_of_line(answer, number)?;
-    Ok(Some(format!(
-        "line {number} of the answer is missing: {line}"
-    )))
+    let message = format!("line {number} of the answer is missing: {line}");
+    Ok(Some(message))
 }
 
 fn buckets(
@@ -84,7 +83,7 @@ fn buckets(
     Ok(buckets)
 }
 
-/// As many of the buckets that differ as fit in memory, and at least one.
+/// Chooses as many of the differing buckets as fit in memory, and at least one.
 fn buckets_to_search(expected: &[Bucket; BUCKETS], got: &[Bucket; BUCKETS]) -> [bool; BUCKETS] {
     let mut differing: Vec<usize> = (0..BUCKETS).filter(|&at| expected[at] != got[at]).collect();
     // An extra line says more than a missing one, so the buckets that must hold one go first.
@@ -120,6 +119,6 @@ fn start_of_line(text: &mut (impl Read + Seek), number: u64) -> io::Result<Strin
     let mut line = Vec::new();
     text.take(4096).read_until(b'\n', &mut line)?;
     let line = line.trim_ascii();
-    let dots = if line.len() > SHOWN { "…" } else { "" };
-    Ok(printable(&line[..line.len().min(SHOWN)]) + dots)
+    let dots = if line.len() > MAX_SHOWN { "…" } else { "" };
+    Ok(printable(&line[..line.len().min(MAX_SHOWN)]) + dots)
 }

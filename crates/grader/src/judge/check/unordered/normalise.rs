@@ -1,6 +1,6 @@
 //! Rewrites a text, piece by piece, so that lines with the same tokens have the same bytes.
 
-use crate::judge::check::compare::PIECE;
+use crate::judge::check::compare::PIECE_SIZE;
 use crate::model::is_space;
 
 /// Leaves one space between the tokens of a line, and none around them. Every newline stays.
@@ -17,7 +17,7 @@ impl Normaliser {
         }
     }
 
-    /// Some bytes may be held back until the next newline.
+    /// Appends the normal form of `piece` to `normal`. Some bytes may be held back until the next newline.
     pub fn push(&mut self, piece: &[u8], normal: &mut Vec<u8>) {
         match &mut self.lowercase {
             Some(lowercase) => self.spacing.push(&lowercase.convert(piece), normal),
@@ -28,10 +28,10 @@ impl Normaliser {
 
 #[derive(Default)]
 struct Spacing {
-    /// The line has had a token.
+    /// The current line already has a token.
     has_token: bool,
-    /// Whitespace has come since, so the line's next token needs a space before it.
-    owes_space: bool,
+    /// Whitespace has followed that token, so the line's next token needs a space before it.
+    needs_space: bool,
 }
 
 impl Spacing {
@@ -48,38 +48,38 @@ impl Spacing {
         }
     }
 
-    /// Copies 8 bytes at a time, and keeps those before the first whitespace among them.
+    /// Copies 8 bytes at a time, and keeps the bytes that come before the first whitespace.
     fn push_bytes(&mut self, mut piece: &[u8], normal: &mut Vec<u8>) {
         const ONES: u64 = u64::MAX / 0xff;
         let mut end = normal.len();
         normal.resize(end + piece.len() + 9, 0);
-        let room = &mut normal[..];
-        let (mut has_token, mut owes_space) = (self.has_token, self.owes_space);
+        let buffer = &mut normal[..];
+        let (mut has_token, mut needs_space) = (self.has_token, self.needs_space);
         while let Some(&byte) = piece.first() {
             let mut length = 1;
             if byte == b'\n' {
-                room[end] = byte;
+                buffer[end] = byte;
                 end += 1;
-                (has_token, owes_space) = (false, false);
+                (has_token, needs_space) = (false, false);
             } else if is_space(byte) {
-                owes_space = has_token;
+                needs_space = has_token;
             } else {
-                room[end] = b' ';
-                end += usize::from(owes_space);
-                room[end] = byte;
+                buffer[end] = b' ';
+                end += usize::from(needs_space);
+                buffer[end] = byte;
                 if let Some(bytes) = piece.first_chunk() {
-                    room[end..end + 8].copy_from_slice(bytes);
-                    // Its lowest bit that is set marks the first space or control character.
+                    buffer[end..end + 8].copy_from_slice(bytes);
+                    // The lowest set bit of `low_bytes` marks the first space or control character.
                     let word = u64::from_le_bytes(*bytes);
                     let low_bytes = word.wrapping_sub(ONES * 0x21) & !word & (ONES << 7);
                     length = (low_bytes.trailing_zeros() as usize / 8).max(1);
                 }
                 end += length;
-                (has_token, owes_space) = (true, false);
+                (has_token, needs_space) = (true, false);
             }
             piece = &piece[length..];
         }
-        (self.has_token, self.owes_space) = (has_token, owes_space);
+        (self.has_token, self.needs_space) = (has_token, needs_space);
         normal.truncate(end);
     }
 }
@@ -87,21 +87,21 @@ impl Spacing {
 /// Whether a text that starts and ends with a token needs no change. The loop has no early
 /// exit, so that the compiler can take many bytes at a time.
 fn is_normal(text: &[u8]) -> bool {
-    let mut is_odd = false;
+    let mut needs_change = false;
     for (&byte, &next) in text.iter().zip(&text[1..]) {
-        is_odd |= (byte == b'\t')
+        needs_change |= (byte == b'\t')
             | (byte.wrapping_sub(0x0b) < 3)
             | ((byte == b' ') & ((next == b' ') | (next == b'\n')))
             | ((byte == b'\n') & (next == b' '));
     }
-    !is_odd
+    !needs_change
 }
 
 #[derive(Default)]
 struct Lowercase {
     /// The start of a token that has not ended yet.
     token: Vec<u8>,
-    /// As in the other comparisons, only the ASCII letters of a very long token have a case.
+    /// The token is very long. As in the other comparisons, only its ASCII letters are then lowered.
     is_long: bool,
 }
 
@@ -125,7 +125,7 @@ impl Lowercase {
         for part in piece.split_inclusive(|&byte| is_space(byte)) {
             let has_ended = part.last().is_some_and(|&byte| is_space(byte));
             self.token.extend_from_slice(part);
-            self.is_long |= self.token.len() - usize::from(has_ended) >= PIECE;
+            self.is_long |= self.token.len() - usize::from(has_ended) >= PIECE_SIZE;
             if !has_ended && !self.is_long {
                 return;
             }

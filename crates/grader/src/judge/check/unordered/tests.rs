@@ -1,3 +1,5 @@
+//! Tests the comparison of unordered lines against simply counting the lines.
+
 use std::io::Cursor;
 
 use fastrand::Rng;
@@ -17,7 +19,7 @@ fn compare(answer: &str, output: &str, ignore_case: bool) -> Option<String> {
 /// Every line, blank ones too, as its tokens with one space between them.
 fn normal_lines(text: &str, ignore_case: bool) -> Vec<String> {
     let normal = |line: &str| {
-        let tokens = line.split(|letter: char| letter.is_ascii() && is_space(letter as u8));
+        let tokens = line.split(|char: char| char.is_ascii() && is_space(char as u8));
         let tokens: Vec<&str> = tokens.filter(|token| !token.is_empty()).collect();
         let line = tokens.join(" ");
         if ignore_case {
@@ -129,8 +131,8 @@ fn lines_that_share_their_words_are_told_apart() {
 
 #[test]
 fn only_the_ascii_letters_of_a_long_token_have_a_case() {
-    let token = |letter: &str, count| format!("{}{letter}", "A".repeat(count));
-    let lower = |letter, count| token(letter, count).to_ascii_lowercase();
+    let token = |char: &str, count| format!("{}{char}", "A".repeat(count));
+    let lower = |char, count| token(char, count).to_ascii_lowercase();
     assert_eq!(compare(&token("É", 4093), &lower("é", 4093), true), None);
     assert!(compare(&token("É", 4094), &lower("é", 4094), true).is_some());
     assert_eq!(
