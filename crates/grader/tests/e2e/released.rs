@@ -144,6 +144,25 @@ fn shards_keep_their_fields_and_merge_to_the_stored_report() {
     );
 }
 
+/// The released shards have no field for this. They mark such a case by its message alone.
+#[test]
+fn a_result_that_no_checker_read_is_still_reported_from_released_shards() {
+    let project = project();
+    for name in ["shard-1.json", "shard-2.json"] {
+        project.write(name, stored(name));
+    }
+    let merge = "merge shard-1.json shard-2.json";
+    project.run(merge).exits(0);
+
+    let message = "the interactor wrote a result for a checker, and there is none to read it";
+    let marked =
+        stored("shard-2.json").replace(r#""message": null"#, &format!(r#""message": "{message}""#));
+    project.write("shard-2.json", marked);
+    let report = project.report(merge).exits(2).json();
+    assert_eq!(report["unchecked"].as_array().unwrap().len(), 1);
+    assert_eq!(report["unchecked"][0]["message"], message);
+}
+
 #[test]
 fn the_gradebook_and_gradescope_s_file_are_as_stored() {
     let project = project();
