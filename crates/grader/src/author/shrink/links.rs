@@ -117,8 +117,7 @@ fn link(
         }
         // A scalar that counts nothing is at most an upper bound on a single column.
         [_] if !format.counts(var) => return None,
-        // The same holds for the list's own length, unless the values start at 0 or 1 as indices
-        // do.
+        // The same holds for the list's own length, unless the values start at 0 or 1.
         _ if own && sorted[0] > 1 => return None,
         _ => Kind::Positions,
     };
