@@ -152,7 +152,7 @@ fn a_hidden_suite_shows_its_verdict_and_nothing_else() {
     let failed = project
         .run(words)
         .exits(2)
-        .complains(&["failed on a hidden case"]);
+        .complains(&["a hidden case had a judge error"]);
     assert!(
         !(failed.to_string() + &for_owner.map(|file| project.read(file)).concat())
             .contains("SECRET")

@@ -179,7 +179,10 @@ fn shards_that_are_not_one_run_are_refused() {
 
     let whole = project.read("2.json");
     for (content, phrase) in [
-        (whole[..whole.len() / 2].to_owned(), "not a complete JSON report"),
+        (
+            whole[..whole.len() / 2].to_owned(),
+            "not a complete JSON report",
+        ),
         (
             whole.replace(r#""interrupted": false"#, r#""interrupted": true"#),
             "was interrupted",
@@ -191,7 +194,10 @@ fn shards_that_are_not_one_run_are_refused() {
             "each case exactly once",
         ),
         (project.report("run").stdout, "not the report of a shard"),
-        (project.report("run --shard 2/4").stdout, "a different split"),
+        (
+            project.report("run --shard 2/4").stdout,
+            "a different split",
+        ),
         (
             project.report("run nothing --shard 2/3").stdout,
             "graded nothing",
