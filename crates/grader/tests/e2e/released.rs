@@ -152,7 +152,9 @@ fn a_result_that_no_checker_read_is_still_reported_from_released_shards() {
         project.write(name, stored(name));
     }
     let merge = "merge shard-1.json shard-2.json";
-    project.run(merge).exits(0);
+    // One of the stored cases is WA.
+    let unmarked = project.report(merge).exits(1).json();
+    assert!(unmarked["unchecked"].as_array().unwrap().is_empty());
 
     let message = "the interactor wrote a result for a checker, and there is none to read it";
     let marked =
