@@ -66,8 +66,7 @@ impl PackageDir<'_> {
                 targets.push(real);
             }
             if !entry.file_type().is_dir() && !entry.file_type().is_file() {
-                let why = "not a regular file: a FIFO, a socket or a device";
-                return refuse(why, "remove it");
+                return Err(file_type::not_regular_error(path));
             }
             if count > MAX_ENTRIES || entry.depth() > MAX_DEPTH {
                 let why =
@@ -113,10 +112,7 @@ impl PackageDir<'_> {
             return refuse(why, "put a regular file in its place");
         };
         match file_type::content(&real) {
-            Ok(Content::LfsPointer) => refuse(
-                "this is a Git LFS pointer, not the data",
-                "fetch the data with `git lfs install && git lfs pull`",
-            ),
+            Ok(Content::LfsPointer) => Err(file_type::lfs_pointer_error(path)),
             Ok(_) => Ok(Some(real)),
             Err(cause) => Err(Diagnostic::unreadable(path, &cause).help("make it readable")),
         }
