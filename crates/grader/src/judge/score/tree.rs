@@ -179,7 +179,8 @@ mod tests {
 
     #[test]
     fn a_group_combines_its_members_by_its_rules() {
-        let rows: [(fn(&mut Group), Grade); 10] = [
+        type SetRule = fn(&mut Group);
+        let rows: [(SetRule, Grade); 10] = [
             (|_| {}, (WrongAnswer, 20.0)),
             (|group| group.stops_at_failure = true, (WrongAnswer, 10.0)),
             (|group| group.last_only = true, (Accepted, 10.0)),
