@@ -37,7 +37,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
     if let Some(difference) = compare::compare(&answer[..], &output[..], &rules).unwrap() {
         let (mut answer, mut output) = (Cursor::new(answer), Cursor::new(output));
-        let (message, excerpts) = explain::explain(&mut answer, &mut output, difference, &rules).unwrap();
+        let (message, excerpts) =
+            explain::explain(&mut answer, &mut output, difference, &rules).unwrap();
         colored::control::set_override(false);
         let drawn = diff::render(&excerpts, &rules, 40);
         assert!(!message.contains(char::is_control));
