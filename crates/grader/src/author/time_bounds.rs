@@ -1,5 +1,6 @@
 //! The runs of a jury solution that bound the time limit, from below and from above.
 
+use crate::exec::CUTOFF_FACTOR;
 use crate::model::{CaseSet, SlowestRun, SolutionResult, Time, Verdict};
 
 /// The solution's slowest run among the cases that it must finish in time.
@@ -23,7 +24,7 @@ fn slowest_run(result: &SolutionResult, case_set: &CaseSet) -> Option<SlowestRun
     for suite in &result.suites {
         let (suite_name, limit) = (&suite.suite.name, suite.limits.cpu.0);
         // A runner lets every program go at least a quarter past its limit.
-        let cutoff = limit.mul_f64(result.problem.timing.margin.max(1.25));
+        let cutoff = limit.mul_f64(result.problem.timing.margin.max(CUTOFF_FACTOR));
         // Multiplying by this takes the language's allowance out of a time.
         let scale = suite.suite.limits.cpu.0.div_duration_f64(limit);
         for case in &suite.cases {

@@ -116,12 +116,14 @@ impl<'a> Builder<'a> {
         };
         for fewer in unused_sources::smaller_sets(code, compiler.language, stage) {
             let all = mem::replace(&mut stage.sources, fewer);
-            if let Ok(entry) = compile(stage).map_err(cannot_build)? {
-                let left_out = all.iter().filter(|source| !stage.sources.contains(source));
-                let note = format!("compiles only without {}", refusal::list(left_out));
-                return Ok((entry, Some(note)));
+            match compile(stage).map_err(cannot_build)? {
+                Err(BuildError::Compile(_)) => stage.sources = all,
+                result => {
+                    let left_out = all.iter().filter(|source| !stage.sources.contains(source));
+                    let note = format!("compiles only without {}", refusal::list(left_out));
+                    return Ok((result?, Some(note)));
+                }
             }
-            stage.sources = all;
         }
         refusal::check_after_compile_error(code, stage, &log)?;
         Err(BuildError::Compile(log))

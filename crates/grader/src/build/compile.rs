@@ -121,7 +121,9 @@ impl<'a> Compiler<'a> {
         if matches!(&first, Compilation::Failed(failure) if failure.kind == FailureKind::Errors) {
             for dialect in dialects {
                 let retry = self.run_dialect(Some(dialect), stage, runner, destination)?;
-                if matches!(retry, Compilation::Succeeded(_)) {
+                // A compiler that was killed or interrupted has not shown that the source is wrong.
+                if !matches!(&retry, Compilation::Failed(failure) if failure.kind != FailureKind::Killed)
+                {
                     return Ok(retry);
                 }
             }

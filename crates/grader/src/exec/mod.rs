@@ -24,7 +24,7 @@ pub use self::hidden_paths::HiddenPaths;
 #[cfg(unix)]
 pub use self::invocation::SEARCH_PATH;
 pub use self::launcher::Launcher;
-pub use self::outcome::{Ending, MAX_PROCESSES, Outcome, StopReason, cpu_cutoff};
+pub use self::outcome::{CUTOFF_FACTOR, Ending, MAX_PROCESSES, Outcome, StopReason, cpu_cutoff};
 pub use self::runner::{Purpose, Run, Runner, Stdout};
 pub use self::scratch::Scratch;
 

@@ -8,8 +8,9 @@ use super::failure::saved_outputs::SavedOutputs;
 use super::run::case::CaseRun;
 use super::run::programs::BuiltPrograms;
 use super::run::spec::{PassResult, RunSpec};
-use super::score::{self, case::apply_case_score};
-use super::verdict;
+use super::score::case::apply_case_score;
+use super::{score, verdict};
+use crate::exec::CUTOFF_FACTOR;
 use crate::model::{CaseResult, CaseScore, Failure, Limits, Problem, Solution, Time, Verdict};
 
 pub struct Job<'a> {
@@ -36,7 +37,7 @@ impl<'a> Job<'a> {
 
     pub fn spec<'s>(&'s self, cancelled: &'s dyn Fn() -> bool) -> RunSpec<'s> {
         // A runner lets every program go a quarter past its limit anyway.
-        let factor = (self.cutoff_factor.unwrap_or(1.0) / 1.25).max(1.0);
+        let factor = (self.cutoff_factor.unwrap_or(1.0) / CUTOFF_FACTOR).max(1.0);
         let longer = |time: Time| Time(time.0.mul_f64(factor));
         RunSpec {
             context: self.context,

@@ -9,6 +9,8 @@ use crate::model::{Case, CaseResult, SolutionResult, Source, Suite, Trust, Verdi
 /// problem and the suite from the input's path.
 const TEST_ONLY_FLAGS: [&str; 3] = ["--data", "--problem", "--language"];
 
+const UNTRUSTED: &str = "--untrusted";
+
 /// The parts of the rerun command that are the same for every case.
 pub struct Rerun {
     /// The words before those that choose the case. The last one is the subcommand.
@@ -33,7 +35,7 @@ pub enum RerunTarget {
 impl Rerun {
     pub fn with_trust(mut self, trust: Trust) -> Self {
         if trust == Trust::Untrusted {
-            self.after.push("--untrusted".to_owned());
+            self.after.push(UNTRUSTED.to_owned());
         }
         self
     }
@@ -45,7 +47,9 @@ impl Rerun {
         case: &CaseResult,
     ) -> Option<String> {
         let is_shrinkable = matches!(case.verdict, Verdict::WrongAnswer | Verdict::RunTime);
-        if !is_shrinkable || result.problem.jury.reference.is_none() {
+        // `grader shrink` would run the solution as the user's own code.
+        let is_untrusted = self.after.iter().any(|flag| flag == UNTRUSTED);
+        if !is_shrinkable || is_untrusted || result.problem.jury.reference.is_none() {
             return None;
         }
         let mut words = self.before.clone();

@@ -204,6 +204,19 @@ fn a_compile_bomb_is_a_compile_error() {
 }
 
 #[test]
+fn a_compiler_killed_on_a_later_dialect_is_not_a_compile_error() {
+    let project = stamping();
+    let config = config(&project, "").replace("{flags}", "{dialect}");
+    let compiler = "test -n \"$OUT\" || exit; test $1 = old && kill -KILL $$; echo error; exit 1";
+    project
+        .config(&format!("{config}\ndialects = 'new old'"))
+        .script("../tools/bin/stamp", compiler)
+        .run("test a.txt1")
+        .exits(2)
+        .complains(&["the compiler was killed"]);
+}
+
+#[test]
 fn a_crate_from_outside_is_built_confined_and_from_a_copy() {
     let folder = Project::none();
     let mark = folder.outside.join("mark");

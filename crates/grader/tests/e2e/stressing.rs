@@ -154,6 +154,9 @@ fn a_failed_case_offers_a_command_that_shrinks_it() {
         .find_map(|line| line.strip_prefix("  shrink  grader "))
         .expect(&shown);
     assert_eq!(project.run(command).exits(0).stdout, "1\n20\n");
+    // `shrink` would run the solution as trusted.
+    let untrusted = project.run("--untrusted").exits(1).stdout;
+    assert!(!untrusted.contains("shrink"), "{untrusted}");
 
     std::fs::remove_file(project.path("problems/p/reference.sh")).unwrap();
     assert!(!project.run("").exits(1).stdout.contains("shrink"));

@@ -34,13 +34,9 @@ pub fn check(problem: &Problem, programs: &Programs, session: &Session, report: 
     let checkers = checkers.map(|helper| built_helper(programs, helper, "checker"));
     let checkers = match checkers.collect::<Result<Vec<_>, _>>() {
         Ok(checkers) if judging.interactor().is_none() && judging.passes == 1 => checkers,
-        // A checker that does not build is reported with the results of the solutions.
-        _ => {
-            return report
-                .diagnostics
-                .unchecked
-                .extend(untried_outputs(problem));
-        }
+        Ok(_) => return report_untried(problem, "on an interactive or multi-pass problem", report),
+        // The build error itself is reported with the results of the solutions.
+        Err(_) => return report_untried(problem, "because the checker was not built", report),
     };
     let outputs = outputs_to_try(problem);
     let results = session.map(&outputs, |&(context, output), runners| {
@@ -64,12 +60,17 @@ pub fn check(problem: &Problem, programs: &Programs, session: &Session, report: 
     }
 }
 
-/// A note for each output of the package's, when none of them can be tried.
-fn untried_outputs(problem: &Problem) -> impl Iterator<Item = Diagnostic> {
-    let message = "a given output cannot be tried on an interactive or multi-pass problem";
-    let validation_cases = problem.jury.validation_cases.iter();
-    let outputs = validation_cases.filter(|given| matches!(given.kind, ValidationKind::Output(..)));
-    outputs.map(move |given| Diagnostic::new(message).path(&given.case.input))
+/// Reports each output that the package gives as not checked.
+fn report_untried(problem: &Problem, reason: &str, report: &mut Report) {
+    let message = format!("a given output cannot be tried {reason}");
+    for given in &problem.jury.validation_cases {
+        if matches!(given.kind, ValidationKind::Output(..)) {
+            report
+                .diagnostics
+                .unchecked
+                .push(Diagnostic::new(&message).path(&given.case.input));
+        }
+    }
 }
 
 fn outputs_to_try(problem: &Problem) -> Vec<(CaseContext<'_>, Output<'_>)> {

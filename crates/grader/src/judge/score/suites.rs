@@ -56,7 +56,7 @@ fn earned(result: &SuiteResult, members: &[&SuiteResult]) -> f64 {
     let cases = members.iter().flat_map(|suite| &suite.cases);
     let shares: Vec<_> = cases.map(|case| (case.verdict, case.share)).collect();
     match result.suite.scoring {
-        Scoring::All => points * ScoreRule::Min.combine(&shares),
+        Scoring::All => points * ScoreRule::Min.combine(&shares).min(1.0),
         // Dividing last keeps a whole number of points exact.
         Scoring::Sum => points * ScoreRule::Sum.combine(&shares) / shares.len() as f64,
     }

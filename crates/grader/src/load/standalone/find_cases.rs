@@ -25,7 +25,7 @@ const PACKAGE_DEPTH: usize = 4;
 pub enum CaseSource {
     /// The part of the project that this filter selects.
     Project(PathBuf),
-    Package(Package),
+    Package(Box<Package>),
     Folder(CaseFolder),
 }
 
@@ -77,7 +77,7 @@ impl<'a> Search<'a> {
         let (root, path) = (self.context.root, submission.path());
         let folders = self.folders_for(submission);
         if let Some(package) = folders.iter().find_map(|folder| package_around(folder)) {
-            return Ok(CaseSource::Package(package));
+            return Ok(CaseSource::Package(package.into()));
         }
         if let Some(data) = folders
             .iter()
@@ -96,7 +96,7 @@ impl<'a> Search<'a> {
         let likely_problem = || locate::problem_for(root?, path.as_deref(), true);
         for (index, folder) in folders.iter().enumerate() {
             if let Some(package) = Package::at(folder) {
-                return Ok(CaseSource::Package(package));
+                return Ok(CaseSource::Package(package.into()));
             }
             if self.has_cases(folder) {
                 self.pass_over(&folders[index + 1..]);
@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
         let package_above =
             |folder: &PathBuf| folder.ancestors().take(PACKAGE_DEPTH).find_map(Package::at);
         if let Some(package) = folders.iter().find_map(package_above) {
-            return Ok(CaseSource::Package(package));
+            return Ok(CaseSource::Package(package.into()));
         }
         if let Some(id) = likely_problem() {
             return Ok(CaseSource::Project(id.into()));

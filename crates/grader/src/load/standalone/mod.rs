@@ -185,13 +185,13 @@ impl Standalone<'_> {
         let own_names = [path.file_stem(), path.parent().and_then(Path::file_name)];
         let names: Vec<String> = match (self.problem, packages) {
             (Some(id), _) => vec![id.to_owned()],
-            (None, [only]) => return Ok(CaseSource::Package(only.clone())),
+            (None, [only]) => return Ok(CaseSource::Package(only.clone().into())),
             (None, _) => own_names.into_iter().flatten().map(text::name).collect(),
         };
         for name in &names {
             let is_named = |package: &&Package| package.id.eq_ignore_ascii_case(name);
             if let Some(package) = packages.iter().find(is_named) {
-                return Ok(CaseSource::Package(package.clone()));
+                return Ok(CaseSource::Package(package.clone().into()));
             }
         }
         let name = names.first().map_or("", String::as_str);
