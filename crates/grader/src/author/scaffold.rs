@@ -57,8 +57,10 @@ pub fn check_name(name: &str) -> Result<(), Diagnostic> {
     if is_plain && (1..=100).contains(&name.len()) && !load::is_junk(Path::new(name)) {
         return Ok(());
     }
-    Err(Diagnostic::new(format!("`{name}` cannot be a name"))
-        .help("use letters, digits, `-` and `_`"))
+    Err(Diagnostic::new(format!(
+        "`{name}` cannot be a name for a problem, a suite or a case"
+    ))
+    .help("use letters, digits, `-` and `_`"))
 }
 
 /// Whether the project has a problem or a folder that a new problem called `id` would clash with.

@@ -62,8 +62,9 @@ impl<'a> Toolset<'a> {
     fn missing(&self, program: &str) -> Diagnostic {
         let id = &self.problem.id;
         if id.is_empty() {
-            let help =
-                format!("name one with --{program}, or a problem of the project with --problem");
+            let help = format!(
+                "name one with --{program}, or choose a problem of the project with --problem"
+            );
             return Diagnostic::new(format!("there is no {program}")).help(help);
         }
         let help = format!("add problems/{id}/{program}.cpp, or one in any other language");

@@ -8,7 +8,7 @@ use crate::model::{Diagnostic, Diagnostics};
 pub struct ScopedDiagnostics {
     pub errors: Vec<(String, Diagnostic)>,
     pub warnings: Vec<(String, Diagnostic)>,
-    /// The names of files that were taken for a program's output, since the case has another answer.
+    /// The names of files that were ignored as a program's output, since the case has another answer.
     pub ignored_outputs: Vec<(String, String)>,
 }
 

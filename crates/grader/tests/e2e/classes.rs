@@ -310,7 +310,7 @@ fn the_teacher_s_slips_cost_no_student_anything() {
         ("test s/ana --problem nope --csv grades.csv", "nope"),
         (
             "test s/ana --problem p --case small --csv grades.csv",
-            "a grade takes every case",
+            "a grade needs every case",
         ),
         (
             "test s/ana --data testdata --csv grades.csv",

@@ -294,7 +294,7 @@ fn each_language_has_its_own_cases() {
         .run("test mine.sh --data j.pbm")
         .exits(0)
         .to_string();
-    assert!(ran.contains("those in en were taken"), "{ran}");
+    assert!(ran.contains("those in en were used"), "{ran}");
     std::fs::rename(project.path("j.pbm/en"), project.path("j.pbm/es")).unwrap();
     project
         .run("test mine.sh --data j.pbm")

@@ -339,7 +339,7 @@ fn the_new_scoring_with_its_requirements() {
         .write("mine.sh", "sed s/1/half/")
         .run("test mine.sh --data k")
         .exits(2)
-        .complains(&["only passed or failed"]);
+        .complains(&["can only be passed or failed"]);
 }
 
 #[test]

@@ -135,8 +135,7 @@ fn claim_files(
         let Ok(files) = result else { continue };
         let users = Vec::from_iter(files.iter().filter(|file| !file.is_ours(manifest)));
         if let Some(file) = users.iter().find(|file| file.draft.is_some()) {
-            let message =
-                "left as it is: `grader gen` did not make this file, or it was changed since";
+            let message = "this file was left as it is, because `grader gen` did not make it, or it was edited afterwards";
             let help = "remove it to have it generated, or give the listed case another name";
             *result = Err(Diagnostic::new(message).path(&file.path).help(help));
         } else if users.is_empty() && case.arguments.is_some() {

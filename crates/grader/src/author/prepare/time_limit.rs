@@ -45,7 +45,7 @@ pub fn derive(
         suite.limits.wall = problem.timing.wall.unwrap_or(suite.limits.wall);
     }
     let note = format!(
-        "{} gives no time limit; its accepted solutions make it {limit} on this machine",
+        "{} gives no time limit; the limit derived from its accepted solutions is {limit} on this machine",
         problem.id
     );
     Ok((!remeasure).then_some(note))

@@ -145,7 +145,7 @@ fn review(
             Finding::Warning(name, warning.path(&case.input))
         }
         (Output::Nonsense(name, _), Verdict::Judge) => {
-            let summary = format!("the checker does not survive {name} on {id}");
+            let summary = format!("the checker fails when it is given {name} on {id}");
             Finding::Warning(name, describe(&summary, &case.input))
         }
         (Output::Nonsense(..) | Output::Given(..), _) => Finding::Nothing,

@@ -40,7 +40,7 @@ pub fn check(result: &mut SolutionResult, warnings: &mut Vec<Diagnostic>) {
     let minor = [missed_alternative, missed(&expectation.soft_requirements)].concat();
     if let ([], [detail, ..]) = (&mismatches[..], &minor[..]) {
         let (id, title) = (&result.problem.id, &expectation.title);
-        let summary = "has its verdict, but misses a strict reading of its label";
+        let summary = "has the expected verdict, but does not meet a strict reading of its label";
         let warning = Diagnostic::new(format!("{id}: {title} {summary}: {detail}"));
         warnings.push(warning.maybe_path(result.solution.source.path()));
     }

@@ -21,7 +21,9 @@ pub fn review<'a>(
         let (id, margin) = (&problem.id, problem.timing.margin);
         let SlowestRun { solution, time, .. } = bound;
         let message = format!("{id}: {solution} is too slow only by a little, at {time}");
-        let help = format!("it should need {margin} times the limit; add a harder case");
+        let help = format!(
+            "a solution that is meant to be too slow should need {margin} times the limit; add a harder case"
+        );
         warnings.push(Diagnostic::new(message).help(help));
     }
 
@@ -46,9 +48,10 @@ fn too_close_below(problem: &Problem, slowest: &SlowestRun) -> Option<Diagnostic
     if *time > limit || time.0.mul_f64(multiplier) <= limit.0 {
         return None;
     }
-    let message = format!("{id}: {solution} takes {time} of a limit of {limit}");
-    let help =
-        format!("the limit should be {multiplier} times that; raise it, or speed the solution up");
+    let message = format!("{id}: {solution} takes {time}, which is close to the limit of {limit}");
+    let help = format!(
+        "the limit should be at least {multiplier} times the solution's time; raise the limit, or speed the solution up"
+    );
     Some(Diagnostic::new(message).help(help))
 }
 

@@ -13,7 +13,7 @@ pub fn apply_case_score<'a>(
     let fault = match result.points {
         _ if result.verdict != Verdict::Accepted => return result,
         None if is_capped && max == 0.0 && result.share < 1.0 => {
-            "it scored a case that is only passed or failed".to_owned()
+            "it gave a partial score to a case that can only be passed or failed".to_owned()
         }
         None if !max.is_finite() => "it gave no score, and the case has no maximum".to_owned(),
         Some(points) if is_capped && !(0.0..=max + 1e-9).contains(&points) => {

@@ -98,7 +98,7 @@ fn remove_repeats<T: Debug>(items: &mut Vec<T>) {
 
 fn incomplete_error() -> Diagnostic {
     Diagnostic::new("the shards do not hold each case exactly once")
-        .help("give their reports as grader wrote them")
+        .help("merge the reports exactly as the grader wrote them, without editing them")
 }
 
 /// A problem that has all that scoring and the reports need. Its solutions cannot be run.

@@ -71,7 +71,7 @@ impl Reader<'_> {
             if self.errors.len() == errors_before && (has_no_files || language.run.is_empty()) {
                 let known: Vec<&str> = languages.names().collect();
                 let help = match position {
-                    Some(_) => "give both, or remove the empty one".to_owned(),
+                    Some(_) => "neither key may be empty; give it a value, or remove it to use the built-in one".to_owned(),
                     None => suggest_or_list(&name, &known, "built-in languages"),
                 };
                 let message = format!("the language `{name}` needs `extensions` and `run`");

@@ -126,7 +126,7 @@ impl<'a> ProgramDetector<'a> {
             several => {
                 let (name, languages) = (text::file_name(path), several.join(" and "));
                 let why = format!("{name} mixes {languages}, so its language is unclear");
-                let fix = "name the file that starts it main, or use --language; if it holds several submissions, name each of them";
+                let fix = "rename the file that starts the program to main, or use --language; if it holds several submissions, name each of them";
                 let path = path.to_owned();
                 Ok(Source::Refused { path, why, fix })
             }

@@ -87,7 +87,7 @@ impl Package {
         };
         let other = markers.find(|(_, other)| *other != format);
         let note = first.zip(other).map(|((used, _), (unused, _))| {
-            format!("{id} has both {used} and {unused}; it was read by its {used}")
+            format!("{id} has both {used} and {unused}; only {used} was read")
         });
         Some(Self {
             root,

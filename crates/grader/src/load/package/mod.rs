@@ -103,7 +103,7 @@ impl Package {
                 project.diagnostics.errors.push(error);
                 return project;
             }
-            let note = format!("{} {has_cases}; those in en were taken", self.id);
+            let note = format!("{} {has_cases}; those in en were used", self.id);
             project.diagnostics.notes.push(note);
             folders = &folders[..1];
         }

@@ -98,7 +98,7 @@ pub fn select_cases(
         }
         if word.is_empty() || ids.is_empty() {
             let error = Diagnostic::new(format!("`--case {word}` matches no case"));
-            errors.push(error.help("without it, -v lists every case"));
+            errors.push(error.help("run with -v and without --case to list every case"));
         } else {
             selection.0.extend(ids);
         }

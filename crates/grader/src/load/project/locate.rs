@@ -114,7 +114,9 @@ pub fn check_no_settings_lost(folder: &Path) -> Result<(), Diagnostic> {
     if !has_helpers && Config::read(Some(&root)).is_ok_and(|config| config.problems.is_empty()) {
         return Ok(());
     }
-    let error = Diagnostic::new("this holds a project's problems, whose settings would be lost");
+    let error = Diagnostic::new(
+        "this folder holds a project's problems, and their settings would be lost if it were read as plain cases",
+    );
     let help = "go to that project with -C, and choose a problem with --problem";
     Err(error.path(folder).help(help))
 }

@@ -44,7 +44,7 @@ pub fn errors(
     let cycle = find_cycle(tables).map(|name| {
         let message = format!("`requires` leads from `{name}` back to it");
         file.error(tables[name].span.clone(), message)
-            .help("a suite may only require easier ones")
+            .help("suites cannot require each other in a circle; remove one of the requirements")
     });
     without_cases.chain(unknown).chain(cycle)
 }

@@ -96,7 +96,7 @@ impl CaseFolder {
         let outputs = outputs.filter(|(scope, _)| is_kept(scope));
         let outputs = text::list(outputs.map(|(_, file)| file), MAX_LISTED);
         if !outputs.is_empty() {
-            let note = "taken for a program's output, since the case has another answer";
+            let note = "ignored as a program's output, since the case has another answer";
             diagnostics.notes.push(format!("{note}: {outputs}"));
         }
         // A case that could not be read may have belonged to any suite.

@@ -28,7 +28,7 @@ pub const GRADESCOPE: Format = Format {
 const MAX_EXPLAINED: usize = 3;
 const MAX_COMPILER_LINES: usize = 100;
 const UNGRADED: &str =
-    "The grader could not finish, so this is no grade. Please tell your teacher.";
+    "The grader could not finish, so there is no grade. Please tell your teacher.";
 
 #[derive(Serialize)]
 struct Results {
@@ -102,7 +102,7 @@ fn explain_suite(suite: &SuiteResult) -> String {
         suite.verdict.full_name()
     );
     if let Some(required) = suite.unmet.map(printable) {
-        text += &format!("it earns nothing, since it requires {required}\n");
+        text += &format!("this suite earns no points, since it requires {required}\n");
     }
     // The student never sees a hidden suite's cases, even with `--show-hidden`.
     if suite.suite.hidden {

@@ -66,7 +66,7 @@ impl ReportRequest {
             return Err(Diagnostic::new(message).help("leave out `--min-score`"));
         }
         if self.grade_flag().is_some() && any(|problem| problem.is_filtered) {
-            let error = Diagnostic::new("a grade takes every case, but a filter leaves some out");
+            let error = Diagnostic::new("a grade needs every case, but a filter leaves some out");
             return Err(error.help("leave out the filter, or do not ask for grades"));
         }
         Ok(())

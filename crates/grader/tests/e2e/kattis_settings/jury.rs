@@ -71,7 +71,12 @@ fn validators_get_their_files_and_arguments() {
             ),
             ("data/bad/1.in", "0", 1, "every input validator accepts it"),
             ("data/sample/1.out", "8", 1, "meant to be accepted"),
-            ("input_validator/v.sh", "exit 43", 2, "no place for this"),
+            (
+                "input_validator/v.sh",
+                "exit 43",
+                2,
+                "does not read this file or folder",
+            ),
         ],
     );
     changes(

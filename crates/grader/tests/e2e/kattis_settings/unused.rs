@@ -131,8 +131,18 @@ fn a_setting_that_is_not_read_where_it_stands_never_passes() {
             ),
             ("static_validator/v.sh", "exit 42", 2, "not supported"),
             ("output_validators/v.sh", "exit 43", 2, "validation: custom"),
-            ("output_validator.sh", "exit 43", 2, "no place for this"),
-            ("include/python/words", "", 2, "not a language's folder"),
+            (
+                "output_validator.sh",
+                "exit 43",
+                2,
+                "does not read this file or folder",
+            ),
+            (
+                "include/python/words",
+                "",
+                2,
+                "not the folder of a language",
+            ),
         ],
     );
     changes(

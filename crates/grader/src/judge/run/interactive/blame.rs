@@ -57,7 +57,7 @@ impl Observations {
             && !matches!(self.interactor_input, InteractorInput::Closed);
         let result = match verdict::of_run(&outcome, limits) {
             _ if self.over_output_limit.contains(&Speaker::Interactor) => {
-                let message = "the interactor failed: it printed without end";
+                let message = "the interactor failed: it printed more than its output limit";
                 CheckResult::new(Verdict::Judge, message.to_owned())
             }
             _ if self.deadlocked => {

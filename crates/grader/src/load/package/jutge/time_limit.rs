@@ -30,7 +30,7 @@ pub fn read_timing(
     let mut rules = valid.map(rule_for);
     let first = rules.next().or(jury.answer_writer.as_ref().map(rule_for));
     if !request.has_time_limit && rules.any(|rule| Some(rule) != first) {
-        let why = "the languages of these solutions have different time limits, and all get the first one's";
+        let why = "the languages of these solutions have different time limits, but all of them get the limit of the first";
         let help = "test each language by itself, or give --time-limit";
         let note = Diagnostic::new(why).path(package.root).help(help);
         package.diagnostics.unchecked.push(note);

@@ -72,7 +72,7 @@ impl OptionsReader<'_> {
         if let Some(name) = field.text()?.map(str::to_owned) {
             let is_named = |helper: &Helper| names_of(Path::new(&helper.name)).contains(&name);
             if self.judging.helpers().next().is_none() || !self.judging.helpers().all(is_named) {
-                return Err(field.error("must be that of the package's only output validator"));
+                return Err(field.error("must name the package's only output validator"));
             }
         }
         flags.get("flags")?.words()

@@ -38,7 +38,8 @@ pub fn time_limit(
         let own: Time = value.parse().map_err(invalid)?;
         let first = *limit.get_or_insert(own);
         if first != own && !is_overridden {
-            let conflict = format!("this gives a time limit of {own}, and another file {first}");
+            let conflict =
+                format!("this file gives a time limit of {own}, but another file gives {first}");
             let help = "keep one of the two, or choose with --time-limit";
             return Err(Diagnostic::new(conflict).path(path).help(help).into());
         }

@@ -142,7 +142,7 @@ impl<'a> Expectations<'a> {
 }
 
 fn parse_glob(pattern: &str, field: Field) -> Result<Glob, Diagnostic> {
-    Glob::new(pattern).ok_or_else(|| field.error("stands for too many patterns"))
+    Glob::new(pattern).ok_or_else(|| field.error("expands to too many patterns"))
 }
 
 /// Removes the rule about verdicts from a folder's expectation, and returns that rule.

@@ -152,7 +152,7 @@ impl HelperFinder<'_> {
         match (validation, paths.first()) {
             (Validation::StatedDefault | Validation::ImpliedDefault, Some(unused)) => {
                 let why = "not used: problem.yaml does not say `validation: custom`";
-                let help = "say so, or remove this validator";
+                let help = "add that line to problem.yaml, or remove this validator";
                 let note = Diagnostic::new(why).path(unused).help(help);
                 if validation == Validation::StatedDefault {
                     package.diagnostics.warnings.push(note);
@@ -164,7 +164,9 @@ impl HelperFinder<'_> {
             (Validation::Custom, None) => {
                 let why = "problem.yaml calls for an output validator, and there is none";
                 let error = Diagnostic::new(why).path(if legacy { several } else { single });
-                Err(error.help("add it; the default one could give wrong verdicts"))
+                Err(error.help(
+                    "add the output validator, since the default one could give wrong verdicts",
+                ))
             }
             _ => paths
                 .iter()

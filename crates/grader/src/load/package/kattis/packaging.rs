@@ -21,7 +21,7 @@ pub fn check_include(package: &mut PackageDir) {
         let name = file_name(&path);
         let is_used = name == "default" || languages::is_code(package.detector.languages, &name);
         if !(is_used && path.is_dir() || naming::is_readme(&name)) {
-            let why = "no submission gets this, since it is not a language's folder";
+            let why = "this is not the folder of a language, so no submission gets its files";
             let help = "use include/default/, or a language code of the format, as in include/cpp/ or include/python3/";
             let note = Diagnostic::new(why).path(path).help(help);
             package.diagnostics.unchecked.push(note);

@@ -106,7 +106,7 @@ fn read_group(folder: &Folder, earlier: &mut Vec<String>) -> Result<Group, Diagn
                     earlier.push(inner.name.clone());
                 }
                 Item::Folder(Folder { name, .. }) | Item::Case(name) => {
-                    let why = format!("data/secret has groups, and `{name}` is in none");
+                    let why = format!("data/secret has groups, but `{name}` is in none of them");
                     return Err(Diagnostic::new(why).help("give its folder a test_group.yaml"));
                 }
             }
@@ -152,7 +152,7 @@ fn read_score_rule(settings: Field, is_secret: bool) -> Result<(ScoreRule, f64),
     let rule = settings.get("score_aggregation")?.choice(&rules)?;
     let rule = rule.unwrap_or(if is_secret { sum } else { pass_fail });
     if rule == ScoreRule::AllOrNothing(f64::INFINITY) {
-        return Err(field.error("must be a number in a group that is passed or failed"));
+        return Err(field.error("must be a number when the group is scored as pass-fail"));
     }
     Ok((rule, max_score))
 }

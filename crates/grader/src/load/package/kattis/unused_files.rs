@@ -77,7 +77,7 @@ pub fn check_top(package: &mut PackageDir) {
         let name = file_name(&path);
         let is_read = path.is_dir() && TOP_FOLDERS.contains(&name.as_str());
         if !is_read && let Some((place, affects)) = right_place(&name) {
-            let why = "the format has no place for this here";
+            let why = "the format does not read this file or folder here";
             let help = format!("the format reads {place}; move it there, or remove it");
             report(package, affects, &path, why, &help);
         }

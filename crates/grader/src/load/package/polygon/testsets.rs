@@ -173,7 +173,7 @@ fn read_generator_call(
     };
     let executables = all(reader.top, "files/executables/executable");
     let Some(generator) = executables.into_iter().find(is_named) else {
-        return Err(missing(&format!("so is its generator, {name}")));
+        return Err(missing(&format!("its generator, {name}, is missing too")));
     };
     Ok(GeneratorCall {
         generator: reader.program(generator)?.source,
