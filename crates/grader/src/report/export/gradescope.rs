@@ -4,7 +4,7 @@ use std::io;
 
 use serde::Serialize;
 
-use super::gradebook::Grade;
+use super::grades::Grade;
 use super::run::WIDTH;
 use super::{Format, GradedRun};
 use crate::model::text::printable;

@@ -2,10 +2,10 @@
 //!
 //! To add a format, write a file that defines a `Format`, and list it in `FORMATS`.
 
-mod csv;
+mod csv_gradebook;
 mod format;
 pub mod github;
-mod gradebook;
+mod grades;
 mod gradescope;
 mod html;
 pub mod json;
@@ -14,9 +14,9 @@ mod markdown;
 mod run;
 mod shard;
 
-pub use self::csv::CSV;
+pub use self::csv_gradebook::CSV;
 pub use self::format::Format;
-pub use self::gradebook::grades_anyone;
+pub use self::grades::grades_anyone;
 pub use self::gradescope::GRADESCOPE;
 pub use self::html::{HTML, feedback};
 pub use self::json::JSON;

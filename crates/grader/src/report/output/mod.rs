@@ -2,7 +2,7 @@
 
 mod destination;
 mod github_actions;
-mod gradebook;
+mod old_gradebook;
 mod overwrite;
 mod request;
 mod writer;

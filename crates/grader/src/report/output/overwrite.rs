@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::{github_actions, gradebook};
+use super::{github_actions, old_gradebook};
 use crate::load;
 use crate::model::{Diagnostic, Problem, Source};
 use crate::report::export::{self, Format};
@@ -80,7 +80,7 @@ impl<'a> OverwriteGuard<'a> {
             _ if self.is_input(file) => "an input of this run",
             Content::Blank if has_usual_extension || !is_within_input() => return Ok(()),
             _ if is_within_input() => "a file among the inputs of this run",
-            _ if format == export::CSV && gradebook::is_other_table(file) => {
+            _ if format == export::CSV && old_gradebook::is_other_table(file) => {
                 "a table that is not a gradebook written by the grader"
             }
             _ if has_usual_extension || github_actions::is_step_summary(file) => return Ok(()),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::destination::{self, Destination, Workspace};
 use super::overwrite::{Content, OverwriteGuard};
 use super::request::{FEEDBACK_FLAG, ReportRequest};
-use super::{github_actions, gradebook};
+use super::{github_actions, old_gradebook};
 use crate::exec::interrupt::uninterrupted;
 use crate::load;
 use crate::model::{Diagnostic, Problem, Report, Status};
@@ -151,7 +151,7 @@ impl<'a> ReportWriter<'a> {
         let text = uninterrupted(|| format.render(run, self.console)).map_err(failed)?;
         if format == export::CSV
             && let Some(file) = destination.file().filter(|file| file.is_file())
-            && let Some(copy) = gradebook::back_up_if_fuller(file, &text).map_err(failed)?
+            && let Some(copy) = old_gradebook::back_up_if_fuller(file, &text).map_err(failed)?
         {
             let message =
                 "the old gradebook has students that this run lacks, so a copy of it was kept";

@@ -1,17 +1,17 @@
 //! Confines solutions without needing root. There are three layers, each of which works without the
 //! others: Landlock for files, seccomp for system calls, and namespaces for processes.
 
-mod access;
+mod landlock_rules;
 mod namespaces;
-mod readable;
 mod syscalls;
+mod system_paths;
 
 use std::fs::File;
 use std::io;
 
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
-use self::access::{Access, Rules};
+use self::landlock_rules::{Access, Rules};
 use self::syscalls::{Filter, Signals};
 use super::protocol::{RunRequest, SandboxSetup};
 use crate::exec::Purpose;
@@ -49,7 +49,7 @@ impl Sandbox {
         let filter_for = |signals| Filter { signals, purpose };
         let filter = if setup.namespaces {
             syscalls::install(filter_for(Signals::Any)).map(|()| None)
-        } else if access.is_some() && access::confines_signals() {
+        } else if access.is_some() && landlock_rules::confines_signals() {
             syscalls::probe().map(|()| Some(filter_for(Signals::Any)))
         } else {
             syscalls::probe().map(|()| Some(filter_for(Signals::SelfOnly)))

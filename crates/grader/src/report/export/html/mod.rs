@@ -7,7 +7,7 @@ mod page_data;
 use std::io;
 
 use self::page_data::{Audience, Page};
-use super::gradebook::{Grade, file_names, short_names};
+use super::grades::{Grade, file_names, short_names};
 use super::{Format, GradedRun};
 use crate::model::Report;
 use crate::model::text::{clipped, printable};

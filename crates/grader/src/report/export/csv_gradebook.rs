@@ -4,7 +4,7 @@ use std::{io, ptr};
 
 use csv::{Terminator, WriterBuilder};
 
-use super::gradebook::{Grade, is_fully_judged, short_names};
+use super::grades::{Grade, is_fully_judged, short_names};
 use super::{Format, GradedRun};
 use crate::model::text::printable;
 use crate::model::{Problem, Report, SolutionResult, Verdict};

@@ -10,7 +10,7 @@ use landlock::{
     Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
 };
 
-use super::readable;
+use super::system_paths;
 use crate::exec::Purpose;
 use crate::exec::linux::protocol::RunRequest;
 
@@ -44,7 +44,7 @@ impl Access {
             .handle_access(AccessFs::from_all(ABI::V1))
             .and_then(Ruleset::create)
             .map_err(|_| "the kernel does not offer it".to_owned())?;
-        let system = readable::system(purpose, &[&hidden, home.as_slice()].concat());
+        let system = system_paths::system(purpose, &[&hidden, home.as_slice()].concat());
         let write = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
         let common = system
             .iter()
@@ -66,7 +66,7 @@ impl Access {
         let program = Path::new(&request.invocation.program);
         let grants = &request.grants;
         let runtime = self.runtimes.entry(program.to_owned()).or_insert_with(|| {
-            let mut paths = readable::runtime_of(program, &self.hidden);
+            let mut paths = system_paths::runtime_of(program, &self.hidden);
             paths.retain(|path| !self.system.iter().any(|outer| path.starts_with(outer)));
             paths.push(program.to_owned());
             paths
