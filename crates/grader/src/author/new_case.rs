@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::scaffold::{check_name, first_free_name};
-use super::toolset::Toolset;
-use crate::model::{Diagnostic, text};
+use super::toolset::{Toolset, read_given};
+use crate::model::{Diagnostic, Encoding, Reading, Suite, text};
 use crate::support::{atomic_write, text_file};
 
 /// How a new case gets its name.
@@ -32,17 +32,22 @@ impl CaseName {
 
 /// Validates the content of a user's input file, and returns the input and the answer of a new
 /// case. The reference makes the answer if none is given. Messages call the case `name`.
+///
+/// `encoding` is that of the given files. They are not yet part of the suite, so its own does not apply.
 pub fn prepare(
     toolset: &Toolset,
     name: &str,
     input_file: &[u8],
     answer_file: Option<&[u8]>,
+    encoding: Encoding,
 ) -> Result<(Vec<u8>, Option<Vec<u8>>), Diagnostic> {
     toolset.with_workspace(|workspace| {
-        let (input, suite) = (workspace.load_input(name, input_file)?, workspace.suite);
+        let suite = workspace.suite;
+        let input = read_for_suite(suite, "the input", input_file, encoding)?;
+        workspace.set_input(name, &input)?;
         workspace.validate(Some(&suite.name))?;
         let answer = match answer_file {
-            Some(file) => Some(text_file::read_as(file, suite.reading())),
+            Some(file) => Some(read_for_suite(suite, "the answer", file, encoding)?),
             None => workspace.answer().map_err(|mut error| {
                 error.help = error
                     .help
@@ -52,6 +57,26 @@ pub fn prepare(
         };
         Ok((input, answer))
     })
+}
+
+fn read_for_suite(
+    suite: &Suite,
+    what: &str,
+    content: &[u8],
+    encoding: Encoding,
+) -> Result<Vec<u8>, Diagnostic> {
+    if suite.raw {
+        return Ok(content.to_vec());
+    }
+    let text = read_given(what, content, Reading::Text(encoding))?;
+    if suite.encoding != Encoding::Utf8 && text.contains(&0) {
+        let error = Diagnostic::new(format!("{what} holds NUL bytes, as text in UTF-16 does"));
+        return Err(error.help(format!(
+            "name its encoding, as in --encoding {}",
+            suite.encoding.name()
+        )));
+    }
+    Ok(text)
 }
 
 /// Writes a new case in `folder`, in a form that the toolset's suite reads back unchanged. Returns

@@ -11,7 +11,7 @@ use crate::build::{BuildError, Programs, Role};
 use crate::exec::Scratch;
 use crate::judge::{self, CaseContext, HelperRun, Runners, Session, built_helper};
 use crate::model::{
-    Case, Counterexample, Diagnostic, Helper, Problem, Source, Suite, Verdict, text,
+    Case, Counterexample, Diagnostic, Helper, Problem, Reading, Source, Suite, Verdict, text,
 };
 use crate::support::text_file;
 
@@ -120,10 +120,10 @@ impl Workspace<'_, '_> {
         self.overwrite(&self.case.input, input).map_err(unwritable)
     }
 
-    /// Makes the content of a user's file the current input, and returns it as a solution gets it.
-    pub fn load_input(&mut self, name: &str, file: &[u8]) -> Result<Vec<u8>, Diagnostic> {
-        let input = text_file::read_as(file, self.suite.reading());
-        self.set_input(name, &input).map(|()| input)
+    /// Makes the content of one of the suite's files the current input, byte for byte.
+    pub fn set_saved_input(&mut self, name: &str, file: &[u8]) -> Result<(), Diagnostic> {
+        (self.case.name, self.case.answer) = (name.to_owned(), None);
+        fs::write(&self.case.input, file).map_err(unwritable)
     }
 
     /// Runs the generator, makes its output the current input, and returns that output.
@@ -161,16 +161,15 @@ impl Workspace<'_, '_> {
             return Ok(());
         };
         let program = built_helper(self.toolset.programs, &validator.helper, "validator")?;
-        // The validator gets the same bytes as a solution.
-        let (mut case, copy) = (self.case.clone(), self.folder.path().join("cleaned"));
-        case.input =
-            judge::readable_path(&case.input, self.suite.reading(), copy).map_err(unwritable)?;
+        let mut case = self.case.clone();
         if let Some(group) = group {
             let for_all = (String::new(), vec!["--group".to_owned(), group.to_owned()]);
             Arc::make_mut(&mut case.options).validator_arguments = [for_all].into();
         }
+        // The validator gets the same bytes as a solution.
+        let (file, reading) = (CaseFile::Input, self.suite.reading());
         let rejection =
-            validator::rejection(validator, program, &case, CaseFile::Input, self.runners);
+            validator::rejection(validator, program, &case, file, reading, self.runners);
         let name = &case.name;
         match rejection
             .map_err(|cause| Diagnostic::io(&format!("cannot validate `{name}`"), &cause))?
@@ -231,6 +230,13 @@ impl Workspace<'_, '_> {
         file.write_all(&content)?;
         file.set_len(content.len() as u64)
     }
+}
+
+/// The content of a file that the user gave, as a solution gets it. Messages call the file `name`.
+pub fn read_given(name: &str, content: &[u8], reading: Reading) -> Result<Vec<u8>, Diagnostic> {
+    text_file::check_encoding(content, reading)
+        .map_err(|cause| Diagnostic::io(&format!("cannot read {name}"), &cause))?;
+    Ok(text_file::read_as(content, reading))
 }
 
 fn unwritable(cause: io::Error) -> Diagnostic {

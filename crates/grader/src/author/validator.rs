@@ -6,8 +6,8 @@ use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::Path;
 
 use crate::exec::{Ending, PrefixBuffer};
-use crate::judge::{HelperRun, Runners};
-use crate::model::{Case, Program, Validator};
+use crate::judge::{self, HelperRun, Runners};
+use crate::model::{Case, Program, Reading, Validator};
 
 /// How many bytes of a validator's stdout are kept.
 const MAX_STDOUT: usize = 4096;
@@ -32,10 +32,11 @@ pub fn rejection(
     program: &Program,
     case: &Case,
     file: CaseFile,
+    reading: Reading,
     runners: &mut Runners,
 ) -> io::Result<Option<String>> {
     let (stdin, reads, prefix) = match (file, &case.answer) {
-        (CaseFile::Input, _) => (open_input(case)?, Vec::new(), ""),
+        (CaseFile::Input, _) => (open_input(case, reading)?, Vec::new(), ""),
         (CaseFile::Answer, Some(answer)) => {
             let reads = vec![case.input.clone()];
             (File::open(answer)?, reads, Validator::ANSWER_PREFIX)
@@ -99,9 +100,9 @@ fn last_message(printed: &[u8]) -> Option<String> {
     Some(last.chars().take(MAX_MESSAGE).collect())
 }
 
-/// Opens the input as it is, or a copy with LF line ends if the case's package asks for that.
-fn open_input(case: &Case) -> io::Result<File> {
-    let file = File::open(&case.input)?;
+/// Opens the input, with LF in place of CRLF if the case's package asks for that.
+fn open_input(case: &Case, reading: Reading) -> io::Result<File> {
+    let file = judge::open_data(&case.input, reading)?;
     if !case.options.validate_with_lf {
         return Ok(file);
     }

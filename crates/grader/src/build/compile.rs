@@ -31,7 +31,7 @@ pub struct Compiler<'a> {
     pub toolchain: &'a Toolchain,
     pub flags: Vec<String>,
     pub sanitize: bool,
-    /// Whether the build runs outside the sandbox, with the user's environment.
+    /// The build runs the program's own code under `--sandbox off`, so it gets the user's environment.
     pub trusted: bool,
     grants: Grants,
     /// The folder that `{cache}` stands for.

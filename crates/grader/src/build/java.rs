@@ -89,8 +89,11 @@ fn top_level_code(mut code: &str) -> String {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum MainMethod {
     Standard,
-    /// Recent versions of Java can also start a `main` that takes no arguments.
+    /// Any other method named `main`. Recent versions of Java can start one that takes no arguments.
     Other,
+    /// The class file is in a format that is too new to parse. It stays a candidate, since ruling it
+    /// out could give a correct program a compile error.
+    Unknown,
 }
 
 /// The full names of the classes under `folder` that are equally likely to start the program. The
@@ -126,9 +129,7 @@ fn main_method(class_file: &[u8]) -> Option<MainMethod> {
             });
             kinds.min()
         }
-        // A class in a format that is too new for the parser stays a candidate, since ruling it
-        // out could give a correct program a compile error.
-        Err(_) => Some(MainMethod::Standard),
+        Err(_) => Some(MainMethod::Unknown),
     }
 }
 

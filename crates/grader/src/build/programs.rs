@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::builder::Builder;
 use super::error::{BuildError, BuildResult};
 use super::options::Role;
-use super::{cargo, command};
+use super::{cargo, given_command};
 use crate::exec::interrupt;
 use crate::model::{Diagnostic, Program, Source};
 use crate::support::parallel;
@@ -54,7 +54,7 @@ pub fn build_all<'a>(
                 Err(Diagnostic::new(why).path(path).help(*fix).into())
             }
             _ if interrupt::received().is_some() => Err(BuildError::Interrupted),
-            Source::Command(words) => command::program(words, options),
+            Source::Command(words) => given_command::program(words, options),
             Source::Code(code) => builder.build(code, role, runner),
         };
         if let (Ok(program), Role::Solution) = (&mut result, role) {

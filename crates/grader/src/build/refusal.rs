@@ -57,7 +57,7 @@ pub fn check_after_compile_error(code: &Code, stage: &Stage, log: &str) -> Resul
 }
 
 /// A file that the interpreter may load, and that has a NUL in its first character, as UTF-16 text
-/// does. No compiler is sure to read such a file, so it would fail only when the program runs.
+/// does. The compile step may never read such a file, so it would fail only at run time.
 fn utf16_script<'a>(language: &Language, stage: &'a Stage) -> Option<&'a PathBuf> {
     let reads_source = |word: &String| word.contains("{main}") || word.contains("{sources}");
     if !language.run.iter().any(reads_source) {

@@ -10,7 +10,7 @@ use super::flags::{GlobalFlags, SettingFlags};
 use crate::load::{self, HelperChoice, Overrides, Project, ToolsetRequest};
 use crate::model::{Diagnostic, text};
 use crate::report::Console;
-use crate::report::output::{ReportRequest, ReportWriter, Workspace};
+use crate::report::output::{Folders, ReportRequest, ReportWriter};
 use crate::support::cache::Cache;
 
 pub struct Context<'a> {
@@ -129,11 +129,11 @@ impl<'a> Context<'a> {
                 return Err(Diagnostic::new(message).help(help));
             }
         }
-        let workspace = Workspace {
+        let folders = Folders {
             here: &self.here,
             root: self.root.as_deref().ok(),
         };
-        ReportWriter::open(request, self.console, workspace, inputs)
+        ReportWriter::open(request, self.console, folders, inputs)
     }
 
     /// Whether `word` is a problem's name, or a filter that starts with a problem's name.

@@ -10,8 +10,8 @@ mod launcher;
 mod linux;
 pub mod machine;
 mod outcome;
+pub mod pipe_poll;
 mod portable;
-pub mod readiness;
 mod runner;
 mod scratch;
 #[cfg(unix)]

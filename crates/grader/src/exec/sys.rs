@@ -116,14 +116,14 @@ mod linux {
         /// it opens.
         ///
         /// We may wake just before the kernel records our peak memory as the program's initial
-        /// peak. With `is_exact`, we touch no more memory until `exec` has closed a pipe, which
+        /// peak. With `wait_for_exec`, we touch no more memory until `exec` has closed a pipe, which
         /// happens later.
         pub fn spawn(
             &mut self,
             arguments: &[CString],
             env: &[CString],
             prepare: &dyn Fn() -> io::Result<()>,
-            is_exact: bool,
+            wait_for_exec: bool,
         ) -> io::Result<Pid> {
             if arguments.is_empty() || size_of_val(arguments) > Self::STACK / 2 {
                 return Err(io::ErrorKind::ArgumentListTooLong.into());
@@ -138,7 +138,7 @@ mod linux {
                 prepare,
                 outcome: None,
             };
-            let pipe = is_exact.then(io::pipe).transpose()?;
+            let pipe = wait_for_exec.then(io::pipe).transpose()?;
             let ends = pipe.map(|(from, to)| (from.into_raw_fd(), to.into_raw_fd()));
             let top = self.stack.spare_capacity_mut().as_mut_ptr_range().end;
             let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;

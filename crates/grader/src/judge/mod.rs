@@ -31,4 +31,4 @@ pub use self::session::Session;
 pub use self::shard::fingerprint::fingerprint;
 pub use self::shard::merge::Shards;
 pub use self::shard::validate::ShardFile;
-pub use self::test_data::{open as open_data, readable_path};
+pub use self::test_data::open as open_data;

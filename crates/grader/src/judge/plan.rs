@@ -1,6 +1,6 @@
 //! Lists the jobs of a run, solution by solution, and puts their results back together.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::ptr;
 
@@ -96,6 +96,19 @@ impl<'a> Plan<'a> {
         limits.max().unwrap_or_default()
     }
 
+    /// The messages of a hidden suite are not shown, so its hint about the encoding becomes a warning.
+    fn hidden_encoding_warning(&self, results: &[CaseResult]) -> Option<Diagnostic> {
+        let mut seen = HashSet::new();
+        self.jobs.iter().zip(results).find_map(|(job, result)| {
+            let input = &job.context.case.input;
+            if !job.context.suite.hidden || !result.verdict.is_failure() || !seen.insert(input) {
+                return None;
+            }
+            let warning = Diagnostic::new("a solution failed on this hidden case").path(input);
+            Some(warning.help(evidence::encoding_hint(job.context)?))
+        })
+    }
+
     /// Scores every solution, and adds it to `report`. `results` has one entry for each job, in order.
     pub fn finish(
         self,
@@ -103,6 +116,10 @@ impl<'a> Plan<'a> {
         runners: &mut Runners,
         report: &mut Report<'a>,
     ) {
+        report
+            .diagnostics
+            .warnings
+            .extend(self.hidden_encoding_warning(&results));
         let mut results = results.into_iter();
         let Diagnostics { errors, notes, .. } = &mut report.diagnostics;
         for (assignment, built) in self.entries {

@@ -44,6 +44,8 @@ fn open_or_copy(
 ) -> io::Result<(File, Option<File>)> {
     let mut file = open_raw(path)?;
     let unreadable = |cause| failed("read", path, &cause);
+    text_file::check_encoding(&file, reading).map_err(unreadable)?;
+
     if let Reading::Text(encoding) = reading
         && text_file::is_clean(reader(&file), encoding).map_err(unreadable)?
     {

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::discover::detect_program::ProgramDetector;
-use super::discover::file_type::{self, has_extension};
+use super::discover::file_type::{self, has_extension_in_any_case};
 use super::discover::{archive, walk};
 use crate::model::{Command, Language, Size, Solution, Source, Trust, text};
 use crate::support::cache::Cache;
@@ -41,7 +41,7 @@ impl SubmissionKind {
             let fix = "put the student's own file in its place; if the link is yours, name its target instead, or add --trusted";
             return Self::Refused(path, why, fix);
         }
-        let is_zip = |path: &Path| has_extension(path, &["zip"]) && path.is_file();
+        let is_zip = |path: &Path| has_extension_in_any_case(path, &["zip"]) && path.is_file();
         // A course site often gives each student a folder that holds nothing but a zip.
         let zip = match &walk::children(&path)[..] {
             [only] if is_zip(only) && !only.is_symlink() => only.clone(),
@@ -99,7 +99,9 @@ fn identify_or_refuse(detector: ProgramDetector, path: &Path, shown: &Path) -> S
             format!("cannot run the compiled program {}", text::name(&name)),
             "grade its source instead; a program that was built for this system needs `chmod +x`, and must be named itself, not by its folder or zip",
         )
-    } else if let Some(archive) = files.find(|file| has_extension(file, ARCHIVE_EXTENSIONS)) {
+    } else if let Some(archive) =
+        files.find(|file| has_extension_in_any_case(file, ARCHIVE_EXTENSIONS))
+    {
         let name = text::file_name(&archive);
         let why = format!("no source was found, but it may be in {name}");
         (why, "unpack it, and name the folder")

@@ -14,7 +14,7 @@ pub struct Expectation {
     /// The solution's name among the jury's solutions, such as `wrong_answer/greedy.cpp`.
     pub title: String,
     pub requirements: Vec<Requirement>,
-    /// A second interpretation of the folder's rule, whose first is the `Overall` requirement.
+    /// Another reading of the folder's rule. The usual reading is the `Overall` requirement.
     /// Meeting either is enough, but missing only this one gives a warning.
     pub alternative: Vec<Requirement>,
     /// Missing one of these gives only a warning.

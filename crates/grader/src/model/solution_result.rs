@@ -141,7 +141,7 @@ impl<'a> SolutionResult<'a> {
 impl SuiteResult<'_> {
     /// Whether all of the suite's cases are here. A filter, a shard or bad test data can leave some
     /// out.
-    pub fn is_whole(&self) -> bool {
+    pub fn is_complete(&self) -> bool {
         self.suite.is_complete && self.cases.len() == self.suite.cases.len()
     }
 

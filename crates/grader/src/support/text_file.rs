@@ -76,6 +76,28 @@ pub fn read_as(file: &[u8], reading: Reading) -> Vec<u8> {
     clean
 }
 
+/// Fails if `file` is declared to be UTF-16, and cannot be. Test data always has some ASCII, if only
+/// a line end, whereas UTF-8 or the other byte order decodes to text that has none.
+pub fn check_encoding(file: impl Read, reading: Reading) -> io::Result<()> {
+    let Reading::Text(encoding @ (Encoding::Utf16Le | Encoding::Utf16Be)) = reading else {
+        return Ok(());
+    };
+    let mut start = Vec::new();
+    file.take(CHUNK as u64).read_to_end(&mut start)?;
+    if start.is_empty() || has_mark(&start) {
+        return Ok(());
+    }
+    let mut text = Vec::new();
+    decode(&start[..], encoding).read_to_end(&mut text)?;
+    if text.iter().any(u8::is_ascii) {
+        return Ok(());
+    }
+    let name = encoding.name();
+    Err(io::Error::other(format!(
+        "it is not in {name}, as `encoding` says; correct that setting, or save the file with a byte-order mark"
+    )))
+}
+
 /// The bytes to save, so that `content` is read back correctly. In a suite of UTF-16 data, UTF-8
 /// text needs a byte-order mark for that.
 pub fn to_save(content: &[u8], reading: Reading) -> Cow<'_, [u8]> {
@@ -149,6 +171,23 @@ mod tests {
                 assert!(read == text.as_bytes(), "file {number}, padding {padding}");
                 assert_eq!(is_clean(&file[..], setting).unwrap(), read == file);
             }
+        }
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_in_the_declared_encoding_is_refused() {
+        for (file, encoding, is_accepted) in [
+            (&b"1\0\n\0"[..], Utf16Le, true),
+            (b"\x001\0\n", Utf16Be, true),
+            (b"", Utf16Le, true),
+            (b"\xef\xbb\xbf\xc3\xb1", Utf16Le, true),
+            (b"1\0\n\0", Utf16Be, false),
+            (b"10 20\n", Utf16Le, false),
+            (b"7", Utf16Be, false),
+            (b"\xff\0", Utf8, true),
+        ] {
+            let checked = check_encoding(file, Reading::Text(encoding));
+            assert_eq!(checked.is_ok(), is_accepted, "{file:?}");
         }
     }
 

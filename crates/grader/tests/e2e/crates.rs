@@ -186,3 +186,13 @@ fn a_source_with_an_old_time_or_a_shared_target_folder_never_gets_a_stale_binary
         .exits(1)
         .prints(&["CE good"]);
 }
+
+#[test]
+fn a_rust_version_with_no_minor_number_is_accepted_as_cargo_accepts_it() {
+    let project = workspace();
+    let manifest = "[package]\nname = 'good'\nedition = '2015'\nrust-version = '1'\n";
+    project
+        .write("crates/good/Cargo.toml", manifest)
+        .run("")
+        .exits(0);
+}

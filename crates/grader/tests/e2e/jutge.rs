@@ -181,6 +181,12 @@ fn a_setting_that_is_not_used_keeps_a_run_from_passing() {
             "move it to handler.yml",
         ),
         (
+            "problem.en.yml",
+            "title: A: B\nchecker: loosy",
+            "invalid YAML",
+        ),
+        ("problem.en.yml", "c\0h\0e\0c\0k\0e\0r\0:\0 \0x\0", "UTF-16"),
+        (
             "scores.yml",
             "- {part: A, prefix: a, points: 1, needs: B}",
             "`needs`",

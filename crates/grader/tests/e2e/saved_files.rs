@@ -111,20 +111,79 @@ fn cases_written_into_a_utf16_suite_are_read_back() {
         .script("problems/p/reference", "read a; echo $((a + a))")
         .script("problems/p/generator", "echo $1")
         .script("wrong", "echo 0")
+        .script("problems/p/validator", "grep -qx '[0-9]*'")
         .write("problems/p/cases.txt", "s/made 21")
         .write("testdata/p/s/old.in", unmarked("4\n", u16::to_le_bytes))
         .write("new.in", unmarked("5\n", u16::to_le_bytes));
-    for command in ["gen", "gen --check", "gen --answers", "add p/s new.in"] {
+    project
+        .run("add p/s new.in")
+        .exits(2)
+        .complains(&["NUL bytes", "--encoding utf-16le"]);
+    project.write("typed.in", "30\n").write("named.in", "6\n");
+    for command in [
+        "gen",
+        "gen --check",
+        "gen --answers",
+        "add p/s new.in --encoding utf-16le",
+        "add p/s typed.in",
+        "add p/s named.in --encoding utf-8",
+    ] {
         project.run(command).exits(0);
     }
     project
         .run("stress wrong --problem p --save testdata/p/s")
         .exits(1);
-    for (name, answer) in [("made", 42), ("old", 8), ("new", 10), ("stress-1", 2)] {
+    for (name, answer) in [
+        ("made", 42),
+        ("old", 8),
+        ("new", 10),
+        ("typed", 60),
+        ("named", 12),
+        ("stress-1", 2),
+    ] {
         let saved = project.read(format!("testdata/p/s/{name}.out"));
         assert_eq!(saved, format!("\u{feff}{answer}\n"));
     }
-    project.run("").exits(0).prints(&["4/4 cases accepted"]);
+    project.run("").exits(0).prints(&["6/6 cases accepted"]);
+    project.run("verify").exits(0);
+}
+
+#[test]
+fn data_that_is_not_in_the_declared_encoding_gets_no_verdict() {
+    let project = Project::echoing();
+    project.config("defaults.encoding = 'utf-16le'");
+    for content in [b"10 20\n".to_vec(), unmarked("10 20\n", u16::to_be_bytes)] {
+        project
+            .case("p/s/1", &content, &content)
+            .run("")
+            .exits(2)
+            .complains(&["1.in", "not in utf-16le"]);
+    }
+}
+
+#[test]
+fn a_hidden_case_with_nul_bytes_names_the_encoding_key_in_a_warning() {
+    let project = Project::new();
+    project
+        .config("defaults.hidden = true")
+        .script("problems/p/solution", "echo 7")
+        .case("p/s/1", "", unmarked("7\n", u16::to_le_bytes));
+    project
+        .run("")
+        .exits(1)
+        .complains(&["warning", "NUL bytes", "--encoding"]);
+}
+
+#[test]
+fn the_reference_reads_a_saved_input_as_solutions_do() {
+    let project = Project::new();
+    project
+        .script("problems/p/solution", "wc -c")
+        .script("problems/p/reference", "wc -c")
+        .write("testdata/p/s/1.in", "1\r\r\n");
+    project.run("gen --answers").exits(0);
+    assert_eq!(project.read("testdata/p/s/1.out"), "3\n");
+    project.run("").exits(0);
 }
 
 #[test]

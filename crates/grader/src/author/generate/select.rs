@@ -80,7 +80,7 @@ impl<'a> Selection<'a> {
 
     /// Call this after the last problem. Fails if a filter matched nothing, or if no problem has
     /// a list of cases to work on.
-    pub fn check_matched(&self, has_changes: bool) -> Result<(), Diagnostic> {
+    pub fn check_matched(&self, has_results: bool) -> Result<(), Diagnostic> {
         let is_unused = |filter: &&String| !self.selected.iter().any(|id| is_within(id, filter));
         let mut unused = self.filters.iter().filter(is_unused);
         if self.answers_only {
@@ -94,7 +94,7 @@ impl<'a> Selection<'a> {
         }
         let message = match unused.next() {
             Some(filter) => format!("`{filter}` matches no listed case"),
-            None if has_changes => return Ok(()),
+            None if has_results => return Ok(()),
             None => "no cases are listed".to_owned(),
         };
         let line = "SUITE/NAME and the generator's arguments";

@@ -97,7 +97,7 @@ fn generate_case(
     } else {
         let path = &case.input;
         let saved = fs::read(path).map_err(|cause| Diagnostic::unreadable(path, &cause))?;
-        workspace.load_input(&name, &saved)?;
+        workspace.set_saved_input(&name, &saved)?;
         let validated = workspace.validate(Some(&case.suite));
         validated.map_err(|error| error.path(path))?;
     }
@@ -133,12 +133,12 @@ fn claim_files(
     let mut ours = Vec::new();
     for (case, result) in cases.iter().zip(generated) {
         let Ok(files) = result else { continue };
-        let users = Vec::from_iter(files.iter().filter(|file| !file.is_ours(manifest)));
-        if let Some(file) = users.iter().find(|file| file.draft.is_some()) {
+        let hand_made = Vec::from_iter(files.iter().filter(|file| !file.is_ours(manifest)));
+        if let Some(file) = hand_made.iter().find(|file| file.draft.is_some()) {
             let message = "this file was left as it is, because `grader gen` did not make it, or it was edited afterwards";
             let help = "remove it to have it generated, or give the listed case another name";
             *result = Err(Diagnostic::new(message).path(&file.path).help(help));
-        } else if users.is_empty() && case.arguments.is_some() {
+        } else if hand_made.is_empty() && case.arguments.is_some() {
             ours.extend(
                 files
                     .iter()

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::thread;
-use crate::author::toolset::Toolset;
+use crate::author::toolset::{Toolset, read_given};
 use crate::exec::interrupt;
 use crate::model::{Counterexample, Diagnostic, Time, text};
 
@@ -17,7 +17,8 @@ pub fn reproduce(
     content: &[u8],
 ) -> Result<Counterexample, Diagnostic> {
     let run = toolset.with_workspace(|workspace| {
-        let input = workspace.load_input(name, content)?;
+        let input = read_given(name, content, workspace.suite.reading())?;
+        workspace.set_input(name, &input)?;
         workspace.validate(None)?;
         workspace.judge(input)
     })?;

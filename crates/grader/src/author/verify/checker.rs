@@ -15,7 +15,7 @@ const NONSENSE: [(&str, &[u8]); 2] = [
     ("an empty output", b""),
     ("garbage", b"#garbage? \xff -99999999999999999999999 ]\n"),
 ];
-/// On how many cases those outputs are tried.
+/// The most cases on which `NONSENSE` is tried.
 const MAX_NONSENSE_CASES: usize = 20;
 
 /// An output to give to the checker.

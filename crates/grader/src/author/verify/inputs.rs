@@ -4,7 +4,7 @@
 use crate::author::validator::{CaseFile, rejection};
 use crate::build::Programs;
 use crate::judge::{Session, built_helper};
-use crate::model::{Case, Diagnostic, Problem, Report, ValidationKind};
+use crate::model::{Case, Diagnostic, Encoding, Problem, Reading, Report, ValidationKind};
 
 pub fn check(problem: &Problem, programs: &Programs, session: &Session, report: &mut Report) {
     for file in [CaseFile::Input, CaseFile::Answer] {
@@ -34,13 +34,13 @@ fn validate(
         .map(|validator| built_helper(programs, &validator.helper, "validator"))
         .collect::<Result<Vec<_>, _>>()?;
     let cases = cases_to_validate(problem, file);
-    let rejections = session.map(&cases, |(case, _), runners| {
+    let rejections = session.map(&cases, |&(case, reading, _), runners| {
         let mut validators = validators.iter().zip(&built);
         validators.find_map(|(validator, program)| {
-            rejection(validator, program, case, file, runners).transpose()
+            rejection(validator, program, case, file, reading, runners).transpose()
         })
     });
-    for ((case, should_be_valid), rejection) in cases.into_iter().zip(rejections) {
+    for ((case, _, should_be_valid), rejection) in cases.into_iter().zip(rejections) {
         let path = match (file, &case.answer) {
             (CaseFile::Answer, Some(answer)) => answer,
             _ => &case.input,
@@ -62,15 +62,27 @@ fn validate(
     Ok(())
 }
 
-/// The problem's test cases and validation cases, each with whether its `file` should be valid.
-fn cases_to_validate(problem: &Problem, file: CaseFile) -> Vec<(&Case, bool)> {
-    let mut cases = Vec::from_iter(problem.cases().map(|case| (case, true)));
+/// The problem's test cases and validation cases, each with how to read its input, and with whether
+/// its `file` should be valid.
+fn cases_to_validate(problem: &Problem, file: CaseFile) -> Vec<(&Case, Reading, bool)> {
+    let mut cases = Vec::new();
+    for (suite, case) in problem.suite_cases() {
+        // A validator is meant to see a stray CR or a missing newline, so only declared UTF-16 is converted.
+        let reading = if suite.encoding == Encoding::Utf8 {
+            Reading::Raw
+        } else {
+            suite.reading()
+        };
+        cases.push((case, reading, true));
+    }
     for given in &problem.jury.validation_cases {
         match (&given.kind, file) {
             (ValidationKind::InvalidInput, CaseFile::Answer) => {}
             (ValidationKind::InvalidInput, CaseFile::Input)
-            | (ValidationKind::InvalidAnswer, CaseFile::Answer) => cases.push((&given.case, false)),
-            _ => cases.push((&given.case, true)),
+            | (ValidationKind::InvalidAnswer, CaseFile::Answer) => {
+                cases.push((&given.case, Reading::Raw, false))
+            }
+            _ => cases.push((&given.case, Reading::Raw, true)),
         }
     }
     cases

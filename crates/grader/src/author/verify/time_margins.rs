@@ -85,7 +85,7 @@ mod tests {
     fn a_narrow_margin_on_either_side_gives_a_warning() {
         let problem = three_solutions();
         let (close, barely) = (
-            "p: a.cpp takes 501 ms of a limit of 1 s",
+            "p: a.cpp takes 501 ms, which is close to the limit of 1 s",
             "p: a.cpp is too slow only by a little, at 1.4 s",
         );
         for (accepted, slow, expected) in [

@@ -8,6 +8,7 @@ use std::time::Duration;
 use std::{env, io, thread};
 
 use cargo_metadata::{DependencyKind, Metadata, Package};
+use serde_json::Value;
 
 use super::freshness::{self, Freshness};
 use super::output;
@@ -38,8 +39,18 @@ impl Workspace {
         let mut command = cargo_command(folder);
         command.args(["metadata", "--no-deps", "--format-version=1"]);
         let output = run(command, folder, time_limit)?;
-        let mut metadata: Metadata = serde_json::from_str(&output.stdout)
+        let mut json: Value = serde_json::from_str(&output.stdout)
             .map_err(|_| output::blame_manifest(folder, output.stderr))?;
+        // Cargo accepts `rust-version = "1"`, but `cargo_metadata` does not.
+        for package in json["packages"].as_array_mut().into_iter().flatten() {
+            package["rust_version"] = Value::Null;
+        }
+        let mut metadata: Metadata = serde_json::from_value(json).map_err(|cause| {
+            Diagnostic::new(format!(
+                "cannot read Cargo's description of this crate: {cause}"
+            ))
+            .path(folder)
+        })?;
         if sanitize {
             metadata.target_directory.push("sanitize");
         }

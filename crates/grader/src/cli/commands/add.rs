@@ -59,13 +59,16 @@ pub fn add(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     let input = input_path.map_or_else(|| read_stdin(context), read_file)?;
     let answer = flags.answer.as_deref().map(read_file).transpose()?;
 
-    let overrides = context.overrides(&flags.work.settings)?;
+    let mut overrides = context.overrides(&flags.work.settings)?;
+    // Here `--encoding` describes the given files. The case is saved for the suite's own setting.
+    let encoding = overrides.settings.encoding.take().unwrap_or_default();
     let mut request = context.request(&overrides, Some(&suite_id));
     if answer.is_some() {
         request.reference = HelperChoice::Unused;
     }
     with_toolset(context, &flags.work, request, |toolset, progress| {
-        let (input, answer) = new_case::prepare(toolset, &suite_id, &input, answer.as_deref())?;
+        let (input, answer) =
+            new_case::prepare(toolset, &suite_id, &input, answer.as_deref(), encoding)?;
         progress.clear();
         // Ctrl-C also ends the program that pipes the input in, so the input may be cut short.
         if let Some(signal) = interrupt::received() {

@@ -12,7 +12,7 @@ pub fn clean(context: &Context) -> Result<Status, Diagnostic> {
         let error = Diagnostic::io("cannot empty the cache", &cause).path(folder);
         error.help("try again when no other grader is running")
     })?;
-    let freed = Size(builds.0 + SavedOutputs::new(Some(folder.clone())).empty().0);
+    let freed = Size(builds.0 + SavedOutputs::new(Some(folder.clone())).clear().0);
     let message = format!("Removed {freed} from {}\n", context.console.path(folder));
     context.console.print(&message).map(|()| Status::Passed)
 }

@@ -127,8 +127,9 @@ impl<'a> Supervisor<'a> {
         let shrink = |()| footprint.map_or((), Footprint::shrink);
         let prepare = || child.prepare().map(shrink);
         let start = Instant::now();
-        let is_exact = footprint.is_some();
-        let mut spawn = |arguments: &[_]| self.spawner.spawn(arguments, &env, &prepare, is_exact);
+        let wait_for_exec = footprint.is_some();
+        let mut spawn =
+            |arguments: &[_]| self.spawner.spawn(arguments, &env, &prepare, wait_for_exec);
         let main = match spawn(&arguments) {
             // As in a shell, a text file with no #! line is a shell script.
             Err(cause) if cause.raw_os_error() == Some(libc::ENOEXEC) && invocation.is_text() => {

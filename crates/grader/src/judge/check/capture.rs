@@ -48,7 +48,7 @@ impl Capture {
     }
 
     /// Rewinds, so that the whole output can be read.
-    pub fn output(&mut self) -> &mut Self {
+    pub fn rewound(&mut self) -> &mut Self {
         self.position = 0;
         self
     }

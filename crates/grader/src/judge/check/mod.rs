@@ -37,7 +37,7 @@ pub fn check_output<'a>(
         (Checker::External(_), output) => {
             let folder = CheckerFolder::get_or_create(folder, context, checkers.runner)?;
             if let Some(output) = output {
-                folder.put_output(output.output())?;
+                folder.put_output(output.rewound())?;
             }
             folder.check(checkers)?
         }
@@ -45,8 +45,8 @@ pub fn check_output<'a>(
         (_, Some(output)) if context.answer().is_some() && output.is_identical()? => {
             CheckResult::accepted()
         }
-        (Checker::Jutge(matcher), Some(output)) => by_matcher(matcher, context, output.output())?,
-        (Checker::Compare, Some(output)) => by_comparison(context, output.output())?,
+        (Checker::Jutge(matcher), Some(output)) => by_matcher(matcher, context, output.rewound())?,
+        (Checker::Compare, Some(output)) => by_comparison(context, output.rewound())?,
     };
     Ok(Some(result))
 }
@@ -95,7 +95,7 @@ fn by_matcher(
         kattis: Some(KattisTolerance::default()),
         ..*context.comparison()
     };
-    let found = first_difference(&mut answer, output.output(), &rules)?;
+    let found = first_difference(&mut answer, output.rewound(), &rules)?;
     let result = found.unwrap_or_else(|| CheckResult::new(verdict, None));
     Ok(CheckResult { verdict, ..result })
 }

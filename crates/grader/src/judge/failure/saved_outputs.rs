@@ -35,7 +35,7 @@ impl SavedOutputs {
     }
 
     /// Removes every saved output, and returns the space that this freed.
-    pub fn empty(&self) -> Size {
+    pub fn clear(&self) -> Size {
         self.folder
             .as_deref()
             .map_or(Size(0), |outputs| remove_older(outputs, Duration::ZERO))
@@ -63,7 +63,7 @@ impl SavedOutputs {
         (solution, context.case.input.parent(), &context.suite.name).hash(&mut hasher);
         let folder = outputs.join(format!("{:012x}", hasher.finish() >> 16));
         let path = folder.join(context.case.name.replace('\\', "%") + SUFFIX);
-        write_file(&folder, &path, output.output())
+        write_file(&folder, &path, output.rewound())
             .map_err(|cause| format!("cannot write to the cache: {}", text::reason(&cause)))?;
         Ok(path)
     }

@@ -42,7 +42,7 @@ pub struct CaseRun {
 }
 
 /// Judges the case, and gives the run to `finish` while it still holds the machine. If a busy machine
-/// could explain a TLE, the case is run a second time, alone, and that run counts.
+/// could explain a TLE, the case is run again while no other run uses `machine`, and that run counts.
 pub fn judge_case<T>(
     mut spec: RunSpec,
     machine: &Machine,

@@ -40,7 +40,7 @@ fn run_result(run: CaseRun) -> io::Result<RunResult> {
     if let Some(mut capture) = pass.output
         && pass.check.verdict.is_failure()
     {
-        capture.output().take(MAX_SHOWN).read_to_end(&mut output)?;
+        capture.rewound().take(MAX_SHOWN).read_to_end(&mut output)?;
     }
     Ok(RunResult {
         verdict: pass.check.verdict,
@@ -66,7 +66,7 @@ pub fn write_answer(
         let mut folder = None;
         let mut pass = run_solution(spec, &mut folder, runners)?;
         if let Some(output) = &mut pass.output {
-            io::copy(output.output(), answer)?;
+            io::copy(output.rewound(), answer)?;
         } else if let Some(folder) = folder {
             // In an interactive task, the answer is what the interactor wrote for the checker.
             io::copy(&mut File::open(folder.output())?, answer)?;

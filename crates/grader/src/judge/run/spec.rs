@@ -15,7 +15,7 @@ pub struct RunSpec<'a> {
     pub limits: Limits,
     /// The limits at which the solution is stopped. They are higher when `verify` measures how slow it is.
     pub cutoff: Limits,
-    /// Time spent waiting for a core, or for the interactor, does not count against the wall-clock limit.
+    /// Time spent waiting for a core is not counted, and the wall-clock limit grows by the interactor's CPU limit.
     pub excuse_cpu_wait: bool,
     pub cancelled: &'a dyn Fn() -> bool,
 }

@@ -7,7 +7,8 @@ use crate::model::{ScoreRule, Scoring, SuiteResult, Verdict};
 /// Sets the scores of one solution's suites.
 pub fn award<'a>(suites: &mut [SuiteResult<'a>]) {
     let members = members(suites);
-    let is_passed = |suite: &&SuiteResult| suite.is_whole() && suite.verdict == Verdict::Accepted;
+    let is_passed =
+        |suite: &&SuiteResult| suite.is_complete() && suite.verdict == Verdict::Accepted;
     let passed: BTreeMap<&str, &[String]> = suites
         .iter()
         .zip(&members)
@@ -50,7 +51,8 @@ fn members<'r, 'a>(suites: &'r [SuiteResult<'a>]) -> Vec<Vec<&'r SuiteResult<'a>
 
 fn earned(result: &SuiteResult, members: &[&SuiteResult]) -> f64 {
     let points = result.suite.points;
-    if points == 0.0 || result.cases.is_empty() || !members.iter().all(|suite| suite.is_whole()) {
+    if points == 0.0 || result.cases.is_empty() || !members.iter().all(|suite| suite.is_complete())
+    {
         return 0.0;
     }
     let cases = members.iter().flat_map(|suite| &suite.cases);

@@ -73,7 +73,7 @@ pub fn first_line(path: &Path) -> Option<String> {
 }
 
 /// Whether `path` has one of `extensions`, in upper or lower case.
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub fn has_extension_in_any_case(path: &Path, extensions: &[&str]) -> bool {
     let own = path.extension().unwrap_or_default();
     extensions
         .iter()
@@ -91,7 +91,7 @@ pub fn is_executable(path: &Path, metadata: &Metadata) -> bool {
 
 #[cfg(not(unix))]
 pub fn is_executable(path: &Path, metadata: &Metadata) -> bool {
-    metadata.is_file() && has_extension(path, &["exe", "bat", "cmd", "com"])
+    metadata.is_file() && has_extension_in_any_case(path, &["exe", "bat", "cmd", "com"])
 }
 
 /// Whether `path` is a Python module that DMOJ would import, and that does nothing when it is run.

@@ -57,7 +57,7 @@ impl Suites {
         self.0.iter().flat_map(|(_, cases)| cases)
     }
 
-    /// The name of each case, after the name of its suite.
+    /// Each case as the pair of its suite's name and its own.
     pub fn case_names(&self) -> impl Iterator<Item = (&str, &str)> {
         let suites = self.0.iter();
         suites.flat_map(|(suite, cases)| cases.iter().map(|case| (&**suite, &*case.name)))

@@ -13,7 +13,7 @@ use crate::support::atomic_write::DraftFile;
 
 /// The folders in which the grader works.
 #[derive(Clone, Copy)]
-pub struct Workspace<'a> {
+pub struct Folders<'a> {
     /// Where relative paths start.
     pub here: &'a Path,
     /// The project's folder, if there is a project.
@@ -31,11 +31,11 @@ pub enum Destination {
 
 impl Destination {
     /// `path` is the value of `flag`.
-    pub fn new(workspace: Workspace, flag: &str, path: &Path) -> Result<Self, Diagnostic> {
+    pub fn new(folders: Folders, flag: &str, path: &Path) -> Result<Self, Diagnostic> {
         if path == Path::new("-") || path == Path::new("/dev/stdout") {
             return Ok(Self::Stdout);
         }
-        let absolute = workspace.here.join(path);
+        let absolute = folders.here.join(path);
         let open_files = ["/dev/stderr", "/dev/fd", "/proc/self/fd"];
         let is_open = open_files.iter().any(|prefix| path.starts_with(prefix));
         if absolute.is_dir() {
@@ -44,7 +44,7 @@ impl Destination {
         if fs::metadata(&absolute).is_ok_and(|metadata| is_open || !metadata.is_file()) {
             return Ok(Self::Stream(absolute));
         }
-        let real = resolve_outside_data(workspace, flag, &absolute)?;
+        let real = resolve_outside_data(folders, flag, &absolute)?;
         check_writable(&real).map_err(|cause| unwritable(&real, &cause))?;
         Ok(Self::File(real))
     }
@@ -78,9 +78,9 @@ impl Destination {
 }
 
 /// Creates the folder for feedback pages if it is missing, and returns its real path.
-pub fn feedback_folder(workspace: Workspace, path: &Path) -> Result<PathBuf, Diagnostic> {
-    let real = resolve_outside_data(workspace, FEEDBACK_FLAG, &workspace.here.join(path))?;
-    if real.is_dir() && load::is_source_or_case(&real, workspace.root) {
+pub fn feedback_folder(folders: Folders, path: &Path) -> Result<PathBuf, Diagnostic> {
+    let real = resolve_outside_data(folders, FEEDBACK_FLAG, &folders.here.join(path))?;
+    if real.is_dir() && load::is_source_or_case(&real, folders.root) {
         let error = Diagnostic::new("`--feedback` would write among sources or cases");
         return Err(error
             .path(real)
@@ -99,7 +99,7 @@ pub fn feedback_folder(workspace: Workspace, path: &Path) -> Result<PathBuf, Dia
 /// The real path of `absolute`, so that a report goes through a symlink and does not replace it.
 /// A path in the project's own data is refused.
 fn resolve_outside_data(
-    workspace: Workspace,
+    folders: Folders,
     flag: &str,
     absolute: &Path,
 ) -> Result<PathBuf, Diagnostic> {
@@ -113,7 +113,7 @@ fn resolve_outside_data(
         absolute.starts_with(&data) || data.canonicalize().is_ok_and(|data| real.starts_with(data))
     };
     let data_names = [load::CONFIG, load::TESTDATA, load::PROBLEMS];
-    if let Some(root) = workspace.root
+    if let Some(root) = folders.root
         && data_names.iter().any(|name| is_within(root.join(name)))
     {
         let error = Diagnostic::new(format!("`{flag}` would write over the project's data"));

@@ -7,6 +7,6 @@ mod overwrite;
 mod request;
 mod writer;
 
-pub use self::destination::Workspace;
+pub use self::destination::Folders;
 pub use self::request::ReportRequest;
 pub use self::writer::ReportWriter;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::destination::{self, Destination, Workspace};
+use super::destination::{self, Destination, Folders};
 use super::overwrite::{Content, OverwriteGuard};
 use super::request::{FEEDBACK_FLAG, ReportRequest};
 use super::{github_actions, old_gradebook};
@@ -16,7 +16,7 @@ use crate::report::{Console, Rerun, results};
 pub struct ReportWriter<'a> {
     pub request: ReportRequest,
     console: &'a Console,
-    workspace: Workspace<'a>,
+    folders: Folders<'a>,
     files: Vec<(Format, Destination)>,
     /// The real path of the folder for feedback pages.
     feedback: Option<PathBuf>,
@@ -30,13 +30,13 @@ impl<'a> ReportWriter<'a> {
     pub fn open(
         request: ReportRequest,
         console: &'a Console,
-        workspace: Workspace<'a>,
+        folders: Folders<'a>,
         inputs: &[&PathBuf],
     ) -> Result<Self, Diagnostic> {
         let mut files: Vec<(Format, Destination)> = Vec::new();
         for (format, path) in &request.files {
             let flag = format.flag;
-            let new = Destination::new(workspace, flag, path)?;
+            let new = Destination::new(folders, flag, path)?;
             if let Some((other, _)) = files.iter().find(|(_, other)| other.clashes_with(&new)) {
                 let message = format!("`{}` and `{flag}` go to the same place", other.flag);
                 return Err(Diagnostic::new(message).help("give each report a path of its own"));
@@ -44,12 +44,12 @@ impl<'a> ReportWriter<'a> {
             files.push((*format, new));
         }
         let feedback = request.feedback.as_ref();
-        let feedback = feedback.map(|path| destination::feedback_folder(workspace, path));
-        let inputs = inputs.iter().map(|path| workspace.here.join(path));
+        let feedback = feedback.map(|path| destination::feedback_folder(folders, path));
+        let inputs = inputs.iter().map(|path| folders.here.join(path));
         let writer = Self {
             request,
             console,
-            workspace,
+            folders,
             files,
             feedback: feedback.transpose()?,
             inputs: inputs.collect(),
@@ -57,7 +57,7 @@ impl<'a> ReportWriter<'a> {
         // Until the problems are loaded, any other file may turn out to be an input.
         writer.check_and_remove(&[], |file| {
             matches!(Content::of(file), Content::Report(_))
-                && !load::is_source_or_case(file, workspace.root)
+                && !load::is_source_or_case(file, folders.root)
         })?;
         Ok(writer)
     }
@@ -74,7 +74,7 @@ impl<'a> ReportWriter<'a> {
         problems: &[Problem],
         may_remove: impl Fn(&Path) -> bool,
     ) -> Result<(), Diagnostic> {
-        let guard = OverwriteGuard::new(&self.inputs, problems, self.workspace.root);
+        let guard = OverwriteGuard::new(&self.inputs, problems, self.folders.root);
         let files = self.files.iter();
         let files = files.filter_map(|(format, destination)| Some((*format, destination.file()?)));
         for (format, file) in files.clone() {
@@ -169,7 +169,7 @@ impl<'a> ReportWriter<'a> {
         problems: &[Problem],
         has_grades: bool,
     ) {
-        let guard = OverwriteGuard::new(&self.inputs, problems, self.workspace.root);
+        let guard = OverwriteGuard::new(&self.inputs, problems, self.folders.root);
         let (mut errors, mut warning) = (Vec::new(), None);
         for (name, page) in export::feedback(report) {
             let file = folder.join(name);
@@ -191,7 +191,7 @@ impl<'a> ReportWriter<'a> {
         GradedRun {
             report,
             problems,
-            root: self.workspace.root.unwrap_or(self.workspace.here),
+            root: self.folders.root.unwrap_or(self.folders.here),
         }
     }
 }

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::thread;
 use std::time::SystemTime;
 
-use crate::exec::{Outcome, readiness};
+use crate::exec::{Outcome, pipe_poll};
 use crate::judge::check::result::CheckResult;
 use crate::model::{DialogueLine, Size, Speaker};
 use crate::support::parallel::lock;
@@ -109,12 +109,12 @@ struct Direction {
 impl Direction {
     /// Whether bytes are waiting only for the relay's thread, as happens on a busy machine.
     fn is_behind(&self) -> bool {
-        let has_input = matches!(self.from.upgrade(), Some(from) if readiness::can_read(&from));
+        let has_input = matches!(self.from.upgrade(), Some(from) if pipe_poll::can_read(&from));
         if !self.is_copying.load(SeqCst) {
             return has_input;
         }
         let has_ended = self.from.strong_count() == 0;
-        !has_ended && matches!(self.to.upgrade(), Some(to) if readiness::can_write(&to))
+        !has_ended && matches!(self.to.upgrade(), Some(to) if pipe_poll::can_write(&to))
     }
 
     /// Copies until the speaker ends, or exceeds `limit` bytes, which returns false. It goes on
@@ -124,7 +124,7 @@ impl Direction {
         let mut has_listener = true;
         loop {
             self.is_copying.store(false, SeqCst);
-            readiness::wait_to_read(from);
+            pipe_poll::wait_to_read(from);
             self.is_copying.store(true, SeqCst);
             let length = match from.read(&mut buffer) {
                 Err(cause) if cause.kind() == ErrorKind::Interrupted => continue,

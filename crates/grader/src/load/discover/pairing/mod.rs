@@ -147,8 +147,10 @@ fn plain_folders<'a>(paths: &[&'a str], marks: &[Option<(Role, String)>]) -> Has
 /// is an `a.in` too.
 fn groups(files: Vec<CaseFile>) -> Vec<Group> {
     let mut inputs = files.iter().filter(|file| file.role == Role::Input);
-    // This is `None` unless there is exactly one input.
-    let only_input = inputs.next().xor(inputs.next());
+    let only_input = match (inputs.next(), inputs.next()) {
+        (Some(only), None) => Some(only),
+        _ => None,
+    };
     let mut groups: BTreeMap<(&str, bool), Group> = BTreeMap::new();
     for file in &files {
         let name = only_input.map_or(&file.name, |input| &input.name);

@@ -1,6 +1,7 @@
 //! Reports the keys of a Jutge problem's YAML files that the grader does not apply.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use crate::load::package::package_dir::{LoadError, PackageDir, file_name, has_extension};
 use crate::load::package::yaml::{Document, Field};
@@ -64,17 +65,40 @@ pub fn report_unknown(
 
 /// On the judge, a key in `problem.yml` replaces the same key in `handler.yml`.
 pub fn report_overrides(package: &mut PackageDir, files: &[PathBuf]) {
-    let documents = files
-        .iter()
-        .filter(|path| file_name(path).starts_with("problem.") && has_extension(path, &["yml"]))
-        .flat_map(|path| Document::read(path, &[]));
-    for document in documents {
+    let unchecked = &mut package.diagnostics.unchecked;
+    for path in files {
+        if !file_name(path).starts_with("problem.") || !has_extension(path, &["yml"]) {
+            continue;
+        }
+        let document = match Document::read(path, &[]) {
+            Ok(document) => document,
+            Err(error) => {
+                if may_set_judging_key(path) {
+                    unchecked.push(error);
+                }
+                continue;
+            }
+        };
         for (key, field) in document.top().entries().unwrap_or_default() {
             if JUDGING_KEYS.contains(&key) {
                 let note = field.error("is not supported in this file");
-                let note = note.help("move it to handler.yml");
-                package.diagnostics.unchecked.push(note);
+                unchecked.push(note.help("move it to handler.yml"));
             }
         }
     }
+}
+
+/// These files mostly hold a title and an author, so one that cannot be parsed is harmless unless
+/// it names a key that affects judging. NUL bytes are dropped, so that UTF-16 hides no key.
+fn may_set_judging_key(path: &Path) -> bool {
+    if !path.is_file() {
+        return false;
+    }
+    let Ok(bytes) = fs::read(path) else {
+        return true;
+    };
+    let text = String::from_utf8_lossy(&bytes).replace('\0', "");
+    JUDGING_KEYS
+        .iter()
+        .any(|key| text.contains(&format!("{key}:")))
 }

@@ -8,7 +8,7 @@ use crate::load::package::package_dir::{PackageDir, has_extension};
 use crate::load::package::yaml::Field;
 use crate::model::{Diagnostic, Jury, Solution, Source, Time, Timing};
 
-/// Also leaves only the chosen reference solution in `jury` to be measured for the limit.
+/// Reads the rule for the time limit, and marks the one reference solution that is measured for it.
 pub fn read_timing(
     package: &mut PackageDir,
     handler: Field,
@@ -72,7 +72,8 @@ fn choose_reference(source: &Source, references: &[Solution]) -> (usize, Speed) 
     (index.unwrap_or(0), speed)
 }
 
-/// A value for each `Speed`. The second defaults to five times the first, and the third to twice the second.
+/// A value for each `Speed`. The second defaults to five times the first, and the third to twice
+/// the second. If none is given, all three are `default`.
 fn read_by_speed(field: Field, default: f64) -> Result<[f64; 3], Diagnostic> {
     let given: Vec<f64> = field.numbers(0.0, 1000.0)?.into_iter().flatten().collect();
     Ok(match given[..] {

@@ -184,7 +184,7 @@ impl DataReader<'_, '_> {
         Ok(())
     }
 
-    /// Reads `folder`, which is the one of the `VALIDATION_FOLDERS` named `top`, or lies inside it.
+    /// Reads the cases in `folder`. `top` names the validation folder that is `folder` or holds it.
     fn read_validation_cases(
         &mut self,
         folder: &Path,

@@ -32,7 +32,7 @@ pub struct Expectations<'a> {
     root_group: &'a Group,
 }
 
-/// Of some cases, each must get a `permitted` verdict, and at least one a `required` verdict.
+/// A rule for a set of cases: all must get a `permitted` verdict, and at least one a `required` verdict.
 #[derive(Default)]
 struct Rule {
     permitted: Option<Vec<Verdict>>,

@@ -94,7 +94,7 @@ pub fn read(package: &mut PackageDir, request: Request) -> Result<Contents, Load
     })
 }
 
-/// Also drops the invalid files that cannot be tried, and reports them.
+/// Gives the jury its validators, and reports the invalid files that cannot be tried.
 /// Trying one needs every validator, since any of them may be the one that rejects it.
 fn add_validators(
     package: &mut PackageDir,
@@ -104,7 +104,7 @@ fn add_validators(
 ) {
     let untried = jury
         .validation_cases
-        .extract_if(.., |invalid| match invalid.kind {
+        .extract_if(.., |case| match case.kind {
             ValidationKind::InvalidInput => inputs.some_cannot_run || inputs.usable.is_empty(),
             ValidationKind::InvalidAnswer => answers.some_cannot_run || answers.usable.is_empty(),
             ValidationKind::Output(..) => false,

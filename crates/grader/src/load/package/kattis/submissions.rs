@@ -166,11 +166,11 @@ fn entry_file(program: &Path, entry: &str) -> PathBuf {
 
 /// The legacy tools go by the overall verdict, but the specification goes by every case. Either will do.
 fn of_legacy_folder(folder: &str) -> Option<Expectation> {
-    const LATE: &[Verdict] = &[Verdict::Time];
+    const TIMED_OUT: &[Verdict] = &[Verdict::Time];
     let (overall, by_cases) = match folder {
         "accepted" => (&[Verdict::Accepted][..], Expectation::accepted()),
         "wrong_answer" => (WRONG, Expectation::from_verdicts(WRONG, &[])),
-        "time_limit_exceeded" => (LATE, Expectation::from_verdicts(LATE, WRONG)),
+        "time_limit_exceeded" => (TIMED_OUT, Expectation::from_verdicts(TIMED_OUT, WRONG)),
         "run_time_error" => (CRASHED, Expectation::from_verdicts(CRASHED, FAILED)),
         // DOMjudge also takes any name of a verdict as the name of a folder.
         _ => return expectations::of_folder(folder).or_else(|| expectations::of_verdict(folder)),

@@ -52,7 +52,7 @@ pub fn grades_anyone(report: &Report) -> bool {
 pub fn is_fully_judged(report: &Report, result: &SolutionResult) -> bool {
     !report.is_unchecked()
         && result.is_finished()
-        && result.suites.iter().all(SuiteResult::is_whole)
+        && result.suites.iter().all(SuiteResult::is_complete)
         && result.verdict != Verdict::Judge
         && result.cases().all(|case| case.verdict != Verdict::Judge)
 }
