@@ -1,6 +1,6 @@
 //! The rules for which file starts a program that is a folder.
 //!
-//! `candidates` chooses by the names of the sources. `rivals` then looks for other files that could
+//! `candidates` chooses by the names of the sources. `other_mains` then looks for other files that could
 //! just as well be the start, in which case the folder is refused. In Java, `java::main_classes`
 //! makes the final choice among the compiled classes.
 
@@ -61,7 +61,7 @@ fn is_under_folder_of(path: &Path, file: &Path) -> bool {
 }
 
 /// All the files that could start the program if the choice is unclear, and otherwise none.
-pub fn rivals<'a>(
+pub fn other_mains<'a>(
     code: &Code,
     language: &Language,
     languages: &Languages,
@@ -97,18 +97,18 @@ pub fn rivals<'a>(
                 && (may_be_library || could_also_start(file, main))
         }
     };
-    let mut rivals = Vec::new();
+    let mut other_mains = Vec::new();
     for (path, content) in &stage.files {
         if let Ok(file) = path.strip_prefix(&stage.home)
             && is_rival(file, content)
         {
-            rivals.push(file);
+            other_mains.push(file);
         }
     }
-    if !rivals.is_empty() {
-        rivals.insert(0, main);
+    if !other_mains.is_empty() {
+        other_mains.insert(0, main);
     }
-    rivals
+    other_mains
 }
 
 /// Whether `other`, which nothing imports, could be the program just as well as `main`. That is so

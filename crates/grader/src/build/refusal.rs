@@ -24,9 +24,9 @@ pub fn check_before_build(
             "put a copy of the student's file in its place; if the code is your own, add --trusted";
         return Err(Diagnostic::new(message).path(&code.path).help(help));
     }
-    let rivals = main_file::rivals(code, language, languages, stage);
-    if !rivals.is_empty() {
-        return Err(several_mains(code, &list(rivals)));
+    let other_mains = main_file::other_mains(code, language, languages, stage);
+    if !other_mains.is_empty() {
+        return Err(several_mains(code, &list(other_mains)));
     }
     match utf16_script(language, stage) {
         Some(file) => Err(nul_bytes(code, stage, file)),

@@ -202,7 +202,7 @@ fn of_two_formats_in_one_folder_the_one_that_is_read_is_named() {
         .run("verify contest")
         .exits(0)
         .to_string();
-    assert!(ran.contains("it was read by its problem.yaml"), "{ran}");
+    assert!(ran.contains("only problem.yaml was read"), "{ran}");
 }
 
 #[test]

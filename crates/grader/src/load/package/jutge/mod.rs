@@ -3,7 +3,7 @@
 mod checker;
 mod compilers;
 mod keys;
-mod options;
+mod ops_files;
 mod scores;
 mod solutions;
 mod time_limit;
@@ -43,7 +43,7 @@ pub fn read(package: &mut PackageDir, mut request: Request) -> Result<Contents, 
     let timing = time_limit::read_timing(package, handler, &mut jury, &request)?;
     Ok(Contents {
         title: None,
-        limits: options::read_limits(package, &files, &suites)?,
+        limits: ops_files::read_limits(package, &files, &suites)?,
         timing,
         judging,
         jury,

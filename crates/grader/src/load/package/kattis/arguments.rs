@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::helpers::names_of;
-use super::metadata::Metadata;
-use super::settings::{INPUT_ARGS, OUTPUT_ARGS, Settings};
+use super::group_settings::{INPUT_ARGS, OUTPUT_ARGS, Settings};
+use super::problem_yaml::Metadata;
+use super::validators_and_grader::names_of;
 use crate::load::package::yaml::Field;
 use crate::model::{
     CaseOptions, Comparison, Diagnostic, Helper, Judging, KattisTolerance, Mode, Validator,

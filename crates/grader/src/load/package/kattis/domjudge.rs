@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::keys::may_affect_judging;
+use super::problem_yaml_keys::may_affect_judging;
 use crate::load::SmallTextFile;
 use crate::load::package::package_dir::{LoadError, PackageDir};
 use crate::model::{Diagnostic, Time};

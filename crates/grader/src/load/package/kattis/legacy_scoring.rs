@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::data::{Folder, Item};
-use super::settings::Settings;
+use super::data_folder::{Folder, Item};
+use super::group_settings::Settings;
 use crate::model::Verdict::{Memory, Output, RunTime, Time, WrongAnswer};
 use crate::model::{CaseScore, Diagnostic, Group, Member, ScoreRule, VerdictRule};
 

@@ -1,28 +1,28 @@
 //! Reads the Kattis/ICPC problem package format, in its versions from legacy to 2025-09.
 
 mod arguments;
-mod data;
+mod data_folder;
 mod domjudge;
-mod expectations;
-mod generators;
+mod generators_yaml;
 mod glob;
-mod helpers;
-mod keys;
+mod group_settings;
 mod languages;
 mod legacy_scoring;
 mod links;
-mod metadata;
-mod packaging;
+mod problem_yaml;
+mod problem_yaml_keys;
 mod scoring;
-mod settings;
+mod submission_rules;
 mod submissions;
+mod submissions_yaml;
 mod unused_files;
+mod validators_and_grader;
 
 use self::arguments::OptionsReader;
-use self::helpers::{HelperFinder, Validators};
 use self::links::Links;
-use self::metadata::Metadata;
+use self::problem_yaml::Metadata;
 use self::submissions::SubmissionReader;
+use self::validators_and_grader::{HelperFinder, Validators};
 use super::contents::{Contents, Request};
 use super::package_dir::{LoadError, PackageDir};
 use crate::model::{Diagnostic, Expectation, Jury, Source, TimeLimit, ValidationKind};
@@ -31,7 +31,7 @@ pub fn read(package: &mut PackageDir, request: Request) -> Result<Contents, Load
     let links = &Links::read(package)?;
     let metadata = &Metadata::read(package, request.has_time_limit)?;
     unused_files::check_top(package);
-    packaging::check_include(package);
+    submission_rules::check_include(package);
 
     let helpers = HelperFinder { metadata, links };
     let mut judging = helpers.judging(package)?;
@@ -44,9 +44,9 @@ pub fn read(package: &mut PackageDir, request: Request) -> Result<Contents, Load
         answer_validators: &for_answers.names,
         metadata_file: &package.root.join("problem.yaml"),
     };
-    let (tree, suites, mut jury) = data::read(package, &options)?;
+    let (tree, suites, mut jury) = data_folder::read(package, &options)?;
     links.refuse_leaks(package, &suites)?;
-    generators::check(package);
+    generators_yaml::check(package);
     let score_tree = scoring::score_tree(&tree, metadata, &judging)?;
     if score_tree.root.is_custom() {
         judging.custom_scorer = Some(helpers.custom_scorer(package)?);
@@ -72,7 +72,7 @@ pub fn read(package: &mut PackageDir, request: Request) -> Result<Contents, Load
     }
     for solution in &mut solutions {
         let source = &mut solution.source;
-        packaging::apply(package, metadata, links, source, request.has_language);
+        submission_rules::apply(package, metadata, links, source, request.has_language);
     }
     if suites.cases().any(|case| case.options.files.is_some()) {
         for solution in solutions.iter_mut().chain(&mut jury.solutions) {

@@ -1,9 +1,9 @@
 //! Builds the score tree. Version 2025-09 scores by `test_group.yaml`; see `legacy_scoring` for the older way.
 
-use super::data::{Folder, Item};
+use super::data_folder::{Folder, Item};
+use super::group_settings::{LEGACY_SCORING_KEYS, SCORING_KEYS};
 use super::legacy_scoring::{self, MAX_POINTS};
-use super::metadata::Metadata;
-use super::settings::{LEGACY_SCORING_KEYS, SCORING_KEYS};
+use super::problem_yaml::Metadata;
 use crate::load::package::yaml::Field;
 use crate::model::{CaseScore, Diagnostic, Group, Judging, Member, ScoreRule, ScoreTree};
 

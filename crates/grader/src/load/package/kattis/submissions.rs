@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::expectations::Expectations;
-use super::helpers::programs_in;
 use super::links::Links;
-use super::metadata::Metadata;
-use super::{languages, packaging};
+use super::problem_yaml::Metadata;
+use super::submissions_yaml::Expectations;
+use super::validators_and_grader::programs_in;
+use super::{languages, submission_rules};
 use crate::load::discover::file_type;
 use crate::load::expectations::{self, Tags};
 use crate::load::package::contents::Suites;
@@ -69,7 +69,7 @@ impl SubmissionReader<'_> {
                 code.packaging.entry = entry.map(|entry| entry_file(path, entry));
                 code.packaging.linked.clone_from(&self.links.submissions);
             }
-            packaging::apply(package, self.metadata, self.links, &mut source, false);
+            submission_rules::apply(package, self.metadata, self.links, &mut source, false);
             solutions.push(Solution {
                 name,
                 source,

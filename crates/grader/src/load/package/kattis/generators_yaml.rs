@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::settings::GROUP_FILES;
+use super::group_settings::GROUP_FILES;
 use crate::load::package::package_dir::{PackageDir, entries, file_name};
 use crate::load::package::yaml::{Document, Field};
 use crate::model::{Diagnostic, text};

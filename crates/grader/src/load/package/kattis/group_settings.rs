@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use super::metadata::Metadata;
+use super::problem_yaml::Metadata;
 use crate::load::package::yaml::{Document, Field};
 use crate::model::Diagnostic;
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{domjudge, keys, languages};
+use super::{domjudge, languages, problem_yaml_keys};
 use crate::load::package::contents::PackageLimits;
 use crate::load::package::package_dir::{LoadError, PackageDir};
 use crate::load::package::yaml::{Document, Field};
@@ -73,8 +73,8 @@ impl Metadata {
         };
         let legacy = legacy.unwrap_or(true);
         let limits = top.get("limits")?;
-        keys::check(package, top)?;
-        limits.allow_only(keys::LIMIT_KEYS)?;
+        problem_yaml_keys::check(package, top)?;
+        limits.allow_only(problem_yaml_keys::LIMIT_KEYS)?;
         let types = read_types(package, top)?;
         let has = |word: &str| types.iter().any(|item| item == word);
         let minimize = is_minimized(package, top)?;

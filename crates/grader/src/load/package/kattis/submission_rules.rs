@@ -6,7 +6,7 @@ use walkdir::WalkDir;
 
 use super::languages::{self, VARIANTS};
 use super::links::Links;
-use super::metadata::Metadata;
+use super::problem_yaml::Metadata;
 use crate::build::toolchain;
 use crate::load::discover::pairing::naming;
 use crate::load::expectations;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::arguments::OptionsReader;
-use super::settings::{GROUP_FILES, Settings};
+use super::group_settings::{GROUP_FILES, Settings};
 use super::unused_files;
 use crate::load::package::contents::Suites;
 use crate::load::package::package_dir::{PackageDir, entries, file_name, file_stem};

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::links::Links;
-use super::metadata::{Metadata, Validation};
-use super::{languages, packaging};
+use super::problem_yaml::{Metadata, Validation};
+use super::{languages, submission_rules};
 use crate::load::discover::pairing::naming;
 use crate::load::expectations;
 use crate::load::package::package_dir::{
@@ -126,7 +126,7 @@ impl HelperFinder<'_> {
         if let Source::Code(code) = &mut helper.source {
             code.packaging.constants.clone_from(constants);
             code.packaging.linked.clone_from(&self.links.helpers);
-            packaging::start_python_at_main(package, code);
+            submission_rules::start_python_at_main(package, code);
         }
         Ok(helper)
     }
