@@ -2,6 +2,8 @@
 
 #![no_main]
 
+#[path = "../../src/load/discover/ignored_files.rs"]
+mod ignored_files;
 #[path = "../../src/load/discover/pairing/mod.rs"]
 mod pairing;
 
@@ -9,7 +11,7 @@ use std::collections::BTreeSet;
 
 libfuzzer_sys::fuzz_target!(|listing: &str| {
     // As from a real folder: distinct, with no empty part, and with no junk.
-    let is_kept = |part: &str| !part.is_empty() && !pairing::naming::is_junk(part);
+    let is_kept = |part: &str| !part.is_empty() && !ignored_files::is_junk(part);
     let paths: BTreeSet<&str> = listing
         .split('\n')
         .filter(|path| path.split('/').all(is_kept))

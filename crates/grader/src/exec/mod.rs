@@ -6,6 +6,7 @@ mod hidden_paths;
 pub mod interrupt;
 mod invocation;
 mod launcher;
+mod limits;
 #[cfg(target_os = "linux")]
 mod linux;
 pub mod machine;
@@ -24,7 +25,8 @@ pub use self::hidden_paths::HiddenPaths;
 #[cfg(unix)]
 pub use self::invocation::SEARCH_PATH;
 pub use self::launcher::Launcher;
-pub use self::outcome::{CUTOFF_FACTOR, Ending, MAX_PROCESSES, Outcome, StopReason, cpu_cutoff};
+pub use self::limits::{CUTOFF_FACTOR, MAX_PROCESSES, cpu_cutoff};
+pub use self::outcome::{Ending, Outcome, StopReason};
 pub use self::runner::{Purpose, Run, Runner, Stdout};
 pub use self::scratch::Scratch;
 

@@ -1,23 +1,10 @@
 //! How a program ended and what it used, before any verdict is given.
 
 use std::process::ExitStatus;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Program, Time, Usage};
-
-/// The limit on processes and threads at one time. It leaves room for the threads of the JVM.
-pub const MAX_PROCESSES: usize = 128;
-
-/// A program may use this many times its CPU limit before it is stopped.
-pub const CUTOFF_FACTOR: f64 = 1.25;
-
-/// The CPU time at which a program is stopped. It lies past the limit, so that a near miss, which
-/// load could explain, can be told from a clear one.
-pub fn cpu_cutoff(limit: Time) -> Time {
-    Time(limit.0.mul_f64(CUTOFF_FACTOR) + Duration::from_millis(20))
-}
 
 /// The part of an `Outcome` that comes from watching the process, and not from reading its streams.
 #[derive(Serialize, Deserialize)]

@@ -4,6 +4,7 @@ pub mod archive;
 pub mod cases;
 pub mod detect_program;
 pub mod file_type;
+mod ignored_files;
 pub mod pairing;
 pub mod unused;
 pub mod walk;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::ignored_files;
 use super::pairing::naming;
 use crate::model::{Diagnostic, text};
 
@@ -127,7 +128,7 @@ pub fn folders_not_entered(working: &Path) -> Vec<PathBuf> {
 /// A folder named `v1.orig` is not junk, although a file of that name is.
 pub fn is_junk(path: &Path) -> bool {
     let name = text::file_name(path);
-    naming::is_hidden(&name) || naming::is_junk(&name) && !path.is_dir()
+    ignored_files::is_hidden(&name) || ignored_files::is_junk(&name) && !path.is_dir()
 }
 
 /// Whether a file is named as an input or an answer.

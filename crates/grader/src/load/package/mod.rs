@@ -13,16 +13,14 @@ mod package_dir;
 mod polygon;
 mod yaml;
 
-use std::path::PathBuf;
-
 use self::contents::Request;
 use self::detect::Format;
 pub use self::detect::Package;
-use self::package_dir::{LoadError, PackageDir, file_name};
+use self::package_dir::{LoadError, PackageDir};
 use super::discover::detect_program::ProgramDetector;
 use super::submission::Submissions;
 use super::{Overrides, Project};
-use crate::model::{Diagnostic, Diagnostics, Languages};
+use crate::model::{Diagnostics, Languages};
 
 impl Package {
     /// Reads the package. Without `submissions`, the problem's solutions are the jury's, as `verify` needs.
@@ -59,7 +57,17 @@ impl Package {
             Format::Polygon => polygon::read(&mut dir, request),
             Format::Jutge => jutge::read(&mut dir, request),
             Format::Translations(folders) => {
-                return self.load_translations(folders, languages, flags, submissions);
+                let mut project = Project::default();
+                let is_verifying = submissions.is_none();
+                for translation in jutge::translations::choose(
+                    self,
+                    folders,
+                    is_verifying,
+                    &mut project.diagnostics,
+                ) {
+                    project.absorb(translation.load(languages, flags, submissions));
+                }
+                return project;
             }
             Format::Unsupported(what) => Err(dir.unsupported(what)),
             Format::Broken(error) => Err(error.clone().into()),
@@ -79,41 +87,6 @@ impl Package {
                 }
                 project.problems.push(problem);
             }
-        }
-        project
-    }
-
-    /// The jury's solutions are checked against every translation, and the user's against the English one.
-    fn load_translations(
-        &self,
-        mut folders: &[PathBuf],
-        languages: &Languages,
-        flags: &Overrides,
-        submissions: Option<&Submissions>,
-    ) -> Project {
-        let mut project = Project::default();
-        project.diagnostics.notes = self.notes.clone();
-        let names: Vec<String> = folders.iter().map(|folder| file_name(folder)).collect();
-        if submissions.is_some() {
-            let has_cases = format!("has cases for each of {}", names.join(", "));
-            if names[0] != "en" {
-                let error = Diagnostic::new(format!("this problem {has_cases}"))
-                    .path(&self.origin)
-                    .help("give --data the folder of one language");
-                project.diagnostics.errors.push(error);
-                return project;
-            }
-            let note = format!("{} {has_cases}; those in en were used", self.id);
-            project.diagnostics.notes.push(note);
-            folders = &folders[..1];
-        }
-        for (index, folder) in folders.iter().enumerate() {
-            let mut translation = Self::new(self.id.clone(), &self.origin, Format::Jutge);
-            translation.root = folder.clone();
-            if index > 0 {
-                translation.id = format!("{}_{}", self.id, names[index]);
-            }
-            project.absorb(translation.load(languages, flags, submissions));
         }
         project
     }

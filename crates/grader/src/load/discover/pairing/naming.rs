@@ -8,17 +8,6 @@ pub enum Role {
     Answer,
 }
 
-/// What editors and other programs append to the name of a real file.
-const JUNK_SUFFIXES: &[&str] = &[
-    "~",
-    ".bak",
-    ".orig",
-    ".rej",
-    ".swo",
-    ".swp",
-    ".tmp",
-    "zone.identifier",
-];
 /// The longer ways to write `expected`.
 const EXPECTED_OUTPUT: &[&str] = &[
     "expected_outputs",
@@ -30,21 +19,6 @@ const EXPECTED_OUTPUT: &[&str] = &[
 /// Extensions, besides `txt`, that data has and programs do not.
 const DATA_EXTENSIONS: &[&str] = &["dat", "data", "res", "gz", "bz2", "xz", "zst"];
 const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
-const JUNK_NAMES: &[&str] = &["__macosx", "__pycache__", "desktop.ini", "thumbs.db"];
-
-/// Whether a file or folder is hidden, or is one that the system or Python makes.
-pub fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') || JUNK_NAMES.contains(&name.to_ascii_lowercase().as_str())
-}
-
-/// Whether a file is hidden, or was left behind by an editor.
-pub fn is_junk(file: &str) -> bool {
-    let name = file.to_ascii_lowercase();
-    is_hidden(file)
-        || name.starts_with("~$")
-        || name.starts_with('#') && name.ends_with('#')
-        || JUNK_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
-}
 
 /// Whether a file is a README. `readme.in` is not, since it is named as part of a case.
 pub fn is_readme(name: &str) -> bool {

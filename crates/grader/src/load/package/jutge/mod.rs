@@ -7,6 +7,7 @@ mod ops_files;
 mod scores;
 mod solutions;
 mod time_limit;
+pub mod translations;
 
 use std::path::{Path, PathBuf};
 
