@@ -1,4 +1,4 @@
-//! Tells from a file's name whether it is an input, an answer, junk or none of these.
+//! Tells from a file's name whether it is an input, an answer or neither.
 //!
 //! A marker is the part of a name that gives the role, such as the `in` of `1.in`.
 
