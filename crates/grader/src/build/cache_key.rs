@@ -31,7 +31,7 @@ pub fn key(compiler: &Compiler, stage: &Stage, is_confined: bool) -> blake3::Has
     let recipe = (
         env!("CARGO_PKG_VERSION"),
         (&language.compile, &language.dialects),
-        &compiler.flags,
+        (&compiler.flags, &compiler.defines, &compiler.undefined),
         &language.env,
         (programs, &toolchain.identity),
         is_confined,

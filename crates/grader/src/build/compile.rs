@@ -30,6 +30,10 @@ pub struct Compiler<'a> {
     pub language: &'a Language,
     pub toolchain: &'a Toolchain,
     pub flags: Vec<String>,
+    /// The words for `-D`. They are also among `flags`, unless the language places them itself.
+    pub defines: Vec<String>,
+    /// The words that `-U` takes out of the language's commands.
+    pub undefined: Vec<String>,
     pub sanitize: bool,
     /// The build runs the program's own code under `--sandbox off`, so it gets the user's environment.
     pub trusted: bool,
@@ -95,11 +99,26 @@ impl<'a> Compiler<'a> {
         if sanitize {
             flags.extend_from_slice(&language.sanitize_flags);
         }
+        let macros = options.macros_of(role);
+        let undefined =
+            Vec::from_iter(macros.undefined.iter().flat_map(|name| name.word(language)));
+        let defines = Vec::from_iter(
+            macros
+                .defined
+                .iter()
+                .flat_map(|define| define.word(language)),
+        );
+        flags.retain(|flag| !undefined.contains(flag));
+        if !language.uses("{defines}") {
+            flags.extend_from_slice(&defines);
+        }
         let promised = Time(code.packaging.build_time.unwrap_or_default());
         Ok(Self {
             language,
             toolchain,
             flags,
+            defines,
+            undefined,
             sanitize,
             trusted,
             grants: options.hidden_paths.grant(toolchain.reads.clone()),
@@ -191,6 +210,7 @@ impl<'a> Compiler<'a> {
         values.set("{include}", [top.join(INCLUDE)]);
         values.set("{deps}", [top.join(DEPS)]);
         values.set("{cache}", &self.cache_folder);
+        values.set("{defines}", &self.defines);
         values.set("{dialect}", dialect.filter(is_unset));
         values.set("{flags}", values.fill_command(&self.flags));
 
@@ -209,7 +229,9 @@ impl<'a> Compiler<'a> {
 
     /// The program that one of the language's commands starts, with the language's environment.
     pub fn command(&self, words: &[String], values: &Placeholders) -> Program {
-        let mut filled = values.fill_command(words).into_iter();
+        let mut words = words.to_vec();
+        words.retain(|word| !self.undefined.contains(word));
+        let mut filled = values.fill_command(&words).into_iter();
         let first = filled.next().unwrap_or_default();
         let programs = &self.toolchain.programs;
         let installed = words.first().and_then(|word| programs.get(word));

@@ -18,6 +18,7 @@ mod refusal;
 mod run_command;
 mod stage;
 pub mod toolchain;
+mod unused_macros;
 mod unused_sources;
 
 pub use self::builder::Builder;
@@ -26,3 +27,4 @@ pub use self::gather::is_ignored;
 pub use self::main_file::is_library;
 pub use self::options::{Options, Role};
 pub use self::programs::{Programs, build_all};
+pub use self::unused_macros::unused_macros;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::exec::HiddenPaths;
-use crate::model::{Languages, SandboxStatus, Time, Trust};
+use crate::model::{Languages, Macros, SandboxStatus, Time, Trust};
 use crate::support::cache::Cache;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,9 +22,10 @@ pub struct Options<'a> {
     /// The value of `--build-limit`.
     pub limit: Option<Time>,
     pub jobs: usize,
-    /// `trust`, `sanitize` and `allow_read` apply only to solutions.
+    /// `trust`, `sanitize`, `macros` and `allow_read` apply only to solutions.
     pub trust: Trust,
     pub sanitize: bool,
+    pub macros: &'a Macros,
     pub allow_read: &'a [PathBuf],
 }
 
@@ -38,5 +39,12 @@ impl Options<'_> {
 
     pub(super) fn sanitizes(&self, role: Role) -> bool {
         self.sanitize && role == Role::Solution
+    }
+
+    pub(super) fn macros_of(&self, role: Role) -> Macros {
+        match role {
+            Role::Solution => self.macros.clone(),
+            Role::Helper => Macros::default(),
+        }
     }
 }

@@ -32,6 +32,7 @@ pub fn program(code: &Code, compiler: &Compiler, stage: &Stage, entry: &Path) ->
     values.set("{sources}", sources);
     values.set("{include}", [entry.join(INCLUDE)]);
     values.set("{flags}", &compiler.flags);
+    values.set("{defines}", &compiler.defines);
     values.set("{out}", [&out]);
     if language.uses("{class}") {
         match &java::main_classes(&out, stage.main())[..] {

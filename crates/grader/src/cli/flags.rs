@@ -12,7 +12,8 @@ use super::report_files::ReportFiles;
 use super::shard;
 use crate::load::{FileName, JudgingSettings, Overrides, Passes, Points, Settings};
 use crate::model::{
-    CheckerProtocol, Encoding, Mode, RunnerKind, SandboxMode, Shard, Size, Time, Tolerance,
+    CheckerProtocol, Define, Encoding, MacroName, Macros, Mode, RunnerKind, SandboxMode, Shard,
+    Size, Time, Tolerance,
 };
 use crate::report::export::JSON;
 use crate::report::output::ReportRequest;
@@ -118,6 +119,8 @@ pub struct WorkFlags {
     /// C and C++ get the address and undefined-behaviour sanitizers. Rust gets overflow checks.
     #[arg(long)]
     pub sanitize: bool,
+    #[command(flatten)]
+    pub macros: MacroFlags,
     /// Let solutions read this file or folder.
     ///
     /// Test data inside the folder stays unreadable. This flag may be repeated.
@@ -127,6 +130,28 @@ pub struct WorkFlags {
     pub runner: RunnerFlags,
     #[command(flatten)]
     pub settings: SettingFlags,
+}
+
+// The flags of every command that compiles a solution.
+#[derive(Args)]
+pub struct MacroFlags {
+    /// Define a macro for solutions, such as LOCAL or N=5.
+    ///
+    /// Rust gets it as `--cfg`, and Java as a system property. This flag may be repeated.
+    #[arg(short = 'D', long, value_name = "NAME[=VALUE]")]
+    define: Vec<Define>,
+    /// Leave out a macro that the language's settings define, such as ONLINE_JUDGE
+    #[arg(short = 'U', long, value_name = "NAME")]
+    undefine: Vec<MacroName>,
+}
+
+impl MacroFlags {
+    pub fn macros(&self) -> Macros {
+        Macros {
+            defined: self.define.clone(),
+            undefined: self.undefine.clone(),
+        }
+    }
 }
 
 #[derive(Args)]
@@ -182,7 +207,7 @@ pub struct SettingFlags {
     /// CPU time for a case, such as 2s or 500ms.
     ///
     /// A number without a unit is in seconds.
-    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    #[arg(short, long, value_name = "TIME", allow_hyphen_values = true)]
     time_limit: Option<Time>,
     /// Wall-clock time for a case.
     ///
@@ -192,7 +217,7 @@ pub struct SettingFlags {
     /// Memory for a case, such as 256MiB or 1GiB.
     ///
     /// This limits the peak resident memory. A number without a unit is in MiB.
-    #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
+    #[arg(short, long, value_name = "SIZE", allow_hyphen_values = true)]
     memory_limit: Option<Size>,
     /// Maximum size of the output for a case
     #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
@@ -205,7 +230,7 @@ pub struct SettingFlags {
     /// Allowed error in numbers, such as 1e-6.
     ///
     /// A number is accepted if its absolute or its relative error is within the tolerance.
-    #[arg(long, value_name = "ERROR", allow_hyphen_values = true)]
+    #[arg(short = 'e', long, value_name = "ERROR", allow_hyphen_values = true)]
     tolerance: Option<Tolerance>,
     /// Treat upper and lower case as equal
     #[arg(long)]

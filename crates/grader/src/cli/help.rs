@@ -48,8 +48,8 @@ grader man > grader.1";
 
 /// The shared flags that `-h` shows, for a command that has too many flags to show them all.
 const COMMON_FLAGS: &str = "\
-fail-fast cached watch jobs sanitize time-limit memory-limit compare tolerance checker \
-json junit html csv";
+fail-fast cached watch jobs sanitize define time-limit memory-limit compare tolerance \
+checker json junit html csv";
 
 /// `-h` leaves out the rarer shared flags of a command that has more flags than this.
 const MAX_SHORT_HELP_FLAGS: usize = 15;

@@ -12,7 +12,7 @@ use crate::build::Role;
 use crate::exec::interrupt;
 use crate::judge::{self, CacheRequest, Session};
 use crate::load::Project;
-use crate::model::{Diagnostic, Fingerprint, Problem, Report, Status};
+use crate::model::{Diagnostic, Fingerprint, Macros, Problem, Report, Status};
 use crate::report::output::ReportWriter;
 use crate::report::{Progress, Rerun};
 
@@ -137,7 +137,12 @@ impl Pipeline<'_> {
         );
         // The project's path is left out, because it may differ from one machine to another.
         let base = format!("{:?}", self.context.base());
-        let settings = format!("{settings:?}").replace(base.trim_matches('"'), "");
+        let mut settings = format!("{settings:?}");
+        let macros = session.builder.options.macros;
+        if *macros != Macros::default() {
+            settings += &format!("{macros:?}");
+        }
+        let settings = settings.replace(base.trim_matches('"'), "");
         judge::fingerprint(problems, &session.builder, &settings)
     }
 

@@ -38,6 +38,13 @@ pub fn with_session<T>(
     let allow_read = allow_read.collect::<Result<Vec<_>, _>>()?;
 
     let languages = take(&mut project.languages);
+    let macros = flags.macros.macros();
+    let solutions = project
+        .problems
+        .iter()
+        .flat_map(|problem| &problem.solutions);
+    let unused = build::unused_macros(&macros, solutions.map(|own| &own.source), &languages);
+    project.diagnostics.warnings.extend(unused);
     let progress = Progress::new(context.console);
     let jobs = flags.jobs.map(usize::from);
     let session = Session {
@@ -51,6 +58,7 @@ pub fn with_session<T>(
             jobs: jobs.unwrap_or_else(|| machine::jobs_that_fit(BUILD_MEMORY)),
             trust: project.trust,
             sanitize: flags.sanitize,
+            macros: &macros,
             allow_read: &allow_read,
         }),
         saved_outputs: SavedOutputs::new(context.cache_folder.clone()),

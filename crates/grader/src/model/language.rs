@@ -18,6 +18,8 @@ pub struct Language {
     pub flags: Vec<String>,
     pub dialects: Vec<String>,
     pub sanitize_flags: Vec<String>,
+    pub define: Option<String>,
+    pub define_value: Option<String>,
     pub env: BTreeMap<String, String>,
     pub locate: Vec<String>,
     pub needs: Vec<String>,
@@ -33,11 +35,12 @@ impl Language {
     pub const SCRIPTS: &str = "scripts";
 
     /// The placeholders that commands and `env` may contain, besides `Program::LIMIT_PLACEHOLDERS`.
-    pub const PLACEHOLDERS: [&str; 10] = [
+    pub const PLACEHOLDERS: [&str; 11] = [
         "{dialect}",
         "{main}",
         "{sources}",
         "{flags}",
+        "{defines}",
         "{out}",
         "{binary}",
         "{class}",
@@ -55,9 +58,15 @@ impl Language {
     }
 
     pub fn uses(&self, placeholder: &str) -> bool {
-        let commands = [&self.compile, &self.run, &self.flags];
-        let mut words = commands.into_iter().flatten().chain(self.env.values());
+        let mut words = self.command_words().chain(self.env.values());
         words.any(|word| word.contains(placeholder))
+    }
+
+    /// The words of the commands that build and run a program, with the flags.
+    pub fn command_words(&self) -> impl Iterator<Item = &String> {
+        [&self.compile, &self.run, &self.flags]
+            .into_iter()
+            .flatten()
     }
 }
 

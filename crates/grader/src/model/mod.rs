@@ -13,6 +13,7 @@ mod judging;
 mod jury;
 mod language;
 mod limits;
+mod macros;
 mod matcher;
 mod problem;
 mod program;
@@ -47,6 +48,7 @@ pub use self::judging::{
 pub use self::jury::{Jury, ValidationCase, ValidationKind, Validator};
 pub use self::language::{Language, Languages};
 pub use self::limits::{Limits, Size, Time, Usage};
+pub use self::macros::{Define, MacroName, Macros};
 pub use self::matcher::{Matcher, Shape};
 pub use self::problem::{Problem, Scoring, Suite};
 pub use self::program::{Allowance, Code, Command, Grants, Packaging, Program, Source, Trust};

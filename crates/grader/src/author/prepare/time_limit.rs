@@ -109,8 +109,11 @@ fn cache_key(problem: &Problem, session: &Session) -> blake3::Hash {
         .map(|file| (metadata_stamp(&file), file))
         .collect();
     let options = &session.builder.options;
-    let (timing, languages, sanitize) = (problem.timing, options.languages, options.sanitize);
-    let key = format!("limit {stamps:?} {sources:?} {timing:?} {languages:?} {sanitize}");
+    let building = (options.languages, options.sanitize, options.macros);
+    let key = format!(
+        "limit {stamps:?} {sources:?} {:?} {building:?}",
+        problem.timing
+    );
     blake3::hash(key.as_bytes())
 }
 

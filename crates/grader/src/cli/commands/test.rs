@@ -22,13 +22,13 @@ pub struct Flags {
     /// Grade this command as a solution.
     ///
     /// The command is split into words, and run without a shell.
-    #[arg(long, value_name = "WORDS")]
+    #[arg(short, long, value_name = "WORDS")]
     command: Vec<String>,
     /// A folder or zip with cases, a package or a contest.
     ///
     /// By default, the grader looks for cases beside the solution, and in test/, tests/ and
     /// testdata/.
-    #[arg(long, value_name = "PATH")]
+    #[arg(short, long, value_name = "PATH")]
     data: Option<PathBuf>,
     /// The problem of the project or contest to grade on
     #[arg(long, value_name = "ID")]

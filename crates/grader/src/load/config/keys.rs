@@ -46,6 +46,8 @@ pub const LANGUAGE: &[&str] = &[
     "flags",
     "dialects",
     "sanitize_flags",
+    "define",
+    "define_value",
     "env",
     "locate",
     "needs",

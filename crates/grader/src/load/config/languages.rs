@@ -98,6 +98,8 @@ impl Reader<'_> {
             "run" => language.run = self.words(entry),
             "flags" => language.flags = self.words(entry),
             "sanitize_flags" => language.sanitize_flags = self.words(entry),
+            "define" => language.define = self.typed(entry, "text in quotes"),
+            "define_value" => language.define_value = self.typed(entry, "text in quotes"),
             "dialects" => language.dialects = self.words(entry),
             "locate" => language.locate = self.words(entry),
             "needs" => language.needs = self.words(entry),
