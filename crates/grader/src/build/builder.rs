@@ -11,7 +11,9 @@ use super::error::{BuildError, BuildResult};
 use super::options::{Options, Role};
 use super::stage::Stage;
 use super::toolchain::Toolchain;
-use super::{blame, cache_key, gather, java, main_file, refusal, run_command, unused_sources};
+use super::{
+    blame, cache_key, gather, java, main_file, refusal, run_command, unused_sources, warnings,
+};
 use crate::exec::{Launcher, Purpose, Runner};
 use crate::model::{Code, Diagnostic, Language, Layer, Source, text};
 
@@ -90,6 +92,7 @@ impl<'a> Builder<'a> {
         let (entry, left_out) = self.compile_with_retries(code, &compiler, &mut stage, runner)?;
         let mut program = run_command::program(code, &compiler, &stage, &entry)?;
         program.choice = left_out.or(choice);
+        program.warnings = warnings::load(&entry, &stage.origins);
         Ok(program)
     }
 
@@ -166,6 +169,7 @@ impl<'a> Builder<'a> {
                 let installed = cache.entry(&key)?.join(OUT);
                 relocate(&draft.path().join(OUT), &output.ran_in, &installed)?;
             }
+            warnings::save(draft.path(), compiler.language, &output.log)?;
             system_files = output.system_files;
         }
         stage.write_to(draft.path())?;

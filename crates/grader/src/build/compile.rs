@@ -54,6 +54,8 @@ pub struct Output {
     pub system_files: Vec<PathBuf>,
     /// The compiler's working folder, which has been removed since.
     pub ran_in: PathBuf,
+    /// What the compiler printed, such as warnings.
+    pub log: String,
 }
 
 pub struct Failure {
@@ -178,16 +180,17 @@ impl<'a> Compiler<'a> {
             excuse_cpu_wait: true,
             ..Run::new(&program, &folder, limits, sink, &cancelled)
         })?;
+        let log = String::from_utf8_lossy(&[stdout.bytes(), &outcome.stderr_start].concat())
+            .replace(&format!("{}/", home.display()), "")
+            .replace(&format!("{}/", top.display()), "");
         if outcome.ending == Ending::Exited(0) {
             copy_output(&top.join(OUT), &destination.join(OUT))?;
             return Ok(Compilation::Succeeded(Output {
                 system_files: system_files(top),
                 ran_in: home,
+                log,
             }));
         }
-        let log = String::from_utf8_lossy(&[stdout.bytes(), &outcome.stderr_start].concat())
-            .replace(&format!("{}/", home.display()), "")
-            .replace(&format!("{}/", top.display()), "");
         Ok(classify_failure(outcome.ending, log, self.time_limit))
     }
 

@@ -20,6 +20,7 @@ mod stage;
 pub mod toolchain;
 mod unused_macros;
 mod unused_sources;
+mod warnings;
 
 pub use self::builder::Builder;
 pub use self::error::BuildError;

@@ -1,7 +1,7 @@
 //! Builds all the programs of a run, in parallel.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::builder::Builder;
 use super::error::{BuildError, BuildResult};
@@ -19,6 +19,18 @@ impl Programs {
     pub fn origins(&self) -> impl Iterator<Item = &PathBuf> {
         let programs = self.0.values().flatten();
         programs.flat_map(|program| program.origins.iter().chain(&program.extra_reads))
+    }
+
+    /// The path of each solution that the compiler warned about, and the warnings.
+    pub fn warnings(&self) -> Vec<(&Path, &str)> {
+        let solutions = self
+            .0
+            .iter()
+            .filter(|((role, _), _)| *role == Role::Solution);
+        let warned = solutions.filter_map(|((_, source), result)| {
+            Some((source.path()?, result.as_ref().ok()?.warnings.as_deref()?))
+        });
+        warned.collect()
     }
 
     /// Panics unless `source` was given to `build_all` with this role.

@@ -25,7 +25,17 @@ pub struct Session<'a> {
 }
 
 impl Session<'_> {
+    /// Builds the programs, and passes on the compiler's warnings about the solutions.
     pub fn build<'s>(&self, sources: impl IntoIterator<Item = (Role, &'s Source)>) -> Programs {
+        let programs = self.build_quietly(sources);
+        self.progress.compiler_warned(&programs.warnings());
+        programs
+    }
+
+    pub fn build_quietly<'s>(
+        &self,
+        sources: impl IntoIterator<Item = (Role, &'s Source)>,
+    ) -> Programs {
         let sources: Vec<_> = sources.into_iter().collect();
         let names: Vec<String> = sources
             .iter()

@@ -107,6 +107,8 @@ pub struct Program {
     pub trust: Trust,
     /// Says what was chosen, if the program is a folder that could be started in several ways.
     pub choice: Option<String>,
+    /// What the compiler printed, if the flags ask for warnings.
+    pub warnings: Option<String>,
     /// Modules that untrusted code imports but was not given, each with the message to show if a
     /// run fails for lack of it.
     pub withheld_modules: Vec<(String, String)>,

@@ -1,10 +1,12 @@
 //! The progress bar. It is drawn on stderr, and only on a terminal.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::compiler_warnings;
 use super::console::{Console, Detail, print_to_stderr};
 use crate::model::text::printable;
 use crate::model::{CaseResult, ProgressSink, Verdict};
@@ -12,19 +14,21 @@ use crate::model::{CaseResult, ProgressSink, Verdict};
 /// Of the cases that failed in the previous run, this many have their new verdict printed at once.
 const MAX_RETRIES_SHOWN: usize = 3;
 
-pub struct Progress {
+pub struct Progress<'a> {
+    console: &'a Console,
     bar: ProgressBar,
     failures: AtomicUsize,
     retries: AtomicUsize,
 }
 
-impl Progress {
-    pub fn new(console: &Console) -> Self {
+impl<'a> Progress<'a> {
+    pub fn new(console: &'a Console) -> Self {
         let bar = match console.detail {
             Detail::Quiet => ProgressBar::hidden(),
             _ => ProgressBar::new(0).with_finish(ProgressFinish::AndClear),
         };
         Self {
+            console,
             bar,
             failures: AtomicUsize::new(0),
             retries: AtomicUsize::new(0),
@@ -48,7 +52,7 @@ impl Progress {
     }
 }
 
-impl ProgressSink for Progress {
+impl ProgressSink for Progress<'_> {
     fn busy(&self, verb: &str, what: &str) {
         let template = format!("{{spinner}} {verb} {{elapsed:>3}} {{wide_msg}}");
         self.start_stage(&template, printable(what), 0);
@@ -58,6 +62,11 @@ impl ProgressSink for Progress {
         if !self.bar.is_hidden() {
             self.bar.set_message(printable(message));
         }
+    }
+
+    fn compiler_warned(&self, warnings: &[(&Path, &str)]) {
+        let text = compiler_warnings::render(warnings, self.console);
+        self.bar.suspend(|| print_to_stderr(&text));
     }
 
     fn retried(&self, id: &str, result: &CaseResult) {

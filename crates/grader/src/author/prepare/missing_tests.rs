@@ -71,7 +71,7 @@ struct MissingTests<'a> {
 impl MissingTests<'_> {
     /// Returns the folder in the cache that holds the files.
     fn find_or_write(&self, session: &Session) -> Result<PathBuf, Diagnostic> {
-        let programs = session.build(self.sources());
+        let programs = session.build_quietly(self.sources());
         let (cache, key) = (session.builder.options.cache, self.cache_key(&programs));
         let unwritable = |cause| Diagnostic::io("cannot write generated data to the cache", &cause);
         if let Some(folder) = cache.find(&key).map_err(unwritable)? {

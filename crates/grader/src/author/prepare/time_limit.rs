@@ -124,7 +124,7 @@ fn slowest_time(
     result_cache: &mut ResultCache,
 ) -> Result<Time, Diagnostic> {
     let problems = slice::from_ref(problem);
-    let programs = session.build(judge::sources(problems, None));
+    let programs = session.build_quietly(judge::sources(problems, None));
     let (mut report, empty_cache) = (Report::default(), ResultCache::default());
     session.judge_all(problems, &programs, &empty_cache, false, &mut report);
     result_cache.learn(&report);
