@@ -51,6 +51,7 @@ pub(super) struct Capture<'a> {
     /// How many more bytes of stdout are allowed.
     room: u64,
     pub overflowed: bool,
+    pub stderr_copy: Option<&'a mut dyn Write>,
     stderr_start: PrefixBuffer,
     stderr_end: Vec<u8>,
     stderr_length: u64,
@@ -62,6 +63,7 @@ impl<'a> Capture<'a> {
             sink,
             room: limit.0,
             overflowed: false,
+            stderr_copy: None,
             stderr_start: PrefixBuffer::new(STDERR_KEPT),
             stderr_end: Vec::new(),
             stderr_length: 0,
@@ -77,6 +79,9 @@ impl<'a> Capture<'a> {
     }
 
     pub fn push_stderr(&mut self, bytes: &[u8]) {
+        if let Some(copy) = &mut self.stderr_copy {
+            let _ = copy.write_all(bytes);
+        }
         self.stderr_length += bytes.len() as u64;
         self.stderr_start.push(bytes);
         let bytes = &bytes[bytes.len().saturating_sub(STDERR_KEPT)..];

@@ -67,12 +67,12 @@ impl Invocation {
         environment
     }
 
-    /// The command for the portable runner. Its stderr is a pipe.
-    pub fn command(&self, stdin: Stdio, stdout: Stdio) -> Command {
+    /// The command for the portable runner.
+    pub fn command(&self, [stdin, stdout, stderr]: [Stdio; 3]) -> Command {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).current_dir(&self.start_in);
         command.env_clear().envs(self.environment());
-        command.stdin(stdin).stdout(stdout).stderr(Stdio::piped());
+        command.stdin(stdin).stdout(stdout).stderr(stderr);
         command
     }
 

@@ -27,7 +27,7 @@ pub use self::invocation::SEARCH_PATH;
 pub use self::launcher::Launcher;
 pub use self::limits::{CUTOFF_FACTOR, MAX_PROCESSES, cpu_cutoff};
 pub use self::outcome::{Ending, Outcome, StopReason};
-pub use self::runner::{Purpose, Run, Runner, Stdout};
+pub use self::runner::{Purpose, Run, Runner, Stderr, Stdout};
 pub use self::scratch::Scratch;
 
 /// `main` calls this first. It never returns in a supervisor, which is this same program started by

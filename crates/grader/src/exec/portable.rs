@@ -1,9 +1,10 @@
 //! The runner for any system. It enforces the wall-clock and output limits,
 //! measures neither CPU time nor memory, and confines nothing.
 
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
 use std::panic::resume_unwind;
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
@@ -36,10 +37,10 @@ impl Runner for Portable {
             Stdout::Sink(sink) => (Stdio::piped(), Some(sink)),
             Stdout::Pipe(pipe) => (pipe.into(), None),
         };
-        let stdin = run.stdin.map_or(Stdio::null(), Stdio::from);
+        let (stderr, stderr_copy) = run.stderr.into_parts();
+        let stderr = stderr.map_or(Stdio::piped(), Stdio::from);
         let start = Instant::now();
-        // The command must be dropped right away, because it holds our copies of the pipes.
-        let mut child = trusted::spawn_group(&mut invocation.command(stdin, stdout))
+        let mut child = spawn(&invocation, run.stdin, stdout, stderr)
             .map_err(|cause| invocation.start_error(&cause))?;
         let (sender, chunks) = mpsc::sync_channel(16);
         forward(child.stdout.take(), sender.clone(), Chunk::Stdout);
@@ -47,6 +48,7 @@ impl Runner for Portable {
 
         let stop = AtomicBool::new(false);
         let mut capture = Capture::new(sink, run.limits.output);
+        capture.stderr_copy = stderr_copy.map(|copy| copy as _);
         let mut usage = Usage::default();
         let (stalled, ending) = thread::scope(|scope| {
             let waiter = scope.spawn(|| {
@@ -75,6 +77,25 @@ impl Runner for Portable {
             waited,
         }))
     }
+}
+
+/// Starts the program in a process group of its own. Our copies of its pipes are closed on return.
+fn spawn(
+    invocation: &Invocation,
+    stdin: Option<File>,
+    stdout: Stdio,
+    stderr: Stdio,
+) -> io::Result<Child> {
+    let reads_terminal = stdin.as_ref().is_some_and(File::is_terminal);
+    let stdin = stdin.map_or(Stdio::null(), Stdio::from);
+    let mut command = invocation.command([stdin, stdout, stderr]);
+    if reads_terminal {
+        // Another group of our session would be stopped for reading the terminal. Another session is not.
+        #[cfg(unix)]
+        super::sys::start_in_new_session(&mut command);
+        return command.spawn();
+    }
+    trusted::spawn_group(&mut command)
 }
 
 /// Takes in the program's output until it has ended, and sets `stop` if it must be stopped.

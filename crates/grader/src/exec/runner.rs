@@ -26,6 +26,7 @@ pub struct Run<'a> {
     /// With `None`, stdin is empty.
     pub stdin: Option<File>,
     pub stdout: Stdout<'a>,
+    pub stderr: Stderr<'a>,
     pub limits: Limits,
     /// Time spent waiting for a core does not count against the wall-clock limit.
     pub excuse_cpu_wait: bool,
@@ -41,6 +42,26 @@ pub enum Stdout<'a> {
     Sink(&'a mut dyn io::Write),
     /// The program writes straight into this pipe, whose reader must enforce the limit.
     Pipe(File),
+}
+
+pub enum Stderr<'a> {
+    /// Both ends of it are kept in the `Outcome`.
+    Kept,
+    /// It is kept, and all of it is also written here as it arrives. An error in writing is ignored.
+    Copied(&'a mut dyn io::Write),
+    /// The program writes straight into this pipe, and nothing is kept.
+    Pipe(File),
+}
+
+impl<'a> Stderr<'a> {
+    /// The pipe that the program writes into, or the writer that gets a copy.
+    pub(super) fn into_parts(self) -> (Option<File>, Option<&'a mut dyn io::Write>) {
+        match self {
+            Self::Kept => (None, None),
+            Self::Copied(copy) => (None, Some(copy)),
+            Self::Pipe(pipe) => (Some(pipe), None),
+        }
+    }
 }
 
 impl<'a> Run<'a> {
@@ -60,6 +81,7 @@ impl<'a> Run<'a> {
             provided_size: Size(0),
             stdin: None,
             stdout,
+            stderr: Stderr::Kept,
             limits,
             excuse_cpu_wait: false,
             cancelled,

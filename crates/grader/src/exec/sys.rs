@@ -1,5 +1,7 @@
 //! The system calls that have no safe wrapper. All of the grader's `unsafe` is here.
 
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 use std::{mem, ptr};
 
 /// The wait-timeout crate needs SIGCHLD, which the grader's parent may have ignored or blocked.
@@ -15,6 +17,12 @@ pub fn is_ignored(signal: i32) -> bool {
         libc::sigaction(signal, ptr::null(), &mut current) == 0
             && current.sa_sigaction == libc::SIG_IGN
     }
+}
+
+/// Makes the program the leader of a new session, and so of a new process group.
+pub fn start_in_new_session(command: &mut Command) {
+    // SAFETY: `setsid` is one system call, which neither allocates nor takes a lock.
+    unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
 }
 
 /// Gives `signals` their default action, and unblocks every signal.

@@ -30,7 +30,11 @@ pub fn run(connection: &Connection, run: Run) -> io::Result<Reply<Outcome>> {
         Stdout::Sink(sink) => (Pipe::new()?, Some(sink)),
         Stdout::Pipe(end) => ((Pipe::closed(), end.into()), None),
     };
-    let (stderr, stderr_end) = Pipe::new()?;
+    let (given_stderr, stderr_copy) = run.stderr.into_parts();
+    let (stderr, stderr_end) = match given_stderr {
+        Some(end) => (Pipe::closed(), end.into()),
+        None => Pipe::new()?,
+    };
     let stdin = run.stdin.map_or_else(|| File::open("/dev/null"), Ok)?;
     let streams = [stdin.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()];
     connection.send(&request, &streams).map_err(lost)?;
@@ -46,6 +50,7 @@ pub fn run(connection: &Connection, run: Run) -> io::Result<Reply<Outcome>> {
     let mut pipes = [stdout, stderr];
     let mut buffer = Vec::with_capacity(BUFFER_SIZE);
     let mut capture = Capture::new(sink, run.limits.output);
+    capture.stderr_copy = stderr_copy.map(|copy| copy as _);
     let mut stopping = false;
     let (mut stalled, mut turn) = (Duration::ZERO, start);
     protocol::readable([Some(connection.as_fd())], FIRST_PAUSE)?;

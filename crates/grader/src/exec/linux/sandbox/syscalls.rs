@@ -88,6 +88,7 @@ fn refused_when(signals: Signals) -> Vec<(c_long, Vec<Condition>)> {
         libc::FIOCLEX,
         libc::FIONCLEX,
         libc::TCGETS,
+        libc::TCGETS2,
         libc::TIOCGWINSZ,
     ];
     let other_ioctl = harmless_ioctls.map(|request| (1, Ne, u64::from(request as u32)));
