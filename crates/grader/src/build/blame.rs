@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::compile::{Compilation, Compiler, Failure, FailureKind};
+use super::dialects::{self, Retry};
 use super::error::BuildError;
 use super::stage::Stage;
 use crate::exec::Runner;
@@ -34,7 +35,7 @@ pub fn assign(
         && let Some((probe, extension)) = language.probe.as_ref().zip(language.extensions.first())
     {
         let probe = Stage::single_file(Path::new("Main").with_extension(extension), probe);
-        match compiler.run(&probe, runner, scratch)? {
+        match dialects::compile(compiler, Retry::Likely, &probe, runner, scratch)? {
             Compilation::Succeeded(_) => {}
             Compilation::Interrupted => return Ok(BuildError::Interrupted),
             Compilation::Failed(failure) => return Ok(broken_toolchain(&language.name, failure)),

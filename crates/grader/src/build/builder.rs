@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use std::{io, mem};
 
 use super::compile::{Compilation, Compiler, OUT, relocate};
+use super::dialects::{self, Retry};
 use super::error::{BuildError, BuildResult};
 use super::options::{Options, Role};
 use super::stage::Stage;
@@ -89,9 +90,18 @@ impl<'a> Builder<'a> {
             java::prepare(&mut stage);
         }
         let choice = main_file::describe_choice(code, language, options.languages, &stage);
-        let (entry, left_out) = self.compile_with_retries(code, &compiler, &mut stage, runner)?;
+        let retry = Retry::of(code, role, options);
+        let (entry, left_out) =
+            self.compile_with_retries(code, &compiler, retry, &mut stage, runner)?;
         let mut program = run_command::program(code, &compiler, &stage, &entry)?;
-        program.choice = left_out.or(choice);
+        let choices = [
+            left_out.or(choice),
+            dialects::describe_choice(&compiler, &entry),
+        ];
+        program.choice = choices
+            .into_iter()
+            .flatten()
+            .reduce(|a, b| a + ", and " + &b);
         program.warnings = warnings::load(&entry, &stage.origins);
         Ok(program)
     }
@@ -104,6 +114,7 @@ impl<'a> Builder<'a> {
         &'b self,
         code: &Code,
         compiler: &Compiler,
+        retry: Retry,
         stage: &mut Stage,
         runner: &mut LazyRunner<'b>,
     ) -> BuildResult<(PathBuf, Option<String>)> {
@@ -112,7 +123,7 @@ impl<'a> Builder<'a> {
             let message = format!("cannot build this: {}", text::reason(&cause));
             Diagnostic::new(message).path(&code.path).help(help)
         };
-        let mut compile = |stage: &Stage| self.compile_cached(compiler, stage, runner);
+        let mut compile = |stage: &Stage| self.compile_cached(compiler, retry, stage, runner);
         let log = match compile(stage).map_err(cannot_build)? {
             Err(BuildError::Compile(log)) => log,
             result => return Ok((result?, None)),
@@ -136,6 +147,7 @@ impl<'a> Builder<'a> {
     fn compile_cached<'b>(
         &'b self,
         compiler: &Compiler,
+        retry: Retry,
         stage: &Stage,
         runner: &mut LazyRunner<'b>,
     ) -> io::Result<BuildResult<PathBuf>> {
@@ -158,7 +170,7 @@ impl<'a> Builder<'a> {
         let mut system_files = Vec::new();
         if !compiler.language.compile.is_empty() {
             let runner = self.start_runner(runner)?;
-            let output = match compiler.run(stage, runner, draft.path())? {
+            let output = match dialects::compile(compiler, retry, stage, runner, draft.path())? {
                 Compilation::Succeeded(output) => output,
                 Compilation::Interrupted => return Ok(Err(BuildError::Interrupted)),
                 Compilation::Failed(failure) => {

@@ -129,30 +129,8 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// Compiles `stage` into the folder `OUT` of `destination`. The language's dialects are tried
-    /// in turn. If none compiles, the result is that of the first.
-    pub fn run(
-        &self,
-        stage: &Stage,
-        runner: &mut dyn Runner,
-        destination: &Path,
-    ) -> io::Result<Compilation> {
-        let mut dialects = self.language.dialects.iter();
-        let first = self.run_dialect(dialects.next(), stage, runner, destination)?;
-        if matches!(&first, Compilation::Failed(failure) if failure.kind == FailureKind::Errors) {
-            for dialect in dialects {
-                let retry = self.run_dialect(Some(dialect), stage, runner, destination)?;
-                // A compiler that was killed or interrupted has not shown that the source is wrong.
-                if !matches!(&retry, Compilation::Failed(failure) if failure.kind != FailureKind::Killed)
-                {
-                    return Ok(retry);
-                }
-            }
-        }
-        Ok(first)
-    }
-
-    fn run_dialect(
+    /// Compiles `stage` into the folder `OUT` of `destination`.
+    pub fn run_dialect(
         &self,
         dialect: Option<&String>,
         stage: &Stage,
@@ -201,11 +179,6 @@ impl<'a> Compiler<'a> {
             Some(b'-' | b'@') => Path::new(".").join(source),
             _ => source.clone(),
         };
-        // A flag such as `--edition=2018` takes the place of the dialect `--edition=2024`.
-        let is_unset = |dialect: &&String| {
-            let mut options = self.flags.iter().map(|flag| flag.split('=').next());
-            options.all(|option| option != dialect.split('=').next())
-        };
         let mut values = Placeholders::default();
         values.set("{main}", stage.main().map(argument));
         values.set("{sources}", stage.sources.iter().map(argument));
@@ -214,7 +187,7 @@ impl<'a> Compiler<'a> {
         values.set("{deps}", [top.join(DEPS)]);
         values.set("{cache}", &self.cache_folder);
         values.set("{defines}", &self.defines);
-        values.set("{dialect}", dialect.filter(is_unset));
+        values.set("{dialect}", dialect);
         values.set("{flags}", values.fill_command(&self.flags));
 
         let mut program = self.command(&self.language.compile, &values);

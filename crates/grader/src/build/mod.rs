@@ -5,6 +5,7 @@ mod builder;
 mod cache_key;
 mod cargo;
 mod compile;
+mod dialects;
 mod error;
 mod gather;
 mod given_command;

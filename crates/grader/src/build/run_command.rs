@@ -8,7 +8,7 @@ use super::compile::{Compiler, OUT};
 use super::error::{BuildError, BuildResult};
 use super::placeholders::Placeholders;
 use super::stage::{INCLUDE, SOURCES, Stage};
-use super::{java, refusal};
+use super::{dialects, java, refusal};
 use crate::model::{Allowance, Code, Language, Program, Size};
 
 /// The program that runs the build in the cache entry `entry`.
@@ -31,7 +31,8 @@ pub fn program(code: &Code, compiler: &Compiler, stage: &Stage, entry: &Path) ->
     let sources = stage.sources.iter().map(|source| home.join(source));
     values.set("{sources}", sources);
     values.set("{include}", [entry.join(INCLUDE)]);
-    values.set("{flags}", &compiler.flags);
+    values.set("{dialect}", dialects::used(compiler, entry));
+    values.set("{flags}", values.fill_command(&compiler.flags));
     values.set("{defines}", &compiler.defines);
     values.set("{out}", [&out]);
     if language.uses("{class}") {

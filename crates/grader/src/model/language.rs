@@ -17,6 +17,7 @@ pub struct Language {
     pub run: Vec<String>,
     pub flags: Vec<String>,
     pub dialects: Vec<String>,
+    pub dialect_signs: BTreeMap<String, Vec<String>>,
     pub sanitize_flags: Vec<String>,
     pub define: Option<String>,
     pub define_value: Option<String>,

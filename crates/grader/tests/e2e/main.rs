@@ -43,6 +43,7 @@ mod reusing;
 mod sandbox;
 mod saved_files;
 mod sharding;
+mod standards;
 mod starting;
 mod stressing;
 mod subsets;

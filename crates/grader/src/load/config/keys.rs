@@ -45,6 +45,7 @@ pub const LANGUAGE: &[&str] = &[
     "run",
     "flags",
     "dialects",
+    "dialect_signs",
     "sanitize_flags",
     "define",
     "define_value",

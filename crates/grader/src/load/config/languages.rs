@@ -117,6 +117,12 @@ impl Reader<'_> {
                 language.allowance.extra_memory =
                     self.parsed(entry).map_or(Size(0), |ExtraMemory(size)| size)
             }
+            "dialect_signs" => {
+                for entry in self.table(entry) {
+                    let (dialect, signs) = (entry.key.clone(), self.words(entry));
+                    language.dialect_signs.insert(dialect, signs);
+                }
+            }
             "env" => {
                 for entry in self.table(entry) {
                     let (name, value) = (entry.key.clone(), self.typed(entry, "text in quotes"));

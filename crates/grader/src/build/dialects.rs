@@ -1,0 +1,139 @@
+//! Chooses the dialect that a program is compiled in, such as a standard of C++.
+//!
+//! Each dialect that is tried costs a whole compilation, and most errors are typos. So while its
+//! author waits, a program is tried in a later dialect only if the error suggests that one.
+
+use std::path::Path;
+use std::{fs, io};
+
+use super::compile::{Compilation, Compiler, Failure, FailureKind};
+use super::options::{Options, Role};
+use super::stage::Stage;
+use crate::exec::Runner;
+use crate::model::{Code, Trust};
+
+/// The file of a cache entry that names the dialect, if it is not the first.
+const RECORD_FILE: &str = "dialect";
+
+/// Which of the later dialects are tried after a compile error.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Retry {
+    All,
+    /// Those whose `dialect_signs` are in the error, and those that have no signs.
+    Likely,
+}
+
+impl Retry {
+    /// Only the author of a solution can mend it at once. No one else's code may fail for want of
+    /// a sign.
+    pub fn of(code: &Code, role: Role, options: &Options) -> Self {
+        let is_own = options.trust == Trust::Own && code.packaging.root.is_none();
+        if is_own && role == Role::Solution {
+            Self::Likely
+        } else {
+            Self::All
+        }
+    }
+}
+
+/// Compiles `stage` into `destination`, in the first dialect that accepts it. If none does, the
+/// result is that of the first.
+pub fn compile(
+    compiler: &Compiler,
+    retry: Retry,
+    stage: &Stage,
+    runner: &mut dyn Runner,
+    destination: &Path,
+) -> io::Result<Compilation> {
+    let mut dialects = available(compiler);
+    let mut first = match compiler.run_dialect(dialects.next(), stage, runner, destination)? {
+        Compilation::Failed(failure) if failure.kind == FailureKind::Errors => failure,
+        result => return Ok(result),
+    };
+    let mut notes = String::new();
+    for dialect in dialects {
+        let signs = compiler.language.dialect_signs.get(dialect);
+        let is_suggested = signs.is_some_and(|signs| shows_sign(&first.log, signs));
+        if retry == Retry::Likely && signs.is_some() && !is_suggested {
+            continue;
+        }
+        match compiler.run_dialect(Some(dialect), stage, runner, destination)? {
+            // A compiler that was killed has not shown that the source is wrong.
+            Compilation::Failed(Failure { kind, log }) if kind != FailureKind::Killed => {
+                if is_suggested && let Some(error) = from_first_error(&log).next() {
+                    notes += &format!("note: {dialect} was tried too, and gives: {error}\n");
+                }
+            }
+            Compilation::Succeeded(output) => {
+                fs::write(destination.join(RECORD_FILE), dialect)?;
+                return Ok(Compilation::Succeeded(output));
+            }
+            result => return Ok(result),
+        }
+    }
+    first.log.insert_str(0, &notes);
+    Ok(Compilation::Failed(first))
+}
+
+/// The dialect of the build in the cache entry `entry`.
+pub fn used(compiler: &Compiler, entry: &Path) -> Option<String> {
+    let recorded = fs::read_to_string(entry.join(RECORD_FILE)).ok();
+    recorded.or_else(|| available(compiler).next().cloned())
+}
+
+/// Tells the user the dialect of the build in `entry`, if it is not the first.
+pub fn describe_choice(compiler: &Compiler, entry: &Path) -> Option<String> {
+    let (first, used) = (available(compiler).next()?, used(compiler, entry)?);
+    (used != *first).then(|| format!("is built with {used}, as it does not compile with {first}"))
+}
+
+/// The language's dialects. There are none if its commands have no place for one, and a flag such
+/// as `--edition=2018` takes the place of the dialect `--edition=2024`.
+fn available<'a>(compiler: &'a Compiler) -> impl Iterator<Item = &'a String> {
+    let is_set =
+        |dialect: &str| (compiler.flags.iter()).any(|flag| option(flag) == option(dialect));
+    let dialects = compiler.language.dialects.iter();
+    dialects.filter(move |dialect| compiler.language.uses("{dialect}") && !is_set(dialect))
+}
+
+/// The name of the option in a flag: `std` for both `-std=c++17` and `--std=c++17`.
+fn option(flag: &str) -> &str {
+    let name = flag.split_once('=').map_or(flag, |(name, _)| name);
+    name.trim_start_matches('-')
+}
+
+/// Whether one of `signs` is in the first error, or in the line after it, which quotes the source.
+/// The rest of a log lists declarations from the standard library, which would match by chance.
+fn shows_sign(log: &str, signs: &[String]) -> bool {
+    let mut lines = from_first_error(log).take(2);
+    lines.any(|line| {
+        let line = line.replace(['‘', '’'], "'");
+        signs.iter().any(|sign| line.contains(sign))
+    })
+}
+
+fn from_first_error(log: &str) -> impl Iterator<Item = &str> {
+    log.lines().skip_while(|line| !line.contains("error:"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_sign_counts_only_in_the_first_error() {
+        let signs = ["'zip'".to_owned(), "concept".to_owned()];
+        for (log, expected) in [
+            ("a.cpp:1:1: error: ‘zip’ is not a member", true),
+            ("a.cpp:1:1: error: no member named 'zip'", true),
+            (
+                "In main:\na.cpp:1:1: error: expected\n 1 | int concept;",
+                true,
+            ),
+            ("a.cpp:1:1: error: ‘unzip’ was not declared", false),
+            ("a.cpp:1:1: warning: unused ‘zip’\nerror: expected", false),
+            ("error: no match\n 1 | f();\n   | ^\nnote: concept", false),
+            ("", false),
+        ] {
+            assert_eq!(super::shows_sign(log, &signs), expected, "{log}");
+        }
+    }
+}
