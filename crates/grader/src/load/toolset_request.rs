@@ -7,7 +7,7 @@ use super::context::LoadContext;
 use super::discover::detect_program::require_program;
 use super::discover::pairing;
 use super::layout::{ProblemFolders, TESTDATA};
-use super::project::locate::{problem_for, require_problem};
+use super::project::names::{ProblemNames, find_problem};
 use super::{HelperChoice, Overrides, ProblemResolver, Project, is_within};
 use crate::model::{Checker, Diagnostic, Jury, Problem, Solution, text};
 
@@ -42,15 +42,17 @@ impl ToolsetRequest<'_> {
     }
 
     /// The id of the project's problem or suite that the command is about, if there is one.
-    fn chosen_id(&self) -> Result<Option<String>, Diagnostic> {
+    fn chosen_id(&self, context: &LoadContext) -> Result<Option<String>, Diagnostic> {
         let by_input = self.input.and_then(|input| self.folder_id(input.parent()?));
         let id = if let Some(named) = self.problem {
-            require_problem(self.here, named)?;
-            Some(named.trim_end_matches('/').to_owned())
+            Some(find_problem(self.here, named)?)
         } else {
             // With its own reference, the command needs nothing from a problem that is only guessed.
             let may_guess = !matches!(self.reference, HelperChoice::Named(_));
-            let by_solution = || problem_for(self.root?, self.solution, may_guess);
+            let by_solution = || {
+                let names = ProblemNames::new(self.root?, self.here, &context.config);
+                names.problem_for(self.solution, self.flags.trust, may_guess)
+            };
             by_input.clone().or_else(by_solution)
         };
         let suite = by_input.or_else(|| self.folder_id(self.saves_in?));
@@ -70,7 +72,7 @@ impl ToolsetRequest<'_> {
     }
 
     fn load_problem(&self, context: &LoadContext) -> Result<Problem, Diagnostic> {
-        let chosen = self.chosen_id()?;
+        let chosen = self.chosen_id(context)?;
         let id = chosen.as_deref().unwrap_or_default();
         let (problem, suite) = id.split_once('/').unwrap_or((id, ""));
         let base = context.root_or_here();

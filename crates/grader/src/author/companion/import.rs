@@ -179,9 +179,7 @@ impl SentProblem {
 /// An id made of the letters and digits of `name`, with dashes between the words. Such an id is
 /// never a path, and never the name of a hidden file.
 fn slug(name: &str) -> String {
-    let name = name.to_lowercase();
-    let words = name.split(|c: char| !c.is_alphanumeric());
-    let joined = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
+    let joined = load::words(&name.to_lowercase()).join("-");
     match String::from_iter(joined.chars().take(MAX_ID_CHARS)).trim_end_matches('-') {
         "" => "problem".to_owned(),
         slug => slug.to_owned(),

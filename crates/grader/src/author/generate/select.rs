@@ -27,16 +27,16 @@ pub struct SelectedCases {
 }
 
 impl<'a> Selection<'a> {
-    /// Each of `words` is an id, or a path as seen from `here`.
+    /// Each of `words` is an id, a short name, or a path as seen from `here`.
     pub fn new(
         root: &'a Path,
         here: &Path,
         words: &[PathBuf],
         answers_only: bool,
     ) -> Result<Self, Diagnostic> {
-        let filters = Vec::from_iter(words.iter().map(|word| to_id(root, here, word)));
-        for filter in filters.iter().filter(|filter| !filter.is_empty()) {
-            load::require_problem(here, filter)?;
+        let mut filters = Vec::from_iter(words.iter().map(|word| to_id(root, here, word)));
+        for filter in filters.iter_mut().filter(|filter| !filter.is_empty()) {
+            *filter = load::find_problem(here, &filter)?;
         }
         Ok(Self {
             root,
@@ -107,7 +107,7 @@ impl<'a> Selection<'a> {
     }
 }
 
-/// Turns a path under `testdata/` into the id of what it holds. Any other word is an id already.
+/// Turns a path under `testdata/` into the id of what it holds. Any other word stays as it is.
 fn to_id(root: &Path, here: &Path, word: &Path) -> String {
     if let Ok(real) = here.join(word).canonicalize()
         && let Ok(testdata) = root.join(TESTDATA).canonicalize()

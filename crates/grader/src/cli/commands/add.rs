@@ -41,13 +41,13 @@ pub struct Flags {
 
 pub fn add(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     let (console, root) = (context.console, context.require_root()?);
-    let mut suite_id = flags.place.trim_end_matches('/').to_owned();
+    let mut suite_id = load::find_problem(&context.here, &flags.place)?;
     if !suite_id.contains('/') {
         suite_id = format!("{suite_id}/{DEFAULT_SUITE}");
     }
     let mut names = suite_id.split('/').chain(flags.name.as_deref());
     names.try_for_each(check_name)?;
-    load::require_problem(&context.here, &suite_id)?;
+
     let read_file = |path: &Path| {
         let path = context.here.join(path);
         fs::read(&path).map_err(|cause| Diagnostic::unreadable(path, &cause))

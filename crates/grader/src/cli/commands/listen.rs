@@ -1,13 +1,16 @@
 //! `grader listen`: imports problems from the browser, and prints a line for each.
 
+use std::path::Path;
+
 use clap::Args;
 
 use crate::author::companion::{Event, Import, Server};
 use crate::author::scaffold;
 use crate::cli::context::Context;
 use crate::cli::session::catch_signals;
+use crate::load;
 use crate::model::{Diagnostic, Status, text};
-use crate::report::Console;
+use crate::report::{Console, shell_line};
 
 #[derive(Args)]
 #[group(id = "listen")]
@@ -43,7 +46,7 @@ pub fn listen(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
             Event::Interrupted(signal) => return Ok(Status::Interrupted(signal)),
             Event::Failed(warning) => console.print_diagnostics(&[warning], &[]),
             Event::Imported(import, batch_size) => {
-                console.print(&(text::printable(describe(import, console)) + "\n"))?;
+                console.print(&describe(import, root, console))?;
                 received += 1;
                 if flags.once && received >= batch_size {
                     return Ok(Status::Passed);
@@ -53,13 +56,33 @@ pub fn listen(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     }
 }
 
-fn describe(import: Import, console: &Console) -> String {
-    let (id, detail, solution) = match import {
-        Import::AlreadyPresent(id) => {
-            return format!("{id} is here already, and was left as it is");
-        }
-        Import::Added(id, solution, samples) => (id, text::count(samples, "sample"), solution),
-        Import::Skipped(id, solution, reason) => (id, format!("skipped: {reason}"), solution),
+/// What became of the problem, which file to edit, and which command to run then.
+fn describe(import: Import, root: &Path, console: &Console) -> String {
+    let command = |name: &str, id: &str| {
+        shell_line(
+            ["grader", name, &load::shortest_name(root, id)]
+                .map(str::to_owned)
+                .into_iter(),
+        )
     };
-    format!("{id} ({detail}): {}", console.path(&solution))
+    let edit = |solution: &Path| format!("edit {}, then", console.path(solution));
+    let (news, next) = match import {
+        Import::AlreadyPresent(id) => (
+            format!("{id} is here already, and was left as it is"),
+            format!("`{}` grades it", command("run", &id)),
+        ),
+        Import::Added(id, solution, samples) => (
+            format!("{id} ({})", text::count(samples, "sample")),
+            format!(
+                "{} grade it with `{}`",
+                edit(&solution),
+                command("run", &id)
+            ),
+        ),
+        Import::Skipped(id, solution, reason) => (
+            format!("{id} (skipped: {reason})"),
+            format!("{} try it with `{}`", edit(&solution), command("exec", &id)),
+        ),
+    };
+    format!("{}\n  {}\n", text::printable(news), text::printable(next))
 }

@@ -10,7 +10,7 @@ use crate::author::{Toolset, shrink};
 use crate::cli::context::Context;
 use crate::cli::flags::WorkFlags;
 use crate::cli::session::with_toolset;
-use crate::load::{HelperChoice, Overrides, ToolsetRequest};
+use crate::load::{self, HelperChoice, Overrides, ToolsetRequest};
 use crate::model::{Diagnostic, Status, Time, text};
 
 #[derive(Args)]
@@ -29,7 +29,7 @@ pub struct Flags {
 
 #[derive(Args)]
 pub struct ProgramFlags {
-    /// A source file, a folder of sources, a crate or an executable
+    /// A source file, a folder of sources, a crate, an executable, or a problem of the project
     solution: PathBuf,
     /// Use the programs and limits of this problem of the project
     #[arg(long, value_name = "ID")]
@@ -45,15 +45,16 @@ pub struct ProgramFlags {
 }
 
 impl ProgramFlags {
-    /// The same flags, with absolute paths.
-    pub fn resolve(&self, context: &Context) -> Self {
+    /// The same flags, with absolute paths, and with a problem's solution in place of its name.
+    pub fn resolve(&self, context: &Context) -> Result<Self, Diagnostic> {
         let resolve = |path: &Path| absolute(context, path);
-        Self {
-            solution: resolve(&self.solution),
-            problem: self.problem.clone(),
+        let solution = load::find_solution(&context.here, &self.solution)?;
+        Ok(Self {
+            solution: solution.path,
+            problem: self.problem.clone().or(solution.problem),
             reference: self.reference.as_deref().map(resolve),
             validator: self.validator.as_deref().map(resolve),
-        }
+        })
     }
 
     /// Asks for the programs that these flags name. Call this on the result of `resolve`.
@@ -77,7 +78,7 @@ pub fn absolute(context: &Context, path: &Path) -> PathBuf {
 }
 
 pub fn shrink(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
-    let (console, programs) = (context.console, flags.programs.resolve(context));
+    let (console, programs) = (context.console, flags.programs.resolve(context)?);
     let overrides = context.overrides(&flags.work.settings)?;
     let path = context.here.join(&flags.input);
     let input = fs::read(&path).map_err(|cause| Diagnostic::unreadable(&path, &cause))?;

@@ -63,7 +63,7 @@ pub fn stress(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         arguments: shlex::split(flags.generator_args.as_deref().unwrap_or_default())
             .ok_or_else(|| Diagnostic::new("--generator-args has a quote that is never closed"))?,
     };
-    let programs = flags.programs.resolve(context);
+    let programs = flags.programs.resolve(context)?;
     let generator = flags.generator.as_ref().map(|path| absolute(context, path));
     let save_folder = flags.save.as_ref().map(|folder| context.here.join(folder));
     let mut request = programs.request(context, &overrides);

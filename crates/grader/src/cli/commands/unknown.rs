@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use crate::cli::context::Context;
-use crate::load::TESTDATA;
+use crate::load::{self, TESTDATA};
 use crate::model::{Diagnostic, nearest, text};
 
 pub fn error(context: &Context, words: &[OsString]) -> Diagnostic {
@@ -16,6 +16,8 @@ pub fn error(context: &Context, words: &[OsString]) -> Diagnostic {
         format!("to grade it, use `grader run {name}`")
     } else if context.here.join(word).is_file() {
         format!("to grade it, use `grader test {name}`")
+    } else if load::find_problem(&context.here, word).is_ok() {
+        format!("to grade that problem, use `grader run {name}`")
     } else if let Some(command) = nearest(&name, &commands) {
         format!("did you mean `grader {command}`?")
     } else {

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
+use super::names::ProblemNames;
 use crate::load::context::LoadContext;
 use crate::load::scoped_diagnostics::enclosing_ids;
-use crate::load::{ScopedDiagnostics, TESTDATA, is_within};
+use crate::load::{PROBLEMS, ScopedDiagnostics, TESTDATA, is_within};
 use crate::model::{Diagnostic, Problem, text};
 
 /// Suggestions are slow to find, so at most this many unmatched filters are reported.
@@ -111,6 +112,7 @@ pub struct FilterIndex<'a> {
     /// The folders from which a filter's path may start: the current one and the project's.
     bases: [&'a Path; 2],
     testdata: PathBuf,
+    names: ProblemNames<'a>,
     ids: Selection,
     id_by_path: BTreeMap<&'a Path, String>,
 }
@@ -136,6 +138,7 @@ impl<'a> FilterIndex<'a> {
         Self {
             bases: [context.here, context.root_or_here()],
             testdata: context.root_or_here().join(TESTDATA),
+            names: ProblemNames::new(context.root_or_here(), context.here, &context.config),
             ids,
             id_by_path,
         }
@@ -149,10 +152,12 @@ impl<'a> FilterIndex<'a> {
     ) -> Result<Selection, Vec<Diagnostic>> {
         let (mut selection, mut errors) = (Selection::default(), Vec::new());
         for filter in filters {
-            match self.matching_ids(filter) {
-                ids if !ids.is_empty() => selection.0.extend(ids),
-                _ if errors.len() < MAX_UNMATCHED => errors.push(self.unmatched(filter, skipped)),
-                _ => break,
+            match self.matching_ids(filter, skipped) {
+                Ok(ids) => selection.0.extend(ids),
+                Err(error) => errors.push(error),
+            }
+            if errors.len() == MAX_UNMATCHED {
+                break;
             }
         }
         if errors.is_empty() {
@@ -162,8 +167,25 @@ impl<'a> FilterIndex<'a> {
         }
     }
 
-    /// A filter is an id, or else the path of a file or a folder under `testdata/`.
-    fn matching_ids(&self, filter: &Path) -> Vec<String> {
+    /// The name of test data comes first, so that a short name never hides it.
+    fn matching_ids(&self, filter: &Path, skipped: &[String]) -> Result<Vec<String>, Diagnostic> {
+        let ids = self.matching_data(filter);
+        if !ids.is_empty() {
+            return Ok(ids);
+        }
+        let [here, root] = self.bases;
+        let holds_all = |folder: PathBuf| folder == root || folder == root.join(PROBLEMS);
+        match self.names.resolve(filter)? {
+            Some(id) if self.ids.has_id_within(&id) => Ok(vec![id]),
+            None if filter != "" && here.join(filter).canonicalize().is_ok_and(holds_all) => {
+                Ok(vec![String::new()])
+            }
+            id => Err(self.unmatched(filter, id, skipped)),
+        }
+    }
+
+    /// What `filter` selects as an id, or else as the path of a file or a folder under `testdata/`.
+    fn matching_data(&self, filter: &Path) -> Vec<String> {
         let typed = text::name(filter.as_os_str());
         let id = typed.trim_end_matches('/');
         if !id.is_empty() && self.ids.has_id_within(id) {
@@ -200,10 +222,12 @@ impl<'a> FilterIndex<'a> {
         })
     }
 
-    fn unmatched(&self, filter: &Path, skipped: &[String]) -> Diagnostic {
+    /// `id` is what the filter stands for, if it starts with the name of a problem.
+    fn unmatched(&self, filter: &Path, id: Option<String>, skipped: &[String]) -> Diagnostic {
         let typed = text::name(filter.as_os_str());
         let path = self.data_path(filter);
-        let id = path.map_or(typed.clone(), |path| text::relative(&path, &self.testdata));
+        let id = id.or(path.map(|path| text::relative(&path, &self.testdata)));
+        let id = id.unwrap_or(typed.clone());
         let id = id.trim_start_matches("testdata/").trim_end_matches('/');
         let known: BTreeSet<&str> = self.ids.0.iter().flat_map(|id| enclosing_ids(id)).collect();
         let suffix = format!("/{id}");
@@ -211,6 +235,8 @@ impl<'a> FilterIndex<'a> {
         let error = Diagnostic::new(message).path(&self.testdata);
         if let Some(problem) = skipped.iter().find(|problem| is_within(id, problem)) {
             error.help(format!("`{problem}` has `skip = true` in grader.toml"))
+        } else if self.data_path(filter).is_none() && self.bases[0].join(filter).is_file() {
+            error.help(format!("to grade this file, use `grader test {typed}`"))
         } else if let Some(full_id) = known.iter().find(|known| known.ends_with(&suffix)) {
             error.help(format!("did you mean `{full_id}`?"))
         } else {

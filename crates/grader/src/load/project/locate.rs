@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use crate::load::discover::pairing::naming;
 use crate::load::discover::{cases, walk};
 use crate::load::{CRATES, Config, PROBLEMS, ScopedDiagnostics, TESTDATA, find_root};
-use crate::model::{Diagnostic, suggest_or_list, text};
+use crate::model::{Diagnostic, text};
 
 /// The names of the folders in `testdata/` and `problems/`, by the id of their problem.
 pub fn problem_folder_names(
@@ -53,39 +53,11 @@ pub fn problem_ids(root: &Path) -> Vec<String> {
     names.into_keys().collect()
 }
 
-/// Fails unless `id` starts with the id of a problem of the project that `here` is in.
-pub fn require_problem(here: &Path, id: &str) -> Result<(), Diagnostic> {
-    let ids = problem_ids(&find_root(here)?);
-    let problem = id.split('/').next().unwrap_or(id);
-    if ids.iter().any(|known| known == problem) {
-        return Ok(());
-    }
-    let help = suggest_or_list(problem, &ids, "problems");
-    Err(Diagnostic::new(format!("the project has no problem `{problem}`")).help(help))
-}
-
 /// The name of the folder in `problems/` or `crates/` that holds `solution`.
 pub fn folder_holding(root: &Path, solution: &Path) -> Option<String> {
     let real = solution.canonicalize().ok()?;
     let inside = |parent| real.strip_prefix(root.join(parent)).ok()?.iter().next();
     inside(PROBLEMS).or_else(|| inside(CRATES)).map(text::name)
-}
-
-/// The problem whose folder or crate holds `solution`, or else the one that it is named after.
-/// If `may_guess` is set, a project's only problem is the last resort.
-pub fn problem_for(root: &Path, solution: Option<&Path>, may_guess: bool) -> Option<String> {
-    let mut ids = problem_ids(root);
-    let by_folder = solution.and_then(|solution| folder_holding(root, solution));
-    let real = solution.and_then(|solution| solution.canonicalize().ok());
-    let by_name = real.as_deref().and_then(Path::file_stem).map(text::name);
-    match by_folder
-        .into_iter()
-        .chain(by_name)
-        .find(|id| ids.contains(id))
-    {
-        None if may_guess && ids.len() == 1 => ids.pop(),
-        found => found,
-    }
 }
 
 /// Whether the real path `folder` is test data of one of the project's problems.

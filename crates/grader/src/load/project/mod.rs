@@ -4,7 +4,9 @@ pub mod case_list;
 pub mod filter;
 mod jury;
 pub mod locate;
+pub mod names;
 mod problem;
+pub mod short_names;
 mod solutions;
 mod suite_tables;
 
@@ -56,12 +58,40 @@ pub fn load(context: &LoadContext, filters: &[PathBuf], solution_set: SolutionSe
         diagnostics.errors.push(error.help(help));
     }
     diagnostics.skipped = skipped;
+    if matches!(solution_set, SolutionSet::Own) {
+        let warnings = filters
+            .iter()
+            .filter_map(|filter| ungraded_source_warning(context, filter, &problems));
+        diagnostics.warnings.extend(warnings);
+    }
     Project {
         problems,
         data,
         diagnostics,
         ..Project::default()
     }
+}
+
+/// A source's path selects its problem, and the problem's solution may be another program.
+fn ungraded_source_warning(
+    context: &LoadContext,
+    filter: &Path,
+    problems: &[Problem],
+) -> Option<Diagnostic> {
+    context.config.languages.for_file(filter)?;
+    let file = context.here.join(filter).canonicalize().ok()?;
+    let solutions = problems.iter().flat_map(|problem| &problem.solutions);
+    let mut paths = solutions.filter_map(|solution| solution.source.path()?.canonicalize().ok());
+    if paths.any(|solution| file.starts_with(solution)) {
+        return None;
+    }
+    let warning =
+        Diagnostic::new("this file was not graded, since it is not its problem's solution");
+    Some(
+        warning
+            .path(file)
+            .help(format!("`grader test {}` grades it", filter.display())),
+    )
 }
 
 /// The problems that can be graded, and the ids of those that have `skip = true`.

@@ -11,6 +11,7 @@ use crate::load::discover::unused;
 use crate::load::discover::walk::{self, TEST_FOLDERS};
 use crate::load::package::Package;
 use crate::load::project::locate::{self, problem_ids};
+use crate::load::project::names::ProblemNames;
 use crate::load::submission::{Submission, Submissions};
 use crate::load::{ProblemResolver, Project, TESTDATA};
 use crate::model::{Diagnostic, Judging, Trust, text};
@@ -93,7 +94,15 @@ impl<'a> Search<'a> {
             self.pass_over(&folders);
             return Ok(CaseSource::Project(id.into()));
         }
-        let likely_problem = || locate::problem_for(root?, path.as_deref(), true);
+        let LoadContext {
+            here,
+            config,
+            flags,
+            ..
+        } = self.context;
+        let likely_problem = || {
+            ProblemNames::new(root?, here, config).problem_for(path.as_deref(), flags.trust, true)
+        };
         for (index, folder) in folders.iter().enumerate() {
             if let Some(package) = Package::at(folder) {
                 return Ok(CaseSource::Package(package.into()));

@@ -13,7 +13,8 @@ use self::find_cases::{CaseSource, Search};
 use super::context::LoadContext;
 use super::discover::archive;
 use super::package::Package;
-use super::project::locate::{is_problem_data, require_problem};
+use super::project::locate::is_problem_data;
+use super::project::names::find_problem;
 use super::project::{self, SolutionSet, filter};
 use super::submission::{Submission, Submissions};
 use super::{Overrides, ProblemResolver, Project};
@@ -119,7 +120,7 @@ impl Standalone<'_> {
             let Some(id) = self.problem else {
                 return Ok(Target::Unnamed);
             };
-            require_problem(self.here, id)?;
+            let id = find_problem(self.here, id)?;
             return Ok(Target::Named(CaseSource::Project(id.into())));
         };
         let packages = Package::find(data, self.cache)?;
