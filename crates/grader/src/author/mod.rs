@@ -8,6 +8,7 @@ mod prepare;
 pub mod scaffold;
 pub mod shrink;
 mod stress;
+mod template;
 mod time_bounds;
 mod toolset;
 mod validator;
@@ -15,5 +16,6 @@ mod verify;
 
 pub use self::prepare::complete;
 pub use self::stress::{Stress, StressResult};
+pub use self::template::NewSolution;
 pub use self::toolset::{Toolset, sources};
 pub use self::verify::{skip_missing_toolchains, verify};

@@ -3,13 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::build::toolchain::Toolchain;
-use crate::load::{self, CONFIG, CRATES, Config, PROBLEMS, TESTDATA};
-use crate::model::{Diagnostic, Language};
+use super::template::NewSolution;
+use crate::load::{self, CONFIG, CRATES, PROBLEMS, TESTDATA};
+use crate::model::Diagnostic;
 use crate::support::atomic_write::{DraftFile, commit_all, new_file, unwritable};
-
-/// Without `--language`, a new solution is in the first of these languages that is installed.
-const DEFAULT_LANGUAGES: [&str; 3] = ["cpp", "python", "rust"];
 
 const NEW_CONFIG: &str = "\
 # Set only what differs from the defaults. The grader finds problems, suites and
@@ -37,17 +34,17 @@ pub fn create_project(folder: &Path) -> Result<bool, Diagnostic> {
 pub fn create_problem(
     root: &Path,
     id: &str,
-    language: Option<&str>,
+    solution: &NewSolution,
 ) -> Result<Vec<PathBuf>, Diagnostic> {
     check_name(id)?;
-    let language = choose_language(root, language)?;
+
     if is_id_taken(root, id) {
         let error = Diagnostic::new(format!("there is a problem `{id}` already"));
         return Err(error.help("choose another name"));
     }
     let statement = format!("# {id}\n\nRead two integers, and print their sum.\n");
     let samples = [("1 2\n", "3\n")];
-    commit_all(draft_problem(root, id, &language, &statement, &samples)?)
+    commit_all(draft_problem(root, id, solution, &statement, &samples)?)
 }
 
 /// Fails unless the grader would find a folder or a case of this name again, on any system.
@@ -81,42 +78,18 @@ pub fn first_free_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
     name
 }
 
-/// The language of a new solution. `name` is the name of a language that has a template, or one
-/// of its file extensions.
-pub fn choose_language(root: &Path, name: Option<&str>) -> Result<Language, Diagnostic> {
-    let config = Config::read(Some(root)).map_err(|mut errors| errors.swap_remove(0))?;
-    let is_installed = |name: &&str| {
-        let language = config.languages.named(name);
-        language.is_some_and(|language| Toolchain::find(language).is_ok())
-    };
-    let name = name.or_else(|| DEFAULT_LANGUAGES.into_iter().find(is_installed));
-    let name = name.unwrap_or(DEFAULT_LANGUAGES[0]).to_owned();
-    let mut offered = config.languages.0;
-    offered.retain(|language| language.template.is_some());
-    let by_name = offered.iter().find(|language| language.name == name);
-    let by_extension = offered
-        .iter()
-        .find(|other| other.extensions.contains(&name));
-    by_name.or(by_extension).cloned().ok_or_else(|| {
-        let names = Vec::from_iter(offered.iter().map(|language| &*language.name)).join(", ");
-        let help = format!("choose one of {names}, or set `template` under [languages.{name}]");
-        Diagnostic::new(format!("there is no template for `{name}`")).help(help)
-    })
-}
-
 /// Drafts the files of a new problem, the solution first. Each sample is an input and its answer.
 pub fn draft_problem(
     root: &Path,
     id: &str,
-    language: &Language,
+    solution: &NewSolution,
     statement: &str,
     samples: &[(&str, &str)],
 ) -> Result<Vec<DraftFile>, Diagnostic> {
     let folder = root.join(PROBLEMS).join(id);
-    let extension = language.extensions.first().map_or("", String::as_str);
-    let template = language.template.as_deref().unwrap_or_default();
+    let NewSolution { extension, source } = solution;
     let mut files = vec![
-        (folder.join("solution").with_extension(extension), template),
+        (folder.join("solution").with_extension(extension), &**source),
         (folder.join("statement.md"), statement),
     ];
     let suite = root.join(TESTDATA).join(id).join("sample");

@@ -1,9 +1,12 @@
 //! The list of commands, and the parsing of the command line.
 
+use std::any::TypeId;
 use std::env;
 use std::ffi::OsString;
+use std::path::PathBuf;
 
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::commands::{
     add, clean, completions, doctor, generate, list, listen, man, merge, run, scaffold, shrink,
@@ -13,6 +16,7 @@ use super::context::Context;
 use super::flags::{Filters, GlobalFlags, RunFlags, RunnerFlags};
 use super::help;
 use crate::model::{Diagnostic, Status};
+use crate::support::home;
 
 /// An online judge on your own machine. Without a command, it grades the project, and takes the flags of `run`.
 #[derive(Parser)]
@@ -91,7 +95,16 @@ impl Command {
 
 /// Every command and flag, with its help.
 pub fn definition() -> clap::Command {
-    help::apply(Cli::command())
+    let top = help::apply(Cli::command()).mut_args(expand_home);
+    top.mut_subcommands(|command| command.mut_args(expand_home))
+}
+
+/// Lets a path start with `~`, which a shell leaves as it is in `--include-dir=~/lib`.
+fn expand_home(argument: Arg) -> Arg {
+    if argument.get_value_parser().type_id() != TypeId::of::<PathBuf>() {
+        return argument;
+    }
+    argument.value_parser(PathBufValueParser::new().map(home::expand))
 }
 
 /// Reads the command line. On a usage error, `--help` or `--version`, it prints and exits.

@@ -7,11 +7,12 @@ use clap::{ArgMatches, Command};
 use etcetera::{BaseStrategy, choose_base_strategy};
 
 use super::flags::{GlobalFlags, SettingFlags};
-use crate::load::{self, HelperChoice, Overrides, Project, ToolsetRequest};
+use crate::load::{self, HelperChoice, Overrides, PersonalFile, Project, ToolsetRequest};
 use crate::model::{Diagnostic, text};
 use crate::report::Console;
 use crate::report::output::{Folders, ReportRequest, ReportWriter};
 use crate::support::cache::Cache;
+use crate::support::home;
 
 pub struct Context<'a> {
     pub console: &'a Console,
@@ -25,6 +26,7 @@ pub struct Context<'a> {
     pub root: Result<PathBuf, Diagnostic>,
     pub cache_folder: Option<PathBuf>,
     pub cache: Cache,
+    pub personal: Option<PersonalFile>,
 }
 
 impl<'a> Context<'a> {
@@ -52,6 +54,7 @@ impl<'a> Context<'a> {
             here,
             cache: Cache::new(cache_folder.as_deref()),
             cache_folder,
+            personal: PersonalFile::locate(),
         })
     }
 
@@ -76,11 +79,31 @@ impl<'a> Context<'a> {
     }
 
     pub fn overrides(&self, flags: &SettingFlags) -> Result<Overrides, Diagnostic> {
-        let overrides = flags.overrides(&self.here);
+        let mut overrides = flags.overrides(&self.here);
+        overrides.personal = self.personal.clone();
         for folder in &overrides.judging.include_dirs {
             self.existing_path("--include-dir", folder)?;
         }
         Ok(overrides)
+    }
+
+    /// Says that the project has personal settings: always if they set limits or rules, and otherwise
+    /// only if `is_wanted`.
+    pub fn mention_personal(&self, project: &Project, is_wanted: bool) {
+        let Some(personal) = &project.personal else {
+            return;
+        };
+        let (path, rules) = (
+            self.console.path(&personal.path),
+            personal.rules_for(&project.problems),
+        );
+        let note = format!("note: using the personal settings in {path}");
+        if !rules.is_empty() {
+            self.console
+                .print_status(&format!("{note}, which set {}", rules.join(", ")));
+        } else if is_wanted {
+            self.console.print_status(&note);
+        }
     }
 
     pub fn load_project(&self, overrides: &Overrides, filters: &[PathBuf]) -> Project {
@@ -147,7 +170,7 @@ impl<'a> Context<'a> {
 /// `$GRADER_CACHE` if it is set, or else a folder in the user's cache.
 fn cache_folder() -> Option<PathBuf> {
     match env::var_os("GRADER_CACHE").filter(|folder| !folder.is_empty()) {
-        Some(folder) => path::absolute(folder).ok(),
+        Some(folder) => path::absolute(home::expand(folder)).ok(),
         None => Some(choose_base_strategy().ok()?.cache_dir().join("grader")),
     }
 }

@@ -10,6 +10,8 @@ and 2 that the run cannot be trusted. 129, 130 and 143 mean that it was interrup
 /// Each line is a name, a colon, and what the name means.
 pub const ENVIRONMENT: &str = "\
 GRADER_CACHE: The folder for builds, results and outputs. By default it is in the user's cache folder.
+GRADER_CONFIG: The file of personal settings. By default it is grader/config.toml in the user's configuration folder.
+CI: If this is set, personal settings are not read.
 TMPDIR: The folder in which solutions run.
 NO_COLOR: If this is set, there is no colour unless --color asks for it.
 GITHUB_ACTIONS: If this is true, failures become annotations, and the table goes to the step's summary.";

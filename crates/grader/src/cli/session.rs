@@ -12,7 +12,7 @@ use crate::exec::{HiddenPaths, Launcher, Purpose, interrupt, machine};
 use crate::judge::{SavedOutputs, Session};
 use crate::load::{Project, ToolsetRequest};
 use crate::model::{Diagnostic, SandboxMode, Size, Source, Status, Trust};
-use crate::report::{self, Progress};
+use crate::report::{self, Detail, Progress};
 
 /// Roughly the memory that a compiler needs.
 const BUILD_MEMORY: Size = Size::mib(1024);
@@ -29,6 +29,7 @@ pub fn with_session<T>(
     work: impl FnOnce(&mut Project, &Session, &Progress) -> T,
 ) -> Result<T, Diagnostic> {
     catch_signals()?;
+    context.mention_personal(project, context.console.detail == Detail::Verbose);
     let hidden_paths = hidden_paths(context, flags, project);
     let launcher = launcher(&flags.runner, &hidden_paths)?;
     let warning = check_sandbox(&launcher)?;

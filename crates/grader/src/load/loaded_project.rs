@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::config::Personal;
 use crate::model::{Diagnostic, Diagnostics, Languages, Problem, Trust};
 
 /// Everything that a command is to grade or check.
@@ -10,6 +11,7 @@ pub struct Project {
     /// The selected problems. If there were errors, these hold only what could still be loaded.
     pub problems: Vec<Problem>,
     pub languages: Languages,
+    pub personal: Option<Personal>,
     pub trust: Trust,
     /// The zip that the cases came from.
     pub archive: Option<PathBuf>,

@@ -17,8 +17,8 @@ mod toolset_request;
 mod user_files;
 mod verify_targets;
 
-pub use self::config::Config;
 pub use self::config::settings::{FileName, JudgingSettings, Overrides, Passes, Points, Settings};
+pub use self::config::{Config, PersonalFile};
 pub use self::discover::walk::{TEST_FOLDERS, is_case, is_junk};
 pub use self::layout::{CONFIG, CRATES, PROBLEMS, TESTDATA, find_root};
 pub use self::loaded_project::Project;

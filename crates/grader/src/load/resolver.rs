@@ -18,6 +18,7 @@ use crate::model::{
     Checker, CheckerProtocol, Diagnostic, Helper, Judging, NamedFiles, Source, Suite, TaskType,
     Validator, text,
 };
+use crate::support::home;
 
 /// Which generator, reference or validator a command wants.
 #[derive(Clone, Copy)]
@@ -76,12 +77,15 @@ impl<'a> ProblemResolver<'a> {
     }
 
     /// The layers of a suite's settings, strongest first: the flags, the suite, the suites around
-    /// it, the problem and `[defaults]`.
+    /// it, the problem, `[defaults]` and the personal settings.
     fn layers(&self, suite: &str) -> Vec<Settings> {
         let tables = enclosing_ids(suite).filter_map(|name| self.table.suites.get(name));
         let mut layers = vec![self.context.flags.settings];
         layers.extend(tables.map(|table| table.settings));
         layers.extend([self.table.settings, self.context.config.defaults]);
+        if let Some(personal) = &self.context.config.personal {
+            layers.push(personal.layer_under(&layers));
+        }
         layers
     }
 
@@ -194,7 +198,11 @@ impl<'a> ProblemResolver<'a> {
     /// The program that an entry of `grader.toml` names.
     pub fn listed(&self, role: &str, entry: &Spanned<String>) -> Result<Source, Diagnostic> {
         let error = |message: String| self.context.config.file.error(entry.span(), message);
-        let path: PathBuf = self.base.join(entry.get_ref()).components().collect();
+        let path: PathBuf = self
+            .base
+            .join(home::expand(entry.get_ref()))
+            .components()
+            .collect();
         if !path.exists() {
             let message = format!("the {role} `{}` does not exist", entry.get_ref());
             return Err(error(message).help("paths are relative to grader.toml"));

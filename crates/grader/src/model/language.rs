@@ -1,7 +1,7 @@
 //! How the sources of a language become a program. `docs/reference/languages.md` explains each field.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Allowance;
 
@@ -25,10 +25,17 @@ pub struct Language {
     pub locate: Vec<String>,
     pub needs: Vec<String>,
     pub reads: Vec<String>,
-    pub template: Option<String>,
+    pub template: Option<Template>,
     pub probe: Option<String>,
     pub install: Option<String>,
     pub allowance: Allowance,
+}
+
+/// The source that a new solution starts as.
+#[derive(Clone, Debug)]
+pub enum Template {
+    Text(String),
+    File(PathBuf),
 }
 
 impl Language {

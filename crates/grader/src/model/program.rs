@@ -134,7 +134,7 @@ impl Grants {
 }
 
 /// How much a program may use beyond the problem's limits, because of its language.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Allowance {
     pub time_multiplier: f64,
     pub memory_multiplier: u64,

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::author::scaffold;
+use crate::author::{NewSolution, scaffold};
 use crate::load::{self, CONFIG, FileName, PROBLEMS, SmallTextFile};
-use crate::model::{Diagnostic, Language, Size, Time, text};
+use crate::model::{Diagnostic, Size, Time, text};
 use crate::support::{atomic_write, text_file};
 
 /// A file in the problem's folder that says where the problem came from. Unlike the statement, the
@@ -67,8 +67,8 @@ pub enum Import {
 }
 
 impl SentProblem {
-    /// Adds the problem to the project at `root`, with a solution template in `language`.
-    pub fn save(&self, root: &Path, language: &Language) -> Result<Import, Diagnostic> {
+    /// Adds the problem to the project at `root`, with `solution` to start from.
+    pub fn save(&self, root: &Path, solution: &NewSolution) -> Result<Import, Diagnostic> {
         let (stem, heading) = (slug(&self.name), self.heading());
         let mut ids = load::problem_ids(root).into_iter();
         if let Some(id) = ids.find(|id| self.is_saved_as(root, id)) {
@@ -88,7 +88,7 @@ impl SentProblem {
             &self.tests[..]
         };
         let samples = Vec::from_iter(tests.iter().map(|test| (&*test.input, &*test.output)));
-        let mut drafts = scaffold::draft_problem(root, &id, language, &heading, &samples)?;
+        let mut drafts = scaffold::draft_problem(root, &id, solution, &heading, &samples)?;
         let origin = root.join(PROBLEMS).join(&id).join(ORIGIN);
         drafts.push(atomic_write::new_file(&origin, heading.as_bytes())?);
         drafts.push(atomic_write::replacement(&config_path, config.as_bytes())?);

@@ -9,8 +9,9 @@ use std::thread;
 
 use super::http::{self, Refusal};
 use super::import::{Import, SentProblem};
+use crate::author::NewSolution;
 use crate::exec::interrupt;
-use crate::model::{Diagnostic, Language};
+use crate::model::Diagnostic;
 
 /// How many connections are read at once. Any more are dropped.
 const MAX_CONNECTIONS: usize = 32;
@@ -40,7 +41,7 @@ impl Server {
     }
 
     /// Waits for one request, adds its problem to the project at `root`, and replies.
-    pub fn serve_one(&self, root: &Path, language: &Language) -> Event {
+    pub fn serve_one(&self, root: &Path, solution: &NewSolution) -> Event {
         let (mut stream, body) = loop {
             if let Some(signal) = interrupt::received() {
                 return Event::Interrupted(signal);
@@ -50,7 +51,7 @@ impl Server {
             }
         };
         let (status, event) = match body.and_then(|body| parse(&body)) {
-            Ok(problem) => match problem.save(root, language) {
+            Ok(problem) => match problem.save(root, solution) {
                 Ok(import) => (200, Event::Imported(import, problem.batch.size)),
                 Err(error) => (500, Event::Failed(error)),
             },

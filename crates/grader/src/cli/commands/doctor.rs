@@ -17,12 +17,23 @@ pub fn doctor(context: &Context, flags: &RunnerFlags) -> Result<Status, Diagnost
         Some(folder) => console.path(folder),
         None => "none; set GRADER_CACHE".to_owned(),
     };
+    let personal = match &context.personal {
+        Some(file) if file.path.exists() => console.path(&file.path),
+        Some(file) => format!("none; personal settings go in {}", console.path(&file.path)),
+        None => "none; CI or GRADER_CONFIG turns personal settings off".to_owned(),
+    };
     let facts = [
         ("cores", machine::cores().to_string()),
         ("memory", memory.unwrap_or_else(|| "unknown".to_owned())),
         ("cache", cache),
+        ("settings", personal),
     ];
-    let config = Config::read_or_built_in(context.root.as_deref().ok());
+    let root = context.root.as_deref().ok();
+    let config =
+        Config::with_personal(root, context.personal.as_ref()).unwrap_or_else(|mistakes| {
+            console.print_diagnostics(&mistakes, &[]);
+            Config::read_or_built_in(root)
+        });
     let toolchains = toolchain::versions(&config.languages).into_iter();
     let text = doctor::render(launcher.sandbox_status(), &facts, toolchains, console);
     console.print(&text)?;

@@ -35,7 +35,9 @@ pub struct Flags {
 
 pub fn generate(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     let root = context.require_root()?;
-    let overrides = context.overrides(&flags.work.settings)?;
+    let mut overrides = context.overrides(&flags.work.settings)?;
+    // The files must come out the same for everyone who shares the project.
+    overrides.personal = None;
     let mut selection = Selection::new(root, &context.here, &flags.filters.filters, flags.answers)?;
     let mut changes = Vec::new();
     for id in load::problem_ids(root) {

@@ -18,6 +18,7 @@ pub struct Flags {
 pub fn list(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     let overrides = context.overrides(&flags.settings)?;
     let project = context.load_project(&overrides, &flags.filters.filters);
+    context.mention_personal(&project, true);
     let (console, diagnostics) = (context.console, project.diagnostics);
     let listing = listing::render(&project.problems, &diagnostics.skipped, console);
     console.print(&listing)?;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use clap::Args;
 
+use crate::author::NewSolution;
 use crate::author::companion::{Event, Import, Server};
-use crate::author::scaffold;
 use crate::cli::context::Context;
 use crate::cli::session::catch_signals;
 use crate::load;
@@ -22,7 +22,8 @@ pub struct Flags {
     port: u16,
     /// The language of the new solutions
     ///
-    /// The default is the first of cpp, python and rust that is installed.
+    /// The default is `template_language` in the settings, or the only language with a
+    /// `template_file`, or the first of cpp, python and rust that is installed.
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
     /// Exit after one problem, or after all the problems of one contest
@@ -32,7 +33,7 @@ pub struct Flags {
 
 pub fn listen(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     let (console, root) = (context.console, context.require_root()?);
-    let language = scaffold::choose_language(root, flags.language.as_deref())?;
+    let solution = NewSolution::choose(root, context.personal.as_ref(), flags.language.as_deref())?;
     catch_signals()?;
     let server = Server::start(flags.port).map_err(|cause| {
         Diagnostic::io(&format!("cannot listen on port {}", flags.port), &cause)
@@ -42,7 +43,7 @@ pub fn listen(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     console.print(&format!("Listening on {}. {hint}\n", server.address))?;
     let mut received = 0;
     loop {
-        match server.serve_one(root, &language) {
+        match server.serve_one(root, &solution) {
             Event::Interrupted(signal) => return Ok(Status::Interrupted(signal)),
             Event::Failed(warning) => console.print_diagnostics(&[warning], &[]),
             Event::Imported(import, batch_size) => {

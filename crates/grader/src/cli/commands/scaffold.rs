@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::author::scaffold;
+use crate::author::{NewSolution, scaffold};
 use crate::cli::context::Context;
 use crate::model::{Diagnostic, Status, text};
 
@@ -13,7 +13,8 @@ pub struct Flags {
     id: String,
     /// The language of the solution
     ///
-    /// The default is the first of cpp, python and rust that is installed.
+    /// The default is `template_language` in the settings, or the only language with a
+    /// `template_file`, or the first of cpp, python and rust that is installed.
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
 }
@@ -29,7 +30,8 @@ pub fn init(context: &Context) -> Result<Status, Diagnostic> {
 
 pub fn new(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     let (console, root) = (context.console, context.require_root()?);
-    let written = scaffold::create_problem(root, &flags.id, flags.language.as_deref())?;
+    let solution = NewSolution::choose(root, context.personal.as_ref(), flags.language.as_deref())?;
+    let written = scaffold::create_problem(root, &flags.id, &solution)?;
     console.print_written(written)?;
     let hint = format!("`grader run {}` grades it.\n", text::printable(&flags.id));
     console.print(&hint).map(|()| Status::Passed)

@@ -13,6 +13,7 @@ use crate::cli::watch::{WatchSession, Watched};
 use crate::load::{Project, Standalone, Submission, SubmissionKind};
 use crate::model::{Command, Diagnostic, Status, Trust, text};
 use crate::report::RerunTarget;
+use crate::support::home;
 
 #[derive(Args)]
 pub struct Flags {
@@ -137,7 +138,7 @@ fn split_command(line: &str) -> Result<Vec<String>, Diagnostic> {
         let help = "the grader gives the input on stdin; for anything else, write a script";
         return Err(Diagnostic::new(message).help(help));
     }
-    Ok(words)
+    Ok(words.iter().map(|word| home::expand_word(word)).collect())
 }
 
 #[cfg(test)]

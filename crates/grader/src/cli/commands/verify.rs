@@ -35,7 +35,9 @@ fn hide_if_for_grading(flag: Arg) -> Arg {
 }
 
 pub fn verify(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
-    let overrides = context.overrides(&flags.run.work.settings)?;
+    let mut overrides = context.overrides(&flags.run.work.settings)?;
+    // A problem must be sound on every machine.
+    overrides.personal = None;
     let deny_warnings = flags.deny_warnings;
     let pipeline = Pipeline {
         context,

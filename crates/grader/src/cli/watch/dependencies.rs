@@ -80,6 +80,7 @@ impl WatchSession {
         let error_paths = errors.filter_map(|error| error.path.clone());
         trees.extend(error_paths.filter(|path| !path.is_dir()));
         trees.extend(project.archive.clone());
+        trees.extend(context.personal.iter().map(|file| file.path.clone()));
         self.add(trees.into_iter().map(Watched::Tree));
         let cases_in = |folder: &Path| Watched::Cases(folder.to_owned(), 1);
         self.add(case_folders.into_iter().map(cases_in));

@@ -3,6 +3,9 @@
 use crate::model::did_you_mean;
 
 pub const TOP: &[&str] = &["defaults", "problems", "languages"];
+pub const PERSONAL_TOP: &[&str] = &["defaults", "languages"];
+/// Keys that only `[defaults]` takes.
+pub const DEFAULTS: &[&str] = &["template_language"];
 pub const PROBLEM: &[&str] = &[
     "title",
     "solutions",
@@ -55,6 +58,7 @@ pub const LANGUAGE: &[&str] = &[
     "reads",
     "probe",
     "template",
+    "template_file",
     "install",
     "time_multiplier",
     "extra_memory",
@@ -64,6 +68,7 @@ pub const LANGUAGE: &[&str] = &[
 pub fn help_for_unknown(key: &str, known: &[&str]) -> String {
     let tables = [
         (SETTING, "[defaults]"),
+        (DEFAULTS, "[defaults]"),
         (JUDGING, "[problems.<id>]"),
         (PROBLEM, "[problems.<id>]"),
         (SUITE, "[problems.<id>.suites.<name>]"),

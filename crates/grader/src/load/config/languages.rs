@@ -7,7 +7,8 @@ use serde::Deserialize;
 use super::keys;
 use super::reader::{Entry, Reader};
 use crate::load::SmallTextFile;
-use crate::model::{Language, Languages, Program, Size, suggest_or_list};
+use crate::model::{Language, Languages, Program, Size, Template, suggest_or_list};
+use crate::support::home;
 
 pub fn built_in() -> SmallTextFile {
     SmallTextFile {
@@ -107,7 +108,13 @@ impl Reader<'_> {
             "manifest" => language.manifest = self.typed(entry, "a file name in quotes"),
             "runs_code" => language.runs_code = self.boolean(entry).unwrap_or_default(),
             "probe" => language.probe = self.typed(entry, "text in quotes"),
-            "template" => language.template = self.typed(entry, "text in quotes"),
+            "template" => {
+                language.template = self.typed(entry, "text in quotes").map(Template::Text)
+            }
+            "template_file" => {
+                let name: Option<String> = self.typed(entry, "a path in quotes");
+                language.template = name.map(|name| Template::File(self.path(&name)));
+            }
             "install" => language.install = self.typed(entry, "text in quotes"),
             "time_multiplier" => {
                 language.allowance.time_multiplier =
@@ -125,8 +132,10 @@ impl Reader<'_> {
             }
             "env" => {
                 for entry in self.table(entry) {
-                    let (name, value) = (entry.key.clone(), self.typed(entry, "text in quotes"));
-                    language.env.extend(value.map(|value| (name, value)));
+                    let name = entry.key.clone();
+                    if let Some(value) = self.typed::<String>(entry, "text in quotes") {
+                        language.env.insert(name, home::expand_word(&value));
+                    }
                 }
             }
             _ => self.report_unknown(&entry, keys::LANGUAGE),
@@ -152,7 +161,7 @@ impl Reader<'_> {
             let help = format!("the placeholders are {}", known.join(", "));
             self.report(span, message, Some(&help));
         }
-        words
+        words.iter().map(|word| home::expand_word(word)).collect()
     }
 }
 

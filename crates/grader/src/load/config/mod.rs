@@ -1,21 +1,24 @@
-//! Reads `grader.toml`, and reports all of its mistakes at once.
+//! Reads `grader.toml` and the personal settings, and reports all of its mistakes at once.
 
 mod keys;
 mod languages;
+mod personal;
 mod reader;
 pub mod settings;
 
 use std::collections::BTreeMap;
+use std::mem::take;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
+pub use self::personal::{Personal, PersonalFile};
 pub use self::reader::MAX_ERRORS;
 use self::reader::{Entry, Reader};
 use self::settings::{FileName, JudgingSettings, Points, Settings};
 use super::SmallTextFile;
-use crate::model::{Diagnostic, Languages, Scoring};
+use crate::model::{Diagnostic, Languages, Scoring, text};
 
 #[derive(Debug, Default)]
 pub struct Config {
@@ -24,6 +27,9 @@ pub struct Config {
     pub judging: JudgingSettings,
     pub problems: BTreeMap<String, ProblemTable>,
     pub languages: Languages,
+    /// The language that `new` and `listen` use without `--language`.
+    pub template_language: Option<String>,
+    pub personal: Option<Personal>,
 }
 
 /// A `[problems.<id>]` table.
@@ -59,10 +65,24 @@ impl Config {
             .unwrap_or_default()
     }
 
-    /// The built-in languages, and on top of them the `grader.toml` in `root` if there is a project.
+    /// The settings that are the same for every user.
     pub fn read(root: Option<&Path>) -> Result<Self, Vec<Diagnostic>> {
+        Self::with_personal(root, None)
+    }
+
+    /// The built-in languages, then the `personal` settings, and on top of both the `grader.toml`
+    /// in `root` if there is a project.
+    pub fn with_personal(
+        root: Option<&Path>,
+        personal: Option<&PersonalFile>,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let mut config = Self::default();
         config.add(&languages::built_in())?;
+        if let Some(personal) = personal
+            && let Some(file) = personal.read().map_err(|error| vec![error])?
+        {
+            config.add_personal(&file)?;
+        }
         if let Some(root) = root {
             let file =
                 SmallTextFile::read(&root.join(super::CONFIG)).map_err(|error| vec![error])?;
@@ -73,15 +93,12 @@ impl Config {
     }
 
     fn add(&mut self, file: &SmallTextFile) -> Result<(), Vec<Diagnostic>> {
-        let mut reader = Reader {
-            file,
-            errors: Vec::new(),
-        };
+        let mut reader = Reader::new(file);
         for entry in reader.document() {
             match entry.key.as_str() {
                 "defaults" => {
                     for entry in reader.table(entry) {
-                        reader.read_judging(entry, &mut self.judging, &mut self.defaults, &[]);
+                        self.add_default(entry, &mut reader);
                     }
                 }
                 "problems" => {
@@ -94,10 +111,55 @@ impl Config {
                 _ => reader.report_unknown(&entry, keys::TOP),
             }
         }
-        if reader.errors.is_empty() {
-            Ok(())
-        } else {
-            Err(reader.errors)
+        reader.finish()
+    }
+
+    fn add_personal(&mut self, file: &SmallTextFile) -> Result<(), Vec<Diagnostic>> {
+        let (mut reader, mut personal) = (Reader::new(file), Personal::new(&file.path));
+        let built_in = self.languages.clone();
+        for entry in reader.document() {
+            match entry.key.as_str() {
+                "defaults" => {
+                    for entry in reader.table(entry) {
+                        if !["include_dirs", "template_language"].contains(&&*entry.key) {
+                            personal.rule_keys.push(entry.key.clone());
+                        }
+                        self.add_default(entry, &mut reader);
+                    }
+                }
+                "problems" => {
+                    let message = "personal settings cannot hold problems".to_owned();
+                    reader.report(
+                        entry.key_span,
+                        message,
+                        Some("move this to the project's grader.toml"),
+                    );
+                }
+                "languages" => reader.read_languages(entry, &mut self.languages),
+                _ => reader.report_unknown(&entry, keys::PERSONAL_TOP),
+            }
+        }
+        personal.defaults = take(&mut self.defaults);
+        personal.include_dirs = self.judging.include_dirs.clone();
+        for language in &self.languages.0 {
+            let usual = built_in.named(&language.name).map(|known| known.allowance);
+            if language.allowance != usual.unwrap_or_default() {
+                personal
+                    .languages_with_own_limits
+                    .push(language.name.clone());
+            }
+        }
+        self.personal = Some(personal);
+        reader.finish()
+    }
+
+    /// Reads one key of `[defaults]`.
+    fn add_default(&mut self, entry: Entry, reader: &mut Reader) {
+        match entry.key.as_str() {
+            "template_language" => {
+                self.template_language = reader.typed(entry, "a language's name in quotes")
+            }
+            _ => reader.read_judging(entry, &mut self.judging, &mut self.defaults, keys::DEFAULTS),
         }
     }
 }
@@ -169,7 +231,8 @@ impl Reader<'_> {
             "passes" => judging.passes = self.parsed(entry),
             "input_file" => judging.input_file = self.parsed::<FileName>(entry),
             "output_file" => judging.output_file = self.parsed::<FileName>(entry),
-            "include_dirs" => judging.include_dirs = self.read_folders(entry),
+            // The folders of the personal settings are there already, and are searched last.
+            "include_dirs" => _ = judging.include_dirs.splice(..0, self.read_folders(entry)),
             _ => self.read_setting(entry, settings, &[own_keys, keys::JUDGING]),
         }
     }
@@ -196,11 +259,11 @@ impl Reader<'_> {
             self.typed(entry, r#"a list of folders, such as ["lib"]"#);
         let mut folders = Vec::new();
         for name in names.unwrap_or_default() {
-            let folder = self.file.path.with_file_name("").join(name.get_ref());
+            let folder = self.path(name.get_ref());
             if !folder.is_dir() {
                 let message = format!("`{}` is not a folder", name.get_ref());
-                let help = "paths are relative to grader.toml";
-                self.report(name.span(), message, Some(help));
+                let help = format!("paths are relative to {}", text::file_name(&self.file.path));
+                self.report(name.span(), message, Some(&help));
             }
             folders.push(folder);
         }

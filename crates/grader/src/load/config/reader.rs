@@ -1,6 +1,7 @@
 //! Reads TOML values one by one, and notes each mistake with its place.
 
 use std::ops::Range;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use serde::Deserialize;
@@ -10,6 +11,7 @@ use toml::de::{DeTable, DeValue, ValueDeserializer};
 use super::keys;
 use crate::load::SmallTextFile;
 use crate::model::Diagnostic;
+use crate::support::home;
 
 /// At most this many mistakes of one kind are reported.
 pub const MAX_ERRORS: usize = 100;
@@ -48,6 +50,27 @@ pub struct Reader<'a> {
 }
 
 impl<'f> Reader<'f> {
+    pub fn new(file: &'f SmallTextFile) -> Self {
+        Self {
+            file,
+            errors: Vec::new(),
+        }
+    }
+
+    /// Fails with all the mistakes, if there are any.
+    pub fn finish(self) -> Result<(), Vec<Diagnostic>> {
+        if self.errors.is_empty() {
+            Ok(())
+        } else {
+            Err(self.errors)
+        }
+    }
+
+    /// The path that `name` stands for in this file.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.file.path.with_file_name("").join(home::expand(name))
+    }
+
     /// The entries at the top of the file.
     pub fn document(&mut self) -> Vec<Entry<'f>> {
         match DeTable::parse(&self.file.source) {

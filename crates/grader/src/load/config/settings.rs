@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use super::PersonalFile;
 use crate::model::{
     Case, CheckerProtocol, CheckerScore, Comparison, Diagnostic, Encoding, Judging, Limits, Mode,
     NamedFiles, Scoring, Size, Suite, TaskType, Time, Tolerance, Trust,
@@ -19,6 +20,8 @@ pub struct Overrides {
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
     pub trust: Trust,
+    /// Where the personal settings are, if the command reads them. They never apply to untrusted code.
+    pub personal: Option<PersonalFile>,
 }
 
 impl Overrides {

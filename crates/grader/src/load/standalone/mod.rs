@@ -93,7 +93,7 @@ impl Standalone<'_> {
                     project::load(context, slice::from_ref(filter), solutions)
                 }
                 CaseSource::Package(package) => {
-                    package.load(languages, self.flags, Some(&submissions))
+                    package.load(languages, &context.package_overrides(), Some(&submissions))
                 }
                 CaseSource::Folder(folder) => search
                     .load(folder, &submissions)

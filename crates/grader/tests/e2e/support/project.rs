@@ -148,6 +148,7 @@ impl Project {
         command
             .current_dir(&self.root)
             .env("GRADER_CACHE", self.outside.join("cache"))
+            .env("GRADER_CONFIG", "/dev/null")
             .env("TMPDIR", self.outside.join("tmp"))
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
@@ -155,6 +156,9 @@ impl Project {
         for name in [
             "CARGO_PKG_NAME",
             "CARGO_TARGET_DIR",
+            "CPATH",
+            "C_INCLUDE_PATH",
+            "CPLUS_INCLUDE_PATH",
             "NO_COLOR",
             "GITHUB_ACTIONS",
             "GITHUB_WORKSPACE",
