@@ -13,7 +13,8 @@ use super::options::{Options, Role};
 use super::stage::Stage;
 use super::toolchain::Toolchain;
 use super::{
-    blame, cache_key, gather, java, main_file, refusal, run_command, unused_sources, warnings,
+    blame, cache_key, gather, java, main_file, refusal, run_command, source_map, unused_sources,
+    warnings,
 };
 use crate::exec::{Launcher, Purpose, Runner};
 use crate::model::{Code, Diagnostic, Language, Layer, Source, text};
@@ -103,6 +104,9 @@ impl<'a> Builder<'a> {
             .flatten()
             .reduce(|a, b| a + ", and " + &b);
         program.warnings = warnings::load(&entry, &stage.origins);
+        if options.debugs(role) {
+            program.source_map = source_map::load(&entry, &stage);
+        }
         Ok(program)
     }
 
@@ -182,6 +186,7 @@ impl<'a> Builder<'a> {
                 relocate(&draft.path().join(OUT), &output.ran_in, &installed)?;
             }
             warnings::save(draft.path(), compiler.language, &output.log)?;
+            source_map::save(draft.path(), &output.ran_in)?;
             system_files = output.system_files;
         }
         stage.write_to(draft.path())?;

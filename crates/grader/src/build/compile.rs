@@ -101,6 +101,9 @@ impl<'a> Compiler<'a> {
         if sanitize {
             flags.extend_from_slice(&language.sanitize_flags);
         }
+        if options.debugs(role) {
+            flags.extend_from_slice(&language.debug_flags);
+        }
         let macros = options.macros_of(role);
         let undefined =
             Vec::from_iter(macros.undefined.iter().flat_map(|name| name.word(language)));

@@ -326,6 +326,7 @@ impl Gatherer<'_> {
             if memchr::memchr(0, &content).is_some() && self.code_files.contains(&origin) {
                 stage.code_with_nul.push(path.clone());
             }
+            stage.copies.push(path.clone());
             stage.files.insert(path, content);
             stage.origins.push(origin.path);
         }

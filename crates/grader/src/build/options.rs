@@ -13,6 +13,7 @@ pub enum Role {
     Helper,
 }
 
+#[derive(Clone)]
 pub struct Options<'a> {
     pub languages: &'a Languages,
     pub hidden_paths: &'a HiddenPaths,
@@ -22,9 +23,10 @@ pub struct Options<'a> {
     /// The value of `--build-limit`.
     pub limit: Option<Time>,
     pub jobs: usize,
-    /// `trust`, `sanitize`, `macros` and `allow_read` apply only to solutions.
+    /// `trust`, `sanitize`, `debug`, `macros` and `allow_read` apply only to solutions.
     pub trust: Trust,
     pub sanitize: bool,
+    pub debug: bool,
     pub macros: &'a Macros,
     pub allow_read: &'a [PathBuf],
 }
@@ -39,6 +41,10 @@ impl Options<'_> {
 
     pub(super) fn sanitizes(&self, role: Role) -> bool {
         self.sanitize && role == Role::Solution
+    }
+
+    pub(super) fn debugs(&self, role: Role) -> bool {
+        self.debug && role == Role::Solution
     }
 
     pub(super) fn macros_of(&self, role: Role) -> Macros {

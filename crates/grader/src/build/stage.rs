@@ -27,6 +27,8 @@ pub struct Stage {
     pub imported: BTreeSet<PathBuf>,
     /// The user's files that `files` are copies of.
     pub origins: Vec<PathBuf>,
+    /// The path in the copy of each of `origins`.
+    pub copies: Vec<PathBuf>,
     /// The sources and headers that hold NUL bytes, by their paths in the copy.
     pub code_with_nul: Vec<PathBuf>,
     /// The names of files that the program refers to, and is not allowed to have.

@@ -182,7 +182,8 @@ fn find_in(folder: &Path, word: &str) -> Option<PathBuf> {
 }
 
 /// Runs `program`, and returns what it printed. The error is the first line of its error output.
-fn query(
+
+pub(super) fn query(
     program: &Path,
     arguments: impl IntoIterator<Item: AsRef<OsStr>>,
 ) -> Result<String, String> {

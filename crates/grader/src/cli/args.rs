@@ -9,8 +9,8 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::commands::{
-    add, clean, completions, doctor, generate, list, listen, man, merge, run, scaffold, shrink,
-    stress, test, unknown, verify,
+    add, clean, completions, doctor, exec, generate, list, listen, man, merge, run, scaffold,
+    shrink, stress, test, unknown, verify,
 };
 use super::context::Context;
 use super::flags::{Filters, GlobalFlags, RunFlags, RunnerFlags};
@@ -37,6 +37,8 @@ pub enum Command {
     Run(run::Flags),
     /// Grade any solutions, with or without a project
     Test(test::Flags),
+    /// Build a solution and run it once, with its output live
+    Exec(exec::Flags),
     /// Check the inputs, answers and expected verdicts of problems or packages
     Verify(verify::Flags),
     /// Combine the JSON reports of shards into one report
@@ -74,6 +76,7 @@ impl Command {
         match self {
             Self::Run(flags) => run::run(context, flags),
             Self::Test(flags) => test::test(context, flags),
+            Self::Exec(flags) => exec::exec(context, flags),
             Self::Verify(flags) => verify::verify(context, flags),
             Self::Merge(flags) => merge::merge(context, flags),
             Self::Stress(flags) => stress::stress(context, flags),

@@ -33,6 +33,8 @@ grader run turron/TestD -v
 grader run --junit junit.xml --html report.html
 grader test a.cpp
 grader test submissions/* --problem turron --csv grades.csv
+grader exec a.cpp tie.in
+grader exec mine.py < tie.in
 grader verify turron
 grader merge shard-*.json --html report.html
 grader stress wrong.cpp --generator gen.py --reference brute.py

@@ -59,6 +59,7 @@ pub fn with_session<T>(
             jobs: jobs.unwrap_or_else(|| machine::jobs_that_fit(BUILD_MEMORY)),
             trust: project.trust,
             sanitize: flags.sanitize,
+            debug: false,
             macros: &macros,
             allow_read: &allow_read,
         }),

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::process::Child;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -36,6 +36,9 @@ static STATE: Mutex<State> = Mutex::new(State {
     uninterrupted: 0,
     temporary: BTreeSet::new(),
 });
+
+/// Set while a program that has its own use for Ctrl-C runs in the foreground.
+static IGNORES_CTRL_C: AtomicBool = AtomicBool::new(false);
 
 struct State {
     is_caught: bool,
@@ -62,9 +65,22 @@ pub fn catch() -> io::Result<()> {
     set_flag_on_signals()
 }
 
+/// From here on, Ctrl-Z ends the grader as Ctrl-C does.
+#[cfg(unix)]
+pub(super) fn end_on_ctrl_z() -> io::Result<()> {
+    register(libc::SIGTSTP)
+}
+
+/// From here on, Ctrl-C has no effect on the grader.
+pub(super) fn ignore_ctrl_c() {
+    IGNORES_CTRL_C.store(true, Ordering::Relaxed);
+}
+
+fn register(signal: i32) -> io::Result<()> {
+    signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize).map(drop)
+}
+
 fn set_flag_on_signals() -> io::Result<()> {
-    let register =
-        |signal| signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize);
     register(SIGINT)?;
     register(SIGTERM)?;
     // Under `nohup`, the run is meant to outlive its terminal.
@@ -102,9 +118,10 @@ fn watchdog() {
 }
 
 pub fn received() -> Option<i32> {
-    match SIGNAL.load(Ordering::Relaxed) {
+    match SIGNAL.load(Ordering::Relaxed) as i32 {
         0 => None,
-        signal => Some(signal as i32),
+        SIGINT if IGNORES_CTRL_C.load(Ordering::Relaxed) => None,
+        signal => Some(signal),
     }
 }
 

@@ -48,6 +48,17 @@ pub fn stack_ceiling() -> Option<Size> {
     None
 }
 
+/// Lets the programs that the grader starts outside a runner have a stack of `size`, if it may.
+#[cfg_attr(not(unix), allow(unused_variables))]
+pub fn allow_stack(size: Size) {
+    #[cfg(unix)]
+    {
+        let limit = getrlimit(Resource::Stack);
+        let current = Some(size.0.min(limit.maximum.unwrap_or(u64::MAX)));
+        let _ = setrlimit(Resource::Stack, Rlimit { current, ..limit });
+    }
+}
+
 /// Raises the limit on open files. Each worker holds about a dozen, and the default limit is low.
 #[cfg(unix)]
 pub(super) fn allow_more_open_files() {

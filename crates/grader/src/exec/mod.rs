@@ -9,6 +9,7 @@ mod launcher;
 mod limits;
 #[cfg(target_os = "linux")]
 mod linux;
+pub mod live;
 pub mod machine;
 mod outcome;
 pub mod pipe_poll;

@@ -1,9 +1,10 @@
 //! Whether a pipe can be read or written without waiting.
 
-pub use system::{can_read, can_write, wait_to_read};
+pub use system::{can_read, can_write, is_closed, wait_to_read};
 
 #[cfg(unix)]
 mod system {
+    use std::fs::File;
     use std::io::{PipeReader, PipeWriter};
     use std::os::fd::AsFd;
 
@@ -25,11 +26,17 @@ mod system {
     pub fn can_write(pipe: &PipeWriter) -> bool {
         is_ready(pipe, PollFlags::OUT, Some(&Timespec::default()))
     }
+
+    /// Whether every writer has closed the pipe. It may still hold data.
+    pub fn is_closed(pipe: &File) -> bool {
+        is_ready(pipe, PollFlags::HUP, Some(&Timespec::default()))
+    }
 }
 
 /// Other systems cannot tell, so no pipe counts as ready.
 #[cfg(not(unix))]
 mod system {
+    use std::fs::File;
     use std::io::{PipeReader, PipeWriter};
 
     pub fn wait_to_read(_: &PipeReader) {}
@@ -39,6 +46,10 @@ mod system {
     }
 
     pub fn can_write(_: &PipeWriter) -> bool {
+        false
+    }
+
+    pub fn is_closed(_: &File) -> bool {
         false
     }
 }

@@ -17,11 +17,11 @@ use super::{Ending, Outcome, Run, Runner, Scratch, Stdout, StopReason, interrupt
 use crate::model::{Time, Usage};
 
 /// How long a leftover child process may keep the pipes open after the program has ended.
-const MAX_LINGER: Duration = Duration::from_secs(2);
+pub const MAX_LINGER: Duration = Duration::from_secs(2);
 
 pub struct Portable;
 
-enum Chunk {
+pub enum Chunk {
     Stdout(Vec<u8>),
     Stderr(Vec<u8>),
 }
@@ -135,7 +135,7 @@ fn collect(
 }
 
 /// Sends on what arrives in a pipe. The thread is never joined, because the pipe may never close.
-fn forward(
+pub fn forward(
     pipe: Option<impl Read + Send + 'static>,
     sender: SyncSender<Chunk>,
     chunk: fn(Vec<u8>) -> Chunk,

@@ -1,4 +1,4 @@
-//! Runs a trusted program, such as Cargo, outside the sandbox and with a deadline.
+//! Runs a trusted program, such as Cargo, outside the sandbox.
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
@@ -31,6 +31,22 @@ pub fn run(command: &mut Command, limit: Duration) -> io::Result<Output> {
         stdout: read_back(stdout)?,
         stderr: read_back(stderr)?,
     })
+}
+
+/// Runs a program that a person works with, such as a debugger. It has no deadline, and Ctrl-C is
+/// left to it.
+pub fn run_in_foreground(command: &mut Command) -> io::Result<Ending> {
+    interrupt::check()?;
+    interrupt::ignore_ctrl_c();
+    let mut child = command.spawn()?;
+    loop {
+        if let Some(status) = child.wait_timeout(interrupt::POLL_INTERVAL)? {
+            return Ok(status.into());
+        }
+        if interrupt::received().is_some() {
+            interrupt::forward_to(&mut child);
+        }
+    }
 }
 
 /// Starts a program in a process group of its own, if the system has process groups.

@@ -49,6 +49,7 @@ impl<'a> Job<'a> {
                 ..self.limits
             },
             excuse_cpu_wait: false,
+            spectator: None,
             cancelled,
         }
     }

@@ -23,6 +23,7 @@ pub use self::failure::evidence::input_previews;
 pub use self::failure::saved_outputs::SavedOutputs;
 pub use self::plan::sources;
 pub use self::result_cache::{CacheRequest, ResultCache};
+pub use self::run::by_hand::{ResultByHand, RunByHand};
 pub use self::run::helper::HelperRun;
 pub use self::run::programs::built_helper;
 pub use self::run::runners::Runners;

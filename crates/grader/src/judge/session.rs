@@ -32,8 +32,30 @@ impl Session<'_> {
         programs
     }
 
+    /// As `build`, but the solutions get debugging symbols and are not optimised.
+    pub fn build_to_debug<'s>(
+        &self,
+        sources: impl IntoIterator<Item = (Role, &'s Source)>,
+    ) -> Programs {
+        let options = build::Options {
+            debug: true,
+            ..self.builder.options.clone()
+        };
+        let programs = self.build_with(&Builder::new(options), sources);
+        self.progress.compiler_warned(&programs.warnings());
+        programs
+    }
+
     pub fn build_quietly<'s>(
         &self,
+        sources: impl IntoIterator<Item = (Role, &'s Source)>,
+    ) -> Programs {
+        self.build_with(&self.builder, sources)
+    }
+
+    fn build_with<'s>(
+        &self,
+        builder: &Builder,
         sources: impl IntoIterator<Item = (Role, &'s Source)>,
     ) -> Programs {
         let sources: Vec<_> = sources.into_iter().collect();
@@ -44,7 +66,7 @@ impl Session<'_> {
             .take(MAX_NAMED)
             .collect();
         self.progress.busy("Building", &names.join(", "));
-        build::build_all(sources, &self.builder)
+        build::build_all(sources, builder)
     }
 
     /// Judges every solution of `problems` on every case, and adds the results to `report`. If the

@@ -42,13 +42,13 @@ impl ToolsetRequest<'_> {
     }
 
     /// The id of the project's problem or suite that the command is about, if there is one.
-    fn chosen_id(&self, context: &LoadContext) -> Result<Option<String>, Diagnostic> {
+    pub(super) fn chosen_id(&self, context: &LoadContext) -> Result<Option<String>, Diagnostic> {
         let by_input = self.input.and_then(|input| self.folder_id(input.parent()?));
         let id = if let Some(named) = self.problem {
             Some(find_problem(self.here, named)?)
         } else {
-            // With its own reference, the command needs nothing from a problem that is only guessed.
-            let may_guess = !matches!(self.reference, HelperChoice::Named(_));
+            // A problem is guessed only for the sake of its reference.
+            let may_guess = matches!(self.reference, HelperChoice::FromProblem);
             let by_solution = || {
                 let names = ProblemNames::new(self.root?, self.here, &context.config);
                 names.problem_for(self.solution, self.flags.trust, may_guess)

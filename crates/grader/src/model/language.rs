@@ -19,6 +19,7 @@ pub struct Language {
     pub dialects: Vec<String>,
     pub dialect_signs: BTreeMap<String, Vec<String>>,
     pub sanitize_flags: Vec<String>,
+    pub debug_flags: Vec<String>,
     pub define: Option<String>,
     pub define_value: Option<String>,
     pub env: BTreeMap<String, String>,

@@ -62,7 +62,7 @@ impl Usage {
 pub struct Time(pub Duration);
 
 impl Time {
-    const MAX: Duration = Duration::from_secs(24 * 60 * 60);
+    pub const MAX: Duration = Duration::from_secs(24 * 60 * 60);
 
     pub const fn from_millis(millis: u64) -> Self {
         Self(Duration::from_millis(millis))

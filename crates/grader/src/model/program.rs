@@ -102,6 +102,8 @@ pub struct Program {
     pub sources: Vec<PathBuf>,
     /// The user's files, of which `sources` are copies.
     pub origins: Vec<PathBuf>,
+    /// Paths in the debugging symbols, each with the user's path for it. Set only for `--debug`.
+    pub source_map: Vec<(PathBuf, PathBuf)>,
     /// The user's files and folders that the program reads in place.
     pub extra_reads: Vec<PathBuf>,
     pub trust: Trust,

@@ -58,7 +58,16 @@ impl Console {
 
     /// Calls `render` with colours turned off.
     pub fn without_colour<T>(&self, render: impl FnOnce() -> T) -> T {
-        colored::control::set_override(false);
+        self.with_colour(false, render)
+    }
+
+    /// Calls `render` with the colours that stderr has.
+    pub(super) fn for_stderr<T>(&self, render: impl FnOnce() -> T) -> T {
+        self.with_colour(self.colour_stderr, render)
+    }
+
+    fn with_colour<T>(&self, colour: bool, render: impl FnOnce() -> T) -> T {
+        colored::control::set_override(colour);
         let rendered = render();
         colored::control::set_override(self.colour_stdout);
         rendered

@@ -2,6 +2,7 @@
 //!
 //! Text from users and solutions goes through `text::printable` before it is shown.
 
+pub mod by_hand;
 mod compiler_warnings;
 mod console;
 pub mod counterexample;

@@ -4,6 +4,7 @@ pub mod add;
 pub mod clean;
 pub mod completions;
 pub mod doctor;
+pub mod exec;
 pub mod generate;
 pub mod list;
 pub mod listen;

@@ -77,7 +77,7 @@ pub fn run(
 }
 
 /// A link is not opened, because it would be followed with our rights, perhaps to the answer.
-fn open_plain_file(path: &Path) -> Option<(File, Size)> {
+pub fn open_plain_file(path: &Path) -> Option<(File, Size)> {
     let metadata = path.symlink_metadata().ok().filter(|file| file.is_file())?;
     Some((File::open(path).ok()?, Size(metadata.len())))
 }

@@ -90,7 +90,7 @@ pub fn run_solution<'a>(
     Ok(pass)
 }
 
-fn run_passes(spec: RunSpec, runners: &mut Runners) -> io::Result<CaseRun> {
+pub fn run_passes(spec: RunSpec, runners: &mut Runners) -> io::Result<CaseRun> {
     let judging = spec.context.judging;
     // The folder is made when a checker or an interactor first needs it, and lasts through all the passes.
     let mut folder = None;

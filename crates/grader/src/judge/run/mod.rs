@@ -2,6 +2,7 @@
 //! has the `match` that picks a file for each task type.
 
 mod batch;
+pub mod by_hand;
 pub mod case;
 pub mod helper;
 mod interactive;

@@ -113,6 +113,7 @@ fn spec<'a>(context: CaseContext<'a>, programs: &'a BuiltPrograms, limits: Limit
         limits,
         cutoff: limits,
         excuse_cpu_wait: false,
+        spectator: None,
         cancelled: &is_interrupted,
     }
 }

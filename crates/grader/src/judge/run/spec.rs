@@ -1,11 +1,14 @@
 //! What goes into one run of a solution, and what comes out. Every task type uses these two.
 
+use std::io::{self, Write};
+use std::sync::mpsc::Sender;
+
 use super::programs::BuiltPrograms;
 use crate::exec::Outcome;
 use crate::judge::case_context::CaseContext;
 use crate::judge::check::capture::Capture;
 use crate::judge::check::result::CheckResult;
-use crate::model::{DialogueLine, Limits};
+use crate::model::{DialogueLine, Limits, Speaker};
 
 #[derive(Clone, Copy)]
 pub struct RunSpec<'a> {
@@ -18,6 +21,25 @@ pub struct RunSpec<'a> {
     /// Time spent waiting for a core is not counted, and the wall-clock limit grows by the interactor's CPU limit.
     pub excuse_cpu_wait: bool,
     pub cancelled: &'a dyn Fn() -> bool,
+    pub spectator: Option<&'a Spectator<'a>>,
+}
+
+/// A person who watches an interactive task as it runs.
+pub struct Spectator<'a> {
+    pub dialogue: Sender<(Speaker, Vec<u8>)>,
+    /// Gets the solution's stderr as it arrives.
+    pub stderr: &'a (dyn Fn(&[u8]) + Sync),
+}
+
+impl Write for &Spectator<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        (self.stderr)(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// The result of one pass. Most problems have one pass for each case.

@@ -50,6 +50,7 @@ pub const LANGUAGE: &[&str] = &[
     "dialects",
     "dialect_signs",
     "sanitize_flags",
+    "debug_flags",
     "define",
     "define_value",
     "env",

@@ -101,6 +101,7 @@ impl Reader<'_> {
             "sanitize_flags" => language.sanitize_flags = self.words(entry),
             "define" => language.define = self.typed(entry, "text in quotes"),
             "define_value" => language.define_value = self.typed(entry, "text in quotes"),
+            "debug_flags" => language.debug_flags = self.words(entry),
             "dialects" => language.dialects = self.words(entry),
             "locate" => language.locate = self.words(entry),
             "needs" => language.needs = self.words(entry),

@@ -227,7 +227,10 @@ impl Standalone<'_> {
     }
 }
 
-fn find_language<'a>(languages: &'a Languages, name: &str) -> Result<&'a Language, Diagnostic> {
+pub(super) fn find_language<'a>(
+    languages: &'a Languages,
+    name: &str,
+) -> Result<&'a Language, Diagnostic> {
     languages.named(name).ok_or_else(|| {
         let known = text::list(languages.names(), usize::MAX);
         Diagnostic::new(format!("unknown language `{name}`"))

@@ -11,7 +11,7 @@ use self::monitor::{Control, Monitor};
 use self::relay::{Event, Relay};
 use super::runners::Runners;
 use super::spec::{PassResult, RunSpec};
-use crate::exec::{Run, Stdout};
+use crate::exec::{Run, Stderr, Stdout};
 use crate::judge::check::external::CheckerFolder;
 use crate::judge::test_data;
 use crate::model::{Limits, Program, Speaker};
@@ -26,7 +26,7 @@ pub fn run(spec: RunSpec, folder: &CheckerFolder, runners: &mut Runners) -> io::
     let (limits, interactor_limits) = limits_of_both(spec, interactor);
 
     let (sender, events) = mpsc::channel();
-    let mut relay = Relay::new();
+    let mut relay = Relay::new(spec.spectator.map(|spectator| spectator.dialogue.clone()));
     let mut connect = |speaker, limits: Limits| relay.connect(speaker, limits.output, &sender);
     let (solution_out, interactor_in) = connect(Speaker::Solution, limits)?;
     let (interactor_out, solution_in) = connect(Speaker::Interactor, interactor_limits)?;
@@ -50,7 +50,11 @@ pub fn run(spec: RunSpec, folder: &CheckerFolder, runners: &mut Runners) -> io::
         let stop = || monitor.solution.must_stop();
         let on_wait = |moment| monitor.solution.note_waiting(moment);
         let stdout = Stdout::Pipe(solution_out);
+        let mut spectator = spec.spectator;
         let ended = runners.main.run(Run {
+            stderr: spectator
+                .as_mut()
+                .map_or(Stderr::Kept, |to| Stderr::Copied(to)),
             arguments: case.options.arguments.iter().map(Into::into).collect(),
             provided_size,
             stdin: Some(solution_in),

@@ -36,7 +36,8 @@ pub struct Relay {
 }
 
 impl Relay {
-    pub fn new() -> Self {
+    /// All that is said is also sent to `spectator`.
+    pub fn new(spectator: Option<Sender<(Speaker, Vec<u8>)>>) -> Self {
         Self {
             transcript: Arc::new(Mutex::new(Transcript {
                 lines: VecDeque::new(),
@@ -44,6 +45,7 @@ impl Relay {
                 interactor_has_ended: false,
                 last_traffic: SystemTime::now(),
                 printed: 0,
+                spectator,
             })),
             directions: Vec::new(),
         }
@@ -155,6 +157,7 @@ pub struct Transcript {
     pub last_traffic: SystemTime,
     /// How many bytes the solution has printed.
     pub printed: u64,
+    spectator: Option<Sender<(Speaker, Vec<u8>)>>,
 }
 
 impl Transcript {
@@ -162,6 +165,9 @@ impl Transcript {
         self.last_traffic = SystemTime::now();
         if speaker == Speaker::Solution {
             self.printed += bytes.len() as u64;
+        }
+        if let Some(spectator) = &self.spectator {
+            let _ = spectator.send((speaker, bytes.to_vec()));
         }
         if self.interactor_has_ended {
             return;
