@@ -349,7 +349,7 @@ fn unreadable(path: &Path, cause: &io::Error) -> String {
 }
 
 /// Resolves the `..` parts of `path` without looking at the file system.
-fn normalize(path: &Path) -> PathBuf {
+pub(super) fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for part in path.components() {
         match part {

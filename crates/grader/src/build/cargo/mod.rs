@@ -1,12 +1,15 @@
 //! Builds the project's own crates with Cargo, in release mode, with one call for each workspace.
 
+mod binary;
 mod freshness;
 mod output;
+pub mod package;
 mod workspace;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+pub use self::binary::Binary;
 use self::workspace::Workspace;
 use super::error::BuildResult;
 use crate::model::{Diagnostic, Time, text};

@@ -1,0 +1,90 @@
+//! Tells which binary of which Cargo package a source file or a folder stands for.
+
+use std::fs;
+use std::path::Path;
+
+use super::package::{MANIFEST, Package, Target};
+use crate::model::{Diagnostic, text};
+
+const MAX_LISTED: usize = 20;
+
+pub struct Binary {
+    pub package: Package,
+    pub target: Target,
+}
+
+impl Binary {
+    /// The binary whose `main` is in the file `path`, or the default binary of the package in the
+    /// folder `path`. A file that merely lies in a package gives `None`.
+    pub fn find(path: &Path) -> Result<Option<Self>, Diagnostic> {
+        let unreadable = |cause| Diagnostic::unreadable(path, &cause);
+        let real = path.canonicalize().map_err(unreadable)?;
+        let mut found = if real.is_dir() {
+            Self::of_folder(&real)?
+        } else {
+            // A link to a source belongs to the package that holds the link.
+            let folder = path
+                .with_file_name(".")
+                .canonicalize()
+                .map_err(unreadable)?;
+            Self::of_file(&folder.join(path.file_name().unwrap_or_default()))?
+        };
+        if let Some(binary) = &mut found {
+            binary.package.resolve()?;
+        }
+        Ok(found)
+    }
+
+    fn of_file(file: &Path) -> Result<Option<Self>, Diagnostic> {
+        let folders = file.ancestors().skip(1);
+        for folder in folders.filter(|folder| folder.join(MANIFEST).is_file()) {
+            match Package::declared_in(folder) {
+                Ok(Some(package)) => {
+                    let mut targets = package.binaries().into_iter();
+                    if let Some(target) = targets.find(|target| target.source == file) {
+                        return Ok(Some(Self { package, target }));
+                    }
+                }
+                Err(error) if may_be_binary_of(folder, file) => return Err(error),
+                Ok(None) | Err(_) => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn of_folder(folder: &Path) -> Result<Option<Self>, Diagnostic> {
+        if !folder.join(MANIFEST).is_file() {
+            return Ok(None);
+        }
+        let Some(package) = Package::declared_in(folder)? else {
+            return Ok(None);
+        };
+        let targets = package.binaries();
+        let default = package.text(&["package", "default-run"]);
+        let chosen = match (default, &targets[..]) {
+            (_, []) => return Ok(None),
+            (None, [only]) => Some(only),
+            (name, all) => {
+                let name = name.unwrap_or(package.name());
+                all.iter().find(|target| target.name == name)
+            }
+        };
+        if let Some(target) = chosen.cloned() {
+            return Ok(Some(Self { package, target }));
+        }
+        let shown = |target: &Target| text::relative(&target.source, folder);
+        let sources = text::list(targets.iter().map(shown), MAX_LISTED);
+        let message = match default {
+            Some(name) => format!("`default-run` is `{name}`, but the binaries are {sources}"),
+            None => format!("this package has several binaries: {sources}"),
+        };
+        let error = Diagnostic::new(message).path(folder.join(MANIFEST));
+        Err(error.help("name the source of one, or set `default-run` under [package] to its name"))
+    }
+}
+
+/// Whether the broken manifest in `folder` could make `file` a binary, once it is corrected.
+fn may_be_binary_of(folder: &Path, file: &Path) -> bool {
+    let manifest = fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default();
+    file.starts_with(folder.join("src")) || manifest.contains(&text::relative(file, folder))
+}
