@@ -15,6 +15,14 @@ const SANDBOX_SIGNS: &[&str] = &["offline", "could not execute process"];
 const SANDBOX_NOTE: &str =
     "note: this was built in the sandbox, with no network; if you trust it, use --sandbox off\n";
 
+/// How GCC and Clang end the line about a header that they cannot open.
+const MISSING_HEADER_SIGNS: &[&str] = &[
+    "No such file or directory",
+    "Permission denied",
+    "file not found",
+];
+const MISSING_HEADER_NOTE: &str = "note: if the missing header is part of a library, add the library's folder to `include_dirs` (--include-dir)\n";
+
 /// The source is blamed only if the compiler can build the language's probe, which is its simplest
 /// valid program. The probe is built into `scratch`.
 pub fn assign(
@@ -56,12 +64,18 @@ fn broken_toolchain(name: &str, failure: Failure) -> BuildError {
 fn add_notes(mut log: String, compiler: &Compiler, stage: &Stage) -> String {
     if let Some(name) = stage.withheld.iter().find(|name| log.contains(*name)) {
         log = format!(
-            "note: {name} is kept from the compiler, which sees only the program's own code; to use a library, give its folder to --include-dir\n{log}"
+            "note: {name} is kept from the compiler, which sees only the program's own code; to use a library, add its folder to `include_dirs` (--include-dir)\n{log}"
         );
+    } else if !compiler.language.headers.is_empty() && log.lines().any(reports_missing_header) {
+        log.insert_str(0, MISSING_HEADER_NOTE);
     }
     let is_confined_project = compiler.language.manifest.is_some() && !compiler.trusted;
     if is_confined_project && SANDBOX_SIGNS.iter().any(|sign| log.contains(sign)) {
         log.insert_str(0, SANDBOX_NOTE);
     }
     log
+}
+
+fn reports_missing_header(line: &str) -> bool {
+    line.contains("fatal error: ") && MISSING_HEADER_SIGNS.iter().any(|sign| line.ends_with(sign))
 }

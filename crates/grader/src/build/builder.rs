@@ -17,7 +17,7 @@ use super::{
     warnings,
 };
 use crate::exec::{Launcher, Purpose, Runner};
-use crate::model::{Code, Diagnostic, Language, Layer, Source, text};
+use crate::model::{Code, Diagnostic, Language, Layer, Source, Trust, text};
 
 /// A thread's runner for compilers. It is started at the thread's first cache miss.
 type LazyRunner<'a> = Option<Box<dyn Runner + 'a>>;
@@ -103,6 +103,11 @@ impl<'a> Builder<'a> {
             .into_iter()
             .flatten()
             .reduce(|a, b| a + ", and " + &b);
+        if options.trust_of(role) == Trust::Own {
+            compiler
+                .toolchain
+                .lend_user_packages(&mut program, options.hidden_paths);
+        }
         program.warnings = warnings::load(&entry, &stage.origins);
         if options.debugs(role) {
             program.source_map = source_map::load(&entry, &stage);

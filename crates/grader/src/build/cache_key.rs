@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::compile::Compiler;
 use super::stage::Stage;
+use super::toolchain::stamps;
 use crate::support::hash::metadata_stamp;
 
 const RECORD_FILE: &str = "record.json";
@@ -33,7 +34,7 @@ pub fn key(compiler: &Compiler, stage: &Stage, is_confined: bool) -> blake3::Has
         (&language.compile, &language.dialects),
         (&compiler.flags, &compiler.defines, &compiler.undefined),
         &language.env,
-        (programs, &toolchain.identity),
+        (programs, &toolchain.identity, stamps(&compiler.flags)),
         is_confined,
         nonce,
     );

@@ -7,6 +7,7 @@ use std::{env, fs, io};
 use walkdir::WalkDir;
 
 use super::imports::split_make_rule;
+use super::include_dirs;
 use super::options::{Options, Role};
 use super::placeholders::Placeholders;
 use super::stage::{INCLUDE, Stage};
@@ -97,7 +98,8 @@ impl<'a> Compiler<'a> {
             })?);
         }
         let sanitize = options.sanitizes(role);
-        let mut flags = [&language.flags[..], &code.packaging.flags].concat();
+        let mut flags = include_dirs::flags(language, options.trust_of(role), options);
+        flags.extend_from_slice(&code.packaging.flags);
         if sanitize {
             flags.extend_from_slice(&language.sanitize_flags);
         }

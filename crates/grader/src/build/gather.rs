@@ -9,6 +9,7 @@ use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::imports::{imported_names, possible_paths};
+use super::include_dirs::{include_dirs, pointed_to, read_in_place};
 use super::main_file;
 use super::options::{Options, Role};
 use super::stage::{INCLUDE, SOURCES, Stage};
@@ -43,7 +44,10 @@ struct Gatherer<'a> {
     program: PathBuf,
     /// The real path of the program's folder.
     home: PathBuf,
+    /// The real paths of the folders that are searched for libraries.
     include_dirs: Vec<PathBuf>,
+    /// Those of them that `include_dirs` names, which any program may use.
+    lent_dirs: Vec<PathBuf>,
     files: BTreeMap<Origin, Vec<u8>>,
     /// The sources and headers among `files`, in the order in which they were found.
     code_files: Vec<Origin>,
@@ -70,18 +74,21 @@ pub fn stage(
             Some(parent) if !program.is_dir() => real(parent)?,
             _ => program.clone(),
         };
+        let trust = options.trust_of(role);
+        let in_place = read_in_place(language, options);
+        let mut folders = include_dirs(code, language, trust);
+        folders.retain(|folder| code.include_dirs.contains(folder) || !in_place.contains(folder));
+        let all_real =
+            |folders: &[PathBuf]| folders.iter().flat_map(|folder| real(folder)).collect();
         let mut gatherer = Gatherer {
             language,
             hidden_paths: options.hidden_paths,
             packaging: &code.packaging,
-            trust: options.trust_of(role),
+            trust,
             program,
             home,
-            include_dirs: code
-                .include_dirs
-                .iter()
-                .flat_map(|folder| real(folder))
-                .collect(),
+            include_dirs: all_real(&folders),
+            lent_dirs: all_real(&code.include_dirs),
             files: BTreeMap::new(),
             code_files: Vec::new(),
             total_bytes: 0,
@@ -181,7 +188,7 @@ impl Gatherer<'_> {
                     is_inside(&self.program) || packaging.overlay.iter().any(is_inside)
                 }
             };
-            (is_in_reach || self.include_dirs.iter().any(is_inside))
+            (is_in_reach || self.lent_dirs.iter().any(is_inside))
                 && !hidden.forbids(&real, &self.program)
         };
         (is_allowed && real.is_file()).then_some(real)
@@ -248,6 +255,11 @@ impl Gatherer<'_> {
                 let places = [importer.path.with_file_name(path), self.home.join(path)];
                 path.extension().is_some() && places.iter().any(is_foreign)
             });
+            // The same code builds when it is trusted, so its failure is not the student's fault.
+            let folders = pointed_to(self.language);
+            if folders.iter().any(|folder| is_foreign(&folder.join(&name))) {
+                paths.push(PathBuf::from(&name));
+            }
             self.stage.foreign_imports.extend(paths);
         }
         let beside = Origin {

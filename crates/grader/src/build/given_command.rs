@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::error::BuildResult;
 use super::options::Options;
 use super::toolchain::{self, Toolchain};
-use crate::model::{Command, Diagnostic, Language, Program};
+use crate::model::{Command, Diagnostic, Language, Program, Trust};
 
 pub fn program(command: &Command, options: &Options) -> BuildResult {
     let Some((name, words)) = command.words.split_first() else {
@@ -13,10 +13,10 @@ pub fn program(command: &Command, options: &Options) -> BuildResult {
     };
     let mut languages = options.languages.0.iter();
     let runtime = languages.find_map(|language| Some((language, find_runtime(name, language)?)));
-    let (path, mut reads) = match runtime {
-        Some((language, runtime)) => {
+    let (path, mut reads) = match &runtime {
+        Some((language, (path, toolchain))) => {
             check_script_exists(command, words, language)?;
-            runtime
+            (path.clone(), toolchain.reads.clone())
         }
         None => (find_program(command, name)?, Vec::new()),
     };
@@ -39,13 +39,16 @@ pub fn program(command: &Command, options: &Options) -> BuildResult {
     }
     reads.extend_from_slice(&program.extra_reads);
     program.grants = options.hidden_paths.grant(reads);
+    if let (Some((_, (_, toolchain))), Trust::Own) = (&runtime, options.trust) {
+        toolchain.lend_user_packages(&mut program, options.hidden_paths);
+    }
     program.origins = vec![path];
     Ok(program)
 }
 
-/// If `name` is the interpreter of `language`, as `python3.12` is, returns its path and the files
-/// that it needs. The language's `locate` command gets past the shim of a version manager.
-fn find_runtime(name: &String, language: &Language) -> Option<(PathBuf, Vec<PathBuf>)> {
+/// If `name` is the interpreter of `language`, as `python3.12` is, returns its path and its
+/// toolchain. The language's `locate` command gets past the shim of a version manager.
+fn find_runtime(name: &String, language: &Language) -> Option<(PathBuf, Toolchain)> {
     let interpreter = language.run.first()?;
     let unversioned = name.trim_end_matches(|char: char| char.is_ascii_digit() || char == '.');
     let mut known_names = interpreter.split('|');
@@ -58,7 +61,7 @@ fn find_runtime(name: &String, language: &Language) -> Option<(PathBuf, Vec<Path
         ..language.clone()
     })
     .ok()?;
-    Some((toolchain.programs.remove(name)?, toolchain.reads))
+    Some((toolchain.programs.remove(name)?, toolchain))
 }
 
 fn find_program(command: &Command, name: &str) -> Result<PathBuf, Diagnostic> {

@@ -11,6 +11,7 @@ mod error;
 mod gather;
 mod given_command;
 mod imports;
+mod include_dirs;
 mod java;
 mod main_file;
 mod options;

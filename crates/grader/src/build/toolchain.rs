@@ -10,8 +10,8 @@ use std::{env, fs};
 
 use walkdir::WalkDir;
 
-use crate::exec::{Ending, trusted};
-use crate::model::{Diagnostic, Language, Languages, text};
+use crate::exec::{Ending, HiddenPaths, trusted};
+use crate::model::{Diagnostic, Language, Languages, Program, text};
 use crate::support::hash::metadata_stamp;
 
 /// How long a toolchain may take to print its version or its location.
@@ -40,8 +40,11 @@ pub struct Toolchain {
     /// The files and folders that the programs need to read.
     pub reads: Vec<PathBuf>,
     /// What can change a build although `programs` are unchanged: the version of the compiler
-    /// behind a wrapper script, and the stamps of the files that the language's settings name.
+    /// behind a wrapper script, and the stamps of the files that `compile` and `reads` name.
     pub identity: Vec<String>,
+    /// The installations that hold the packages which the user added for themselves, each with the
+    /// environment variable that tells the runtime about it.
+    user_installations: Vec<(String, PathBuf)>,
 }
 
 impl Toolchain {
@@ -59,11 +62,18 @@ impl Toolchain {
             on_path(word).ok_or_else(|| format!("{} is not on the PATH", word.replace('|', " or ")))
         };
         // The program on the PATH may be a version manager's shim. `locate` prints the real one.
-        let mut located = Vec::new();
+        let (mut located, mut user_installations) = (Vec::new(), Vec::new());
         if let [word, arguments @ ..] = &language.locate[..] {
             let output = query(&require(word)?, arguments)
                 .map_err(|why| format!("{word} does not work: {why}"))?;
-            located.extend(output.lines().map(PathBuf::from));
+            for line in output.lines() {
+                match line.split_once('=') {
+                    Some((name, path)) if Path::new(line).is_relative() => {
+                        user_installations.push((name.to_owned(), path.into()))
+                    }
+                    _ => located.push(PathBuf::from(line)),
+                }
+            }
         }
 
         let mut programs = BTreeMap::new();
@@ -94,7 +104,18 @@ impl Toolchain {
             identity: identity(language, &programs),
             programs,
             reads,
+            user_installations,
         })
+    }
+
+    /// Lets `program` use the packages that the user installed, as with `pip install --user`.
+    pub fn lend_user_packages(&self, program: &mut Program, hidden_paths: &HiddenPaths) {
+        for (variable, prefix) in &self.user_installations {
+            program.env.insert(0, (variable.into(), prefix.into()));
+            program
+                .grants
+                .extend(hidden_paths.grant([prefix.join("lib")]));
+        }
     }
 
     /// The compiler's `PATH`: the folders of the toolchain's programs, and then the system's.
@@ -117,23 +138,27 @@ fn install_hint(language: &Language) -> &str {
 }
 
 fn identity(language: &Language, programs: &BTreeMap<String, PathBuf>) -> Vec<String> {
-    let mut identity = Vec::new();
-    let words = language
-        .compile
-        .iter()
-        .chain(&language.flags)
-        .chain(&language.reads);
-    for path in words.filter_map(|word| absolute_path_in(word)) {
-        let files = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
-        let stamps = files.map(|file| metadata_stamp(file.path()));
-        identity.extend(stamps.take(MAX_STAMPED_FILES));
-    }
+    let mut identity = stamps(language.compile.iter().chain(&language.reads));
     if let Some(compiler) = language.compile.first().and_then(|word| programs.get(word))
         && is_script(compiler)
     {
         identity.extend(query(compiler, ["--version"]));
     }
     identity
+}
+
+/// The stamps of all the files under the absolute paths in `words`.
+pub(super) fn stamps<'a>(words: impl IntoIterator<Item = &'a String>) -> Vec<String> {
+    let mut stamps = Vec::new();
+    for path in words.into_iter().filter_map(|word| absolute_path_in(word)) {
+        let files = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
+        stamps.extend(
+            files
+                .take(MAX_STAMPED_FILES)
+                .map(|file| metadata_stamp(file.path())),
+        );
+    }
+    stamps
 }
 
 /// The path in a word such as `/opt/lib`, `-L/opt/lib`, `@/opt/flags` or `m=/opt/libm.rlib`.

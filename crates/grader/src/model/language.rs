@@ -16,6 +16,9 @@ pub struct Language {
     pub compile: Vec<String>,
     pub run: Vec<String>,
     pub flags: Vec<String>,
+    /// The folder of the file that sets `flags`, where their relative paths start.
+    pub flags_base: PathBuf,
+    pub include_variables: Vec<String>,
     pub dialects: Vec<String>,
     pub dialect_signs: BTreeMap<String, Vec<String>>,
     pub sanitize_flags: Vec<String>,

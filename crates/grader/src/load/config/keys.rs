@@ -42,6 +42,7 @@ pub const LANGUAGE: &[&str] = &[
     "extensions",
     "headers",
     "imports",
+    "include_variables",
     "manifest",
     "runs_code",
     "compile",

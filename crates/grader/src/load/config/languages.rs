@@ -97,7 +97,11 @@ impl Reader<'_> {
             "imports" => language.imports = self.words(entry),
             "compile" => language.compile = self.words(entry),
             "run" => language.run = self.words(entry),
-            "flags" => language.flags = self.words(entry),
+            "include_variables" => language.include_variables = self.words(entry),
+            "flags" => {
+                language.flags = self.words(entry);
+                language.flags_base = self.file.path.with_file_name("");
+            }
             "sanitize_flags" => language.sanitize_flags = self.words(entry),
             "define" => language.define = self.typed(entry, "text in quotes"),
             "define_value" => language.define_value = self.typed(entry, "text in quotes"),
