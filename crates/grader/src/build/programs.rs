@@ -47,19 +47,23 @@ pub fn build_all<'a>(
     let options = &builder.options;
     let sources = Vec::from_iter(BTreeSet::from_iter(sources));
     // Cargo builds many crates in one call, so the crates are built before the rest.
-    let build_crates = |sanitize: bool| {
-        let folders = sources.iter().filter_map(|&(role, source)| match source {
-            Source::Crate(folder) if options.sanitizes(role) == sanitize => Some(folder.as_path()),
-            _ => None,
-        });
-        cargo::build(folders.collect(), options.limit, sanitize)
+    let variant = |role| cargo::Variant {
+        sanitize: options.sanitizes(role),
+        debug: options.debugs(role),
     };
-    let (plain, sanitized) = (build_crates(false), build_crates(true));
+    let mut folders: BTreeMap<_, BTreeSet<&Path>> = BTreeMap::new();
+    for &(role, source) in &sources {
+        if let Source::Crate(folder) = source {
+            folders.entry(variant(role)).or_default().insert(folder);
+        }
+    }
+    let build_crates =
+        |(variant, folders)| (variant, cargo::build(folders, options.limit, variant));
+    let crates = BTreeMap::from_iter(folders.into_iter().map(build_crates));
 
     let build = |&(role, source): &(Role, &Source), runner: &mut _| {
         let mut result = match source {
-            Source::Crate(folder) if options.sanitizes(role) => sanitized[&**folder].clone(),
-            Source::Crate(folder) => plain[&**folder].clone(),
+            Source::Crate(folder) => crates[&variant(role)][&**folder].clone(),
             Source::Executable(path) => Ok(Program::executable(path.clone())),
             Source::Invalid(_, why) => Err(BuildError::compile(why)),
             Source::Refused { path, why, fix } => {

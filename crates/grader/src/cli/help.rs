@@ -55,6 +55,9 @@ const COMMON_FLAGS: &str = "\
 fail-fast cached watch jobs sanitize define time-limit memory-limit compare tolerance \
 checker json junit html csv";
 
+/// The common flags that are about answers or many cases, which `exec -h` leaves out.
+const NOT_FOR_EXEC: [&str; 4] = ["jobs", "compare", "tolerance", "checker"];
+
 /// `-h` leaves out the rarer shared flags of a command that has more flags than this.
 const MAX_SHORT_HELP_FLAGS: usize = 15;
 
@@ -70,6 +73,11 @@ pub fn apply(top: Command) -> Command {
     let top = top.mut_subcommands(|mut command| {
         if command.get_arguments().count() > MAX_SHORT_HELP_FLAGS {
             command = hide_from_short_help(command, |flag| rare_flags.contains(flag.get_id()));
+        }
+        if command.get_name() == "exec" {
+            command = hide_from_short_help(command, |flag| {
+                NOT_FOR_EXEC.contains(&flag.get_id().as_str())
+            });
         }
         let examples = examples(command.get_name());
         add_ending(command, &examples)

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::context::LoadContext;
 use super::discover::cases::{self, FolderKind, Rules};
+use super::discover::detect_program::require_program;
 use super::discover::pairing;
 use super::layout::ProblemFolders;
 use super::standalone::find_language;
@@ -46,8 +47,10 @@ impl SingleRun<'_> {
             .request
             .input
             .map(|input| case_of(input, &known, &judging));
-        // A checker needs an answer, and only the result of a dialogue is checked.
-        if case.as_ref().is_none_or(|case| case.answer.is_none()) {
+        let has_answer = |case: &Case| case.answer.is_some();
+        let lacks_answer = known.iter().any(has_answer) && !case.as_ref().is_some_and(has_answer);
+        // Only the result of a dialogue is checked, and not if the checker would miss its answer.
+        if judging.interactor().is_none() || lacks_answer {
             judging.checker = Checker::Compare;
         }
         let suite = resolver
@@ -95,7 +98,9 @@ impl SingleRun<'_> {
             all: vec![&submission],
             language: language.transpose()?,
         };
-        Ok(submissions.solutions(resolver.detector()).remove(0))
+        let mut solution = submissions.solutions(resolver.detector()).remove(0);
+        solution.source = require_program(solution.source)?;
+        Ok(solution)
     }
 
     /// The cases of the problem, and those beside the input. Faults in them do not matter here.

@@ -12,7 +12,7 @@ use super::escape::escape_ci_commands;
 use super::failure::speaker_name;
 use super::layout::{self, COMPILER_WIDTH, printable_lines, quote};
 use crate::judge::ResultByHand;
-use crate::model::text::printable;
+use crate::model::text::{self, printable};
 use crate::model::{Speaker, Verdict};
 
 /// Passes one of a program's streams on to one of the grader's.
@@ -27,11 +27,18 @@ pub struct Passage<'a> {
 
 impl Write for Passage<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.escapes {
-            self.to.write_all(with_escapes(bytes).as_bytes())?;
+        let written = if self.escapes {
+            self.to.write_all(with_escapes(bytes).as_bytes())
         } else {
-            self.to.write_all(bytes)?;
-        }
+            self.to.write_all(bytes)
+        };
+        // The kind is kept, as it tells a closed pipe from a failure.
+        written.map_err(|cause| {
+            io::Error::new(
+                cause.kind(),
+                text::io_error("cannot write the output", &cause),
+            )
+        })?;
         if let Some(&last) = bytes.last() {
             self.is_mid_line.store(last != b'\n', Ordering::Relaxed);
         }
@@ -118,7 +125,13 @@ impl Console {
                     format!("{} {}", layout::verdict(verdict), printable(message))
                 }
             };
-            let start = if is_mid_line { "\n" } else { "" };
+            // A terminal shows Ctrl-C as `^C`, with no newline.
+            let is_interrupted = result.verdict == Some(Verdict::Skipped);
+            let start = if is_mid_line || is_interrupted {
+                "\n"
+            } else {
+                ""
+            };
             let facts = format!("({})", facts.join(", ")).dimmed();
             let helper_stderr = quote(&printable_lines(&result.helper_stderr), self.width);
             format!("{start}{ending} {facts}\n{helper_stderr}")

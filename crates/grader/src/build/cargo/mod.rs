@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub use self::binary::Binary;
+pub use self::workspace::Variant;
 use self::workspace::Workspace;
 use super::error::BuildResult;
 use crate::model::{Diagnostic, Time, text};
@@ -21,11 +22,11 @@ const DEFAULT_TIME_LIMIT: Time = Time::from_millis(600_000);
 pub fn build(
     mut folders: BTreeSet<&Path>,
     time_limit: Option<Time>,
-    sanitize: bool,
+    variant: Variant,
 ) -> BTreeMap<&Path, BuildResult> {
     let mut results = BTreeMap::new();
     while let Some(folder) = folders.pop_first() {
-        match Workspace::read(folder, time_limit.unwrap_or(DEFAULT_TIME_LIMIT), sanitize) {
+        match Workspace::read(folder, time_limit.unwrap_or(DEFAULT_TIME_LIMIT), variant) {
             Ok(workspace) => {
                 let mut members = vec![folder];
                 members.extend(folders.extract_if(.., |other| workspace.package(other).is_some()));

@@ -19,9 +19,24 @@ use crate::model::{Diagnostic, Program, Time, text};
 pub struct Workspace {
     metadata: Metadata,
     time_limit: Time,
-    /// Sanitized builds have overflow checks, and a target folder of their own.
-    sanitize: bool,
+    variant: Variant,
 }
+
+/// How a build differs from a plain release build. Each variant has a target folder of its own.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Variant {
+    pub sanitize: bool,
+    pub debug: bool,
+}
+
+/// The settings of the release profile for `--debug`. A panic aborts, so that the debugger stops at it.
+const DEBUG_PROFILE: [(&str, &str); 5] = [
+    ("CARGO_PROFILE_RELEASE_DEBUG", "true"),
+    ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0"),
+    ("CARGO_PROFILE_RELEASE_LTO", "off"),
+    ("CARGO_PROFILE_RELEASE_STRIP", "none"),
+    ("CARGO_PROFILE_RELEASE_PANIC", "abort"),
+];
 
 /// The binary of one crate.
 struct Binary<'a> {
@@ -35,7 +50,7 @@ struct Binary<'a> {
 
 impl Workspace {
     /// Reads the workspace of the crate in `folder`.
-    pub fn read(folder: &Path, time_limit: Time, sanitize: bool) -> BuildResult<Self> {
+    pub fn read(folder: &Path, time_limit: Time, variant: Variant) -> BuildResult<Self> {
         let mut command = cargo_command(folder);
         command.args(["metadata", "--no-deps", "--format-version=1"]);
         let output = run(command, folder, time_limit)?;
@@ -51,13 +66,16 @@ impl Workspace {
             ))
             .path(folder)
         })?;
-        if sanitize {
+        if variant.sanitize {
             metadata.target_directory.push("sanitize");
+        }
+        if variant.debug {
+            metadata.target_directory.push("symbols");
         }
         Ok(Self {
             metadata,
             time_limit,
-            sanitize,
+            variant,
         })
     }
 
@@ -176,9 +194,14 @@ impl Workspace {
     fn release_command(&self, subcommand: &str) -> Command {
         let mut command = cargo_command(self.metadata.workspace_root.as_ref());
         command.args([subcommand, "--release", "--quiet"]);
-        if self.sanitize {
+        if self.variant != Variant::default() {
             command.env("CARGO_TARGET_DIR", &self.metadata.target_directory);
+        }
+        if self.variant.sanitize {
             command.env("CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS", "true");
+        }
+        if self.variant.debug {
+            command.envs(DEBUG_PROFILE);
         }
         command
     }

@@ -22,6 +22,8 @@ use crate::model::{Case, Limits, Problem, Program, Size, Speaker, Suite, Trust, 
 /// The most that is saved of an input that arrives through a pipe.
 const MAX_SAVED_INPUT: Size = Size::mib(1024);
 
+const UNREAD_RESULT: &str = "from the interactor alone: the result that it wrote was not checked, for lack of a checker or an answer";
+
 pub struct RunByHand<'a> {
     problem: &'a Problem,
     suite: &'a Suite,
@@ -167,7 +169,10 @@ impl<'a> RunByHand<'a> {
             };
             run_passes(spec, &mut Runners::new(launcher))
         })?;
-        let check = run.last_pass.check;
+        let mut check = run.last_pass.check;
+        if run.has_unread_result {
+            check.message = Some(UNREAD_RESULT.to_owned());
+        }
         Ok(ResultByHand {
             verdict: Some(check.verdict),
             message: check.message,
