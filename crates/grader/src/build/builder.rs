@@ -57,8 +57,21 @@ impl<'a> Builder<'a> {
             .unwrap_or_default()
     }
 
+    /// The language of `code`, or its fallback if only that has a toolchain here.
     fn language(&self, code: &Code) -> Result<&'a Language, Diagnostic> {
-        let name = &code.language;
+        let language = self.language_named(&code.language)?;
+        if let Some(name) = &language.fallback
+            && self.toolchain(language).is_err()
+        {
+            let fallback = self.language_named(name)?;
+            if self.toolchain(fallback).is_ok() {
+                return Ok(fallback);
+            }
+        }
+        Ok(language)
+    }
+
+    fn language_named(&self, name: &str) -> Result<&'a Language, Diagnostic> {
         self.options.languages.named(name).ok_or_else(|| {
             Diagnostic::new(format!("the language `{name}` is not known"))
                 .help(format!("define it under [languages.{name}] in grader.toml"))
@@ -96,6 +109,7 @@ impl<'a> Builder<'a> {
             self.compile_with_retries(code, &compiler, retry, &mut stage, runner)?;
         let mut program = run_command::program(code, &compiler, &stage, &entry)?;
         let choices = [
+            describe_fallback(code, language),
             left_out.or(choice),
             dialects::describe_choice(&compiler, &entry),
         ];
@@ -149,7 +163,9 @@ impl<'a> Builder<'a> {
             }
         }
         refusal::check_after_compile_error(code, stage, &log)?;
-        Err(BuildError::Compile(log))
+        let note = describe_fallback(code, compiler.language)
+            .map(|choice| format!("note: this {choice}\n"));
+        Err(BuildError::Compile(note.unwrap_or_default() + &log))
     }
 
     /// Returns the cache entry that holds this build, and compiles only if there is none yet.
@@ -215,4 +231,10 @@ impl<'a> Builder<'a> {
             Err(reason) => Err(io::Error::other(reason.clone())),
         }
     }
+}
+
+/// Tells the user that `language` stands in for that of `code`, if it does.
+fn describe_fallback(code: &Code, language: &Language) -> Option<String> {
+    let (own, used) = (&code.language, &language.name);
+    (own != used).then(|| format!("is built as {used}, since {own} has no toolchain here"))
 }

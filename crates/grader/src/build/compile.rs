@@ -191,6 +191,7 @@ impl<'a> Compiler<'a> {
         values.set("{include}", [top.join(INCLUDE)]);
         values.set("{deps}", [top.join(DEPS)]);
         values.set("{cache}", &self.cache_folder);
+        values.set("{toolchain}", [&self.toolchain.folder]);
         values.set("{defines}", &self.defines);
         values.set("{dialect}", dialect);
         values.set("{flags}", values.fill_command(&self.flags));

@@ -84,7 +84,7 @@ pub fn used(compiler: &Compiler, entry: &Path) -> Option<String> {
 /// Tells the user the dialect of the build in `entry`, if it is not the first.
 pub fn describe_choice(compiler: &Compiler, entry: &Path) -> Option<String> {
     let (first, used) = (available(compiler).next()?, used(compiler, entry)?);
-    (used != *first).then(|| format!("is built with {used}, as it does not compile with {first}"))
+    (used != *first).then(|| format!("is built with {used}, since {first} fails"))
 }
 
 /// The language's dialects. There are none if its commands have no place for one, and a flag such

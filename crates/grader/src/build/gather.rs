@@ -349,14 +349,21 @@ impl Gatherer<'_> {
 /// Whether `path` is never part of a program: a hidden file, a folder that a build system makes,
 /// or a Python virtual environment.
 pub fn is_ignored(path: &Path) -> bool {
-    let name = text::name(path.file_name().unwrap_or_default());
+    let name = text::file_name(path);
     name.starts_with('.')
         || ["target", "__pycache__", "__MACOSX", "CMakeFiles"].contains(&name.as_str())
         || path.join("pyvenv.cfg").exists()
+        || is_dotnet_output(path)
+}
+
+/// `dotnet build` writes sources of its own into `obj`, and its results into `bin` beside that.
+fn is_dotnet_output(path: &Path) -> bool {
+    (path.ends_with("obj") || path.ends_with("bin"))
+        && path.with_file_name("obj/project.assets.json").exists()
 }
 
 fn unreadable(path: &Path, cause: &io::Error) -> String {
-    let name = text::name(path.file_name().unwrap_or_default());
+    let name = text::file_name(path);
     format!("cannot read {name}: {}", text::reason(cause))
 }
 

@@ -1,9 +1,11 @@
-//! Java's special rules: a source is named after its public class, and a class starts the program.
+//! The rules of Java's platform: a Java source is named after its public class, and in Java and
+//! Kotlin a class starts the program.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use cafebabe::{ClassAccessFlags, ClassFile, MethodAccessFlags, MethodInfo};
 use walkdir::WalkDir;
 
 use super::stage::Stage;
@@ -18,7 +20,8 @@ const DELIMITERS: &[(&str, &str)] = &[
     ("'", "'"),
 ];
 /// How a class file spells the type of `void main(String[] args)`.
-const STANDARD_MAIN: &str = "([Ljava/lang/String;)V";
+const WITH_ARGUMENTS: &str = "([Ljava/lang/String;)V";
+const WITHOUT_ARGUMENTS: &str = "()V";
 
 /// Makes the sources acceptable to `javac`. A source that is not UTF-8 is read as Windows-1252, and
 /// each source is named after its public class.
@@ -30,7 +33,8 @@ pub fn prepare(stage: &mut Stage) {
         }
     }
     let mut taken = BTreeSet::from_iter(stage.sources.clone());
-    for source in &mut stage.sources {
+    let is_java = |source: &&mut PathBuf| source.extension() != Some("kt".as_ref());
+    for source in stage.sources.iter_mut().filter(is_java) {
         let old_path = stage.home.join(&*source);
         let code = stage.files.get(&old_path);
         let Some(class) = code.and_then(|code| public_class(&String::from_utf8_lossy(code))) else {
@@ -88,9 +92,12 @@ fn top_level_code(mut code: &str) -> String {
 /// The kinds of `main` method, best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum MainMethod {
+    /// `public static void main(String[])`.
     Standard,
-    /// Any other method named `main`. Recent versions of Java can start one that takes no arguments.
-    Other,
+    /// One that Java 25 can start as well. It need not be public or static, or take arguments.
+    Relaxed,
+    /// One that is private, or needs an instance of an abstract class. Java says why it cannot start.
+    Unusable,
     /// The class file is in a format that is too new to parse. It stays a candidate, since ruling it
     /// out could give a correct program a compile error.
     Unknown,
@@ -105,7 +112,7 @@ pub fn main_classes(folder: &Path, main_file: Option<&PathBuf>) -> Vec<String> {
         if path.extension() == Some("class".as_ref())
             && let Some(method) = fs::read(path).ok().and_then(|class| main_method(&class))
         {
-            let is_named_after_file = name == main_file.and_then(|file| file.file_stem());
+            let is_named_after_file = main_file.is_some_and(|file| is_named_after(path, file));
             let rank = (method, !is_named_after_file, name != Some("Main".as_ref()));
             ranked.insert((rank, path.with_extension("")));
         }
@@ -117,20 +124,43 @@ pub fn main_classes(folder: &Path, main_file: Option<&PathBuf>) -> Vec<String> {
         .collect()
 }
 
+/// Kotlin puts the functions of `sum.kt` in the class `SumKt`.
+fn is_named_after(class_file: &Path, source: &Path) -> bool {
+    let [class, source] =
+        [class_file, source].map(|path| text::name(path.file_stem().unwrap_or_default()));
+    class == source || class.eq_ignore_ascii_case(&format!("{source}Kt"))
+}
+
 /// The best `main` method that a class file declares.
 fn main_method(class_file: &[u8]) -> Option<MainMethod> {
     let mut options = cafebabe::ParseOptions::default();
     match cafebabe::parse_class_with_options(class_file, options.parse_bytecode(false)) {
-        Ok(class) => {
-            let mains = class.methods.iter().filter(|method| method.name == "main");
-            let kinds = mains.map(|main| match main.descriptor.to_string().as_str() {
-                STANDARD_MAIN => MainMethod::Standard,
-                _ => MainMethod::Other,
-            });
-            kinds.min()
-        }
+        Ok(class) => class
+            .methods
+            .iter()
+            .filter_map(|method| kind_of(method, &class))
+            .min(),
         Err(_) => Some(MainMethod::Unknown),
     }
+}
+
+fn kind_of(method: &MethodInfo, class: &ClassFile) -> Option<MainMethod> {
+    let descriptor = method.descriptor.to_string();
+    if method.name != "main" || ![WITH_ARGUMENTS, WITHOUT_ARGUMENTS].contains(&&*descriptor) {
+        return None;
+    }
+    let has = |flag| method.access_flags.contains(flag);
+    let is_static = has(MethodAccessFlags::STATIC);
+    let is_abstract = class.access_flags.contains(ClassAccessFlags::ABSTRACT);
+    Some(
+        if is_static && has(MethodAccessFlags::PUBLIC) && descriptor == WITH_ARGUMENTS {
+            MainMethod::Standard
+        } else if has(MethodAccessFlags::PRIVATE) || is_abstract && !is_static {
+            MainMethod::Unusable
+        } else {
+            MainMethod::Relaxed
+        },
+    )
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! The rules for which file starts a program that is a folder.
 //!
 //! `candidates` chooses by the names of the sources. `other_mains` then looks for other files that could
-//! just as well be the start, in which case the folder is refused. In Java, `java::main_classes`
+//! just as well be the start, in which case the folder is refused. In Java and Kotlin, `java::main_classes`
 //! makes the final choice among the compiled classes.
 
 use std::path::{Path, PathBuf};
@@ -30,7 +30,11 @@ const DUPLICATE_MAIN_SIGNS: &[&str] = &[
     "duplicate symbol '_main'",
     "duplicate symbol: main",
     "main redeclared",
+    "error CS0017",
+    "error CS8802",
 ];
+/// How a source in Java or Kotlin declares the method that starts a program.
+const MAIN_METHOD_SIGNS: &[&str] = &["void main(", "fun main("];
 
 /// The sources that are equally likely to start the program. There is one if the choice is clear.
 pub fn candidates(sources: &[PathBuf]) -> Vec<PathBuf> {
@@ -87,10 +91,11 @@ pub fn other_mains<'a>(
         } else if !language.is_source(file) {
             // A file in another language at the top of the folder is a script that the student uses.
             file.iter().count() > 1
-                && languages.for_file(file).is_some()
+                && languages.marks_a_program(file)
                 && could_also_start(file, main)
         } else if starts_at_class {
-            file.parent() == main.parent() && contains(content, "void main(")
+            file.parent() == main.parent()
+                && MAIN_METHOD_SIGNS.iter().any(|sign| contains(content, sign))
         } else {
             starts_at_file
                 && !is_ide_template(content)
@@ -134,7 +139,7 @@ pub fn describe_choice(
     if !is_users_folder(code) || language.manifest.is_some() {
         return None;
     }
-    let is_other = |file: &PathBuf| !language.is_source(file) && languages.for_file(file).is_some();
+    let is_other = |file: &PathBuf| !language.is_source(file) && languages.marks_a_program(file);
     let has_other_language = stage.files.keys().any(is_other);
     if let Some(main) = stage.main()
         && (language.uses("{main}") || language.uses("{class}"))

@@ -123,7 +123,7 @@ fn name(code: &Code) -> String {
     if code.path.is_dir() {
         "the folder".to_owned()
     } else {
-        text::name(code.path.file_name().unwrap_or_default())
+        text::file_name(&code.path)
     }
 }
 

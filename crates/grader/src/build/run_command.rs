@@ -35,6 +35,7 @@ pub fn program(code: &Code, compiler: &Compiler, stage: &Stage, entry: &Path) ->
     values.set("{flags}", values.fill_command(&compiler.flags));
     values.set("{defines}", &compiler.defines);
     values.set("{out}", [&out]);
+    values.set("{toolchain}", [&compiler.toolchain.folder]);
     if language.uses("{class}") {
         match &java::main_classes(&out, stage.main())[..] {
             [] => return Err(BuildError::compile("no class has a `main` method")),

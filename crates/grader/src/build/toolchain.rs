@@ -28,6 +28,8 @@ const INSTALLATION_PARTS: &[&str] = &[
     "include",
     "conf",
     "release",
+    "jre",
+    "etc/mono",
     "pyvenv.cfg",
     "ssl/openssl.cnf",
 ];
@@ -37,6 +39,8 @@ const SYSTEM_PREFIXES: &[&str] = &["/", "/usr", "/usr/local"];
 pub struct Toolchain {
     /// The path of each program, by the word that names it in the language's commands.
     pub programs: BTreeMap<String, PathBuf>,
+    /// The folder that `locate` printed, for which `{toolchain}` stands.
+    pub folder: PathBuf,
     /// The files and folders that the programs need to read.
     pub reads: Vec<PathBuf>,
     /// What can change a build although `programs` are unchanged: the version of the compiler
@@ -64,8 +68,10 @@ impl Toolchain {
         // The program on the PATH may be a version manager's shim. `locate` prints the real one.
         let (mut located, mut user_installations) = (Vec::new(), Vec::new());
         if let [word, arguments @ ..] = &language.locate[..] {
-            let output = query(&require(word)?, arguments)
-                .map_err(|why| format!("{word} does not work: {why}"))?;
+            let output = query(&require(word)?, arguments).map_err(|why| {
+                let missing = language.needs.iter().find_map(|need| require(need).err());
+                missing.unwrap_or_else(|| format!("it cannot be located: {why}"))
+            })?;
             for line in output.lines() {
                 match line.split_once('=') {
                     Some((name, path)) if Path::new(line).is_relative() => {
@@ -101,7 +107,8 @@ impl Toolchain {
         prefixes.extend(programs.values().flat_map(|program| prefixes_of(program)));
         reads.extend(prefixes.iter().flat_map(|prefix| parts_of(prefix)));
         Ok(Self {
-            identity: identity(language, &programs),
+            identity: identity(language, &programs, &base),
+            folder: base,
             programs,
             reads,
             user_installations,
@@ -137,8 +144,14 @@ fn install_hint(language: &Language) -> &str {
     language.install.as_deref().unwrap_or("install it")
 }
 
-fn identity(language: &Language, programs: &BTreeMap<String, PathBuf>) -> Vec<String> {
-    let mut identity = stamps(language.compile.iter().chain(&language.reads));
+fn identity(
+    language: &Language,
+    programs: &BTreeMap<String, PathBuf>,
+    folder: &Path,
+) -> Vec<String> {
+    let with_folder = |word: &String| word.replace("{toolchain}", &folder.to_string_lossy());
+    let compile = Vec::from_iter(language.compile.iter().map(with_folder));
+    let mut identity = stamps(compile.iter().chain(&language.reads));
     if let Some(compiler) = language.compile.first().and_then(|word| programs.get(word))
         && is_script(compiler)
     {
@@ -236,10 +249,16 @@ pub fn versions(languages: &Languages) -> Vec<(&str, Result<String, &str>)> {
 
 /// The first line of the toolchain's version text, or its path if it prints no version.
 fn version(language: &Language) -> Option<String> {
-    let word = language.compile.first().or(language.run.first())?;
-    let program = Toolchain::find(language).ok()?.programs.remove(word)?;
-    let mut flags = ["--version", "-version", "version"].into_iter();
-    let output = flags.find_map(|flag| query(&program, [flag]).ok());
+    let command = [&language.version, &language.compile, &language.run];
+    let word = command.into_iter().find_map(|words| words.first())?;
+    let mut programs = Toolchain::find(language).ok()?.programs;
+    let program = programs.remove(word).or_else(|| on_path(word))?;
+    let output = if let [_, arguments @ ..] = &language.version[..] {
+        query(&program, arguments).ok()
+    } else {
+        let mut flags = ["--version", "-version", "version"].into_iter();
+        flags.find_map(|flag| query(&program, [flag]).ok())
+    };
     let first_line = output.and_then(|output| Some(output.lines().next()?.to_owned()));
     Some(first_line.unwrap_or_else(|| program.display().to_string()))
 }

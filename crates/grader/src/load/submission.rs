@@ -4,9 +4,11 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::discover::detect_program::ProgramDetector;
-use super::discover::file_type::{self, has_extension_in_any_case};
+use super::discover::file_type;
 use super::discover::{archive, walk};
-use crate::model::{Command, Language, Size, Solution, Source, Trust, text};
+use crate::model::{
+    Command, Language, Size, Solution, Source, Trust, has_extension_in_any_case, text,
+};
 use crate::support::cache::Cache;
 
 const MAX_ZIP_SIZE: Size = Size::mib(64);

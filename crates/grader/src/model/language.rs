@@ -32,6 +32,11 @@ pub struct Language {
     pub template: Option<Template>,
     pub probe: Option<String>,
     pub install: Option<String>,
+    pub version: Vec<String>,
+    pub fallback: Option<String>,
+    /// The language is built in, and the first release did not have it. What users set up for that
+    /// release must not change because of it.
+    pub is_recent: bool,
     pub allowance: Allowance,
 }
 
@@ -47,7 +52,7 @@ impl Language {
     pub const SCRIPTS: &str = "scripts";
 
     /// The placeholders that commands and `env` may contain, besides `Program::LIMIT_PLACEHOLDERS`.
-    pub const PLACEHOLDERS: [&str; 11] = [
+    pub const PLACEHOLDERS: [&str; 12] = [
         "{dialect}",
         "{main}",
         "{sources}",
@@ -59,14 +64,15 @@ impl Language {
         "{include}",
         "{deps}",
         "{cache}",
+        "{toolchain}",
     ];
 
     pub fn is_source(&self, file: &Path) -> bool {
-        has_extension(file, &self.extensions)
+        has_extension_in_any_case(file, &self.extensions)
     }
 
     pub fn is_header(&self, file: &Path) -> bool {
-        has_extension(file, &self.headers)
+        has_extension_in_any_case(file, &self.headers)
     }
 
     pub fn uses(&self, placeholder: &str) -> bool {
@@ -82,11 +88,12 @@ impl Language {
     }
 }
 
-fn has_extension(file: &Path, extensions: &[String]) -> bool {
+/// Whether `file` has one of `extensions`, in upper or lower case.
+pub fn has_extension_in_any_case(file: &Path, extensions: &[impl AsRef<str>]) -> bool {
     let extension = file.extension().unwrap_or_default();
     extensions
         .iter()
-        .any(|known| extension.eq_ignore_ascii_case(known))
+        .any(|known| extension.eq_ignore_ascii_case(known.as_ref()))
 }
 
 /// All known languages. If two of them have the same extension, the earlier one is used.
@@ -105,6 +112,12 @@ impl Languages {
         candidates()
             .find(|language| language.extensions.contains(&extension))
             .or_else(|| candidates().find(|language| language.is_source(file)))
+    }
+
+    /// Whether `file` shows, merely by being there, that a folder holds some other program.
+    pub fn marks_a_program(&self, file: &Path) -> bool {
+        self.for_file(file)
+            .is_some_and(|language| !language.is_recent)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -46,7 +46,7 @@ pub use self::judging::{
     Checker, CheckerProtocol, CheckerScore, Helper, Judging, NamedFiles, TaskType,
 };
 pub use self::jury::{Jury, ValidationCase, ValidationKind, Validator};
-pub use self::language::{Language, Languages, Template};
+pub use self::language::{Language, Languages, Template, has_extension_in_any_case};
 pub use self::limits::{Limits, Size, Time, Usage};
 pub use self::macros::{Define, MacroName, Macros};
 pub use self::matcher::{Matcher, Shape};

@@ -167,7 +167,7 @@ impl Allowance {
 
 impl Program {
     /// The placeholders that depend on the limits of a run.
-    pub const LIMIT_PLACEHOLDERS: [&str; 2] = ["{heap_mib}", "{stack_kib}"];
+    pub const LIMIT_PLACEHOLDERS: [&str; 3] = ["{heap_mib}", "{stack_kib}", "{heap_hex}"];
     /// The JVM does not start with a smaller heap, or with a larger stack, than these.
     const MIN_HEAP: Size = Size::mib(32);
     const MAX_STACK: Size = Size::mib(1024);
@@ -190,6 +190,7 @@ impl Program {
         let stack = heap.min(Self::MAX_STACK);
         text.replace(Self::LIMIT_PLACEHOLDERS[0], &(heap.0 >> 20).to_string())
             .replace(Self::LIMIT_PLACEHOLDERS[1], &stack.kib().to_string())
+            .replace(Self::LIMIT_PLACEHOLDERS[2], &format!("{:x}", heap.0))
             .into()
     }
 }

@@ -315,10 +315,10 @@ fn a_checker_of_an_unknown_language_is_never_replaced_by_the_comparison() {
         .run("")
         .exits(0);
     project
-        .write("problems/p/checker.kt", "")
+        .write("problems/p/checker.hs", "")
         .run("")
         .exits(2)
-        .complains(&["[languages.kotlin]"]);
+        .complains(&["[languages.haskell]"]);
 }
 
 #[test]

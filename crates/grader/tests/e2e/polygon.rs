@@ -305,8 +305,8 @@ fn a_setting_that_is_not_used_keeps_a_run_from_passing() {
             "`failed`",
         ),
         (
-            r#"<solution tag="accepted"><source path="solutions/late.sh" type="kotlin19"/></solution>"#,
-            "`kotlin`",
+            r#"<solution tag="accepted"><source path="solutions/late.sh" type="haskell.ghc"/></solution>"#,
+            "`haskell`",
         ),
         (
             r#"<solution tag="accepted"><source path="solutions/late.sh" type="python.2"/></solution>"#,

@@ -10,7 +10,7 @@ const KEYWORD_AS_NAME: &str = "int main() { int requires = 0; return requires; }
 const TYPO: &str = "int main() { return cuont; }";
 /// Valid C++17 whose error in C++20 looks like any other.
 const NO_SIGN: &str = "static_assert(__cplusplus == 201703);\nint main() {}";
-const AS_17: &str = "is built with -std=gnu++17, as it does not compile with -std=gnu++20";
+const AS_17: &str = "is built with -std=gnu++17, since -std=gnu++20 fails";
 
 /// A project whose `g++` writes down the standard of each compilation of `a.cpp`.
 struct Counting(Project);

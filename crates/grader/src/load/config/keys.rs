@@ -62,6 +62,8 @@ pub const LANGUAGE: &[&str] = &[
     "template",
     "template_file",
     "install",
+    "version",
+    "fallback",
     "time_multiplier",
     "extra_memory",
 ];

@@ -10,6 +10,16 @@ use crate::load::SmallTextFile;
 use crate::model::{Language, Languages, Program, Size, Template, suggest_or_list};
 use crate::support::home;
 
+/// The built-in languages that the first release did not have.
+const RECENT: [&str; 3] = ["csharp", "kotlin", "mono"];
+
+/// Marks those of the built-in `languages` that are recent.
+pub fn mark_recent(languages: &mut Languages) {
+    for language in &mut languages.0 {
+        language.is_recent = RECENT.contains(&language.name.as_str());
+    }
+}
+
 pub fn built_in() -> SmallTextFile {
     SmallTextFile {
         path: "languages.toml".into(),
@@ -61,10 +71,15 @@ impl Reader<'_> {
             let (name, span) = (entry.key.clone(), entry.key_span.clone());
             let position = languages.names().position(|known| known == name);
             let mut language = position.map_or_else(Language::default, |at| languages.0.remove(at));
-            language.name = name.clone();
             let errors_before = self.errors.len();
             let entries = self.table(entry);
-            let sets_extensions = entries.iter().any(|entry| entry.key == "extensions");
+            let sets = |key: &str| entries.iter().any(|entry| entry.key == key);
+            let sets_extensions = sets("extensions");
+            // Such a table is a whole definition, which the built-in keys would not fit.
+            if language.is_recent && sets_extensions && sets("run") {
+                language = Language::default();
+            }
+            language.name = name.clone();
             for entry in entries {
                 self.read_language_key(entry, &mut language);
             }
@@ -107,6 +122,8 @@ impl Reader<'_> {
             "define_value" => language.define_value = self.typed(entry, "text in quotes"),
             "debug_flags" => language.debug_flags = self.words(entry),
             "dialects" => language.dialects = self.words(entry),
+            "version" => language.version = self.words(entry),
+            "fallback" => language.fallback = self.typed(entry, "a language's name in quotes"),
             "locate" => language.locate = self.words(entry),
             "needs" => language.needs = self.words(entry),
             "reads" => language.reads = self.words(entry),

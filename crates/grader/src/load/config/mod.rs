@@ -78,6 +78,7 @@ impl Config {
     ) -> Result<Self, Vec<Diagnostic>> {
         let mut config = Self::default();
         config.add(&languages::built_in())?;
+        languages::mark_recent(&mut config.languages);
         if let Some(personal) = personal
             && let Some(file) = personal.read().map_err(|error| vec![error])?
         {

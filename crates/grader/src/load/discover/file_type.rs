@@ -8,6 +8,8 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use crate::model::Diagnostic;
+#[cfg(not(unix))]
+use crate::model::has_extension_in_any_case;
 
 #[derive(Debug, PartialEq)]
 pub enum Content {
@@ -70,14 +72,6 @@ pub fn first_line(path: &Path) -> Option<String> {
     }
     let start = read_start(path).ok()?;
     Some(String::from_utf8_lossy(&start).lines().next()?.to_owned())
-}
-
-/// Whether `path` has one of `extensions`, in upper or lower case.
-pub fn has_extension_in_any_case(path: &Path, extensions: &[&str]) -> bool {
-    let own = path.extension().unwrap_or_default();
-    extensions
-        .iter()
-        .any(|known| own.eq_ignore_ascii_case(known))
 }
 
 /// Whether the system would start this file as a program.

@@ -32,7 +32,7 @@ pub fn case_folders_in(top: &Path, languages: &Languages) -> Vec<PathBuf> {
             .map(|entry| text::relative(entry.path(), top))
             .collect();
         let paths: Vec<&str> = files.iter().map(String::as_str).collect();
-        let is_source = |path: &&str| languages.for_file(Path::new(path)).is_some();
+        let is_source = |path: &&str| languages.marks_a_program(Path::new(path));
         !paths.iter().any(is_source) && pairing::pair(&paths).groups.iter().any(Group::is_pair)
     });
     folders

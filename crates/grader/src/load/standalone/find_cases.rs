@@ -219,7 +219,15 @@ impl<'a> Search<'a> {
     /// The names, without their extensions, of the source files in `folder`.
     fn source_stems(&self, folder: &Path) -> Vec<String> {
         let files = walk::entries(folder).map(|entry| entry.path());
-        let sources = files.filter(|file| self.context.config.languages.for_file(file).is_some());
+        let languages = &self.context.config.languages;
+        let is_like_submission = |file: &Path| {
+            let mut paths = self.submissions.iter().filter_map(Submission::path);
+            languages
+                .for_file(file)
+                .is_some_and(|language| paths.any(|path| language.is_source(&path)))
+        };
+        let sources =
+            files.filter(|file| languages.marks_a_program(file) || is_like_submission(file));
         sources
             .filter_map(|file| file.file_stem().map(text::name))
             .collect()

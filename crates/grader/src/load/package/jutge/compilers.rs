@@ -49,12 +49,14 @@ const LANGUAGES: &[Language] = &[
     language("pascal", "pas", &["FPC", "GPC"], Speed::Fast),
     language("java", "java", &["Java", "JDK"], Speed::Medium),
     language("csharp", "cs", &["MonoCS"], Speed::Medium),
+    language("mono", "cs", &["MonoCS"], Speed::Medium),
     language("python", "py", &["Python3"], Speed::Slow),
     language("pypy", "py", &["Python3"], Speed::Slow),
     language("javascript", "js", &["nodejs"], Speed::Slow),
     language("clojure", "clj", &["Clojure"], Speed::Slow),
     language("r", "R", &["R"], Speed::Slow),
     // The judge counts every language that it has not classified as slow.
+    language("kotlin", "kt", &["Kotlin"], Speed::Slow),
     language("rust", "rs", &["Rust"], Speed::Slow),
     language("cargo", "rs", &["Rust"], Speed::Slow),
 ];

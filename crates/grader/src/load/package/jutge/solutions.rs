@@ -52,7 +52,7 @@ pub fn read(
 fn find_references(package: &mut PackageDir, files: &[PathBuf], main: &str) -> Vec<Solution> {
     let mut paths = Vec::from_iter(files.iter().filter(|path| file_stem(path) == "solution"));
     paths.sort_by_key(|path| {
-        let is_unknown = package.detector.languages.for_file(path).is_none();
+        let is_unknown = !package.detector.languages.marks_a_program(path);
         (is_unknown, !has_extension(path, &[main]))
     });
     let mut references = Vec::new();
