@@ -1,11 +1,13 @@
 //! The work of a problem setter: creating a problem, completing it and checking it. This layer
 //! prints nothing.
 
+mod case_place;
 pub mod companion;
 pub mod generate;
 pub mod new_case;
 mod prepare;
 pub mod scaffold;
+mod seed_check;
 pub mod shrink;
 mod stress;
 mod template;
@@ -14,6 +16,7 @@ mod toolset;
 mod validator;
 mod verify;
 
+pub use self::case_place::CasePlace;
 pub use self::prepare::complete;
 pub use self::stress::{Stress, StressResult};
 pub use self::template::NewSolution;

@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::scaffold::{check_name, first_free_name};
 use super::toolset::{Toolset, read_given};
+use crate::judge::built_helper;
 use crate::model::{Diagnostic, Encoding, Reading, Suite, text};
 use crate::support::{atomic_write, text_file};
 
@@ -15,23 +17,35 @@ pub enum CaseName {
     Exactly(String),
     /// This name if it is free, or else the first free one of `NAME-2`, `NAME-3` and so on.
     BasedOn(String),
-    /// The lowest free number.
-    Number,
+    /// This prefix and the lowest free number.
+    Number(String),
 }
 
 impl CaseName {
     /// The name that the user gave, or else that of the input's file if it can name a case.
-    pub fn choose(given: Option<String>, input_file: Option<&Path>) -> Self {
+    /// The name starts with `prefix`.
+    pub fn choose(given: Option<String>, input_file: Option<&Path>, prefix: &str) -> Self {
+        let prefixed = |name: &str| prefix.to_owned() + name.strip_prefix(prefix).unwrap_or(name);
         match (given, input_file.and_then(Path::file_stem).map(text::name)) {
-            (Some(name), _) => Self::Exactly(name),
-            (None, Some(stem)) if check_name(&stem).is_ok() => Self::BasedOn(stem),
-            (None, _) => Self::Number,
+            (Some(name), _) => Self::Exactly(prefixed(&name)),
+            (None, Some(stem)) if check_name(&stem).is_ok() => Self::BasedOn(prefixed(&stem)),
+            (None, _) => Self::Number(prefix.to_owned()),
         }
     }
 }
 
+/// Fails if no case could be saved as `name` in `folder`, whatever its content.
+pub fn check_can_save(toolset: &Toolset, folder: &Path, name: &CaseName) -> Result<(), Diagnostic> {
+    for validator in &toolset.problem.jury.validators {
+        built_helper(toolset.programs, &validator.helper, "validator")?;
+    }
+    let name = free_name(folder, name)?;
+    atomic_write::new_file(&folder.join(name + ".in"), b"").map(drop)
+}
+
 /// Validates the content of a user's input file, and returns the input and the answer of a new
-/// case. The reference makes the answer if none is given. Messages call the case `name`.
+/// case. If no answer is given, the reference makes it, if there is one. Messages call the case
+/// `name`.
 ///
 /// `encoding` is that of the given files. They are not yet part of the suite, so its own does not apply.
 pub fn prepare(
@@ -48,15 +62,19 @@ pub fn prepare(
         workspace.validate(Some(&suite.name))?;
         let answer = match answer_file {
             Some(file) => Some(read_for_suite(suite, "the answer", file, encoding)?),
-            None => workspace.answer().map_err(|mut error| {
-                error.help = error
-                    .help
-                    .map(|help| help + "; or name a file with the answer");
-                error
-            })?,
+            None if toolset.problem.jury.reference.is_none() => None,
+            None => workspace.answer().map_err(suggest_answer_file)?,
         };
         Ok((input, answer))
     })
+}
+
+/// Adds to an error about the reference that the case can do without it.
+pub fn suggest_answer_file(mut error: Diagnostic) -> Diagnostic {
+    error.help = error
+        .help
+        .map(|help| help + "; or name a file with the answer");
+    error
 }
 
 fn read_for_suite(
@@ -84,7 +102,7 @@ fn read_for_suite(
 pub fn save(
     toolset: &Toolset,
     folder: &Path,
-    name: CaseName,
+    name: &CaseName,
     input: &[u8],
     answer: Option<&[u8]>,
 ) -> Result<Vec<PathBuf>, Diagnostic> {
@@ -103,22 +121,33 @@ pub fn save(
     atomic_write::commit_all(drafts)
 }
 
+/// Keeps a part of a case that could not be saved, and returns its path. The file is in the
+/// temporary folder, where no search for cases finds it.
+pub fn keep(content: &[u8], extension: &str) -> io::Result<PathBuf> {
+    let mut file = tempfile::Builder::new()
+        .prefix("pasted-")
+        .suffix(extension)
+        .tempfile()?;
+    file.write_all(content)?;
+    Ok(file.into_temp_path().keep()?)
+}
+
 /// A name that no file in `folder` has, whatever its extension and its letter case.
-fn free_name(folder: &Path, name: CaseName) -> Result<String, Diagnostic> {
+fn free_name(folder: &Path, name: &CaseName) -> Result<String, Diagnostic> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let taken: HashSet<String> = entries
         .filter_map(|entry| Some(text::name(entry.path().file_stem()?).to_lowercase()))
         .collect();
     let is_taken = |name: &str| taken.contains(&name.to_lowercase());
     match name {
-        CaseName::Exactly(name) if is_taken(&name) => {
+        CaseName::Exactly(name) if is_taken(name) => {
             let error = Diagnostic::new(format!("there is a case `{name}` here already"));
             Err(error.path(folder).help("choose another name"))
         }
-        CaseName::Exactly(name) => Ok(name),
-        CaseName::BasedOn(stem) => Ok(first_free_name(&stem, is_taken)),
-        CaseName::Number => {
-            let mut numbers = (1u64..).map(|number| number.to_string());
+        CaseName::Exactly(name) => Ok(name.clone()),
+        CaseName::BasedOn(stem) => Ok(first_free_name(stem, is_taken)),
+        CaseName::Number(prefix) => {
+            let mut numbers = (1u64..).map(|number| format!("{prefix}{number}"));
             Ok(numbers.find(|name| !is_taken(name)).unwrap_or_default())
         }
     }

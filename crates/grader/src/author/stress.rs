@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::time::Instant;
 
+use super::seed_check::SeedFault;
 use super::toolset::{Toolset, Workspace};
 use crate::exec::interrupt;
 use crate::model::{Counterexample, Diagnostic, Time, text};
@@ -18,6 +19,10 @@ const ALWAYS_VALIDATED: u64 = 10;
 /// How many of the first inputs are compared with each other, to see if the generator repeats
 /// itself.
 const MAX_COMPARED: u64 = 100_000;
+
+/// How many more arguments are tried on a generator that fails at once.
+const MAX_GUESSED_ARGUMENTS: usize = 4;
+const AT_ONCE: Time = Time::from_millis(5000);
 
 /// Which inputs to try, and when to stop.
 pub struct Stress {
@@ -37,6 +42,7 @@ pub struct StressResult {
     pub failure: Option<(u64, Result<Counterexample, Diagnostic>)>,
     /// The seed and the input of the slowest run that passed.
     pub slowest: Option<(u64, Counterexample)>,
+    pub seed_fault: Option<SeedFault>,
     input_hashes: HashSet<u64>,
 }
 
@@ -45,16 +51,31 @@ impl StressResult {
         self.runs as f64 / self.elapsed.0.as_secs_f64().max(1e-6)
     }
 
-    /// A warning if at least half of the inputs were repeats.
-    pub fn repeats_warning(&self) -> Option<Diagnostic> {
+    /// Says how many inputs were different, if at least half of them were repeats.
+    pub fn repeats(&self) -> Option<String> {
         let (distinct, compared) = (self.input_hashes.len(), self.runs.min(MAX_COMPARED));
-        if compared < 5 || distinct as u64 * 2 > compared {
-            return None;
-        }
-        let distinct = text::count(distinct, "different input");
-        let message = format!("the generator repeats itself: {distinct} among {compared}");
-        let help = "its first argument is a seed; use that to seed its random numbers";
-        Some(Diagnostic::new(message).help(help))
+        let has_many_repeats = compared >= 5 && distinct as u64 * 2 <= compared;
+        has_many_repeats.then(|| {
+            format!(
+                "{} among {compared}",
+                text::count(distinct, "different input")
+            )
+        })
+    }
+
+    pub fn generator_warning(&self) -> Option<Diagnostic> {
+        let fault = self.seed_fault.map(SeedFault::warning);
+        let Some(repeats) = self.repeats() else {
+            return fault;
+        };
+        let warning = Diagnostic::new(format!("the generator repeats itself: {repeats}"));
+        let help = fault.and_then(|fault| fault.help);
+        Some(
+            warning.help(
+                help.as_deref()
+                    .unwrap_or("let it choose from more inputs, such as larger ones"),
+            ),
+        )
     }
 
     fn record(&mut self, seed: u64, tried: Result<Counterexample, Diagnostic>) {
@@ -109,7 +130,57 @@ impl Stress {
                 session.progress.status(&status);
             }
         });
-        take(&mut lock(&shared))
+        let mut result = take(&mut *lock(&shared));
+        result.seed_fault = self.check_seed(toolset, &result);
+        result
+    }
+
+    /// Checks the seed that would be shown: the one that failed, or else the slowest.
+    fn check_seed(&self, toolset: &Toolset, result: &StressResult) -> Option<SeedFault> {
+        let (seed, run) = match (&result.failure, &result.slowest) {
+            (Some((seed, found)), _) => (seed, found.as_ref().ok()?),
+            (None, slowest) => slowest.as_ref().map(|(seed, run)| (seed, run))?,
+        };
+        let find = |workspace: &mut Workspace| {
+            let generate = |seed| self.generate(seed, 0, workspace).ok();
+            Ok(SeedFault::find(*seed, &run.input, generate))
+        };
+        toolset.with_workspace(find).ok()?
+    }
+
+    /// Runs the generator, with `extra` small numbers after the user's arguments.
+    fn generate(
+        &self,
+        seed: u64,
+        extra: usize,
+        workspace: &mut Workspace,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        let arguments = [
+            vec![seed.to_string()],
+            self.arguments.clone(),
+            vec!["5".to_owned(); extra],
+        ];
+        workspace.generate(&format!("seed {seed}"), &arguments.concat())
+    }
+
+    /// Points to `--generator-args`, if the generator that failed on `seed` works with more arguments.
+    fn suggest_arguments(
+        &self,
+        seed: u64,
+        error: Diagnostic,
+        workspace: &mut Workspace,
+    ) -> Diagnostic {
+        let mut works = |extra| self.generate(seed, extra, workspace).is_ok();
+        match (1..=MAX_GUESSED_ARGUMENTS).find(|&extra| works(extra)) {
+            // A generator that ignores its seed may fail and work by chance.
+            Some(extra) if !works(0) => {
+                let needed = text::count(self.arguments.len() + extra, "argument");
+                error.help(format!(
+                    "it works with {needed} after the seed, which --generator-args can give"
+                ))
+            }
+            _ => error,
+        }
     }
 
     fn try_seed(
@@ -118,8 +189,13 @@ impl Stress {
         always_validate: bool,
         workspace: &mut Workspace,
     ) -> Result<Counterexample, Diagnostic> {
-        let arguments = [&[seed.to_string()], &self.arguments[..]].concat();
-        let input = workspace.generate(&format!("seed {seed}"), &arguments)?;
+        let start = Instant::now();
+        let input = match self.generate(seed, 0, workspace) {
+            Err(error) if seed == self.first_seed && start.elapsed() < AT_ONCE.0 => {
+                return Err(self.suggest_arguments(seed, error, workspace));
+            }
+            generated => generated?,
+        };
         let tried = workspace.judge(input);
         let passed = matches!(&tried, Ok(run) if !run.result.verdict.is_failure());
         if always_validate || !passed {

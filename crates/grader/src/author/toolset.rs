@@ -116,14 +116,13 @@ impl Workspace<'_, '_> {
 
     /// Makes `input` the current input. Messages call it `name`.
     pub fn set_input(&mut self, name: &str, input: &[u8]) -> Result<(), Diagnostic> {
-        (self.case.name, self.case.answer) = (name.to_owned(), None);
-        self.overwrite(&self.case.input, input).map_err(unwritable)
+        self.set_saved_input(name, &text_file::to_save(input, self.suite.reading()))
     }
 
     /// Makes the content of one of the suite's files the current input, byte for byte.
     pub fn set_saved_input(&mut self, name: &str, file: &[u8]) -> Result<(), Diagnostic> {
         (self.case.name, self.case.answer) = (name.to_owned(), None);
-        fs::write(&self.case.input, file).map_err(unwritable)
+        overwrite(&self.case.input, file).map_err(unwritable)
     }
 
     /// Runs the generator, makes its output the current input, and returns that output.
@@ -198,7 +197,8 @@ impl Workspace<'_, '_> {
         let answer = self.answer()?;
         if let Some(answer) = &answer {
             let path = self.folder.path().join("answer");
-            self.overwrite(&path, answer).map_err(unwritable)?;
+            overwrite(&path, &text_file::to_save(answer, self.suite.reading()))
+                .map_err(unwritable)?;
             self.case.answer = Some(path);
         }
         let Some(solution) = problem.solutions.first() else {
@@ -216,20 +216,19 @@ impl Workspace<'_, '_> {
             result,
         })
     }
+}
 
-    /// Saves `content` as a file of the current suite. The file is cut to length only afterwards,
-    /// because ext4 flushes a file to the disk if it is emptied first.
-    fn overwrite(&self, path: &Path, content: &[u8]) -> io::Result<()> {
-        let content = text_file::to_save(content, self.suite.reading());
-        let mut options = fs::File::options();
-        let mut file = options
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(path)?;
-        file.write_all(&content)?;
-        file.set_len(content.len() as u64)
-    }
+/// The file is cut to length only afterwards, because ext4 flushes a file to the disk if it is
+/// emptied first.
+fn overwrite(path: &Path, content: &[u8]) -> io::Result<()> {
+    let mut options = fs::File::options();
+    let mut file = options
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)?;
+    file.write_all(content)?;
+    file.set_len(content.len() as u64)
 }
 
 /// The content of a file that the user gave, as a solution gets it. Messages call the file `name`.

@@ -5,6 +5,7 @@ mod commands;
 mod context;
 mod flags;
 mod help;
+mod paste;
 mod pipeline;
 mod report_files;
 mod rerun;

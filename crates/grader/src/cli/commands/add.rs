@@ -1,4 +1,4 @@
-//! `grader add`: saves one case, from files or from stdin.
+//! `grader add`: saves one case, from files, from a pipe or from a paste.
 
 use std::fs;
 use std::io::{self, IsTerminal, Read};
@@ -6,28 +6,33 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::shrink::absolute;
 use crate::author::new_case::{self, CaseName};
 use crate::author::scaffold::check_name;
+use crate::author::{CasePlace, Toolset};
 use crate::cli::context::Context;
 use crate::cli::flags::WorkFlags;
+use crate::cli::paste::{END_KEY, Terminal};
 use crate::cli::session::with_toolset;
 use crate::exec::interrupt;
-use crate::load::{self, HelperChoice, TESTDATA};
-use crate::model::{Diagnostic, Status};
-
-const DEFAULT_SUITE: &str = "added";
+use crate::load::HelperChoice;
+use crate::model::{Diagnostic, Encoding, Status};
+use crate::report::Console;
 
 #[derive(Args)]
 #[group(id = "add")]
 pub struct Flags {
-    /// Where the case goes, such as turron/mine [default suite: added]
-    #[arg(value_name = "PROBLEM[/SUITE]")]
-    place: String,
+    /// Where the case goes, such as turron, turron/mine or a.cpp [default suite: added]
+    ///
+    /// For a source that is in no problem of a project, the case goes in tests/ beside it.
+    #[arg(value_name = "PROBLEM[/SUITE]", default_value = ".")]
+    place: PathBuf,
     /// A file with the input [default: stdin]
     ///
-    /// If the problem has a validator, it must accept the input.
+    /// On a terminal, the grader asks for the input and then for the answer. If the problem has a
+    /// validator, it must accept the input.
     input: Option<PathBuf>,
-    /// A file with the answer [default: the reference's output]
+    /// A file with the answer, or `-` for stdin [default: the reference's output]
     answer: Option<PathBuf>,
     /// The name of the case
     ///
@@ -35,63 +40,206 @@ pub struct Flags {
     /// existing case is never replaced.
     #[arg(long)]
     name: Option<String>,
+    /// A correct solution, which makes the answer
+    #[arg(long, value_name = "PATH", conflicts_with = "answer")]
+    reference: Option<PathBuf>,
     #[command(flatten)]
     work: WorkFlags,
 }
 
+/// The input or the answer of the new case.
+#[derive(Default)]
+struct Part {
+    content: Vec<u8>,
+    is_from_stdin: bool,
+}
+
+/// The case as the user gives it.
+struct GivenCase {
+    input: Part,
+    answer: Option<Part>,
+    /// Set if a part is to be typed or pasted.
+    terminal: Option<Terminal>,
+}
+
 pub fn add(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
-    let (console, root) = (context.console, context.require_root()?);
-    let mut suite_id = load::find_problem(&context.here, &flags.place)?;
-    if !suite_id.contains('/') {
-        suite_id = format!("{suite_id}/{DEFAULT_SUITE}");
-    }
-    let mut names = suite_id.split('/').chain(flags.name.as_deref());
-    names.try_for_each(check_name)?;
-
-    let read_file = |path: &Path| {
-        let path = context.here.join(path);
-        fs::read(&path).map_err(|cause| Diagnostic::unreadable(path, &cause))
-    };
-    let input_path = flags
-        .input
-        .as_deref()
-        .filter(|path| *path != Path::new("-"));
-    let input = input_path.map_or_else(|| read_stdin(context), read_file)?;
-    let answer = flags.answer.as_deref().map(read_file).transpose()?;
-
+    let place = CasePlace::find(context.root.as_deref().ok(), &context.here, &flags.place)?;
+    flags.name.as_deref().map(check_name).transpose()?;
     let mut overrides = context.overrides(&flags.work.settings)?;
     // Here `--encoding` describes the given files. The case is saved for the suite's own setting.
     let encoding = overrides.settings.encoding.take().unwrap_or_default();
-    let mut request = context.request(&overrides, Some(&suite_id));
-    if answer.is_some() {
+    let reference = flags.reference.as_ref().map(|path| absolute(context, path));
+    let mut request = context.request(&overrides, place.suite_id.as_deref());
+    if let Some(reference) = &reference {
+        request.reference = HelperChoice::Named(reference);
+    } else if flags.answer.is_some() || place.suite_id.is_none() {
         request.reference = HelperChoice::Unused;
     }
-    with_toolset(context, &flags.work, request, |toolset, progress| {
-        let (input, answer) =
-            new_case::prepare(toolset, &suite_id, &input, answer.as_deref(), encoding)?;
-        progress.clear();
-        // Ctrl-C also ends the program that pipes the input in, so the input may be cut short.
-        if let Some(signal) = interrupt::received() {
-            return Ok(Status::Interrupted(signal));
+    let input_file = flags.input.as_deref().filter(|path| !is_stdin(path));
+    let name = CaseName::choose(flags.name.clone(), input_file, &place.prefix);
+
+    let mut given = GivenCase::read(context, input_file, flags.answer.as_deref())?;
+    let mut is_saved = false;
+    let outcome = with_toolset(context, &flags.work, request, |toolset, progress| {
+        new_case::check_can_save(toolset, &place.folder, &name)?;
+        if given.terminal.is_some() {
+            progress.clear();
         }
-        let folder = root.join(TESTDATA).join(&suite_id);
-        let name = CaseName::choose(flags.name.clone(), input_path);
-        let written = new_case::save(toolset, &folder, name, &input, answer.as_deref())?;
-        console.print_written(written).map(|()| Status::Passed)
-    })
+        let may_lack_answer = given.terminal.is_some() || place.suite_id.is_none();
+        given.ask(context.console, toolset)?;
+        let written = given.save(toolset, &place, &name, encoding, may_lack_answer)?;
+        is_saved = true;
+        progress.clear();
+        context
+            .console
+            .print_written(written)
+            .map(|()| Status::Passed)
+    });
+    if !is_saved {
+        interrupt::uninterrupted(|| given.keep(context.console));
+    }
+    outcome
 }
 
-fn read_stdin(context: &Context) -> Result<Vec<u8>, Diagnostic> {
-    if io::stdin().is_terminal() {
-        let prompt = "Type or paste the input, and end it with Ctrl-D.";
-        context.console.print_status(prompt);
-    }
-    let mut input = Vec::new();
-    Err(match io::stdin().read_to_end(&mut input) {
-        Ok(1..) => return Ok(input),
-        Ok(0) => {
-            Diagnostic::new("nothing came on stdin").help("pipe the input in, or name its file")
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+impl GivenCase {
+    /// Reads the files and the pipe. A terminal is only opened, so that an early paste is not cut.
+    fn read(
+        context: &Context,
+        input: Option<&Path>,
+        answer: Option<&Path>,
+    ) -> Result<Self, Diagnostic> {
+        let read = |path: &Path| -> Result<Part, Diagnostic> {
+            if is_stdin(path) {
+                return Ok(Part {
+                    is_from_stdin: true,
+                    ..Part::default()
+                });
+            }
+            let path = context.here.join(path);
+            let content = fs::read(&path).map_err(|cause| Diagnostic::unreadable(path, &cause))?;
+            Ok(Part {
+                content,
+                ..Part::default()
+            })
+        };
+        let is_terminal = io::stdin().is_terminal();
+        let asks_for_both = is_terminal && input.is_none();
+        let answer = answer.or(asks_for_both.then_some(Path::new("-")));
+        let (mut input, mut answer) = (
+            read(input.unwrap_or(Path::new("-")))?,
+            answer.map(read).transpose()?,
+        );
+        let parts = [&mut input].into_iter().chain(&mut answer);
+        let mut terminal = None;
+        match &mut Vec::from_iter(parts.filter(|part| part.is_from_stdin))[..] {
+            [] => {}
+            _ if is_terminal => terminal = Some(Terminal::open().map_err(unreadable_stdin)?),
+            [part] => {
+                if io::stdin()
+                    .read_to_end(&mut part.content)
+                    .map_err(unreadable_stdin)?
+                    == 0
+                {
+                    let error = Diagnostic::new("nothing came on stdin");
+                    return Err(error.help("pipe the text in, or name its file"));
+                }
+            }
+            _ => {
+                let error = Diagnostic::new("a pipe cannot hold both the input and the answer");
+                return Err(error.help("name a file for one of them"));
+            }
         }
-        Err(cause) => Diagnostic::io("cannot read stdin", &cause),
-    })
+        Ok(Self {
+            input,
+            answer,
+            terminal,
+        })
+    }
+
+    /// Prompts for the parts that come from the terminal, and then gives the terminal back.
+    fn ask(&mut self, console: &Console, toolset: &Toolset) -> Result<(), Diagnostic> {
+        let Some(terminal) = self.terminal.take() else {
+            return Ok(());
+        };
+        if self.input.is_from_stdin {
+            console.print_status(&format!(
+                "Type or paste the input, and end it with {END_KEY}."
+            ));
+            terminal
+                .read(&mut self.input.content)
+                .map_err(unreadable_stdin)?;
+            if self.input.content.is_empty() {
+                return Err(Diagnostic::new("the input is empty, so no case was added"));
+            }
+        }
+        if let Some(answer) = self.answer.as_mut().filter(|answer| answer.is_from_stdin) {
+            let if_empty = match toolset.problem.jury.reference {
+                Some(_) => "to use the reference's output",
+                None => "if you do not know it",
+            };
+            console.print_status(&format!(
+                "Type or paste the answer, and end it with {END_KEY}. Leave it empty {if_empty}."
+            ));
+            terminal
+                .read(&mut answer.content)
+                .map_err(unreadable_stdin)?;
+            if answer.content.trim_ascii().is_empty() {
+                self.answer = None;
+            }
+        }
+        Ok(())
+    }
+
+    fn save(
+        &self,
+        toolset: &Toolset,
+        place: &CasePlace,
+        name: &CaseName,
+        encoding: Encoding,
+        may_lack_answer: bool,
+    ) -> Result<Vec<PathBuf>, Diagnostic> {
+        let answer = self.answer.as_ref().map(|answer| &answer.content[..]);
+        if answer.is_none() && !may_lack_answer {
+            toolset.reference().map_err(new_case::suggest_answer_file)?;
+        }
+        let shown_name = place.suite_id.as_deref().unwrap_or("the new case");
+        let (input, answer) =
+            new_case::prepare(toolset, shown_name, &self.input.content, answer, encoding)?;
+        // Ctrl-C also ends the program that pipes the input in, so the input may be cut short.
+        interrupt::check().map_err(unreadable_stdin)?;
+        new_case::save(toolset, &place.folder, name, &input, answer.as_deref())
+    }
+
+    /// Puts what came from stdin in files, and says where they are.
+    fn keep(&self, console: &Console) {
+        let parts = [
+            ("input", ".in", Some(&self.input)),
+            ("answer", ".out", self.answer.as_ref()),
+        ];
+        for (what, extension, part) in parts {
+            let Some(part) = part.filter(|part| part.is_from_stdin && !part.content.is_empty())
+            else {
+                continue;
+            };
+            let warning = match new_case::keep(&part.content, extension) {
+                Ok(path) => Diagnostic::new(format!(
+                    "no case was added; the {what} is kept in {}",
+                    path.display()
+                )),
+                Err(cause) => Diagnostic::io(
+                    &format!("cannot keep the {what} in a temporary file"),
+                    &cause,
+                ),
+            };
+            console.print_diagnostics(&[warning], &[]);
+        }
+    }
+}
+
+fn unreadable_stdin(cause: io::Error) -> Diagnostic {
+    Diagnostic::io("cannot read stdin", &cause)
 }

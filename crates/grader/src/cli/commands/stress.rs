@@ -88,7 +88,11 @@ fn print_result(
     progress: &Progress,
     result: StressResult,
 ) -> Result<Status, Diagnostic> {
-    let mut warnings = Vec::from_iter(result.repeats_warning());
+    let mut warnings = Vec::from_iter(result.generator_warning());
+    let repeats = result
+        .repeats()
+        .map(|repeats| format!(", but only {repeats}"));
+    let can_replay = result.seed_fault.is_none();
     let (cases, rate) = (
         text::count(result.runs as usize, "case"),
         result.runs_per_second(),
@@ -107,7 +111,7 @@ fn print_result(
             size = format!("shrunk from {before} to {size}");
         }
         progress.clear();
-        show_input(context, flags, toolset, seed, &size, &found)?;
+        show_input(context, flags, toolset, seed, can_replay, &size, &found)?;
         (format!("\nFAILED  after {tried}\n"), Status::Failed)
     } else {
         progress.clear();
@@ -115,9 +119,12 @@ fn print_result(
             && let Some((seed, found)) = result.slowest
         {
             let detail = format!("the slowest, at {}", found.result.usage.time());
-            show_input(context, flags, toolset, seed, &detail, &found)?;
+            show_input(context, flags, toolset, seed, can_replay, &detail, &found)?;
         }
-        (format!("No failure in {tried}\n"), Status::Passed)
+        (
+            format!("No failure in {tried}{}\n", repeats.unwrap_or_default()),
+            Status::Passed,
+        )
     };
     context.console.print(&summary)?;
     context.console.print_diagnostics(&warnings, &[]);
@@ -130,6 +137,7 @@ fn show_input(
     flags: &Flags,
     toolset: &Toolset,
     seed: u64,
+    can_replay: bool,
     detail: &str,
     found: &Counterexample,
 ) -> Result<(), Diagnostic> {
@@ -138,10 +146,10 @@ fn show_input(
         let kind = if has_failed { "stress" } else { "slowest" };
         let name = CaseName::BasedOn(format!("{kind}-{seed}"));
         let (folder, answer) = (context.here.join(folder), found.answer.as_deref());
-        new_case::save(toolset, &folder, name, &found.input, answer)
+        new_case::save(toolset, &folder, &name, &found.input, answer)
     });
     let (console, title) = (context.console, format!("seed {seed}, {detail}"));
-    let mut facts = vec![("replay", rerun::replay(context, seed))];
+    let mut facts = Vec::from_iter(can_replay.then(|| ("replay", rerun::replay(context, seed))));
     if let Some(Ok(paths)) = &saved {
         facts.push(("saved", console.path(&paths[0])));
     }
