@@ -20,7 +20,7 @@ use crate::exec::{Launcher, Purpose, Runner};
 use crate::model::{Code, Diagnostic, Language, Layer, Source, Trust, text};
 
 /// A thread's runner for compilers. It is started at the thread's first cache miss.
-type LazyRunner<'a> = Option<Box<dyn Runner + 'a>>;
+pub type LazyRunner<'a> = Option<Box<dyn Runner + 'a>>;
 
 pub struct Builder<'a> {
     pub options: Options<'a>,
@@ -141,11 +141,7 @@ impl<'a> Builder<'a> {
         stage: &mut Stage,
         runner: &mut LazyRunner<'b>,
     ) -> BuildResult<(PathBuf, Option<String>)> {
-        let cannot_build = |cause: io::Error| {
-            let help = "the cache (GRADER_CACHE) and the temporary folder (TMPDIR) must be writable, with room to spare";
-            let message = format!("cannot build this: {}", text::reason(&cause));
-            Diagnostic::new(message).path(&code.path).help(help)
-        };
+        let cannot_build = |cause| cannot_build(code, &cause);
         let mut compile = |stage: &Stage| self.compile_cached(compiler, retry, stage, runner);
         let log = match compile(stage).map_err(cannot_build)? {
             Err(BuildError::Compile(log)) => log,
@@ -215,7 +211,7 @@ impl<'a> Builder<'a> {
         cache.commit(draft, &key).map(Ok)
     }
 
-    fn start_runner<'b, 'r>(
+    pub(super) fn start_runner<'b, 'r>(
         &'b self,
         runner: &'r mut LazyRunner<'b>,
     ) -> io::Result<&'r mut (dyn Runner + 'b)> {
@@ -237,4 +233,11 @@ impl<'a> Builder<'a> {
 fn describe_fallback(code: &Code, language: &Language) -> Option<String> {
     let (own, used) = (&code.language, &language.name);
     (own != used).then(|| format!("is built as {used}, since {own} has no toolchain here"))
+}
+
+/// The error for a build that failed on the grader's own files.
+pub fn cannot_build(code: &Code, cause: &io::Error) -> Diagnostic {
+    let help = "the cache (GRADER_CACHE) and the temporary folder (TMPDIR) must be writable, with room to spare";
+    let message = format!("cannot build this: {}", text::reason(cause));
+    Diagnostic::new(message).path(&code.path).help(help)
 }

@@ -178,7 +178,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The command that compiles the copy of `stage` in the folder `top`.
-    fn compile_command(&self, dialect: Option<&String>, stage: &Stage, top: &Path) -> Program {
+    pub fn compile_command(&self, dialect: Option<&String>, stage: &Stage, top: &Path) -> Program {
         // A file's name must not be mistaken for an option, or for a file of options.
         let argument = |source: &PathBuf| match source.as_os_str().as_encoded_bytes().first() {
             Some(b'-' | b'@') => Path::new(".").join(source),
@@ -266,12 +266,17 @@ fn copy_output(from: &Path, to: &Path) -> io::Result<()> {
         if entry.file_type().is_dir() {
             fs::create_dir_all(copy)?;
         } else if entry.file_type().is_file() {
-            fs::copy(entry.path(), &copy)?;
-            // The sandbox does not let the compiler mark its output as executable.
-            #[cfg(unix)]
-            fs::set_permissions(copy, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+            copy_as_executable(entry.path(), &copy)?;
         }
     }
+    Ok(())
+}
+
+/// The sandbox does not let the compiler mark its output as executable, so the copy is marked.
+pub fn copy_as_executable(from: &Path, to: &Path) -> io::Result<()> {
+    fs::copy(from, to)?;
+    #[cfg(unix)]
+    fs::set_permissions(to, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
     Ok(())
 }
 

@@ -71,6 +71,9 @@ pub fn build_all<'a>(
             }
             _ if interrupt::received().is_some() => Err(BuildError::Interrupted),
             Source::Command(words) => given_command::program(words, options),
+            Source::Code(code) if cargo::is_own_rust(code, role, options) => {
+                cargo::build_own(code, role, builder, runner)
+            }
             Source::Code(code) => builder.build(code, role, runner),
         };
         if let (Ok(program), Role::Solution) = (&mut result, role) {

@@ -1,22 +1,29 @@
 //! Builds the project's own crates with Cargo, in release mode, with one call for each workspace.
+//! `own_code.rs` builds a binary of any other package of the user's, in the sandbox.
 
 mod binary;
+mod channel;
+mod confined;
+mod fetch;
+mod files;
 mod freshness;
+mod manifests;
 mod output;
+mod own_code;
 pub mod package;
+mod work_folder;
 mod workspace;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub use self::binary::Binary;
+pub use self::files::inputs;
+pub use self::own_code::{build_own, is_own_rust};
 pub use self::workspace::Variant;
-use self::workspace::Workspace;
+use self::workspace::{DEFAULT_TIME_LIMIT, Workspace};
 use super::error::BuildResult;
 use crate::model::{Diagnostic, Time, text};
-
-/// The default time limit for one call of Cargo, which may fetch and build many crates.
-const DEFAULT_TIME_LIMIT: Time = Time::from_millis(600_000);
 
 /// Builds the crate in each of `folders`.
 pub fn build(

@@ -38,6 +38,15 @@ pub fn find_binary(output: &Output, package: &Package, name: &str) -> Option<Pat
     })
 }
 
+/// The path of the last binary that Cargo says it built.
+pub fn last_binary(output: &Output) -> Option<PathBuf> {
+    let binaries = messages(output).filter_map(|message| match message {
+        Message::CompilerArtifact(built) if built.target.is_bin() => built.executable,
+        _ => None,
+    });
+    binaries.last().map(PathBuf::from)
+}
+
 /// Why `cargo metadata` failed. One broken manifest stops a whole workspace, so the crate in
 /// `folder` is blamed only if no workspace is involved.
 pub fn blame_manifest(folder: &Path, log: String) -> BuildError {

@@ -16,6 +16,9 @@ use crate::build::error::{BuildError, BuildResult};
 use crate::exec::{Ending, StopReason, interrupt, trusted};
 use crate::model::{Diagnostic, Program, Time, text};
 
+/// The default time limit for one call of Cargo, which may fetch and build many crates.
+pub const DEFAULT_TIME_LIMIT: Time = Time::from_millis(600_000);
+
 pub struct Workspace {
     metadata: Metadata,
     time_limit: Time,
@@ -208,7 +211,7 @@ impl Workspace {
 }
 
 /// Waits for the lock in `folder`, or for an interrupt. The lock is held until the file is dropped.
-fn lock(folder: &Path) -> io::Result<File> {
+pub fn lock(folder: &Path) -> io::Result<File> {
     fs::create_dir_all(folder)?;
     let file = File::create(folder.join("lock"))?;
     while matches!(file.try_lock(), Err(TryLockError::WouldBlock))

@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::build;
 use crate::cli::context::Context;
 use crate::load::{CONFIG, CRATES, PROBLEMS, Project, TEST_FOLDERS, TESTDATA};
+use crate::model::Trust;
 
 /// The environment variable that gives a child the folder of its watch session.
 pub const SESSION_VARIABLE: &str = "GRADER_WATCH_SESSION";
@@ -68,6 +70,9 @@ impl WatchSession {
             let solutions = problem.solutions.iter();
             let solutions = solutions.filter_map(|solution| solution.source.path());
             source_folders.extend(solutions.clone().filter_map(Path::parent));
+            if project.trust == Trust::Own {
+                trees.extend(solutions.clone().flat_map(build::cargo_inputs));
+            }
             let helpers = problem.judging.helpers();
             let helpers = helpers.filter_map(|helper| helper.source.path());
             trees.extend(solutions.chain(helpers).map(Path::to_owned));

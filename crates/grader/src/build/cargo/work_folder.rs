@@ -1,0 +1,142 @@
+//! The folder in the cache where a package is built: a copy of its files, the crates that it uses,
+//! and Cargo's target folders. It lasts from one build to the next, so that little is built again.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use walkdir::WalkDir;
+
+use super::files::LOCK_FILE;
+use super::package::{MANIFEST, Package, lookup};
+use super::workspace::lock;
+use crate::build::stage::{SOURCES, Stage};
+use crate::build::toolchain::Toolchain;
+use crate::support::cache::Cache;
+
+/// The coarsest step in which a file system counts time.
+const TIME_STEP: Duration = Duration::from_secs(2);
+
+pub struct WorkFolder {
+    pub path: PathBuf,
+    _lock: File,
+}
+
+impl WorkFolder {
+    /// Waits until no other build uses the folder for `package`, or for an interrupt.
+    pub fn open(cache: &Cache, package: &Package, toolchain: &Toolchain) -> io::Result<Self> {
+        let owner = sharing_config(&package.root).unwrap_or(package.root.clone());
+        let key = format!("cargo {owner:?} {:?}", toolchain.programs);
+        let path = cache.shared_folder(&blake3::hash(key.as_bytes()))?;
+        let _lock = lock(&path)?;
+        Ok(Self { path, _lock })
+    }
+
+    /// The copy of the user's files.
+    pub fn sources(&self) -> PathBuf {
+        self.path.join(SOURCES)
+    }
+
+    /// The copy of the crates from registries and from Git.
+    pub fn crates(&self) -> PathBuf {
+        self.path.join("crates")
+    }
+
+    /// The Cargo home of the confined build. It holds nothing but a configuration.
+    pub fn cargo_home(&self) -> PathBuf {
+        self.path.join("home")
+    }
+
+    /// The folder that holds a target folder for each set of flags.
+    pub fn targets(&self) -> PathBuf {
+        self.path.join("targets")
+    }
+
+    /// `text` with the user's own paths in place of those of their copies.
+    pub fn with_real_paths(&self, text: &str) -> String {
+        text.replace(&*self.sources().to_string_lossy(), "")
+    }
+
+    /// Makes the copy equal to `stage`, except for the lock file, which belongs to the fetch.
+    ///
+    /// Cargo goes by modification times. A file is written only if its content differs, and then
+    /// gets a later time than anything that Cargo has built, so the user's own times never count.
+    pub fn update(&self, stage: &Stage) -> io::Result<()> {
+        let mut outdated = BTreeSet::from_iter(files_under(&self.sources()));
+        let files = stage
+            .files
+            .iter()
+            .map(|(path, content)| (self.path.join(path), content));
+        let files = Vec::from_iter(files);
+        let mut unchanged = BTreeSet::new();
+        for (path, content) in &files {
+            if fs::read(path).is_ok_and(|old| old == **content) {
+                outdated.remove(path);
+                unchanged.insert(path.clone());
+            } else {
+                outdated.insert(path.clone());
+            }
+        }
+        // A build script or a macro may read a file without telling Cargo.
+        let is_tracked = |path: &PathBuf| {
+            path.extension() == Some("rs".as_ref())
+                || path.ends_with(MANIFEST)
+                || path.ends_with(LOCK_FILE)
+        };
+        if !outdated.iter().all(is_tracked) {
+            outdated.append(&mut unchanged);
+        }
+        outdated.remove(&self.path.join(&stage.home).join(LOCK_FILE));
+        for path in outdated.iter().filter(|path| path.is_file()) {
+            fs::remove_file(path)?;
+            // A file may take the name of a folder that has become empty.
+            let _ = path.ancestors().skip(1).try_for_each(fs::remove_dir);
+        }
+        let last_built = self.last_built();
+        for (path, content) in files.iter().filter(|(path, _)| outdated.contains(path)) {
+            write_after(path, content, last_built)?;
+        }
+        Ok(())
+    }
+
+    fn last_built(&self) -> SystemTime {
+        let times = files_under(&self.targets()).flat_map(|file| file.metadata()?.modified());
+        times.max().unwrap_or(SystemTime::UNIX_EPOCH)
+    }
+}
+
+/// The regular files under `folder`. Links are left out, because a build may have made them.
+pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = WalkDir::new(folder).into_iter().flatten();
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    files.map(|file| file.into_path())
+}
+
+/// Writes a file whose modification time is later than `time`.
+fn write_after(path: &Path, content: &[u8], time: SystemTime) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(path, content)?;
+    if path.metadata()?.modified()? <= time {
+        File::options()
+            .write(true)
+            .open(path)?
+            .set_modified(time + TIME_STEP)?;
+    }
+    Ok(())
+}
+
+/// The nearest Cargo configuration above `root` that sets a target folder. Tools that make a
+/// package for each contest write one, so that a new contest finds its dependencies built. Packages
+/// that share a target folder in this way share a work folder too.
+fn sharing_config(root: &Path) -> Option<PathBuf> {
+    let names = [".cargo/config", ".cargo/config.toml"];
+    let mut files = root
+        .ancestors()
+        .flat_map(|folder| names.map(|name| folder.join(name)));
+    files.find(|file| {
+        let config = toml::from_str(&fs::read_to_string(file).unwrap_or_default());
+        config.is_ok_and(|config| lookup(&config, &["build", "target-dir"]).is_some())
+    })
+}
