@@ -60,6 +60,7 @@ pub fn run() -> Result<bool> {
             .args(reports.split(' '));
         command
             .current_dir(&folder)
+            .env("GRADER_CONFIG", "/dev/null")
             .env("GRADER_CACHE", folder.join("cache"))
             .stdout(Stdio::null());
         let (time, mib) = watched(&mut command)?;

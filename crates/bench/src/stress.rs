@@ -51,6 +51,7 @@ pub fn run() -> Result<bool> {
         ]);
         stress
             .current_dir(folder)
+            .env("GRADER_CONFIG", "/dev/null")
             .env("GRADER_CACHE", folder.join("cache"))
             .stdout(Stdio::null());
         let bare = || start_all(&generator, [&reference, &solution], &input, cores);

@@ -232,7 +232,10 @@ fn one_case(rig: &Rig) -> Result<Vec<Target>> {
             .args(["run", "--quiet", "-p", "grader", "--"])
             .args(arguments)
             .current_dir(compile::WORKSPACE);
-        cargo.env("GRADER_CACHE", rig.cache()).stdout(Stdio::null());
+        cargo
+            .env("GRADER_CONFIG", "/dev/null")
+            .env("GRADER_CACHE", rig.cache())
+            .stdout(Stdio::null());
         process::run(&mut cargo).map(|_| side(cargo))
     };
     let graded = cargo(

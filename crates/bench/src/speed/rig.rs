@@ -119,6 +119,7 @@ impl Rig {
         let mut command = Command::new(program.as_ref());
         command.current_dir(folder).env_remove("LD_LIBRARY_PATH");
         command
+            .env("GRADER_CONFIG", "/dev/null")
             .env("GRADER_CACHE", self.cache())
             .env("XDG_CACHE_HOME", self.cache());
         command.stdout(Stdio::null()).stderr(Stdio::null());

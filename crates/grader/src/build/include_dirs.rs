@@ -9,6 +9,7 @@ use std::path::{self, Path, PathBuf};
 
 use super::options::Options;
 use crate::model::{Code, Language, Layer, Trust};
+use crate::support::home;
 
 const OPTIONS: [&str; 3] = ["-I", "-isystem", "-iquote"];
 /// What lies here is installed, like the standard library, and every compiler can read it.
@@ -40,7 +41,11 @@ pub fn pointed_to(language: &Language) -> Vec<PathBuf> {
         .filter_map(|flag| flag.folder);
     let mut folders = Vec::from_iter(named.map(|(_, folder)| language.flags_base.join(folder)));
     for value in language.include_variables.iter().filter_map(env::var_os) {
-        folders.extend(env::split_paths(&value).flat_map(path::absolute));
+        folders.extend(
+            env::split_paths(&value)
+                .map(home::expand)
+                .flat_map(path::absolute),
+        );
     }
     folders.retain(|folder| !is_installed(folder));
     folders

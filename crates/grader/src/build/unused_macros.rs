@@ -31,6 +31,16 @@ pub fn unused_macros<'a>(
         };
         for define in &macros.defined {
             match language {
+                Some(language)
+                    if language.define.is_some()
+                        && !language.uses("{flags}")
+                        && !language.uses("{defines}") =>
+                {
+                    warn(
+                        format!("-D {define}"),
+                        "put {defines} in a command of this language",
+                    )
+                }
                 Some(language) if define.word(language).is_some() => {}
                 Some(Language {
                     define: Some(_), ..

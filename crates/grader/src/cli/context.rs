@@ -87,8 +87,7 @@ impl<'a> Context<'a> {
         Ok(overrides)
     }
 
-    /// Says that the project has personal settings: always if they set limits or rules, and otherwise
-    /// only if `is_wanted`.
+    /// Says that personal settings are in use, if they may change a verdict or if `is_wanted`.
     pub fn mention_personal(&self, project: &Project, is_wanted: bool) {
         let Some(personal) = &project.personal else {
             return;
@@ -97,11 +96,13 @@ impl<'a> Context<'a> {
             self.console.path(&personal.path),
             personal.rules_for(&project.problems),
         );
+        // A package's time limit may be derived from programs that are built with the user's flags.
+        let has_package = project.problems.iter().any(|own| own.package.is_some());
         let note = format!("note: using the personal settings in {path}");
         if !rules.is_empty() {
             self.console
-                .print_status(&format!("{note}, which set {}", rules.join(", ")));
-        } else if is_wanted {
+                .print_status(&format!("{note}, which set {}", rules.join(" and ")));
+        } else if is_wanted || has_package {
             self.console.print_status(&note);
         }
     }

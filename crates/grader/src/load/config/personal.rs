@@ -87,15 +87,16 @@ impl Personal {
     /// defaults.
     pub fn rules_for(&self, problems: &[Problem]) -> Vec<String> {
         let mut rules = Vec::new();
-        if problems.iter().any(|problem| problem.package.is_none()) {
-            rules.extend(
-                self.rule_keys
-                    .iter()
-                    .map(|key| format!("a default `{key}`")),
-            );
+        let takes_defaults = problems.iter().any(|problem| problem.package.is_none());
+        if takes_defaults && !self.rule_keys.is_empty() {
+            rules.push(format!("defaults for {}", self.rule_keys.join(", ")));
         }
-        let languages = self.languages_with_own_limits.iter();
-        rules.extend(languages.map(|name| format!("the limits of {name}")));
+        if !self.languages_with_own_limits.is_empty() {
+            rules.push(format!(
+                "limits for {}",
+                self.languages_with_own_limits.join(", ")
+            ));
+        }
         rules
     }
 }

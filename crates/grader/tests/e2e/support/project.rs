@@ -13,6 +13,8 @@ use super::{Ran, programs};
 
 const GRADER: &str = env!("CARGO_BIN_EXE_grader");
 
+const PERSONAL: &str = "../personal/config.toml";
+
 /// A project in a temporary folder, with a cache and a `TMPDIR` of its own beside it.
 pub struct Project {
     _folder: TempDir,
@@ -98,6 +100,11 @@ impl Project {
         self.write("grader.toml", content)
     }
 
+    /// Gives the project's user personal settings, in the folder `personal` beside the project.
+    pub fn personal(&self, content: &str) -> &Self {
+        self.write(PERSONAL, content)
+    }
+
     /// `id` is `problem/suite/name`.
     pub fn case(&self, id: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Self {
         self.write(format!("testdata/{id}.in"), input)
@@ -167,6 +174,10 @@ impl Project {
             "SLURM_ARRAY_TASK_ID",
         ] {
             command.env_remove(name);
+        }
+        let personal = self.path(PERSONAL);
+        if personal.exists() {
+            command.env("GRADER_CONFIG", personal).env_remove("CI");
         }
         if let Some(id) = self.user {
             command.uid(id).gid(id);
