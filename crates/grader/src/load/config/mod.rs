@@ -3,6 +3,7 @@
 mod keys;
 mod languages;
 mod personal;
+mod personal_file;
 mod reader;
 pub mod settings;
 
@@ -13,7 +14,8 @@ use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
-pub use self::personal::{Personal, PersonalFile};
+pub use self::personal::Personal;
+pub use self::personal_file::PersonalFile;
 pub use self::reader::MAX_ERRORS;
 use self::reader::{Entry, Reader};
 use self::settings::{FileName, JudgingSettings, Points, Settings};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::PersonalFile;
+use super::personal_file::PersonalFile;
 use crate::model::{
     Case, CheckerProtocol, CheckerScore, Comparison, Diagnostic, Encoding, Judging, Limits, Mode,
     NamedFiles, Scoring, Size, Suite, TaskType, Time, Tolerance, Trust,
