@@ -52,6 +52,7 @@ pub fn program(code: &Code, compiler: &Compiler, stage: &Stage, entry: &Path) ->
         allowance: allowance(compiler),
         sources: stage.files.keys().map(|file| entry.join(file)).collect(),
         source_folder: Some(home),
+        flushes_lines: language.flushes_lines,
         working_files,
         origins: stage.origins.clone(),
         withheld_modules: refusal::withheld_modules(code, stage),

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::context::LoadContext;
 use super::discover::cases::{self, FolderKind, Rules};
 use super::discover::detect_program::require_program;
-use super::discover::pairing;
-use super::layout::ProblemFolders;
+use super::discover::{pairing, walk};
+use super::layout::{ProblemFolders, TESTDATA};
 use super::standalone::find_language;
 use super::submission::{Submission, SubmissionKind, Submissions};
 use super::{ProblemResolver, Project, ScopedDiagnostics, ToolsetRequest};
@@ -53,6 +53,17 @@ impl SingleRun<'_> {
         if judging.interactor().is_none() || lacks_answer {
             judging.checker = Checker::Compare;
         }
+        let mut data = Vec::from_iter(known.iter().flat_map(Case::files).map(Path::to_owned));
+        let testdata = context
+            .root
+            .and_then(|root| walk::list(&root.join(TESTDATA), false, |_| {}));
+        data.extend(
+            testdata
+                .unwrap_or_default()
+                .files
+                .into_iter()
+                .map(|file| file.path),
+        );
         let suite = resolver
             .suite_settings(suite)?
             .suite(suite.to_owned(), Vec::from_iter(case));
@@ -64,11 +75,7 @@ impl SingleRun<'_> {
                 judging,
                 ..Problem::default()
             }],
-            data: known
-                .iter()
-                .flat_map(Case::files)
-                .map(Path::to_owned)
-                .collect(),
+            data,
             ..Project::default()
         })
     }

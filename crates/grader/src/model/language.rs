@@ -13,6 +13,7 @@ pub struct Language {
     pub imports: Vec<String>,
     pub manifest: Option<String>,
     pub runs_code: bool,
+    pub flushes_lines: bool,
     pub compile: Vec<String>,
     pub run: Vec<String>,
     pub flags: Vec<String>,

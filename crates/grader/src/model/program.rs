@@ -107,6 +107,8 @@ pub struct Program {
     /// The user's files and folders that the program reads in place.
     pub extra_reads: Vec<PathBuf>,
     pub trust: Trust,
+    /// The program's runtime writes each line at once, even to a pipe.
+    pub flushes_lines: bool,
     /// Says what was chosen, if the program is a folder that could be started in several ways.
     pub choice: Option<String>,
     /// What the compiler printed, if the flags ask for warnings.

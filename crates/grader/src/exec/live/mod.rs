@@ -26,7 +26,7 @@ pub struct Screen<'a> {
     /// `None` if stderr goes to the same place as stdout. The program then has one stream for both,
     /// which keeps its lines in order.
     pub stderr: Option<&'a mut dyn Write>,
-    /// The program's stdout is made a terminal too, so that its runtime does not hold lines back.
+    /// If so, the program gets a terminal too, so that its runtime does not hold lines back.
     pub is_terminal: bool,
 }
 
@@ -49,7 +49,9 @@ impl LiveRun<'_> {
             *keyboard = terminal::lend(keyboard)?;
             program.grants.read.extend(terminal::path(keyboard));
         }
-        let terminal = screen.is_terminal.then(terminal::open).and_then(Result::ok);
+        // Some runtimes take over a terminal to edit lines, which the sandbox does not allow.
+        let needs_terminal = screen.is_terminal && !program.flushes_lines;
+        let terminal = needs_terminal.then(terminal::open).and_then(Result::ok);
         let (from_stdout, stdout) = terminal.map_or_else(streams::pipe, Ok)?;
         program.grants.write.extend(terminal::path(&stdout));
         let (from_stderr, stderr) = match screen.stderr {

@@ -45,6 +45,7 @@ pub const LANGUAGE: &[&str] = &[
     "include_variables",
     "manifest",
     "runs_code",
+    "flushes_lines",
     "compile",
     "run",
     "flags",

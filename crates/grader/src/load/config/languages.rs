@@ -129,6 +129,7 @@ impl Reader<'_> {
             "reads" => language.reads = self.words(entry),
             "manifest" => language.manifest = self.typed(entry, "a file name in quotes"),
             "runs_code" => language.runs_code = self.boolean(entry).unwrap_or_default(),
+            "flushes_lines" => language.flushes_lines = self.boolean(entry).unwrap_or_default(),
             "probe" => language.probe = self.typed(entry, "text in quotes"),
             "template" => {
                 language.template = self.typed(entry, "text in quotes").map(Template::Text)
