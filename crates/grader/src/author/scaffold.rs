@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::template::NewSolution;
+use crate::build;
 use crate::load::{self, CONFIG, CRATES, PROBLEMS, TESTDATA};
 use crate::model::Diagnostic;
-use crate::support::atomic_write::{DraftFile, commit_all, new_file, unwritable};
+use crate::support::atomic_write::{DraftFile, commit_all, new_file, replacement, unwritable};
 
 const NEW_CONFIG: &str = "\
 # Set only what differs from the defaults. The grader finds problems, suites and
@@ -44,7 +45,22 @@ pub fn create_problem(
     }
     let statement = format!("# {id}\n\nRead two integers, and print their sum.\n");
     let samples = [("1 2\n", "3\n")];
-    commit_all(draft_problem(root, id, solution, &statement, &samples)?)
+    let mut written = commit_all(draft_problem(root, id, solution, &statement, &samples)?)?;
+    written.extend(add_to_cargo_package(root, id, &written[0])?);
+    Ok(written)
+}
+
+/// If the project is also a Cargo package, makes a new Rust `solution` one of its binaries, so that
+/// it can use the package's dependencies. Returns the path of the manifest if that has changed.
+pub fn add_to_cargo_package(
+    root: &Path,
+    id: &str,
+    solution: &Path,
+) -> Result<Vec<PathBuf>, Diagnostic> {
+    match build::manifest_with_binary(root, id, solution) {
+        Some((manifest, content)) => commit_all(vec![replacement(&manifest, content.as_bytes())?]),
+        None => Ok(Vec::new()),
+    }
 }
 
 /// Fails unless the grader would find a folder or a case of this name again, on any system.

@@ -27,7 +27,7 @@ mod unused_sources;
 mod warnings;
 
 pub use self::builder::Builder;
-pub use self::cargo::inputs as cargo_inputs;
+pub use self::cargo::{Binary as CargoBinary, inputs as cargo_inputs, manifest_with_binary};
 pub use self::debugger::{Debugger, DebuggerKind};
 pub use self::error::BuildError;
 pub use self::gather::is_ignored;

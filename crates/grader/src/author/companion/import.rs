@@ -93,6 +93,7 @@ impl SentProblem {
         drafts.push(atomic_write::new_file(&origin, heading.as_bytes())?);
         drafts.push(atomic_write::replacement(&config_path, config.as_bytes())?);
         let solution = atomic_write::commit_all(drafts)?.swap_remove(0);
+        scaffold::add_to_cargo_package(root, &id, &solution)?;
         Ok(match self.skip_reason() {
             Some(reason) => Import::Skipped(id, solution, reason),
             None => Import::Added(id, solution, samples.len()),

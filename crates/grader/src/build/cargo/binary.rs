@@ -1,12 +1,16 @@
 //! Tells which binary of which Cargo package a source file or a folder stands for.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::package::{MANIFEST, Package, Target};
+use toml::{Table, Value};
+
+use super::package::{MANIFEST, Package, Target, is_rust};
 use crate::model::{Diagnostic, text};
 
 const MAX_LISTED: usize = 20;
+/// Cargo keeps these names for its own folders.
+const RESERVED_NAMES: &[&str] = &["build", "deps", "examples", "incremental"];
 
 pub struct Binary {
     pub package: Package,
@@ -14,13 +18,16 @@ pub struct Binary {
 }
 
 impl Binary {
-    /// The binary whose `main` is in the file `path`, or the default binary of the package in the
-    /// folder `path`. A file that merely lies in a package gives `None`.
+    /// The binary whose `main` is in the file `path`, or in the `main.rs` of the folder `path`. The
+    /// folder of a package stands for its default binary. A file that merely lies in a package
+    /// gives `None`.
     pub fn find(path: &Path) -> Result<Option<Self>, Diagnostic> {
         let unreadable = |cause| Diagnostic::unreadable(path, &cause);
         let real = path.canonicalize().map_err(unreadable)?;
-        let mut found = if real.is_dir() {
+        let mut found = if real.join(MANIFEST).is_file() {
             Self::of_folder(&real)?
+        } else if real.is_dir() {
+            Self::of_file(&real.join("main.rs"))?
         } else {
             // A link to a source belongs to the package that holds the link.
             let folder = path
@@ -36,6 +43,9 @@ impl Binary {
     }
 
     fn of_file(file: &Path) -> Result<Option<Self>, Diagnostic> {
+        if !is_rust(file) || !file.is_file() {
+            return Ok(None);
+        }
         let folders = file.ancestors().skip(1);
         for folder in folders.filter(|folder| folder.join(MANIFEST).is_file()) {
             match Package::declared_in(folder) {
@@ -53,9 +63,6 @@ impl Binary {
     }
 
     fn of_folder(folder: &Path) -> Result<Option<Self>, Diagnostic> {
-        if !folder.join(MANIFEST).is_file() {
-            return Ok(None);
-        }
         let Some(package) = Package::declared_in(folder)? else {
             return Ok(None);
         };
@@ -87,4 +94,25 @@ impl Binary {
 fn may_be_binary_of(folder: &Path, file: &Path) -> bool {
     let manifest = fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default();
     file.starts_with(folder.join("src")) || manifest.contains(&text::relative(file, folder))
+}
+
+/// The path and the new text of the manifest in `folder`, with `source` added as a binary that is
+/// named after `id`. It is `None` unless `source` is Rust, and the manifest is a package's.
+pub fn manifest_with_binary(folder: &Path, id: &str, source: &Path) -> Option<(PathBuf, String)> {
+    let targets = Package::declared_in(folder).ok()??.binaries();
+    if !is_rust(source) || targets.iter().any(|target| target.source == source) {
+        return None;
+    }
+    let mut name = id.replace(|char: char| !char.is_alphanumeric() && char != '_', "-");
+    while RESERVED_NAMES.contains(&&*name) || targets.iter().any(|target| target.name == name) {
+        name += "-solution";
+    }
+    let [name, path] = [name, text::relative(source, folder)].map(Value::from);
+    let file = folder.join(MANIFEST);
+    let old = fs::read_to_string(&file).ok()?;
+    let new = format!(
+        "{}\n\n[[bin]]\nname = {name}\npath = {path}\n",
+        old.trim_end()
+    );
+    toml::from_str::<Table>(&new).is_ok().then_some((file, new))
 }

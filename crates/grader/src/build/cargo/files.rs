@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::binary::Binary;
 use super::manifests::{self, without_root};
-use super::package::{MANIFEST, Package};
+use super::package::{MANIFEST, Package, is_rust};
 use crate::build::gather::{is_ignored, normalize};
 use crate::build::imports::imported_names;
 use crate::build::stage::{SOURCES, Stage};
@@ -133,10 +133,6 @@ pub fn inputs(path: &Path) -> Vec<PathBuf> {
 
 fn in_copy(path: &Path) -> PathBuf {
     Path::new(SOURCES).join(without_root(path))
-}
-
-fn is_rust(path: &Path) -> bool {
-    path.extension() == Some("rs".as_ref())
 }
 
 /// The files of `package` that a build may use although no code names them. A macro may declare

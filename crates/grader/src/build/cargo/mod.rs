@@ -17,7 +17,7 @@ mod workspace;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-pub use self::binary::Binary;
+pub use self::binary::{Binary, manifest_with_binary};
 pub use self::files::inputs;
 pub use self::own_code::{build_own, is_own_rust};
 pub use self::workspace::Variant;

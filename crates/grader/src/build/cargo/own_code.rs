@@ -30,7 +30,11 @@ const MISSING_CRATE_NOTE: &str = "note: rustc built this file alone; to use crat
 /// its own files to, may not.
 pub fn is_own_rust(code: &Code, role: Role, options: &Options) -> bool {
     let packaging = &code.packaging;
-    let language = if code.path.is_dir() { CARGO } else { "rust" };
+    let language = if code.path.join(MANIFEST).exists() {
+        CARGO
+    } else {
+        "rust"
+    };
     options.trust_of(role) == Trust::Own
         && code.language == language
         && packaging.root.is_none()
@@ -57,7 +61,7 @@ pub fn build_own<'b>(
     let entry = compile_cached(&binary, &files, &compiler, builder, runner)
         .map_err(|cause| cannot_build(code, &cause))??;
     let mut program = run_command::program(code, &compiler, &files.stage, &entry)?;
-    if code.path.is_dir() && binary.package.binaries().len() > 1 {
+    if code.language == CARGO && binary.package.binaries().len() > 1 {
         let source = text::relative(&binary.target.source, &binary.package.folder);
         program.choice = Some(format!("starts at {source}"));
     }
@@ -70,7 +74,7 @@ fn needs_cargo(Binary { package, .. }: &Binary, code: &Code, options: &Options) 
     let status = &options.sandbox_status;
     status.has(Layer::Landlock)
         || status.sandbox == SandboxMode::Off
-        || code.path.is_dir()
+        || code.language == CARGO
         || !package.dependencies().is_empty()
         || package.library().or(package.build_script()).is_some()
 }

@@ -32,6 +32,17 @@ pub struct Target {
     pub settings: Table,
 }
 
+impl Target {
+    /// What the user calls the binary: `a` for `src/bin/a.rs` and for `src/bin/a/main.rs`.
+    pub fn stem(&self) -> String {
+        let folder = self.source.with_file_name("");
+        if self.source.ends_with("main.rs") && !folder.ends_with("src") {
+            return text::file_name(&folder);
+        }
+        text::name(self.source.file_stem().unwrap_or_default())
+    }
+}
+
 pub struct Dependency {
     /// The dependency's key in the manifest.
     pub name: String,
@@ -209,6 +220,10 @@ impl Package {
         };
         dependency_entries(&mut manifest).map(dependency).collect()
     }
+}
+
+pub fn is_rust(path: &Path) -> bool {
+    path.extension() == Some("rs".as_ref())
 }
 
 fn read_manifest(folder: &Path) -> Result<Table, Diagnostic> {

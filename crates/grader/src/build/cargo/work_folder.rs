@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use walkdir::WalkDir;
 
 use super::files::LOCK_FILE;
-use super::package::{MANIFEST, Package, lookup};
+use super::package::{MANIFEST, Package, is_rust, lookup};
 use super::workspace::lock;
 use crate::build::stage::{SOURCES, Stage};
 use crate::build::toolchain::Toolchain;
@@ -80,11 +80,8 @@ impl WorkFolder {
             }
         }
         // A build script or a macro may read a file without telling Cargo.
-        let is_tracked = |path: &PathBuf| {
-            path.extension() == Some("rs".as_ref())
-                || path.ends_with(MANIFEST)
-                || path.ends_with(LOCK_FILE)
-        };
+        let is_tracked =
+            |path: &PathBuf| is_rust(path) || path.ends_with(MANIFEST) || path.ends_with(LOCK_FILE);
         if !outdated.iter().all(is_tracked) {
             outdated.append(&mut unchanged);
         }

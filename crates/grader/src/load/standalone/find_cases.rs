@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::assign_cases;
 use super::case_folder::{CaseFolder, Contents};
+use crate::build::CargoBinary;
 use crate::load::context::LoadContext;
 use crate::load::discover::cases::{FolderKind, Rules};
 use crate::load::discover::unused;
@@ -132,19 +133,30 @@ impl<'a> Search<'a> {
     /// The real paths of the folders to look in, best first.
     fn folders_for(&self, submission: &Submission) -> Vec<PathBuf> {
         let here = Some(self.context.here.to_owned());
+        let package = || Some(self.cargo_binary(submission)?.package.folder);
         let order = match self.context.flags.trust {
             Trust::Untrusted if self.submission_around(self.context.here).is_some() => vec![],
             // The folder that holds a submitted file may be the student's too.
             Trust::Untrusted => vec![here],
             // Solutions that are compared should get the same cases.
             Trust::Own if self.submissions.len() > 1 => {
-                vec![here, submission.parent(), submission.folder()]
+                vec![here, package(), submission.parent(), submission.folder()]
             }
-            Trust::Own => vec![submission.folder(), submission.parent(), here],
+            Trust::Own => vec![submission.folder(), submission.parent(), package(), here],
         };
-        let mut folders: Vec<PathBuf> = order.into_iter().flatten().collect();
-        folders.dedup();
+        let mut seen = BTreeSet::new();
+        let folders = order.into_iter().flatten();
         folders
+            .filter(|folder| seen.insert(folder.clone()))
+            .collect()
+    }
+
+    /// The binary of a Cargo package that the user's own `submission` stands for, if it is one.
+    fn cargo_binary(&self, submission: &Submission) -> Option<CargoBinary> {
+        if self.context.flags.trust == Trust::Untrusted {
+            return None;
+        }
+        CargoBinary::find(&submission.path()?).ok()?
     }
 
     /// The submission whose folder is, or holds, the real path `path`.
@@ -180,12 +192,18 @@ impl<'a> Search<'a> {
         folder: &Path,
     ) -> Result<CaseSource, Diagnostic> {
         let path = submission.path().unwrap_or_default();
-        let stem = text::name(path.file_stem().unwrap_or_default());
+        let binary = self.cargo_binary(submission);
+        let binaries = binary.iter().flat_map(|binary| binary.package.binaries());
+        let binaries = Vec::from_iter(binaries.map(|target| target.stem()));
+        let stem = match binary {
+            Some(binary) if binary.target.stem() != "main" => binary.target.stem(),
+            _ => text::name(path.file_stem().unwrap_or_default()),
+        };
         let mut left_out = BTreeSet::new();
         // The name of an untrusted submission must not decide which cases it, or any other, gets.
         if self.context.flags.trust == Trust::Own {
             let ids = self.read(folder, FolderKind::Working).ids();
-            let mut stems = self.source_stems(folder);
+            let mut stems = [self.source_stems(folder), binaries].concat();
             if !stem.is_empty() {
                 stems.push(stem.clone());
             }
