@@ -68,41 +68,71 @@ fn each_kind_of_binary_is_built_and_gets_its_own_cases() {
     package.append("Cargo.toml", listed);
     package
         .write("src/lib.rs", "pub const OWN: u32 = 8;")
-        .write("src/bin/c/main.rs", "mod part; fn main() { print!(\"{}\", part::N) }")
+        .write(
+            "src/bin/c/main.rs",
+            "mod part; fn main() { print!(\"{}\", part::N) }",
+        )
         .write("src/bin/c/part.rs", "pub const N: u32 = round::OWN;")
-        .write("problems/d.rs", "#[path = \"../../shared.rs\"] mod s; fn main() { print!(\"{}\", s::N) }")
-        .write("../shared.rs", "pub const N: &str = include_str!(\"project/nine.txt\");")
+        .write(
+            "problems/d.rs",
+            "#[path = \"../../shared.rs\"] mod s; fn main() { print!(\"{}\", s::N) }",
+        )
+        .write(
+            "../shared.rs",
+            "pub const N: &str = include_str!(\"project/nine.txt\");",
+        )
         .write("nine.txt", "9")
         .pair("tests/c/1", "", "8")
         .pair("tests/d/1", "", "9");
-    for source in ["src/bin/a.rs", "src/bin/c/main.rs", "src/bin/c", "problems/d.rs"] {
-        run(&package, &format!("test {source}")).exits(0).prints(&["found 1 case"]);
+    for source in [
+        "src/bin/a.rs",
+        "src/bin/c/main.rs",
+        "src/bin/c",
+        "problems/d.rs",
+    ] {
+        run(&package, &format!("test {source}"))
+            .exits(0)
+            .prints(&["found 1 case"]);
     }
     run(&package, "-C .. test project/src/bin/a.rs").exits(0);
-    run(&package, "test src/bin/b.rs --data tests/a").exits(1).prints(&["--> src/bin/b.rs:1"]);
+    run(&package, "test src/bin/b.rs --data tests/a")
+        .exits(1)
+        .prints(&["--> src/bin/b.rs:1"]);
     assert!(!package.path("target").exists() && !package.path("Cargo.lock").exists());
 }
 
 #[test]
 fn a_folder_needs_a_default_binary() {
     let package = contest();
-    run(&package, "test .").exits(2).complains(&["src/bin/a.rs, src/bin/b.rs", "default-run"]);
+    run(&package, "test .")
+        .exits(2)
+        .complains(&["src/bin/a.rs, src/bin/b.rs", "default-run"]);
     let rest = "default-run = 'a'\n[dependencies]\nmylib.path = '../mylib'";
-    package.write("Cargo.toml", manifest("round", rest)).pair("tests/b/1", "", "0");
-    run(&package, "test .").exits(0).prints(&["starts at src/bin/a.rs"]);
+    package
+        .write("Cargo.toml", manifest("round", rest))
+        .pair("tests/b/1", "", "0");
+    run(&package, "test .")
+        .exits(0)
+        .prints(&["starts at src/bin/a.rs"]);
 }
 
 #[test]
 fn loose_and_untrusted_sources_get_no_dependencies() {
     let package = contest();
     package.write("notes/a.rs", PRINTS_NUMBER);
-    run(&package, "test notes/a.rs").exits(1).prints(&["rustc built this file alone"]);
+    run(&package, "test notes/a.rs")
+        .exits(1)
+        .prints(&["rustc built this file alone"]);
     let ran = run(&package, "test src/bin/a.rs --data tests/a --untrusted");
     assert!(!ran.exits(1).prints(&["mylib"]).stdout.contains("[[bin]]"));
 
-    package.write("Cargo.toml", "[package").write("notes/a.rs", PRINTS_SEVEN);
+    package
+        .write("Cargo.toml", "[package")
+        .write("notes/a.rs", PRINTS_SEVEN);
     run(&package, "test notes/a.rs").exits(0);
-    run(&package, "test src/bin/a.rs").exits(2).complains(&["Cargo.toml:1"]);
+    run(&package, "test src/bin/a.rs")
+        .exits(2)
+        .complains(&["Cargo.toml:1"]);
 }
 
 #[test]
@@ -123,7 +153,10 @@ fn a_member_inherits_from_its_workspace_whatever_state_the_others_are_in() {
         .write("m/Cargo.toml", member)
         .write("m/src/main.rs", PRINTS_NUMBER)
         .write("broken/Cargo.toml", "[package")
-        .write("../mylib/Cargo.toml", manifest("mylib", "[features]\none = []\ntwo = []"))
+        .write(
+            "../mylib/Cargo.toml",
+            manifest("mylib", "[features]\none = []\ntwo = []"),
+        )
         .write("../mylib/src/lib.rs", both.to_owned() + &library(7));
     run(&workspace, "test m/src/main.rs --data tests/a").exits(0);
 }
@@ -136,32 +169,57 @@ fn crates_are_fetched_and_built_once_and_without_the_packages_configuration() {
         format!(\"{:?}\", format!(\"{:?}\", std::time::SystemTime::now())).parse().unwrap() }";
     publish(&package, "clock", "[lib]\nproc-macro = true", clock);
     let rest = "[dependencies]\nclock = { version = '1', optional = true }";
-    publish(&package, "built", rest, "pub const AT: &str = clock::now!();");
-    package.append("Cargo.toml", b"built = { version = '1', features = ['clock'] }\n");
+    publish(
+        &package,
+        "built",
+        rest,
+        "pub const AT: &str = clock::now!();",
+    );
+    package.append(
+        "Cargo.toml",
+        b"built = { version = '1', features = ['clock'] }\n",
+    );
     let lock = "# Out of date.\nversion = 3\n";
     package
-        .write(".cargo/config.toml", "source.here.directory = 'absent'\nbuild.rustc = '/no/rustc'")
+        .write(
+            ".cargo/config.toml",
+            "source.here.directory = 'absent'\nbuild.rustc = '/no/rustc'",
+        )
         .write("Cargo.lock", lock)
         .write("src/bin/a.rs", "fn main() { print!(\"{}\", built::AT) }");
     let first = run(&package, "exec src/bin/a.rs").exits(0).stdout;
 
     fs::remove_dir_all(package.path("../registry/built")).unwrap();
     package.write("src/bin/b.rs", "fn main() { print!(\"b {}\", built::AT) }");
-    assert_eq!(run(&package, "exec src/bin/b.rs").exits(0).stdout, format!("b {first}"));
+    assert_eq!(
+        run(&package, "exec src/bin/b.rs").exits(0).stdout,
+        format!("b {first}")
+    );
     assert_eq!(package.read("Cargo.lock"), lock);
 
     package.append("Cargo.toml", b"absent = '1'\n");
-    run(&package, "test src/bin/a.rs").exits(2).prints(&["JE", "no matching package"]).complains(&["cannot fetch"]);
+    run(&package, "test src/bin/a.rs")
+        .exits(2)
+        .prints(&["JE", "no matching package"])
+        .complains(&["cannot fetch"]);
 }
 
 #[test]
 fn no_edit_leaves_a_stale_binary() {
     let package = contest();
-    let output = |flags: &str| run(&package, &format!("exec src/bin/a.rs {flags}")).exits(0).stdout;
+    let output = |flags: &str| {
+        run(&package, &format!("exec src/bin/a.rs {flags}"))
+            .exits(0)
+            .stdout
+    };
     assert_eq!(output(""), "7");
     backdate(&package, "../mylib/src/lib.rs", &library(8));
     assert_eq!(output(""), "8");
-    backdate(&package, "src/bin/a.rs", &PRINTS_NUMBER.replace("{}", "{}!"));
+    backdate(
+        &package,
+        "src/bin/a.rs",
+        &PRINTS_NUMBER.replace("{}", "{}!"),
+    );
     assert_eq!(output(""), "8!");
 
     let by_flags = "pub fn number() -> u32 { cfg!(LOCAL) as u32 + 2 * cfg!(debug_assertions) as u32 + 4 * cfg!(N = \"x\") as u32 }";
@@ -173,7 +231,9 @@ fn no_edit_leaves_a_stale_binary() {
     // This script does not tell Cargo which file it reads.
     let script = "fn main() { println!(\"cargo:rerun-if-changed=build.rs\"); \
         println!(\"cargo:rustc-env=N={}\", std::fs::read_to_string(format!(\"n.{}\", \"txt\")).unwrap()) }";
-    package.write("build.rs", script).write("src/bin/a.rs", "fn main() { print!(env!(\"N\")) }");
+    package
+        .write("build.rs", script)
+        .write("src/bin/a.rs", "fn main() { print!(env!(\"N\")) }");
     for number in ["1", "2"] {
         backdate(&package, "n.txt", number);
         assert_eq!(output(""), number);
@@ -187,11 +247,16 @@ fn packages_of_one_name_that_share_a_target_folder_can_be_built_at_once() {
     let start = |name: &str| {
         folder
             .write(format!("{name}/Cargo.toml"), manifest("same", ""))
-            .write(format!("{name}/src/main.rs"), "fn main() { print!(\"{}\", same::number()) }")
+            .write(
+                format!("{name}/src/main.rs"),
+                "fn main() { print!(\"{}\", same::number()) }",
+            )
             .write(format!("{name}/src/lib.rs"), library(name.parse().unwrap()));
         command(&folder, &format!("exec {name}")).spawn().unwrap()
     };
-    let outputs = ["1", "2", "3"].map(start).map(|child| Ran::after(child).exits(0).stdout);
+    let outputs = ["1", "2", "3"]
+        .map(start)
+        .map(|child| Ran::after(child).exits(0).stdout);
     assert_eq!(outputs, ["1", "2", "3"]);
     assert!(!folder.path("target").exists());
 }
@@ -203,16 +268,24 @@ fn the_build_reaches_neither_answers_nor_cargos_secrets_nor_the_users_folders() 
     for file in ["tests/a/1.out", "../home/credentials.toml"] {
         let source = format!("fn main() {{ print!(\"{{}}\", include_str!(\"../../{file}\")) }}");
         package.write("src/bin/a.rs", source);
-        run(&package, "test src/bin/a.rs").exits(1).prints(&["CE", "is kept from the build"]);
+        run(&package, "test src/bin/a.rs")
+            .exits(1)
+            .prints(&["CE", "is kept from the build"]);
     }
-    let secrets = [package.path("tests/a/1.out"), package.path("../home/credentials.toml"), "tests/a/1.out".into()];
+    let secrets = [
+        package.path("tests/a/1.out"),
+        package.path("../home/credentials.toml"),
+        "tests/a/1.out".into(),
+    ];
     let script = format!(
         "fn main() {{ for file in {secrets:?} {{ assert!(std::fs::read(file).is_err()) }} \
          for file in [{:?}, \"mark\"] {{ assert!(std::fs::write(file, \"\").is_err()) }} \
          println!(\"cargo:rustc-env=N=7\") }}",
         package.path("mark")
     );
-    package.write("build.rs", script).write("src/bin/a.rs", "fn main() { print!(env!(\"N\")) }");
+    package
+        .write("build.rs", script)
+        .write("src/bin/a.rs", "fn main() { print!(env!(\"N\")) }");
     run(&package, "test src/bin/a.rs").exits(0);
 }
 
@@ -221,7 +294,9 @@ fn the_build_reaches_neither_answers_nor_cargos_secrets_nor_the_users_folders() 
 fn a_build_script_runs_although_gnu_ld_cannot_mark_it_as_executable() {
     let package = contest();
     let flags = r#"--config=build.rustflags=[\"-Clinker-features=-lld\"]"#;
-    package.config(&format!("languages.cargo.flags = '{flags}'")).write("build.rs", "fn main() {}");
+    package
+        .config(&format!("languages.cargo.flags = '{flags}'"))
+        .write("build.rs", "fn main() {}");
     run(&package, "test src/bin/a.rs").exits(0);
 }
 
@@ -229,8 +304,14 @@ fn a_build_script_runs_although_gnu_ld_cannot_mark_it_as_executable() {
 fn a_toolchain_file_may_only_name_a_toolchain() {
     let package = contest();
     package
-        .script("tools/bin/rustc", &format!("touch {:?}", package.path("mark")))
-        .write("rust-toolchain.toml", format!("toolchain.path = {:?}", package.path("tools")));
+        .script(
+            "tools/bin/rustc",
+            &format!("touch {:?}", package.path("mark")),
+        )
+        .write(
+            "rust-toolchain.toml",
+            format!("toolchain.path = {:?}", package.path("tools")),
+        );
     let ran = Ran::of(command(&package, "test src/bin/a.rs").env_remove("RUSTUP_TOOLCHAIN"));
     ran.exits(2).complains(&["rust-toolchain.toml", "by name"]);
     assert!(!package.path("mark").exists());
@@ -253,10 +334,16 @@ fn errors_and_panics_name_the_library_and_watch_sees_it() {
 fn a_new_rust_solution_joins_the_projects_package() {
     let project = contest();
     project.config("");
-    run(&project, "new a --language rust").exits(0).prints(&["Cargo.toml"]);
+    run(&project, "new a --language rust")
+        .exits(0)
+        .prints(&["Cargo.toml"]);
     run(&project, "new other --language python").exits(0);
-    let listed = "'../mylib'\n\n[[bin]]\nname = \"a-solution\"\npath = \"problems/a/solution.rs\"\n";
+    let listed =
+        "'../mylib'\n\n[[bin]]\nname = \"a-solution\"\npath = \"problems/a/solution.rs\"\n";
     assert!(project.read("Cargo.toml").ends_with(listed));
-    project.write("problems/a/solution.rs", "fn main() { print!(\"{}\", mylib::number() - 4) }");
+    project.write(
+        "problems/a/solution.rs",
+        "fn main() { print!(\"{}\", mylib::number() - 4) }",
+    );
     run(&project, "run a").exits(0);
 }

@@ -8,6 +8,7 @@ mod support;
 
 mod browsing;
 mod building;
+mod cargo_packages;
 mod checkers;
 mod classes;
 mod comparing;
