@@ -5,6 +5,15 @@
 
 pub use self::system::{END_KEY, Terminal};
 
+/// `text` with half of its line ends, if all of those between its lines come in pairs. Some
+/// terminals, such as tmux, paste CRLF as two line ends.
+pub fn without_doubled_line_ends(text: &[u8]) -> Option<Vec<u8>> {
+    let lines = Vec::from_iter(text.trim_ascii_end().split(|&byte| byte == b'\n'));
+    let is_doubled = lines.len() > 1 && lines.iter().skip(1).step_by(2).all(|line| line.is_empty());
+    let kept = lines.iter().step_by(2).flat_map(|line| [line, &b"\n"[..]]);
+    is_doubled.then(|| kept.flatten().copied().collect())
+}
+
 #[cfg(unix)]
 mod system {
     use std::io::{self, BufRead, Write};
@@ -25,7 +34,6 @@ mod system {
     /// The terminal on stdin. Its settings are restored when this is dropped.
     pub struct Terminal {
         original: Termios,
-        unbuffered: Termios,
     }
 
     impl Terminal {
@@ -39,11 +47,10 @@ mod system {
             // A read returns after a tenth of a second, so that a signal is noticed.
             unbuffered.special_codes[SpecialCodeIndex::VMIN] = 0;
             unbuffered.special_codes[SpecialCodeIndex::VTIME] = 1;
+            // Ctrl-Z would let the shell put back its own settings.
+            unbuffered.special_codes[SpecialCodeIndex::VSUSP] = libc::_POSIX_VDISABLE;
             termios::tcsetattr(stdin(), OptionalActions::Now, &unbuffered)?;
-            Ok(Self {
-                original,
-                unbuffered,
-            })
+            Ok(Self { original })
         }
 
         /// Reads up to the next `END_KEY`. After an error or a signal, `text` has what was read.
@@ -52,9 +59,9 @@ mod system {
             loop {
                 let typed = keys.fill_buf()?;
                 if typed.is_empty() {
-                    interrupt::check()?;
-                    // After Ctrl-Z, the shell has put back its own settings.
-                    termios::tcsetattr(stdin(), OptionalActions::Now, &self.unbuffered)?;
+                    interrupt::check().inspect_err(|_| _ = io::stderr().write_all(b"\n"))?;
+                    // This fails if the terminal has been closed.
+                    termios::tcgetattr(stdin())?;
                 }
                 // A Ctrl-D that was typed before the terminal was opened arrives as a NUL.
                 let end = memchr::memchr2(CTRL_D, 0, typed);
@@ -169,6 +176,23 @@ mod system {
         pub fn read(&self, text: &mut Vec<u8>) -> io::Result<()> {
             io::stdin().read_to_end(text)?;
             crate::exec::interrupt::check()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn line_ends_are_halved_only_if_all_are_doubled() {
+        for (text, halved) in [
+            ("1\n\n2 3\n", Some("1\n2 3\n")),
+            ("1\n\n\n\n2\n\n3\n\n", Some("1\n\n2\n3\n")),
+            ("1\n\n2\n3\n", None),
+            ("1\n\n\n2\n", None),
+            ("1\n\n", None),
+        ] {
+            let found = super::without_doubled_line_ends(text.as_bytes());
+            assert_eq!(found.as_deref(), halved.map(str::as_bytes), "{text:?}");
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::author::scaffold::check_name;
 use crate::author::{CasePlace, Toolset};
 use crate::cli::context::Context;
 use crate::cli::flags::WorkFlags;
-use crate::cli::paste::{END_KEY, Terminal};
+use crate::cli::paste::{self, END_KEY, Terminal};
 use crate::cli::session::with_toolset;
 use crate::exec::interrupt;
 use crate::load::HelperChoice;
@@ -105,6 +105,20 @@ fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+impl Part {
+    fn type_in(&mut self, terminal: &Terminal, console: &Console) -> Result<(), Diagnostic> {
+        terminal.read(&mut self.content).map_err(unreadable_stdin)?;
+        if let Some(halved) = paste::without_doubled_line_ends(&self.content) {
+            let message = "every second line was empty, as when a terminal doubles CRLF, so those lines were left out";
+            let warning =
+                Diagnostic::new(message).help("if they belong to the case, give it as a file");
+            console.print_diagnostics(&[warning], &[]);
+            self.content = halved;
+        }
+        Ok(())
+    }
+}
+
 impl GivenCase {
     /// Reads the files and the pipe. A terminal is only opened, so that an early paste is not cut.
     fn read(
@@ -169,9 +183,7 @@ impl GivenCase {
             console.print_status(&format!(
                 "Type or paste the input, and end it with {END_KEY}."
             ));
-            terminal
-                .read(&mut self.input.content)
-                .map_err(unreadable_stdin)?;
+            self.input.type_in(&terminal, console)?;
             if self.input.content.is_empty() {
                 return Err(Diagnostic::new("the input is empty, so no case was added"));
             }
@@ -184,9 +196,7 @@ impl GivenCase {
             console.print_status(&format!(
                 "Type or paste the answer, and end it with {END_KEY}. Leave it empty {if_empty}."
             ));
-            terminal
-                .read(&mut answer.content)
-                .map_err(unreadable_stdin)?;
+            answer.type_in(&terminal, console)?;
             if answer.content.trim_ascii().is_empty() {
                 self.answer = None;
             }
