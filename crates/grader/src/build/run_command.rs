@@ -48,6 +48,10 @@ pub fn program(code: &Code, compiler: &Compiler, stage: &Stage, entry: &Path) ->
     }
     let mut command = compiler.command(&language.run, &values);
     command.grants.read.push(entry.to_owned());
+    if compiler.sanitize {
+        // A panic inside one of Rust's libraries names the user's line only in its backtrace.
+        command.env.push(("RUST_BACKTRACE".into(), "1".into()));
+    }
     Ok(Program {
         allowance: allowance(compiler),
         sources: stage.files.keys().map(|file| entry.join(file)).collect(),

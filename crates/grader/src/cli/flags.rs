@@ -67,6 +67,12 @@ pub struct Filters {
 // The flags of `run`, `test` and `verify`.
 #[derive(Args)]
 pub struct RunFlags {
+    /// Show each case's whole input, output and stderr.
+    ///
+    /// Cases that pass are shown too, and an interactive case with its whole dialogue. Hidden
+    /// suites stay hidden. No earlier result is reused, and report files do not change.
+    #[arg(long)]
+    pub full: bool,
     /// Stop at the first failure
     #[arg(long)]
     pub fail_fast: bool,

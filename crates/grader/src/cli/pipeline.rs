@@ -12,9 +12,9 @@ use crate::build::Role;
 use crate::exec::interrupt;
 use crate::judge::{self, CacheRequest, Session};
 use crate::load::Project;
-use crate::model::{Diagnostic, Fingerprint, Macros, Problem, Report, Status};
+use crate::model::{Diagnostic, Fingerprint, Macros, Problem, Report, Status, Trust};
 use crate::report::output::ReportWriter;
-use crate::report::{Progress, Rerun};
+use crate::report::{Detail, Progress, Rerun, results};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -46,16 +46,28 @@ impl Pipeline<'_> {
         let readable = flags.work.allow_read.iter();
         inputs.extend(readable.filter(|path| context.here.join(path).is_file()));
         let writer = context.report_writer(flags.reports.request(), &inputs)?;
+        if flags.full && writer.takes_stdout() {
+            let error =
+                Diagnostic::new("`--full` cannot be used with a report that goes to stdout");
+            return Err(error.help("write the report to a file"));
+        }
         let mut project = load();
+        if !self.runs_unanswered(&project, &writer) {
+            project.unanswered.clear();
+        }
         writer.remove_old_reports(&project.problems)?;
         if let Some(watch_session) = &watch_session {
             watch_session.add_project(context, &project);
         }
-        if !project.problems.is_empty() {
+        if project.has_inputs() {
             let grade = |project: &mut _, session: &Session, progress: &Progress| {
                 self.grade(project, session, progress, &writer)
             };
-            let checked = writer.request.check(&project.problems);
+            let checked = if project.problems.is_empty() {
+                Ok(())
+            } else {
+                writer.request.check(&project.problems)
+            };
             match checked.and_then(|()| with_session(context, &flags.work, &mut project, grade)) {
                 Ok(status) => return Ok(status),
                 Err(error) => project.diagnostics.errors.push(error),
@@ -63,6 +75,14 @@ impl Pipeline<'_> {
         }
         catch_signals()?;
         Ok(self.publish(self.new_report(&mut project), &[], &writer))
+    }
+
+    /// Inputs with no answer are run only for a user who tries their own code, and sees the output.
+    fn runs_unanswered(&self, project: &Project, writer: &ReportWriter) -> bool {
+        let is_shown = self.flags.full || self.context.console.detail > Detail::Quiet;
+        let is_trying =
+            self.mode == Mode::Grade && project.trust == Trust::Own && self.flags.shard.is_none();
+        is_trying && is_shown && !writer.takes_stdout()
     }
 
     fn grade(
@@ -78,7 +98,7 @@ impl Pipeline<'_> {
             author::skip_missing_toolchains(project, session);
         }
         let cache = author::complete(project, session, is_verify);
-        let problems = take(&mut project.problems);
+        let (problems, unanswered) = (take(&mut project.problems), take(&mut project.unanswered));
         let watch_session = WatchSession::current();
         let request = CacheRequest {
             watch_folder: watch_session.as_ref().map(|watch| &*watch.folder),
@@ -88,6 +108,7 @@ impl Pipeline<'_> {
         let cache = cache.open(request, &problems, &self.context.cache, sandbox_status);
 
         let mut sources = Vec::from_iter(judge::sources(&problems, flags.shard));
+        sources.extend(judge::sources(&unanswered, None));
         if is_verify {
             let juries = problems.iter().map(|problem| &problem.jury);
             let validators = juries.flat_map(|jury| jury.all_validators());
@@ -114,7 +135,10 @@ impl Pipeline<'_> {
         } else {
             session.judge_all(&problems, &programs, &cache, fail_fast, &mut report);
         }
+        let tried = session.run_unanswered(&unanswered, &programs, flags.full);
         progress.clear();
+        let printed = results::unanswered::print(&tried, &report, self.context.console);
+        report.diagnostics.errors.extend(printed.err());
         cache.remember_failures(&report);
         // The first shard stores the inputs, in case `merge` is asked for a report that shows them.
         if writer.request.shows_inputs() || flags.shard.is_some_and(|shard| shard.index == 1) {
@@ -153,6 +177,7 @@ impl Pipeline<'_> {
             shard: self.flags.shard,
             trust: project.trust,
             allow_unchecked: self.flags.allow_unchecked,
+            is_full: self.flags.full,
             deny_warnings: matches!(self.mode, Mode::Verify { deny_warnings } if deny_warnings),
             ..Report::default()
         }
@@ -173,6 +198,9 @@ fn check_flags(flags: &RunFlags, mode: Mode) -> Result<(), Diagnostic> {
     if is_verify && flags.shard.is_some() {
         let help = "give each machine its own problems to verify";
         return conflict("--shard", "verify", help);
+    }
+    if is_verify && flags.full {
+        return conflict("--full", "verify", "it is for `run` and `test`");
     }
     if is_verify && flags.untrusted {
         return conflict("--untrusted", "verify", "it is for `run` and `test`");
@@ -212,6 +240,7 @@ mod tests {
             ("--html a --fail-fast", verify, None),
             ("--shard 1/2", verify, Some("--shard")),
             ("--untrusted", verify, Some("--untrusted")),
+            ("--full", verify, Some("--full")),
             ("--gradescope a", verify, Some("--gradescope")),
         ] {
             let parser = RunFlags::augment_args(Command::new("run").no_binary_name(true));

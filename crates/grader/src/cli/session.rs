@@ -103,7 +103,8 @@ fn hidden_paths(context: &Context, flags: &WorkFlags, project: &mut Project) -> 
     own_folders.extend(context.cache_folder.as_deref());
     own_folders.extend(target.as_deref());
     let (data, archive) = (take(&mut project.data), project.archive.as_deref());
-    let mut hidden_paths = HiddenPaths::new(&own_folders, &project.problems, &data, archive);
+    let problems = project.problems.iter().chain(&project.unanswered);
+    let mut hidden_paths = HiddenPaths::new(&own_folders, problems, &data, archive);
     if project.trust == Trust::Untrusted {
         // A folder of cases is covered whole, unless it holds one of these paths.
         let mut needed: Vec<PathBuf> = own_folders.iter().map(PathBuf::from).collect();

@@ -24,13 +24,14 @@ pub struct HiddenPaths {
 
 impl HiddenPaths {
     /// `data` has the files of further cases, which a filter left out of `problems`.
-    pub fn new(
+    pub fn new<'a>(
         folders: &[&Path],
-        problems: &[Problem],
+        problems: impl IntoIterator<Item = &'a Problem>,
         data: &[PathBuf],
         archive: Option<&Path>,
     ) -> Self {
         let mut hidden = Self::default();
+        let problems = Vec::from_iter(problems);
         let packages = || {
             problems
                 .iter()
@@ -38,10 +39,10 @@ impl HiddenPaths {
         };
         let zips = packages().chain(archive).filter(|zip| zip.is_file());
         hidden.data.extend(zips.filter_map(real));
-        let cases = problems.iter().flat_map(Problem::cases);
+        let cases = problems.iter().flat_map(|problem| problem.cases());
         let filtered_out = data.iter().map(PathBuf::as_path);
         hidden.add_data(cases.flat_map(Case::files).chain(filtered_out).collect());
-        for problem in problems {
+        for problem in &problems {
             hidden.add_programs(problem);
         }
         let folders = packages().chain(folders.iter().copied());

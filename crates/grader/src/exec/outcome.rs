@@ -29,19 +29,10 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Rewrites stderr so that it names the sources of `program` as the user does, and not by the
-    /// paths of their copies.
+    /// Applies `Program::shorten_paths` to stderr.
     pub fn shorten_paths(&mut self, program: &Program) {
-        let Some(folder) = &program.source_folder else {
-            return;
-        };
-        let folder = folder.join("");
-        let folder = folder.as_os_str().as_encoded_bytes();
-        for text in [&mut self.stderr_start, &mut self.stderr] {
-            while let Some(at) = memchr::memmem::rfind(text, folder) {
-                text.drain(at..at + folder.len());
-            }
-        }
+        program.shorten_paths(&mut self.stderr_start);
+        program.shorten_paths(&mut self.stderr);
     }
 
     /// The start and the end of stderr, as one text.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::case_context::CaseContext;
-use super::failure::evidence;
-use super::failure::saved_outputs::SavedOutputs;
+use super::failure::saved_outputs::{Owner, SavedOutputs};
+use super::failure::{evidence, source_line};
 use super::run::case::CaseRun;
 use super::run::programs::BuiltPrograms;
 use super::run::spec::{PassResult, RunSpec};
@@ -28,6 +28,8 @@ pub struct Job<'a> {
     pub duplicate_of: usize,
     /// The index of the suite's first job. Set when a TLE skips the rest of the suite.
     pub skip_group: Option<usize>,
+    /// Under `--full`, all that the solution prints is saved, even if it passes.
+    pub is_full: bool,
 }
 
 impl<'a> Job<'a> {
@@ -50,12 +52,18 @@ impl<'a> Job<'a> {
             },
             excuse_cpu_wait: false,
             spectator: None,
+            is_full: self.is_full,
             cancelled,
         }
     }
 
-    /// The result to report for `run`. A failure keeps its evidence only if `saved_outputs` is given.
-    pub fn result(&self, run: CaseRun, saved_outputs: Option<&SavedOutputs>) -> CaseResult<'a> {
+    /// The result to report for `run`. A failure keeps its evidence only if it `is_explained`.
+    pub fn result(
+        &self,
+        run: CaseRun,
+        saved_outputs: &SavedOutputs,
+        is_explained: bool,
+    ) -> CaseResult<'a> {
         let (mut pass, usage) = (run.last_pass, run.usage);
         let check = &mut pass.check;
         if check.verdict == Verdict::Skipped {
@@ -76,31 +84,44 @@ impl<'a> Job<'a> {
         if check.verdict == Verdict::Accepted {
             pass.outcome.usage = usage;
             result.near_limit = verdict::near_limit(&pass.outcome, pass.printed, &self.limits);
-            return result;
-        }
-        if let Some(hint) = evidence::encoding_hint(self.context) {
+        } else if let Some(hint) = evidence::encoding_hint(self.context) {
             let before = result.message.map(|message| message + "; ");
             result.message = Some(before.unwrap_or_default() + hint);
         }
-        result.failure = saved_outputs.map(|saved| Arc::new(self.explain_failure(pass, saved)));
+        if is_explained {
+            self.add_evidence(&mut result, pass, saved_outputs);
+        } else if self.is_full {
+            result.streams = Some(Arc::new(saved_outputs.save_all(self.owner(), &mut pass)));
+        }
         result
     }
 
-    fn explain_failure(&self, pass: PassResult, saved_outputs: &SavedOutputs) -> Failure {
-        let mut source_line = None;
-        if pass.check.verdict == Verdict::RunTime {
-            source_line =
-                evidence::source_line(self.programs.solution, &pass.outcome.stderr_text());
-        }
-        let save = |output| saved_outputs.save(&self.solution.source, self.context, output);
-        Failure {
+    /// Saves all that the solution printed, and adds to `result` what explains a failure.
+    pub fn add_evidence(
+        &self,
+        result: &mut CaseResult,
+        mut pass: PassResult,
+        saved_outputs: &SavedOutputs,
+    ) {
+        let streams = saved_outputs.save_all(self.owner(), &mut pass);
+        let stderr = pass.outcome.stderr_text();
+        result.failure = Some(Arc::new(Failure {
             diff: pass.check.diff,
             input: evidence::short_input(self.context).ok(),
             stderr: evidence::stderr_tail(&pass.outcome.stderr),
-            source_line,
+            source_line: source_line::find(self.programs.solution, result.verdict, &stderr),
             helper_stderr: evidence::stderr_tail(&pass.check.helper_stderr),
-            output: pass.output.filter(|output| output.length() > 0).map(save),
+            output: streams.output.clone(),
             dialogue: pass.dialogue,
+        }));
+        result.streams = Some(Arc::new(streams));
+    }
+
+    fn owner(&self) -> Owner<'_> {
+        Owner {
+            source: &self.solution.source,
+            program: self.programs.solution,
+            context: self.context,
         }
     }
 

@@ -16,6 +16,7 @@ mod shard;
 mod test_data;
 #[cfg(test)]
 mod tests;
+mod unanswered;
 mod verdict;
 
 pub use self::case_context::CaseContext;

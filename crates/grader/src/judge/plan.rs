@@ -46,7 +46,12 @@ pub fn sources(
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(problems: &'a [Problem], programs: &'a Programs, shard: Option<Shard>) -> Self {
+    pub fn new(
+        problems: &'a [Problem],
+        programs: &'a Programs,
+        shard: Option<Shard>,
+        is_full: bool,
+    ) -> Self {
         let mut plan = Self {
             entries: Vec::new(),
             max_explained: evidence::max_explained_per_suite(problems),
@@ -57,7 +62,7 @@ impl<'a> Plan<'a> {
             let (source, judging) = (&assignment.solution.source, &assignment.problem.judging);
             let built = BuiltPrograms::new(source, judging, programs);
             match &built {
-                Ok(programs) => plan.add_jobs(&assignment, programs),
+                Ok(programs) => plan.add_jobs(&assignment, programs, is_full),
                 Err(_) => _ = plan.first_unbuilt.get_or_insert(plan.jobs.len()),
             }
             plan.entries.push((assignment, built));
@@ -65,7 +70,12 @@ impl<'a> Plan<'a> {
         plan
     }
 
-    fn add_jobs(&mut self, assignment: &Assignment<'a>, programs: &BuiltPrograms<'a>) {
+    fn add_jobs(
+        &mut self,
+        assignment: &Assignment<'a>,
+        programs: &BuiltPrograms<'a>,
+        is_full: bool,
+    ) {
         let (problem, solution) = (assignment.problem, assignment.solution);
         let (first, duplicates) = (self.jobs.len(), first_duplicates(assignment));
         let case_scores = problem.case_scores();
@@ -80,6 +90,7 @@ impl<'a> Plan<'a> {
                     problem,
                     solution,
                     programs: programs.clone(),
+                    is_full,
                     context: CaseContext::new(problem, suite, case),
                     case_score: case_scores.get(&(&*suite.name, &*case.name)).copied(),
                     limits: limits_for(solution, Some(programs.solution), suite),

@@ -100,7 +100,7 @@ impl<'a> Schedule<'a, '_> {
         let finish = |run: CaseRun| {
             let is_explained =
                 run.last_pass.check.verdict.is_failure() && self.needs_evidence(index);
-            job.result(run, is_explained.then_some(self.options.saved_outputs))
+            job.result(run, self.options.saved_outputs, is_explained)
         };
         let cancelled = || self.is_unwanted(index);
         match judge_case(job.spec(&cancelled), &self.machine, runners, finish) {

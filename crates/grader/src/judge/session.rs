@@ -79,7 +79,7 @@ impl Session<'_> {
         fail_fast: bool,
         report: &mut Report<'p>,
     ) {
-        let plan = Plan::new(problems, programs, report.shard);
+        let plan = Plan::new(problems, programs, report.shard, report.is_full);
         let memory = plan.largest_memory_limit();
         if cfg!(target_os = "linux")
             && let Some(ceiling) = machine::stack_ceiling()

@@ -10,6 +10,8 @@ use crate::model::{Diagnostic, Diagnostics, Languages, Problem, Trust};
 pub struct Project {
     /// The selected problems. If there were errors, these hold only what could still be loaded.
     pub problems: Vec<Problem>,
+    /// The selected inputs that have no answer, as problems of their own. Each input is also an error.
+    pub unanswered: Vec<Problem>,
     pub languages: Languages,
     pub personal: Option<Personal>,
     pub trust: Trust,
@@ -28,9 +30,15 @@ impl Project {
         }
     }
 
+    /// Whether there is anything to run, with an answer or without.
+    pub fn has_inputs(&self) -> bool {
+        !self.problems.is_empty() || !self.unanswered.is_empty()
+    }
+
     /// Adds the problems, data files and diagnostics of `part`.
     pub fn absorb(&mut self, part: Self) {
         self.problems.extend(part.problems);
+        self.unanswered.extend(part.unanswered);
         self.data.extend(part.data);
         self.diagnostics.extend(part.diagnostics);
     }

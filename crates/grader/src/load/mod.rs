@@ -15,6 +15,7 @@ mod small_text_file;
 mod standalone;
 mod submission;
 mod toolset_request;
+mod unanswered;
 mod user_files;
 mod verify_targets;
 

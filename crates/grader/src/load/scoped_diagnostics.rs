@@ -1,6 +1,8 @@
 //! Errors and warnings that each belong to one problem, suite or case.
 
-use crate::model::{Diagnostic, Diagnostics};
+use std::collections::BTreeMap;
+
+use crate::model::{Case, Diagnostic, Diagnostics};
 
 /// Each entry starts with its scope: the id of a problem, suite or case, or the empty string for
 /// the whole project. A run is told only about the scopes that it selects.
@@ -10,6 +12,8 @@ pub struct ScopedDiagnostics {
     pub warnings: Vec<(String, Diagnostic)>,
     /// The names of files that were ignored as a program's output, since the case has another answer.
     pub ignored_outputs: Vec<(String, String)>,
+    /// The inputs whose error is that they have no answer, by suite.
+    pub unanswered: BTreeMap<String, Vec<Case>>,
 }
 
 impl ScopedDiagnostics {

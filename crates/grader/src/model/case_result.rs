@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Failure, Usage, Verdict};
+use super::{Case, Failure, Streams, Usage, Verdict};
 
 pub type CaseResult<'a> = ResultFor<&'a Case>;
 /// A result without its case, as the cache and a shard's report store it.
@@ -34,6 +34,9 @@ pub struct ResultFor<C> {
     /// Names the limit, if the case was accepted but used over 80% of one.
     pub near_limit: Option<String>,
     pub failure: Option<Arc<Failure>>,
+    /// Set for a failure that is explained, and for every run under `--full`.
+    #[serde(skip)]
+    pub streams: Option<Arc<Streams>>,
 }
 
 impl<C> ResultFor<C> {
@@ -52,6 +55,7 @@ impl<C> ResultFor<C> {
             cached: self.cached,
             near_limit: self.near_limit.clone(),
             failure: self.failure.clone(),
+            streams: self.streams.clone(),
         }
     }
 }
@@ -72,6 +76,7 @@ impl<'a> CaseResult<'a> {
             cached: false,
             near_limit: None,
             failure: None,
+            streams: None,
         }
     }
 }

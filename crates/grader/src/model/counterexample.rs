@@ -1,6 +1,6 @@
 //! The result of trying a solution on an input that is not yet a test case.
 
-use super::{Usage, Verdict};
+use super::{SourceLine, Usage, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Counterexample {
@@ -19,6 +19,7 @@ pub struct RunResult {
     pub output: Vec<u8>,
     /// The end of the solution's stderr.
     pub stderr: Vec<u8>,
+    pub source_line: Option<SourceLine>,
 }
 
 impl Counterexample {

@@ -6,6 +6,18 @@ use serde::{Deserialize, Serialize};
 
 use super::{Size, stored};
 
+/// The path of a file in the cache, or why the file was not saved.
+pub type SavedFile = Result<PathBuf, String>;
+
+/// The files that hold all that a run printed. There is none for an empty stream.
+#[derive(Debug)]
+pub struct Streams {
+    pub output: Option<SavedFile>,
+    pub stderr: Option<SavedFile>,
+    /// Recorded only under `--full`.
+    pub dialogue: Option<SavedFile>,
+}
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Failure {
     pub diff: Option<Diff>,
@@ -16,7 +28,7 @@ pub struct Failure {
     /// The file in which the whole output was saved, or why it was not saved. `None` if it was
     /// empty.
     #[serde(with = "stored::kept")]
-    pub output: Option<Result<PathBuf, String>>,
+    pub output: Option<SavedFile>,
     /// The last lines that the solution and the interactor exchanged.
     pub dialogue: Option<Vec<DialogueLine>>,
     /// The line of source at which the solution crashed.
@@ -41,7 +53,7 @@ pub enum Speaker {
     Interactor,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SourceLine {
     pub file: String,
     pub number: usize,

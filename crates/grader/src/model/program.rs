@@ -181,6 +181,18 @@ impl Program {
         }
     }
 
+    /// Rewrites `text` so that it names the sources as the user does, and not by the paths of their copies.
+    pub fn shorten_paths(&self, text: &mut Vec<u8>) {
+        let Some(folder) = &self.source_folder else {
+            return;
+        };
+        let folder = folder.join("");
+        let folder = folder.as_os_str().as_encoded_bytes();
+        while let Some(at) = memchr::memmem::rfind(text, folder) {
+            text.drain(at..at + folder.len());
+        }
+    }
+
     /// `word` with its `LIMIT_PLACEHOLDERS` filled in. `limits` must include the allowance.
     pub fn filled(&self, word: &OsStr, limits: &Limits) -> OsString {
         let Some(text) = word.to_str().filter(|text| text.contains('{')) else {

@@ -18,6 +18,8 @@ pub struct Report<'a> {
 
     pub allow_unchecked: bool,
     pub deny_warnings: bool,
+    /// Whether `--full` was given.
+    pub is_full: bool,
     pub trust: Trust,
     pub timings: Vec<TimingResult<'a>>,
 
@@ -102,7 +104,7 @@ impl<'a> Report<'a> {
             for suite in result.suites.iter_mut().filter(|suite| suite.suite.hidden) {
                 for case in &mut suite.cases {
                     if case.verdict != Verdict::Skipped {
-                        (case.message, case.failure) = (None, None);
+                        (case.message, case.failure, case.streams) = (None, None, None);
                     }
                 }
             }

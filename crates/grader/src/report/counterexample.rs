@@ -3,6 +3,7 @@
 use colored::Colorize;
 
 use super::Console;
+use super::failure::source_line_field;
 use super::layout::{self, COMPILER_WIDTH, field, printable_lines, quote};
 use crate::model::text::{count, printable};
 use crate::model::{Counterexample, Verdict};
@@ -23,6 +24,12 @@ pub fn render(
     if let Some(message) = &result.message {
         text += &(layout::wrap(message, 2, width) + "\n");
     }
+    text.extend(
+        result
+            .source_line
+            .as_ref()
+            .map(|line| source_line_field(line, width)),
+    );
     text += &block("input", &found.input, width);
     if result.verdict.is_failure() {
         if let Some(answer) = &found.answer {

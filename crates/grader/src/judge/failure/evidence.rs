@@ -1,25 +1,24 @@
-//! Reads the evidence for a failure: the input, the end of stderr, and the line that crashed.
+//! Reads the evidence for a failure: the input, and the end of stderr.
 //! The verdict stands even if some of it cannot be read.
 
 use std::collections::HashMap;
-use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::judge::case_context::CaseContext;
 use crate::judge::test_data;
-use crate::model::{Encoding, Input, Problem, Program, Reading, Size, SourceLine, Suite, text};
+use crate::judge::verdict::crash_report;
+use crate::model::{Encoding, Input, Problem, Reading, Size, Suite};
 use crate::support::text_file;
 
 /// An input of up to this many bytes is kept with a failure.
-const MAX_SHORT_INPUT: u64 = 600;
+const MAX_SHORT_INPUT: u64 = 1 << 10;
 /// The size of the preview of one input, and of all previews together.
 const MAX_PREVIEW: u64 = 1 << 10;
 const MAX_ALL_PREVIEWS: u64 = 1 << 20;
 /// About how many failures of a whole run keep their evidence.
 const MAX_EXPLAINED: usize = 4000;
 const MAX_STDERR: usize = 2 << 10;
-const MAX_SOURCE_LINE: usize = 300;
 
 const ENCODING_HINT: &str = r#"the case holds NUL bytes: if it is UTF-16 with no byte-order mark, set encoding = "utf-16le" or "utf-16be" (--encoding)"#;
 
@@ -71,35 +70,8 @@ pub fn max_explained_per_suite(problems: &[Problem]) -> usize {
     (MAX_EXPLAINED / problems.iter().map(suite_results).sum::<usize>().max(1)).max(3)
 }
 
-/// The end of stderr, without the map of memory that ends a sanitizer's report.
+/// The end of stderr, without the long stack trace of a sanitizer or a panic.
 pub fn stderr_tail(stderr: &[u8]) -> Vec<u8> {
-    let end = memchr::memmem::rfind(stderr, b"\nShadow bytes around").unwrap_or(stderr.len());
-    stderr[end.saturating_sub(MAX_STDERR)..end].to_vec()
-}
-
-/// The first line of `program` that `stderr` names as `file:line`, as sanitizers, panics and stack
-/// traces do.
-pub fn source_line(program: &Program, stderr: &str) -> Option<SourceLine> {
-    let mentions = program.sources.iter().filter_map(|source| {
-        let file = text::name(source.file_name()?);
-        Some((first_mention(&file, stderr)?, file, source))
-    });
-    let ((_, number), file, source) = mentions.min()?;
-    let code = fs::read(source).ok()?;
-    let mut lines = code.split(|&byte| byte == b'\n');
-    let line = lines.nth(number.checked_sub(1)?)?.trim_ascii();
-    let text = line[..line.len().min(MAX_SOURCE_LINE)].to_vec();
-    Some(SourceLine { file, number, text })
-}
-
-/// The offset of the first `file:line` in `stderr`, and its line number.
-fn first_mention(file: &str, stderr: &str) -> Option<(usize, usize)> {
-    let prefix = format!("{file}:");
-    let is_in_name = |char: char| char.is_alphanumeric() || char == '_';
-    let offsets = stderr.match_indices(&prefix).map(|(at, _)| at);
-    let mut whole_names = offsets.filter(|&at| !stderr[..at].ends_with(is_in_name));
-    whole_names.find_map(|at| {
-        let mut digits = stderr[at + prefix.len()..].split(|char: char| !char.is_ascii_digit());
-        Some((at, digits.next()?.parse().ok()?))
-    })
+    let stderr = crash_report::before_trace(stderr);
+    stderr[stderr.len().saturating_sub(MAX_STDERR)..].to_vec()
 }

@@ -2,3 +2,4 @@
 
 pub mod evidence;
 pub mod saved_outputs;
+pub mod source_line;

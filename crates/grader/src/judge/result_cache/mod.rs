@@ -84,6 +84,8 @@ impl ResultCache {
         run: impl FnOnce() -> CaseResult<'a>,
     ) -> CaseResult<'a> {
         let result = match (self.find_accepted(job), &self.disk) {
+            // A stored result has no output to show.
+            _ if job.is_full => run(),
             (Some(accepted), _) => accepted,
             (None, Some(disk)) => disk.find_or_run(job, run),
             (None, None) => run(),

@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use super::recording::Recording;
 use super::runners::Runners;
 use super::spec::{PassResult, RunSpec};
-use crate::exec::{Ending, PrefixBuffer, Run, Stdout, StopReason};
+use crate::exec::{Ending, PrefixBuffer, Run, Stderr, Stdout, StopReason};
 use crate::judge::check::capture::Capture;
 use crate::judge::check::result::CheckResult;
 use crate::judge::{test_data, verdict};
@@ -38,9 +39,11 @@ pub fn run(
         Some(_) => Stdout::Sink(&mut stray_stdout),
         None => Stdout::Sink(&mut output),
     };
+    let mut whole_stderr = Recording::new(spec.is_full);
     let mut outcome = runners.main.run(Run {
         arguments: case.options.arguments.iter().map(Into::into).collect(),
         stdin,
+        stderr: Stderr::Copied(&mut whole_stderr),
         provided_size: Size(input_size + test_data::copy_files(solution, case, folder.path())?.0),
         excuse_cpu_wait: spec.excuse_cpu_wait,
         ..Run::new(solution, &folder, spec.cutoff, stdout, spec.cancelled)
@@ -72,6 +75,8 @@ pub fn run(
         printed: output.length(),
         output: Some(output),
         dialogue: None,
+        whole_dialogue: None,
+        whole_stderr,
         held_up: false,
     })
 }

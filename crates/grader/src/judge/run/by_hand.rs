@@ -164,6 +164,7 @@ impl<'a> RunByHand<'a> {
                 limits: self.limits(),
                 cutoff: self.limits(),
                 excuse_cpu_wait: true,
+                is_full: false,
                 cancelled: &|| interrupt::received().is_some(),
                 spectator: Some(&Spectator { dialogue, stderr }),
             };

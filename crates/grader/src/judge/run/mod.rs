@@ -7,6 +7,7 @@ pub mod case;
 pub mod helper;
 mod interactive;
 pub mod programs;
+pub mod recording;
 pub mod runners;
 pub mod single;
 pub mod spec;

@@ -14,7 +14,7 @@ use crate::judge::check::capture::Capture;
 use crate::judge::check::check_output;
 use crate::judge::check::external::Checkers;
 use crate::judge::check::result::CheckResult;
-use crate::judge::failure::evidence;
+use crate::judge::failure::{evidence, source_line};
 use crate::model::{Diagnostic, Limits, Program, RunResult, Source, Verdict, text};
 
 /// How many bytes of a failing output are kept for display.
@@ -30,12 +30,13 @@ pub fn judge_one_case(
     let programs = &find_programs(solution, context, programs)?;
     let limits = programs.solution.allowance.applied_to(context.suite.limits);
     let spec = spec(context, programs, limits);
-    judge_case(spec, &Machine::new(true), runners, run_result)
+    let finish = |run| run_result(run, programs.solution);
+    judge_case(spec, &Machine::new(true), runners, finish)
         .flatten()
         .map_err(|cause| Diagnostic::new(text::reason(&cause)))
 }
 
-fn run_result(run: CaseRun) -> io::Result<RunResult> {
+fn run_result(run: CaseRun, solution: &Program) -> io::Result<RunResult> {
     let (pass, mut output) = (run.last_pass, Vec::new());
     if let Some(mut capture) = pass.output
         && pass.check.verdict.is_failure()
@@ -48,6 +49,7 @@ fn run_result(run: CaseRun) -> io::Result<RunResult> {
         usage: run.usage,
         output,
         stderr: evidence::stderr_tail(&pass.outcome.stderr),
+        source_line: source_line::find(solution, pass.check.verdict, &pass.outcome.stderr_text()),
     })
 }
 
@@ -114,6 +116,7 @@ fn spec<'a>(context: CaseContext<'a>, programs: &'a BuiltPrograms, limits: Limit
         cutoff: limits,
         excuse_cpu_wait: false,
         spectator: None,
+        is_full: false,
         cancelled: &is_interrupted,
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::sync::mpsc::Sender;
 
 use super::programs::BuiltPrograms;
+use super::recording::Recording;
 use crate::exec::Outcome;
 use crate::judge::case_context::CaseContext;
 use crate::judge::check::capture::Capture;
@@ -22,6 +23,8 @@ pub struct RunSpec<'a> {
     pub excuse_cpu_wait: bool,
     pub cancelled: &'a dyn Fn() -> bool,
     pub spectator: Option<&'a Spectator<'a>>,
+    /// Under `--full`, more of stderr is recorded, and so is the whole dialogue.
+    pub is_full: bool,
 }
 
 /// A person who watches an interactive task as it runs.
@@ -50,6 +53,8 @@ pub struct PassResult {
     pub output: Option<Capture>,
     /// The last lines that were exchanged, in an interactive task.
     pub dialogue: Option<Vec<DialogueLine>>,
+    pub whole_dialogue: Option<Recording>,
+    pub whole_stderr: Recording,
     /// How many bytes the solution printed.
     pub printed: u64,
     /// The interactor or the relay may have used up the solution's wall-clock time.

@@ -1,5 +1,6 @@
 //! Explains why a program crashed, from its exit code or signal and its stderr.
 
+use super::crash_report::CrashReport;
 use crate::model::Program;
 use crate::model::text::printable;
 
@@ -29,17 +30,6 @@ const STACK_OVERFLOW: &[&str] = &[
     "Maximum call stack size exceeded",
     "goroutine stack exceeds",
     "AddressSanitizer: stack-overflow",
-];
-
-/// The words with which runtimes start to name the cause of a crash.
-const CAUSES: &[&str] = &[
-    "panicked at ",
-    "what():  ",
-    "Assertion ",
-    "Exception in thread ",
-    "panic: ",
-    "AddressSanitizer: ",
-    "runtime error: ",
 ];
 
 /// What a program prints when the sandbox may have refused it something.
@@ -117,32 +107,16 @@ fn find_cause(stderr: &str) -> Option<String> {
     if STACK_OVERFLOW.iter().any(|phrase| stderr.contains(phrase)) {
         return Some("stack overflow".to_owned());
     }
-    // Python and JavaScript print a line such as `IndexError: list index out of range`.
+    // JavaScript prints a line such as `TypeError: x is not a function`.
     let names_error = |line: &&str| {
         let name = line.split(':').next().unwrap_or_default();
         name.ends_with("Error") && !name.contains(' ')
     };
     let last_error = || stderr.lines().rfind(names_error).map(str::to_owned);
-    let cause = find_marked_cause(stderr).or_else(last_error)?;
+    let reported = CrashReport::find(stderr).and_then(|report| report.cause());
+    let cause = reported.or_else(last_error)?;
     let start: String = cause.trim_end().chars().take(MAX_CHARS).collect();
     Some(printable(start))
-}
-
-/// The first cause that starts with one of `CAUSES`.
-fn find_marked_cause(stderr: &str) -> Option<String> {
-    let mut lines = stderr.lines();
-    let marked =
-        lines.find_map(|line| line.get(CAUSES.iter().find_map(|mark| line.find(mark))?..))?;
-    let mut cause = marked.trim_start_matches("what():  ");
-    // A sanitizer's line goes on with addresses.
-    for address in [" on address 0x", " on unknown address"] {
-        cause = cause.split(address).next().unwrap_or(cause);
-    }
-    // Rust prints the place of a panic, and its message on the next line.
-    match lines.next() {
-        Some(message) if marked.ends_with(':') => Some(format!("{cause} {message}")),
-        _ => Some(cause.to_owned()),
-    }
 }
 
 /// A hint to add to the message, if the sandbox may have caused the crash.
@@ -180,7 +154,10 @@ mod tests {
                 "thread 'main' panicked at a.rs:2:5:\noops\nnote: …\n",
                 ": panicked at a.rs:2:5: oops",
             ),
-            ("terminate called\n  what():  vector::at\n", ": vector::at"),
+            (
+                "terminate called after\n  what():  vector::at\n",
+                ": vector::at",
+            ),
             (
                 "a: a.c:3: main: Assertion `n' failed.\n",
                 ": Assertion `n' failed.",
@@ -214,7 +191,11 @@ mod tests {
             (11, "", "killed by signal 11 (SIGSEGV): segmentation fault"),
             (8, "", "killed by signal 8 (SIGFPE): arithmetic error"),
             (6, "", "killed by signal 6 (SIGABRT): aborted"),
-            (6, "  what():  oops\n", "killed by signal 6 (SIGABRT): oops"),
+            (
+                6,
+                "terminate called after\n  what():  oops\n",
+                "killed by signal 6 (SIGABRT): oops",
+            ),
         ] {
             let message = describe_signal(signal, stderr);
             assert!(message.starts_with(start), "{message}");

@@ -1,6 +1,7 @@
 //! Turns the measurements of a run into its verdict.
 
 pub mod crash;
+pub mod crash_report;
 
 use crate::exec::{Ending, MAX_PROCESSES, Outcome, StopReason, cpu_cutoff};
 use crate::model::{Limits, Usage, Verdict};

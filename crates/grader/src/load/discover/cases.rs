@@ -90,6 +90,15 @@ pub fn discover(
         let answers = real_answers(&group, &files, rules.kind, &scope, diagnostics);
         match answers.and_then(|answers| make_case(&group, &files, &answers, rules)) {
             Ok(None) => {}
+            Ok(Some(case)) if case.answer.is_none() && rules.needs_answers => {
+                suites.entry(group.suite.clone()).or_default();
+                diagnostics.error(&scope, no_answer_error(&case));
+                diagnostics
+                    .unanswered
+                    .entry(group.suite)
+                    .or_default()
+                    .push(case);
+            }
             Ok(Some(case)) => suites.entry(group.suite).or_default().push(case),
             Err(error) if group.inputs.is_empty() && rules.kind >= FolderKind::NamedCurrent => {
                 diagnostics.warning(&scope, error);
@@ -100,10 +109,23 @@ pub fn discover(
             }
         }
     }
-    for cases in suites.values_mut() {
+    for cases in suites
+        .values_mut()
+        .chain(diagnostics.unanswered.values_mut())
+    {
         cases.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
     }
     suites
+}
+
+fn no_answer_error(case: &Case) -> Diagnostic {
+    let help = format!(
+        "add the expected output, {}.out, or remove this input; in a project, `grader gen --answers` writes it with the reference",
+        case.name
+    );
+    Diagnostic::new("no answer file")
+        .path(&case.input)
+        .help(help)
 }
 
 pub fn stray_warning(path: &Path) -> Diagnostic {
@@ -160,12 +182,7 @@ fn make_case(
             let help = format!("add its input, {name}.in, or remove this answer");
             error("no input file", answer, &help)
         }
-        ([input], []) if rules.needs_answers => {
-            let help = format!(
-                "add the expected output, {name}.out, or remove this input; in a project, `grader gen --answers` writes it with the reference"
-            );
-            error("no answer file", input, &help)
-        }
+
         ([first, second, ..], _) => {
             let both = format!("{} and {}", first.relative, second.relative);
             let message = format!("two cases have the id `{suite}/{name}`: {both}");

@@ -34,7 +34,7 @@ impl Project {
 /// Loads what `filters` select, or everything if there are none.
 pub fn load(context: &LoadContext, filters: &[PathBuf], solution_set: SolutionSet) -> Project {
     let mut diagnostics = ScopedDiagnostics::default();
-    let (problems, mut skipped) = load_all(context, solution_set, &mut diagnostics);
+    let (problems, unanswered, mut skipped) = load_all(context, solution_set, &mut diagnostics);
     let selection = match filters {
         [] => Ok(Selection::everything()),
         _ => FilterIndex::new(context, &problems, &diagnostics).select(filters, &skipped),
@@ -66,6 +66,7 @@ pub fn load(context: &LoadContext, filters: &[PathBuf], solution_set: SolutionSe
     }
     Project {
         problems,
+        unanswered: selection.apply(unanswered),
         data,
         diagnostics,
         ..Project::default()
@@ -94,12 +95,12 @@ fn ungraded_source_warning(
     )
 }
 
-/// The problems that can be graded, and the ids of those that have `skip = true`.
+/// The problems that can be graded, their inputs that have no answer, and the ids of those that have `skip = true`.
 fn load_all(
     context: &LoadContext,
     solution_set: SolutionSet,
     diagnostics: &mut ScopedDiagnostics,
-) -> (Vec<Problem>, Vec<String>) {
+) -> (Vec<Problem>, Vec<Problem>, Vec<String>) {
     let (root, config) = (context.root_or_here(), &context.config);
     let names = locate::problem_folder_names(root, diagnostics);
     let tables = config.problems.iter();
@@ -113,7 +114,7 @@ fn load_all(
     let mut names = Vec::from_iter(names);
     names.sort_by(|a, b| compare_str(&a.0, &b.0));
 
-    let (mut problems, mut skipped) = (Vec::new(), Vec::new());
+    let (mut problems, mut unanswered, mut skipped) = (Vec::new(), Vec::new(), Vec::new());
     for (id, name) in names {
         if config.problems.get(&id).is_some_and(|table| table.skip) {
             skipped.push(id);
@@ -125,8 +126,14 @@ fn load_all(
             Ok(problem) => problems.extend(problem),
             Err(error) => own.error(&id, error),
         }
+        unanswered.extend(problem::load_unanswered(
+            context,
+            &folders,
+            solution_set,
+            &mut own,
+        ));
         diagnostics.errors.extend(own.errors);
         diagnostics.warnings.extend(own.warnings);
     }
-    (problems, skipped)
+    (problems, unanswered, skipped)
 }

@@ -1,6 +1,7 @@
 //! Loads one problem of a project.
 
 use std::collections::BTreeSet;
+use std::mem::take;
 
 use super::{case_list, jury, solutions, suite_tables};
 use crate::load::config::MAX_ERRORS;
@@ -9,7 +10,7 @@ use crate::load::discover::cases::{self, CasesBySuite, FolderKind, Rules};
 use crate::load::discover::{pairing, unused};
 use crate::load::layout::ProblemFolders;
 use crate::load::submission::Submissions;
-use crate::load::{HelperChoice, ProblemResolver, ScopedDiagnostics};
+use crate::load::{HelperChoice, ProblemResolver, ScopedDiagnostics, unanswered};
 use crate::model::{Diagnostic, Jury, Problem, text};
 
 /// Which solutions a problem is loaded with.
@@ -82,6 +83,34 @@ pub fn load(
         jury,
         ..Problem::default()
     }))
+}
+
+/// The problem's inputs that `load` found to have no answer, and left in `diagnostics`.
+pub fn load_unanswered(
+    context: &LoadContext,
+    folders: &ProblemFolders,
+    solution_set: SolutionSet,
+    diagnostics: &mut ScopedDiagnostics,
+) -> Option<Problem> {
+    let inputs = take(&mut diagnostics.unanswered);
+    if inputs.is_empty() {
+        return None;
+    }
+    let resolver = ProblemResolver::new(context, context.root_or_here(), Some(folders));
+    let solutions = match solution_set {
+        SolutionSet::Own => {
+            solutions::at_least_one(&resolver, folders, &mut ScopedDiagnostics::default())
+        }
+        SolutionSet::Submissions(submissions) => submissions.solutions(resolver.detector()),
+        SolutionSet::Jury => return None,
+    };
+    unanswered::problem(
+        &folders.id,
+        inputs,
+        &resolver,
+        &resolver.judging().ok()?,
+        || solutions,
+    )
 }
 
 /// Returns a test of whether the suite with a given id lost no cases to the problem's errors.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::load::discover::cases::{self, CasesBySuite, FolderKind, Rules};
 use crate::load::discover::unused;
 use crate::load::submission::Submissions;
-use crate::load::{ProblemResolver, Project, ScopedDiagnostics};
+use crate::load::{ProblemResolver, Project, ScopedDiagnostics, unanswered};
 use crate::model::{Case, Diagnostic, Judging, Problem, text};
 
 /// At most this many names are listed in one message.
@@ -81,12 +81,14 @@ impl CaseFolder {
         submissions: &Submissions,
     ) -> Project {
         let is_kept = |scope: &str| !self.left_out.contains(scope);
-        let mut found = contents.found.clone();
-        found.retain(|suite, cases| {
-            cases.retain(|case| is_kept(&format!("/{suite}/{}", case.name)));
-            !cases.is_empty()
+        let found = self.kept(&contents.found);
+        let (inputs, solutions) = (self.kept(&contents.diagnostics.unanswered), || {
+            submissions.solutions(resolver.detector())
         });
+        let unanswered =
+            unanswered::problem(&self.problem_id, inputs, resolver, judging, solutions);
         let mut project = Project {
+            unanswered: Vec::from_iter(unanswered),
             diagnostics: contents.diagnostics.select(is_kept),
             data: contents.files().map(Path::to_owned).collect(),
             ..Project::default()
@@ -121,7 +123,7 @@ impl CaseFolder {
         match resolver.suites(&self.problem_id, found, |_| is_complete, &mut about_suites) {
             Ok(suites) => project.problems.push(Problem {
                 id: self.problem_id.clone(),
-                solutions: submissions.solutions(resolver.detector()),
+                solutions: solutions(),
                 suites,
                 judging: judging.clone(),
                 ..Problem::default()
@@ -130,6 +132,16 @@ impl CaseFolder {
         }
         diagnostics.extend(about_suites.select(|_| true));
         project
+    }
+
+    /// `cases` without those that are left out, and without empty suites.
+    fn kept(&self, cases: &CasesBySuite) -> CasesBySuite {
+        let mut kept = cases.clone();
+        kept.retain(|suite, cases| {
+            cases.retain(|case| !self.left_out.contains(&format!("/{suite}/{}", case.name)));
+            !cases.is_empty()
+        });
+        kept
     }
 }
 

@@ -58,10 +58,15 @@ impl Standalone<'_> {
             let files = problem.cases().flat_map(Case::files);
             project.data.extend(files.map(Path::to_owned));
         }
-        if !self.only.is_empty() && !project.problems.is_empty() {
-            let errors = &mut project.diagnostics.errors;
-            let selection = filter::select_cases(self.only, &project.problems, errors);
+        if !self.only.is_empty() && project.has_inputs() {
+            let all = project.problems.iter().chain(&project.unanswered);
+            let selection = filter::select_cases(
+                self.only,
+                &Vec::from_iter(all.cloned()),
+                &mut project.diagnostics.errors,
+            );
             project.problems = selection.apply(project.problems);
+            project.unanswered = selection.apply(project.unanswered);
         }
         project
     }

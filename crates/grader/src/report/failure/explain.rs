@@ -3,14 +3,16 @@
 use colored::Colorize;
 
 use crate::model::text::{count, printable};
-use crate::model::{CaseResult, DialogueLine, Input, SolutionResult, Speaker, Suite, Verdict};
+use crate::model::{
+    CaseResult, DialogueLine, Input, SavedFile, SolutionResult, SourceLine, Speaker, Suite, Verdict,
+};
 use crate::report::layout::{self, COMPILER_WIDTH, field, printable_lines, quote};
 use crate::report::{Console, diff};
 
 /// Takes the place of the explanation of a case in a hidden suite.
 pub const HIDDEN: &str = "the suite is hidden";
 /// Of a longer input, only the size is shown.
-const MAX_INPUT_LINES: usize = 8;
+const MAX_INPUT_LINES: usize = 60;
 const MAX_STDERR_LINES: usize = 6;
 
 /// What happened to a case, in one line.
@@ -29,62 +31,139 @@ pub fn explain_case(
     width: usize,
     console: Option<&Console>,
 ) -> String {
+    let mut text = explain_verdict(result, suite, width) + &explain_streams(result, width, console);
+    if let Some(console) = console
+        && result.failure.is_some()
+    {
+        text += &judges_side(result, console);
+        text += &output_field(result, console);
+    }
+    text
+}
+
+/// The message, the line that crashed, and the first difference.
+pub fn explain_verdict(result: &CaseResult, suite: &Suite, width: usize) -> String {
     let mut text = String::new();
     if let Some(message) = &result.message {
         text += &(layout::wrap(message, 2, width) + "\n");
     }
-    let input_path = console.map(|console| console.path(&result.case.input));
     let Some(failure) = &result.failure else {
-        text.extend(input_path.map(|path| field("input", &path)));
         return text;
     };
-    if let Some(line) = &failure.source_line {
-        text += &field("at", &printable(format!("{}:{}", line.file, line.number)));
-        text += &quote(&printable_lines(&line.text), width);
-    }
-    if let Some(lines) = &failure.dialogue {
-        text += &dialogue(lines, width);
-    }
+    text.extend(
+        failure
+            .source_line
+            .as_ref()
+            .map(|line| source_line_field(line, width)),
+    );
     if let Some(difference) = &failure.diff {
         text += &diff::render(difference, suite.comparison_for(result.case), width);
     }
-    text += &input_field(failure.input.as_ref(), input_path, width);
-    text += &stderr_field("stderr", &failure.stderr, width);
+    text
+}
 
-    let Some(console) = console else { return text };
-    text += &stderr_field("judge", &failure.helper_stderr, width);
+pub fn source_line_field(line: &SourceLine, width: usize) -> String {
+    let place = printable(format!("{}:{}", line.file, line.number));
+    field("at", &place) + &quote(&printable_lines(&line.text), width)
+}
+
+/// The end of the dialogue, the input if it is short, and the end of stderr.
+pub fn explain_streams(result: &CaseResult, width: usize, console: Option<&Console>) -> String {
+    let input_path = console.map(|console| console.path(&result.case.input));
+    let Some(failure) = &result.failure else {
+        return input_path
+            .map(|path| field("input", &path))
+            .unwrap_or_default();
+    };
+    let mut text = String::from_iter(
+        failure
+            .dialogue
+            .as_ref()
+            .map(|lines| dialogue(lines, width)),
+    );
+    text += &input_field(failure.input.as_ref(), input_path);
+    let file = result
+        .streams
+        .as_ref()
+        .and_then(|streams| streams.stderr.as_ref());
+    let path = file
+        .zip(console)
+        .map(|(file, console)| saved_path(file, console));
+    text + &stderr_field("stderr", &failure.stderr, path, width)
+}
+
+/// The stderr of the checker or the interactor, and the path of the answer.
+pub fn judges_side(result: &CaseResult, console: &Console) -> String {
+    let stderr = result
+        .failure
+        .as_ref()
+        .map_or(&[][..], |failure| &failure.helper_stderr);
+    let mut text = stderr_field("judge", stderr, None, console.width);
     if let Some(answer) = &result.case.answer
         && matches!(result.verdict, Verdict::WrongAnswer | Verdict::Presentation)
     {
         text += &field("answer", &console.path(answer));
     }
-    text + &match &failure.output {
-        Some(Ok(path)) => field("output", &console.path(path)),
-        Some(Err(reason)) => field("output", &format!("not kept: {}", printable(reason))),
+    text
+}
+
+pub fn output_field(result: &CaseResult, console: &Console) -> String {
+    let Some(failure) = &result.failure else {
+        return String::new();
+    };
+    match &failure.output {
+        Some(file) => field("output", &saved_path(file, console)),
         None if failure.dialogue.is_some() => String::new(),
         None => field("output", "(none)"),
     }
 }
 
+pub fn saved_path(file: &SavedFile, console: &Console) -> String {
+    match file {
+        Ok(path) => console.path(path),
+        Err(reason) => format!("not kept: {}", printable(reason)),
+    }
+}
+
+/// The time and the memory that a run used.
+pub fn usage_field(result: &CaseResult) -> String {
+    let Some(usage) = result.usage else {
+        return String::new();
+    };
+    let memory = usage.memory.map(|memory| format!(", {memory}"));
+    field(
+        "used",
+        &format!(
+            "{}{}",
+            usage.cpu.unwrap_or(usage.wall),
+            memory.unwrap_or_default()
+        ),
+    )
+}
+
 /// Quotes a short input, and gives the size of any other.
-fn input_field(input: Option<&Input>, path: Option<String>, width: usize) -> String {
+fn input_field(input: Option<&Input>, path: Option<String>) -> String {
     let mut value = Vec::from_iter(path);
     let mut lines = input.map_or(Vec::new(), |input| printable_lines(&input.start));
     if !(1..=MAX_INPUT_LINES).contains(&lines.len()) {
         value.extend(input.map(|input| format!("({})", input.size)));
         lines.clear();
     }
-    field("input", &value.join(" ")) + &quote(&lines, width)
+    field("input", &value.join(" ")) + &quote(&lines, usize::MAX)
 }
 
-/// Quotes the last lines of `stderr`, if it has any.
-fn stderr_field(name: &str, stderr: &[u8], width: usize) -> String {
+/// Quotes the last lines of `stderr`, if it has any. `path` names the file that has all of it.
+fn stderr_field(name: &str, stderr: &[u8], path: Option<String>, width: usize) -> String {
     let lines = printable_lines(stderr);
     if lines.is_empty() {
         return String::new();
     }
     let omitted = lines.len().saturating_sub(MAX_STDERR_LINES);
-    field(name, if omitted > 0 { "(its end)" } else { "" }) + &quote(&lines[omitted..], width)
+    let mut value = Vec::from_iter(path);
+    if omitted > 0 {
+        value.push("(its end)".to_owned());
+    }
+    field(name, &value.join(" ")) + &quote(&lines[omitted..], width)
 }
 
 fn dialogue(lines: &[DialogueLine], width: usize) -> String {

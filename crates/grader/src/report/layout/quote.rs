@@ -20,17 +20,26 @@ pub fn printable_lines(bytes: &[u8]) -> Vec<String> {
     if bytes.is_empty() {
         return Vec::new();
     }
-    let show = |line: &[u8]| {
-        let line = line.strip_suffix(b"\r").unwrap_or(line);
-        Vec::from_iter(line.split(|&byte| byte == b'\t').map(printable)).join("    ")
-    };
-    bytes.split(|&byte| byte == b'\n').map(show).collect()
+    bytes
+        .split(|&byte| byte == b'\n')
+        .map(printable_line)
+        .collect()
+}
+
+pub(super) fn printable_line(line: &[u8]) -> String {
+    let line = line.strip_suffix(b"\r").unwrap_or(line);
+    Vec::from_iter(line.split(|&byte| byte == b'\t').map(printable)).join("    ")
+}
+
+/// What starts each quoted line.
+pub(super) fn bar() -> String {
+    format!("    {} ", "│".dimmed())
 }
 
 /// Puts a bar before each line, so that a program's text cannot be mistaken for the grader's.
 pub fn quote(lines: &[String], width: usize) -> String {
     let quote_line = |line: &String| {
-        let line = format!("    {} {}", "│".dimmed(), shorten(line, width - 6));
+        let line = bar() + &shorten(line, width - 6);
         format!("{}\n", line.trim_end())
     };
     lines.iter().map(quote_line).collect()

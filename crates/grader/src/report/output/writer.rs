@@ -86,6 +86,12 @@ impl<'a> ReportWriter<'a> {
         Ok(())
     }
 
+    /// Whether a report goes to stdout, in place of the results.
+    pub fn takes_stdout(&self) -> bool {
+        let mut destinations = self.files.iter().map(|(_, destination)| destination);
+        destinations.any(|destination| *destination == Destination::Stdout)
+    }
+
     /// Prints the results and writes every report. `problems` are all the problems of the run.
     pub fn publish(
         &self,
@@ -100,15 +106,15 @@ impl<'a> ReportWriter<'a> {
         if !self.request.show_hidden && report.results.iter().all(|result| !result.is_verified()) {
             report.conceal();
         }
-        let mut destinations = self.files.iter().map(|(_, destination)| destination);
-        let takes_stdout = destinations.any(|destination| *destination == Destination::Stdout);
+        let takes_stdout = self.takes_stdout();
         if takes_stdout {
             for note in &report.diagnostics.notes {
                 console.print_status(&format!("note: {note}"));
             }
         } else {
-            let printed =
-                console.print(&uninterrupted(|| results::render(&report, console, rerun)));
+            let printed = results::whole_cases::print(&report, console, rerun).and_then(|()| {
+                console.print(&uninterrupted(|| results::render(&report, console, rerun)))
+            });
             report.diagnostics.errors.extend(printed.err());
         }
         let has_grades = self.request.grade_flag().is_some() && export::grades_anyone(&report);

@@ -5,7 +5,9 @@ mod notes;
 mod solution_matrix;
 mod suite_table;
 pub(super) mod total;
+pub mod unanswered;
 mod verify;
+pub(super) mod whole_cases;
 
 use super::{Console, Detail, Rerun};
 use crate::model::Report;

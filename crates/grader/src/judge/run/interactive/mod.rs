@@ -9,6 +9,7 @@ use std::{io, thread};
 
 use self::monitor::{Control, Monitor};
 use self::relay::{Event, Relay};
+use super::recording::{DialogueRecording, Recording};
 use super::runners::Runners;
 use super::spec::{PassResult, RunSpec};
 use crate::exec::{Run, Stderr, Stdout};
@@ -27,6 +28,8 @@ pub fn run(spec: RunSpec, folder: &CheckerFolder, runners: &mut Runners) -> io::
 
     let (sender, events) = mpsc::channel();
     let mut relay = Relay::new(spec.spectator.map(|spectator| spectator.dialogue.clone()));
+    relay.transcript().whole = spec.is_full.then(DialogueRecording::new);
+    let mut whole_stderr = Recording::new(spec.is_full);
     let mut connect = |speaker, limits: Limits| relay.connect(speaker, limits.output, &sender);
     let (solution_out, interactor_in) = connect(Speaker::Solution, limits)?;
     let (interactor_out, solution_in) = connect(Speaker::Interactor, interactor_limits)?;
@@ -52,9 +55,10 @@ pub fn run(spec: RunSpec, folder: &CheckerFolder, runners: &mut Runners) -> io::
         let stdout = Stdout::Pipe(solution_out);
         let mut spectator = spec.spectator;
         let ended = runners.main.run(Run {
-            stderr: spectator
-                .as_mut()
-                .map_or(Stderr::Kept, |to| Stderr::Copied(to)),
+            stderr: Stderr::Copied(match &mut spectator {
+                Some(spectator) => spectator,
+                None => &mut whole_stderr,
+            }),
             arguments: case.options.arguments.iter().map(Into::into).collect(),
             provided_size,
             stdin: Some(solution_in),
@@ -80,6 +84,8 @@ pub fn run(spec: RunSpec, folder: &CheckerFolder, runners: &mut Runners) -> io::
         check,
         output: None,
         dialogue: Some(transcript.lines.drain(..).collect()),
+        whole_dialogue: transcript.whole.take().map(|whole| whole.text),
+        whole_stderr,
         printed: transcript.printed,
         held_up,
     })

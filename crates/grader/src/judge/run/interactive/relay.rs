@@ -15,6 +15,7 @@ use std::time::SystemTime;
 
 use crate::exec::{Outcome, pipe_poll};
 use crate::judge::check::result::CheckResult;
+use crate::judge::run::recording::DialogueRecording;
 use crate::model::{DialogueLine, Size, Speaker};
 use crate::support::parallel::lock;
 
@@ -45,6 +46,7 @@ impl Relay {
                 interactor_has_ended: false,
                 last_traffic: SystemTime::now(),
                 printed: 0,
+                whole: None,
                 spectator,
             })),
             directions: Vec::new(),
@@ -157,6 +159,8 @@ pub struct Transcript {
     pub last_traffic: SystemTime,
     /// How many bytes the solution has printed.
     pub printed: u64,
+    /// If this is set, all that is said is recorded in it.
+    pub whole: Option<DialogueRecording>,
     spectator: Option<Sender<(Speaker, Vec<u8>)>>,
 }
 
@@ -168,6 +172,9 @@ impl Transcript {
         }
         if let Some(spectator) = &self.spectator {
             let _ = spectator.send((speaker, bytes.to_vec()));
+        }
+        if let Some(whole) = &mut self.whole {
+            whole.add(speaker, bytes);
         }
         if self.interactor_has_ended {
             return;
