@@ -15,7 +15,7 @@ pub fn problem(
     // Whatever is wrong with the settings is reported for the cases that are graded.
     let suites = resolver.suites(id, inputs, |_| false, &mut ScopedDiagnostics::default());
     let mut suites = suites.ok()?;
-    suites.retain(|suite| !suite.hidden && !suite.cases.is_empty());
+    suites.retain(|suite| !suite.hidden);
     if suites.is_empty() {
         return None;
     }
