@@ -10,7 +10,8 @@ const ASSERTION: &str = ": Assertion ";
 /// The reports whose first line says it all, from these words on.
 const ONE_LINE: &[&str] = &[
     "Exception in thread \"",
-    "Unhandled exception. ", "UNHANDLED EXCEPTION: ",
+    "Unhandled exception. ",
+    "UNHANDLED EXCEPTION: ",
     "libc++abi: terminating ",
     "Assertion failed: ",
 ];

@@ -103,8 +103,15 @@ fn save_command(case: &CaseResult, console: &Console) -> Option<String> {
         return None;
     }
     // An `a.out` beside `a.in` may be a compiled program.
-let named = |extension| case.case.input.with_file_name(format!("{}.{extension}", case.case.name));
-let answer = ["out", "ans"].map(named).into_iter().find(|path| !path.exists())?;
+    let named = |extension| {
+        case.case
+            .input
+            .with_file_name(format!("{}.{extension}", case.case.name))
+    };
+    let answer = ["out", "ans"]
+        .map(named)
+        .into_iter()
+        .find(|path| !path.exists())?;
     let word = |path: &Path| match relative(path, &console.here) {
         word if word.starts_with('-') => format!("./{word}"),
         word => word,
