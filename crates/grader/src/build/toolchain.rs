@@ -220,7 +220,6 @@ fn find_in(folder: &Path, word: &str) -> Option<PathBuf> {
 }
 
 /// Runs `program`, and returns what it printed. The error is the first line of its error output.
-
 pub(super) fn query(
     program: &Path,
     arguments: impl IntoIterator<Item: AsRef<OsStr>>,
