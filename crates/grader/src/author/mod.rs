@@ -1,6 +1,7 @@
 //! The work of a problem setter: creating a problem, completing it and checking it. This layer
 //! prints nothing.
 
+mod bundle_file;
 mod case_place;
 pub mod companion;
 pub mod generate;
@@ -16,6 +17,7 @@ mod toolset;
 mod validator;
 mod verify;
 
+pub use self::bundle_file::write_bundle;
 pub use self::case_place::CasePlace;
 pub use self::prepare::complete;
 pub use self::stress::{Stress, StressResult};

@@ -58,7 +58,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The language of `code`, or its fallback if only that has a toolchain here.
-    fn language(&self, code: &Code) -> Result<&'a Language, Diagnostic> {
+    pub(super) fn language(&self, code: &Code) -> Result<&'a Language, Diagnostic> {
         let language = self.language_named(&code.language)?;
         if let Some(name) = &language.fallback
             && self.toolchain(language).is_err()
@@ -71,7 +71,7 @@ impl<'a> Builder<'a> {
         Ok(language)
     }
 
-    fn language_named(&self, name: &str) -> Result<&'a Language, Diagnostic> {
+    pub(super) fn language_named(&self, name: &str) -> Result<&'a Language, Diagnostic> {
         self.options.languages.named(name).ok_or_else(|| {
             Diagnostic::new(format!("the language `{name}` is not known"))
                 .help(format!("define it under [languages.{name}] in grader.toml"))

@@ -2,6 +2,7 @@
 
 mod blame;
 mod builder;
+mod bundle;
 mod cache_key;
 mod cargo;
 mod compile;
@@ -27,6 +28,7 @@ mod unused_sources;
 mod warnings;
 
 pub use self::builder::Builder;
+pub use self::bundle::{Bundle, SIZE_LIMIT, bundle, is_unchanged_bundle};
 pub use self::cargo::{Binary as CargoBinary, inputs as cargo_inputs, manifest_with_binary};
 pub use self::debugger::{Debugger, DebuggerKind};
 pub use self::error::BuildError;

@@ -9,8 +9,8 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::commands::{
-    add, clean, completions, doctor, exec, generate, list, listen, man, merge, run, scaffold,
-    shrink, stress, test, unknown, verify,
+    add, bundle, clean, completions, doctor, exec, generate, list, listen, man, merge, run,
+    scaffold, shrink, stress, test, unknown, verify,
 };
 use super::context::Context;
 use super::flags::{Filters, GlobalFlags, RunFlags, RunnerFlags};
@@ -39,6 +39,8 @@ pub enum Command {
     Test(test::Flags),
     /// Build a solution and run it once, with its output live
     Exec(exec::Flags),
+    /// Write one source file to submit, with its headers or modules inlined
+    Bundle(bundle::Flags),
     /// Check the inputs, answers and expected verdicts of problems or packages
     Verify(verify::Flags),
     /// Combine the JSON reports of shards into one report
@@ -77,6 +79,7 @@ impl Command {
             Self::Run(flags) => run::run(context, flags),
             Self::Test(flags) => test::test(context, flags),
             Self::Exec(flags) => exec::exec(context, flags),
+            Self::Bundle(flags) => bundle::bundle(context, flags),
             Self::Verify(flags) => verify::verify(context, flags),
             Self::Merge(flags) => merge::merge(context, flags),
             Self::Stress(flags) => stress::stress(context, flags),

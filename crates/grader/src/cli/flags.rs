@@ -110,7 +110,7 @@ pub struct RunFlags {
 }
 
 // The flags of every command that builds and runs programs.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct WorkFlags {
     /// How many cases to run at once.
     ///
@@ -139,7 +139,7 @@ pub struct WorkFlags {
 }
 
 // The flags of every command that compiles a solution.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct MacroFlags {
     /// Define a macro for solutions, such as LOCAL or N=5.
     ///
@@ -160,7 +160,7 @@ impl MacroFlags {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Copy, Default)]
 pub struct RunnerFlags {
     /// How much of the sandbox is required.
     ///
@@ -175,15 +175,17 @@ pub struct RunnerFlags {
     runner: RunnerChoice,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Default, ValueEnum)]
 enum SandboxChoice {
+    #[default]
     Auto,
     Strict,
     Off,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Default, ValueEnum)]
 enum RunnerChoice {
+    #[default]
     Auto,
     Native,
     Portable,
@@ -207,7 +209,7 @@ impl RunnerFlags {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Settings (these override grader.toml)")]
 pub struct SettingFlags {
     /// CPU time for a case, such as 2s or 500ms.
@@ -285,7 +287,7 @@ pub struct SettingFlags {
     ///
     /// This flag may be repeated.
     #[arg(long, value_name = "DIR")]
-    include_dir: Vec<PathBuf>,
+    pub include_dir: Vec<PathBuf>,
 }
 
 impl SettingFlags {

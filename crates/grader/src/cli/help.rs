@@ -35,6 +35,8 @@ grader test a.cpp
 grader test submissions/* --problem turron --csv grades.csv
 grader exec a.cpp tie.in
 grader exec mine.py < tie.in
+grader bundle a.cpp -o submit.cpp
+grader bundle turron
 grader verify turron
 grader merge shard-*.json --html report.html
 grader stress wrong.cpp --generator gen.py --reference brute.py

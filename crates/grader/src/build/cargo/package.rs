@@ -302,7 +302,7 @@ fn inherit(own: &Value, inherited: &Value) -> Table {
 }
 
 /// Makes the `path` in a dependency's `entry` a real path. It is relative to `base`.
-pub(super) fn resolve_path(name: &str, entry: &mut Value, base: &Path) -> Result<(), Diagnostic> {
+pub fn resolve_path(name: &str, entry: &mut Value, base: &Path) -> Result<(), Diagnostic> {
     if let Some(Value::String(path)) = entry.get_mut("path") {
         let real = normalize(&base.join(&path)).canonicalize().ok();
         let Some(real) = real.filter(|folder| folder.join(MANIFEST).is_file()) else {

@@ -1,6 +1,7 @@
 //! The commands, one file each.
 
 pub mod add;
+pub mod bundle;
 pub mod clean;
 pub mod completions;
 pub mod doctor;

@@ -1,0 +1,80 @@
+//! Finds the local headers of a C or C++ program, in the order in which the compiler looks.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::file::{Directive, File};
+use crate::build::error::BuildResult;
+
+/// Where headers are looked for, besides the folder of the file that names them.
+pub struct SearchPath<'a> {
+    pub include_dirs: &'a [PathBuf],
+    /// The program's folder. It and its `include` folder come after the system's headers.
+    pub home: &'a Path,
+    /// Tells whether the compiler has a header of this name.
+    pub is_system_header: &'a mut dyn FnMut(&str) -> BuildResult<bool>,
+}
+
+pub struct Headers {
+    /// The source, and then each header that some `#include` may reach.
+    pub files: Vec<File>,
+    /// For a file's index and a header's name in that file, the header's index.
+    found: BTreeMap<(usize, String), usize>,
+}
+
+impl Headers {
+    pub fn read(source: &Path, search: &mut SearchPath) -> BuildResult<Self> {
+        let real = |path: &Path| path.canonicalize().unwrap_or(path.to_owned());
+        let (mut files, mut found) = (Vec::new(), BTreeMap::new());
+        let mut paths = vec![source.to_owned()];
+        let mut indices = BTreeMap::from([(real(source), 0)]);
+        while let Some(path) = paths.get(files.len()) {
+            let file = File::read(path, !files.is_empty())?;
+            for (directive, _) in &file.directives {
+                if let Directive::Include(name) | Directive::HasInclude(name) = directive
+                    && let Some(header) = search.find(name, &file.path)?
+                {
+                    let index = indices.entry(real(&header)).or_insert_with(|| {
+                        paths.push(header);
+                        paths.len() - 1
+                    });
+                    found.insert((files.len(), name.clone()), *index);
+                }
+            }
+            files.push(file);
+        }
+        Ok(Self { files, found })
+    }
+
+    /// The index of the local header that `name` stands for in the file `includer`.
+    pub fn find(&self, includer: usize, name: &str) -> Option<usize> {
+        self.found.get(&(includer, name.to_owned())).copied()
+    }
+
+    pub fn directives(&self) -> impl Iterator<Item = &Directive> {
+        let all = self.files.iter().flat_map(|file| &file.directives);
+        all.map(|(directive, _)| directive)
+    }
+}
+
+impl SearchPath<'_> {
+    /// `written` has its quotes or angle brackets. Anything else is a macro, and is not followed.
+    fn find(&mut self, written: &str, includer: &Path) -> BuildResult<Option<PathBuf>> {
+        let between = |open, close| written.strip_prefix(open)?.strip_suffix(close);
+        let quoted = between('"', '"');
+        let Some(name) = quoted.or(between('<', '>')) else {
+            return Ok(None);
+        };
+        let beside = quoted.map(|name| includer.with_file_name(name));
+        let in_libraries = self.include_dirs.iter().map(|folder| folder.join(name));
+        let mut early = beside.into_iter().chain(in_libraries);
+        if let Some(header) = early.find(|path| path.is_file()) {
+            return Ok(Some(header));
+        }
+        let late = [self.home.join(name), self.home.join("include").join(name)];
+        match late.into_iter().find(|path| path.is_file()) {
+            Some(header) if !(self.is_system_header)(name)? => Ok(Some(header)),
+            _ => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! `grader bundle`: writes one source file to submit.
+
+use std::mem::take;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::author;
+use crate::build::{self, BuildError, Bundle, SIZE_LIMIT};
+use crate::cli::context::Context;
+use crate::cli::flags::{RunnerFlags, WorkFlags};
+use crate::cli::session::with_session;
+use crate::exec::interrupt;
+use crate::load::{self, HelperChoice, SingleRun, ToolsetRequest};
+use crate::model::{Diagnostic, Solution, Status, Time};
+
+#[derive(Args)]
+#[group(id = "bundle")]
+pub struct Flags {
+    /// A source file, a folder, a crate or a problem's id
+    solution: PathBuf,
+    /// Write to this file [default: stdout].
+    ///
+    /// The file must be new, or an earlier bundle that has not been edited.
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// A folder with headers to inline.
+    ///
+    /// This flag may be repeated.
+    #[arg(long, value_name = "DIR")]
+    include_dir: Vec<PathBuf>,
+    /// The language of the sources, such as pypy
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+    /// Time limit for building the bundle [default: 1min]
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    build_limit: Option<Time>,
+    #[command(flatten)]
+    runner: RunnerFlags,
+}
+
+pub fn bundle(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
+    let mut work = WorkFlags {
+        build_limit: flags.build_limit,
+        runner: flags.runner,
+        ..WorkFlags::default()
+    };
+    work.settings.include_dir.clone_from(&flags.include_dir);
+    let (console, overrides) = (context.console, context.overrides(&work.settings)?);
+    let named = load::find_solution(&context.here, &flags.solution)?;
+    let single_run = SingleRun {
+        request: ToolsetRequest {
+            solution: Some(&named.path),
+            reference: HelperChoice::Unused,
+            ..context.request(&overrides, named.problem.as_deref())
+        },
+        language: flags.language.as_deref(),
+        uses_interactor: false,
+        cache: &context.cache,
+    };
+    let mut project = single_run.load();
+    let Some(solution) = project
+        .problems
+        .first()
+        .map(|problem| problem.solutions[0].clone())
+    else {
+        console.print_diagnostics(&[], &project.diagnostics.errors);
+        return Ok(Status::Error);
+    };
+    let result = with_session(context, &work, &mut project, |project, session, _| {
+        console.print_diagnostics(&take(&mut project.diagnostics.warnings), &[]);
+        build::bundle(&solution.source, &session.builder)
+    })?;
+    if let Some(signal) = interrupt::received() {
+        return Ok(Status::Interrupted(signal));
+    }
+    match result {
+        Ok(bundle) => deliver(context, flags, &solution, &named.path, bundle),
+        Err(BuildError::Compile(log)) => {
+            console.print_compile_error(&solution.name, &log);
+            Ok(Status::Failed)
+        }
+        Err(BuildError::JudgeFailure { error, log }) => {
+            console.print_compiler_log(&log.unwrap_or_default());
+            Err(error)
+        }
+        Err(BuildError::Interrupted) => Err(Diagnostic::new("interrupted")),
+    }
+}
+
+fn deliver(
+    context: &Context,
+    flags: &Flags,
+    solution: &Solution,
+    path: &Path,
+    mut bundle: Bundle,
+) -> Result<Status, Diagnostic> {
+    let (console, size) = (context.console, bundle.size());
+    let mut place = String::new();
+    match flags.output.as_ref().filter(|file| *file != Path::new("-")) {
+        Some(file) => {
+            let file = context.here.join(file);
+            author::write_bundle(&bundle, &file, path, context.root.as_deref().ok())?;
+            place = format!(" into {}", console.path(&file));
+        }
+        None => console.print_data(&bundle.text)?,
+    }
+    let terms = String::from_iter(bundle.terms.iter().map(|term| format!(", {term}")));
+    console.print_status(&format!(
+        "Bundled {}{place}: {size}. It builds alone{terms}.",
+        solution.name
+    ));
+    bundle
+        .notes
+        .iter()
+        .for_each(|note| console.print_status(note));
+    if size > SIZE_LIMIT {
+        let message = format!(
+            "the bundle has {} bytes, and Codeforces takes at most {SIZE_LIMIT}",
+            size.0
+        );
+        let help = "use less of your library, unless your judge takes larger files";
+        bundle.warnings.push(Diagnostic::new(message).help(help));
+    }
+    console.print_diagnostics(&bundle.warnings, &[]);
+    Ok(Status::Passed)
+}
