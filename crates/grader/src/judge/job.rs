@@ -84,9 +84,8 @@ impl<'a> Job<'a> {
         if check.verdict == Verdict::Accepted {
             pass.outcome.usage = usage;
             result.near_limit = verdict::near_limit(&pass.outcome, pass.printed, &self.limits);
-        } else if let Some(hint) = evidence::encoding_hint(self.context) {
-            let before = result.message.map(|message| message + "; ");
-            result.message = Some(before.unwrap_or_default() + hint);
+        } else if let Some(cause) = &check.cause {
+            result.add_cause(cause);
         }
         if is_explained {
             self.add_evidence(&mut result, pass, saved_outputs);

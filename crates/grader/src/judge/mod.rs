@@ -2,6 +2,7 @@
 //! file format, and prints nothing.
 
 mod case_context;
+mod cause;
 mod check;
 mod data_snapshot;
 mod failure;

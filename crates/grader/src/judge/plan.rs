@@ -13,8 +13,8 @@ use super::score;
 use super::shard::split::{Assignment, assignments};
 use crate::build::{BuildError, Programs, Role};
 use crate::model::{
-    CaseOptions, CaseResult, Diagnostic, Diagnostics, Limits, Problem, Program, Report, Shard,
-    Size, Solution, Source, Suite, Verdict,
+    CaseOptions, CaseResult, Cause, Diagnostic, Diagnostics, Limits, Problem, Program, Report,
+    Shard, Size, Solution, Source, Suite, Verdict,
 };
 
 pub struct Plan<'a> {
@@ -116,7 +116,8 @@ impl<'a> Plan<'a> {
                 return None;
             }
             let warning = Diagnostic::new("a solution failed on this hidden case").path(input);
-            Some(warning.help(evidence::encoding_hint(job.context)?))
+            evidence::has_nul_bytes(job.context)
+                .then(|| warning.help(Cause::NulBytes.advised_after(None)))
         })
     }
 

@@ -42,11 +42,15 @@ impl Session<'_> {
             Ok(pass) => pass,
             Err(cause) => return job.unmeasured(Verdict::Judge, Some(text::reason(&cause))),
         };
+        pass.find_cause(job.programs.solution, job.context);
         let verdict = match pass.check.verdict {
             Verdict::Accepted => Verdict::Skipped,
             failure => failure,
         };
         let mut result = job.unmeasured(verdict, pass.check.message.take());
+        if let Some(cause) = &pass.check.cause {
+            result.add_cause(cause);
+        }
         result.usage = Some(pass.outcome.usage);
         job.add_evidence(&mut result, pass, &self.saved_outputs);
         result

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Failure, Streams, Usage, Verdict};
+use super::{Case, Cause, Failure, Streams, Usage, Verdict};
 
 pub type CaseResult<'a> = ResultFor<&'a Case>;
 /// A result without its case, as the cache and a shard's report store it.
@@ -21,6 +21,10 @@ pub struct ResultFor<C> {
     pub points: Option<f64>,
     pub usage: Option<Usage>,
     pub message: Option<String>,
+    /// What to do about the likely cause of a failure. It may name this machine's paths, so
+    /// students are not shown it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
     /// Those of the problem's `sought_messages` that the checker wrote.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub found_messages: Vec<String>,
@@ -40,6 +44,18 @@ pub struct ResultFor<C> {
 }
 
 impl<C> ResultFor<C> {
+    /// The message and the advice as one text, for the person who runs the grader.
+    pub fn advised_message(&self) -> Option<String> {
+        let parts = self.message.iter().chain(&self.advice).cloned();
+        parts.reduce(|message, advice| format!("{message}; {advice}"))
+    }
+
+    /// Adds the likely cause of the failure to the message, and keeps the advice apart.
+    pub fn add_cause(&mut self, cause: &Cause) {
+        self.message = cause.described_after(self.message.take());
+        self.advice = Some(cause.advice());
+    }
+
     /// A copy of this result that belongs to `case`.
     pub fn with_case<D>(&self, case: D) -> ResultFor<D> {
         ResultFor {
@@ -49,6 +65,7 @@ impl<C> ResultFor<C> {
             points: self.points,
             usage: self.usage,
             message: self.message.clone(),
+            advice: self.advice.clone(),
             found_messages: self.found_messages.clone(),
             has_unread_result: self.has_unread_result,
             rerun: self.rerun,
@@ -70,6 +87,7 @@ impl<'a> CaseResult<'a> {
             points: None,
             usage: None,
             message,
+            advice: None,
             found_messages: Vec::new(),
             has_unread_result: false,
             rerun: false,

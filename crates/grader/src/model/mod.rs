@@ -2,6 +2,7 @@
 
 mod case;
 mod case_result;
+mod cause;
 mod comparison;
 mod counterexample;
 mod diagnostic;
@@ -31,6 +32,7 @@ mod verdict;
 
 pub use self::case::{Case, CaseOptions, GeneratorCall};
 pub use self::case_result::{CaseResult, StoredResult};
+pub use self::cause::Cause;
 pub use self::comparison::{Comparison, KattisTolerance, Mode, Tolerance, is_space};
 pub use self::counterexample::{Counterexample, RunResult};
 pub use self::diagnostic::{

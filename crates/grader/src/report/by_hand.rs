@@ -9,7 +9,7 @@ use colored::Colorize;
 use super::console::{Console, Detail, print_to_stderr};
 use super::counterexample;
 use super::escape::escape_ci_commands;
-use super::failure::speaker_name;
+use super::failure::{advice_field, speaker_name};
 use super::layout::{self, COMPILER_WIDTH, printable_lines, quote};
 use crate::judge::ResultByHand;
 use crate::model::text::{self, printable};
@@ -134,7 +134,12 @@ impl Console {
             };
             let facts = format!("({})", facts.join(", ")).dimmed();
             let helper_stderr = quote(&printable_lines(&result.helper_stderr), self.width);
-            format!("{start}{ending} {facts}\n{helper_stderr}")
+            let advice = result
+                .cause
+                .as_ref()
+                .map(|cause| advice_field(&cause.advised_after(None), self.width));
+            let advice = advice.unwrap_or_default();
+            format!("{start}{ending} {facts}\n{advice}{helper_stderr}")
         }));
     }
 }

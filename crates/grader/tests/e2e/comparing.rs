@@ -19,7 +19,7 @@ fn each_difference_gets_its_verdict_and_its_words() {
         ("", "", "0\n", "WA", "line 1, token 1: expected end of output, got 0"),
         ("", "1\n", "\u{feff}1\n", "WA", r"line 1, token 1: expected 1, got \u{feff}1"),
         ("", &long, &changed, "WA", "line 1, token 1, byte 5001: expected …aaaaaaaaa"),
-        ("", "YES\n", "yes\n", "WA", "line 1, token 1: expected YES, got yes; only the letter case differs, which ignore_case"),
+        ("", "YES\n", "yes\n", "WA", "line 1, token 1: expected YES, got yes; only the letter case differs; ignore_case"),
         ("--ignore-case", "YES SÍ\n", "yes sí\n", "AC", ""),
         ("--compare lines", "1 2\n3\n", "1  2 \r\n3\n\n\n", "AC", ""),
         ("--compare lines", "1 2\n3\n", "1\n2 3\n", "WA", "line 1, token 2: expected 2, got end of line; only the layout"),

@@ -32,6 +32,7 @@ mod kattis_settings;
 mod languages;
 mod libraries;
 mod lifecycle;
+mod likely_causes;
 mod listening;
 mod macros;
 mod measuring;

@@ -1,16 +1,14 @@
-//! Describes a difference between an answer and an output, and names a setting that would accept it.
+//! Describes a difference between an answer and an output.
 
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek};
 
-use super::compare::{Difference, Kind, compare};
+use super::compare::{Difference, Kind};
 use super::excerpt::{Position, Text};
 use crate::model::text::printable;
 use crate::model::{Comparison, Diff, Excerpt, Mode, is_space};
 
 /// How many bytes of a token a message shows.
 const MAX_SHOWN: u64 = 32;
-const LAYOUT_HINT: &str = r#"only the layout differs, which compare = "tokens" would accept"#;
-const CASE_HINT: &str = "only the letter case differs, which ignore_case = true would accept";
 
 /// Returns the message and the diff.
 pub fn explain(
@@ -42,42 +40,8 @@ pub fn explain(
         got: got.excerpt(ahead)?,
         layout,
     };
-    let mut message = format!("{location}: expected {expected_text}, got {got_text}");
-    if let Some(hint) = hint(answer, output, difference, rules)? {
-        message += &format!("; {hint}");
-    }
+    let message = format!("{location}: expected {expected_text}, got {got_text}");
     Ok((message, diff))
-}
-
-fn hint(
-    answer: &mut (impl Read + Seek),
-    output: &mut (impl Read + Seek),
-    difference: Difference,
-    rules: &Comparison,
-) -> io::Result<Option<&'static str>> {
-    let mut passes_under = |lenient: Comparison| -> io::Result<bool> {
-        // Starting at the difference usually fails fast, which spares reading both texts again.
-        let at_difference = [difference.expected, difference.got].map(Option::unwrap_or_default);
-        for [expected, got] in [at_difference, [0, 0]] {
-            answer.seek(SeekFrom::Start(expected))?;
-            output.seek(SeekFrom::Start(got))?;
-            if lenient == *rules || compare(&mut *answer, &mut *output, &lenient)?.is_some() {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    };
-    let ignoring_case = Comparison {
-        ignore_case: true,
-        ..*rules
-    };
-    Ok(match difference.kind {
-        // The user cannot change the rules of a package.
-        _ if rules.kattis.is_some() => None,
-        Kind::Layout { alone: true } => Some(LAYOUT_HINT),
-        Kind::Token { .. } if passes_under(ignoring_case)? => Some(CASE_HINT),
-        _ => None,
-    })
 }
 
 /// The answer or the output, at the difference.

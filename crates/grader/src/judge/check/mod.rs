@@ -7,6 +7,7 @@ mod excerpt;
 mod explain;
 pub mod external;
 mod jutge_matcher;
+mod near_miss;
 pub mod protocol;
 pub mod result;
 mod unordered;
@@ -115,6 +116,8 @@ fn first_difference(
     let (message, diff) = explain(answer, output, difference, rules)?;
     Ok(Some(CheckResult {
         diff: Some(diff),
+        // The verdict stands even if the search for its cause fails.
+        cause: near_miss::find(answer, output, difference, rules).unwrap_or(None),
         ..CheckResult::new(verdict, message)
     }))
 }

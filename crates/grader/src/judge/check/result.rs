@@ -1,6 +1,6 @@
 //! The verdict on one run, with its score and its explanation.
 
-use crate::model::{Diff, Verdict};
+use crate::model::{Cause, Diff, Verdict};
 
 pub struct CheckResult {
     pub verdict: Verdict,
@@ -10,6 +10,7 @@ pub struct CheckResult {
     pub points: Option<f64>,
     pub message: Option<String>,
     pub diff: Option<Diff>,
+    pub cause: Option<Cause>,
     /// The stderr of a checker or an interactor that failed.
     pub helper_stderr: Vec<u8>,
 }
@@ -22,6 +23,7 @@ impl CheckResult {
             points: None,
             message: message.into(),
             diff: None,
+            cause: None,
             helper_stderr: Vec::new(),
         }
     }
@@ -40,6 +42,14 @@ impl CheckResult {
     /// Whether the run is accepted or gets a part of the points.
     pub fn earns_points(&self) -> bool {
         self.verdict == Verdict::Accepted || self.share > 0.0
+    }
+
+    /// The message, the likely cause and the advice, for a command whose output no student reads.
+    pub fn advised_message(&self) -> Option<String> {
+        match &self.cause {
+            Some(cause) => Some(cause.advised_after(self.message.clone())),
+            None => self.message.clone(),
+        }
     }
 
     pub fn accepted() -> Self {

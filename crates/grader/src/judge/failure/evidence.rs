@@ -20,8 +20,6 @@ const MAX_ALL_PREVIEWS: u64 = 1 << 20;
 const MAX_EXPLAINED: usize = 4000;
 const MAX_STDERR: usize = 2 << 10;
 
-const ENCODING_HINT: &str = r#"the case holds NUL bytes: if it is UTF-16 with no byte-order mark, set encoding = "utf-16le" or "utf-16be" (--encoding)"#;
-
 /// The size of the case's input, with its content if the input is short.
 pub fn short_input(context: CaseContext) -> io::Result<Input> {
     let mut input = read_start(context.suite, &context.case.input, MAX_SHORT_INPUT)?;
@@ -31,12 +29,12 @@ pub fn short_input(context: CaseContext) -> io::Result<Input> {
     Ok(input)
 }
 
-/// A hint for a failed case whose data may be UTF-16 with no byte-order mark.
-pub fn encoding_hint(context: CaseContext) -> Option<&'static str> {
+/// Whether the case's data may be UTF-16 with no byte-order mark.
+pub fn has_nul_bytes(context: CaseContext) -> bool {
     let start = |file| read_start(context.suite, file, MAX_SHORT_INPUT);
     let has_nul = |file| start(file).is_ok_and(|input| input.start.contains(&0));
     let is_read_as_utf8 = context.suite.reading() == Reading::Text(Encoding::Utf8);
-    (is_read_as_utf8 && context.case.files().any(has_nul)).then_some(ENCODING_HINT)
+    is_read_as_utf8 && context.case.files().any(has_nul)
 }
 
 fn read_start(suite: &Suite, path: &Path, max_bytes: u64) -> io::Result<Input> {

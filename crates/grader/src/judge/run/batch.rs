@@ -8,6 +8,7 @@ use super::recording::Recording;
 use super::runners::Runners;
 use super::spec::{PassResult, RunSpec};
 use crate::exec::{Ending, PrefixBuffer, Run, Stderr, Stdout, StopReason};
+use crate::judge::cause::FileUse;
 use crate::judge::check::capture::Capture;
 use crate::judge::check::result::CheckResult;
 use crate::judge::{test_data, verdict};
@@ -34,6 +35,7 @@ pub fn run(
         }
         None => stdin = Some(input),
     }
+    let mut file_use = FileUse::new(files, stdin.as_ref(), runners.confines_reads);
     let mut stray_stdout = PrefixBuffer::new(1);
     let stdout = match files.output {
         Some(_) => Stdout::Sink(&mut stray_stdout),
@@ -69,7 +71,14 @@ pub fn run(
         fault = Some((Verdict::Output, message));
     }
     let fault = verdict::of_run(&outcome, &spec.limits).or(fault);
+    if fault.is_some() || !output.is_identical()? {
+        file_use.look_at(
+            folder.path(),
+            output.length() == 0 && files.output.is_none(),
+        );
+    }
     Ok(PassResult {
+        file_use,
         outcome,
         check: fault.map_or_else(CheckResult::accepted, CheckResult::from),
         printed: output.length(),

@@ -15,9 +15,12 @@ use crate::build::{BuildError, Programs};
 use crate::exec::live::{LiveRun, Screen};
 use crate::exec::{Launcher, Scratch, interrupt};
 use crate::judge::case_context::CaseContext;
+use crate::judge::cause::{self, FileUse};
 use crate::judge::failure::evidence;
 use crate::judge::{test_data, verdict};
-use crate::model::{Case, Limits, Problem, Program, Size, Speaker, Suite, Trust, Usage, Verdict};
+use crate::model::{
+    Case, Cause, Layer, Limits, Problem, Program, Size, Speaker, Suite, Trust, Usage, Verdict,
+};
 
 /// The most that is saved of an input that arrives through a pipe.
 const MAX_SAVED_INPUT: Size = Size::mib(1024);
@@ -38,6 +41,7 @@ pub struct ResultByHand {
     /// `None` if the program ended well and no interactor judged it.
     pub verdict: Option<Verdict>,
     pub message: Option<String>,
+    pub cause: Option<Cause>,
     pub usage: Usage,
     /// The end of the stderr of an interactor or a checker that failed.
     pub helper_stderr: Vec<u8>,
@@ -113,6 +117,8 @@ impl<'a> RunByHand<'a> {
             }
             (None, None) => (Some(stream), None),
         };
+        let is_confined = launcher.sandbox_status().has(Layer::Landlock);
+        let mut file_use = FileUse::new(&files, stdin.as_ref(), is_confined);
         let run = LiveRun {
             program,
             folder: &folder,
@@ -132,10 +138,16 @@ impl<'a> RunByHand<'a> {
                 }
             }
         }
+        file_use.look_at(folder.path(), files.output.is_none());
+        let cause = match failure {
+            Some(_) => cause::find(program, &outcome, &file_use, &self.suite.cases),
+            None => cause::lost_output(program, &file_use),
+        };
         let (verdict, message) = failure.unzip();
         Ok(ResultByHand {
             verdict,
             message,
+            cause,
             usage: outcome.usage,
             helper_stderr: Vec::new(),
         })
@@ -177,6 +189,7 @@ impl<'a> RunByHand<'a> {
         Ok(ResultByHand {
             verdict: Some(check.verdict),
             message: check.message,
+            cause: check.cause,
             usage: run.usage,
             helper_stderr: evidence::stderr_tail(&check.helper_stderr),
         })

@@ -165,6 +165,7 @@ fn run_and_check<'a>(
     if let Some(reason) = fault_of_the_judge(spec.programs.solution, &pass) {
         pass.check = CheckResult::new(Verdict::Judge, reason.to_owned());
     }
+    pass.find_cause(spec.programs.solution, spec.context);
     Ok(pass)
 }
 

@@ -52,7 +52,7 @@ impl HelperRun<'_> {
         })?;
         outcome.shorten_paths(program);
         Ok(HelperOutcome {
-            failure: verdict::of_run(&outcome, &Limits::GENEROUS),
+            failure: verdict::of_helper_run(&outcome, &Limits::GENEROUS),
             outcome,
             folder,
         })

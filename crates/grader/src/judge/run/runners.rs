@@ -1,6 +1,7 @@
 //! The runners that belong to one worker thread.
 
 use crate::exec::{Launcher, Runner};
+use crate::model::Layer;
 
 /// A runner starts no process until it is first used.
 pub struct Runners<'a> {
@@ -8,6 +9,8 @@ pub struct Runners<'a> {
     pub main: Box<dyn Runner + 'a>,
     /// Runs checkers and interactors. They open a case's files by name, so the test data is not hidden from them.
     pub checker: Box<dyn Runner + 'a>,
+    /// Whether the sandbox limits the files that a program may read.
+    pub confines_reads: bool,
 }
 
 impl<'a> Runners<'a> {
@@ -15,6 +18,7 @@ impl<'a> Runners<'a> {
         Self {
             main: launcher.runner(),
             checker: launcher.runner_with_data(),
+            confines_reads: launcher.sandbox_status().has(Layer::Landlock),
         }
     }
 }

@@ -45,7 +45,7 @@ fn run_result(run: CaseRun, solution: &Program) -> io::Result<RunResult> {
     }
     Ok(RunResult {
         verdict: pass.check.verdict,
-        message: pass.check.message,
+        message: pass.check.advised_message(),
         usage: run.usage,
         output,
         stderr: evidence::stderr_tail(&pass.outcome.stderr),
@@ -67,6 +67,7 @@ pub fn write_answer(
     let mut run = || -> io::Result<CheckResult> {
         let mut folder = None;
         let mut pass = run_solution(spec, &mut folder, runners)?;
+        pass.find_cause(programs.solution, context);
         if let Some(output) = &mut pass.output {
             io::copy(output.rewound(), answer)?;
         } else if let Some(folder) = folder {
@@ -77,7 +78,11 @@ pub fn write_answer(
     };
     let reason = match run() {
         Ok(check) if check.verdict == Verdict::Accepted => return Ok(()),
-        Ok(check) => format!("{}, {}", check.verdict, check.message.unwrap_or_default()),
+        Ok(check) => format!(
+            "{}, {}",
+            check.verdict,
+            check.advised_message().unwrap_or_default()
+        ),
         Err(cause) => text::reason(&cause),
     };
     let name = &context.case.name;

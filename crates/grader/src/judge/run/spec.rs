@@ -7,9 +7,11 @@ use super::programs::BuiltPrograms;
 use super::recording::Recording;
 use crate::exec::Outcome;
 use crate::judge::case_context::CaseContext;
+use crate::judge::cause::{self, FileUse};
 use crate::judge::check::capture::Capture;
 use crate::judge::check::result::CheckResult;
-use crate::model::{DialogueLine, Limits, Speaker};
+use crate::judge::failure::evidence;
+use crate::model::{Cause, DialogueLine, Limits, Program, Speaker, Verdict};
 
 #[derive(Clone, Copy)]
 pub struct RunSpec<'a> {
@@ -55,8 +57,25 @@ pub struct PassResult {
     pub dialogue: Option<Vec<DialogueLine>>,
     pub whole_dialogue: Option<Recording>,
     pub whole_stderr: Recording,
+    pub file_use: FileUse,
     /// How many bytes the solution printed.
     pub printed: u64,
     /// The interactor or the relay may have used up the solution's wall-clock time.
     pub held_up: bool,
+}
+
+impl PassResult {
+    /// Looks for the likely cause if the solution failed, unless its output has already shown one.
+    pub fn find_cause(&mut self, solution: &Program, context: CaseContext) {
+        let check = &mut self.check;
+        if check.verdict.is_failure() && check.verdict != Verdict::Judge && check.cause.is_none() {
+            check.cause = cause::find(
+                solution,
+                &self.outcome,
+                &self.file_use,
+                &context.suite.cases,
+            )
+            .or_else(|| evidence::has_nul_bytes(context).then_some(Cause::NulBytes));
+        }
+    }
 }

@@ -35,6 +35,9 @@ const STACK_OVERFLOW: &[&str] = &[
 /// What a program prints when the sandbox may have refused it something.
 const REFUSED_ACCESS: &[&str] = &[
     "Permission denied",
+    "permission denied",
+    "AccessDeniedException",
+    "UnauthorizedAccessException",
     "Operation not permitted",
     "cannot open shared object",
 ];
@@ -119,12 +122,9 @@ fn find_cause(stderr: &str) -> Option<String> {
     Some(printable(start))
 }
 
-/// A hint to add to the message, if the sandbox may have caused the crash.
-pub fn sandbox_hint(stderr: &str) -> &'static str {
-    if REFUSED_ACCESS.iter().any(|phrase| stderr.contains(phrase)) {
-        return "; if the sandbox refused it something that it needs, try --sandbox off";
-    }
-    ""
+/// Whether `stderr` has an error that the sandbox may have caused.
+pub fn reports_refusal(stderr: &str) -> bool {
+    REFUSED_ACCESS.iter().any(|phrase| stderr.contains(phrase))
 }
 
 /// The message for a program that crashed because the build left out a module that it imports.

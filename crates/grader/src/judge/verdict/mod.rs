@@ -4,16 +4,25 @@ pub mod crash;
 pub mod crash_report;
 
 use crate::exec::{Ending, MAX_PROCESSES, Outcome, StopReason, cpu_cutoff};
-use crate::model::{Limits, Usage, Verdict};
+use crate::model::{Cause, Limits, Usage, Verdict};
 
 const STACK_HINT: &str = "; most of it is stack, so likely a stack overflow from recursion";
+
+/// As `of_run`, for a program on the judge's side. `cause/` has closer hints for a solution.
+pub fn of_helper_run(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, String)> {
+    let (verdict, message) = of_run(outcome, limits)?;
+    if verdict == Verdict::RunTime && crash::reports_refusal(&outcome.stderr_text()) {
+        return Some((verdict, Cause::Refused.advised_after(Some(message))));
+    }
+    Some((verdict, message))
+}
 
 /// The verdict that a run earns whatever it printed, or `None` if its output decides.
 ///
 /// The limit that stopped the run comes first, then any limit that the run exceeded, then a crash.
 pub fn of_run(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, String)> {
     let (usage, stderr) = (&outcome.usage, &outcome.stderr_text());
-    let crashed = |how: String| Some((Verdict::RunTime, how + crash::sandbox_hint(stderr)));
+    let crashed = |how: String| Some((Verdict::RunTime, how));
     let is_past_cpu_cutoff = usage.cpu > Some(cpu_cutoff(limits.cpu));
     let (reason, used) = match outcome.ending {
         // When `verify` lets a run go on, the wall clock may run out after the CPU time has.

@@ -143,7 +143,7 @@ struct Case<'a> {
     cpu_ms: Option<f64>,
     wall_ms: Option<f64>,
     memory_kib: Option<u64>,
-    message: Option<&'a str>,
+    message: Option<String>,
     share: Number,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<Number>,
@@ -284,7 +284,10 @@ fn case<'a>(suite: &'a SuiteResult, result: &'a CaseResult) -> Case<'a> {
         cpu_ms: result.usage.and_then(|usage| usage.cpu).map(Time::millis),
         wall_ms: result.usage.map(|usage| usage.wall.millis()),
         memory_kib: result.usage.and_then(|usage| Some(usage.memory?.kib())),
-        message: result.near_limit.as_deref().or(result.message.as_deref()),
+        message: result
+            .near_limit
+            .clone()
+            .or_else(|| result.advised_message()),
         share: Number(result.share),
         score: result.points.map(Number),
         near_limit: result.near_limit.is_some(),

@@ -23,7 +23,7 @@ pub fn case_message<'r>(result: &'r CaseResult) -> &'r str {
         .unwrap_or(result.verdict.full_name())
 }
 
-/// With a `console`, the explanation also has the paths of the files, and the stderr of the checker
+/// With a `console`, the explanation also has the advice, the paths of the files, and the stderr of the checker
 /// or interactor. Exports pass `None`, because they may be read by others on other machines.
 pub fn explain_case(
     result: &CaseResult,
@@ -31,7 +31,8 @@ pub fn explain_case(
     width: usize,
     console: Option<&Console>,
 ) -> String {
-    let mut text = explain_verdict(result, suite, width) + &explain_streams(result, width, console);
+    let mut text =
+        explain_verdict(result, suite, width, console) + &explain_streams(result, width, console);
     if let Some(console) = console
         && result.failure.is_some()
     {
@@ -41,11 +42,19 @@ pub fn explain_case(
     text
 }
 
-/// The message, the line that crashed, and the first difference.
-pub fn explain_verdict(result: &CaseResult, suite: &Suite, width: usize) -> String {
+/// The message, the line that crashed, and the first difference. With a `console`, also the advice.
+pub fn explain_verdict(
+    result: &CaseResult,
+    suite: &Suite,
+    width: usize,
+    console: Option<&Console>,
+) -> String {
     let mut text = String::new();
     if let Some(message) = &result.message {
         text += &(layout::wrap(message, 2, width) + "\n");
+    }
+    if let (Some(advice), Some(_)) = (&result.advice, console) {
+        text += &advice_field(advice, width);
     }
     let Some(failure) = &result.failure else {
         return text;
@@ -60,6 +69,10 @@ pub fn explain_verdict(result: &CaseResult, suite: &Suite, width: usize) -> Stri
         text += &diff::render(difference, suite.comparison_for(result.case), width);
     }
     text
+}
+
+pub fn advice_field(advice: &str, width: usize) -> String {
+    field("help", layout::wrap(advice, 10, width).trim_start())
 }
 
 pub fn source_line_field(line: &SourceLine, width: usize) -> String {

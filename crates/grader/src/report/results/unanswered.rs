@@ -77,7 +77,7 @@ fn heading(result: &SolutionResult, suite: &Suite, case: &CaseResult) -> String 
 }
 
 fn excerpts(suite: &Suite, case: &CaseResult, console: &Console) -> String {
-    let mut text = failure::explain_verdict(case, suite, console.width);
+    let mut text = failure::explain_verdict(case, suite, console.width, Some(console));
     text += &failure::usage_field(case);
     text += &failure::explain_streams(case, console.width, Some(console));
     text += &failure::output_field(case, console);

@@ -46,7 +46,12 @@ pub fn print(report: &Report, console: &Console, rerun: Option<&Rerun>) -> Resul
 
 /// Prints what goes under the heading of a case.
 pub fn print_case(suite: &Suite, case: &CaseResult, console: &Console) -> Result<(), Diagnostic> {
-    console.print(&failure::explain_verdict(case, suite, console.width))?;
+    console.print(&failure::explain_verdict(
+        case,
+        suite,
+        console.width,
+        Some(console),
+    ))?;
     console.print(&failure::usage_field(case))?;
     print_file("input", &case.case.input, suite.reading(), console)?;
     let Some(streams) = &case.streams else {

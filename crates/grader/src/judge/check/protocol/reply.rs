@@ -59,7 +59,7 @@ pub struct Reply<'a> {
 impl Reply<'_> {
     /// Says how the program crashed, or which limit it exceeded.
     pub fn describe_failure(&self) -> String {
-        let failure = verdict::of_run(self.outcome, self.limits);
+        let failure = verdict::of_helper_run(self.outcome, self.limits);
         failure.map(|(_, reason)| reason).unwrap_or_default()
     }
 

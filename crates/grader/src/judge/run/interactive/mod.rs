@@ -13,9 +13,10 @@ use super::recording::{DialogueRecording, Recording};
 use super::runners::Runners;
 use super::spec::{PassResult, RunSpec};
 use crate::exec::{Run, Stderr, Stdout};
+use crate::judge::cause::FileUse;
 use crate::judge::check::external::CheckerFolder;
 use crate::judge::test_data;
-use crate::model::{Limits, Program, Speaker};
+use crate::model::{Limits, NamedFiles, Program, Speaker};
 
 /// The interactor runs in `folder`.
 pub fn run(spec: RunSpec, folder: &CheckerFolder, runners: &mut Runners) -> io::Result<PassResult> {
@@ -80,6 +81,7 @@ pub fn run(spec: RunSpec, folder: &CheckerFolder, runners: &mut Runners) -> io::
     let held_up = observed.held_up;
     let (outcome, check) = observed.blame(&spec.limits)?;
     Ok(PassResult {
+        file_use: FileUse::new(&NamedFiles::default(), None, runners.confines_reads),
         outcome,
         check,
         output: None,

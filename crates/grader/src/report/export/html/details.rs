@@ -50,8 +50,13 @@ impl DetailStore {
         self.by_case.get(&ptr::from_ref(case).addr()).copied()
     }
 
-    pub fn add_case(&mut self, case: &CaseResult, suite: &Suite, with_helper_stderr: bool) {
-        let message = case.near_limit.as_ref().or(case.message.as_ref());
+    pub fn add_case(&mut self, case: &CaseResult, suite: &Suite, is_for_owner: bool) {
+        let message = if is_for_owner {
+            case.advised_message()
+        } else {
+            case.message.clone()
+        };
+        let message = case.near_limit.clone().or(message);
         let mut detail = Detail {
             message: message.map(|message| clipped(&printable(message), 500)),
             ..Detail::default()
@@ -60,7 +65,7 @@ impl DetailStore {
             if let Some(difference) = &failure.diff {
                 detail.diff = diff_rows(&diff::align(difference, suite.comparison_for(case.case)));
             }
-            detail.blocks = blocks(failure, with_helper_stderr);
+            detail.blocks = blocks(failure, is_for_owner);
         }
         if let Some(index) = self.add(detail, Budget::Cases) {
             self.by_case.insert(ptr::from_ref(case).addr(), index);

@@ -1,0 +1,122 @@
+//! The likely causes of a failure, and the words for each. A cause never changes a verdict.
+
+use std::path::{Path, PathBuf};
+
+use super::{NamedFiles, Tolerance};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cause {
+    Layout,
+    LetterCase,
+    /// The output would pass with this tolerance.
+    NearNumbers(Tolerance),
+    /// The answer has a word in this encoding, and the output has the same word in UTF-8.
+    AnswerEncoding(&'static str),
+    OutputEncoding(&'static str),
+    /// The input or the answer holds NUL bytes, as UTF-16 does.
+    NulBytes,
+    /// The solution uses these files in place of stdin and stdout.
+    NamedFiles(NamedFiles),
+    /// The input is in this file, and the sources of the solution name no such file.
+    UnopenedInput(String),
+    /// The solution ignores stdin, and opens an input in some other folder.
+    InputElsewhere(String),
+    /// The solution opens this relative path, which is not in its working folder.
+    MissingFile(String),
+    /// The sandbox keeps the solution from reading this file.
+    RefusedRead(PathBuf),
+    RefusedTestData,
+    /// The solution was refused something, and the sandbox was on.
+    Refused,
+    /// Has the interpreter that lacks the module, if that is known.
+    MissingModule(Option<PathBuf>),
+}
+
+impl Cause {
+    /// `message`, followed by the description.
+    pub fn described_after(&self, message: Option<String>) -> Option<String> {
+        let parts = message.into_iter().chain(self.description());
+        parts.reduce(|message, description| format!("{message}; {description}"))
+    }
+
+    /// `message`, followed by the description and the advice.
+    pub fn advised_after(&self, message: Option<String>) -> String {
+        let before = self.described_after(message).map(|text| text + "; ");
+        before.unwrap_or_default() + &self.advice()
+    }
+
+    /// What the solution's author may be told. It names no setting, and no path of this machine.
+    fn description(&self) -> Option<String> {
+        Some(match self {
+            Self::Layout => "only the layout differs".to_owned(),
+            Self::LetterCase => "only the letter case differs".to_owned(),
+            Self::NearNumbers(error) => format!("the numbers agree to within {error}"),
+            Self::AnswerEncoding(name) => {
+                format!("the answer has this word in {name}, and the output in UTF-8")
+            }
+            Self::OutputEncoding(name) => {
+                format!("the output has this word in {name}, and the answer in UTF-8")
+            }
+            Self::NulBytes => "the case holds NUL bytes".to_owned(),
+            Self::NamedFiles(NamedFiles { input, output }) => {
+                let input = input
+                    .iter()
+                    .map(|name| format!("opens {name} in place of stdin"));
+                let output = output
+                    .iter()
+                    .map(|name| format!("writes {name} in place of stdout"));
+                format!("it {}", Vec::from_iter(input.chain(output)).join(", and "))
+            }
+            Self::UnopenedInput(name) => {
+                format!("the input is in {name}, which its source does not name")
+            }
+            Self::InputElsewhere(path) => format!("it opens {path} in place of stdin"),
+            Self::MissingFile(name) => {
+                format!("it runs in a folder of its own, which has no {name}")
+            }
+            Self::RefusedTestData => "a solution cannot open test data by its path".to_owned(),
+            Self::RefusedRead(_) | Self::Refused | Self::MissingModule(_) => return None,
+        })
+    }
+
+    /// What the person who runs the grader can do about it.
+    pub fn advice(&self) -> String {
+        match self {
+            Self::Layout => r#"compare = "tokens" (--compare tokens) would accept it"#.to_owned(),
+            Self::LetterCase => "ignore_case = true (--ignore-case) would accept it".to_owned(),
+            Self::NearNumbers(error) => format!(
+                "--tolerance {error} would accept it, if the problem allows that error; if not, check how many digits are printed"
+            ),
+            Self::AnswerEncoding(name) => format!("convert the test data, as with `iconv -f {name} -t UTF-8`"),
+            Self::OutputEncoding(_) => "save the source as UTF-8, or have it print UTF-8".to_owned(),
+            Self::NulBytes => r#"if it is UTF-16 with no byte-order mark, set encoding = "utf-16le" or "utf-16be" (--encoding)"#.to_owned(),
+            Self::NamedFiles(NamedFiles { input, output }) => {
+                let input = input.iter().map(|name| format!("--input-file {name}"));
+                let output = output.iter().map(|name| format!("--output-file {name}"));
+                let flags = Vec::from_iter(input.chain(output)).join(" ");
+                format!("add {flags} if the problem asks for that; if not, use stdin and stdout")
+            }
+            Self::UnopenedInput(name) => format!("open {name}, or remove the setting `input_file` (--input-file) to get the input on stdin"),
+Self::InputElsewhere(_) | Self::RefusedTestData => "read the input from stdin".to_owned(),
+            Self::MissingFile(_) => "if the solution needs that file, open it by its full path, and give that path to --allow-read".to_owned(),
+            Self::RefusedRead(path) => {
+                let path = shell_word(path);
+                format!("the sandbox does not let it read {path}; --allow-read {path} allows that")
+            }
+            Self::Refused => "if the sandbox refused it something that it needs, try --sandbox off".to_owned(),
+            Self::MissingModule(python) => {
+                let install = match python.as_ref().map(|path| shell_word(path)) {
+                    Some(path) => format!("it ran on {path}, so install the module with `{path} -m pip install PACKAGE`, or activate a virtual environment that has it"),
+                    None => "install the module for the Python that runs this program".to_owned(),
+                };
+                format!("{install}; for a module of your own, give its folder to --include-dir")
+            }
+        }
+    }
+}
+
+/// `path` as it must be typed in a shell.
+fn shell_word(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    shlex::try_quote(&path).map_or_else(|_| path.to_string(), String::from)
+}
