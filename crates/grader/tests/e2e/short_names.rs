@@ -85,7 +85,7 @@ fn an_id_and_a_folder_of_cases_come_before_a_short_name() {
 fn a_source_that_is_not_graded_is_pointed_out() {
     let project = contests();
     project.files(&[("problems/a-melon/slow.sh", "exit 1"), ("c1.sh", "cat")]);
-    let ran = project.run("run problems/a-melon/slow.sh");
+    let ran = project.run("run problems/a-melon/slow.sh").exits(2);
     ran.complains(&["was not graded", "grader test problems/a-melon/slow.sh"]);
     project
         .run("run c1.sh")

@@ -59,10 +59,10 @@ pub fn load(context: &LoadContext, filters: &[PathBuf], solution_set: SolutionSe
     }
     diagnostics.skipped = skipped;
     if matches!(solution_set, SolutionSet::Own) {
-        let warnings = filters
+        let errors = filters
             .iter()
-            .filter_map(|filter| ungraded_source_warning(context, filter, &problems));
-        diagnostics.warnings.extend(warnings);
+            .filter_map(|filter| ungraded_source_error(context, filter, &problems));
+        diagnostics.errors.extend(errors);
     }
     Project {
         problems,
@@ -74,7 +74,8 @@ pub fn load(context: &LoadContext, filters: &[PathBuf], solution_set: SolutionSe
 }
 
 /// A source's path selects its problem, and the problem's solution may be another program.
-fn ungraded_source_warning(
+/// The run must not pass then, or the user would take its verdict for that of the source.
+fn ungraded_source_error(
     context: &LoadContext,
     filter: &Path,
     problems: &[Problem],
@@ -86,10 +87,9 @@ fn ungraded_source_warning(
     if paths.any(|solution| file.starts_with(solution)) {
         return None;
     }
-    let warning =
-        Diagnostic::new("this file was not graded, since it is not its problem's solution");
+    let error = Diagnostic::new("this file was not graded, since it is not its problem's solution");
     Some(
-        warning
+        error
             .path(file)
             .help(format!("`grader test {}` grades it", filter.display())),
     )
