@@ -40,9 +40,10 @@ pub fn rust_file(source: &str, folder: &Path) -> Result<PathBuf> {
     )
 }
 
-/// Builds a single C++ file into `folder`.
+/// Builds a single C or C++ file into `folder`.
 pub fn cpp_file(source: &str, folder: &Path) -> Result<PathBuf> {
-    single_file(tool("g++").arg("-O2"), source, folder)
+    let compiler = if source.ends_with(".c") { "gcc" } else { "g++" };
+    single_file(tool(compiler).arg("-O2"), source, folder)
 }
 
 fn single_file(compiler: &mut Command, source: &str, folder: &Path) -> Result<PathBuf> {

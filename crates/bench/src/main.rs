@@ -7,6 +7,7 @@
 mod class;
 mod compile;
 mod process;
+mod saving;
 mod side_by_side;
 mod solutions;
 mod speed;
@@ -19,6 +20,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 const USAGE: &str = "usage: cargo run --release -p bench -- BENCHMARK
 
   speed       the grader beside the floor and other graders, and its other targets
+  saving      the wait from a save to the verdict, beside the plain compilers
   class       a class of 30 and of 300, some broken in every way
   solutions   the three solution crates beside the usual C++ solutions
   stress      grader stress beside merely starting its three programs";
@@ -27,6 +29,7 @@ fn main() -> ExitCode {
     let args: Vec<_> = std::env::args_os().skip(1).collect();
     let targets_met = match &args[..] {
         [name] if name == "speed" => speed::run(),
+        [name] if name == "saving" => saving::run(),
         [name] if name == "class" => class::run(),
         [name] if name == "solutions" => solutions::run(),
         [name] if name == "stress" => stress::run(),

@@ -16,7 +16,7 @@ pub fn targets(rig: &Rig) -> Result<Vec<Target>> {
         ("a trivial program", "0 0\n"),
         ("one that takes 100 MiB", "100 200\n"),
     ] {
-        let work = rig.workload("work", 1)?;
+        let work = rig.workload("work.cpp", 1)?;
         fs::write(work.file(1, "in"), orders)?;
         fs::write(work.file(1, "out"), "done\n")?;
         let (bare, mut grader) = (

@@ -39,10 +39,10 @@ impl Target {
 
 pub fn run() -> Result<bool> {
     let rig = Rig::new()?;
-    let (tiny, large) = (rig.tiny(200)?, rig.large(30, "plain")?);
+    let (tiny, large) = (rig.tiny("sum.cpp", 200)?, rig.large(30, "plain")?);
     against_peers(&rig, &tiny, &large)?;
     let targets = [
-        tiny_cases(&rig, &tiny)?,
+        tiny_cases(&rig, &rig.tiny("sum.c", 200)?)?,
         large_outputs(&rig, &large)?,
         unordered(&rig)?,
         one_case(&rig)?,
@@ -142,9 +142,9 @@ fn tiny_cases(rig: &Rig, tiny: &Workload) -> Result<Vec<Target>> {
     )?;
     Ok(vec![
         Target::new(
-            "200 tiny cases at -j 1, times the floor",
+            "200 tiny cases in C at -j 1, times the floor",
             ratio(times[1], times[0]),
-            Bound::AtMost(1.5),
+            Bound::AtMost(1.3),
         ),
         Target::new(
             "the same at -j 2, times faster",
@@ -220,7 +220,7 @@ fn unordered(rig: &Rig) -> Result<Vec<Target>> {
 }
 
 fn one_case(rig: &Rig) -> Result<Vec<Target>> {
-    let one = rig.tiny(1)?;
+    let one = rig.tiny("sum.cpp", 1)?;
     let times = alternate(
         101,
         &mut [Box::new(|| one.start_only()), side(rig.grader(&one, 1)?)],
@@ -269,7 +269,7 @@ fn growth(rig: &Rig, large: &Workload) -> Result<Vec<Target>> {
         Ok((ratio(times[1], times[0]), more_mib))
     };
     let (by_cases, by_size) = (
-        grown(&rig.tiny(2000)?, &rig.tiny(20_000)?, 3)?,
+        grown(&rig.tiny("sum.c", 2000)?, &rig.tiny("sum.c", 20_000)?, 3)?,
         grown(large, &rig.large(300, "plain")?, 11)?,
     );
     Ok(vec![

@@ -15,9 +15,11 @@ pub struct Rig {
     usage: PathBuf,
 }
 
-/// A folder with `solution.cpp`, its executable `solution`, and cases from `data/1.in` on.
+/// A folder with a source, its executable `solution`, and cases from `data/1.in` on.
 pub struct Workload {
     pub folder: PathBuf,
+    /// The name of the source: `solution.cpp` or `solution.c`.
+    source: PathBuf,
     pub cases: usize,
     /// The exit code that the grader must give.
     pub code: i32,
@@ -69,11 +71,13 @@ impl Rig {
     /// The caller still has to write the workload's cases.
     pub fn workload(&self, program: &str, cases: usize) -> Result<Workload> {
         let folder = tempfile::tempdir_in(self.folder.path())?.keep();
-        let source = format!("crates/bench/programs/{program}.cpp");
+        let source = format!("crates/bench/programs/{program}");
+        let copy =
+            Path::new("solution").with_extension(program.rsplit('.').next().unwrap_or_default());
         fs::create_dir(folder.join("data"))?;
         fs::copy(
             Path::new(compile::WORKSPACE).join(&source),
-            folder.join("solution.cpp"),
+            folder.join(&copy),
         )?;
         fs::rename(
             compile::cpp_file(&source, &folder)?,
@@ -81,13 +85,14 @@ impl Rig {
         )?;
         Ok(Workload {
             folder,
+            source: copy,
             cases,
             code: 0,
         })
     }
 
-    pub fn tiny(&self, cases: usize) -> Result<Workload> {
-        let work = self.workload("sum", cases)?;
+    pub fn tiny(&self, program: &str, cases: usize) -> Result<Workload> {
+        let work = self.workload(program, cases)?;
         for case in 1..=cases {
             fs::write(work.file(case, "in"), format!("{case} 1\n"))?;
             fs::write(work.file(case, "out"), format!("{}\n", case + 1))?;
@@ -97,7 +102,7 @@ impl Rig {
 
     /// `way` is how the output differs from the answer; see `numbers.cpp`.
     pub fn large(&self, megabytes: usize, way: &str) -> Result<Workload> {
-        let work = self.workload("numbers", 1)?;
+        let work = self.workload("numbers.cpp", 1)?;
         let input = work.file(1, "in");
         fs::write(&input, format!("{megabytes} plain\n"))?;
         let mut solution = Command::new(work.folder.join("solution"));
@@ -136,7 +141,9 @@ impl Rig {
     pub fn grader_with(&self, work: &Workload, flags: &str) -> Result<Command> {
         let mut grader = self.command(&self.grader, &work.folder);
         grader
-            .args("test solution.cpp --data data --sandbox strict --output-limit 1GiB".split(' '))
+            .arg("test")
+            .arg(&work.source)
+            .args("--data data --sandbox strict --output-limit 1GiB".split(' '))
             .args(flags.split(' '));
         process::run_to(work.code, &mut grader)?;
         Ok(grader)

@@ -43,7 +43,7 @@ pub fn assign(
         && let Some((probe, extension)) = language.probe.as_ref().zip(language.extensions.first())
     {
         let probe = Stage::single_file(Path::new("Main").with_extension(extension), probe);
-        match dialects::compile(compiler, Retry::Likely, &probe, runner, scratch)? {
+        match dialects::compile(compiler, Retry::Likely, None, &probe, runner, scratch)? {
             Compilation::Succeeded(_) => {}
             Compilation::Interrupted => return Ok(BuildError::Interrupted),
             Compilation::Failed(failure) => return Ok(broken_toolchain(&language.name, failure)),

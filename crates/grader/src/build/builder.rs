@@ -6,10 +6,12 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::{io, mem};
 
+use super::cache_key::Lookup;
 use super::compile::{Compilation, Compiler, OUT, relocate};
 use super::dialects::{self, Retry};
 use super::error::{BuildError, BuildResult};
 use super::options::{Options, Role};
+use super::precompiled::Headers;
 use super::stage::Stage;
 use super::toolchain::Toolchain;
 use super::{
@@ -17,7 +19,7 @@ use super::{
     warnings,
 };
 use crate::exec::{Launcher, Purpose, Runner};
-use crate::model::{Code, Diagnostic, Language, Layer, Source, Trust, text};
+use crate::model::{Code, Diagnostic, Language, Source, Trust, text};
 
 /// A thread's runner for compilers. It is started at the thread's first cache miss.
 pub type LazyRunner<'a> = Option<Box<dyn Runner + 'a>>;
@@ -27,6 +29,7 @@ pub struct Builder<'a> {
     /// The toolchain of each language, by the language's name. Each is looked up on first use.
     toolchains: BTreeMap<&'a str, OnceLock<Result<Toolchain, Diagnostic>>>,
     launcher: OnceLock<Result<Launcher, String>>,
+    headers: Headers,
 }
 
 impl<'a> Builder<'a> {
@@ -36,6 +39,7 @@ impl<'a> Builder<'a> {
             options,
             toolchains: names.map(|name| (name, OnceLock::new())).collect(),
             launcher: OnceLock::new(),
+            headers: Headers::default(),
         }
     }
 
@@ -173,25 +177,28 @@ impl<'a> Builder<'a> {
         runner: &mut LazyRunner<'b>,
     ) -> io::Result<BuildResult<PathBuf>> {
         let cache = self.options.cache;
-        let is_confined = self.options.sandbox_status.has(Layer::Landlock);
-        let mut key = cache_key::key(compiler, stage, is_confined);
+        let mut key = cache_key::key(compiler, stage, self.options.is_confined());
         let has_scripts = compiler.language.name == Language::SCRIPTS;
         if has_scripts {
             // A script's build may contain its own path, so it cannot move with the cache.
             key = blake3::hash(cache.entry(&key)?.as_os_str().as_encoded_bytes());
         }
-        while let Some(entry) = cache.find(&key)? {
-            if cache_key::is_fresh(&entry) {
-                return Ok(Ok(entry));
-            }
-            // Another grader may be running the stale entry, so the new one takes the next key.
-            key = blake3::hash(key.as_bytes());
-        }
+        let key = match cache_key::look_up(cache, key)? {
+            Lookup::Fresh(entry) => return Ok(Ok(entry)),
+            Lookup::Missing(key) => key,
+        };
         let draft = cache.draft()?;
         let mut system_files = Vec::new();
         if !compiler.language.compile.is_empty() {
             let runner = self.start_runner(runner)?;
-            let output = match dialects::compile(compiler, retry, stage, runner, draft.path())? {
+            let dialect = dialects::first(compiler);
+            // The header only saves time, so a failure to make it is no reason to stop.
+            let header = self
+                .headers
+                .get(compiler, dialect, stage, runner, &self.options);
+            let header = header.unwrap_or_default();
+            let compiled = dialects::compile(compiler, retry, header, stage, runner, draft.path());
+            let output = match compiled? {
                 Compilation::Succeeded(output) => output,
                 Compilation::Interrupted => return Ok(Err(BuildError::Interrupted)),
                 Compilation::Failed(failure) => {

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::compile::Compiler;
 use super::stage::Stage;
 use super::toolchain::stamps;
+use crate::support::cache::Cache;
 use crate::support::hash::metadata_stamp;
 
 const RECORD_FILE: &str = "record.json";
@@ -21,6 +22,12 @@ struct Record {
     /// The system files that the compiler read, each with its stamp.
     #[serde(rename = "outside")]
     stamps: Vec<(PathBuf, String)>,
+}
+
+pub enum Lookup {
+    Fresh(PathBuf),
+    /// The key for a new entry.
+    Missing(blake3::Hash),
 }
 
 pub fn key(compiler: &Compiler, stage: &Stage, is_confined: bool) -> blake3::Hash {
@@ -54,9 +61,27 @@ pub fn record_system_files(entry: &Path, files: Vec<PathBuf>) -> io::Result<()> 
     fs::write(entry.join(RECORD_FILE), json)
 }
 
-/// Whether the system files that `entry` was built from are all unchanged.
-pub fn is_fresh(entry: &Path) -> bool {
-    let json = fs::read(entry.join(RECORD_FILE)).unwrap_or_default();
+/// The system files that `entry` was built from.
+pub fn system_files(entry: &Path) -> Vec<PathBuf> {
+    let stamps = read_record(entry)
+        .into_iter()
+        .flat_map(|record| record.stamps);
+    stamps.map(|(file, _)| file).collect()
+}
+
+/// Finds the entry for `key` whose system files are all unchanged.
+pub fn look_up(cache: &Cache, mut key: blake3::Hash) -> io::Result<Lookup> {
     let is_unchanged = |(file, stamp): &(PathBuf, String)| metadata_stamp(file) == *stamp;
-    serde_json::from_slice(&json).is_ok_and(|record: Record| record.stamps.iter().all(is_unchanged))
+    while let Some(entry) = cache.find(&key)? {
+        if read_record(&entry).is_some_and(|record| record.stamps.iter().all(is_unchanged)) {
+            return Ok(Lookup::Fresh(entry));
+        }
+        // Another grader may be running the stale entry, so the new one takes the next key.
+        key = blake3::hash(key.as_bytes());
+    }
+    Ok(Lookup::Missing(key))
+}
+
+fn read_record(entry: &Path) -> Option<Record> {
+    serde_json::from_slice(&fs::read(entry.join(RECORD_FILE)).ok()?).ok()
 }

@@ -27,6 +27,7 @@ const MAX_WRITTEN: Size = Size::mib(512);
 const MAX_LOG_BYTES: usize = 16 << 10;
 
 /// A language's toolchain, set up for one program.
+#[derive(Clone)]
 pub struct Compiler<'a> {
     pub language: &'a Language,
     pub toolchain: &'a Toolchain,
@@ -132,6 +133,20 @@ impl<'a> Compiler<'a> {
             cache_folder,
             time_limit: options.limit.unwrap_or(DEFAULT_TIME_LIMIT.max(promised)),
         })
+    }
+
+    /// The same compiler with more flags, and with more folders that it may read.
+    pub fn with(&self, flags: &[&str], folders: &[PathBuf]) -> Self {
+        let mut compiler = self.clone();
+        compiler.flags.extend(flags.iter().map(|&flag| flag.into()));
+        compiler.grants.read.extend_from_slice(folders);
+        compiler
+    }
+
+    /// The same compiler without a short `--build-limit`, which is meant for the user's programs.
+    pub fn unhurried(mut self) -> Self {
+        self.time_limit = self.time_limit.max(DEFAULT_TIME_LIMIT);
+        self
     }
 
     /// Compiles `stage` into the folder `OUT` of `destination`.

@@ -8,6 +8,7 @@ use std::{fs, io};
 
 use super::compile::{Compilation, Compiler, Failure, FailureKind};
 use super::options::{Options, Role};
+use super::precompiled::Header;
 use super::stage::Stage;
 use crate::exec::Runner;
 use crate::model::{Code, Trust};
@@ -37,21 +38,30 @@ impl Retry {
 }
 
 /// Compiles `stage` into `destination`, in the first dialect that accepts it. If none does, the
-/// result is that of the first.
+/// result is that of the first. `header` was precompiled in the first.
 pub fn compile(
     compiler: &Compiler,
     retry: Retry,
+    header: Option<Header>,
     stage: &Stage,
     runner: &mut dyn Runner,
     destination: &Path,
 ) -> io::Result<Compilation> {
-    let mut dialects = available(compiler);
-    let mut first = match compiler.run_dialect(dialects.next(), stage, runner, destination)? {
+    let mut compile_first =
+        |compiler: &Compiler| compiler.run_dialect(first(compiler), stage, runner, destination);
+    let quick = header.map(|header| header.compile(compiler, &mut compile_first));
+    let result = match quick.transpose()?.flatten() {
+        // No one else's code may fail because of the header either.
+        Some(Compilation::Failed(_)) if retry == Retry::All => compile_first(compiler)?,
+        Some(result) => result,
+        None => compile_first(compiler)?,
+    };
+    let mut first = match result {
         Compilation::Failed(failure) if failure.kind == FailureKind::Errors => failure,
         result => return Ok(result),
     };
     let mut notes = String::new();
-    for dialect in dialects {
+    for dialect in available(compiler).skip(1) {
         let signs = compiler.language.dialect_signs.get(dialect);
         let is_suggested = signs.is_some_and(|signs| shows_sign(&first.log, signs));
         if retry == Retry::Likely && signs.is_some() && !is_suggested {
@@ -75,15 +85,20 @@ pub fn compile(
     Ok(Compilation::Failed(first))
 }
 
+/// The dialect that is tried first.
+pub fn first<'a>(compiler: &'a Compiler) -> Option<&'a String> {
+    available(compiler).next()
+}
+
 /// The dialect of the build in the cache entry `entry`.
 pub fn used(compiler: &Compiler, entry: &Path) -> Option<String> {
     let recorded = fs::read_to_string(entry.join(RECORD_FILE)).ok();
-    recorded.or_else(|| available(compiler).next().cloned())
+    recorded.or_else(|| first(compiler).cloned())
 }
 
 /// Tells the user the dialect of the build in `entry`, if it is not the first.
 pub fn describe_choice(compiler: &Compiler, entry: &Path) -> Option<String> {
-    let (first, used) = (available(compiler).next()?, used(compiler, entry)?);
+    let (first, used) = (first(compiler)?, used(compiler, entry)?);
     (used != *first).then(|| format!("is built with {used}, since {first} fails"))
 }
 

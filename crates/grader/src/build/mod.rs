@@ -3,6 +3,7 @@
 mod blame;
 mod builder;
 mod bundle;
+mod c_tokens;
 mod cache_key;
 mod cargo;
 mod compile;
@@ -17,6 +18,7 @@ mod java;
 mod main_file;
 mod options;
 mod placeholders;
+mod precompiled;
 mod programs;
 mod refusal;
 mod run_command;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::exec::HiddenPaths;
-use crate::model::{Languages, Macros, SandboxStatus, Time, Trust};
+use crate::model::{Languages, Layer, Macros, ProgressSink, SandboxStatus, Time, Trust};
 use crate::support::cache::Cache;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +23,7 @@ pub struct Options<'a> {
     /// The value of `--build-limit`.
     pub limit: Option<Time>,
     pub jobs: usize,
+    pub progress: &'a dyn ProgressSink,
     /// `trust`, `sanitize`, `debug`, `macros` and `allow_read` apply only to solutions.
     pub trust: Trust,
     pub sanitize: bool,
@@ -32,6 +33,11 @@ pub struct Options<'a> {
 }
 
 impl Options<'_> {
+    /// Whether a compiler can read only the files that it is given.
+    pub(super) fn is_confined(&self) -> bool {
+        self.sandbox_status.has(Layer::Landlock)
+    }
+
     pub(super) fn trust_of(&self, role: Role) -> Trust {
         match role {
             Role::Solution => self.trust,

@@ -57,6 +57,7 @@ pub fn with_session<T>(
             sandbox_status: launcher.sandbox_status().clone(),
             limit: flags.build_limit,
             jobs: jobs.unwrap_or_else(|| machine::jobs_that_fit(BUILD_MEMORY)),
+            progress: &progress,
             trust: project.trust,
             sanitize: flags.sanitize,
             debug: false,

@@ -5,10 +5,11 @@
 //! lock, and entries are removed only under an exclusive lock.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -18,8 +19,14 @@ use crate::exec::interrupt::Temporary;
 use crate::model::{Size, text};
 
 const MAX_SIZE: Size = Size::mib(1024);
+/// Trimming looks at every file, which would be felt after each save. So a run that adds less than
+/// `SMALL_GROWTH` does not trim within `TRIM_INTERVAL` of the last time.
+const SMALL_GROWTH: Size = Size::mib(16);
+const TRIM_INTERVAL: Duration = Duration::from_secs(600);
 /// Only folders with this extension are ever removed, wherever `$GRADER_CACHE` points.
 const EXTENSION: &str = "cached";
+/// The file that graders lock. It is written each time the cache is trimmed.
+const LOCK_FILE: &str = ".lock";
 /// A file in each entry. Its modification time is when the entry was last used.
 const USED_FILE: &str = ".used";
 /// A file in each entry. It holds the `metadata_hash` of the entry's other files.
@@ -28,7 +35,8 @@ const SEAL_FILE: &str = ".seal";
 pub struct Cache {
     folder: Option<PathBuf>,
     storage: OnceLock<Result<Storage, String>>,
-    has_grown: AtomicBool,
+    /// The size of the entries that this grader has added.
+    growth: AtomicU64,
 }
 
 enum Storage {
@@ -62,7 +70,7 @@ impl Cache {
         Self {
             folder: cache.map(|cache| cache.join("builds")),
             storage: OnceLock::new(),
-            has_grown: AtomicBool::new(false),
+            growth: AtomicU64::new(0),
         }
     }
 
@@ -138,7 +146,8 @@ impl Cache {
 
     fn install(&self, draft: DraftEntry, entry: PathBuf) -> io::Result<PathBuf> {
         fs::write(draft.path().join(USED_FILE), "\n")?;
-        self.has_grown.store(true, Ordering::Relaxed);
+        self.growth
+            .fetch_add(size_of_entry(draft.path()), Ordering::Relaxed);
         match fs::rename(draft.path(), &entry) {
             Err(cause) if !entry.is_dir() => Err(cause),
             _ => Ok(entry),
@@ -169,14 +178,30 @@ impl Cache {
 impl Drop for Cache {
     /// Trims the cache if it has grown and no other grader is using it.
     fn drop(&mut self) {
-        if let Some(Ok(Storage::Shared(folder, lock))) = self.storage.get()
-            && *self.has_grown.get_mut()
+        let growth = *self.growth.get_mut();
+        if let Some(Ok(Storage::Shared(folder, lock))) = self.storage.get_mut()
+            && growth > 0
+            && (growth >= SMALL_GROWTH.0 || !was_trimmed_lately(lock))
             && lock.unlock().is_ok()
             && lock.try_lock().is_ok()
         {
-            let _ = trim(folder, MAX_SIZE);
+            let _ = trim(folder, MAX_SIZE).and_then(|_| lock.write_all(b"\n"));
         }
     }
+}
+
+fn was_trimmed_lately(lock: &File) -> bool {
+    let written = lock.metadata().ok().filter(|lock| lock.len() > 0);
+    let age = written.and_then(|lock| lock.modified().ok()?.elapsed().ok());
+    age.is_some_and(|age| age < TRIM_INTERVAL)
+}
+
+fn size_of_entry(entry: &Path) -> u64 {
+    let files = WalkDir::new(entry).into_iter().flatten();
+    let sizes = files
+        .flat_map(|file| file.metadata())
+        .map(|file| file.len());
+    sizes.sum()
 }
 
 fn mark_used(entry: PathBuf) -> PathBuf {
@@ -218,7 +243,7 @@ fn open_lock_file(folder: &Path) -> io::Result<File> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(folder)?;
-    let path = folder.join(".lock");
+    let path = folder.join(LOCK_FILE);
     File::options()
         .read(true)
         .append(true)
@@ -239,11 +264,7 @@ fn trim(folder: &Path, room: Size) -> io::Result<Size> {
     entries.sort();
     let (mut total, mut freed) = (0, 0);
     for (last_used, path) in entries.into_iter().rev() {
-        let files = WalkDir::new(&path).into_iter().flatten();
-        let size: u64 = files
-            .flat_map(|file| file.metadata())
-            .map(|file| file.len())
-            .sum();
+        let size = size_of_entry(&path);
         total += size;
         // A folder that was never used is the draft of a grader that was killed.
         if last_used.is_none() || total > room.0 {

@@ -44,6 +44,7 @@ mod plain_text;
 mod planted;
 mod polygon;
 mod portable;
+mod precompiling;
 mod released;
 mod reusing;
 mod sandbox;

@@ -11,6 +11,8 @@ use crate::model::{Size, Time};
 
 #[derive(Default)]
 pub struct Meter {
+    /// Below this total, the memory of several processes need not be added up.
+    ignored_total: Size,
     /// The kernel's exact CPU time for the processes that have been reaped.
     reaped_cpu: Duration,
     /// The highest total CPU time that a sample has shown.
@@ -29,6 +31,15 @@ pub struct Meter {
 }
 
 impl Meter {
+    /// A meter that only has to tell whether the memory passes `limit`. Adding up the memory of
+    /// several processes makes them slower, by a tenth in the case of a compiler.
+    pub fn coarse(limit: Size) -> Self {
+        Self {
+            ignored_total: limit,
+            ..Self::default()
+        }
+    }
+
     pub fn add(&mut self, reaped: &Reaped) {
         self.reaped_cpu += reaped.cpu;
         self.peak_memory = self.peak_memory.max(reaped.memory);
@@ -59,7 +70,9 @@ impl Meter {
         let resident = || processes.iter().map(|process| process.resident);
         self.peak_memory = resident().fold(self.peak_memory, Size::max);
         let mut total = Size(resident().map(|size| size.0).sum());
-        if total > self.peak_memory {
+        if total <= self.ignored_total {
+            total = Size(0);
+        } else if total > self.peak_memory {
             // After a fork most pages are shared, and must count only once. That figure is slow to
             // read, so it is read only when the peak could rise.
             let shares = processes.iter().map(Process::proportional_memory);

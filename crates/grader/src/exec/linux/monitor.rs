@@ -15,7 +15,7 @@ use super::procfs::{self, Process};
 use super::protocol::{self, Connection, RunRequest, Update};
 use super::stdio_wait::StdioFiles;
 use crate::exec::outcome::Measurement;
-use crate::exec::{Ending, MAX_PROCESSES, StopReason, cpu_cutoff, sys};
+use crate::exec::{Ending, MAX_PROCESSES, Purpose, StopReason, cpu_cutoff, sys};
 use crate::model::{Time, Usage};
 
 /// Even if waiting for a core is excused, a run is stopped at this many times its wall-clock limit.
@@ -45,6 +45,7 @@ impl<'a> Monitor<'a> {
         request: &'a RunRequest,
         disk: DiskUsage<'a>,
         stdio: Option<StdioFiles>,
+        purpose: Purpose,
     ) -> Self {
         Self {
             main,
@@ -52,7 +53,10 @@ impl<'a> Monitor<'a> {
             request,
             disk,
             stdio,
-            meter: Meter::default(),
+            meter: match purpose {
+                Purpose::Judging => Meter::default(),
+                Purpose::Building => Meter::coarse(request.limits.memory),
+            },
             samples: 0,
             status: None,
         }

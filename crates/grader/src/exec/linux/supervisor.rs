@@ -140,7 +140,7 @@ impl<'a> Supervisor<'a> {
         let main = main.map_err(failed)?;
         drop(child);
         drop((stdin, stdout, stderr));
-        let monitor = Monitor::new(main, start, request, disk, stdio);
+        let monitor = Monitor::new(main, start, request, disk, stdio, self.purpose);
         let measured = monitor.finish(self.connection, &self.child_ended)?;
         self.footprint.has_grown = measured.usage.wall.0 >= SAMPLE_INTERVAL;
         Ok(measured)

@@ -122,6 +122,9 @@ impl Reader<'_> {
             "define_value" => language.define_value = self.typed(entry, "text in quotes"),
             "debug_flags" => language.debug_flags = self.words(entry),
             "dialects" => language.dialects = self.words(entry),
+            "precompiled_header" => {
+                language.precompiled_header = self.typed(entry, "a header's name in quotes")
+            }
             "version" => language.version = self.words(entry),
             "fallback" => language.fallback = self.typed(entry, "a language's name in quotes"),
             "locate" => language.locate = self.words(entry),

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::lines::{self, Token};
 use crate::build::bundle::source_file::{self, error_at};
+use crate::build::c_tokens::{self, Token};
 use crate::model::Diagnostic;
 
 pub struct File {
@@ -44,7 +44,7 @@ impl File {
     pub fn read(path: &Path, is_header: bool) -> Result<Self, Diagnostic> {
         let text = source_file::read(path)?;
         let error = |range, message: &str| error_at(path, &text, range, message);
-        let lines = lines::split(&text)
+        let lines = c_tokens::split(&text)
             .map_err(|at| error(at..at + 2, "this comment or raw string has no end"))?;
         if is_header && let Some(range) = lines.iter().find_map(|line| needs_own_file(line)) {
             let help = "take this out of the header, or use `#pragma once` and plain conditions";

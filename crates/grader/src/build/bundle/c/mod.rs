@@ -3,7 +3,6 @@
 mod file;
 mod headers;
 mod inline;
-mod lines;
 
 use std::collections::BTreeMap;
 use std::path::Path;
