@@ -238,7 +238,15 @@ pub fn versions(languages: &Languages) -> Vec<(&str, Result<String, &str>)> {
     let mut versions = Vec::new();
     for language in &languages.0 {
         if !language.extensions.is_empty() {
-            let version = version(language).ok_or(install_hint(language));
+            let fallback = || {
+                let name = language.fallback.as_ref()?;
+                Toolchain::find(languages.named(name)?).ok()?;
+                Some(format!(
+                    "built as {name}, since its own toolchain is missing"
+                ))
+            };
+            let version = version(language).or_else(fallback);
+            let version = version.ok_or(install_hint(language));
             versions.push((language.name.as_str(), version));
         }
     }

@@ -52,7 +52,7 @@ pub fn render<'a>(
     console: &Console,
 ) -> String {
     let line = |name: &str, value: &str| {
-        layout::wrap_after(format!("  {name:<12}"), value, 14, console.width)
+        layout::wrap_after(format!("  {name:<11} "), value, 14, console.width)
     };
 
     let mut text = format!("{}\n", "Runner".bold());

@@ -16,6 +16,9 @@ const OUT_OF_MEMORY: &[&str] = &[
     "fatal error: runtime: out of memory",
     "fatal error: out of memory",
     "FATAL ERROR: CALL_AND_RETRY_LAST",
+    "Out of memory.",
+    "Unhandled exception. System.OutOfMemoryException",
+    "[ERROR] FATAL UNHANDLED EXCEPTION: System.OutOfMemoryException",
 ];
 
 /// What interpreters print when an import fails.
@@ -26,6 +29,8 @@ const RELATIVE_IMPORT: &str = "ImportError: attempted relative import with no kn
 const STACK_OVERFLOW: &[&str] = &[
     "has overflowed its stack",
     "StackOverflowError",
+    "System.StackOverflowException",
+    "Stack overflow.\n",
     "RecursionError",
     "Maximum call stack size exceeded",
     "goroutine stack exceeds",
@@ -214,6 +219,7 @@ mod tests {
                 "Exception in thread \"main\" java.lang.OutOfMemoryError\n",
                 true,
             ),
+            ("Out of memory.\n", true),
             ("I caught a MemoryError\n", false),
             ("avoiding java.lang.OutOfMemoryError\n", false),
         ] {

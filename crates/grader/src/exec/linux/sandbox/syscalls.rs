@@ -72,6 +72,11 @@ const MODES_AND_TIMES: &[c_long] = &[
     libc::SYS_futimesat,
 ];
 
+/// These calls succeed and do nothing, since a filter cannot tell the id of a solution's own thread
+/// from that of another process. Mono sets the scheduling of each thread, and reports a failure on
+/// stdout, which is judged.
+const SKIPPED: &[c_long] = &[libc::SYS_sched_setscheduler];
+
 /// The number of `fchmodat2`. This call and all newer ones fail with ENOSYS, because the lists
 /// above cannot know what they do.
 const FIRST_UNKNOWN: u32 = 452;
@@ -115,7 +120,6 @@ fn refused_when(signals: Signals) -> Vec<(c_long, Vec<Condition>)> {
         (libc::SYS_sched_setaffinity, vec![(0, Ne, 0)]),
         (libc::SYS_sched_setattr, vec![(0, Ne, 0)]),
         (libc::SYS_sched_setparam, vec![(0, Ne, 0)]),
-        (libc::SYS_sched_setscheduler, vec![(0, Ne, 0)]),
     ];
     if signals == Signals::SelfOnly {
         let own = std::process::id();
@@ -179,11 +183,13 @@ fn compile(Filter { signals, purpose }: Filter) -> Result<BpfProgram, BackendErr
         instruction(BPF_JMP | BPF_JEQ | BPF_K, libc::SYS_openat2 as u32, 0, 1),
         return_errno(libc::ENOSYS),
     ];
+    let mut skipped = SKIPPED.to_vec();
     if purpose == Purpose::Building {
-        for &call in MODES_AND_TIMES {
-            program.push(instruction(BPF_JMP | BPF_JEQ | BPF_K, call as u32, 0, 1));
-            program.push(return_errno(0));
-        }
+        skipped.extend(MODES_AND_TIMES);
+    }
+    for call in skipped {
+        program.push(instruction(BPF_JMP | BPF_JEQ | BPF_K, call as u32, 0, 1));
+        program.push(return_errno(0));
     }
     program.extend(BpfProgram::try_from(filter)?);
     Ok(program)

@@ -4,12 +4,13 @@ use super::reply::{Argument, Protocol, Reply, Sender, one_line};
 use crate::judge::check::result::CheckResult;
 use crate::model::{CheckerScore, Verdict};
 
-/// How runtimes start a line when an exception goes uncaught. Python, Java and
+/// How runtimes start a line when an exception goes uncaught. Python, Java, Mono and
 /// Node.js then exit with 1, and Go with 2, which are verdicts to testlib.
 const UNCAUGHT: &[&str] = &[
     "Traceback (most recent call last)",
     "Exception in thread ",
     "Error occurred during initialization of VM",
+    "Unhandled Exception:",
     "Node.js v",
     "goroutine ",
     "SyntaxError: ",
@@ -287,6 +288,12 @@ mod tests {
                 "Exception in thread \"t\" java.lang.Error",
                 Judge,
                 "Exception in thread",
+            ),
+            (
+                1,
+                "\nUnhandled Exception:\nSystem.Exception",
+                Judge,
+                "exit code 1",
             ),
             (2, "panic: x\n\ngoroutine 1 [running]:", Judge, "panic: x"),
             (
