@@ -47,6 +47,7 @@ mod portable;
 mod precompiling;
 mod released;
 mod reusing;
+mod runtimes;
 mod sandbox;
 mod saved_files;
 mod sharding;

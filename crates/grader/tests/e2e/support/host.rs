@@ -34,6 +34,10 @@ pub fn skip(reason: &str) {
         env::var_os("CI").is_none(),
         "CI must be able to run this test: {reason}"
     );
+    report_skip(reason);
+}
+
+fn report_skip(reason: &str) {
     // Write directly to stderr, so that the test harness does not capture the message.
     let test = thread::current();
     let line = format!("skipped {}: {reason}\n", test.name().unwrap_or("a test"));
@@ -53,11 +57,18 @@ pub fn repository(relative: &str) -> PathBuf {
         .join(relative)
 }
 
-/// Whether `program` is installed. If it is not, the test is reported as skipped.
+/// Whether `program` is installed. If it is not, the test is reported as skipped. CI allows that
+/// only for the programs in `TEST_WITHOUT`, which are those that it had no way to install.
 pub fn has(program: &str) -> bool {
     let found = on_path(program).is_some();
+    let excused = env::var("TEST_WITHOUT").unwrap_or_default();
     if !found {
-        skip(&format!("{program} is not installed"));
+        let reason = format!("{program} is not installed");
+        if excused.split(' ').any(|name| name == program) {
+            report_skip(&reason);
+        } else {
+            skip(&reason);
+        }
     }
     found
 }
