@@ -223,10 +223,15 @@ fn no_edit_leaves_a_stale_binary() {
     assert_eq!(output(""), "8!");
 
     let by_flags = "pub fn number() -> u32 { cfg!(LOCAL) as u32 + 2 * cfg!(debug_assertions) as u32 + 4 * cfg!(N = \"x\") as u32 }";
+    package.write("../mylib/src/lib.rs", "broken");
+    run(&package, "test src/bin/a.rs").exits(1).prints(&["CE"]);
     package.write("../mylib/src/lib.rs", by_flags);
     for (flags, expected) in [("-D LOCAL -D N=x", "5!"), ("--sanitize", "2!"), ("", "0!")] {
         assert_eq!(output(flags), expected);
     }
+
+    package.config("languages.cargo.env.RUSTFLAGS = '--cfg LOCAL'");
+    assert_eq!(output("-D N=x"), "5!");
 
     // This script does not tell Cargo which file it reads.
     let script = "fn main() { println!(\"cargo:rerun-if-changed=build.rs\"); \
@@ -237,6 +242,37 @@ fn no_edit_leaves_a_stale_binary() {
     for number in ["1", "2"] {
         backdate(&package, "n.txt", number);
         assert_eq!(output(""), number);
+    }
+}
+
+#[test]
+fn a_library_from_git_is_built_again_when_its_commit_changes() {
+    let package = contest();
+    let repository = package.outside.join("mylib");
+    let git = |words: &str| {
+        let mut git = package.tool("git");
+        git.args(["-c", "user.name=a", "-c", "user.email=a@example.com"]);
+        git.env("GIT_CONFIG_GLOBAL", "/dev/null");
+        let ran = Ran::of(git.args(words.split(' ')).current_dir(&repository));
+        ran.exits(0).stdout
+    };
+    git("init");
+    for number in [1, 2] {
+        package.write("../mylib/src/lib.rs", library(number));
+        git("add .");
+        git("commit -m next");
+        let url = format!("file://{}", repository.display());
+        let lock = format!(
+            "version = 3\n[[package]]\nname = 'mylib'\nversion = '1.0.0'\nsource = 'git+{url}#{}'\n\
+             [[package]]\nname = 'round'\nversion = '1.0.0'\ndependencies = ['mylib']",
+            git("rev-parse HEAD").trim()
+        );
+        let dependencies = format!("[dependencies]\nmylib.git = '{url}'");
+        package
+            .write("Cargo.toml", manifest("round", &dependencies))
+            .write("Cargo.lock", lock);
+        let ran = Ran::of(command(&package, "exec src/bin/a.rs").env_remove("CARGO_NET_OFFLINE"));
+        assert_eq!(ran.exits(0).stdout, number.to_string());
     }
 }
 
@@ -298,6 +334,15 @@ fn a_build_script_runs_although_gnu_ld_cannot_mark_it_as_executable() {
         .config(&format!("languages.cargo.flags = '{flags}'"))
         .write("build.rs", "fn main() {}");
     run(&package, "test src/bin/a.rs").exits(0);
+}
+
+#[test]
+fn a_setting_that_only_cargo_itself_would_use_is_named() {
+    let package = contest();
+    package.write(".cargo/config.toml", "build.rustflags = ['--cfg=LOCAL']");
+    run(&package, "test src/bin/a.rs")
+        .exits(0)
+        .prints(&["is built without `build.rustflags`"]);
 }
 
 #[test]

@@ -73,12 +73,13 @@ impl Build<'_> {
         let manifest = work.path.join(&self.stage.home).join(MANIFEST);
         arguments.extend(["--manifest-path".into(), manifest.into()]);
         arguments.extend(["--target-dir".into(), self.target.clone().into()]);
-        cargo
-            .env
-            .push(("CARGO_BUILD_JOBS".into(), jobs.to_string().into()));
-        cargo
-            .env
-            .push(("CARGO_HOME".into(), work.cargo_home().into()));
+        let variables = &mut cargo.env;
+        // Under its usual name, this variable would replace the other flags, such as those of `-D`.
+        for (name, _) in variables.iter_mut().filter(|(name, _)| name == "RUSTFLAGS") {
+            *name = "CARGO_BUILD_RUSTFLAGS".into();
+        }
+        variables.push(("CARGO_BUILD_JOBS".into(), jobs.to_string().into()));
+        variables.push(("CARGO_HOME".into(), work.cargo_home().into()));
         cargo
             .grants
             .read

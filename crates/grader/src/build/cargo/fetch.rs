@@ -47,6 +47,7 @@ pub fn ensure(
         let output = trusted::run(command.args(offline), time_limit.0)?;
         match output.ending {
             Ending::Exited(0) => {
+                name_by_content(&work.crates())?;
                 fs::write(config, record + &settings(work) + &output.stdout)?;
                 return Ok(Ok(()));
             }
@@ -64,8 +65,32 @@ pub fn ensure(
     Ok(Err(BuildError::judge_failure(error, log)))
 }
 
+/// Cargo takes two copied crates with one version and one path for the same code, but a crate from
+/// Git changes without a new version. So the folder of such a crate gets a hash in its name.
+fn name_by_content(crates: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(crates).into_iter().flatten() {
+        let folder = entry?.path();
+        let checksums = fs::read(folder.join(".cargo-checksum.json"))?;
+        // Only a crate from a registry has a checksum of its whole package.
+        if serde_json::from_slice::<serde_json::Value>(&checksums)?["package"].is_null() {
+            let hash = blake3::hash(&checksums).to_hex();
+            fs::rename(&folder, folder.with_added_extension(&hash[..16]))?;
+        }
+    }
+    Ok(())
+}
+
+/// Removes the fetched crates. Cargo does not replace a copy that exists, even if it is damaged.
+pub fn discard(work: &WorkFolder) -> io::Result<()> {
+    forget(work)?;
+    match fs::remove_dir_all(work.crates()) {
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cause),
+        _ => Ok(()),
+    }
+}
+
 /// Makes the next build fetch again.
-pub fn forget(work: &WorkFolder) -> io::Result<()> {
+fn forget(work: &WorkFolder) -> io::Result<()> {
     fs::create_dir_all(work.cargo_home())?;
     fs::write(work.cargo_home().join(CONFIG), "")
 }

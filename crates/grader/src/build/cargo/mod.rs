@@ -3,6 +3,7 @@
 
 mod binary;
 mod channel;
+mod config;
 mod confined;
 mod fetch;
 mod files;

@@ -11,7 +11,7 @@ use super::files::{self, Files};
 use super::package::MANIFEST;
 use super::work_folder::WorkFolder;
 use super::workspace::DEFAULT_TIME_LIMIT;
-use super::{channel, fetch};
+use super::{channel, config, fetch};
 use crate::build::builder::{Builder, LazyRunner, cannot_build};
 use crate::build::compile::{Compiler, OUT, copy_as_executable};
 use crate::build::error::{BuildError, BuildResult};
@@ -61,10 +61,17 @@ pub fn build_own<'b>(
     let entry = compile_cached(&binary, &files, &compiler, builder, runner)
         .map_err(|cause| cannot_build(code, &cause))??;
     let mut program = run_command::program(code, &compiler, &files.stage, &entry)?;
-    if code.language == CARGO && binary.package.binaries().len() > 1 {
-        let source = text::relative(&binary.target.source, &binary.package.folder);
-        program.choice = Some(format!("starts at {source}"));
-    }
+    let Binary { package, target } = &binary;
+    let start = (code.language == CARGO && package.binaries().len() > 1).then(|| {
+        format!(
+            "starts at {}",
+            text::relative(&target.source, &package.folder)
+        )
+    });
+    let choices = start
+        .into_iter()
+        .chain(config::describe_unused(&package.folder));
+    program.choice = choices.reduce(|a, b| a + ", and " + &b);
     Ok(program)
 }
 
@@ -133,7 +140,7 @@ fn compile_cached<'b>(
         Ok(built) => built,
         Err(error @ BuildError::JudgeFailure { .. }) => {
             // The fetched crates may have been damaged.
-            return fetch::forget(&work).map(|()| Err(error));
+            return fetch::discard(&work).map(|()| Err(error));
         }
         Err(error) => return Ok(Err(error)),
     };

@@ -1,7 +1,7 @@
 //! The folder in the cache where a package is built: a copy of its files, the crates that it uses,
 //! and Cargo's target folders. It lasts from one build to the next, so that little is built again.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,8 +9,9 @@ use std::time::{Duration, SystemTime};
 
 use walkdir::WalkDir;
 
+use super::config;
 use super::files::LOCK_FILE;
-use super::package::{MANIFEST, Package, is_rust, lookup};
+use super::package::{MANIFEST, Package, is_rust};
 use super::workspace::lock;
 use crate::build::stage::{SOURCES, Stage};
 use crate::build::toolchain::Toolchain;
@@ -25,9 +26,10 @@ pub struct WorkFolder {
 }
 
 impl WorkFolder {
-    /// Waits until no other build uses the folder for `package`, or for an interrupt.
+    /// Waits until no other build uses the folder for `package`, or for an interrupt. Packages that
+    /// share a target folder share a work folder too.
     pub fn open(cache: &Cache, package: &Package, toolchain: &Toolchain) -> io::Result<Self> {
-        let owner = sharing_config(&package.root).unwrap_or(package.root.clone());
+        let owner = config::with_target_folder(&package.root).unwrap_or(package.root.clone());
         let key = format!("cargo {owner:?} {:?}", toolchain.programs);
         let path = cache.shared_folder(&blake3::hash(key.as_bytes()))?;
         let _lock = lock(&path)?;
@@ -64,21 +66,13 @@ impl WorkFolder {
     /// Cargo goes by modification times. A file is written only if its content differs, and then
     /// gets a later time than anything that Cargo has built, so the user's own times never count.
     pub fn update(&self, stage: &Stage) -> io::Result<()> {
-        let mut outdated = BTreeSet::from_iter(files_under(&self.sources()));
-        let files = stage
-            .files
-            .iter()
-            .map(|(path, content)| (self.path.join(path), content));
-        let files = Vec::from_iter(files);
-        let mut unchanged = BTreeSet::new();
-        for (path, content) in &files {
-            if fs::read(path).is_ok_and(|old| old == **content) {
-                outdated.remove(path);
-                unchanged.insert(path.clone());
-            } else {
-                outdated.insert(path.clone());
-            }
-        }
+        let in_copy = |(path, content)| (self.path.join::<&PathBuf>(path), content);
+        let files = BTreeMap::from_iter(stage.files.iter().map(in_copy));
+        let is_unchanged =
+            |path: &PathBuf| fs::read(path).ok().as_ref() == files.get(path).copied();
+        let paths = BTreeSet::from_iter(files_under(&self.sources()).chain(files.keys().cloned()));
+        let (mut unchanged, mut outdated): (BTreeSet<_>, BTreeSet<_>) =
+            paths.into_iter().partition(is_unchanged);
         // A build script or a macro may read a file without telling Cargo.
         let is_tracked =
             |path: &PathBuf| is_rust(path) || path.ends_with(MANIFEST) || path.ends_with(LOCK_FILE);
@@ -92,7 +86,7 @@ impl WorkFolder {
             let _ = path.ancestors().skip(1).try_for_each(fs::remove_dir);
         }
         let last_built = self.last_built();
-        for (path, content) in files.iter().filter(|(path, _)| outdated.contains(path)) {
+        for (path, content) in files.iter().filter(|(path, _)| outdated.contains(*path)) {
             write_after(path, content, last_built)?;
         }
         Ok(())
@@ -122,18 +116,4 @@ fn write_after(path: &Path, content: &[u8], time: SystemTime) -> io::Result<()> 
             .set_modified(time + TIME_STEP)?;
     }
     Ok(())
-}
-
-/// The nearest Cargo configuration above `root` that sets a target folder. Tools that make a
-/// package for each contest write one, so that a new contest finds its dependencies built. Packages
-/// that share a target folder in this way share a work folder too.
-fn sharing_config(root: &Path) -> Option<PathBuf> {
-    let names = [".cargo/config", ".cargo/config.toml"];
-    let mut files = root
-        .ancestors()
-        .flat_map(|folder| names.map(|name| folder.join(name)));
-    files.find(|file| {
-        let config = toml::from_str(&fs::read_to_string(file).unwrap_or_default());
-        config.is_ok_and(|config| lookup(&config, &["build", "target-dir"]).is_some())
-    })
 }
