@@ -141,7 +141,10 @@ fn pythons_user_site_is_for_ones_own_code() {
         .write(format!("{site}/mine.py"), "N = 5")
         .write("a.py", "import mine\nprint(mine.N)");
     let run = |words| Ran::of(at_home(&project, words).env("PATH", "/usr/bin:/bin"));
-    run("test a.py").exits(0);
+    run("test a.py --cached").exits(0);
+    run("test a.py --cached").exits(0).prints(&["1 reused"]);
+    project.write(format!("{site}/mine.py"), "N = 66");
+    run("test a.py --cached").exits(1).prints(&["WA"]);
     assert_eq!(
         run("test a.py --untrusted --json -").case(0)["verdict"],
         "RE"

@@ -54,6 +54,7 @@ pub struct DiskCache {
     confines_reads: bool,
     failed_ids: BTreeSet<String>,
     file_hashes: Memo<Option<String>>,
+    folder_stamps: Memo<String>,
     /// By the solution's hash, and then by the job's hash.
     results: Memo<Arc<HashMap<String, StoredResult>>>,
 }
@@ -69,6 +70,7 @@ impl DiskCache {
             confines_reads: sandbox_status.has(Layer::Landlock),
             failed_ids: serde_json::from_slice(&failures).unwrap_or_default(),
             file_hashes: Memo(Mutex::default()),
+            folder_stamps: Memo(Mutex::default()),
             results: Memo(Mutex::default()),
         }
     }
@@ -182,11 +184,33 @@ impl DiskCache {
         }
         // The path of a build holds a hash of its sources, so the sources need no hashing here.
         let command = (path, arguments, env, &grants.read, trust);
+        // An interpreter loads packages from its installation, and from the user's own.
+        let libraries = grants
+            .read
+            .iter()
+            .filter(|folder| folder.ends_with("lib") && is_interpreted());
+        let libraries = Vec::from_iter(libraries.map(|folder| self.stamp_folder(folder)));
         let (content, extra_reads) = (
             self.hash_file(path)?,
             self.hash_folders(&program.extra_reads)?,
         );
-        Some(hash_text(&format!("{command:?} {content} {extra_reads:?}")))
+        Some(hash_text(&format!(
+            "{command:?} {content} {extra_reads:?} {libraries:?}"
+        )))
+    }
+
+    /// Changes if a file under `folder` does. No file is read, since the folder may be huge.
+    fn stamp_folder(&self, folder: &Path) -> String {
+        self.folder_stamps.get(format!("{folder:?}"), || {
+            let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+            // Python writes these whenever it imports a module outside the sandbox.
+            let entries = entries.filter_entry(|entry| entry.file_name() != "__pycache__");
+            let files = entries
+                .flatten()
+                .filter(|entry| !entry.file_type().is_dir());
+            let stamps = files.map(|file| (metadata_stamp(file.path()), file.into_path()));
+            hash_text(&format!("{:?}", Vec::from_iter(stamps)))
+        })
     }
 
     /// Every file under `folders`, with its hash.
