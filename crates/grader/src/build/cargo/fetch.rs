@@ -12,6 +12,7 @@ use super::files::{Files, LOCK_FILE};
 use super::package::MANIFEST;
 use super::work_folder::WorkFolder;
 use crate::build::error::{BuildError, BuildResult};
+use crate::build::gather::normalize;
 use crate::build::toolchain::on_path;
 use crate::exec::{Ending, StopReason, trusted};
 use crate::model::{Diagnostic, Program, Time};
@@ -103,7 +104,8 @@ fn vendor_command(work: &WorkFolder, cargo: &Program, manifest: &Path) -> Comman
         command.env("RUSTC", rustc);
     }
     if let Some(Ok(home)) = env::var_os("CARGO_HOME").map(std::path::absolute) {
-        command.env("CARGO_HOME", home);
+        // With `..` in this path, Cargo finds no file in a crate from Git.
+        command.env("CARGO_HOME", normalize(&home));
     }
     command.args([
         "vendor",
