@@ -145,7 +145,7 @@ pub struct MacroFlags {
     ///
     /// Rust gets it as `--cfg`, and Java as a system property. This flag may be repeated.
     #[arg(short = 'D', long, value_name = "NAME[=VALUE]")]
-    define: Vec<Define>,
+    pub define: Vec<Define>,
     /// Leave out a macro that the language's settings define, such as ONLINE_JUDGE
     #[arg(short = 'U', long, value_name = "NAME")]
     undefine: Vec<MacroName>,

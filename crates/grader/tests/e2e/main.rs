@@ -8,6 +8,7 @@ mod support;
 
 mod browsing;
 mod building;
+mod bundling;
 mod cargo_packages;
 mod checkers;
 mod classes;

@@ -11,7 +11,7 @@ use crate::build::cargo::{self, package::MANIFEST};
 use crate::build::error::BuildResult;
 use crate::build::options::{Options, Role};
 use crate::exec::Scratch;
-use crate::model::{Code, Diagnostic, Language, Languages, Packaging};
+use crate::model::{Code, Diagnostic, Language, Languages, Macros, Packaging};
 
 /// The options that point to the user's files. Each takes a value, in the same word or the next.
 const FOLDER_OPTIONS: [&str; 5] = ["-I", "-isystem", "-iquote", "-idirafter", "--extern"];
@@ -40,7 +40,10 @@ impl<'a> Alone<'a> {
             }
         }
         if !language.headers.is_empty() {
-            left_out.retain(|(option, value)| format!("{option}{value}") != JUDGE_MACRO);
+            let written = builder.options.macros.defined.iter();
+            let mut present = Vec::from_iter(written.map(|define| format!("-D{define}")));
+            present.push(JUDGE_MACRO.into());
+            left_out.retain(|(option, value)| !present.contains(&format!("{option}{value}")));
             language.flags.push(JUDGE_MACRO.into());
         }
         Self {
@@ -74,8 +77,10 @@ impl<'a> Alone<'a> {
         fs::write(&file, text).map_err(cannot_write)?;
         let code = code(file, &language.name);
         let languages = Languages(vec![language]);
+        let macros = Macros::default();
         let builder = Builder::new(Options {
             languages: &languages,
+            macros: &macros,
             ..self.builder.options.clone()
         });
         builder.build(&code, Role::Solution, &mut None)

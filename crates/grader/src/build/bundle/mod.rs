@@ -26,6 +26,8 @@ pub struct Bundle {
     pub sources: Vec<PathBuf>,
     /// How it was built, in words that follow "it builds alone", such as "with edition 2024".
     pub terms: Vec<String>,
+    /// What it leaves out in order to fit in `SIZE_LIMIT`.
+    pub omissions: Vec<String>,
     pub notes: Vec<String>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -45,7 +47,7 @@ pub fn bundle(source: &Source, builder: &Builder) -> BuildResult<Bundle> {
             programs.get(Role::Solution, source).clone()?;
             let error = Diagnostic::new("this builds, but its bundle does not build alone")
                 .maybe_path(source.path())
-                .help("the error above is in the bundle, which gets no include folders and no macros from your flags");
+                .help("the error above is in the bundle, which is built without the include folders and the macros in your `flags`; in C and C++, -D writes a macro into it");
             Err(BuildError::judge_failure(error, log))
         }
         result => result,
@@ -53,6 +55,14 @@ pub fn bundle(source: &Source, builder: &Builder) -> BuildResult<Bundle> {
 }
 
 fn make(source: &Source, builder: &Builder) -> BuildResult<Bundle> {
+    if let Some(define) = builder.options.macros.defined.first()
+        && !matches!(source, Source::Code(code) if !builder.language(code)?.headers.is_empty())
+    {
+        let message = format!("`-D {define}` can be written only into a bundle in C or C++");
+        return Err(Diagnostic::new(message)
+            .help("leave it out, and make that choice in the source")
+            .into());
+    }
     let code = match source {
         Source::Code(code) => code,
         Source::Crate(folder) => return bundle_package(folder, builder),
@@ -82,7 +92,13 @@ fn make(source: &Source, builder: &Builder) -> BuildResult<Bundle> {
     } else if language.headers.is_empty() {
         pass_through(&main, &stage, &alone)
     } else {
-        c::bundle(&main, code, language, &alone)
+        c::bundle(
+            &main,
+            code,
+            language,
+            &builder.options.macros.defined,
+            &alone,
+        )
     }
 }
 

@@ -39,6 +39,11 @@ pub fn marked(code: &[u8]) -> Vec<u8> {
     .concat()
 }
 
+/// Whether a bundle of `code` would be larger than `SIZE_LIMIT`.
+pub fn is_too_large(code: &[u8]) -> bool {
+    (marked(b"").len() + code.len()) as u64 > SIZE_LIMIT.0
+}
+
 /// Whether nothing is lost if a file with this content is replaced by a new bundle.
 pub fn is_unchanged_bundle(content: &[u8]) -> bool {
     let content = text_file::clean(content);

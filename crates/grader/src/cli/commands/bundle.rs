@@ -12,7 +12,7 @@ use crate::cli::flags::{RunnerFlags, WorkFlags};
 use crate::cli::session::with_session;
 use crate::exec::interrupt;
 use crate::load::{self, HelperChoice, SingleRun, ToolsetRequest};
-use crate::model::{Diagnostic, Solution, Status, Time};
+use crate::model::{Define, Diagnostic, Solution, Status, Time};
 
 #[derive(Args)]
 #[group(id = "bundle")]
@@ -24,6 +24,11 @@ pub struct Flags {
     /// The file must be new, or an earlier bundle that has not been edited.
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Write a macro at the top of a bundle in C or C++.
+    ///
+    /// The macros in the language's `flags` are left out. This flag may be repeated.
+    #[arg(short = 'D', long, value_name = "NAME[=VALUE]")]
+    define: Vec<Define>,
     /// A folder with headers to inline.
     ///
     /// This flag may be repeated.
@@ -45,6 +50,7 @@ pub fn bundle(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         runner: flags.runner,
         ..WorkFlags::default()
     };
+    work.macros.define.clone_from(&flags.define);
     work.settings.include_dir.clone_from(&flags.include_dir);
     let (console, overrides) = (context.console, context.overrides(&work.settings)?);
     let named = load::find_solution(&context.here, &flags.solution)?;
@@ -110,13 +116,18 @@ fn deliver(
         "Bundled {}{place}: {size}. It builds alone{terms}.",
         solution.name
     ));
-    bundle
-        .notes
-        .iter()
-        .for_each(|note| console.print_status(note));
+    if !bundle.omissions.is_empty() {
+        let omissions = bundle.omissions.join(", and ");
+        bundle
+            .notes
+            .push(format!("To be smaller, it leaves out {omissions}."));
+    }
+    for note in &bundle.notes {
+        console.print_status(note);
+    }
     if size > SIZE_LIMIT {
         let message = format!(
-            "the bundle has {} bytes, and Codeforces takes at most {SIZE_LIMIT}",
+            "the bundle has {} bytes, and some judges take at most {SIZE_LIMIT}",
             size.0
         );
         let help = "use less of your library, unless your judge takes larger files";

@@ -42,7 +42,19 @@ pub struct Guard {
 
 impl File {
     pub fn read(path: &Path, is_header: bool) -> Result<Self, Diagnostic> {
-        let text = source_file::read(path)?;
+        Self::parse(path, source_file::read(path)?, is_header)
+    }
+
+    /// This header without its indentation, its blank lines and the comments between its lines.
+    pub fn compact(&self) -> Result<Self, Diagnostic> {
+        let lines = c_tokens::split(&self.text).unwrap_or_default();
+        let lines = lines
+            .iter()
+            .flat_map(|line| [&self.text[span(line)], b"\n"]);
+        Self::parse(&self.path, Vec::from_iter(lines).concat(), true)
+    }
+
+    fn parse(path: &Path, text: Vec<u8>, is_header: bool) -> Result<Self, Diagnostic> {
         let error = |range, message: &str| error_at(path, &text, range, message);
         let lines = c_tokens::split(&text)
             .map_err(|at| error(at..at + 2, "this comment or raw string has no end"))?;

@@ -1,10 +1,25 @@
 //! Finds the local headers of a C or C++ program, in the order in which the compiler looks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::file::{Directive, File};
 use crate::build::error::BuildResult;
+
+/// The folders of the headers that come with a compiler or with the system.
+const STANDARD_FOLDERS: [&str; 9] = [
+    "bits",
+    "debug",
+    "experimental",
+    "ext",
+    "linux",
+    "parallel",
+    "sys",
+    "tr1",
+    "tr2",
+];
+/// Where people install libraries. The compiler here finds them, and the judge's may not.
+const INSTALLED: &str = "/usr/local/include";
 
 /// Where headers are looked for, besides the folder of the file that names them.
 pub struct SearchPath<'a> {
@@ -20,30 +35,39 @@ pub struct Headers {
     pub files: Vec<File>,
     /// For a file's index and a header's name in that file, the header's index.
     found: BTreeMap<(usize, String), usize>,
+    /// The headers that were not found, and that a judge may lack, as their lines name them.
+    pub foreign: BTreeSet<String>,
 }
 
 impl Headers {
     pub fn read(source: &Path, search: &mut SearchPath) -> BuildResult<Self> {
         let real = |path: &Path| path.canonicalize().unwrap_or(path.to_owned());
-        let (mut files, mut found) = (Vec::new(), BTreeMap::new());
+        let (mut files, mut found, mut foreign) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
         let mut paths = vec![source.to_owned()];
         let mut indices = BTreeMap::from([(real(source), 0)]);
         while let Some(path) = paths.get(files.len()) {
             let file = File::read(path, !files.is_empty())?;
             for (directive, _) in &file.directives {
-                if let Directive::Include(name) | Directive::HasInclude(name) = directive
-                    && let Some(header) = search.find(name, &file.path)?
-                {
+                let (Directive::Include(name) | Directive::HasInclude(name)) = directive else {
+                    continue;
+                };
+                if let Some(header) = search.find(name, &file.path)? {
                     let index = indices.entry(real(&header)).or_insert_with(|| {
                         paths.push(header);
                         paths.len() - 1
                     });
                     found.insert((files.len(), name.clone()), *index);
+                } else if matches!(directive, Directive::Include(_)) && !search.is_standard(name)? {
+                    foreign.insert(name.clone());
                 }
             }
             files.push(file);
         }
-        Ok(Self { files, found })
+        Ok(Self {
+            files,
+            found,
+            foreign,
+        })
     }
 
     /// The index of the local header that `name` stands for in the file `includer`.
@@ -60,12 +84,10 @@ impl Headers {
 impl SearchPath<'_> {
     /// `written` has its quotes or angle brackets. Anything else is a macro, and is not followed.
     fn find(&mut self, written: &str, includer: &Path) -> BuildResult<Option<PathBuf>> {
-        let between = |open, close| written.strip_prefix(open)?.strip_suffix(close);
-        let quoted = between('"', '"');
-        let Some(name) = quoted.or(between('<', '>')) else {
+        let Some((name, is_quoted)) = unwrap_name(written) else {
             return Ok(None);
         };
-        let beside = quoted.map(|name| includer.with_file_name(name));
+        let beside = is_quoted.then(|| includer.with_file_name(name));
         let in_libraries = self.include_dirs.iter().map(|folder| folder.join(name));
         let mut early = beside.into_iter().chain(in_libraries);
         if let Some(header) = early.find(|path| path.is_file()) {
@@ -77,4 +99,23 @@ impl SearchPath<'_> {
             _ => Ok(None),
         }
     }
+
+    /// Whether every judge can be expected to have the header `written`, which is not a local one.
+    fn is_standard(&mut self, written: &str) -> BuildResult<bool> {
+        let Some((name, is_quoted)) = unwrap_name(written) else {
+            return Ok(false);
+        };
+        match name.split_once('/') {
+            Some((folder, _)) => Ok(STANDARD_FOLDERS.contains(&folder)),
+            None if Path::new(INSTALLED).join(name).is_file() => Ok(false),
+            None => Ok(!is_quoted || (self.is_system_header)(name)?),
+        }
+    }
+}
+
+/// The name in `"name"` or `<name>`, and whether it is in quotes.
+fn unwrap_name(written: &str) -> Option<(&str, bool)> {
+    let between = |open, close| written.strip_prefix(open)?.strip_suffix(close);
+    let quoted = between('"', '"');
+    Some((quoted.or(between('<', '>'))?, quoted.is_some()))
 }

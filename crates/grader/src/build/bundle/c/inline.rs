@@ -28,7 +28,8 @@ struct Inliner<'a> {
     output: Inlined,
 }
 
-pub fn inline(headers: &Headers) -> Result<Inlined, Diagnostic> {
+/// The result starts with `top`.
+pub fn inline(headers: &Headers, top: &str) -> Result<Inlined, Diagnostic> {
     let mut definitions = BTreeMap::new();
     for directive in headers.directives() {
         if let Directive::Define(name) = directive {
@@ -46,7 +47,7 @@ pub fn inline(headers: &Headers) -> Result<Inlined, Diagnostic> {
         defined: Vec::new(),
         work: 0,
         output: Inlined {
-            text: Vec::new(),
+            text: top.into(),
             warnings: Vec::new(),
         },
     };

@@ -8,14 +8,24 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use self::headers::{Headers, SearchPath};
+use self::inline::{Inlined, inline};
 use super::Bundle;
 use super::alone::Alone;
-use super::source_file::marked;
+use super::source_file::{is_too_large, marked};
 use crate::build::error::{BuildError, BuildResult};
 use crate::build::include_dirs::include_dirs;
-use crate::model::{Code, Language, Trust};
+use crate::model::{Code, Define, Diagnostic, Language, Trust, text};
 
-pub fn bundle(main: &Path, code: &Code, language: &Language, alone: &Alone) -> BuildResult<Bundle> {
+const MAX_LISTED: usize = 10;
+
+/// `defines` are written at the top of the bundle.
+pub fn bundle(
+    main: &Path,
+    code: &Code,
+    language: &Language,
+    defines: &[Define],
+    alone: &Alone,
+) -> BuildResult<Bundle> {
     let mut answers = BTreeMap::new();
     let mut is_system_header = |name: &str| {
         let ask = || compiler_has(name, main, alone);
@@ -30,17 +40,40 @@ pub fn bundle(main: &Path, code: &Code, language: &Language, alone: &Alone) -> B
         },
         is_system_header: &mut is_system_header,
     };
-    let headers = Headers::read(main, &mut search)?;
-    let inlined = inline::inline(&headers)?;
-    let text = marked(&inlined.text);
+    let mut headers = Headers::read(main, &mut search)?;
+    let top = String::from_iter(defines.iter().map(|Define { name, value }| {
+        format!("#define {} {}\n", name.0, value.as_deref().unwrap_or("1"))
+    }));
+    let Inlined {
+        mut text,
+        mut warnings,
+    } = inline(&headers, &top)?;
+    let mut omissions = Vec::new();
+    if is_too_large(&text) && headers.files.len() > 1 {
+        for header in &mut headers.files[1..] {
+            *header = header.compact()?;
+        }
+        text = inline(&headers, &top)?.text;
+        omissions.push("the headers' comments and indentation".into());
+    }
+    warnings.extend(describe_foreign(&headers));
+    let text = marked(&text);
     let program = alone.build(main, &text)?;
     Ok(Bundle {
         terms: Vec::from_iter(alone.describe_left_out(&text)),
         notes: Vec::from_iter(program.choice.map(|choice| format!("It {choice}."))),
         sources: headers.files.into_iter().map(|file| file.path).collect(),
-        warnings: inlined.warnings,
+        omissions,
+        warnings,
         text,
     })
+}
+
+fn describe_foreign(headers: &Headers) -> Option<Diagnostic> {
+    let names = text::list(&headers.foreign, MAX_LISTED);
+    let warning = Diagnostic::new(format!("not inlined: {names}"));
+    let help = "the judge must have each such header, unless a condition skips it; to inline one, write its name in the #include, and give its folder to --include-dir";
+    (!headers.foreign.is_empty()).then(|| warning.help(help))
 }
 
 /// Asks the compiler whether it has a header called `name`.

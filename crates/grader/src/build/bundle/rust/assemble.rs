@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use toml::Table;
 
 use super::crates::{Crate, Dependency, LIBRARIES, MAIN};
+use super::edit::{self, Edit};
 use super::linkage;
 use super::modules::NAMES_IMPORT;
 use super::rewrite::{Facts, Rewriter};
-use super::tokens::{self, Attribute, span};
+use super::tokens::{self, Attribute, Token, first, span};
 use crate::build::cargo::package::strings;
 use crate::model::Diagnostic;
 
@@ -136,4 +137,56 @@ fn end_of_inner_attributes(source: &str) -> usize {
         .map_while(Attribute::at)
         .take_while(Attribute::is_inner);
     attributes.last().map_or(0, |last| span(last.tokens).end)
+}
+
+/// Where the three tokens of the libraries' module start among those of a bundle.
+pub fn libraries_in(tokens: &[Token]) -> Option<usize> {
+    (0..tokens.len()).find(|at| first(&tokens[*at..]) == ["mod", LIBRARIES, "{"])
+}
+
+/// `source` without the indentation, the blank lines and most comments of its libraries.
+pub fn compact(source: &str) -> String {
+    fn add_gaps(source: &str, group: &Token, edits: &mut Vec<Edit>) {
+        let ends = group.inner.iter().map(|token| token.range.end);
+        let starts = group.inner.iter().map(|token| token.range.start);
+        let ends = [group.range.start + 1].into_iter().chain(ends);
+        for (end, start) in ends.zip(starts.chain([group.range.end - 1])) {
+            if source.get(end..start).is_some_and(|gap| gap.contains('\n')) {
+                edits.push((end..start, "\n".into()));
+            }
+        }
+        // The brackets that stand for a doc comment are not in the source.
+        let is_written = |token: &&Token| source[token.range.start..].starts_with(&token.text);
+        for inner in group
+            .inner
+            .iter()
+            .filter(|it| it.is_group())
+            .filter(is_written)
+        {
+            add_gaps(source, inner, edits);
+        }
+    }
+    let (tokens, mut edits) = (tokens::parse(source).unwrap_or_default(), Vec::new());
+    if let Some(at) = libraries_in(&tokens) {
+        add_gaps(source, &tokens[at + 2], &mut edits);
+    }
+    edit::apply(source, edits)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn compacting_changes_only_what_is_between_a_librarys_tokens() {
+        for (library, expected) in [
+            ("\n  a; // b\n\n  c(\n  d\n  )\n", "\na;\nc(\nd\n)\n"),
+            ("\"a\n  // b\" r#\"\n  \"#", "\"a\n  // b\" r#\"\n  \"#"),
+            (
+                "m!(\n  /// é\n  /** b\n */\n  a)",
+                "m!(\n/// é\n/** b\n */\na)",
+            ),
+        ] {
+            let bundle = |library| format!("mod __libs {{{library}}}\n\n  // own\n");
+            assert_eq!(super::compact(&bundle(library)), bundle(expected));
+        }
+    }
 }

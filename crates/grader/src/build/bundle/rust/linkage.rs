@@ -15,6 +15,9 @@ use super::rewrite::{Facts, File, Level, Rewriter, Scope};
 use super::tokens::{Item, first, span};
 use crate::model::Diagnostic;
 
+/// How the name of each `names_module` starts.
+pub const NAMES: &str = "__names_";
+
 impl Rewriter<'_> {
     /// The path of the module that has the names of this crate's dependencies.
     pub fn names_module(&self) -> String {
@@ -136,7 +139,7 @@ fn holder(macro_name: &str) -> String {
 }
 
 pub fn names_module(index: usize) -> String {
-    format!("__names_{index}")
+    format!("{NAMES}{index}")
 }
 
 /// The items of the `names_module` of the crate `index`. `bundled` has the crates of the bundle.

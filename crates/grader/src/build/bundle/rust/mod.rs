@@ -15,10 +15,10 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use self::assemble::{Assembled, assemble};
+use self::assemble::{Assembled, assemble, compact};
 use super::Bundle;
 use super::alone::{Alone, take_options};
-use super::source_file::{SIZE_LIMIT, marked};
+use super::source_file::{is_too_large, marked};
 use crate::build::cargo::Binary;
 use crate::build::error::{BuildError, BuildResult};
 use crate::model::{Diagnostic, text};
@@ -72,16 +72,14 @@ impl Check<'_> {
     /// The whole program, or, if that is too large to submit, only the modules that it needs.
     fn smallest_needed(&self) -> BuildResult<Bundle> {
         let whole = &self.program.text;
-        if marked(whole.as_bytes()).len() as u64 > SIZE_LIMIT.0
+        if is_too_large(whole.as_bytes())
             && let (trimmed, dropped @ 1..) = trim::trim(whole)
         {
             match self.bundle(&trimmed) {
                 Err(BuildError::Compile(_)) => {}
                 built => {
-                    let (mut bundle, modules) = (built?, text::count(dropped, "module"));
-                    bundle.notes.push(format!(
-                        "To be smaller, it leaves out {modules} that the program does not use."
-                    ));
+                    let (mut bundle, modules) = (built?, text::count(dropped, "unused module"));
+                    bundle.omissions.insert(0, modules);
                     return Ok(bundle);
                 }
             }
@@ -89,11 +87,19 @@ impl Check<'_> {
         self.bundle(whole)
     }
 
-    fn bundle(&self, code: &str) -> BuildResult<Bundle> {
+    fn bundle(&self, whole: &str) -> BuildResult<Bundle> {
+        let code = &if is_too_large(whole.as_bytes()) {
+            compact(whole)
+        } else {
+            whole.to_owned()
+        };
         let text = marked(code.as_bytes());
         let mut bundle = Bundle {
             terms: Vec::from_iter(self.alone.describe_left_out(&text)),
             sources: self.program.files.clone(),
+            omissions: Vec::from_iter(
+                (code != whole).then(|| "the libraries' comments and indentation".into()),
+            ),
             text,
             ..Bundle::default()
         };
@@ -111,8 +117,10 @@ impl Check<'_> {
         }
         if !fetched.is_empty() {
             let names = text::list(fetched.keys(), usize::MAX);
-            bundle.terms.push(format!("but with {names}"));
-            bundle.notes.push(format!("The judge must provide {names}: crates from a registry or from Git cannot be inlined."));
+            bundle.terms.push(format!("apart from {names}"));
+            bundle.notes.push(format!(
+                "The judge must have {names}, as crates from a registry or Git are not inlined."
+            ));
         }
         Ok(bundle)
     }

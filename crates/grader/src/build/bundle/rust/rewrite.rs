@@ -127,10 +127,32 @@ impl Rewriter<'_> {
                 self.item(file, &item, scope)?;
                 at += item.tokens.len();
             } else {
+                let is_off = self.switches_off(&tokens[at..]) && !scope.in_macro();
                 at += self.token(file, tokens, at, scope)?;
+                if is_off && at < tokens.len() {
+                    file.remove(&tokens[at..]);
+                    break;
+                }
             }
         }
         Ok(())
+    }
+
+    /// Whether `tokens` start with `#![cfg(test)]`, or with another inner condition that is false.
+    fn switches_off(&self, tokens: &[Token]) -> bool {
+        let inner = Attribute::at(tokens).filter(Attribute::is_inner);
+        inner.is_some_and(|attribute| self.value_of(&attribute) == Some(false))
+    }
+
+    /// Whether `attribute` lets its item exist, unless that depends on the judge.
+    fn value_of(&self, attribute: &Attribute) -> Option<bool> {
+        match attribute.content {
+            [name] if name.text == "test" || name.text == "bench" => Some(false),
+            [name, condition] if name.text == "cfg" => {
+                cfg::value(&condition.inner, &self.crates[self.index].features)
+            }
+            _ => Some(true),
+        }
     }
 
     /// Rewrites tokens among which no item starts.
@@ -205,11 +227,7 @@ impl Rewriter<'_> {
             scope.conditions.to_owned(),
         );
         for attribute in &item.attributes {
-            let value = match attribute.content {
-                [name] if name.text == "test" || name.text == "bench" => Some(false),
-                [name, condition] if name.text == "cfg" => cfg::value(&condition.inner, features),
-                _ => continue,
-            };
+            let value = self.value_of(attribute);
             if value == Some(false) && !scope.in_macro() {
                 return None;
             } else if value != Some(true) {

@@ -1,13 +1,15 @@
 //! Leaves out the libraries' modules that the program cannot reach.
 //!
 //! This goes by names alone, and errs towards keeping. A module stays if code that stays has its
-//! name, or the name of something that it declares, or of a method of its traits. It also stays if
-//! it can take effect without being named, as an `impl` for another module's type does.
+//! name, or the name of something that it declares. Once a glob may have imported its traits, the
+//! names of their methods count too. It also stays if it can take effect without being named, as an
+//! `impl` for another module's type does.
 
 use std::collections::BTreeSet;
 
-use super::crates::LIBRARIES;
+use super::assemble::libraries_in;
 use super::edit;
+use super::linkage::NAMES;
 use super::tokens::{self, Item, Token, first, flatten, is_item_start};
 
 /// Attributes by which an item takes effect although nothing names it.
@@ -20,6 +22,9 @@ const LINKING: [&str; 6] = [
     "macro_export",
 ];
 
+/// Among the names that code mentions, this stands for a glob that may import a library's trait.
+const GLOB: &str = "::*";
+
 type Names<'a> = BTreeSet<&'a str>;
 
 /// A module without its inner modules, or a `pub use`.
@@ -30,6 +35,8 @@ struct Part<'a> {
     is_module: bool,
     /// The names by which other code reaches it.
     declares: Names<'a>,
+    /// The members of its traits.
+    methods: Names<'a>,
     mentions: Names<'a>,
     is_pinned: bool,
 }
@@ -37,8 +44,7 @@ struct Part<'a> {
 /// `source` without those modules, and their number.
 pub fn trim(source: &str) -> (String, usize) {
     let tokens = tokens::parse(source).unwrap_or_default();
-    let Some(at) = (0..tokens.len()).find(|at| first(&tokens[*at..]) == ["mod", LIBRARIES, "{"])
-    else {
+    let Some(at) = libraries_in(&tokens) else {
         return (source.to_owned(), 0);
     };
     let mut parts = Vec::new();
@@ -71,6 +77,7 @@ fn reach<'a>(parts: &[Part<'a>], wanted: &mut Names<'a>) -> Vec<bool> {
         let mut has_grown = false;
         for (index, part) in parts.iter().enumerate() {
             let is_wanted = !part.declares.is_disjoint(wanted)
+                || wanted.contains(GLOB) && !part.methods.is_disjoint(wanted)
                 || part.is_pinned
                     && (part.is_module || part.parent.is_some_and(|parent| is_kept[parent]));
             let mut next = is_wanted.then_some(index);
@@ -88,7 +95,21 @@ fn reach<'a>(parts: &[Part<'a>], wanted: &mut Names<'a>) -> Vec<bool> {
 
 fn words(tokens: &[Token]) -> Names<'_> {
     let words = flatten(tokens).into_iter().filter(|token| token.is_word());
-    words.map(|token| &*token.text).collect()
+    let words = words.map(|token| &*token.text);
+    words.chain(has_glob(tokens).then_some(GLOB)).collect()
+}
+
+fn has_glob(tokens: &[Token]) -> bool {
+    let is_glob = |import: &[Token]| {
+        let is_harmless = matches!(first(import), ["std" | "core", _] | ["::", "std" | "core"]);
+        let all = flatten(import);
+        !is_harmless
+            && all.iter().any(|token| token.text == "*")
+            && !all.iter().any(|token| token.text.starts_with(NAMES))
+    };
+    let statements = tokens.split(|token| token.text == ";");
+    let mut imports = statements.flat_map(|all| all.split(|token| token.text == "use").skip(1));
+    imports.any(is_glob) || tokens.iter().any(|token| has_glob(&token.inner))
 }
 
 /// `tokens` are those of an item that ends in `mod name { … }`.
@@ -103,7 +124,7 @@ fn add_module<'a>(tokens: &'a [Token], parent: Option<usize>, parts: &mut Vec<Pa
         is_module: true,
         declares: names.clone(),
         mentions: names,
-        is_pinned: false,
+        ..Part::default()
     };
     while !rest.is_empty() {
         let Some(item) = Item::at(rest) else {
@@ -118,9 +139,17 @@ fn add_module<'a>(tokens: &'a [Token], parent: Option<usize>, parts: &mut Vec<Pa
             _ => {
                 module.mentions.extend(words(item.tokens));
                 module.declares.extend(declared(&item));
+                module.methods.extend(methods(&item));
                 items.push(item);
             }
         }
+    }
+    // A `pub use` also brings a trait into scope for the code of its own module.
+    let is_reexport = |part: &Part| part.parent == Some(index) && !part.is_module;
+    if parts[index..].iter().any(is_reexport)
+        && items.iter().any(|item| first(item.body) != ["use"])
+    {
+        module.mentions.insert(GLOB);
     }
     module.is_pinned = acts_unnamed(&items);
     parts[index] = module;
@@ -148,10 +177,10 @@ fn reexport<'a>(item: &Item<'a>, parent: usize) -> Part<'a> {
     Part {
         tokens: item.tokens,
         parent: Some(parent),
-        is_module: false,
         declares,
         mentions: words(item.tokens),
         is_pinned,
+        ..Part::default()
     }
 }
 
@@ -159,11 +188,7 @@ fn declared<'a>(item: &Item<'a>) -> Names<'a> {
     match first::<3>(item.body) {
         ["impl" | "use", ..] | [_, "_", _] => Names::new(),
         ["macro_rules", "!", name] | ["static", "mut", name] => Names::from([name]),
-        ["trait", name, _] => {
-            let members = item.body[item.body.len() - 1].inner.windows(2);
-            let members = members.filter(|pair| ["fn", "const", "type"].contains(&&*pair[0].text));
-            members.map(|pair| &*pair[1].text).chain([name]).collect()
-        }
+        ["trait", name, _] => Names::from([name]),
         // What a macro declares is not known. If it is needed after all, the build says so.
         [_, "!" | "::", _] => Names::new(),
         _ if item.qualifiers.is_empty() => Names::new(),
@@ -171,31 +196,44 @@ fn declared<'a>(item: &Item<'a>) -> Names<'a> {
     }
 }
 
+fn methods<'a>(item: &Item<'a>) -> Names<'a> {
+    match item.body {
+        [keyword, .., members] if keyword.text == "trait" => {
+            named_after(&["fn", "const", "type"], &members.inner)
+        }
+        _ => Names::new(),
+    }
+}
+
+/// The names that follow `keywords` at any depth. In a macro, `struct $a` gives `a`.
+fn named_after<'a>(keywords: &[&str], tokens: &'a [Token]) -> Names<'a> {
+    let mut all = flatten(tokens);
+    all.retain(|token| token.text != "$");
+    let pairs = all
+        .windows(2)
+        .filter(|pair| keywords.contains(&&*pair[0].text));
+    pairs.map(|pair| &*pair[1].text).collect()
+}
+
 /// Whether the items of a module may change a program that names none of them.
 fn acts_unnamed(items: &[Item]) -> bool {
-    let is_type = |item: &&Item| matches!(first::<1>(item.body), ["struct" | "enum" | "trait"]);
-    let types = Names::from_iter(
-        items
-            .iter()
-            .filter(is_type)
-            .map(|item| first::<2>(item.body)[1]),
-    );
+    let bodies = items.iter().map(|item| item.body);
+    let types =
+        Names::from_iter(bodies.flat_map(|body| named_after(&["struct", "enum", "trait"], body)));
     let is_own = |tokens: &[Token]| !words(tokens).is_disjoint(&types);
-    let is_own_macro = |name| {
-        let mut all = items.iter();
-        all.any(|item| first(item.body) == ["macro_rules", "!", name] && is_own(item.body))
+    let is_harmless_macro = |name| {
+        let is_definition = |item: &&Item| first(item.body) == ["macro_rules", "!", name];
+        let mut definitions = items.iter().filter(is_definition);
+        definitions.any(|item| is_own(item.body) && !has_foreign_impl(item.body, &is_own))
+    };
+    let is_linked = |item: &Item| {
+        let mut names = item.attributes.iter().flat_map(|it| words(it.content));
+        names.any(|name| LINKING.contains(&name))
     };
     items.iter().any(|item| match first::<2>(item.body) {
-        _ if LINKING.iter().any(|name| {
-            item.attributes
-                .iter()
-                .any(|it| words(it.content).contains(name))
-        }) =>
-        {
-            true
-        }
+        _ if is_linked(item) => true,
         ["macro_rules" | "thread_local", "!"] => false,
-        [name, "!" | "::"] if name != "use" => !is_own(item.body) && !is_own_macro(name),
+        [name, "!" | "::"] if name != "use" => !is_own(item.body) && !is_harmless_macro(name),
         _ => has_foreign_impl(item.body, &is_own),
     })
 }
@@ -216,6 +254,7 @@ fn has_foreign_impl(tokens: &[Token], is_own: &dyn Fn(&[Token]) -> bool) -> bool
 
 #[cfg(test)]
 mod tests {
+    use super::super::crates::LIBRARIES;
     use super::*;
 
     #[test]
@@ -225,7 +264,24 @@ mod tests {
             ("pub struct A;", "A", true),
             ("pub struct A;", "m", true),
             ("pub struct A;", "Renamed", true),
-            ("pub trait A { fn twice(); }", "1.twice()", true),
+            ("pub trait A { fn f(); }", "use lib::*; 1.f()", true),
+            ("pub trait A { fn f(); }", "use lib::{B, *}; 1.f()", true),
+            ("pub trait A { fn f(); }", "use lib::*; 1.g()", false),
+            (
+                "pub trait A { fn f(); }",
+                "use std::io::*; 1.f() * 2",
+                false,
+            ),
+            (
+                "macro_rules! n { ($t:ident) => { enum $t {} impl B for $t {} } } n!(A);",
+                "",
+                false,
+            ),
+            (
+                "pub struct A; macro_rules! n { ($t:ty) => { impl C for $t { A } } } n!(B);",
+                "",
+                true,
+            ),
             (
                 "pub struct A; impl A { pub fn new() {} }",
                 "Vec::new()",
