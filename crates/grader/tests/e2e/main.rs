@@ -53,6 +53,7 @@ mod sandbox;
 mod saved_files;
 mod sharding;
 mod short_names;
+mod showing;
 mod standards;
 mod starting;
 mod stressing;
