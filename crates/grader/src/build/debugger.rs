@@ -66,8 +66,9 @@ impl Debugger {
         };
         let is_rust = matches!(source, Source::Crate(_))
             || language.is_some_and(|language| language.is_source(Path::new("main.rs")));
-        // Rust's wrapper shows its types better. Rustup has a shim for it even where it is missing.
-        let works = |wrapper: &PathBuf| query(wrapper, ["--version"]).is_ok();
+        // Rust's wrapper shows its types better. Rustup has a shim for it even where it is missing,
+        // and an lldb whose Python cannot load the wrapper's scripts does not open the program.
+        let works = |wrapper: &PathBuf| query(wrapper, ["--batch"]).is_ok();
         let wrapper = is_rust
             .then(|| on_path(&format!("rust-{}", kind.name())))
             .flatten();

@@ -188,9 +188,12 @@ impl Program {
         };
         let folder = folder.join("");
         let folder = folder.as_os_str().as_encoded_bytes();
-        while let Some(at) = memchr::memmem::rfind(text, folder) {
-            text.drain(at..at + folder.len());
+        let (mut shortened, mut start) = (Vec::new(), 0);
+        for at in memchr::memmem::find_iter(text, folder) {
+            shortened.extend(&text[start..at]);
+            start = at + folder.len();
         }
+        text.splice(..start, shortened);
     }
 
     /// `word` with its `LIMIT_PLACEHOLDERS` filled in. `limits` must include the allowance.

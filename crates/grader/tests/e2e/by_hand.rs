@@ -440,6 +440,17 @@ fn the_debugger_has_the_input_and_the_users_own_files() {
 }
 
 #[test]
+fn lldb_opens_a_rust_program_whether_or_not_its_scripts_load() {
+    if !host::has("lldb") {
+        return;
+    }
+    let folder = Project::none();
+    folder.files(&[("a.rs", "fn main() {}"), ("in", "")]);
+    let line = "echo 'target list' | grader exec a.rs in --debug=lldb";
+    shell(&folder, line).exits(0).prints(&["target #0"]);
+}
+
+#[test]
 fn a_crate_of_the_project_is_debugged_apart_from_its_release_build() {
     if !host::has("gdb") {
         return;

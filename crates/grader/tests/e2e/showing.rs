@@ -23,19 +23,29 @@ fn field<'a>(ran: &'a Ran, name: &str) -> &'a str {
 fn warnings_are_shown_only_when_the_flags_ask_for_them() {
     let project = Project::new();
     let noted = format!("#warning \x1b[2J\n{IDLE}");
-    project.case("p/main/1", "", "1\n").write("problems/p/solution.c", noted);
+    project
+        .case("p/main/1", "", "1\n")
+        .write("problems/p/solution.c", noted);
     assert_eq!(project.run("run").exits(0).stderr, "");
 
     project.config("[languages.c]\nflags = '-Wall'");
     for _ in ["built", "cached"] {
-        let ran = project.run("run").exits(0).complains(&["\n  problems/p/solution.c:3:22: warning", "idle"]);
+        let ran = project
+            .run("run")
+            .exits(0)
+            .complains(&["\n  problems/p/solution.c:3:22: warning", "idle"]);
         assert!(!ran.stderr.contains('\x1b'), "{ran}");
     }
-    project.run("exec problems/p/solution.c testdata/p/main/1.in").complains(&["idle"]);
+    project
+        .run("exec problems/p/solution.c testdata/p/main/1.in")
+        .complains(&["idle"]);
 
     project.files(&[("a.c", IDLE), ("b.c", IDLE), ("c.c", IDLE)]);
     let class = project.run("test a.c b.c c.c --problem p").exits(0);
-    assert_eq!(class.stderr, "The compiler warned about a.c, b.c, c.c; -v shows the warnings.\n");
+    assert_eq!(
+        class.stderr,
+        "The compiler warned about a.c, b.c, c.c; -v shows the warnings.\n"
+    );
 }
 
 #[test]
@@ -43,7 +53,10 @@ fn a_failure_shows_a_sample_whole_and_keeps_all_of_stderr() {
     let project = project(CHATTY);
     let input = String::from_iter((1..60).map(|number| format!("{number}\n"))) + &"x".repeat(200);
     project.case("p/main/1", &input, "other\n");
-    let ran = project.run("run").exits(1).prints(&["│ 59\n", &"x".repeat(200), "debug 30"]);
+    let ran = project
+        .run("run")
+        .exits(1)
+        .prints(&["│ 59\n", &"x".repeat(200), "debug 30"]);
     let file = field(&ran, "stderr").trim_end_matches(" (its end)");
     assert_eq!(fs::read_to_string(file).unwrap().lines().count(), 30);
     project.run("clean").exits(0);
@@ -52,7 +65,8 @@ fn a_failure_shows_a_sample_whole_and_keeps_all_of_stderr() {
 
 #[test]
 fn the_file_of_stderr_is_bounded_and_has_both_ends() {
-    let project = project("{ echo first; head -c 9000000 /dev/zero | tr '\\0' x; echo; echo last; } >&2");
+    let project =
+        project("{ echo first; head -c 9000000 /dev/zero | tr '\\0' x; echo; echo last; } >&2");
     project.case("p/main/1", "", "1\n");
     let ran = project.run("run").exits(1);
     let kept = fs::read_to_string(field(&ran, "stderr")).unwrap();
@@ -64,19 +78,30 @@ fn the_file_of_stderr_is_bounded_and_has_both_ends() {
 fn full_shows_every_case_that_is_not_hidden() {
     let project = project(CHATTY);
     let long = "x".repeat(100_000);
-    project.config(&format!("{SCRIPTS}[problems.p.suites.secret]\nhidden = true"));
-    project.case("p/open/1", format!("{long}\x1b[2J##[a\n"), format!("{long}\x1b[2J##[a\n"));
+    project.config(&format!(
+        "{SCRIPTS}[problems.p.suites.secret]\nhidden = true"
+    ));
+    project.case(
+        "p/open/1",
+        format!("{long}\x1b[2J##[a\n"),
+        format!("{long}\x1b[2J##[a\n"),
+    );
     project.case("p/secret/1", "classified\n", "classified\n");
     project.case("p/secret/2", "classified\n", "other\n");
     project.run("run --cached").exits(1);
     for flags in ["", "--cached", "-q", "--html report.html"] {
-        let ran = project.run(&format!("run --full {flags}")).exits(1).prints(&["AC p/open/1", "│ debug 1\n"]);
+        let ran = project
+            .run(&format!("run --full {flags}"))
+            .exits(1)
+            .prints(&["AC p/open/1", "│ debug 1\n"]);
         let line = format!("│ {long}\\x1b[2J##\\x5ba\n");
         assert_eq!(ran.stdout.matches(&line).count(), 2, "{flags}");
         assert!(!ran.stdout.contains("classified"), "{flags}");
     }
     assert!(!project.read("report.html").contains("debug 1"));
-    project.run("run --full --show-hidden").prints(&["classified"]);
+    project
+        .run("run --full --show-hidden")
+        .prints(&["classified"]);
     project.report("run --full").exits(2).complains(&["stdout"]);
 }
 
@@ -84,9 +109,14 @@ fn full_shows_every_case_that_is_not_hidden() {
 fn full_shows_the_whole_dialogue() {
     let project = project("echo thinking >&2; while read n; do echo \"got $n\"; done");
     let interactor = "for n in $(seq 20); do echo $n; read reply; done";
-    project.write("problems/p/interactor.sh", interactor).write("testdata/p/1.in", "");
+    project
+        .write("problems/p/interactor.sh", interactor)
+        .write("testdata/p/1.in", "");
     let start = "│ interactor: 1\n    │   solution: got 1\n";
-    project.run("run --full").exits(0).prints(&[start, "got 20\n", "│ thinking"]);
+    project
+        .run("run --full")
+        .exits(0)
+        .prints(&[start, "got 20\n", "│ thinking"]);
 }
 
 #[test]
@@ -94,10 +124,18 @@ fn an_input_with_no_answer_is_run_but_never_passes() {
     let project = project("read n; echo working >&2; echo $((n * 2))");
     project.write("testdata/p/new.in", "2123\n");
     let shown = ["p/main/new: no answer", "│ 4246", "│ working"];
-    project.run("run").exits(2).prints(&shown).complains(&["no answer file"]);
+    project
+        .run("run")
+        .exits(2)
+        .prints(&shown)
+        .complains(&["no answer file"]);
 
     project.case("p/1", "1\n", "2\n");
-    let ran = project.run("run --json report.json").exits(2).prints(&shown).prints(&["1/1 case accepted"]);
+    let ran = project
+        .run("run --json report.json")
+        .exits(2)
+        .prints(&shown)
+        .prints(&["1/1 case accepted"]);
     assert!(!project.read("report.json").contains("4246"));
     assert!(!project.run("run p/main/1").exits(0).stdout.contains("4246"));
 
@@ -109,10 +147,20 @@ fn an_input_with_no_answer_is_run_but_never_passes() {
 #[test]
 fn a_crash_or_a_compile_error_is_shown_for_the_only_input() {
     let folder = Project::none();
-    folder.files(&[("1.in", "x\n"), ("a.py", "n = 1\nint(input())\n"), ("b.py", "def (")]);
-    let ran = folder.run("test a.py --case 1").exits(2).prints(&["RE", "ValueError", "a.py:2"]);
+    folder.files(&[
+        ("1.in", "x\n"),
+        ("a.py", "n = 1\nint(input())\n"),
+        ("b.py", "def ("),
+    ]);
+    let ran = folder
+        .run("test a.py --case 1")
+        .exits(2)
+        .prints(&["RE", "ValueError", "a.py:2"]);
     assert!(!ran.stdout.contains("save"), "{ran}");
-    folder.run("test b.py").exits(2).prints(&["CE", "SyntaxError"]);
+    folder
+        .run("test b.py")
+        .exits(2)
+        .prints(&["CE", "SyntaxError"]);
 }
 
 #[test]
@@ -129,10 +177,18 @@ fn only_a_few_inputs_with_no_answer_are_run_without_full() {
 #[test]
 fn an_input_with_no_answer_is_not_run_for_others() {
     let project = project("cat");
-    project.case("p/a/1", "1\n", "1\n").write("testdata/p/a/2.in", "classified\n");
+    project
+        .case("p/a/1", "1\n", "1\n")
+        .write("testdata/p/a/2.in", "classified\n");
     let shows = |words: &str| project.run(words).exits(2).stdout.contains("classified");
     assert!(shows("run"));
-    for words in ["run --untrusted", "verify", "run --shard 1/1", "run -q", "run --json -"] {
+    for words in [
+        "run --untrusted",
+        "verify",
+        "run --shard 1/1",
+        "run -q",
+        "run --json -",
+    ] {
         assert!(!shows(words), "{words}");
     }
     project.config(&format!("{SCRIPTS}[problems.p.suites.a]\nhidden = true"));
@@ -166,7 +222,10 @@ pick()"#;
         }
         let folder = Project::none();
         folder.pair("1", "x\n", "1\n").write(file, source);
-        let ran = folder.run(&format!("test {file} --sanitize -t 20")).exits(1).prints(&[cause]);
+        let ran = folder
+            .run(&format!("test {file} --sanitize -t 20"))
+            .exits(1)
+            .prints(&[cause]);
         assert_eq!(field(&ran, "at"), place);
     }
 }

@@ -182,7 +182,6 @@ fn make_case(
             let help = format!("add its input, {name}.in, or remove this answer");
             error("no input file", answer, &help)
         }
-
         ([first, second, ..], _) => {
             let both = format!("{} and {}", first.relative, second.relative);
             let message = format!("two cases have the id `{suite}/{name}`: {both}");
