@@ -9,7 +9,7 @@ use colored::Colorize;
 use super::console::{Console, Detail, print_to_stderr};
 use super::counterexample;
 use super::escape::escape_ci_commands;
-use super::failure::{advice_field, speaker_name};
+use super::failure::{advice_field, source_line_field, speaker_name};
 use super::layout::{self, COMPILER_WIDTH, printable_lines, quote};
 use crate::judge::ResultByHand;
 use crate::model::text::{self, printable};
@@ -139,7 +139,9 @@ impl Console {
                 .as_ref()
                 .map(|cause| advice_field(&cause.advised_after(None), self.width));
             let advice = advice.unwrap_or_default();
-            format!("{start}{ending} {facts}\n{advice}{helper_stderr}")
+            let line = result.source_line.as_ref();
+            let line = String::from_iter(line.map(|line| source_line_field(line, self.width)));
+            format!("{start}{ending} {facts}\n{line}{advice}{helper_stderr}")
         }));
     }
 }

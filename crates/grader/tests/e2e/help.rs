@@ -8,7 +8,7 @@ const MAX_SHORT_HELP_LINES: usize = 50;
 
 /// The flags of `run` that `verify` refuses or does not need, and that its help leaves out.
 const NOT_FOR_VERIFY: &str =
-    "--csv --gradescope --feedback --min-score --show-hidden --shard --untrusted --trusted";
+    "--csv --gradescope --feedback --min-score --show-hidden --shard --untrusted --trusted --full";
 
 /// The commands that `--help` lists, after "" for the grader without a command.
 fn commands(folder: &Project) -> Vec<String> {
@@ -30,7 +30,9 @@ fn listed_flags(help: &str) -> BTreeSet<String> {
         .lines()
         .filter(|line| line.starts_with("      --") || line.starts_with("  -"));
     let flags = entries.filter_map(|line| line.split(' ').find(|word| word.starts_with("--")));
-    flags.map(str::to_owned).collect()
+    // An optional value follows its flag with no space, as in `--debug[=<NAME>]`.
+    let names = flags.filter_map(|flag| flag.split('[').next());
+    names.map(str::to_owned).collect()
 }
 
 #[test]

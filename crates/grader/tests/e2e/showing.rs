@@ -227,5 +227,22 @@ pick()"#;
             .exits(1)
             .prints(&[cause]);
         assert_eq!(field(&ran, "at"), place);
+        let by_hand = folder.run(&format!("exec {file} 1.in --sanitize -t 20"));
+        by_hand
+            .exits(1)
+            .complains(&[&format!("\n  at      {place}\n")]);
     }
+}
+
+#[test]
+fn a_panic_in_a_library_leads_to_the_line_in_a_cargo_package() {
+    let folder = Project::none();
+    let source = "fn main() {\n    (0..5).step_by(std::env::args().count() - 1).count();\n}";
+    folder.files(&[
+        ("Cargo.toml", "[package]\nname = 'round'\nedition = '2021'"),
+        ("src/bin/a.rs", source),
+        ("in", ""),
+    ]);
+    let ran = folder.run("exec src/bin/a.rs in --sanitize -t 20");
+    ran.exits(1).complains(&["\n  at      a.rs:2\n"]);
 }

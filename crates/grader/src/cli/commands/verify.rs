@@ -29,7 +29,7 @@ pub struct Flags {
 
 /// Hides from the help the flags of `run` that `verify` refuses or does not need.
 fn hide_if_for_grading(flag: Arg) -> Arg {
-    let hidden = "csv gradescope feedback min-score show-hidden shard untrusted trusted";
+    let hidden = "csv gradescope feedback min-score show-hidden shard untrusted trusted full";
     let is_hidden = hidden.split(' ').any(|name| flag.get_long() == Some(name));
     flag.hide(is_hidden)
 }

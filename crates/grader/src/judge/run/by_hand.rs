@@ -13,13 +13,14 @@ use super::runners::Runners;
 use super::spec::{RunSpec, Spectator};
 use crate::build::{BuildError, Programs};
 use crate::exec::live::{LiveRun, Screen};
-use crate::exec::{Launcher, Scratch, interrupt};
+use crate::exec::{Launcher, Outcome, Scratch, interrupt};
 use crate::judge::case_context::CaseContext;
 use crate::judge::cause::{self, FileUse};
-use crate::judge::failure::evidence;
+use crate::judge::failure::{evidence, source_line};
 use crate::judge::{test_data, verdict};
 use crate::model::{
-    Case, Cause, Layer, Limits, Problem, Program, Size, Speaker, Suite, Trust, Usage, Verdict,
+    Case, Cause, Layer, Limits, Problem, Program, Size, SourceLine, Speaker, Suite, Trust, Usage,
+    Verdict,
 };
 
 /// The most that is saved of an input that arrives through a pipe.
@@ -42,6 +43,7 @@ pub struct ResultByHand {
     pub verdict: Option<Verdict>,
     pub message: Option<String>,
     pub cause: Option<Cause>,
+    pub source_line: Option<SourceLine>,
     pub usage: Usage,
     /// The end of the stderr of an interactor or a checker that failed.
     pub helper_stderr: Vec<u8>,
@@ -148,6 +150,7 @@ impl<'a> RunByHand<'a> {
             verdict,
             message,
             cause,
+            source_line: verdict.and_then(|verdict| self.crashed_line(verdict, &outcome)),
             usage: outcome.usage,
             helper_stderr: Vec::new(),
         })
@@ -190,8 +193,16 @@ impl<'a> RunByHand<'a> {
             verdict: Some(check.verdict),
             message: check.message,
             cause: check.cause,
+            source_line: self.crashed_line(check.verdict, &run.last_pass.outcome),
             usage: run.usage,
             helper_stderr: evidence::stderr_tail(&check.helper_stderr),
         })
+    }
+
+    fn crashed_line(&self, verdict: Verdict, outcome: &Outcome) -> Option<SourceLine> {
+        if !verdict.is_failure() {
+            return None;
+        }
+        source_line::find(self.program(), verdict, &outcome.stderr_text())
     }
 }
