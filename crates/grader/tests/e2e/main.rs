@@ -9,6 +9,7 @@ mod support;
 mod browsing;
 mod building;
 mod bundling;
+mod by_hand;
 mod cargo_packages;
 mod checkers;
 mod classes;
