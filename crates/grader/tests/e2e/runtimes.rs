@@ -24,7 +24,7 @@ fun down(n: Int): Int = if (n == 0) 0 else down(n - 1) * 2
 val garbage = arrayOfNulls<ByteArray>(1000)
 public class Decoy
 fun main() {
-    val kind = readln()
+    val kind = readLine()!!
     val start = System.nanoTime()
     var n = seven()
     when (kind) {
