@@ -117,7 +117,7 @@ pub struct WorkFlags {
     /// The default is as many as the cores and the memory allow.
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_JOBS))]
     pub jobs: Option<u16>,
-    /// Time limit for a build [default: 1min, or 10min for the project's crates]
+    /// Time limit for a build [default: 1min, or 10min for your own Cargo packages]
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     pub build_limit: Option<Time>,
     /// Build with run-time checks.
