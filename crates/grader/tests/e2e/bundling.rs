@@ -227,6 +227,18 @@ pub use crate::a::b::number;
 }
 
 #[test]
+fn a_call_reaches_the_same_macro_as_before() {
+    let library = "#[macro_export(local_inner_macros)] macro_rules! outer { () => { inner!() } }
+#[macro_export] macro_rules! inner { () => { 1 } }
+#[macro_export] macro_rules! dbg { ($value:expr) => { $value + 10 } }";
+    let main = "#[macro_use] extern crate lib;
+macro_rules! inner { () => { 2 } }
+fn main() { print!(\"{} {} {}\", outer!(), inner!(), dbg!(3)) }";
+    let bundle = with_library(main, library).run("bundle .").exits(0);
+    assert_eq!(output_of(&bundle, RUSTC), "1 2 13");
+}
+
+#[test]
 fn what_cannot_be_inlined_is_named() {
     let package = with_library(
         "fn main() { lib::get(); }",

@@ -106,12 +106,7 @@ fn join(
         let mut import = String::new();
         if !names.is_empty() {
             libraries += &format!("pub mod {module} {{\n{names}}}\n");
-            let allow = if index == MAIN {
-                "#[allow(unused_imports)]\n"
-            } else {
-                ""
-            };
-            import = format!("{allow}use crate::{LIBRARIES}::{module}::*;\n");
+            import = linkage::names_import(bundled, index);
         }
         let text = text.replace(NAMES_IMPORT, &import);
         if index == MAIN {

@@ -7,9 +7,9 @@
 //! names. So the macro `a` gets a module `__a` that holds only its name, and each module on the
 //! way passes that on to the top of the library.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::crates::{Crate, Dependency, LIBRARIES, identifier};
+use super::crates::{Crate, Dependency, LIBRARIES, MAIN, identifier};
 use super::edit;
 use super::rewrite::{Facts, File, Level, Rewriter, Scope};
 use super::tokens::{Item, first, span};
@@ -17,6 +17,18 @@ use crate::model::Diagnostic;
 
 /// How the name of each `names_module` starts.
 pub const NAMES: &str = "__names_";
+
+/// The macros of the standard library that other libraries replace.
+const REPLACED_MACROS: [&str; 8] = [
+    "dbg",
+    "eprint",
+    "eprintln",
+    "print",
+    "println",
+    "assert",
+    "assert_eq",
+    "debug_assert",
+];
 
 impl Rewriter<'_> {
     /// The path of the module that has the names of this crate's dependencies.
@@ -93,8 +105,11 @@ impl Rewriter<'_> {
             ..scope
         };
         let (name, mut unwanted) = (first::<3>(item.body)[2], "");
-        if self.is_library() && item.attribute("macro_export").is_some() {
+        if self.is_library()
+            && let Some(export) = item.attribute("macro_export")
+        {
             inside.in_exported = Some(name);
+            inside.calls_own_macros = export.content.len() > 1;
             // Anywhere else, the macro stays exported, to the top of the bundle.
             if scope.level != Level::Inner {
                 let (conditions, holder) = (scope.conditions, holder(name));
@@ -136,6 +151,24 @@ impl Rewriter<'_> {
 
 fn holder(macro_name: &str) -> String {
     format!("__{}", macro_name.trim_start_matches("r#"))
+}
+
+/// The `use` item by which each module of the crate `index` gets the items of its `names_module`.
+/// A glob cannot replace a macro of the standard library, so those are imported by name.
+pub fn names_import(bundled: &BTreeMap<usize, Facts>, index: usize) -> String {
+    let sources = bundled[&index].macro_sources.iter();
+    let macros = sources
+        .flat_map(|library| &bundled[library].exported)
+        .map(|(name, _)| &**name);
+    let mut names = BTreeSet::from_iter(macros.filter(|name| REPLACED_MACROS.contains(name)));
+    names.insert("*");
+    let (module, names) = (names_module(index), Vec::from_iter(names).join(", "));
+    let allow = if index == MAIN {
+        "#[allow(unused_imports)]\n"
+    } else {
+        ""
+    };
+    format!("{allow}use crate::{LIBRARIES}::{module}::{{{names}}};\n")
 }
 
 pub fn names_module(index: usize) -> String {

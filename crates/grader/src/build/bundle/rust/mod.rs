@@ -6,6 +6,7 @@ mod crates;
 mod edit;
 mod linkage;
 mod modules;
+mod paths;
 mod rewrite;
 mod tokens;
 mod trim;

@@ -30,6 +30,7 @@ impl Rewriter<'_> {
             in_macro_call: false,
             in_macro_rules: false,
             in_exported: None,
+            calls_own_macros: false,
         };
         Ok(self.file(source, scope)? + &self.exports_at_top() + NAMES_IMPORT)
     }

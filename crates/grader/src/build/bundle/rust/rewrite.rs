@@ -1,24 +1,18 @@
 //! Turns the files of one crate into one text, which means the same as a part of the bundle.
 //!
-//! This file walks the tokens, and rewrites paths and attributes. `modules.rs` brings in other files,
-//! and `linkage.rs` handles what crosses from one crate to another.
+//! This file walks the items and their attributes. `paths.rs` rewrites the tokens inside them,
+//! `modules.rs` brings in other files, and `linkage.rs` handles what crosses between crates.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::cfg;
-use super::crates::{Crate, Dependency, LIBRARIES, MAIN};
+use super::crates::{Crate, LIBRARIES, MAIN};
 use super::edit::{self, Edit};
 use super::tokens::{Attribute, Item, Token, first, is_item_start, span};
 use crate::build::bundle::source_file::error_at;
 use crate::model::Diagnostic;
-
-/// The keywords that a path such as `::a::b` may follow.
-const BEFORE_PATHS: [&str; 14] = [
-    "as", "const", "dyn", "else", "for", "if", "impl", "in", "let", "match", "mut", "return",
-    "use", "while",
-];
 
 pub struct Rewriter<'a> {
     pub crates: &'a [Crate],
@@ -74,6 +68,8 @@ pub struct Scope<'a> {
     pub in_macro_rules: bool,
     /// The name of the library's `#[macro_export]` macro that holds it.
     pub in_exported: Option<&'a str>,
+    /// Whether that macro has `local_inner_macros`, and so calls the macros of its own crate.
+    pub calls_own_macros: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -242,7 +238,7 @@ impl Rewriter<'_> {
         Some(conditions)
     }
 
-    fn attribute(
+    pub fn attribute(
         &mut self,
         file: &mut File,
         attribute: &Attribute,
@@ -262,132 +258,4 @@ impl Rewriter<'_> {
         }
         Ok(())
     }
-
-    /// Rewrites the token at `at`, and returns how many tokens that has dealt with.
-    fn token(
-        &mut self,
-        file: &mut File,
-        tokens: &[Token],
-        at: usize,
-        scope: Scope,
-    ) -> Result<usize, Diagnostic> {
-        let (token, rest) = (&tokens[at], &tokens[at..]);
-        if let Some(attribute) = Attribute::at(rest) {
-            self.attribute(file, &attribute, scope)?;
-            return Ok(attribute.tokens.len());
-        }
-        if let Some(length) = self.include_value(file, rest, scope)? {
-            return Ok(length);
-        }
-        let previous = tokens[..at].last();
-        let before = previous.map_or("", |token| &token.text);
-        let inner = Scope {
-            level: Level::Inner,
-            ..scope
-        };
-        match first(rest) {
-            ["pub", "(", _] if first(&rest[1].inner) == ["crate", ""] => {
-                if self.is_library() && scope.in_exported.is_none() {
-                    let limit = format!("in {}", self.path_of(self.index));
-                    file.edits.push((rest[1].inner[0].range.clone(), limit));
-                }
-                return Ok(2);
-            }
-            ["crate", ..] if self.is_library() && before != "extern" => {
-                if before == "$" || scope.in_exported.is_none() {
-                    file.edits
-                        .push((token.range.clone(), self.path_of(self.index)));
-                } else {
-                    self.note_caller_dependent(file, token, scope);
-                }
-            }
-            ["cfg" | "cfg_attr", "(", _] if before.is_empty() => {
-                self.settle_features(file, &rest[1], scope)?
-            }
-            ["cfg", "!", "(" | "[" | "{"] => self.settle_features(file, &rest[2], scope)?,
-            ["option_env", "!", "("] if first::<1>(&rest[2].inner)[0].starts_with("\"CARGO") => {
-                let error = file.error(span(&rest[..3]), "only Cargo sets this variable");
-                return Err(error.help("write its value in its place"));
-            }
-            [name, "!", "(" | "[" | "{"] if is_name(token) => {
-                if scope.in_exported.is_none() {
-                    self.facts.called.insert(name.to_owned());
-                }
-                self.group(
-                    file,
-                    &rest[2].inner,
-                    Scope {
-                        in_macro_call: true,
-                        ..inner
-                    },
-                )?;
-                return Ok(3);
-            }
-            ["::", name, _]
-                if before != ">" && !previous.is_some_and(is_name) && self.note_use(name) =>
-            {
-                file.edits
-                    .push(edit::insertion(token.range.start, self.names_module()));
-            }
-            [name, next, _] if before != "::" && (next == "::" || scope.in_use) => {
-                _ = self.note_use(name)
-            }
-            _ => {}
-        }
-        self.group(file, &token.inner, inner)?;
-        Ok(1)
-    }
-
-    /// Notes that the code may use `name` as a crate. Returns whether the bundle has that crate under
-    /// another path.
-    pub fn note_use(&mut self, name: &str) -> bool {
-        let dependency = self.crates[self.index].dependencies.get(name);
-        if dependency.is_some() {
-            self.facts.named.insert(name.to_owned());
-        }
-        dependency.is_some_and(Dependency::is_moved)
-            || self.facts.aliases.iter().any(|(alias, _)| alias == name)
-    }
-
-    fn settle_features(
-        &mut self,
-        file: &mut File,
-        condition: &Token,
-        scope: Scope,
-    ) -> Result<(), Diagnostic> {
-        // An exported macro tests the features of the crate that calls it.
-        let owner = if scope.in_exported.is_some() {
-            MAIN
-        } else {
-            self.index
-        };
-        let edits =
-            cfg::settle(&condition.inner, &self.crates[owner].features).map_err(|token| {
-                let error = file.error(
-                    token.range.clone(),
-                    "a bundle cannot tell which feature this is",
-                );
-                error.help("write the feature's name here")
-            })?;
-        if !edits.is_empty() && self.crates[owner].features != self.crates[self.index].features {
-            self.note_caller_dependent(file, condition, scope);
-        }
-        file.edits.extend(edits);
-        Ok(())
-    }
-
-    fn note_caller_dependent(&mut self, file: &File, token: &Token, scope: Scope) {
-        let name = scope.in_exported.unwrap_or_default();
-        let message =
-            format!("this depends on the crate that calls `{name}!`, and a library calls it");
-        let error = file.error(token.range.clone(), &message);
-        let help = "write `$crate` for `crate`, and test features outside the macro";
-        self.facts
-            .caller_dependent
-            .push((name.to_owned(), error.help(help)));
-    }
-}
-
-fn is_name(token: &Token) -> bool {
-    token.is_word() && !BEFORE_PATHS.contains(&&*token.text)
 }
