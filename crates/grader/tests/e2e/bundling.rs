@@ -118,6 +118,9 @@ fn nothing_is_written_unless_it_builds_alone() {
         ("two/a.c", "int main(void) {}"),
         ("two/b.c", "int b;"),
         ("lost.rs", "mod gone;\nfn main() {}"),
+        ("loop.rs", "#[path = \"loop.rs\"] mod again;"),
+        ("folder.rs", "const A: &str = include_str!(\"two\");"),
+        ("deep.rs", &("(".repeat(50_000) + &")".repeat(50_000))),
     ]);
     for (solution, code, phrase) in [
         ("typo.c", 1, "typo.c:2:"),
@@ -125,6 +128,9 @@ fn nothing_is_written_unless_it_builds_alone() {
         ("loop.c", 2, "has no guard"),
         ("two", 2, "several sources: a.c, b.c"),
         ("lost.rs", 2, "create gone.rs or gone/mod.rs"),
+        ("loop.rs", 2, "again and again"),
+        ("folder.rs", 2, "not a regular file"),
+        ("deep.rs", 2, "nested too deeply"),
         ("lost.rs -D A", 2, "only into a bundle in C or C++"),
     ] {
         let ran = folder.run(&format!("bundle {solution} -o out")).exits(code);

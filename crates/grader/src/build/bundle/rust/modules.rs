@@ -35,29 +35,40 @@ impl Rewriter<'_> {
         Ok(self.file(source, scope)? + &self.exports_at_top() + NAMES_IMPORT)
     }
 
+    /// Records `path` as one of the crate's files, unless reading it might never end.
+    fn admit(&mut self, path: &Path, scope: Scope) -> Result<(), Diagnostic> {
+        let metadata = fs::metadata(path).map_err(|cause| Diagnostic::unreadable(path, &cause))?;
+        self.work += metadata.len();
+        let message = if !metadata.is_file() {
+            "this is not a regular file"
+        } else if scope.depth > MAX_DEPTH || self.work > MAX_WORK as u64 {
+            "this file is too large, or is brought in again and again"
+        } else {
+            self.facts.files.push(path.to_owned());
+            return Ok(());
+        };
+        let help = "look at the `mod` or the `include!` that names it";
+        Err(Diagnostic::new(message).path(path).help(help))
+    }
+
     fn file(&mut self, path: &Path, scope: Scope) -> Result<String, Diagnostic> {
+        self.admit(path, scope)?;
         let not_utf8 = |_| {
             Diagnostic::new("this is not UTF-8")
                 .path(path)
                 .help("save it as UTF-8")
         };
         let mut text = String::from_utf8(source_file::read(path)?).map_err(not_utf8)?;
-        self.work += text.len();
-        if scope.depth > MAX_DEPTH || self.work > MAX_WORK {
-            let error = Diagnostic::new("this file is brought in again and again").path(path);
-            return Err(error.help("look for a `mod` or an `include!` that leads back to it"));
-        }
         if text.starts_with("#!") && !text[2..].trim_start().starts_with('[') {
             text.replace_range(..text.find('\n').unwrap_or_default(), "");
         }
-        self.facts.files.push(path.to_owned());
         let mut file = File {
             path: path.to_owned(),
             text: &text,
             edits: Vec::new(),
         };
         let tokens = tokens::parse(&text).map_err(|range| {
-            file.error(range, "this is not valid Rust")
+            file.error(range, "this is not valid Rust, or is nested too deeply")
                 .help("check the brackets, the quotes and the comments")
         })?;
         self.group(&mut file, &tokens, scope)?;
@@ -153,6 +164,7 @@ impl Rewriter<'_> {
         if !path.is_file() && !scope.conditions.is_empty() {
             return Ok(None);
         }
+        self.admit(&path, scope)?;
         let unreadable = |cause| Diagnostic::unreadable(&path, &cause);
         let value = match name {
             "include_str" => {
@@ -172,7 +184,6 @@ impl Rewriter<'_> {
                 )?
             ),
         };
-        self.facts.files.push(path);
         file.edits.push((span(call), value));
         Ok(Some(call.len()))
     }

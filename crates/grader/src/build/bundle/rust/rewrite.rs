@@ -20,7 +20,7 @@ pub struct Rewriter<'a> {
     pub index: usize,
     pub facts: Facts,
     /// The bytes of all the files read so far.
-    pub work: usize,
+    pub work: u64,
 }
 
 /// What the rest of the bundle must know about a crate.

@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
+/// Brackets may be nested this deeply, which keeps the walks over a tree within the stack.
+const MAX_NESTING: usize = 200;
+
 pub struct Token {
     /// The token as written. For a group it is the opening bracket.
     pub text: String,
@@ -16,23 +19,24 @@ pub struct Token {
 /// place of the fault.
 pub fn parse(source: &str) -> Result<Vec<Token>, Range<usize>> {
     match source.parse() {
-        Ok(stream) => Ok(convert(stream)),
+        Ok(stream) => convert(stream, 0),
         Err(error) => Err(error.span().byte_range()),
     }
 }
 
-fn convert(stream: TokenStream) -> Vec<Token> {
+fn convert(stream: TokenStream, depth: usize) -> Result<Vec<Token>, Range<usize>> {
     let (mut tokens, mut is_joined) = (Vec::<Token>::new(), false);
     for tree in stream {
         let range = tree.span().byte_range();
         let (text, inner) = match &tree {
+            TokenTree::Group(_) if depth == MAX_NESTING => return Err(range.start..range.start + 1),
             TokenTree::Group(group) => {
                 let bracket = match group.delimiter() {
                     Delimiter::Brace => "{",
                     Delimiter::Bracket => "[",
                     Delimiter::Parenthesis | Delimiter::None => "(",
                 };
-                (bracket.to_owned(), convert(group.stream()))
+                (bracket.to_owned(), convert(group.stream(), depth + 1)?)
             }
             other => (other.to_string(), Vec::new()),
         };
@@ -47,7 +51,7 @@ fn convert(stream: TokenStream) -> Vec<Token> {
         }
         is_joined = matches!(&tree, TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint);
     }
-    tokens
+    Ok(tokens)
 }
 
 impl Token {
