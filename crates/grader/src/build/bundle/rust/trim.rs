@@ -145,10 +145,9 @@ fn add_module<'a>(tokens: &'a [Token], parent: Option<usize>, parts: &mut Vec<Pa
         }
     }
     // A `pub use` also brings a trait into scope for the code of its own module.
+    let is_code = |item: &Item| !matches!(first(item.body), ["use" | "struct" | "enum" | "type"]);
     let is_reexport = |part: &Part| part.parent == Some(index) && !part.is_module;
-    if parts[index..].iter().any(is_reexport)
-        && items.iter().any(|item| first(item.body) != ["use"])
-    {
+    if parts[index..].iter().any(is_reexport) && items.iter().any(is_code) {
         module.mentions.insert(GLOB);
     }
     module.is_pinned = acts_unnamed(&items);
