@@ -15,7 +15,7 @@ use crate::model::text;
 #[cfg(unix)]
 pub const SEARCH_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Invocation {
     pub program: OsString,
     arguments: Vec<OsString>,

@@ -11,6 +11,7 @@ mod limits;
 mod linux;
 pub mod live;
 pub mod machine;
+pub mod memory_file;
 mod outcome;
 pub mod pipe_poll;
 mod portable;

@@ -47,11 +47,13 @@ mod linux {
     use std::ffi::CString;
     use std::ops::Range;
     use std::os::fd::IntoRawFd;
+    use std::os::unix::fs::FileExt;
     use std::os::unix::process::ExitStatusExt;
     use std::process::ExitStatus;
     use std::time::Duration;
     use std::{fs, io, mem, ptr};
 
+    use rustix::param::page_size;
     use rustix::process::Pid;
     use rustix::thread::UnshareFlags;
 
@@ -228,9 +230,24 @@ mod linux {
             Ok(found)
         }
 
-        /// After this call, a page fault maps one page and none of its neighbours.
-        pub fn map_single_pages(&self) {
-            self.split(rustix::param::page_size(), libc::MADV_DONTDUMP);
+        /// After this call, a page fault in one of the stripes that are in use maps one page and
+        /// none of its neighbours. Splitting all the stripes would take as long as ten runs.
+        pub fn map_single_pages(&self) -> io::Result<()> {
+            let (pagemap, page) = (fs::File::open("/proc/self/pagemap")?, page_size());
+            let mut in_use = Vec::new();
+            for range in &self.0 {
+                // Each page has eight bytes there, whose top bit says that it is mapped.
+                let mut entries = vec![0; range.len() / page * 8];
+                pagemap.read_exact_at(&mut entries, (range.start / page * 8) as u64)?;
+                let stripes = entries.as_chunks().0.chunks(Self::STRIPE.div_ceil(page));
+                for (start, stripe) in range.clone().step_by(Self::STRIPE.max(page)).zip(stripes) {
+                    if stripe.iter().any(|&entry| i64::from_ne_bytes(entry) < 0) {
+                        in_use.push(start..start + stripe.len() * page);
+                    }
+                }
+            }
+            Self(in_use).split(page, libc::MADV_DONTDUMP);
+            Ok(())
         }
 
         /// Undoes `map_single_pages`.

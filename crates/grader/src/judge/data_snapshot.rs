@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::model::{Case, Problem, text};
-use crate::support::hash::metadata_stamp;
+use crate::support::hash::{metadata_stamp, stamp_of};
 
 /// The size and modification time of each file of the cases when the run began. No file is read.
 #[derive(Default)]
@@ -34,8 +34,13 @@ fn paths(case: &Case) -> impl Iterator<Item = &Path> {
 
 fn state(path: &Path) -> u64 {
     let mut hasher = DefaultHasher::new();
-    for entry in WalkDir::new(path).sort_by_file_name().into_iter().flatten() {
-        metadata_stamp(entry.path()).hash(&mut hasher);
+    match path.metadata() {
+        Ok(file) if !file.is_dir() => stamp_of(&file).hash(&mut hasher),
+        _ => {
+            for entry in WalkDir::new(path).sort_by_file_name().into_iter().flatten() {
+                metadata_stamp(entry.path()).hash(&mut hasher);
+            }
+        }
     }
     hasher.finish()
 }

@@ -1,15 +1,18 @@
 //! Opens a case's input or answer, cleaned as its suite asks.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Seek};
+use std::io::{self, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use crate::exec::interrupt::Interruptible;
-use crate::exec::machine;
-use crate::model::{Case, Program, Reading, Size, text};
+use crate::exec::{machine, memory_file};
+use crate::model::{Case, Program, Reading, Size, Trust, text};
 use crate::support::text_file;
+
+/// Up to this size, copying an input into memory costs less than a rule in the sandbox for its file.
+const MAX_IN_MEMORY: usize = 32 << 10;
 
 /// Opens the file without cleaning it.
 pub fn open_raw(path: &Path) -> io::Result<File> {
@@ -22,11 +25,21 @@ pub fn open(path: &Path, reading: Reading) -> io::Result<File> {
     Ok(copied.unwrap_or(file))
 }
 
-/// Always opens a copy that has no name, so that a program cannot learn where the test data lies.
-pub fn open_nameless(path: &Path, reading: Reading) -> io::Result<File> {
-    match open_or_copy(path, reading, tempfile::tempfile)? {
-        (_, Some(copied)) => Ok(copied),
-        (file, None) => copy(&file, path, Reading::Raw, tempfile::tempfile),
+/// Opens an input for a solution. Untrusted code always gets a copy that has no name, so that it
+/// cannot learn where the test data lies.
+pub fn open_input(path: &Path, reading: Reading, trust: Trust) -> io::Result<File> {
+    let mut start = Vec::with_capacity(MAX_IN_MEMORY + 1);
+    let unreadable = |cause| failed("read", path, &cause);
+    let mut file = open_raw(path)?.take(start.capacity() as u64);
+    if file.read_to_end(&mut start).map_err(unreadable)? <= MAX_IN_MEMORY {
+        text_file::check_encoding(&start[..], reading).map_err(unreadable)?;
+        return memory_file::holding(&text_file::read_as(&start, reading))
+            .map_err(|cause| failed("make a temporary copy of", path, &cause));
+    }
+    match (open_or_copy(path, reading, tempfile::tempfile)?, trust) {
+        ((_, Some(copied)), _) => Ok(copied),
+        ((file, None), Trust::Own) => Ok(file),
+        ((file, None), Trust::Untrusted) => copy(&file, path, Reading::Raw, tempfile::tempfile),
     }
 }
 

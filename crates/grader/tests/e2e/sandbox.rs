@@ -300,3 +300,27 @@ fn a_solution_may_raise_its_own_stack_limit() {
     );
     project.run("").exits(0);
 }
+
+/// The rules of one run are kept for the next, so they must not let it see anything more.
+#[test]
+fn each_case_can_open_its_own_input_and_no_other() {
+    if !sandbox_is_whole() {
+        return;
+    }
+    let project = Project::new();
+    let large = "7\n".repeat(20_000);
+    for (case, input) in ["1\n", "2\n", &large, "4\n", &large, "6\n"]
+        .iter()
+        .enumerate()
+    {
+        project.case(&format!("p/s/{case}"), input, input);
+    }
+    let other = project.path("testdata/p/s/2.in");
+    let script = format!(
+        "[ $(wc -c < /dev/stdin) -gt 9 ] || head -n 1 {}\necho more >> /dev/stdin\ncat /dev/stdin",
+        other.display()
+    );
+    project.script("problems/p/solution", &script);
+    project.run("-j1").exits(0).prints(&["6/6"]);
+    project.run("-j1 --sandbox off --case 3").exits(1);
+}

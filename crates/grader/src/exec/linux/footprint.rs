@@ -10,7 +10,7 @@ const CLEAR_REFS: &str = "/proc/self/clear_refs";
 /// Writing this to `CLEAR_REFS` resets a process's peak memory to its current memory.
 const RESET_PEAK: &[u8] = b"5";
 /// After this many runs, it is worth mapping single pages so that the supervisor stays small.
-const EARLY_RUNS: u64 = 16;
+const EARLY_RUNS: u64 = 4;
 /// About as much memory as the smallest C program needs.
 const SMALL_FOOTPRINT: usize = 1536 << 10;
 
@@ -44,7 +44,6 @@ impl Footprint {
         let has_grown = std::mem::replace(&mut self.has_grown, true);
         if self.runs == EARLY_RUNS {
             self.maps_single_pages = true;
-            self.clean_pages.map_single_pages();
         } else if self.maps_single_pages && !has_grown {
             if self
                 .resident()
@@ -71,6 +70,10 @@ impl Footprint {
     /// program starts. Most of the memory is code, which is mapped again as it is used.
     pub fn shrink(&self) {
         if let Some(mut clear_refs) = self.clear_refs.as_ref() {
+            if self.runs == EARLY_RUNS {
+                // All the code that a run needs is in memory now.
+                let _ = self.clean_pages.map_single_pages();
+            }
             self.clean_pages.release();
             let _ = clear_refs.write(RESET_PEAK);
         }

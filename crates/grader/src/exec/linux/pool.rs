@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 
-use super::protocol::{Connection, Reply, SUPERVISOR_FLAG, SandboxSetup, Setup};
+use super::protocol::{Connection, Reply, RunRequest, SUPERVISOR_FLAG, SandboxSetup, Setup};
 use super::worker;
 use crate::exec::runner::TestData;
 use crate::exec::scratch::{Scratch, SpareFolders};
@@ -120,11 +120,12 @@ impl Runner for Native<'_> {
     fn run(&mut self, run: Run) -> io::Result<Outcome> {
         let mut supervisor = self.take_supervisor()?;
         // After an error the supervisor's state is unknown, so the next run gets a new supervisor.
-        let reply = worker::run(&supervisor.connection, run).inspect_err(|cause| {
-            if cause.kind() == io::ErrorKind::TimedOut {
-                let _ = supervisor.process.kill();
-            }
-        })?;
+        let reply = worker::run(&supervisor.connection, &mut supervisor.last_request, run)
+            .inspect_err(|cause| {
+                if cause.kind() == io::ErrorKind::TimedOut {
+                    let _ = supervisor.process.kill();
+                }
+            })?;
         self.supervisor = Some(supervisor);
         reply.map_err(io::Error::other)
     }
@@ -136,6 +137,7 @@ struct Supervisor {
     /// The supervisor removes this folder when it exits. If it was killed, the worker does.
     scratch: Scratch,
     spares: SpareFolders,
+    last_request: Option<RunRequest>,
 }
 
 impl Supervisor {
@@ -162,6 +164,7 @@ impl Supervisor {
             process,
             scratch,
             spares: SpareFolders::default(),
+            last_request: None,
         };
         let setup = Setup {
             scratch: supervisor.scratch.path().into(),

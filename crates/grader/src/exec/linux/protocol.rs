@@ -49,11 +49,13 @@ pub struct SandboxSetup {
 pub enum Request {
     /// Has stdin, stdout and stderr attached. The supervisor answers with `Update`s.
     Run(Box<RunRequest>),
+    /// As `Run`, with the request of the last run. Cases mostly differ only in their stdin.
+    Again,
     /// Ends the run in progress, if there still is one. It has no reply.
     Stop,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct RunRequest {
     pub invocation: Invocation,
     pub grants: RawGrants,
@@ -64,7 +66,7 @@ pub struct RunRequest {
 }
 
 /// `Grants` with each path as an `OsString`, because serde refuses a path that is not UTF-8.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct RawGrants {
     pub read: Vec<OsString>,
     pub list: Vec<OsString>,

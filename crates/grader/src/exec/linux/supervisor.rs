@@ -22,7 +22,7 @@ use super::sandbox::Sandbox;
 use super::stdio_wait::StdioFiles;
 use crate::exec::outcome::Measurement;
 use crate::exec::sys::{SingleThreaded, Spawner};
-use crate::exec::{Purpose, Scratch};
+use crate::exec::{Purpose, Scratch, memory_file};
 use crate::model::{MissingLayer, Size, text};
 
 pub fn supervise_if_asked() {
@@ -45,12 +45,17 @@ fn serve() -> io::Result<()> {
         Err(cause) => return connection.send(&Reply::<()>::Err(text::reason(&cause)), &[]),
     };
     connection.send(&Reply::Ok(gaps), &[])?;
+    let mut last = None;
     loop {
-        if let (Request::Run(request), streams) = connection.receive()? {
-            let measured = supervisor.run(&request, streams);
-            let reply = measured.map_err(|cause| text::reason(&cause));
-            connection.send(&Update::Ended(reply), &[])?;
-        }
+        let (message, streams) = connection.receive()?;
+        let request = match message {
+            Request::Run(request) => last.insert(request),
+            Request::Again => last.as_mut().ok_or(io::ErrorKind::InvalidData)?,
+            Request::Stop => continue,
+        };
+        let measured = supervisor.run(request, streams);
+        let reply = measured.map_err(|cause| text::reason(&cause));
+        connection.send(&Update::Ended(reply), &[])?;
     }
 }
 
@@ -112,7 +117,7 @@ impl<'a> Supervisor<'a> {
         };
 
         let sandbox = self.sandbox.as_mut();
-        let input = input.is_file().then_some(&stdin);
+        let input = (input.is_file() && !memory_file::is_one(&stdin)).then_some(&stdin);
         let confinement = sandbox.map(|sandbox| sandbox.prepare(request, input));
         let child = Child {
             streams: [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],

@@ -23,9 +23,13 @@ const FIRST_PAUSE: Duration = Duration::from_millis(2);
 const OVERDUE: Duration = Duration::from_secs(30);
 
 /// The outer error means that the supervisor cannot be used again. The inner error is the
-/// supervisor's own report that it could not run the program.
-pub fn run(connection: &Connection, run: Run) -> io::Result<Reply<Outcome>> {
-    let request = request_for(&run);
+/// supervisor's own report that it could not run the program. `last` is the last request that it got.
+pub fn run(
+    connection: &Connection,
+    last: &mut Option<RunRequest>,
+    run: Run,
+) -> io::Result<Reply<Outcome>> {
+    let request = request_for(&run, last);
     let ((stdout, stdout_end), sink) = match run.stdout {
         Stdout::Sink(sink) => (Pipe::new()?, Some(sink)),
         Stdout::Pipe(end) => ((Pipe::closed(), end.into()), None),
@@ -103,10 +107,10 @@ fn read_pipes(
     Ok([stdout_length, bytes.len()])
 }
 
-fn request_for(run: &Run) -> Request {
+fn request_for(run: &Run, last: &mut Option<RunRequest>) -> Request {
     let grants = &run.program.grants;
     let raw = |paths: &[PathBuf]| Vec::from_iter(paths.iter().map(Into::into));
-    Request::Run(Box::new(RunRequest {
+    let request = RunRequest {
         invocation: Invocation::new(run),
         grants: RawGrants {
             read: [raw(&grants.read), raw(&run.reads)].concat(),
@@ -117,7 +121,11 @@ fn request_for(run: &Run) -> Request {
         provided_size: run.provided_size,
         excuse_cpu_wait: run.excuse_cpu_wait,
         report_waits: run.on_wait.is_some(),
-    }))
+    };
+    if last.as_ref() == Some(&request) {
+        return Request::Again;
+    }
+    Request::Run(Box::new(last.insert(request).clone()))
 }
 
 /// The error to report when the connection to the supervisor breaks.

@@ -12,7 +12,7 @@ use crate::judge::cause::FileUse;
 use crate::judge::check::capture::Capture;
 use crate::judge::check::result::CheckResult;
 use crate::judge::{test_data, verdict};
-use crate::model::{NamedFiles, Size, Trust, Verdict};
+use crate::model::{NamedFiles, Size, Verdict};
 
 pub fn run(
     spec: RunSpec,
@@ -24,9 +24,9 @@ pub fn run(
     let (solution, limit) = (spec.programs.solution, spec.limits.output);
     let mut output = Capture::new(spec.context)?;
     let folder = runners.main.folder()?;
-    let mut input = match (solution.trust, &files.input) {
-        (Trust::Untrusted, None) => test_data::open_nameless(input, reading)?,
-        _ => test_data::open(input, reading)?,
+    let mut input = match files.input {
+        None => test_data::open_input(input, reading, solution.trust)?,
+        Some(_) => test_data::open(input, reading)?,
     };
     let (mut stdin, mut input_size) = (None, 0);
     match &files.input {

@@ -19,8 +19,7 @@ use crate::judge::cause::{self, FileUse};
 use crate::judge::failure::{evidence, source_line};
 use crate::judge::{test_data, verdict};
 use crate::model::{
-    Case, Cause, Layer, Limits, Problem, Program, Size, SourceLine, Speaker, Suite, Trust, Usage,
-    Verdict,
+    Case, Cause, Layer, Limits, Problem, Program, Size, SourceLine, Speaker, Suite, Usage, Verdict,
 };
 
 /// The most that is saved of an input that arrives through a pipe.
@@ -111,11 +110,9 @@ impl<'a> RunByHand<'a> {
         let (stdin, provided_size) = match (&files.input, &self.case) {
             (Some(name), _) => (None, self.copy_input(&folder.path().join(name))?),
             (None, Some(case)) => {
-                let open = match program.trust {
-                    Trust::Own => test_data::open,
-                    Trust::Untrusted => test_data::open_nameless,
-                };
-                (Some(open(&case.input, self.suite.reading())?), None)
+                let reading = self.suite.reading();
+                let input = test_data::open_input(&case.input, reading, program.trust)?;
+                (Some(input), None)
             }
             (None, None) => (Some(stream), None),
         };

@@ -136,7 +136,10 @@ impl Search<'_> {
         } else if path.extension().is_none() && !path.exists() {
             let help = "point it at its package, or remove it";
             self.add_broken(path, "this link leads nowhere", help);
-        } else if path.is_file() && is_one_of(ZIP_EXTENSIONS) || archive::is_zip(path) {
+        } else if is_one_of(ZIP_EXTENSIONS) && path.is_file()
+            // A folder may hold thousands of cases, which are not worth opening here.
+            || !is_one_of(&["in", "out", "ans"]) && archive::is_zip(path)
+        {
             match archive::entry_names(path) {
                 Ok(names) if !names.iter().any(|name| marks_a_package(name)) => {}
                 Ok(_) if Package::at(&path.with_extension("")).is_some() => {

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use landlock::{
     ABI, Access as _, AccessFs, AccessNet, BitFlags, CompatLevel, Compatible, PathBeneath, PathFd,
@@ -20,6 +22,10 @@ const NEWEST_ABI: ABI = ABI::V10;
 /// If the user has files inside the system's folders, there can be thousands of readable paths.
 const MAX_KEPT_OPEN: usize = 64;
 
+type Rights = BitFlags<AccessFs>;
+/// A device, an inode and the rights to that file.
+type FileRule = (u64, u64, Rights);
+
 pub struct Access {
     hidden: Vec<PathBuf>,
     /// `/proc` shows only the solution's own namespace.
@@ -27,9 +33,11 @@ pub struct Access {
     system: Vec<PathBuf>,
     /// The rules that every run has. Their paths stay open, because opening them for each run would
     /// cost more than the rest of the setup.
-    common: Vec<(PathFd, BitFlags<AccessFs>)>,
+    common: Vec<(PathFd, Rights)>,
     /// The further paths that each program needs, remembered from its first run.
     runtimes: HashMap<PathBuf, Vec<PathBuf>>,
+    /// The rules of the last run, which most often fit the next one too.
+    last: Option<(Vec<FileRule>, Rc<RulesetCreated>)>,
 }
 
 impl Access {
@@ -59,10 +67,40 @@ impl Access {
             hidden,
             private_proc,
             runtimes: HashMap::new(),
+            last: None,
         })
     }
 
+    /// `input` is the file on stdin, which some solutions open again as `/dev/stdin`.
     pub fn rules(&mut self, request: &RunRequest, input: Option<&File>) -> io::Result<Rules> {
+        let own = self.own_paths(request);
+        let needs_proc_self = !self.private_proc;
+        if input.is_some() || needs_proc_self {
+            let ruleset = Rc::new(self.ruleset(&own, input).map_err(io::Error::other)?);
+            return Ok(Rules {
+                ruleset,
+                needs_proc_self,
+            });
+        }
+        // A rule is tied to a file and not to its path. It also keeps the file's inode in use.
+        let identify = |(path, rights): &(PathBuf, _)| {
+            let file = path.metadata().ok()?;
+            Some((file.dev(), file.ino(), *rights))
+        };
+        let files = Vec::from_iter(own.iter().filter_map(identify));
+        let ruleset = match self.last.take() {
+            Some((last_files, ruleset)) if last_files == files => ruleset,
+            _ => Rc::new(self.ruleset(&own, None).map_err(io::Error::other)?),
+        };
+        self.last = Some((files, ruleset.clone()));
+        Ok(Rules {
+            ruleset,
+            needs_proc_self,
+        })
+    }
+
+    /// The paths that this run may use besides the system's, each with its rights.
+    fn own_paths(&mut self, request: &RunRequest) -> Vec<(PathBuf, Rights)> {
         let program = Path::new(&request.invocation.program);
         let grants = &request.grants;
         let runtime = self.runtimes.entry(program.to_owned()).or_insert_with(|| {
@@ -71,45 +109,51 @@ impl Access {
             paths.push(program.to_owned());
             paths
         });
-        let build = || -> Result<RulesetCreated, RulesetError> {
-            let mut ruleset = Ruleset::default()
-                .handle_access(AccessFs::from_all(NEWEST_ABI))?
-                .handle_access(AccessNet::from_all(NEWEST_ABI))?
-                .scope(Scope::from_all(NEWEST_ABI))?
-                .create()?;
-            // Some solutions open /dev/stdin.
-            if let Some(input) = input {
-                ruleset = ruleset.add_rule(PathBeneath::new(input, AccessFs::ReadFile))?;
-            }
-            for (opened, rights) in &self.common {
-                ruleset = ruleset.add_rule(PathBeneath::new(opened, *rights))?;
-            }
-            let paths = self.system.iter().skip(MAX_KEPT_OPEN).chain(runtime.iter());
-            let granted = grants.read.iter().map(Path::new);
-            for path in paths.map(PathBuf::as_path).chain(granted) {
-                allow(&mut ruleset, path, AccessFs::from_read(NEWEST_ABI))?;
-            }
-            for folder in &grants.list {
-                allow(&mut ruleset, Path::new(folder), AccessFs::ReadDir.into())?;
-            }
+        let reading = AccessFs::from_read(NEWEST_ABI);
+        let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
+        let writing = AccessFs::from_all(NEWEST_ABI) & !devices;
+        let written = grants.write.iter().chain([&request.invocation.folder]);
+        let mut paths = Vec::from_iter(runtime.iter().map(|path| (path.clone(), reading)));
+        paths.extend(grants.read.iter().map(|path| (path.into(), reading)));
+        paths.extend(
+            grants
+                .list
+                .iter()
+                .map(|path| (path.into(), AccessFs::ReadDir.into())),
+        );
+        paths.extend(written.map(|path| (path.into(), writing)));
+        paths
+    }
 
-            let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
-            let writing = AccessFs::from_all(NEWEST_ABI) & !devices;
-            for folder in grants.write.iter().chain([&request.invocation.folder]) {
-                allow(&mut ruleset, Path::new(folder), writing)?;
-            }
-            Ok(ruleset)
-        };
-        Ok(Rules {
-            ruleset: build().map_err(io::Error::other)?,
-            needs_proc_self: !self.private_proc,
-        })
+    fn ruleset(
+        &self,
+        own: &[(PathBuf, Rights)],
+        input: Option<&File>,
+    ) -> Result<RulesetCreated, RulesetError> {
+        let mut ruleset = Ruleset::default()
+            .handle_access(AccessFs::from_all(NEWEST_ABI))?
+            .handle_access(AccessNet::from_all(NEWEST_ABI))?
+            .scope(Scope::from_all(NEWEST_ABI))?
+            .create()?;
+        if let Some(input) = input {
+            ruleset = ruleset.add_rule(PathBeneath::new(input, AccessFs::ReadFile))?;
+        }
+        for (opened, rights) in &self.common {
+            ruleset = ruleset.add_rule(PathBeneath::new(opened, *rights))?;
+        }
+        for path in self.system.iter().skip(MAX_KEPT_OPEN) {
+            allow(&mut ruleset, path, AccessFs::from_read(NEWEST_ABI))?;
+        }
+        for (path, rights) in own {
+            allow(&mut ruleset, path, *rights)?;
+        }
+        Ok(ruleset)
     }
 }
 
 /// The rules for one run, ready for the child to apply to itself.
 pub struct Rules {
-    ruleset: RulesetCreated,
+    ruleset: Rc<RulesetCreated>,
     /// The child must add the rule for `/proc/self`, because only it can open its own folder there.
     needs_proc_self: bool,
 }
@@ -128,7 +172,7 @@ impl Rules {
     }
 }
 
-fn proc_rights() -> BitFlags<AccessFs> {
+fn proc_rights() -> Rights {
     AccessFs::ReadFile | AccessFs::ReadDir
 }
 
@@ -142,11 +186,7 @@ fn strict_ruleset() -> Ruleset {
 }
 
 /// Adds a rule for `path`. A path that cannot be opened needs no rule.
-fn allow(
-    ruleset: &mut RulesetCreated,
-    path: &Path,
-    rights: BitFlags<AccessFs>,
-) -> Result<(), RulesetError> {
+fn allow(ruleset: &mut RulesetCreated, path: &Path, rights: Rights) -> Result<(), RulesetError> {
     if let Ok(opened) = PathFd::new(path) {
         ruleset.add_rule(PathBeneath::new(opened, rights))?;
     }
