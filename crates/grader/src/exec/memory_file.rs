@@ -13,7 +13,10 @@ pub fn holding(content: &[u8]) -> io::Result<File> {
     let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
     let file = fill(memfd_create(c"input", flags)?.into(), content)?;
     // Otherwise a program could use it as memory that is not counted.
-    fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW)?;
+    fcntl_add_seals(
+        &file,
+        SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK,
+    )?;
     Ok(file)
 }
 

@@ -104,9 +104,15 @@ fn attempts(
         ),
     ];
     for (number, (attempt, _)) in attempts.iter().enumerate() {
+        // A small input is copied, so only a large one gives the solution the file itself.
+        let padding = if attempt.ends_with("-input") {
+            40_000
+        } else {
+            0
+        };
         project.case(
             &format!("p/s/{number}"),
-            format!("{attempt}\n"),
+            attempt.clone() + &"\n".repeat(1 + padding),
             "refused\n",
         );
     }
@@ -322,5 +328,5 @@ fn each_case_can_open_its_own_input_and_no_other() {
     );
     project.script("problems/p/solution", &script);
     project.run("-j1").exits(0).prints(&["6/6"]);
-    project.run("-j1 --sandbox off --case 3").exits(1);
+    project.run("run p/s/3 --sandbox off").exits(1);
 }

@@ -201,7 +201,7 @@ fn neither_stdin_nor_a_guessed_path_tells_of_the_data() {
         // One case lies beside the solution, one in a folder of its own, and one is not selected.
         folder
             .pair("1", "", "nothing")
-            .pair("tests/2", "", "nothing")
+            .pair("tests/2", &"a large input\n".repeat(3000), "nothing")
             .pair("tests/more/3", "", "nothing");
         let sizes = format!(
             "cd {} && find 1.out tests/2.out tests/more/3.out -size +0c",
