@@ -291,8 +291,8 @@ impl Gatherer<'_> {
         found.into_iter().flatten().collect()
     }
 
-    /// A header may lie anywhere. A source must lie in the program's folder, in its package, or in
-    /// an include folder.
+    /// A header may lie anywhere, and so may a source of the user's own. Any other source must lie
+    /// in the program's folder, in its package, or in an include folder.
     fn may_import(&self, origin: &Origin) -> bool {
         let Some(real) = self.allowed_file(&origin.path) else {
             return false;
@@ -306,7 +306,8 @@ impl Gatherer<'_> {
             let is_bare_header = real.extension().is_none() && is_inside(library);
             return origin.path.starts_with(library) && (is_header || is_source || is_bare_header);
         }
-        let is_in_reach = origin.path.starts_with(&self.home)
+        let is_in_reach = self.trust == Trust::Own
+            || origin.path.starts_with(&self.home)
             || is_inside(&self.home)
             || self.packaging.root.is_some()
             || self.include_dirs.iter().any(is_inside);

@@ -57,6 +57,8 @@ pub fn program(code: &Code, compiler: &Compiler, stage: &Stage, entry: &Path) ->
         sources: stage.files.keys().map(|file| entry.join(file)).collect(),
         source_folder: Some(home),
         flushes_lines: language.flushes_lines,
+        lacks_sanitizer: checks_addresses(&language.sanitize_flags)
+            && !checks_addresses(&compiler.flags),
         working_files,
         origins: stage.origins.clone(),
         withheld_modules: refusal::withheld_modules(code, stage),
@@ -86,12 +88,15 @@ fn find_binary(out: &Path, language: &Language, stage: &Stage) -> BuildResult<Pa
     }
 }
 
+fn checks_addresses(flags: &[String]) -> bool {
+    flags.iter().any(|flag| flag.contains("address"))
+}
+
 /// The language's allowance, raised for the address sanitizer. That sanitizer is slow, and its
 /// shadow memory counts as the program's own.
 fn allowance(compiler: &Compiler) -> Allowance {
     let mut allowance = compiler.language.allowance;
-    let mut flags = compiler.language.sanitize_flags.iter();
-    if compiler.sanitize && flags.any(|flag| flag.contains("address")) {
+    if compiler.sanitize && checks_addresses(&compiler.language.sanitize_flags) {
         allowance.time_multiplier *= 3.0;
         allowance.memory_multiplier = 3;
         allowance.extra_memory.0 += Size::mib(512).0;

@@ -30,6 +30,8 @@ pub enum Cause {
     Refused,
     /// Has the interpreter that lacks the module, if that is known.
     MissingModule(Option<PathBuf>),
+    /// The solution crashed without naming a line, and a sanitizer would name one.
+    UnplacedCrash,
 }
 
 impl Cause {
@@ -75,7 +77,9 @@ impl Cause {
                 format!("it runs in a folder of its own, which has no {name}")
             }
             Self::RefusedTestData => "a solution cannot open test data by its path".to_owned(),
-            Self::RefusedRead(_) | Self::Refused | Self::MissingModule(_) => return None,
+            Self::RefusedRead(_) | Self::Refused | Self::MissingModule(_) | Self::UnplacedCrash => {
+                return None;
+            }
         })
     }
 
@@ -97,7 +101,8 @@ impl Cause {
                 format!("add {flags} if the problem asks for that; if not, use stdin and stdout")
             }
             Self::UnopenedInput(name) => format!("open {name}, or remove the setting `input_file` (--input-file) to get the input on stdin"),
-Self::InputElsewhere(_) | Self::RefusedTestData => "read the input from stdin".to_owned(),
+            Self::UnplacedCrash => "add --sanitize to see the line that crashed".to_owned(),
+            Self::InputElsewhere(_) | Self::RefusedTestData => "read the input from stdin".to_owned(),
             Self::MissingFile(_) => "if the solution needs that file, open it by its full path, and give that path to --allow-read".to_owned(),
             Self::RefusedRead(path) => {
                 let path = shell_word(path);

@@ -109,6 +109,8 @@ pub struct Program {
     pub trust: Trust,
     /// The program's runtime writes each line at once, even to a pipe.
     pub flushes_lines: bool,
+    /// `--sanitize` would add the address sanitizer, which this build lacks.
+    pub lacks_sanitizer: bool,
     /// Says what was chosen, if the program is a folder that could be started in several ways.
     pub choice: Option<String>,
     /// What the compiler printed, if the flags ask for warnings.

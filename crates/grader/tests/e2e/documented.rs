@@ -5,10 +5,12 @@ use std::io::Write;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
+use serde_json::json;
 use walkdir::WalkDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use crate::support::companion::{EXTENSION, post};
 use crate::support::{Live, Project, Ran, host};
 
 /// The docs speak of `turron`, which here is to print the input, but for its one sample.
@@ -156,6 +158,9 @@ fn run_line(project: &Project, line: &str) -> String {
             &format!("{}{any_port}", line.strip_prefix("grader ").unwrap()),
         );
         let printed = grader.until(ready);
+        if line.ends_with("listen --once") {
+            return send_round(grader);
+        }
         assert_eq!(grader.interrupt(), Some(130));
         return printed;
     }
@@ -169,6 +174,23 @@ fn run_line(project: &Project, line: &str) -> String {
     let ran = Ran::of(shell.arg(project.grader()));
     assert_eq!(ran.code, Some(code), "{line}\n{ran}");
     ran.stdout
+}
+
+/// Sends the two problems of the contestant's guide.
+fn send_round(mut grader: Live) -> String {
+    let address = grader.until(". ");
+    for (name, input, output) in [
+        ("A. Best Range", "5\n2 -5 3 4 -1\n", "7\n"),
+        ("B. Coins", "12 18\n", "6\n"),
+    ] {
+        let problem = json!({
+            "name": name, "memoryLimit": 256, "timeLimit": 2000,
+            "tests": [{"input": input, "output": output}], "batch": {"id": "round", "size": 2},
+        });
+        assert_eq!(post(address.trim(), EXTENSION, &problem), 200);
+    }
+    assert_eq!(grader.exit_code(), Some(0));
+    String::new()
 }
 
 /// Does what a guide says, in order, starting from an empty folder.

@@ -167,3 +167,23 @@ fn an_active_virtual_environment_is_used() {
         .write("a.py", "import mine\nprint(mine.N)");
     Ran::of(project.command("test a.py").env("PATH", bin)).exits(0);
 }
+
+#[test]
+fn a_relative_path_reaches_a_source_but_not_a_rival() {
+    let project = Project::none();
+    let using = |path: &str| {
+        format!("#[path = \"{path}\"]\nmod m;\nfn main() {{ print!(\"{{}}\", m::N); }}")
+    };
+    project
+        .pair("tests/1", "\n", "5\n")
+        .write("lib/five.rs", "pub const N: u8 = 5;")
+        .write("a/a.rs", using("../lib/five.rs"))
+        .write("b/b.rs", using("../c/c.rs"))
+        .write("c/c.rs", "pub const N: u8 = 5; fn main() { print!(\"5\") }");
+    let results = |words: &str| project.report(&format!("test {words} -d tests")).results();
+    assert_eq!(
+        results("a/a.rs b/b.rs c/c.rs"),
+        ["a/a.rs AC", "b/b.rs CE", "c/c.rs AC"]
+    );
+    assert_eq!(results("a/a.rs --untrusted"), ["a/a.rs JE"]);
+}

@@ -188,3 +188,19 @@ fn a_generator_that_misuses_its_seed_is_pointed_out() {
         ""
     );
 }
+
+#[test]
+fn a_crash_with_no_line_points_to_the_sanitizer() {
+    let project = one_sum();
+    project.files(&[
+        ("null.c", "int *volatile p;\nint main(void) { return *p; }"),
+        (
+            "checks.c",
+            "#include <assert.h>\nint main(void) { assert(0); }",
+        ),
+    ]);
+    let advice = |words: &str| message(project.report(words)).contains("--sanitize");
+    assert!(advice("test null.c"));
+    assert!(!advice("test null.c --sanitize") && !advice("test checks.c"));
+    project.run("test null.c --sanitize").prints(&["null.c:2"]);
+}

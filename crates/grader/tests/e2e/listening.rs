@@ -1,15 +1,12 @@
 //! `grader listen`, over real HTTP.
 
 use std::fs;
-use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
+use crate::support::companion::{EXTENSION, post, status};
 use crate::support::{Live, Project};
-
-const EXTENSION: &str =
-    "Host: localhost\r\nOrigin: chrome-extension://abc\r\nContent-Type: application/json";
 
 fn start(project: &Project, flags: &str) -> (Live, String) {
     let mut grader = Live::start(project, &format!("listen --port 0 --language rust {flags}"));
@@ -17,25 +14,6 @@ fn start(project: &Project, flags: &str) -> (Live, String) {
     let address = grader.until(". ");
     assert!(address.starts_with("127.0.0.1:"));
     (grader, address)
-}
-
-fn status(address: &str, request: &str) -> u16 {
-    let mut stream = TcpStream::connect(address).unwrap();
-    stream.write_all(request.as_bytes()).unwrap();
-    let mut reply = [0; 12];
-    stream.read_exact(&mut reply).unwrap();
-    str::from_utf8(&reply[9..]).unwrap().parse().unwrap()
-}
-
-fn post(address: &str, headers: &str, body: &Value) -> u16 {
-    let body = body.to_string();
-    status(
-        address,
-        &format!(
-            "POST / HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}",
-            body.len()
-        ),
-    )
 }
 
 fn problem(name: &str) -> Value {

@@ -32,8 +32,17 @@ impl<'a> Alone<'a> {
         let (mut language, mut left_out) = (language.clone(), Vec::new());
         language.include_variables.clear();
         if !language.headers.is_empty() || language.is_source(Path::new("main.rs")) {
+            take_options(&mut language.flags, &FOLDER_OPTIONS);
+            // A relative folder in `compile` is part of the copy, which holds only the bundle. With
+            // the same command, the build can share a precompiled header with the others.
+            let folders = take_options(&mut language.compile.clone(), &FOLDER_OPTIONS);
+            if folders
+                .iter()
+                .any(|(_, folder)| folder.contains(['/', '\\']))
+            {
+                take_options(&mut language.compile, &FOLDER_OPTIONS);
+            }
             for words in [&mut language.compile, &mut language.flags] {
-                take_options(words, &FOLDER_OPTIONS);
                 left_out.extend(take_options(words, &MEANING_OPTIONS));
                 // A compiler has more warnings for the main file than for a header.
                 words.retain(|word| !word.starts_with("-Werror"));

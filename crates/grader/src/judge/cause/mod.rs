@@ -8,8 +8,9 @@ mod refused;
 
 pub use self::file_use::FileUse;
 use self::mentions::Mentions;
+use super::failure::source_line;
 use crate::exec::{Ending, Outcome};
-use crate::model::{Case, Cause, Program, text};
+use crate::model::{Case, Cause, Program, Verdict, text};
 
 /// `cases` are test data, which the user is never advised to make readable.
 pub fn find(
@@ -31,6 +32,16 @@ pub fn find(
             refused::by_sandbox(&mentions, program, cases, has_crashed)
                 .filter(|_| file_use.is_confined)
         })
+        .or_else(|| unplaced_crash(program, outcome, &stderr))
+}
+
+fn unplaced_crash(program: &Program, outcome: &Outcome, stderr: &str) -> Option<Cause> {
+    // These are SIGILL, SIGABRT, SIGBUS, SIGFPE and SIGSEGV.
+    let is_fault = matches!(outcome.ending, Ending::Signalled(4 | 6 | 7 | 8 | 11));
+    let is_unplaced = is_fault
+        && program.lacks_sanitizer
+        && source_line::find(program, Verdict::RunTime, stderr).is_none();
+    is_unplaced.then_some(Cause::UnplacedCrash)
 }
 
 /// For a run that ended well: the named files that it used, if it left its output in one.

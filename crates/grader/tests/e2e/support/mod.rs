@@ -3,6 +3,7 @@
 
 pub mod browser;
 pub mod class;
+pub mod companion;
 pub mod formats;
 pub mod host;
 mod live;
