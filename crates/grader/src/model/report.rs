@@ -104,7 +104,8 @@ impl<'a> Report<'a> {
             for suite in result.suites.iter_mut().filter(|suite| suite.suite.hidden) {
                 for case in &mut suite.cases {
                     if case.verdict != Verdict::Skipped {
-                        (case.message, case.failure, case.streams) = (None, None, None);
+                        (case.message, case.advice) = (None, None);
+                        (case.failure, case.streams) = (None, None);
                     }
                 }
             }

@@ -106,6 +106,18 @@ fn full_shows_every_case_that_is_not_hidden() {
 }
 
 #[test]
+fn advice_does_not_reveal_a_hidden_case() {
+    let project = project("read word; : > $word.out");
+    project
+        .config(&format!("{SCRIPTS}[problems.p.suites.a]\nhidden = true"))
+        .case("p/a/1", "classified\n", "1\n");
+    let shows = |words: &str| project.run(words).exits(1).stdout.contains("classified");
+    assert!(shows("run --json - --show-hidden"));
+    assert!(!shows("run --json -"));
+    assert!(!shows("run --json - --shard 1/1"));
+}
+
+#[test]
 fn full_shows_the_whole_dialogue() {
     let project = project("echo thinking >&2; while read n; do echo \"got $n\"; done");
     let interactor = "for n in $(seq 20); do echo $n; read reply; done";
