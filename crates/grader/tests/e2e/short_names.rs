@@ -87,6 +87,20 @@ fn a_source_that_is_not_graded_is_pointed_out() {
     project.files(&[("problems/a-melon/slow.sh", "exit 1"), ("c1.sh", "cat")]);
     let ran = project.run("run problems/a-melon/slow.sh").exits(2);
     ran.complains(&["was not graded", "grader test problems/a-melon/slow.sh"]);
+    project.files(&[
+        ("problems/a-melon/brute/main.sh", "exit 1"),
+        ("problems/a-melon/other.hs", ""),
+        ("problems/a-melon/mine.in", "1"),
+    ]);
+    for (words, complaint) in [
+        ("run problems/a-melon/brute", "was not graded"),
+        ("-C problems/a-melon run brute", "was not graded"),
+        ("run problems/a-melon/other.hs", "was not graded"),
+        ("-C testdata run problems/a-melon/slow.sh", "was not graded"),
+        ("run problems/a-melon/mine.in", "was not used"),
+    ] {
+        project.run(words).exits(2).complains(&[complaint]);
+    }
     project
         .run("run c1.sh")
         .exits(2)

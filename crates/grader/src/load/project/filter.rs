@@ -167,6 +167,14 @@ impl<'a> FilterIndex<'a> {
         }
     }
 
+    /// The path that `filter` stands for, if it selects a problem by one of its folders or programs.
+    pub fn program_path(&self, filter: &Path) -> Option<PathBuf> {
+        if !self.matching_data(filter).is_empty() {
+            return None;
+        }
+        self.names.selecting_path(filter)
+    }
+
     /// The name of test data comes first, so that a short name never hides it.
     fn matching_ids(&self, filter: &Path, skipped: &[String]) -> Result<Vec<String>, Diagnostic> {
         let ids = self.matching_data(filter);

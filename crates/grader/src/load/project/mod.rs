@@ -18,9 +18,9 @@ use self::filter::{FilterIndex, Selection};
 pub use self::problem::SolutionSet;
 use super::config::MAX_ERRORS;
 use super::context::LoadContext;
-use super::layout::{ProblemFolders, TESTDATA};
-use super::{Overrides, Project, ScopedDiagnostics};
-use crate::model::{Case, Diagnostic, Problem};
+use super::layout::{CRATES, PROBLEMS, ProblemFolders, TESTDATA};
+use super::{Overrides, Project, ScopedDiagnostics, is_case};
+use crate::model::{Case, Diagnostic, Problem, text};
 
 impl Project {
     /// Loads the problems of the project in `root`, each with its own solutions.
@@ -35,9 +35,19 @@ impl Project {
 pub fn load(context: &LoadContext, filters: &[PathBuf], solution_set: SolutionSet) -> Project {
     let mut diagnostics = ScopedDiagnostics::default();
     let (problems, unanswered, mut skipped) = load_all(context, solution_set, &mut diagnostics);
+    let mut ungraded = Vec::new();
     let selection = match filters {
         [] => Ok(Selection::everything()),
-        _ => FilterIndex::new(context, &problems, &diagnostics).select(filters, &skipped),
+        _ => {
+            let index = FilterIndex::new(context, &problems, &diagnostics);
+            if matches!(solution_set, SolutionSet::Own) {
+                let paths = filters
+                    .iter()
+                    .filter_map(|filter| index.program_path(filter));
+                ungraded.extend(paths.filter_map(|path| ungraded_error(context, &path, &problems)));
+            }
+            index.select(filters, &skipped)
+        }
     };
     let selection = match selection {
         Ok(selection) => selection,
@@ -58,12 +68,7 @@ pub fn load(context: &LoadContext, filters: &[PathBuf], solution_set: SolutionSe
         diagnostics.errors.push(error.help(help));
     }
     diagnostics.skipped = skipped;
-    if matches!(solution_set, SolutionSet::Own) {
-        let errors = filters
-            .iter()
-            .filter_map(|filter| ungraded_source_error(context, filter, &problems));
-        diagnostics.errors.extend(errors);
-    }
+    diagnostics.errors.extend(ungraded);
     Project {
         problems,
         unanswered: selection.apply(unanswered),
@@ -73,26 +78,31 @@ pub fn load(context: &LoadContext, filters: &[PathBuf], solution_set: SolutionSe
     }
 }
 
-/// A source's path selects its problem, and the problem's solution may be another program.
-/// The run must not pass then, or the user would take its verdict for that of the source.
-fn ungraded_source_error(
-    context: &LoadContext,
-    filter: &Path,
-    problems: &[Problem],
-) -> Option<Diagnostic> {
-    context.config.languages.for_file(filter)?;
-    let file = context.here.join(filter).canonicalize().ok()?;
+/// Any path in a problem's folder selects the problem, but only its solution and its cases are used.
+/// A run on another path must not pass, or the user would take the verdict for that of the path.
+fn ungraded_error(context: &LoadContext, path: &Path, problems: &[Problem]) -> Option<Diagnostic> {
+    let (real, root) = (path.canonicalize().ok()?, context.root_or_here());
+    let is_problem_folder = [PROBLEMS, CRATES]
+        .iter()
+        .any(|name| root.join(name).canonicalize().ok().as_deref() == real.parent());
+    let mut languages = context.config.languages.0.iter();
+    let is_header = languages.any(|language| language.is_header(path));
     let solutions = problems.iter().flat_map(|problem| &problem.solutions);
-    let mut paths = solutions.filter_map(|solution| solution.source.path()?.canonicalize().ok());
-    if paths.any(|solution| file.starts_with(solution)) {
+    let overlaps_solution = solutions
+        .filter_map(|solution| solution.source.path()?.canonicalize().ok())
+        .any(|solution| real.starts_with(&solution) || solution.starts_with(&real));
+    if is_problem_folder || is_header || overlaps_solution {
         return None;
     }
-    let error = Diagnostic::new("this file was not graded, since it is not its problem's solution");
-    Some(
-        error
-            .path(file)
-            .help(format!("`grader test {}` grades it", filter.display())),
-    )
+    let shown = text::relative(path, context.here);
+    let error = if is_case(path) {
+        Diagnostic::new("this file was not used, since it is not in its problem's test data")
+            .help("`grader exec` runs a solution on an input, and `grader add` saves a case")
+    } else {
+        Diagnostic::new("this was not graded, since it is not its problem's solution")
+            .help(format!("`grader test {shown}` grades it"))
+    };
+    Some(error.path(path))
 }
 
 /// The problems that can be graded, their inputs that have no answer, and the ids of those that have `skip = true`.

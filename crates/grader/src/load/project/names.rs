@@ -37,19 +37,11 @@ impl<'a> ProblemNames<'a> {
         if self.ids.iter().any(|id| id == name) {
             return Ok(Some(typed.to_owned()));
         }
-        let by_path = || {
-            [self.here, self.root]
-                .iter()
-                .find_map(|base| self.at(&base.join(word)))
-        };
-        // In the folder of problem B, `a` still means problem A, even if a file has that name.
-        if !rest.is_empty()
-            && let Some(id) = by_path()
-        {
-            return Ok(Some(id));
+        if let Some(path) = self.selecting_path(word) {
+            return Ok(self.at(&path));
         }
         match &self.best_fits(name)[..] {
-            [] => Ok(by_path()),
+            [] => Ok(None),
             [id] => Ok(Some(format!("{id}{rest}"))),
             several => {
                 let ids = text::list(several, usize::MAX);
@@ -57,6 +49,20 @@ impl<'a> ProblemNames<'a> {
                 Err(error.help("give the whole id of the one that you mean"))
             }
         }
+    }
+
+    /// The path that `word` stands for, if it selects a problem by that path and not by a name.
+    pub fn selecting_path(&self, word: &Path) -> Option<PathBuf> {
+        let typed = text::name(word.as_os_str());
+        let name = typed.trim_end_matches('/');
+        // In the folder of problem B, `a` still means problem A, even if a file has that name.
+        if !name.contains('/') && !self.best_fits(name).is_empty() {
+            return None;
+        }
+        let mut paths = [self.here, self.root]
+            .into_iter()
+            .map(|base| base.join(word));
+        paths.find(|path| self.at(path).is_some())
     }
 
     /// Like `resolve`, but it is an error if `word` means no problem.
