@@ -23,6 +23,8 @@ const COMPILED: &str = "precompiled.h.gch";
 const SEARCH_PATH: &str = "search-path";
 /// The source that the header is compiled with. Clang refuses the header once this file is gone.
 const EMPTY_SOURCE: &str = "empty.h";
+/// Only this much of a source is searched for its first line, since tokens take much memory.
+const MAX_START: usize = 64 << 10;
 /// Precompiling costs about as much as it saves in three builds.
 const BUILDS_TO_WAIT_FOR: u32 = 3;
 /// With one of these options, the compiler may read another file before the source.
@@ -154,14 +156,9 @@ fn can_use(compiler: &Compiler, stage: &Stage, name: &str) -> bool {
 }
 
 fn starts_with_include(source: &[u8], name: &str) -> bool {
-    let lines = c_tokens::split(source).unwrap_or_default();
-    let first = Vec::from_iter(
-        lines
-            .first()
-            .into_iter()
-            .flatten()
-            .map(|token| &*token.text),
-    );
+    let lines = c_tokens::split(&source[..source.len().min(MAX_START)]).unwrap_or_default();
+    let tokens = lines.first().into_iter().flatten();
+    let first = Vec::from_iter(tokens.map(|token| &*token.text));
     let spellings = [format!("<{name}>"), format!("\"{name}\"")];
     matches!(first[..], ["#", "include", header] if spellings.iter().any(|known| known == header))
 }
@@ -214,7 +211,9 @@ fn precompile(
 mod tests {
     #[test]
     fn only_comments_may_come_before_the_include() {
+        let long = format!("#include <all.h>\n{}/*", "1,".repeat(super::MAX_START));
         for (source, expected) in [
+            (&*long, true),
             ("#include <all.h>\nint x;", true),
             ("/* a\n b */ // c\n\n  #  include\"all.h\" // d", true),
             ("#include<all.h>", true),
