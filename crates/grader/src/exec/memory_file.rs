@@ -12,11 +12,9 @@ use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, fcntl_get_seals, memfd_
 pub fn holding(content: &[u8]) -> io::Result<File> {
     let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
     let file = fill(memfd_create(c"input", flags)?.into(), content)?;
-    // Otherwise a program could use it as memory that is not counted.
-    fcntl_add_seals(
-        &file,
-        SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK,
-    )?;
+    // Otherwise a program could use it as memory that is not counted. Writing is not sealed, since
+    // Linux before 6.7 would then refuse to map the file as shared, even for reading.
+    fcntl_add_seals(&file, SealFlags::GROW | SealFlags::SHRINK)?;
     Ok(file)
 }
 
@@ -28,7 +26,7 @@ pub fn holding(content: &[u8]) -> io::Result<File> {
 /// Whether `file` was made by `holding`.
 #[cfg(target_os = "linux")]
 pub(super) fn is_one(file: &File) -> bool {
-    fcntl_get_seals(file).is_ok_and(|seals| seals.contains(SealFlags::WRITE))
+    fcntl_get_seals(file).is_ok_and(|seals| seals.contains(SealFlags::GROW))
 }
 
 fn fill(mut file: File, content: &[u8]) -> io::Result<File> {

@@ -307,6 +307,20 @@ fn a_solution_may_raise_its_own_stack_limit() {
     project.run("").exits(0);
 }
 
+#[test]
+fn an_input_of_any_size_can_be_mapped_as_shared_memory() {
+    if !host::has("python3") {
+        return;
+    }
+    let project = Project::none();
+    let source = "import mmap\nprint(len(mmap.mmap(0, 0, access=mmap.ACCESS_READ)))";
+    project
+        .write("a.py", source)
+        .pair("1", "7\n", "2")
+        .pair("2", &"7\n".repeat(20_000), "40000");
+    project.run("test a.py").exits(0).prints(&["2/2"]);
+}
+
 /// The rules of one run are kept for the next, so they must not let it see anything more.
 #[test]
 fn each_case_can_open_its_own_input_and_no_other() {
