@@ -117,7 +117,7 @@ impl<'a> Compiler<'a> {
                 .flat_map(|define| define.word(language)),
         );
         flags.retain(|flag| !undefined.contains(flag));
-        if !language.uses("{defines}") {
+        if !language.defines_stand_apart {
             flags.extend_from_slice(&defines);
         }
         let promised = Time(code.packaging.build_time.unwrap_or_default());

@@ -33,7 +33,7 @@ pub fn unused_macros<'a>(
             match language {
                 Some(language)
                     if language.define.is_some()
-                        && !language.uses("{flags}")
+                        && (language.defines_stand_apart || !language.uses("{flags}"))
                         && !language.uses("{defines}") =>
                 {
                     warn(

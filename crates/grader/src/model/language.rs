@@ -27,6 +27,9 @@ pub struct Language {
     pub debug_flags: Vec<String>,
     pub define: Option<String>,
     pub define_value: Option<String>,
+    /// The words of `define` were written for `{defines}`, and are no use among the flags. This
+    /// still holds after the user has replaced the command that had the placeholder.
+    pub defines_stand_apart: bool,
     pub env: BTreeMap<String, String>,
     pub locate: Vec<String>,
     pub needs: Vec<String>,

@@ -97,6 +97,23 @@ fn a_macro_that_cannot_reach_a_solution_gets_a_warning() {
 }
 
 #[test]
+fn a_macro_for_the_java_runtime_never_goes_to_the_compiler() {
+    if !host::has("javac") {
+        return;
+    }
+    let project = Project::none();
+    let main = "class Main { public static void main(String[] a) { System.out.print(5); } }";
+    project
+        .config("[languages.java]\nrun = 'java -Xmx64m -cp {out} {class}'")
+        .write("Main.java", main)
+        .pair("tests/1", "", "5");
+    project
+        .run("test Main.java -D LOCAL")
+        .exits(0)
+        .complains(&["has no effect", "{defines}"]);
+}
+
+#[test]
 fn shards_must_agree_on_their_macros() {
     let folder = folder("a.c", C);
     folder.pair("tests/2", "\n", "5\n");

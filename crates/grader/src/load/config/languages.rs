@@ -80,9 +80,11 @@ impl Reader<'_> {
                 language = Language::default();
             }
             language.name = name.clone();
+            language.defines_stand_apart &= !sets("define");
             for entry in entries {
                 self.read_language_key(entry, &mut language);
             }
+            language.defines_stand_apart |= language.uses("{defines}");
             let has_no_files = language.extensions.is_empty() && !language.runs_code;
             if self.errors.len() == errors_before && (has_no_files || language.run.is_empty()) {
                 let known: Vec<&str> = languages.names().collect();
