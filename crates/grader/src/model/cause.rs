@@ -30,7 +30,7 @@ pub enum Cause {
     Refused,
     /// Has the interpreter that lacks the module, if that is known.
     MissingModule(Option<PathBuf>),
-    /// The solution crashed without naming a line, and a sanitizer would name one.
+    /// The solution crashed without naming a line, and `--sanitize` would name one.
     UnplacedCrash,
 }
 

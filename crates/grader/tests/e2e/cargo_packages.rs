@@ -376,6 +376,43 @@ fn errors_and_panics_name_the_library_and_watch_sees_it() {
 }
 
 #[test]
+fn a_panic_in_a_fetched_crate_is_not_taken_for_one_in_a_file_of_the_same_name() {
+    let package = contest();
+    let reader = "pub fn read() -> u32 { panic!(\"no input\") }";
+    publish(&package, "reader", "", reader);
+    package
+        .write(
+            "src/bin/a.rs",
+            "fn main() {\n    let n = reader::read();\n    print!(\"{n}\");\n}",
+        )
+        .write("src/lib.rs", "// innocent")
+        .append("Cargo.toml", b"reader = '1'\n");
+    let ran = run(&package, "test src/bin/a.rs").exits(1).prints(&[
+        "panicked in reader-1.0.0",
+        ": no input",
+        "add --sanitize",
+    ]);
+    assert!(!ran.stdout.contains("innocent"), "{}", ran.stdout);
+    run(&package, "test src/bin/a.rs --sanitize")
+        .exits(1)
+        .prints(&["a.rs:2", "reader::read();"]);
+}
+
+#[test]
+fn only_a_case_outside_the_folder_of_another_binary_is_left_out_with_a_warning() {
+    let package = contest();
+    package.pair("tests/b/1", "", "8");
+    let ran = run(&package, "test src/bin/a.rs").exits(0).prints(&["1/1"]);
+    assert_eq!(ran.stderr, "");
+    package.pair("tests/b2", "", "8").pair("tests/z/1", "", "9");
+    run(&package, "test src/bin/a.rs").exits(0).complains(&[
+        "left out 2 cases",
+        "tests/b2",
+        "tests/z/1",
+    ]);
+}
+
+#[test]
 fn a_new_rust_solution_joins_the_projects_package() {
     let project = contest();
     project.config("");

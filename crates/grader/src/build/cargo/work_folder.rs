@@ -41,9 +41,10 @@ impl WorkFolder {
         self.path.join(SOURCES)
     }
 
-    /// The copy of the crates from registries and from Git.
+    /// The copy of the crates from registries and from Git. Its path ends as that of Cargo's own
+    /// copy does, by which the report of a crash tells these sources from the user's.
     pub fn crates(&self) -> PathBuf {
-        self.path.join("crates")
+        self.path.join("registry/src/all")
     }
 
     /// The Cargo home of the confined build. It holds nothing but a configuration.

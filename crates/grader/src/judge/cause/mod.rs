@@ -9,6 +9,7 @@ mod refused;
 pub use self::file_use::FileUse;
 use self::mentions::Mentions;
 use super::failure::source_line;
+use super::verdict::crash_report::CrashReport;
 use crate::exec::{Ending, Outcome};
 use crate::model::{Case, Cause, Program, Verdict, text};
 
@@ -38,8 +39,10 @@ pub fn find(
 fn unplaced_crash(program: &Program, outcome: &Outcome, stderr: &str) -> Option<Cause> {
     // These are SIGILL, SIGABRT, SIGBUS, SIGFPE and SIGSEGV.
     let is_fault = matches!(outcome.ending, Ending::Signalled(4 | 6 | 7 | 8 | 11));
-    let is_unplaced = is_fault
-        && program.lacks_sanitizer
+    let is_panic = outcome.ending != Ending::Exited(0)
+        && program.source_folder.is_some()
+        && CrashReport::find(stderr).is_some_and(|report| report.is_untraced_library_panic());
+    let is_unplaced = (is_fault && program.lacks_sanitizer || is_panic)
         && source_line::find(program, Verdict::RunTime, stderr).is_none();
     is_unplaced.then_some(Cause::UnplacedCrash)
 }

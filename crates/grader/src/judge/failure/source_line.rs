@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::judge::verdict::crash_report::{CrashReport, trace_lines};
+use crate::judge::verdict::crash_report::{CrashReport, foreign_crate, trace_lines};
 use crate::model::{Program, SourceLine, Verdict, text};
 
 const MAX_BYTES: usize = 300;
-/// Only the paths of Rust's and Java's own libraries, and of fetched crates, have these parts.
-const FOREIGN: &[&str] = &["/rustc/", "/registry/src/", "at java.base/"];
+/// Only a call in Java's own library has these words.
+const JAVA_LIBRARY: &str = "at java.base/";
 
 /// The innermost call in the report of the crash that lies in the program's own folder, or else in
 /// a library of the user's. A run with another `verdict` than RE may have had a thread that crashed.
@@ -18,7 +18,7 @@ pub fn find(program: &Program, verdict: Verdict, stderr: &str) -> Option<SourceL
         None if verdict == Verdict::RunTime => trace_lines(stderr),
         None => return None,
     };
-    places.retain(|line| !FOREIGN.iter().any(|part| line.contains(part)));
+    places.retain(|line| foreign_crate(line).is_none() && !line.contains(JAVA_LIBRARY));
     // Python and C# have their own ways to write `file:line`.
     let usual = |line: &&str| line.replace("\", line ", ":").replace(":line ", ":");
     let places = Vec::from_iter(places.iter().map(usual));

@@ -2,6 +2,7 @@
 
 const PYTHON: &str = "Traceback (most recent call last):";
 const RUST: &str = " panicked at ";
+const RUST_TRACE: &str = "\nstack backtrace:";
 const EXCEPTION: &str = "terminate called ";
 const DEBUG_MODE: &str = "In function:";
 const ADDRESS: &str = "ERROR: AddressSanitizer: ";
@@ -16,11 +17,7 @@ const ONE_LINE: &[&str] = &[
     "Assertion failed: ",
 ];
 /// What comes between the cause of a crash and its stack trace, or starts that trace.
-const TRACE_STARTS: &[&str] = &[
-    "\nAddressSanitizer:DEADLYSIGNAL",
-    "\n    #0 0x",
-    "\nstack backtrace:",
-];
+const TRACE_STARTS: &[&str] = &["\nAddressSanitizer:DEADLYSIGNAL", "\n    #0 0x", RUST_TRACE];
 
 /// The part of stderr from the first line of a report to the end.
 pub struct CrashReport<'a>(&'a str);
@@ -50,10 +47,9 @@ impl<'a> CrashReport<'a> {
         } else if let Some(place) = after(RUST) {
             let message = lines.next().filter(|_| place.ends_with(':'));
             let message = message.unwrap_or_default();
-            Some(if place.starts_with("/rustc/") {
-                format!("panicked in the standard library: {message}")
-            } else {
-                format!("panicked at {place} {message}")
+            Some(match foreign_crate(place) {
+                Some(name) => format!("panicked in {name}: {message}"),
+                None => format!("panicked at {place} {message}"),
             })
         } else if let Some(thrown) = from(EXCEPTION) {
             let what = lines
@@ -79,6 +75,13 @@ impl<'a> CrashReport<'a> {
         }
     }
 
+    /// Whether this is a panic in Rust code that the user did not write, with no backtrace.
+    pub fn is_untraced_library_panic(&self) -> bool {
+        let panic = self.0.lines().next().and_then(|line| line.split_once(RUST));
+        panic.is_some_and(|(_, place)| foreign_crate(place).is_some())
+            && !self.0.contains(RUST_TRACE)
+    }
+
     /// The lines that may name a place in the source, the innermost call first.
     pub fn places(&self) -> Vec<&'a str> {
         let mut lines = Vec::from_iter(self.0.lines());
@@ -88,6 +91,15 @@ impl<'a> CrashReport<'a> {
         }
         lines
     }
+}
+
+/// The library that holds `place`, if that is in Rust code which the user did not write.
+pub fn foreign_crate(place: &str) -> Option<&str> {
+    if place.split(' ').any(|word| word.starts_with("/rustc/")) {
+        return Some("the standard library");
+    }
+    let (_, in_registries) = place.split_once("/registry/src/")?;
+    in_registries.split('/').nth(1)
 }
 
 fn starts_report(line: &str) -> bool {
@@ -161,6 +173,14 @@ mod tests {
             (
                 "thread 'main' (7) panicked at /rustc/0/a.rs:1:2:\nstep\n",
                 Some("panicked in the standard library: step"),
+            ),
+            (
+                "thread 'main' panicked at /c/registry/src/all/io-1.0/src/a.rs:1:2:\nend\n",
+                Some("panicked in io-1.0: end"),
+            ),
+            (
+                "thread 'main' panicked at /my/rustc/a.rs:1:2:\nown\n",
+                Some("panicked at /my/rustc/a.rs:1:2: own"),
             ),
             (
                 "Traceback (most recent call last):\nKeyError\nTraceback (most recent call last):\n  File\nStopIteration\n",

@@ -21,6 +21,8 @@ pub struct CaseFolder {
     pub problem_id: String,
     /// The cases that are meant for other programs, each as `/suite/name`.
     pub left_out: BTreeSet<String>,
+    /// Those of them for which that is a guess.
+    pub doubtful: BTreeSet<String>,
 }
 
 /// All the cases in one folder. The scopes of its diagnostics have the form `/suite/name`.
@@ -70,6 +72,7 @@ impl CaseFolder {
             origin: origin.to_owned(),
             problem_id,
             left_out: BTreeSet::new(),
+            doubtful: BTreeSet::new(),
         }
     }
 
@@ -145,12 +148,13 @@ impl CaseFolder {
     }
 }
 
-/// A warning for each folder that has cases which no solution of this run gets.
+/// A warning for each folder that has cases which no solution of this run gets, and which one may
+/// have been meant to get.
 pub fn left_out_warnings<'a>(folders: impl Iterator<Item = &'a CaseFolder>) -> Vec<Diagnostic> {
     let mut unused: BTreeMap<&Path, BTreeSet<String>> = BTreeMap::new();
-    for CaseFolder { path, left_out, .. } in folders {
-        let cases = unused.entry(path).or_insert_with(|| left_out.clone());
-        cases.retain(|id| left_out.contains(id));
+    for CaseFolder { path, doubtful, .. } in folders {
+        let cases = unused.entry(path).or_insert_with(|| doubtful.clone());
+        cases.retain(|id| doubtful.contains(id));
     }
     unused.retain(|_, cases| !cases.is_empty());
     let warning = |(folder, cases): (&Path, BTreeSet<String>)| {

@@ -203,7 +203,7 @@ impl<'a> Search<'a> {
         // The name of an untrusted submission must not decide which cases it, or any other, gets.
         if self.context.flags.trust == Trust::Own {
             let ids = self.read(folder, FolderKind::Working).ids();
-            let mut stems = [self.source_stems(folder), binaries].concat();
+            let mut stems = [self.source_stems(folder), binaries.clone()].concat();
             if !stem.is_empty() {
                 stems.push(stem.clone());
             }
@@ -225,7 +225,10 @@ impl<'a> Search<'a> {
             _ => folder.file_name().map_or("cases".to_owned(), text::name),
         };
         self.used.insert(folder.to_owned());
+        let mut doubtful = left_out.clone();
+        doubtful.retain(|id| !is_in_folder_of_binary(id, &binaries));
         Ok(CaseSource::Folder(CaseFolder {
+            doubtful,
             path: folder.to_owned(),
             origin: folder.to_owned(),
             kind: FolderKind::Working,
@@ -335,6 +338,13 @@ impl<'a> Search<'a> {
             warning.help(format!("--data {shown} takes them"))
         })
     }
+}
+
+/// Whether the case `/suite/name` lies in a folder that is named after one of a Cargo package's
+/// `binaries`, as `tests/b/` is. The suite `main` is not a folder.
+fn is_in_folder_of_binary(id: &str, binaries: &[String]) -> bool {
+    let mut folders = id.rsplit('/').skip(1).filter(|name| *name != "main");
+    folders.any(|name| binaries.iter().any(|binary| binary == name))
 }
 
 /// The package that `folder` is, or whose solutions or cases hold it.
