@@ -175,6 +175,16 @@ fn a_watch_sees_a_mended_header_a_new_suite_and_a_command() {
 }
 
 #[test]
+fn a_watch_sees_a_solution_whose_only_input_has_no_answer() {
+    let project = Project::none();
+    project.files(&[("src/a.py", "print(11)"), ("d/1.in", "")]);
+    let mut grader = Live::start(&project, "test src/a.py --data d --watch");
+    grader.until("no answer file");
+    save(&project, "src/a.py", "print(2 * 1111)");
+    grader.until("│ 2222");
+}
+
+#[test]
 fn a_timeout_far_past_the_limit_is_reused() {
     let project = Project::solved_by("obey");
     project

@@ -66,7 +66,7 @@ impl WatchSession {
         }
         let mut case_folders = BTreeSet::from([here]);
         let mut source_folders = BTreeSet::from([here]);
-        for problem in &project.problems {
+        for problem in project.problems.iter().chain(&project.unanswered) {
             let solutions = problem.solutions.iter();
             let solutions = solutions.filter_map(|solution| solution.source.path());
             source_folders.extend(solutions.clone().filter_map(Path::parent));
