@@ -108,6 +108,17 @@ fn only_the_macros_on_the_command_line_reach_the_bundle() {
 }
 
 #[test]
+fn a_test_for_a_header_that_a_macro_names_is_pointed_out() {
+    let main = "#ifndef __has_include\n#define __has_include(name) 0\n#endif
+#define OWN \"own.h\"\n#if __has_include(OWN) || __has_include(\"gone.h\")\n#endif\nint main(void) {}";
+    Project::none()
+        .files(&[("a.c", main), ("own.h", "")])
+        .run("bundle a.c")
+        .exits(0)
+        .complains(&["not inlined: OWN\n"]);
+}
+
+#[test]
 fn nothing_is_written_unless_it_builds_alone() {
     let folder = Project::new();
     folder.config("[languages.c]\nflags = '-DN=0'").files(&[

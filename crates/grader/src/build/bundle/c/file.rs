@@ -112,6 +112,8 @@ fn directives_of(line: &[Token]) -> Vec<(Directive, Range<usize>)> {
         ["#", "if" | "ifdef" | "ifndef", ..] => Directive::If(None),
         ["#", "else" | "elif" | "elifdef" | "elifndef", ..] => Directive::Else,
         ["#", "endif", ..] => Directive::EndIf,
+        // This stands in for the operator on old compilers, and names no header.
+        ["#", "define", "__has_include", ..] => return Vec::new(),
         ["#", "define", name, ..] => Directive::Define(name.into()),
         ["#", "undef", name, ..] => Directive::Undefine(name.into()),
         ["#", "pragma", "once", ..] => Directive::PragmaOnce,

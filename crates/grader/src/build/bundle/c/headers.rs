@@ -57,7 +57,7 @@ impl Headers {
                         paths.len() - 1
                     });
                     found.insert((files.len(), name.clone()), *index);
-                } else if matches!(directive, Directive::Include(_)) && !search.is_standard(name)? {
+                } else if may_be_missed(directive, name) && !search.is_standard(name)? {
                     foreign.insert(name.clone());
                 }
             }
@@ -111,6 +111,12 @@ impl SearchPath<'_> {
             None => Ok(!is_quoted || (self.is_system_header)(name)?),
         }
     }
+}
+
+/// Whether the bundle may go wrong for lack of the header `name`, which was not found. A test for a
+/// header fails on the judge as it does here, unless a macro hides the name of a local one.
+fn may_be_missed(directive: &Directive, name: &str) -> bool {
+    matches!(directive, Directive::Include(_)) || unwrap_name(name).is_none()
 }
 
 /// The name in `"name"` or `<name>`, and whether it is in quotes.
