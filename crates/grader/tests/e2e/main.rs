@@ -17,6 +17,7 @@ mod comparing;
 mod configuration;
 mod crates;
 mod damage;
+mod debugging;
 mod discovery;
 mod display;
 mod documented;

@@ -11,6 +11,7 @@ pub mod programs;
 mod project;
 mod ran;
 pub mod sums;
+pub mod terminal;
 
 pub use live::Live;
 pub use project::Project;
