@@ -1,9 +1,9 @@
 //! Chooses the folder for a new case, so that `grader run` or `grader test` finds it there.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::scaffold::check_name;
+use crate::exec::folders::entries;
 use crate::load::{self, Config, TEST_FOLDERS, TESTDATA};
 use crate::model::{Diagnostic, text};
 
@@ -29,7 +29,7 @@ impl CasePlace {
                 return Ok(Self::in_tests_of(here, ""));
             }
             // `a` stands for `a.cpp`.
-            let named = children(here).filter(|file| file.file_stem() == Some(word.as_os_str()));
+            let named = entries(here).filter(|file| file.file_stem() == Some(word.as_os_str()));
             let source = [path].into_iter().chain(named).find(is_source);
             return source
                 .map(|source| Self::beside(&source, here))
@@ -91,11 +91,6 @@ impl CasePlace {
     }
 }
 
-fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path())
-}
-
 /// `grader test` takes no loose cases from such a folder.
 fn holds_problems(folder: &Path) -> bool {
     folder.join(load::CONFIG).exists() && folder.join(TESTDATA).exists()
@@ -109,5 +104,5 @@ fn test_folder(base: &Path) -> Option<PathBuf> {
 fn has_cases(folder: &Path) -> bool {
     // A compiler calls its output `a.out`.
     let is_case = |file: PathBuf| load::is_case(&file) && !file.ends_with("a.out");
-    !holds_problems(folder) && (test_folder(folder).is_some() || children(folder).any(is_case))
+    !holds_problems(folder) && (test_folder(folder).is_some() || entries(folder).any(is_case))
 }

@@ -1,12 +1,12 @@
 //! Adds one case to a folder of tests, for `grader add` and `grader stress --save`.
 
 use std::collections::HashSet;
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::scaffold::{check_name, first_free_name};
 use super::toolset::{Toolset, read_given};
+use crate::exec::folders;
 use crate::judge::built_helper;
 use crate::model::{Diagnostic, Encoding, Reading, Suite, text};
 use crate::support::{atomic_write, text_file};
@@ -134,9 +134,8 @@ pub fn keep(content: &[u8], extension: &str) -> io::Result<PathBuf> {
 
 /// A name that no file in `folder` has, whatever its extension and its letter case.
 fn free_name(folder: &Path, name: &CaseName) -> Result<String, Diagnostic> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let taken: HashSet<String> = entries
-        .filter_map(|entry| Some(text::name(entry.path().file_stem()?).to_lowercase()))
+    let taken: HashSet<String> = folders::entries(folder)
+        .filter_map(|path| Some(text::name(path.file_stem()?).to_lowercase()))
         .collect();
     let is_taken = |name: &str| taken.contains(&name.to_lowercase());
     match name {

@@ -1,7 +1,7 @@
 //! Starts, limits, confines and measures processes. This layer knows nothing about verdicts.
 
 mod capture;
-mod folders;
+pub mod folders;
 mod hidden_paths;
 pub mod interrupt;
 mod invocation;

@@ -53,6 +53,36 @@ pub enum Speaker {
     Interactor,
 }
 
+impl Speaker {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Solution => "solution",
+            Self::Interactor => "interactor",
+        }
+    }
+}
+
+/// Lays out a dialogue that arrives in pieces, so that each line starts with its one speaker.
+#[derive(Default)]
+pub struct DialogueLayout {
+    /// The speaker of the last line, if that has had no newline yet.
+    unfinished: Option<Speaker>,
+}
+
+impl DialogueLayout {
+    /// What must be written before `piece`, which has no newline except at its end. `label` is how
+    /// the lines of `speaker` start.
+    pub fn before(&mut self, speaker: Speaker, piece: &[u8], label: &str) -> String {
+        let before = match self.unfinished {
+            Some(last) if last == speaker => String::new(),
+            Some(_) => format!("\n{label}"),
+            None => label.to_owned(),
+        };
+        self.unfinished = (!piece.ends_with(b"\n")).then_some(speaker);
+        before
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SourceLine {
     pub file: String,

@@ -42,8 +42,8 @@ pub use self::encoding::{Encoding, Reading};
 pub use self::exit_status::Status;
 pub use self::expectation::{CaseSet, Expectation, Requirement};
 pub use self::failure::{
-    DialogueLine, Diff, Excerpt, ExcerptLine, Failure, Input, SavedFile, SourceLine, Speaker,
-    Streams,
+    DialogueLayout, DialogueLine, Diff, Excerpt, ExcerptLine, Failure, Input, SavedFile,
+    SourceLine, Speaker, Streams,
 };
 pub use self::judging::{
     Checker, CheckerProtocol, CheckerScore, Helper, Judging, NamedFiles, TaskType,

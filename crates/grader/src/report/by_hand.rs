@@ -9,11 +9,12 @@ use colored::Colorize;
 use super::console::{Console, Detail, print_to_stderr};
 use super::counterexample;
 use super::escape::escape_ci_commands;
-use super::failure::{advice_field, source_line_field, speaker_name};
+use super::failure::{advice_field, source_line_field};
 use super::layout::{self, COMPILER_WIDTH, printable_lines, quote};
+use crate::build::BuildError;
 use crate::judge::ResultByHand;
 use crate::model::text::{self, printable};
-use crate::model::{Speaker, Verdict};
+use crate::model::{Diagnostic, DialogueLayout, Speaker, Status, Verdict};
 
 /// Passes one of a program's streams on to one of the grader's.
 #[derive(Clone)]
@@ -62,44 +63,45 @@ fn with_escapes(bytes: &[u8]) -> String {
 
 /// Lays out a dialogue as it arrives, with the speaker before each line.
 #[derive(Default)]
-pub struct LiveDialogue {
-    /// The speaker of the last line, if that has had no newline yet.
-    unfinished: Option<Speaker>,
-}
+pub struct LiveDialogue(DialogueLayout);
 
 impl LiveDialogue {
     /// The text to print for the next thing that was said.
     pub fn render(&mut self, speaker: Speaker, bytes: &[u8]) -> String {
-        let mut text = String::new();
+        let name = format!("{:>10}", speaker.name());
+        let name = match speaker {
+            Speaker::Solution => name.cyan(),
+            Speaker::Interactor => name.dimmed(),
+        };
+        let (label, mut text) = (format!("{name} {} ", "│".dimmed()), String::new());
         for line in bytes.split_inclusive(|&byte| byte == b'\n') {
-            if self.unfinished.is_some_and(|other| other != speaker) {
-                text.push('\n');
-            }
-            if self.unfinished != Some(speaker) {
-                let name = format!("{:>10}", speaker_name(speaker));
-                let name = match speaker {
-                    Speaker::Solution => name.cyan(),
-                    Speaker::Interactor => name.dimmed(),
-                };
-                text += &format!("{name} {} ", "│".dimmed());
-            }
+            text += &self.0.before(speaker, line, &label);
             text += &with_escapes(line);
-            self.unfinished = (!line.ends_with(b"\n")).then_some(speaker);
         }
         escape_ci_commands(&text)
     }
 }
 
 impl Console {
-    /// Stdout belongs to the program, so this goes to stderr.
-    pub fn print_compile_error(&self, solution: &str, log: &str) {
-        print_to_stderr(&self.for_stderr(|| counterexample::compile_error(solution, log)));
-    }
-
-    /// Shows why the judge's side failed to build a program.
-    pub fn print_compiler_log(&self, log: &str) {
-        let lines = printable_lines(log.as_bytes());
-        print_to_stderr(&self.for_stderr(|| quote(&lines, COMPILER_WIDTH)));
+    /// Shows why `solution` was not built, and returns how the command ends. Stdout belongs to the
+    /// program or to the bundle, so this goes to stderr.
+    pub fn print_build_error(
+        &self,
+        solution: &str,
+        error: BuildError,
+    ) -> Result<Status, Diagnostic> {
+        match error {
+            BuildError::Compile(log) => {
+                print_to_stderr(&self.for_stderr(|| counterexample::compile_error(solution, &log)));
+                Ok(Status::Failed)
+            }
+            BuildError::JudgeFailure { error, log } => {
+                let lines = printable_lines(log.unwrap_or_default().as_bytes());
+                print_to_stderr(&self.for_stderr(|| quote(&lines, COMPILER_WIDTH)));
+                Err(error)
+            }
+            BuildError::Interrupted => Err(Diagnostic::new("interrupted")),
+        }
     }
 
     /// Says how a run ended. `problem` is the id of the problem whose settings applied, or empty.

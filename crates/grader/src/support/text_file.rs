@@ -2,7 +2,9 @@
 //! byte-order mark, and with LF at the end of every line.
 
 use std::borrow::Cow;
+use std::fs::File;
 use std::io::{self, BufRead, Read, Write};
+use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -128,6 +130,13 @@ pub fn is_clean(mut file: impl BufRead, encoding: Encoding) -> io::Result<bool> 
         file.consume(length);
     }
     Ok(ends_in_newline)
+}
+
+/// The first bytes of a file, as they are.
+pub fn read_start(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+    let mut start = Vec::with_capacity(max_bytes.min(8 << 10) as usize);
+    File::open(path)?.take(max_bytes).read_to_end(&mut start)?;
+    Ok(start)
 }
 
 #[cfg(test)]

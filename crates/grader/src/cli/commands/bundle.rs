@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::author;
-use crate::build::{self, BuildError, Bundle, SIZE_LIMIT};
+use crate::build::{self, Bundle, SIZE_LIMIT};
 use crate::cli::context::Context;
 use crate::cli::flags::{RunnerFlags, WorkFlags};
 use crate::cli::session::with_session;
@@ -82,15 +82,7 @@ pub fn bundle(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     }
     match result {
         Ok(bundle) => deliver(context, flags, &solution, &named.path, bundle),
-        Err(BuildError::Compile(log)) => {
-            console.print_compile_error(&solution.name, &log);
-            Ok(Status::Failed)
-        }
-        Err(BuildError::JudgeFailure { error, log }) => {
-            console.print_compiler_log(&log.unwrap_or_default());
-            Err(error)
-        }
-        Err(BuildError::Interrupted) => Err(Diagnostic::new("interrupted")),
+        Err(error) => console.print_build_error(&solution.name, error),
     }
 }
 

@@ -8,9 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Args, ValueEnum};
 
-use crate::build::{BuildError, Debugger, DebuggerKind};
+use crate::build::{Debugger, DebuggerKind};
 use crate::cli::context::Context;
 use crate::cli::flags::WorkFlags;
+use crate::cli::paste::END_KEY;
 use crate::cli::session::with_session;
 use crate::exec::live::{self, OwnStreams, Screen};
 use crate::exec::{Ending, Launcher, Scratch, interrupt, machine, trusted};
@@ -164,15 +165,7 @@ impl Exec<'_> {
         let name = &self.problem.solutions[0].name;
         let mut run = match RunByHand::new(self.problem, &programs) {
             Ok(run) => run,
-            Err(BuildError::Compile(log)) => {
-                console.print_compile_error(name, &log);
-                return Ok(Status::Failed);
-            }
-            Err(BuildError::JudgeFailure { error, log }) => {
-                console.print_compiler_log(&log.unwrap_or_default());
-                return Err(error);
-            }
-            Err(BuildError::Interrupted) => return Err(Diagnostic::new("interrupted")),
+            Err(error) => return console.print_build_error(name, error),
         };
         if let Some(choice) = &run.program().choice {
             console.print_status(&format!("{name} {choice}"));
@@ -204,9 +197,11 @@ impl Exec<'_> {
             return false;
         }
         let prompt = match judging.named_files().input {
-            Some(name) => format!("Type or paste {name}, and end it with Ctrl-D."),
+            Some(name) => format!("Type or paste {name}, and end it with {END_KEY}."),
             None if judging.interactor().is_some() => {
-                "Type or paste the interactor's input, and end it with Ctrl-D. To play the judge, use --no-interactor.".to_owned()
+                format!(
+                    "Type or paste the interactor's input, and end it with {END_KEY}. To play the judge, use --no-interactor."
+                )
             }
             None => return self.debugger.is_some() && !is_typed,
         };

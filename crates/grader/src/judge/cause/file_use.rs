@@ -1,9 +1,10 @@
 //! What a run shows about how the solution used its stdin and its folder.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Seek;
 use std::path::Path;
 
+use crate::exec::folders;
 use crate::model::{NamedFiles, text};
 
 /// A solution may leave any number of files, so only this many are listed.
@@ -42,10 +43,9 @@ impl FileUse {
             stdin.stream_position().is_ok_and(|position| position == 0)
                 && stdin.metadata().is_ok_and(|file| file.len() > 0)
         });
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        self.left = entries
+        self.left = folders::entries(folder)
             .take(MAX_LISTED)
-            .map(|entry| text::name(&entry.file_name()))
+            .map(|path| text::file_name(&path))
             .collect();
         self.left.sort();
     }

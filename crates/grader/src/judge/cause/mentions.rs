@@ -1,12 +1,11 @@
 //! The files that a program's errors and its sources name.
 
 use std::cell::OnceCell;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use crate::judge::verdict::crash;
 use crate::model::Program;
+use crate::support::text_file::read_start;
 
 /// How runtimes say, in lower case, that a file does not exist.
 const NOT_FOUND: &[&str] = &["no such file", "nosuchfile", "could not find file"];
@@ -34,9 +33,8 @@ impl<'a> Mentions<'a> {
     pub fn read(program: &'a Program, stderr: &str) -> Self {
         let mut quoted = Vec::new();
         for source in program.sources.iter().take(MAX_SOURCES) {
-            quoted.extend(quoted_files(&String::from_utf8_lossy(&read_start(
-                source, MAX_SOURCE,
-            ))));
+            let text = read_start(source, MAX_SOURCE).unwrap_or_default();
+            quoted.extend(quoted_files(&String::from_utf8_lossy(&text)));
         }
         Self {
             program,
@@ -57,20 +55,15 @@ impl<'a> Mentions<'a> {
         let is_native = self.program.arguments.is_empty();
         self.quoted.iter().filter(move |name| {
             let executable = || {
-                self.executable
-                    .get_or_init(|| read_start(&self.program.path, MAX_EXECUTABLE))
+                self.executable.get_or_init(|| {
+                    read_start(&self.program.path, MAX_EXECUTABLE).unwrap_or_default()
+                })
             };
             is_native
                 && is_wanted(name)
                 && memchr::memmem::find(executable(), name.as_bytes()).is_some()
         })
     }
-}
-
-fn read_start(path: &Path, max_bytes: u64) -> Vec<u8> {
-    let mut start = Vec::new();
-    let _ = File::open(path).and_then(|file| file.take(max_bytes).read_to_end(&mut start));
-    start
 }
 
 pub fn is_file_name(word: &str) -> bool {

@@ -24,17 +24,19 @@ pub fn run(
     let (solution, limit) = (spec.programs.solution, spec.limits.output);
     let mut output = Capture::new(spec.context)?;
     let folder = runners.main.folder()?;
-    let mut input = match files.input {
-        None => test_data::open_input(input, reading, solution.trust)?,
-        Some(_) => test_data::open(input, reading)?,
-    };
-    let (mut stdin, mut input_size) = (None, 0);
-    match &files.input {
+    let (stdin, input_size) = match &files.input {
         Some(name) => {
-            input_size = io::copy(&mut input, &mut File::create(folder.path().join(name))?)?
+            let mut input = test_data::open(input, reading)?;
+            (
+                None,
+                io::copy(&mut input, &mut File::create(folder.path().join(name))?)?,
+            )
         }
-        None => stdin = Some(input),
-    }
+        None => (
+            Some(test_data::open_input(input, reading, solution.trust)?),
+            0,
+        ),
+    };
     let mut file_use = FileUse::new(files, stdin.as_ref(), runners.confines_reads);
     let mut stray_stdout = PrefixBuffer::new(1);
     let stdout = match files.output {
@@ -56,13 +58,7 @@ pub fn run(
         match open_plain_file(&folder.path().join(name)) {
             Some((_, size)) if size > limit => outcome.ending = Ending::Stopped(StopReason::Files),
             Some((mut file, _)) => _ = io::copy(&mut file, &mut output)?,
-            None if stray_stdout.bytes().is_empty() => {
-                fault = Some((Verdict::WrongAnswer, format!("it did not write {name}")))
-            }
-            None => {
-                let message = format!("it printed to stdout, but the output must go to {name}");
-                fault = Some((Verdict::WrongAnswer, message));
-            }
+            None => fault = Some(missing_output(name, stray_stdout.bytes())),
         }
     }
     if spec.context.judging.counts_stderr && output.length() + outcome.stderr_length > limit.0 {
@@ -72,10 +68,8 @@ pub fn run(
     }
     let fault = verdict::of_run(&outcome, &spec.limits).or(fault);
     if fault.is_some() || !output.is_identical()? {
-        file_use.look_at(
-            folder.path(),
-            output.length() == 0 && files.output.is_none(),
-        );
+        let ignored_stdout = output.length() == 0 && files.output.is_none();
+        file_use.look_at(folder.path(), ignored_stdout);
     }
     Ok(PassResult {
         file_use,
@@ -88,6 +82,15 @@ pub fn run(
         whole_stderr,
         held_up: false,
     })
+}
+
+fn missing_output(name: &str, stdout: &[u8]) -> (Verdict, String) {
+    let message = if stdout.is_empty() {
+        format!("it did not write {name}")
+    } else {
+        format!("it printed to stdout, but the output must go to {name}")
+    };
+    (Verdict::WrongAnswer, message)
 }
 
 /// A link is not opened, because it would be followed with our rights, perhaps to the answer.

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, Write};
 
 use tempfile::SpooledTempFile;
 
-use crate::model::{Size, Speaker};
+use crate::model::{DialogueLayout, Size, Speaker};
 
 /// The bound without `--full`. This much stays in memory, so a case that passes needs no file.
 const USUAL_BOUND: Size = Size::mib(8);
@@ -80,30 +80,22 @@ impl Write for Recording {
 /// A whole dialogue, in which each line starts with its speaker's name.
 pub struct DialogueRecording {
     pub text: Recording,
-    /// The speaker of the last line, if that has had no newline yet.
-    unfinished: Option<Speaker>,
+    layout: DialogueLayout,
 }
 
 impl DialogueRecording {
     pub fn new() -> Self {
         Self {
             text: Recording::new(true),
-            unfinished: None,
+            layout: DialogueLayout::default(),
         }
     }
 
     pub fn add(&mut self, speaker: Speaker, bytes: &[u8]) {
-        let mut text = Vec::new();
+        let (label, mut text) = (format!("{:>10}: ", speaker.name()), Vec::new());
         for line in bytes.split_inclusive(|&byte| byte == b'\n') {
-            if self.unfinished != Some(speaker) {
-                text.extend(self.unfinished.map(|_| b'\n'));
-                text.extend(match speaker {
-                    Speaker::Solution => b"  solution: ",
-                    Speaker::Interactor => b"interactor: ",
-                });
-            }
+            text.extend(self.layout.before(speaker, line, &label).bytes());
             text.extend(line);
-            self.unfinished = (!line.ends_with(b"\n")).then_some(speaker);
         }
         self.text.push(&text);
     }

@@ -68,21 +68,8 @@ pub fn discover(
     files.retain(|file| !naming::is_readme(pairing::split(&file.relative).1));
     let paths: Vec<&str> = files.iter().map(|file| file.relative.as_str()).collect();
     let pairing = pairing::pair(&paths);
-    for file in pairing.strays.iter().map(|&index| &files[index]) {
-        let (folder, name) = pairing::split(&file.relative);
-        if is_working
-            && !(naming::looks_like_data(name, !folder.is_empty())
-                && file.is_regular
-                && !is_compiled(file))
-        {
-            continue;
-        }
-        let scope = format!("{problem}/{}", pairing::suite_of(folder));
-        if file.is_regular {
-            diagnostics.warning(&scope, stray_warning(&file.path));
-        } else {
-            diagnostics.error(&scope, file_type::not_regular_error(&file.path));
-        }
+    for &index in &pairing.strays {
+        report_stray(problem, &files[index], is_working, diagnostics);
     }
     let mut suites = CasesBySuite::new();
     for group in pairing.groups {
@@ -116,6 +103,28 @@ pub fn discover(
         cases.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
     }
     suites
+}
+
+fn report_stray(
+    problem: &str,
+    file: &DataFile,
+    is_working: bool,
+    diagnostics: &mut ScopedDiagnostics,
+) {
+    let (folder, name) = pairing::split(&file.relative);
+    if is_working
+        && !(naming::looks_like_data(name, !folder.is_empty())
+            && file.is_regular
+            && !is_compiled(file))
+    {
+        return;
+    }
+    let scope = format!("{problem}/{}", pairing::suite_of(folder));
+    if file.is_regular {
+        diagnostics.warning(&scope, stray_warning(&file.path));
+    } else {
+        diagnostics.error(&scope, file_type::not_regular_error(&file.path));
+    }
 }
 
 fn no_answer_error(case: &Case) -> Diagnostic {

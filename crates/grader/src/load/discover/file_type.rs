@@ -1,8 +1,8 @@
 //! Tells from its first bytes what a file is, whatever its name says.
 
 use std::ffi::OsString;
-use std::fs::{File, Metadata};
-use std::io::{self, Read};
+use std::fs::Metadata;
+use std::io;
 use std::path::Path;
 
 use walkdir::WalkDir;
@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 use crate::model::Diagnostic;
 #[cfg(not(unix))]
 use crate::model::has_extension_in_any_case;
+use crate::support::text_file;
 
 #[derive(Debug, PartialEq)]
 pub enum Content {
@@ -35,9 +36,7 @@ const PROGRAM_MAGIC: &[&[u8]] = &[
 const MAX_ENTRIES: usize = 5000;
 
 fn read_start(path: &Path) -> io::Result<Vec<u8>> {
-    let mut start = Vec::with_capacity(128);
-    File::open(path)?.take(128).read_to_end(&mut start)?;
-    Ok(start)
+    text_file::read_start(path, 128)
 }
 
 /// Looks at the first bytes and not at the mode, because on FAT and on shared drives every file is

@@ -184,7 +184,7 @@ fn dialogue(lines: &[DialogueLine], width: usize) -> String {
         return format!("  {}\n", "neither side said anything".dimmed());
     }
     let row = |line: &DialogueLine| {
-        let mut speaker = format!("{:>12}", speaker_name(line.speaker)).normal();
+        let mut speaker = format!("{:>12}", line.speaker.name()).normal();
         if line.speaker == Speaker::Interactor {
             speaker = speaker.dimmed();
         }
@@ -193,13 +193,6 @@ fn dialogue(lines: &[DialogueLine], width: usize) -> String {
         format!("{}\n", row.trim_end())
     };
     lines.iter().map(row).collect()
-}
-
-pub fn speaker_name(speaker: Speaker) -> &'static str {
-    match speaker {
-        Speaker::Solution => "solution",
-        Speaker::Interactor => "interactor",
-    }
 }
 
 /// Quotes the first `max_lines` lines of a failed build's log. `hint` says how to see the rest.

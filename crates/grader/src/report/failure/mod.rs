@@ -5,7 +5,6 @@ mod select;
 
 pub use self::explain::{
     HIDDEN, advice_field, case_message, compiler_log, explain_case, explain_streams,
-    explain_verdict, judges_side, output_field, saved_path, source_line_field, speaker_name,
-    usage_field,
+    explain_verdict, judges_side, output_field, saved_path, source_line_field, usage_field,
 };
 pub use self::select::{Failed, Step, pick, unexpected_failures, verified_expectation};

@@ -23,7 +23,16 @@ pub enum Step<'r> {
     Case(&'r Suite, &'r CaseResult<'r>),
 }
 
-impl Failed<'_> {
+impl<'r> Failed<'r> {
+    /// A step that is shown on its own, and is not ranked among other failures.
+    pub fn at(result: &'r SolutionResult<'r>, step: Step<'r>) -> Self {
+        Self {
+            result,
+            step,
+            rank: 0,
+        }
+    }
+
     /// For example `WA sum/large/3 by a.cpp: wrong answer`.
     pub fn heading(&self) -> String {
         let problem = self.result.problem;

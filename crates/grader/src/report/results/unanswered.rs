@@ -1,7 +1,5 @@
 //! Shows what the solutions printed for the inputs that have no answer.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use colored::Colorize;
@@ -12,6 +10,7 @@ use crate::model::{CaseResult, Diagnostic, Report, SolutionResult, Suite, Verdic
 use crate::report::failure::{self, Failed, Step};
 use crate::report::layout::{field, printable_lines, quote};
 use crate::report::{Console, shell_line};
+use crate::support::text_file;
 
 const MAX_LINES: usize = 60;
 const MAX_BYTES: usize = 4 << 10;
@@ -23,11 +22,7 @@ pub fn print(report: &Report, graded: &Report, console: &Console) -> Result<(), 
         if !result.was_built() {
             let is_same = |other: &SolutionResult| other.solution.source == result.solution.source;
             if result.build_failure.is_some() && !graded.results.iter().any(is_same) {
-                let failed = Failed {
-                    result,
-                    step: Step::Build,
-                    rank: 0,
-                };
+                let failed = Failed::at(result, Step::Build);
                 console.print(&(first_failures::block(&failed, report, console, None) + "\n"))?;
             }
             continue;
@@ -56,13 +51,7 @@ pub fn print(report: &Report, graded: &Report, console: &Console) -> Result<(), 
 fn heading(result: &SolutionResult, suite: &Suite, case: &CaseResult) -> String {
     if case.verdict.is_failure() {
         let step = Step::Case(suite, case);
-        return Failed {
-            result,
-            step,
-            rank: 0,
-        }
-        .heading()
-            + ", on an input with no answer";
+        return Failed::at(result, step).heading() + ", on an input with no answer";
     }
     let mut name = printable(result.problem.case_id(suite, case.case))
         .bold()
@@ -86,9 +75,7 @@ fn excerpts(suite: &Suite, case: &CaseResult, console: &Console) -> String {
 }
 
 fn quote_start(path: &Path) -> Option<String> {
-    let mut start = Vec::new();
-    let file = File::open(path).ok()?;
-    file.take(MAX_BYTES as u64).read_to_end(&mut start).ok()?;
+    let start = text_file::read_start(path, MAX_BYTES as u64).ok()?;
     let lines = printable_lines(&start);
     let mut text = quote(&lines[..lines.len().min(MAX_LINES)], usize::MAX);
     if lines.len() > MAX_LINES || start.len() == MAX_BYTES {

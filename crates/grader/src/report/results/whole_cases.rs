@@ -28,15 +28,7 @@ pub fn print(report: &Report, console: &Console, rerun: Option<&Rerun>) -> Resul
                 continue;
             }
             let step = Step::Case(suite, case);
-            console.print(
-                &(Failed {
-                    result,
-                    step,
-                    rank: 0,
-                }
-                .heading()
-                    + "\n"),
-            )?;
+            console.print(&(Failed::at(result, step).heading() + "\n"))?;
             print_case(suite, case, console)?;
             console.print(&(last_lines(result, suite, case, console, rerun) + "\n"))?;
         }

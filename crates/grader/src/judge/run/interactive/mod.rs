@@ -7,7 +7,7 @@ mod relay;
 use std::sync::mpsc;
 use std::{io, thread};
 
-use self::monitor::{Control, Monitor};
+use self::monitor::Monitor;
 use self::relay::{Event, Relay};
 use super::recording::{DialogueRecording, Recording};
 use super::runners::Runners;
@@ -34,12 +34,7 @@ pub fn run(spec: RunSpec, folder: &CheckerFolder, runners: &mut Runners) -> io::
     let mut connect = |speaker, limits: Limits| relay.connect(speaker, limits.output, &sender);
     let (solution_out, interactor_in) = connect(Speaker::Solution, limits)?;
     let (interactor_out, solution_in) = connect(Speaker::Interactor, interactor_limits)?;
-    let monitor = Monitor {
-        relay,
-        solution_limits: spec.limits,
-        solution: Control::default(),
-        interactor: Control::default(),
-    };
+    let monitor = Monitor::new(relay, spec.limits);
     let run_interactor = || {
         let stop = || monitor.interactor.must_stop();
         let on_wait = |moment| monitor.interactor.note_waiting(moment);

@@ -52,6 +52,15 @@ pub struct Monitor {
 }
 
 impl Monitor {
+    pub fn new(relay: Relay, solution_limits: Limits) -> Self {
+        Self {
+            relay,
+            solution_limits,
+            solution: Control::default(),
+            interactor: Control::default(),
+        }
+    }
+
     pub fn stop_both(&self) {
         self.solution.stop.store(true, SeqCst);
         self.interactor.stop.store(true, SeqCst);

@@ -9,7 +9,6 @@ use serde::Serialize;
 use crate::model::text::{clipped, printable};
 use crate::model::{CaseResult, DialogueLine, Failure, Suite};
 use crate::report::diff::{self, Aligned, NumberedLine};
-use crate::report::failure::speaker_name;
 use crate::report::layout::printable_lines;
 
 const MAX_LOG_BYTES: usize = 3000;
@@ -135,7 +134,7 @@ fn blocks(failure: &Failure, with_helper_stderr: bool) -> Vec<(String, String)> 
     }
     if let Some(lines) = &failure.dialogue {
         let row = |line: &DialogueLine| {
-            let speaker = speaker_name(line.speaker);
+            let speaker = line.speaker.name();
             format!("{speaker:>10} │ {}\n", printable_text(&line.text))
         };
         push("The end of the dialogue", lines.iter().map(row).collect());
