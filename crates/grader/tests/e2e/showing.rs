@@ -157,6 +157,28 @@ fn an_input_with_no_answer_is_run_but_never_passes() {
 }
 
 #[test]
+fn a_scratch_input_beside_the_source_does_not_fail_the_real_cases() {
+    let folder = Project::none();
+    folder.files(&[("a.py", "print(input())"), ("input.txt", "77\n")]);
+    folder.run("test a.py").exits(2).prints(&["│ 77"]);
+
+    folder.pair("tests/1", "1\n", "1\n");
+    folder
+        .run("test a.py")
+        .exits(0)
+        .prints(&["1/1 case", "input.txt has no answer"]);
+    for words in ["test a.py --untrusted", "test a.py --data ."] {
+        folder.run(words).exits(2).complains(&["no answer file"]);
+    }
+    for lost in ["2.in", "input2.txt", "tests/input.txt"] {
+        folder.write(lost, "2\n");
+        folder.run("test a.py").exits(2).complains(&[lost]);
+        fs::remove_file(folder.path(lost)).unwrap();
+    }
+    folder.write("output.txt", "78\n").run("test a.py").exits(1);
+}
+
+#[test]
 fn a_crash_or_a_compile_error_is_shown_for_the_only_input() {
     let folder = Project::none();
     folder.files(&[
