@@ -1,7 +1,8 @@
 //! The likely causes of a failure, and the words for each. A cause never changes a verdict.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::text::shell_word;
 use super::{NamedFiles, Tolerance};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -105,12 +106,12 @@ impl Cause {
             Self::InputElsewhere(_) | Self::RefusedTestData => "read the input from stdin".to_owned(),
             Self::MissingFile(_) => "if the solution needs that file, open it by its full path, and give that path to --allow-read".to_owned(),
             Self::RefusedRead(path) => {
-                let path = shell_word(path);
+                let path = shell_word(&path.to_string_lossy());
                 format!("the sandbox does not let it read {path}; --allow-read {path} allows that")
             }
             Self::Refused => "if the sandbox refused it something that it needs, try --sandbox off".to_owned(),
             Self::MissingModule(python) => {
-                let install = match python.as_ref().map(|path| shell_word(path)) {
+                let install = match python.as_ref().map(|path| shell_word(&path.to_string_lossy())) {
                     Some(path) => format!("it ran on {path}, so install the module with `{path} -m pip install PACKAGE`, or activate a virtual environment that has it"),
                     None => "install the module for the Python that runs this program".to_owned(),
                 };
@@ -118,10 +119,4 @@ impl Cause {
             }
         }
     }
-}
-
-/// `path` as it must be typed in a shell.
-fn shell_word(path: &Path) -> String {
-    let path = path.to_string_lossy();
-    shlex::try_quote(&path).map_or_else(|_| path.to_string(), String::from)
 }

@@ -11,6 +11,24 @@ pub fn printable(bytes: impl AsRef<[u8]>) -> String {
     escape(bytes.as_ref(), is_invisible)
 }
 
+/// Quotes a word so that a shell reads it back unchanged, and a terminal does not act on it.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "/._-+=:,@".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    if printable(word) == word
+        && let Ok(quoted) = shlex::try_quote(word)
+    {
+        return quoted.into_owned();
+    }
+    let escaped = word.bytes().map(|byte| match byte {
+        b'/' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => char::from(byte).to_string(),
+        _ => format!("\\x{byte:02x}"),
+    });
+    format!("$'{}'", escaped.collect::<String>())
+}
+
 /// A file's name as an id. Only bytes that are not UTF-8 are escaped, so that
 /// different names stay different.
 pub fn name(name: &OsStr) -> String {
@@ -112,5 +130,19 @@ mod tests {
         assert_eq!(printable(b"\x1b[2J\xff\r\n"), r"\x1b[2J\xff\r\n");
         assert_eq!(printable("\u{9b}\u{202e}\u{a0}"), r"\u{9b}\u{202e}\u{a0}");
         assert_eq!(printable("turrón 巧"), "turrón 巧");
+    }
+
+    #[test]
+    fn words_are_quoted_only_when_they_need_it() {
+        for (word, quoted) in [
+            ("p/sample/1", "p/sample/1"),
+            ("José.sh", "José.sh"),
+            ("", "''"),
+            ("a b", "'a b'"),
+            ("$(x)", "'$(x)'"),
+            ("a/\x1b.c", r"$'a/\x1b\x2ec'"),
+        ] {
+            assert_eq!(super::shell_word(word), quoted);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::model::text::{printable, relative};
+use crate::model::text::{relative, shell_word};
 use crate::model::{Case, CaseResult, SolutionResult, Source, Suite, Trust, Verdict};
 
 /// Flags of `grader test` that take a value, and that `grader shrink` does not have. It finds the
@@ -101,39 +101,4 @@ impl Rerun {
 
 pub fn shell_line(words: impl Iterator<Item = String>) -> String {
     Vec::from_iter(words.map(|word| shell_word(&word))).join(" ")
-}
-
-/// Quotes a word so that a shell reads it back unchanged, and a terminal does not act on it.
-fn shell_word(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "/._-+=:,@".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        return word.to_owned();
-    }
-    if printable(word) == word
-        && let Ok(quoted) = shlex::try_quote(word)
-    {
-        return quoted.into_owned();
-    }
-    let escaped = word.bytes().map(|byte| match byte {
-        b'/' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => char::from(byte).to_string(),
-        _ => format!("\\x{byte:02x}"),
-    });
-    format!("$'{}'", escaped.collect::<String>())
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn words_are_quoted_only_when_they_need_it() {
-        for (word, quoted) in [
-            ("p/sample/1", "p/sample/1"),
-            ("José.sh", "José.sh"),
-            ("", "''"),
-            ("a b", "'a b'"),
-            ("$(x)", "'$(x)'"),
-            ("a/\x1b.c", r"$'a/\x1b\x2ec'"),
-        ] {
-            assert_eq!(super::shell_word(word), quoted);
-        }
-    }
 }
