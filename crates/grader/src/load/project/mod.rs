@@ -100,7 +100,7 @@ fn ungraded_error(context: &LoadContext, path: &Path, problems: &[Problem]) -> O
             .help("`grader exec` runs a solution on an input, and `grader add` saves a case")
     } else {
         Diagnostic::new("this was not graded, since it is not its problem's solution")
-            .help(format!("`grader test {shown}` grades it"))
+            .help(format!("name the problem to grade its solution; if this is another program, `grader test {shown}` grades it"))
     };
     Some(error.path(path))
 }
