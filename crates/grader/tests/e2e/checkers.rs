@@ -108,8 +108,8 @@ fn by_testlibs_convention() {
             ("echo 'no errors'; echo 'wrongly placed: 0' >&2", "AC"),
             (r"printf 'ok found\nwrong turns' >&2", "AC"),
             (
-                "echo 'check.c:3: Assertion failed' >&2; kill -ABRT $$",
-                "JE 0 the checker failed: killed by signal 6 (SIGABRT): Assertion failed; a failed assertion or an uncaught exception is a fault of the checker: to reject an output, exit with 1",
+                "echo \"check.c:3: main: Assertion 'n' failed.\" >&2; kill -ABRT $$",
+                "JE 0 the checker failed: killed by signal 6 (SIGABRT): Assertion 'n' failed.; a failed assertion or an uncaught exception is a fault of the checker: to reject an output, exit with 1",
             ),
             (
                 "echo points 11 >&2; exit 7",

@@ -200,10 +200,10 @@ fn the_two_ends_of_the_time_limit_are_shown() {
 fn what_cannot_be_checked_is_never_a_pass_unless_allowed() {
     let project = sound();
     project
-        .write("problems/p/solutions/accepted/other.kt", "")
+        .write("problems/p/solutions/accepted/other.hs", "")
         .run("verify")
         .exits(2)
-        .complains(&["not checked", "other.kt", "--allow-unchecked"]);
+        .complains(&["not checked", "other.hs", "--allow-unchecked"]);
     assert_eq!(
         project.report("verify --allow-unchecked").exits(0).json()["unchecked"]
             .as_array()
@@ -212,7 +212,7 @@ fn what_cannot_be_checked_is_never_a_pass_unless_allowed() {
         1
     );
     project
-        .write("problems/p/checker.kt", "")
+        .write("problems/p/checker.hs", "")
         .run("verify --allow-unchecked")
         .exits(2);
 
