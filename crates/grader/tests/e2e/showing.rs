@@ -179,6 +179,35 @@ fn a_scratch_input_beside_the_source_does_not_fail_the_real_cases() {
 }
 
 #[test]
+fn a_file_that_the_solution_writes_is_not_its_answer() {
+    let why = ["output.txt", "the solution may have written it"];
+    let folder = Project::none();
+    folder.files(&[
+        ("files.sh", "cat input.txt > output.txt"),
+        ("local.sh", "[ -z $LOCAL ] || exec > './output.txt'; cat"),
+        ("task.sh", "[ -z $LOCAL ] || exec > 'output''.txt'; cat"),
+        ("plain.sh", "cat"),
+        ("input.txt", "7\n"),
+        ("output.txt", "7\n"),
+    ]);
+    folder.personal("[languages.sh]\nextensions = ['sh']\nrun = 'sh {main}'");
+    let files = "test files.sh --input-file input.txt --output-file output.txt";
+    for words in [files, "test local.sh", "test task.sh"] {
+        let ran = folder.run(words).exits(2).complains(&why);
+        ran.prints(&["no answer, so the output is not checked"]);
+        folder.run(&format!("{words} --data .")).exits(0);
+    }
+    folder.run("test plain.sh").exits(0);
+    folder.script("student", "cat # 'output.txt'");
+    folder.run("test student --untrusted").exits(0);
+
+    folder.write("output.txt", "stale\n");
+    folder.files(&[("tests/1/input.txt", "1\n"), ("tests/1/output.txt", "1\n")]);
+    folder.run(files).exits(0).prints(&["1/1"]).complains(&why);
+    folder.write("input.ans", "8\n").run(files).exits(1);
+}
+
+#[test]
 fn a_crash_or_a_compile_error_is_shown_for_the_only_input() {
     let folder = Project::none();
     folder.files(&[

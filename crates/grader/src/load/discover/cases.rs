@@ -5,6 +5,7 @@ use std::fs::File;
 use std::path::Path;
 
 use super::file_type::{self, Content};
+use super::own_outputs::OwnOutputs;
 use super::pairing::{self, Group, naming};
 use super::walk::{self, DataFile};
 use crate::load::ScopedDiagnostics;
@@ -28,18 +29,26 @@ pub enum FolderKind {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Rules {
+pub struct Rules<'a> {
     kind: FolderKind,
     needs_answers: bool,
+    own_outputs: Option<&'a OwnOutputs>,
 }
 
-impl Rules {
+impl<'a> Rules<'a> {
     pub fn new(kind: FolderKind, judging: &Judging) -> Self {
         let needs_answers = judging.interactor().is_none();
         Self {
             kind,
             needs_answers,
+            own_outputs: None,
         }
+    }
+
+    /// In a working folder, none of `outputs` is then an answer.
+    pub fn without(mut self, outputs: &'a OwnOutputs) -> Self {
+        self.own_outputs = (self.kind == FolderKind::Working).then_some(outputs);
+        self
     }
 }
 
@@ -74,7 +83,7 @@ pub fn discover(
     let mut suites = CasesBySuite::new();
     for group in pairing.groups {
         let scope = format!("{problem}/{}/{}", group.suite, group.name);
-        let answers = real_answers(&group, &files, rules.kind, &scope, diagnostics);
+        let answers = real_answers(&group, &files, rules, &scope, diagnostics);
         match answers.and_then(|answers| make_case(&group, &files, &answers, rules)) {
             Ok(None) => {}
             Ok(Some(case)) if case.answer.is_none() && rules.needs_answers => {
@@ -147,11 +156,11 @@ pub fn stray_warning(path: &Path) -> Diagnostic {
 fn real_answers<'a>(
     group: &Group,
     files: &'a [DataFile],
-    kind: FolderKind,
+    rules: Rules,
     scope: &str,
     diagnostics: &mut ScopedDiagnostics,
 ) -> Result<Vec<&'a DataFile>, Diagnostic> {
-    let mut answers = Vec::new();
+    let (kind, mut answers) = (rules.kind, Vec::new());
     for file in group.answers.iter().map(|&index| &files[index]) {
         if checked_content(file)? != Content::Program {
             answers.push(file);
@@ -166,7 +175,27 @@ fn real_answers<'a>(
             diagnostics.ignored_outputs.push(entry);
         }
     }
+    let is_own = |file: &mut &DataFile| {
+        rules
+            .own_outputs
+            .is_some_and(|own| own.contains(&file.relative))
+    };
+    for output in answers.extract_if(.., is_own) {
+        if !group.inputs.is_empty() {
+            // The suite's scope keeps the warning if the input turns out to be a scratch file.
+            diagnostics.warning(pairing::split(scope).0, own_output_warning(output, group));
+        }
+    }
     Ok(answers)
+}
+
+fn own_output_warning(output: &DataFile, group: &Group) -> Diagnostic {
+    let message = "not taken for an answer, since the solution may have written it: it is the output file, or a source names it";
+    let help = format!(
+        "if it is the right answer, rename it to {}.ans, or give --data its folder",
+        group.name
+    );
+    Diagnostic::new(message).path(&output.path).help(help)
 }
 
 /// Returns `None` if all of the group's files are compiled programs.

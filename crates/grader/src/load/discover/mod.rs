@@ -5,6 +5,7 @@ pub mod cases;
 pub mod detect_program;
 pub mod file_type;
 mod ignored_files;
+pub mod own_outputs;
 pub mod pairing;
 pub mod unused;
 pub mod walk;

@@ -8,6 +8,7 @@ use super::case_folder::{CaseFolder, Contents};
 use crate::build::CargoBinary;
 use crate::load::context::LoadContext;
 use crate::load::discover::cases::{FolderKind, Rules};
+use crate::load::discover::own_outputs::OwnOutputs;
 use crate::load::discover::unused;
 use crate::load::discover::walk::{self, TEST_FOLDERS};
 use crate::load::package::Package;
@@ -35,6 +36,7 @@ pub struct Search<'a> {
     context: &'a LoadContext<'a>,
     resolver: &'a ProblemResolver<'a>,
     judging: Judging,
+    own_outputs: OwnOutputs,
     /// All the submissions of the run.
     submissions: &'a [Submission],
     /// The submissions that are folders, by their real paths.
@@ -57,10 +59,19 @@ impl<'a> Search<'a> {
         let with_folder = |submission: &'a Submission| Some((submission.folder()?, submission));
         let mut parents = BTreeSet::from_iter(submissions.iter().map(Submission::parent));
         let is_shared = submissions.len() > 1 && parents.len() == 1;
+        let judging = resolver.judging()?;
+        let mut own_outputs = OwnOutputs::new(judging.named_files().output);
+        // What one student's source says must not take a case from the whole class.
+        if resolver.context.flags.trust == Trust::Own {
+            for path in submissions.iter().filter_map(Submission::path) {
+                own_outputs.add_quoted(&path, &resolver.context.config.languages);
+            }
+        }
         Ok(Self {
             context: resolver.context,
             resolver,
-            judging: resolver.judging()?,
+            judging,
+            own_outputs,
             submissions,
             submission_folders: submissions.iter().rev().filter_map(with_folder).collect(),
             shared_parent: if is_shared {
@@ -166,7 +177,7 @@ impl<'a> Search<'a> {
     }
 
     fn read(&mut self, folder: &Path, kind: FolderKind) -> &Contents {
-        let rules = Rules::new(kind, &self.judging);
+        let rules = Rules::new(kind, &self.judging).without(&self.own_outputs);
         let entry = self.contents.entry(folder.to_owned());
         entry.or_insert_with(|| Contents::read(folder, rules))
     }
