@@ -7,6 +7,7 @@ use crate::build::{Bundle, is_unchanged_bundle};
 use crate::load::{PROBLEMS, TESTDATA};
 use crate::model::{Diagnostic, text};
 use crate::support::atomic_write;
+use crate::support::cache::Cache;
 
 /// What the programs in a problem's folder are called, without their extensions.
 const ROLES: [&str; 7] = [
@@ -25,6 +26,7 @@ pub fn write_bundle(
     path: &Path,
     solution: &Path,
     root: Option<&Path>,
+    cache: &Cache,
 ) -> Result<(), Diagnostic> {
     let refuse = |message: &str, help: &str| Err(Diagnostic::new(message).path(path).help(help));
     let real = real_path(path);
@@ -48,8 +50,14 @@ pub fn write_bundle(
             &help,
         );
     }
-    let is_replaceable =
-        |old: Vec<u8>| old.is_empty() || old == bundle.text || is_unchanged_bundle(&old);
+    let was_written = |old: &[u8]| {
+        cache
+            .entry(&record(&real, old))
+            .is_ok_and(|entry| entry.is_dir())
+    };
+    let is_replaceable = |old: Vec<u8>| {
+        old.is_empty() || old == bundle.text || is_unchanged_bundle(&old) || was_written(&old)
+    };
     let draft = if path.is_dir() {
         return refuse("this is a folder", "give -o the name of a file");
     } else if path.symlink_metadata().is_err() {
@@ -57,10 +65,22 @@ pub fn write_bundle(
     } else if path.is_file() && fs::read(path).is_ok_and(is_replaceable) {
         atomic_write::replacement(path, &bundle.text)?
     } else {
-        let message = "this exists, and is not an earlier bundle as the grader wrote it";
+        let message =
+            "this exists, and is not known to be an unedited bundle, so it was not replaced";
         return refuse(message, "remove it, or give -o another name");
     };
-    atomic_write::commit_all(vec![draft]).map(drop)
+    atomic_write::commit_all(vec![draft])?;
+    // A source that is passed through has no checksum in it. Without a record, it is only refused later.
+    if !is_unchanged_bundle(&bundle.text) {
+        let _ = cache.shared_folder(&record(&real, &bundle.text));
+    }
+    Ok(())
+}
+
+/// The key of the empty cache entry which records that the grader wrote `content` to `path`.
+fn record(path: &Path, content: &[u8]) -> blake3::Hash {
+    let path = PathBuf::from_iter(path);
+    blake3::hash(format!("bundle {path:?} {}", blake3::hash(content)).as_bytes())
 }
 
 /// What a later run would take a file at `path` for, if it would not ignore it.

@@ -176,7 +176,7 @@ fn a_problems_name_selects_its_solution_and_no_source_is_overwritten() {
             "problems/a-melon/solution.cpp",
             "one of the problem's programs",
         ),
-        ("notes.c", "not an earlier bundle"),
+        ("notes.c", "not known to be an unedited bundle"),
     ] {
         project
             .run(&format!("bundle a -o {file}"))
@@ -354,6 +354,15 @@ fn a_source_in_another_language_is_its_own_bundle_if_it_stands_alone() {
             folder.read(file)
         );
     }
+    folder.write("copy.py", "import sys\n");
+    for source in ["import sys\n", "import os\n"] {
+        folder.write("alone.py", source);
+        folder.run("bundle alone.py -o sub.py").exits(0);
+        assert_eq!(folder.read("sub.py"), source);
+    }
+    folder.run("bundle alone.py -o copy.py").exits(2);
+    folder.append("sub.py", b"# a fix\n");
+    folder.run("bundle alone.py -o sub.py").exits(2);
     for (file, why) in [
         ("uses.py", "uses alone.py"),
         ("Uses.java", "uses Fast.java"),

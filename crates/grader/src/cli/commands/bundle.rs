@@ -98,7 +98,8 @@ fn deliver(
     match flags.output.as_ref().filter(|file| *file != Path::new("-")) {
         Some(file) => {
             let file = context.here.join(file);
-            author::write_bundle(&bundle, &file, path, context.root.as_deref().ok())?;
+            let root = context.root.as_deref().ok();
+            author::write_bundle(&bundle, &file, path, root, &context.cache)?;
             place = format!(" into {}", console.path(&file));
         }
         None => console.print_data(&bundle.text)?,
