@@ -113,6 +113,27 @@ fn a_source_that_is_not_graded_is_pointed_out() {
 }
 
 #[test]
+fn a_solutions_path_selects_that_solution_alone() {
+    let project = contests();
+    project.write("problems/a-melon/solution.py", "print('wrong')");
+    let (right, wrong) = (
+        "problems/a-melon/solution.sh",
+        "problems/a-melon/solution.py",
+    );
+    for (words, code, count) in [
+        (right.to_owned(), 0, 1),
+        (format!("{right} c2"), 0, 2),
+        (wrong.to_owned(), 1, 1),
+        (format!("{right} {wrong}"), 1, 2),
+        (format!("{right} a/sample"), 1, 2),
+        ("problems/a-melon".to_owned(), 1, 2),
+    ] {
+        let ran = project.report(&format!("run {words}")).exits(code);
+        assert_eq!(ran.verdicts().len(), count, "{words}");
+    }
+}
+
+#[test]
 fn a_listed_solution_selects_its_problem() {
     let project = contests();
     project.write("src/mine.sh", "cat");

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::names::ProblemNames;
 use crate::load::context::LoadContext;
 use crate::load::scoped_diagnostics::enclosing_ids;
-use crate::load::{PROBLEMS, ScopedDiagnostics, TESTDATA, is_within};
-use crate::model::{Diagnostic, Problem, text};
+use crate::load::{CONFIG, PROBLEMS, ScopedDiagnostics, TESTDATA, is_within};
+use crate::model::{Diagnostic, Problem, Solution, Source, text};
 
 /// Suggestions are slow to find, so at most this many unmatched filters are reported.
 const MAX_UNMATCHED: usize = 10;
@@ -175,6 +175,46 @@ impl<'a> FilterIndex<'a> {
         self.names.selecting_path(filter)
     }
 
+    /// A solution's path selects only that solution, and any other filter all those of its problem.
+    /// Returns the solutions that this leaves out, each with the id of its problem.
+    pub fn unselected_solutions(
+        &self,
+        filters: &[PathBuf],
+        problems: &[Problem],
+    ) -> Vec<(String, Source)> {
+        let real_path = |solution: &Solution| solution.source.path()?.canonicalize().ok();
+        let mut unselected = Vec::new();
+        for Problem { id, solutions, .. } in problems
+            .iter()
+            .filter(|problem| problem.has_several_solutions())
+        {
+            let mut rest = Vec::from_iter(solutions);
+            for filter in filters {
+                let path = self
+                    .program_path(filter)
+                    .and_then(|path| path.canonicalize().ok());
+                let is_named = |solution: &Solution| {
+                    path.as_ref()
+                        .zip(real_path(solution))
+                        .is_some_and(|(path, own)| path.starts_with(own))
+                };
+                if solutions.iter().any(is_named) {
+                    rest.retain(|solution| !is_named(solution));
+                } else if self
+                    .matching_ids(filter, &[])
+                    .is_ok_and(|ids| Selection(BTreeSet::from_iter(ids)).overlaps(id))
+                {
+                    rest.clear();
+                }
+            }
+            unselected.extend(
+                rest.iter()
+                    .map(|solution| (id.clone(), solution.source.clone())),
+            );
+        }
+        unselected
+    }
+
     /// The name of test data comes first, so that a short name never hides it.
     fn matching_ids(&self, filter: &Path, skipped: &[String]) -> Result<Vec<String>, Diagnostic> {
         let ids = self.matching_data(filter);
@@ -237,13 +277,16 @@ impl<'a> FilterIndex<'a> {
         let id = id.or(path.map(|path| text::relative(&path, &self.testdata)));
         let id = id.unwrap_or(typed.clone());
         let id = id.trim_start_matches("testdata/").trim_end_matches('/');
+        if let Some(problem) = skipped.iter().find(|problem| is_within(id, problem)) {
+            let message = format!("problem `{problem}` is skipped, since it has `skip = true`");
+            let error = Diagnostic::new(message).path(self.bases[1].join(CONFIG));
+            return error.help("remove that line to grade it");
+        }
         let known: BTreeSet<&str> = self.ids.0.iter().flat_map(|id| enclosing_ids(id)).collect();
         let suffix = format!("/{id}");
         let message = format!("the filter `{typed}` matches no case");
         let error = Diagnostic::new(message).path(&self.testdata);
-        if let Some(problem) = skipped.iter().find(|problem| is_within(id, problem)) {
-            error.help(format!("`{problem}` has `skip = true` in grader.toml"))
-        } else if self.data_path(filter).is_none() && self.bases[0].join(filter).is_file() {
+        if self.data_path(filter).is_none() && self.bases[0].join(filter).is_file() {
             error.help(format!("to grade this file, use `grader test {typed}`"))
         } else if let Some(full_id) = known.iter().find(|known| known.ends_with(&suffix)) {
             error.help(format!("did you mean `{full_id}`?"))

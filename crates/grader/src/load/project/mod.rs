@@ -34,8 +34,9 @@ impl Project {
 /// Loads what `filters` select, or everything if there are none.
 pub fn load(context: &LoadContext, filters: &[PathBuf], solution_set: SolutionSet) -> Project {
     let mut diagnostics = ScopedDiagnostics::default();
-    let (problems, unanswered, mut skipped) = load_all(context, solution_set, &mut diagnostics);
-    let mut ungraded = Vec::new();
+    let (mut problems, mut unanswered, mut skipped) =
+        load_all(context, solution_set, &mut diagnostics);
+    let (mut ungraded, mut left_out) = (Vec::new(), Vec::new());
     let selection = match filters {
         [] => Ok(Selection::everything()),
         _ => {
@@ -45,6 +46,7 @@ pub fn load(context: &LoadContext, filters: &[PathBuf], solution_set: SolutionSe
                     .iter()
                     .filter_map(|filter| index.program_path(filter));
                 ungraded.extend(paths.filter_map(|path| ungraded_error(context, &path, &problems)));
+                left_out = index.unselected_solutions(filters, &problems);
             }
             index.select(filters, &skipped)
         }
@@ -53,6 +55,9 @@ pub fn load(context: &LoadContext, filters: &[PathBuf], solution_set: SolutionSe
         Ok(selection) => selection,
         Err(unmatched) => return Project::failed(unmatched),
     };
+    for Problem { id, solutions, .. } in problems.iter_mut().chain(&mut unanswered) {
+        solutions.retain(|solution| !left_out.contains(&(id.clone(), solution.source.clone())));
+    }
     let cases = problems.iter().flat_map(Problem::cases);
     let data = cases.flat_map(Case::files).map(Path::to_owned).collect();
     let problems = selection.apply(problems);
