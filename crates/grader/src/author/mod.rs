@@ -6,6 +6,7 @@ mod case_place;
 pub mod companion;
 pub mod generate;
 pub mod new_case;
+pub mod other_language;
 mod prepare;
 pub mod scaffold;
 mod seed_check;

@@ -41,7 +41,9 @@ pub fn create_problem(
 
     if is_id_taken(root, id) {
         let error = Diagnostic::new(format!("there is a problem `{id}` already"));
-        return Err(error.help("choose another name"));
+        return Err(
+            error.help("choose another name, or give --language to start it in another language")
+        );
     }
     let statement = format!("# {id}\n\nRead two integers, and print their sum.\n");
     let samples = [("1 2\n", "3\n")];

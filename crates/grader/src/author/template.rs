@@ -1,5 +1,6 @@
 //! Chooses the language of a new solution, and reads the source that it starts as.
 
+use std::fs;
 use std::path::Path;
 
 use crate::build::toolchain::Toolchain;
@@ -38,10 +39,7 @@ impl NewSolution {
             );
             return Err(Diagnostic::new(format!("there is no template for `{name}`")).help(help));
         };
-        let source = match template {
-            Template::Text(text) => text.clone(),
-            Template::File(path) => read_template(path, language)?,
-        };
+        let source = read_template(template, language)?;
         let extension = language.extensions.first().cloned().unwrap_or_default();
         Ok(Self { extension, source })
     }
@@ -65,7 +63,20 @@ fn default_language(config: &Config) -> &str {
     }
 }
 
-fn read_template(path: &Path, language: &Language) -> Result<String, Diagnostic> {
+/// Whether `file` is exactly what a new solution in `language` starts as.
+pub fn is_unchanged(file: &Path, language: &Language) -> bool {
+    let template = language.template.as_ref();
+    let source = template.and_then(|template| read_template(template, language).ok());
+    // A link may lead to the template itself, or to the user's work elsewhere.
+    file.symlink_metadata().is_ok_and(|file| file.is_file())
+        && source.is_some_and(|source| fs::read(file).is_ok_and(|own| own == source.as_bytes()))
+}
+
+fn read_template(template: &Template, language: &Language) -> Result<String, Diagnostic> {
+    let path = match template {
+        Template::Text(text) => return Ok(text.clone()),
+        Template::File(path) => path,
+    };
     if !path.is_file() {
         let name = &language.name;
         let error = Diagnostic::new(format!("the template for {name} is not a file")).path(path);

@@ -128,3 +128,27 @@ fn a_problem_that_cannot_be_saved_whole_leaves_nothing() {
     assert_eq!(fs::read_dir(&project.root).unwrap().count(), 2);
     assert_eq!(project.read("grader.toml"), "");
 }
+
+#[test]
+fn an_interactive_problem_keeps_its_dialogue_and_says_what_is_missing() {
+    let project = Project::new();
+    let (mut grader, address) = start(&project, "");
+    let mut guess = problem("C. Guess");
+    guess["interactive"] = true.into();
+    guess["tests"] = json!([{"input": "100\n\n=\n", "output": "\n? 50\n"}]);
+    assert_eq!(post(&address, EXTENSION, &guess), 200);
+    for step in [
+        "grader exec c",
+        "interactor.py",
+        "grader add c",
+        "`skip = true`",
+    ] {
+        grader.until(step);
+    }
+    let statement = project.read("problems/c-guess/statement.md");
+    assert!(statement.contains("    100\n") && statement.contains("    ? 50\n"));
+    assert!(!project.path("testdata/c-guess").exists());
+    let ran = project.run("run c").exits(2);
+    assert!(!ran.stderr.contains("no case"), "{ran}");
+    ran.complains(&["`c-guess` is skipped"]);
+}

@@ -68,6 +68,44 @@ fn a_language_may_bring_its_own_template() {
 }
 
 #[test]
+fn a_problem_changes_its_language_and_loses_no_work() {
+    let manifest = "[package]\nname = 'round'\nedition = '2021'\n";
+    let project = Project::new();
+    project.write("Cargo.toml", manifest);
+    let has = |extension| {
+        project
+            .path(format!("problems/e-sum/solution.{extension}"))
+            .exists()
+    };
+    project.run("new e-sum --language cpp").exits(0);
+    project
+        .run("new e --language rust")
+        .exits(0)
+        .prints(&["removed"]);
+    assert!(has("rs") && !has("cpp"));
+    assert!(project.read("Cargo.toml").contains("e-sum/solution.rs"));
+    for words in ["new e-sum", "new e-sum --language rust"] {
+        project.run(words).exits(2).complains(&["already"]);
+    }
+
+    project.run("new e --language python").exits(0);
+    assert!(has("py") && !has("rs"));
+    assert_eq!(project.read("Cargo.toml"), manifest);
+
+    project.append("problems/e-sum/solution.py", b"# mine\n");
+    project.run("new e --language c").exits(0).prints(&["kept"]);
+    assert!(has("py") && has("c"));
+
+    project.run("new sum --language c").exits(0);
+    assert!(project.path("problems/sum").exists());
+    project.config("problems.sum.solutions = ['problems/sum/solution.c']");
+    project
+        .run("new sum --language cpp")
+        .exits(2)
+        .complains(&["`solutions`"]);
+}
+
+#[test]
 fn a_case_is_added_from_files_or_stdin() {
     let project = sums::project();
     project.files(&[("mine.txt", "2\r\n3 4"), ("answer.txt", "8\n")]);

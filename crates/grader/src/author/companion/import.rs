@@ -63,7 +63,22 @@ pub enum Import {
     /// It was added, with a solution at this path and this many samples.
     Added(String, PathBuf, usize),
     /// It was added with a solution at this path, but with `skip = true` for this reason.
-    Skipped(String, PathBuf, &'static str),
+    Skipped(String, PathBuf, SkipReason),
+}
+
+#[derive(Clone, Copy)]
+pub enum SkipReason {
+    Interactive,
+    NoSamples,
+}
+
+impl SkipReason {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Interactive => "it needs an interactor",
+            Self::NoSamples => "it has no samples",
+        }
+    }
 }
 
 impl SentProblem {
@@ -82,13 +97,13 @@ impl SentProblem {
         let config_path = root.join(CONFIG);
         let config = self.extend_config(&config_path, &id)?;
         // The samples of an interactive problem are dialogues, which cannot be used as cases.
-        let tests = if self.interactive {
-            &[]
+        let (tests, statement) = if self.interactive {
+            (&[][..], heading.clone() + &self.dialogues())
         } else {
-            &self.tests[..]
+            (&self.tests[..], heading.clone())
         };
         let samples = Vec::from_iter(tests.iter().map(|test| (&*test.input, &*test.output)));
-        let mut drafts = scaffold::draft_problem(root, &id, solution, &heading, &samples)?;
+        let mut drafts = scaffold::draft_problem(root, &id, solution, &statement, &samples)?;
         let origin = root.join(PROBLEMS).join(&id).join(ORIGIN);
         drafts.push(atomic_write::new_file(&origin, heading.as_bytes())?);
         drafts.push(atomic_write::replacement(&config_path, config.as_bytes())?);
@@ -104,6 +119,17 @@ impl SentProblem {
     fn heading(&self) -> String {
         let [name, url] = [&self.name, &self.url].map(text::printable);
         format!("# {name}\n\n{url}\n")
+    }
+
+    /// The samples of an interactive problem as Markdown. Blank lines stay, since they show whose turn it is.
+    fn dialogues(&self) -> String {
+        let block =
+            |side: &str| String::from_iter(side.lines().map(|line| format!("    {line}\n")));
+        let dialogue = |(number, sample): (usize, &Sample)| {
+            let (input, output) = (block(&sample.input), block(&sample.output));
+            format!("\n## Sample {number}\n\nThe judge:\n\n{input}\nThe solution:\n\n{output}")
+        };
+        (1..).zip(&self.tests).map(dialogue).collect()
     }
 
     /// Whether the project's problem `id` is this problem.
@@ -124,11 +150,11 @@ impl SentProblem {
             })
     }
 
-    fn skip_reason(&self) -> Option<&'static str> {
+    fn skip_reason(&self) -> Option<SkipReason> {
         if self.interactive {
-            return Some("it needs an interactor");
+            return Some(SkipReason::Interactive);
         }
-        self.tests.is_empty().then_some("it has no samples")
+        self.tests.is_empty().then_some(SkipReason::NoSamples)
     }
 
     /// The config keys for this problem. A value that the config would reject is left out.
@@ -163,7 +189,7 @@ impl SentProblem {
             config.extend(value.map(|value| format!("{key} = {}\n", quote(&value))));
         }
         if let Some(reason) = self.skip_reason() {
-            config += &format!("skip = true  # {reason}\n");
+            config += &format!("skip = true  # {}\n", reason.words());
         }
         if let Err(cause) = toml::de::DeTable::parse(&config) {
             let message = format!(

@@ -4,5 +4,5 @@ mod http;
 mod import;
 mod server;
 
-pub use self::import::Import;
+pub use self::import::{Import, SkipReason};
 pub use self::server::{Event, Server};

@@ -42,6 +42,20 @@ impl Binary {
         Ok(found)
     }
 
+    /// The manifest and its text without this binary, if its table is still as the grader wrote it.
+    pub fn manifest_without_it(&self) -> Option<(PathBuf, String)> {
+        let (target, folder) = (&self.target, &self.package.folder);
+        let file = folder.join(MANIFEST);
+        let old = fs::read_to_string(&file).ok()?;
+        let (before, after) = old.split_once(&bin_table(&target.name, &target.source, folder))?;
+        let has_no_more_keys = after
+            .trim_start()
+            .chars()
+            .next()
+            .is_none_or(|next| next == '[');
+        has_no_more_keys.then(|| (file, format!("{before}{after}")))
+    }
+
     fn of_file(file: &Path) -> Result<Option<Self>, Diagnostic> {
         if !is_rust(file) || !file.is_file() {
             return Ok(None);
@@ -107,12 +121,13 @@ pub fn manifest_with_binary(folder: &Path, id: &str, source: &Path) -> Option<(P
     while RESERVED_NAMES.contains(&&*name) || targets.iter().any(|target| target.name == name) {
         name += "-solution";
     }
-    let [name, path] = [name, text::relative(source, folder)].map(Value::from);
     let file = folder.join(MANIFEST);
     let old = fs::read_to_string(&file).ok()?;
-    let new = format!(
-        "{}\n\n[[bin]]\nname = {name}\npath = {path}\n",
-        old.trim_end()
-    );
+    let new = format!("{}\n{}", old.trim_end(), bin_table(&name, source, folder));
     toml::from_str::<Table>(&new).is_ok().then_some((file, new))
+}
+
+fn bin_table(name: &str, source: &Path, folder: &Path) -> String {
+    let [name, path] = [name, &text::relative(source, folder)].map(Value::from);
+    format!("\n[[bin]]\nname = {name}\npath = {path}\n")
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::Args;
 
 use crate::author::NewSolution;
-use crate::author::companion::{Event, Import, Server};
+use crate::author::companion::{Event, Import, Server, SkipReason};
 use crate::cli::context::Context;
 use crate::cli::session::catch_signals;
 use crate::load;
@@ -67,23 +67,41 @@ fn describe(import: Import, root: &Path, console: &Console) -> String {
         )
     };
     let edit = |solution: &Path| format!("edit {}, then", console.path(solution));
+    let unskip = format!("and remove `skip = true` from {}", load::CONFIG);
     let (news, next) = match import {
         Import::AlreadyPresent(id) => (
             format!("{id} is here already, and was left as it is"),
-            format!("`{}` grades it", command("run", &id)),
+            vec![format!("`{}` grades it", command("run", &id))],
         ),
         Import::Added(id, solution, samples) => (
             format!("{id} ({})", text::count(samples, "sample")),
-            format!(
+            vec![format!(
                 "{} grade it with `{}`",
                 edit(&solution),
                 command("run", &id)
-            ),
+            )],
         ),
-        Import::Skipped(id, solution, reason) => (
-            format!("{id} (skipped: {reason})"),
-            format!("{} try it with `{}`", edit(&solution), command("exec", &id)),
-        ),
+        Import::Skipped(id, solution, reason) => {
+            let (exec, add) = (command("exec", &id), command("add", &id));
+            let beside = |name| console.path(&solution.with_file_name(name));
+            let steps = match reason {
+                SkipReason::Interactive => vec![
+                    format!("{} play the judge with `{exec}`", edit(&solution)),
+                    format!("any sample dialogue is in {}", beside("statement.md")),
+                    format!(
+                        "to grade it, write {} (in any language),",
+                        beside("interactor.py")
+                    ),
+                    format!("save that program's input with `{add}`, {unskip}"),
+                ],
+                SkipReason::NoSamples => vec![
+                    format!("{} try it with `{exec}`", edit(&solution)),
+                    format!("to grade it, save a case with `{add}`, {unskip}"),
+                ],
+            };
+            (format!("{id} (skipped: {})", reason.words()), steps)
+        }
     };
-    format!("{}\n  {}\n", text::printable(news), text::printable(next))
+    let lines = [vec![news], next].concat();
+    Vec::from_iter(lines.iter().map(text::printable)).join("\n  ") + "\n"
 }
