@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::scaffold::add_to_cargo_package;
 use super::template::{self, NewSolution};
 use crate::build::CargoBinary;
-use crate::load::{self, CONFIG, CRATES, Config, PROBLEMS};
+use crate::load::{CONFIG, CRATES, Config, PROBLEMS};
 use crate::model::Diagnostic;
 use crate::support::atomic_write::{commit_all, new_file, replacement, unwritable};
 
@@ -17,14 +17,6 @@ pub struct Changes {
     /// The old solutions that were still their templates.
     pub removed: Vec<PathBuf>,
     pub kept: Vec<PathBuf>,
-}
-
-/// The problem that has `word` as its id, or as its letter in the contest. Other short names do not
-/// count, so that `sum` can be a new problem beside `sum-of-digits`.
-pub fn existing_problem(root: &Path, word: &str) -> Option<String> {
-    let id = load::find_problem(root, word).ok()?;
-    let is_meant = id == word || load::shortest_name(root, &id).eq_ignore_ascii_case(word);
-    (is_meant && load::problem_ids(root).contains(&id)).then_some(id)
 }
 
 /// Adds `solution` to the problem `id`, in place of those that nobody has edited.

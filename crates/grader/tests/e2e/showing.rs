@@ -157,25 +157,15 @@ fn an_input_with_no_answer_is_run_but_never_passes() {
 }
 
 #[test]
-fn a_scratch_input_beside_the_source_does_not_fail_the_real_cases() {
+fn a_scratch_input_is_an_error_until_it_is_renamed_as_advised() {
     let folder = Project::none();
     folder.files(&[("a.py", "print(input())"), ("input.txt", "77\n")]);
-    folder.run("test a.py").exits(2).prints(&["│ 77"]);
-
     folder.pair("tests/1", "1\n", "1\n");
-    folder
-        .run("test a.py")
-        .exits(0)
-        .prints(&["1/1 case", "input.txt has no answer"]);
-    for words in ["test a.py --untrusted", "test a.py --data ."] {
-        folder.run(words).exits(2).complains(&["no answer file"]);
-    }
-    for lost in ["2.in", "input2.txt", "tests/input.txt"] {
-        folder.write(lost, "2\n");
-        folder.run("test a.py").exits(2).complains(&[lost]);
-        fs::remove_file(folder.path(lost)).unwrap();
-    }
-    folder.write("output.txt", "78\n").run("test a.py").exits(1);
+    let ran = folder.run("test a.py").exits(2);
+    ran.prints(&["│ 77"]).complains(&["call it try.txt"]);
+
+    fs::rename(folder.path("input.txt"), folder.path("try.txt")).unwrap();
+    assert_eq!(folder.run("test a.py").exits(0).stderr, "");
 }
 
 #[test]
@@ -203,7 +193,7 @@ fn a_file_that_the_solution_writes_is_not_its_answer() {
 
     folder.write("output.txt", "stale\n");
     folder.files(&[("tests/1/input.txt", "1\n"), ("tests/1/output.txt", "1\n")]);
-    folder.run(files).exits(0).prints(&["1/1"]).complains(&why);
+    folder.run(files).exits(2).prints(&["1/1"]).complains(&why);
     folder.write("input.ans", "8\n").run(files).exits(1);
 }
 

@@ -79,7 +79,7 @@ fn a_problem_changes_its_language_and_loses_no_work() {
     };
     project.run("new e-sum --language cpp").exits(0);
     project
-        .run("new e --language rust")
+        .run("new e-sum --language rust")
         .exits(0)
         .prints(&["removed"]);
     assert!(has("rs") && !has("cpp"));
@@ -88,16 +88,21 @@ fn a_problem_changes_its_language_and_loses_no_work() {
         project.run(words).exits(2).complains(&["already"]);
     }
 
-    project.run("new e --language python").exits(0);
+    project.run("new e-sum --language python").exits(0);
     assert!(has("py") && !has("rs"));
     assert_eq!(project.read("Cargo.toml"), manifest);
 
     project.append("problems/e-sum/solution.py", b"# mine\n");
-    project.run("new e --language c").exits(0).prints(&["kept"]);
+    project
+        .run("new e-sum --language c")
+        .exits(0)
+        .prints(&["kept"]);
     assert!(has("py") && has("c"));
 
-    project.run("new sum --language c").exits(0);
-    assert!(project.path("problems/sum").exists());
+    for id in ["e", "sum"] {
+        project.run(&format!("new {id} --language c")).exits(0);
+        assert!(project.path("problems").join(id).exists());
+    }
     project.config("problems.sum.solutions = ['problems/sum/solution.c']");
     project
         .run("new sum --language cpp")

@@ -36,10 +36,9 @@ pub fn init(context: &Context) -> Result<Status, Diagnostic> {
 pub fn new(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     let (console, root) = (context.console, context.require_root()?);
     let solution = NewSolution::choose(root, context.personal.as_ref(), flags.language.as_deref())?;
-    if flags.language.is_some()
-        && let Some(id) = other_language::existing_problem(root, &flags.id)
-    {
-        return change_language(context, root, &id, &solution);
+    // A short name does not count, so that `a` can be a new problem beside `a-sums`.
+    if flags.language.is_some() && load::problem_ids(root).contains(&flags.id) {
+        return change_language(context, root, &flags.id, &solution);
     }
     let written = scaffold::create_problem(root, &flags.id, &solution)?;
     console.print_written(written)?;

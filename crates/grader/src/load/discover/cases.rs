@@ -137,10 +137,16 @@ fn report_stray(
 }
 
 fn no_answer_error(case: &Case) -> Diagnostic {
-    let help = format!(
-        "add the expected output, {}.out, or remove this input; in a project, `grader gen --answers` writes it with the reference",
-        case.name
-    );
+    let name = text::file_name(&case.input);
+    // People keep a file such as `input.txt` beside their source, to try things by hand.
+    let help = if naming::word_role(naming::without_txt(&name)).is_some() {
+        "add its expected output; if it is only a scratch file, call it try.txt, and run it with `grader exec SOLUTION try.txt`".to_owned()
+    } else {
+        format!(
+            "add the expected output, {}.out, or remove this input; in a project, `grader gen --answers` writes it with the reference",
+            case.name
+        )
+    };
     Diagnostic::new("no answer file")
         .path(&case.input)
         .help(help)

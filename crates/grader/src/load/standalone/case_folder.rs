@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use crate::load::discover::cases::{self, CasesBySuite, FolderKind, Rules};
-use crate::load::discover::pairing::naming;
 use crate::load::discover::unused;
 use crate::load::submission::Submissions;
 use crate::load::{ProblemResolver, Project, ScopedDiagnostics, unanswered};
-use crate::model::{Case, Diagnostic, Judging, Problem, Trust, text};
+use crate::model::{Case, Diagnostic, Judging, Problem, text};
 
 /// At most this many names are listed in one message.
 const MAX_LISTED: usize = 20;
@@ -92,15 +91,11 @@ impl CaseFolder {
         judging: &Judging,
         submissions: &Submissions,
     ) -> Project {
-        let (found, mut inputs) = (
+        let (found, inputs) = (
             self.kept(&contents.found),
             self.kept(&contents.diagnostics.unanswered),
         );
-        let mut scratch = BTreeMap::new();
-        if !found.is_empty() && resolver.context.flags.trust == Trust::Own {
-            scratch = self.take_scratch_inputs(&mut inputs);
-        }
-        let is_kept = |scope: &str| !self.left_out.contains(scope) && !scratch.contains_key(scope);
+        let is_kept = |scope: &str| !self.left_out.contains(scope);
         let solutions = || submissions.solutions(resolver.detector());
         let unanswered =
             unanswered::problem(&self.problem_id, inputs, resolver, judging, solutions);
@@ -114,12 +109,6 @@ impl CaseFolder {
         diagnostics
             .notes
             .extend(contents.ignored_outputs_note(is_kept));
-        for input in scratch.values() {
-            let shown = text::relative(input, resolver.context.here);
-            diagnostics.notes.push(format!(
-                "{shown} has no answer, so it is not a case; `grader exec SOLUTION {shown}` runs it"
-            ));
-        }
         // A case that could not be read may have belonged to any suite.
         let is_complete = diagnostics.errors.is_empty();
         if found.is_empty() {
@@ -151,23 +140,6 @@ impl CaseFolder {
         }
         diagnostics.extend(about_suites.select(|_| true));
         project
-    }
-
-    /// Takes out of `unanswered` the file that people keep beside their source to try things by hand,
-    /// such as `input.txt`. Returns its path by its scope.
-    fn take_scratch_inputs(&self, unanswered: &mut CasesBySuite) -> BTreeMap<String, PathBuf> {
-        let is_scratch = |case: &mut Case| {
-            self.kind == FolderKind::Working
-                && case.input.parent() == Some(&self.path)
-                && naming::word_role(naming::without_txt(&text::file_name(&case.input))).is_some()
-        };
-        let mut scratch = BTreeMap::new();
-        unanswered.retain(|suite, cases| {
-            let taken = cases.extract_if(.., is_scratch);
-            scratch.extend(taken.map(|case| (format!("/{suite}/{}", case.name), case.input)));
-            !cases.is_empty()
-        });
-        scratch
     }
 
     /// `cases` without those that are left out, and without empty suites.
