@@ -67,7 +67,22 @@ impl<'a> Toolset<'a> {
             );
             return Diagnostic::new(format!("there is no {program}")).help(help);
         }
-        let help = format!("add problems/{id}/{program}.cpp, or one in any other language");
+        let misnamed = &self.problem.jury.misnamed;
+        let help = if misnamed.iter().any(|(role, _)| *role == program) {
+            let (names, flags): (Vec<_>, Vec<_>) = (misnamed.iter())
+                .map(|(role, path)| {
+                    let flag = format!("--{role} {}", text::shell_word(path));
+                    (format!("{path} to {role}.*"), flag)
+                })
+                .unzip();
+            format!(
+                "rename {}, or give `grader stress` {}",
+                names.join(" and "),
+                flags.join(" ")
+            )
+        } else {
+            format!("add problems/{id}/{program}.cpp, or one in any other language")
+        };
         Diagnostic::new(format!("problem `{id}` has no {program}")).help(help)
     }
 

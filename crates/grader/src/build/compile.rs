@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{env, fs, io, slice};
 
 use walkdir::WalkDir;
 
@@ -209,7 +209,7 @@ impl<'a> Compiler<'a> {
         values.set("{toolchain}", [&self.toolchain.folder]);
         values.set("{defines}", &self.defines);
         values.set("{dialect}", dialect);
-        values.set("{flags}", values.fill_command(&self.flags));
+        values.set("{flags}", self.filled_flags(&values));
 
         let mut program = self.command(&self.language.compile, &values);
         program.grants.write.extend(self.cache_folder.clone());
@@ -224,6 +224,18 @@ impl<'a> Compiler<'a> {
         program
     }
 
+    /// The flags with their placeholders filled in. The value of a `-D` stays as it was typed.
+    pub fn filled_flags(&self, values: &Placeholders) -> Vec<OsString> {
+        let fill = |flag: &String| {
+            if self.defines.contains(flag) {
+                vec![flag.into()]
+            } else {
+                values.fill_command(slice::from_ref(flag))
+            }
+        };
+        self.flags.iter().flat_map(fill).collect()
+    }
+
     /// The program that one of the language's commands starts, with the language's environment.
     pub fn command(&self, words: &[String], values: &Placeholders) -> Program {
         let mut words = words.to_vec();
@@ -235,6 +247,7 @@ impl<'a> Compiler<'a> {
         let variable = |(name, value): (&String, &String)| (name.into(), values.fill_word(value));
         Program {
             arguments: filled.collect(),
+            literal_words: self.defines.clone(),
             env: self.language.env.iter().map(variable).collect(),
             grants: self.grants.clone(),
             ..Program::executable(installed.cloned().unwrap_or(first.into()))

@@ -10,6 +10,7 @@ mod compile;
 mod debugger;
 mod dialects;
 mod error;
+pub mod freopen;
 mod gather;
 mod given_command;
 mod imports;

@@ -32,7 +32,7 @@ pub fn program(code: &Code, compiler: &Compiler, stage: &Stage, entry: &Path) ->
     values.set("{sources}", sources);
     values.set("{include}", [entry.join(INCLUDE)]);
     values.set("{dialect}", dialects::used(compiler, entry));
-    values.set("{flags}", values.fill_command(&compiler.flags));
+    values.set("{flags}", compiler.filled_flags(&values));
     values.set("{defines}", &compiler.defines);
     values.set("{out}", [&out]);
     values.set("{toolchain}", [&compiler.toolchain.folder]);

@@ -11,6 +11,10 @@ use super::project::names::{ProblemNames, find_problem};
 use super::{HelperChoice, Overrides, ProblemResolver, Project, is_within};
 use crate::model::{Checker, Diagnostic, Jury, Problem, Solution, text};
 
+/// What people call these programs elsewhere. An error points to such a file, but never runs it.
+const GENERATOR_NAMES: &[&str] = &["gen", "generate", "rand", "random"];
+const REFERENCE_NAMES: &[&str] = &["brute", "bruteforce", "brute_force", "naive", "slow", "ref"];
+
 /// What one of those commands asks for.
 #[derive(Clone, Copy)]
 pub struct ToolsetRequest<'a> {
@@ -78,12 +82,25 @@ impl ToolsetRequest<'_> {
         let base = context.root_or_here();
         let folders = ProblemFolders::new(base, problem.as_ref());
         let resolver = ProblemResolver::new(context, base, chosen.is_some().then_some(&folders));
-        let jury = Jury {
+        let mut jury = Jury {
             generator: resolver.helper("generator", self.generator)?,
             reference: resolver.helper("reference", self.reference)?,
             validators: resolver.validators(self.validator)?,
             ..Jury::default()
         };
+        for (role, helper, names) in [
+            ("generator", &jury.generator, GENERATOR_NAMES),
+            ("reference", &jury.reference, REFERENCE_NAMES),
+        ] {
+            if helper.is_none() && chosen.is_some() {
+                let detector = resolver.detector();
+                let mut found = names
+                    .iter()
+                    .flat_map(|name| detector.named(&folders.programs, name));
+                let path = found.find_map(|source| Some(text::relative(source.path()?, self.here)));
+                jury.misnamed.extend(path.map(|path| (role, path)));
+            }
+        }
         let mut suites = Vec::new();
         for &name in [pairing::suite_of(suite)].iter().chain(self.other_suites) {
             let settings = resolver.suite_settings(name)?;

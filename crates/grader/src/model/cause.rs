@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::text::shell_word;
-use super::{NamedFiles, Tolerance};
+use super::{NamedFiles, Size, Tolerance};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cause {
@@ -33,6 +33,35 @@ pub enum Cause {
     MissingModule(Option<PathBuf>),
     /// The solution crashed without naming a line, and `--sanitize` would name one.
     UnplacedCrash,
+    /// Rust panicked in a library of the user's, and `--sanitize` would name the caller.
+    UntracedPanic,
+    /// The code with this cause is compiled only because of a macro.
+    Switched(Switch, Box<Cause>),
+    /// The solution ran out of time, and had written this much to stderr.
+    MuchStderr(Size),
+    /// The solution waited in a dialogue, and uses macros of proconio that may hold one up.
+    Proconio,
+}
+
+/// A condition that holds when a macro is defined, or when it is not.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Switch {
+    pub name: String,
+    pub is_defined: bool,
+}
+
+impl Switch {
+    /// How to make the condition false.
+    fn advice(&self) -> String {
+        let name = &self.name;
+        if self.is_defined {
+            format!(
+                "that code is built because {name} is defined, so use -U {name} and no -D {name}"
+            )
+        } else {
+            format!("that code is built because {name} is not defined, so add -D {name}")
+        }
+    }
 }
 
 impl Cause {
@@ -78,7 +107,14 @@ impl Cause {
                 format!("it runs in a folder of its own, which has no {name}")
             }
             Self::RefusedTestData => "a solution cannot open test data by its path".to_owned(),
-            Self::RefusedRead(_) | Self::Refused | Self::MissingModule(_) | Self::UnplacedCrash => {
+            Self::Switched(_, cause) => return cause.description(),
+            Self::MuchStderr(size) => format!("it wrote {size} to stderr, which may be the cause"),
+            Self::UntracedPanic
+            | Self::Proconio
+            | Self::RefusedRead(_)
+            | Self::Refused
+            | Self::MissingModule(_)
+            | Self::UnplacedCrash => {
                 return None;
             }
         })
@@ -102,6 +138,10 @@ impl Cause {
                 format!("add {flags} if the problem asks for that; if not, use stdin and stdout")
             }
             Self::UnopenedInput(name) => format!("open {name}, or remove the setting `input_file` (--input-file) to get the input on stdin"),
+            Self::Switched(switch, cause) => format!("{}; or else {}", switch.advice(), cause.advice()),
+            Self::MuchStderr(_) => "turn off the debug prints, as with -U LOCAL if they are under #ifdef LOCAL".to_owned(),
+            Self::Proconio => "before proconio 0.6, input! reads all of stdin in a release build, so use input_interactive! in place of every input!; input_once! and #[fastout] do not work in a dialogue either".to_owned(),
+            Self::UntracedPanic => "add --sanitize to see the line that called the library".to_owned(),
             Self::UnplacedCrash => "add --sanitize to see the line that crashed".to_owned(),
             Self::InputElsewhere(_) | Self::RefusedTestData => "read the input from stdin".to_owned(),
             Self::MissingFile(_) => "if the solution needs that file, open it by its full path, and give that path to --allow-read".to_owned(),

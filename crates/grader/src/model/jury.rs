@@ -17,6 +17,8 @@ pub struct Jury {
     pub needs_no_validator: bool,
     pub generator: Option<Helper>,
     pub reference: Option<Helper>,
+    /// Files that are named like a missing generator or reference, each after that role.
+    pub misnamed: Vec<(&'static str, String)>,
     /// The solution that writes the answers that a package lacks.
     pub answer_writer: Option<Source>,
     /// Outside the samples, an answer file may be a note for the checker and not a valid output.

@@ -32,7 +32,7 @@ mod verdict;
 
 pub use self::case::{Case, CaseOptions, GeneratorCall};
 pub use self::case_result::{CaseResult, StoredResult};
-pub use self::cause::Cause;
+pub use self::cause::{Cause, Switch};
 pub use self::comparison::{Comparison, KattisTolerance, Mode, Tolerance, is_space};
 pub use self::counterexample::{Counterexample, RunResult};
 pub use self::diagnostic::{

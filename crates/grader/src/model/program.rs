@@ -92,6 +92,8 @@ pub struct Program {
     pub path: PathBuf,
     /// The arguments and the values of `env` may contain `Program::LIMIT_PLACEHOLDERS`.
     pub arguments: Vec<OsString>,
+    /// The arguments in which no placeholder is filled in.
+    pub literal_words: Vec<String>,
     pub env: Vec<(OsString, OsString)>,
     pub grants: Grants,
     pub allowance: Allowance,
@@ -200,7 +202,11 @@ impl Program {
 
     /// `word` with its `LIMIT_PLACEHOLDERS` filled in. `limits` must include the allowance.
     pub fn filled(&self, word: &OsStr, limits: &Limits) -> OsString {
-        let Some(text) = word.to_str().filter(|text| text.contains('{')) else {
+        let is_literal = |text: &str| self.literal_words.iter().any(|word| word == text);
+        let Some(text) = word
+            .to_str()
+            .filter(|text| text.contains('{') && !is_literal(text))
+        else {
             return word.to_owned();
         };
         // A quarter of the extra memory is for the garbage collector, and the rest for the runtime.

@@ -399,6 +399,15 @@ fn a_panic_in_a_fetched_crate_is_not_taken_for_one_in_a_file_of_the_same_name() 
 }
 
 #[test]
+fn a_panic_in_the_users_library_points_to_the_way_to_its_caller() {
+    let package = contest();
+    package.write("../mylib/src/lib.rs", "pub fn number() -> u32 { panic!() }");
+    run(&package, "test src/bin/a.rs").prints(&["lib.rs:1", "add --sanitize"]);
+    let ran = run(&package, "test src/bin/a.rs --sanitize").prints(&["a.rs:1", "mylib::number()"]);
+    assert!(!ran.stdout.contains("add --sanitize"), "{ran}");
+}
+
+#[test]
 fn only_a_case_outside_the_folder_of_another_binary_is_left_out_with_a_warning() {
     let package = contest();
     package.pair("tests/b/1", "", "8");

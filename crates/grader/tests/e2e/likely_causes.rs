@@ -204,3 +204,107 @@ fn a_crash_with_no_line_points_to_the_sanitizer() {
     assert!(!advice("test null.c --sanitize") && !advice("test checks.c"));
     project.run("test null.c --sanitize").prints(&["null.c:2"]);
 }
+
+/// Adds two numbers, after `opening`.
+fn sum_after(opening: &str) -> String {
+    let sum = r#"int a = 0, b = 0; scanf("%d %d", &a, &b); printf("%d\n", a + b);"#;
+    format!("#include <stdio.h>\nint main(void) {{\n{opening}\n{sum} }}")
+}
+
+const FREOPEN: &str = r#"freopen("input.txt", "r", stdin);"#;
+
+#[test]
+fn a_guarded_freopen_is_named_with_its_macro() {
+    let project = one_sum();
+    project.personal("[languages.c]\nflags = '-DLOCAL'");
+    for (guard, flag) in [
+        ("ifdef LOCAL", "-U LOCAL"),
+        ("ifndef ONLINE_JUDGE", "-D ONLINE_JUDGE"),
+    ] {
+        project.write("a.c", sum_after(&format!("#{guard}\n{FREOPEN}\n#endif")));
+        let message = message(project.report("test a.c"));
+        assert!(
+            message.split("--input-file").next().unwrap().contains(flag),
+            "{message}"
+        );
+        for input in ["tests/1.in", "-"] {
+            let ran = project.run(&format!("exec a.c {input}")).exits(0);
+            ran.complains(&["opens input.txt in place of stdin", &flag[3..]]);
+        }
+        let ran = project
+            .run(&format!("exec a.c tests/1.in {flag}"))
+            .prints(&["5"]);
+        assert!(!ran.stderr.contains("input.txt"), "{ran}");
+    }
+}
+
+#[test]
+fn a_bundle_that_would_miss_its_input_gets_a_warning() {
+    let project = one_sum();
+    let warns = |opening: &str| {
+        project.write("a.c", sum_after(opening));
+        let ran = project.run("bundle a.c").exits(0);
+        ran.stderr.contains("opens input.txt in place of stdin")
+    };
+    assert!(warns(FREOPEN));
+    assert!(!warns(&format!("#ifndef ONLINE_JUDGE\n{FREOPEN}\n#endif")));
+    assert!(!warns(&format!(
+        "if (fopen(\"input.txt\", \"r\")) {FREOPEN}"
+    )));
+    project.config("[defaults]\ninput_file = 'input.txt'");
+    assert!(!warns(FREOPEN));
+}
+
+#[test]
+fn much_stderr_is_blamed_only_for_a_tle() {
+    let project = one_sum();
+    let prints = "import sys, time; sys.stderr.write('x' * 2**21)";
+    project
+        .write("slow.py", format!("{prints}; time.sleep(50)"))
+        .write("wrong.py", format!("{prints}; print(6)"));
+    let slow = message(project.report("test slow.py --wall-limit 3"));
+    assert!(slow.contains("MiB to stderr"), "{slow}");
+    assert!(!message(project.report("test wrong.py")).contains("stderr"));
+}
+
+#[test]
+fn a_dialogue_that_breaks_off_says_why() {
+    let project = one_sum();
+    let reads_all = "mod proconio { macro_rules! input { () => { std::io::read_to_string(std::io::stdin()) } } pub(crate) use input; }
+        fn main() { let _ = proconio::input!(); }";
+    project.files(&[
+        ("judge.py", "print(1, flush=True)\ninput()"),
+        ("early.py", "input()"),
+        ("all.rs", reads_all),
+    ]);
+    let run = |source: &str| project.report(&format!("test {source} --interactor judge.py"));
+    let waited = message(run("all.rs"));
+    assert!(
+        waited.contains("reads all of stdin at once") && waited.contains("input_interactive!"),
+        "{waited}"
+    );
+    let early = run("early.py").exits(2).case(0)["message"].to_string();
+    assert!(
+        early.contains("EOFError") && early.contains("had already ended"),
+        "{early}"
+    );
+}
+
+#[test]
+fn a_generator_and_a_reference_with_other_names_are_pointed_out() {
+    let project = Project::echoing();
+    project.case("p/s/1", "1\n", "1\n").files(&[
+        ("problems/p/gen.py", "print(1)"),
+        ("problems/p/brute.py", "print(input())"),
+    ]);
+    let flags = [
+        "--generator",
+        "problems/p/gen.py",
+        "--reference",
+        "problems/p/brute.py",
+    ];
+    project.run("stress p").exits(2).complains(&flags);
+    project
+        .run(&format!("stress p --runs 2 {}", flags.join(" ")))
+        .exits(0);
+}

@@ -143,3 +143,11 @@ fn the_common_flags_have_short_names() {
         .exits(0)
         .prints(&["/ 7 s", "/ 99 MiB"]);
 }
+
+#[test]
+fn a_placeholder_in_a_value_stays_as_it_is() {
+    let source = "#include <stdio.h>\n#define TEXT(x) #x\n#define OF(x) TEXT(x)\nint main(void) { puts(OF(N)); }";
+    folder("a.c", source)
+        .run("exec a.c tests/1.in -D N={out}{heap_mib}")
+        .prints(&["{out}{heap_mib}"]);
+}

@@ -15,7 +15,7 @@ use super::options::Role;
 use super::programs::build_all;
 use super::stage::Stage;
 use super::{gather, refusal};
-use crate::model::{Code, Diagnostic, Language, Size, Source, text};
+use crate::model::{Code, Diagnostic, Language, NamedFiles, Size, Source, text};
 
 pub use self::source_file::{SIZE_LIMIT, is_unchanged_bundle};
 
@@ -28,6 +28,8 @@ pub struct Bundle {
     pub terms: Vec<String>,
     /// What it leaves out in order to fit in `SIZE_LIMIT`.
     pub omissions: Vec<String>,
+    /// The files that it opens in place of stdin and stdout, even on a judge.
+    pub opened: NamedFiles,
     pub notes: Vec<String>,
     pub warnings: Vec<Diagnostic>,
 }

@@ -12,7 +12,7 @@ use crate::cli::flags::{RunnerFlags, WorkFlags};
 use crate::cli::session::with_session;
 use crate::exec::interrupt;
 use crate::load::{self, HelperChoice, SingleRun, ToolsetRequest};
-use crate::model::{Define, Diagnostic, Solution, Status, Time};
+use crate::model::{Define, Diagnostic, NamedFiles, Solution, Status, Time};
 
 #[derive(Args)]
 #[group(id = "bundle")]
@@ -73,6 +73,7 @@ pub fn bundle(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         console.print_diagnostics(&[], &project.diagnostics.errors);
         return Ok(Status::Error);
     };
+    let named_files = project.problems[0].judging.named_files();
     let result = with_session(context, &work, &mut project, |project, session, _| {
         console.print_diagnostics(&take(&mut project.diagnostics.warnings), &[]);
         build::bundle(&solution.source, &session.builder)
@@ -81,9 +82,30 @@ pub fn bundle(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         return Ok(Status::Interrupted(signal));
     }
     match result {
-        Ok(bundle) => deliver(context, flags, &solution, &named.path, bundle),
+        Ok(mut bundle) => {
+            bundle
+                .warnings
+                .extend(unwanted_files(&bundle.opened, &named_files));
+            deliver(context, flags, &solution, &named.path, bundle)
+        }
         Err(error) => console.print_build_error(&solution.name, error),
     }
+}
+
+/// Warns about each file that the bundle has `opened` where the problem has stdin or stdout.
+fn unwanted_files(opened: &NamedFiles, named: &NamedFiles) -> Option<Diagnostic> {
+    let streams = [
+        (&opened.input, &named.input, "stdin"),
+        (&opened.output, &named.output, "stdout"),
+    ];
+    let unwanted = streams.iter().filter(|(_, named, _)| named.is_none());
+    let uses =
+        Vec::from_iter(unwanted.filter_map(|(file, _, stream)| {
+            Some(format!("{} in place of {stream}", file.as_ref()?))
+        }));
+    let message = format!("the bundle opens {}", uses.join(", and "));
+    let help = "unless the problem asks for that, remove the freopen, or put it under #ifndef ONLINE_JUDGE";
+    (!uses.is_empty()).then(|| Diagnostic::new(message).help(help))
 }
 
 fn deliver(

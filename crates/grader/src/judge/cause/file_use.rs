@@ -20,6 +20,8 @@ pub struct FileUse {
     pub(super) stdin: Option<File>,
     /// The input was on stdin, and none of it was read.
     pub(super) ignored_stdin: bool,
+    /// The input was on a pipe or a terminal, which does not show whether it was read.
+    pub(super) has_stream: bool,
     /// The output was due on stdout, and none is known to have been printed there.
     pub(super) ignored_stdout: bool,
     /// The names of the files in its folder when it had ended.
@@ -39,6 +41,8 @@ impl FileUse {
     /// Call this once the solution has ended. A run that is known to pass does not need it.
     pub fn look_at(&mut self, folder: &Path, ignored_stdout: bool) {
         self.ignored_stdout = ignored_stdout;
+        self.has_stream = (self.stdin.as_ref())
+            .is_some_and(|stdin| stdin.metadata().is_ok_and(|file| !file.is_file()));
         self.ignored_stdin = self.stdin.take().is_some_and(|mut stdin| {
             stdin.stream_position().is_ok_and(|position| position == 0)
                 && stdin.metadata().is_ok_and(|file| file.len() > 0)

@@ -32,8 +32,7 @@ pub struct Mentions<'a> {
 impl<'a> Mentions<'a> {
     pub fn read(program: &'a Program, stderr: &str) -> Self {
         let mut quoted = Vec::new();
-        for source in program.sources.iter().take(MAX_SOURCES) {
-            let text = read_start(source, MAX_SOURCE).unwrap_or_default();
+        for text in source_texts(program) {
             quoted.extend(quoted_files(&String::from_utf8_lossy(&text)));
         }
         Self {
@@ -64,6 +63,12 @@ impl<'a> Mentions<'a> {
                 && memchr::memmem::find(executable(), name.as_bytes()).is_some()
         })
     }
+}
+
+/// The start of each of the first sources of `program`.
+pub fn source_texts(program: &Program) -> impl Iterator<Item = Vec<u8>> {
+    let sources = program.sources.iter().take(MAX_SOURCES);
+    sources.filter_map(|source| read_start(source, MAX_SOURCE).ok())
 }
 
 pub fn is_file_name(word: &str) -> bool {

@@ -17,16 +17,20 @@ pub fn unopened_input(mentions: &Mentions, file_use: &FileUse) -> Option<Cause> 
         .then(|| Cause::UnopenedInput(name.clone()))
 }
 
-pub fn written_output(file_use: &FileUse) -> Option<&String> {
+fn written_output(file_use: &FileUse) -> Option<&String> {
     file_use
         .left
         .iter()
         .find(|name| file_use.ignored_stdout && is_plain_output(name))
 }
 
-pub fn in_place_of_streams(mentions: &Mentions, file_use: &FileUse) -> Option<Cause> {
+/// `input` is the file that the source alone shows it to open, if there is one.
+pub fn in_place_of_streams(
+    mentions: &Mentions,
+    file_use: &FileUse,
+    mut input: Option<String>,
+) -> Option<Cause> {
     let mut output = written_output(file_use).cloned();
-    let mut input = None;
     if file_use.ignored_stdin {
         let mut not_found = mentions.not_found.iter().filter(|name| is_input(name));
         let named = not_found.next().or_else(|| {

@@ -23,7 +23,13 @@ fn cause(
         trust,
         ..Program::executable(path)
     };
-    find(&program, &outcome(Ending::Exited(1), stderr), file_use, &[])
+    find(
+        &program,
+        &outcome(Ending::Exited(1), stderr),
+        Verdict::RunTime,
+        file_use,
+        &[],
+    )
 }
 
 #[test]

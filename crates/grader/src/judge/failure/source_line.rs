@@ -13,6 +13,24 @@ const JAVA_LIBRARY: &str = "at java.base/";
 /// The innermost call in the report of the crash that lies in the program's own folder, or else in
 /// a library of the user's. A run with another `verdict` than RE may have had a thread that crashed.
 pub fn find(program: &Program, verdict: Verdict, stderr: &str) -> Option<SourceLine> {
+    let (source, number) = place(program, verdict, stderr)?;
+    let code = fs::read(source).ok()?;
+    let mut lines = code.split(|&byte| byte == b'\n');
+    let line = lines.nth(number.checked_sub(1)?)?.trim_ascii();
+    Some(SourceLine {
+        file: text::file_name(source),
+        number,
+        text: line[..line.len().min(MAX_BYTES)].to_vec(),
+    })
+}
+
+/// Whether the report of a crash names a line in a library of the user's, and none in the program.
+pub fn is_in_library(program: &Program, stderr: &str) -> bool {
+    let found = place(program, Verdict::RunTime, stderr).zip(program.source_folder.as_ref());
+    found.is_some_and(|((source, _), home)| !source.starts_with(home))
+}
+
+fn place<'a>(program: &'a Program, verdict: Verdict, stderr: &str) -> Option<(&'a Path, usize)> {
     let mut places = match CrashReport::find(stderr) {
         Some(report) => report.places(),
         None if verdict == Verdict::RunTime => trace_lines(stderr),
@@ -28,15 +46,7 @@ pub fn find(program: &Program, verdict: Verdict, stderr: &str) -> Option<SourceL
         .sources
         .iter()
         .partition(|source| source.starts_with(home));
-    let (source, number) = first_named(&own, &places).or_else(|| first_named(&library, &places))?;
-    let code = fs::read(source).ok()?;
-    let mut lines = code.split(|&byte| byte == b'\n');
-    let line = lines.nth(number.checked_sub(1)?)?.trim_ascii();
-    Some(SourceLine {
-        file: text::file_name(source),
-        number,
-        text: line[..line.len().min(MAX_BYTES)].to_vec(),
-    })
+    first_named(&own, &places).or_else(|| first_named(&library, &places))
 }
 
 /// The first of `sources` that one of `places` names, and the line's number. Of two sources that

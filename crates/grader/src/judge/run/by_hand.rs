@@ -139,8 +139,10 @@ impl<'a> RunByHand<'a> {
         }
         file_use.look_at(folder.path(), files.output.is_none());
         let cause = match failure {
-            Some(_) => cause::find(program, &outcome, &file_use, &self.suite.cases),
-            None => cause::lost_output(program, &file_use),
+            Some((verdict, _)) => {
+                cause::find(program, &outcome, verdict, &file_use, &self.suite.cases)
+            }
+            None => cause::of_finished_run(program, &file_use),
         };
         let (verdict, message) = failure.unzip();
         Ok(ResultByHand {

@@ -72,9 +72,14 @@ impl PassResult {
             check.cause = cause::find(
                 solution,
                 &self.outcome,
+                check.verdict,
                 &self.file_use,
                 &context.suite.cases,
             )
+            .or_else(|| {
+                let is_stalled = self.dialogue.is_some() && check.verdict == Verdict::Time;
+                is_stalled.then(|| cause::of_waiting(solution, &self.outcome))?
+            })
             .or_else(|| evidence::has_nul_bytes(context).then_some(Cause::NulBytes));
         }
     }

@@ -75,11 +75,18 @@ impl<'a> CrashReport<'a> {
         }
     }
 
-    /// Whether this is a panic in Rust code that the user did not write, with no backtrace.
-    pub fn is_untraced_library_panic(&self) -> bool {
-        let panic = self.0.lines().next().and_then(|line| line.split_once(RUST));
-        panic.is_some_and(|(_, place)| foreign_crate(place).is_some())
+    /// Whether this is a panic in Rust, with no backtrace.
+    pub fn is_untraced_panic(&self) -> bool {
+        self.0
+            .lines()
+            .next()
+            .is_some_and(|line| line.contains(RUST))
             && !self.0.contains(RUST_TRACE)
+    }
+
+    /// Whether the report starts in Rust code that the user did not write.
+    pub fn is_foreign(&self) -> bool {
+        self.0.lines().next().and_then(foreign_crate).is_some()
     }
 
     /// The lines that may name a place in the source, the innermost call first.

@@ -13,6 +13,7 @@ use super::Bundle;
 use super::alone::Alone;
 use super::source_file::{is_too_large, marked};
 use crate::build::error::{BuildError, BuildResult};
+use crate::build::freopen;
 use crate::build::include_dirs::include_dirs;
 use crate::model::{Code, Define, Diagnostic, Language, Trust, text};
 
@@ -60,6 +61,7 @@ pub fn bundle(
     let text = marked(&text);
     let program = alone.build(main, &text)?;
     Ok(Bundle {
+        opened: freopen::sure_files(freopen::find(&text), &program),
         terms: Vec::from_iter(alone.describe_left_out(&text)),
         notes: Vec::from_iter(program.choice.map(|choice| format!("It {choice}."))),
         sources: headers.files.into_iter().map(|file| file.path).collect(),

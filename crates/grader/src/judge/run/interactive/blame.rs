@@ -13,7 +13,8 @@ use crate::judge::check::result::CheckResult;
 use crate::judge::verdict;
 use crate::model::{Limits, Speaker, Verdict};
 
-const FLUSH_HINT: &str = "both must flush stdout after each line (std::endl, fflush(stdout), print(…, flush=True)), and read all that the other says";
+const FLUSH_HINT: &str = "both must flush stdout after each line (std::endl, fflush(stdout), print(…, flush=True)), and read each line as it comes; a program that reads all of stdin at once waits for ever";
+const ENDED_FIRST: &str = "the solution had already ended, so the interactor's input was at its end; an interactor must reject a solution that ends too early";
 
 /// What has been seen of the two programs.
 #[derive(Default)]
@@ -52,9 +53,9 @@ impl Observations {
         } else if self.deadlocked {
             outcome.ending = Ending::Stopped(StopReason::Cancelled);
         }
-        let rejected_before_end_of_input = !reply.earns_points()
-            && reply.verdict != Verdict::Skipped
-            && !matches!(self.interactor_input, InteractorInput::Closed);
+        let had_end_of_input = matches!(self.interactor_input, InteractorInput::Closed);
+        let rejected_before_end_of_input =
+            !reply.earns_points() && reply.verdict != Verdict::Skipped && !had_end_of_input;
         let result = match verdict::of_run(&outcome, limits) {
             _ if self.over_output_limit.contains(&Speaker::Interactor) => {
                 let message = "the interactor failed: it printed more than its output limit";
@@ -64,6 +65,12 @@ impl Observations {
                 let message = "the solution and the interactor each waited for the other";
                 CheckResult::new(Verdict::Time, format!("{message}; {FLUSH_HINT}"))
             }
+            _ if reply.verdict == Verdict::Judge && had_end_of_input => CheckResult {
+                message: reply
+                    .message
+                    .map(|failure| format!("{failure}; {ENDED_FIRST}")),
+                ..reply
+            },
             _ if reply.verdict == Verdict::Judge || rejected_before_end_of_input => reply,
             Some((Verdict::Skipped, _)) if !reply.earns_points() => reply,
             Some((verdict, reason)) if outcome.ending == Ending::Stopped(StopReason::Wall) => {
