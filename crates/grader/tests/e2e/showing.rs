@@ -169,7 +169,7 @@ fn a_scratch_input_is_an_error_until_it_is_renamed_as_advised() {
 }
 
 #[test]
-fn a_file_that_the_solution_writes_is_not_its_answer() {
+fn an_answer_that_the_solution_may_have_written_gets_a_warning() {
     let why = ["output.txt", "the solution may have written it"];
     let folder = Project::none();
     folder.files(&[
@@ -183,18 +183,12 @@ fn a_file_that_the_solution_writes_is_not_its_answer() {
     folder.personal("[languages.sh]\nextensions = ['sh']\nrun = 'sh {main}'");
     let files = "test files.sh --input-file input.txt --output-file output.txt";
     for words in [files, "test local.sh", "test task.sh"] {
-        let ran = folder.run(words).exits(2).complains(&why);
-        ran.prints(&["no answer, so the output is not checked"]);
-        folder.run(&format!("{words} --data .")).exits(0);
+        folder.run(words).exits(0).complains(&why);
     }
-    folder.run("test plain.sh").exits(0);
-    folder.script("student", "cat # 'output.txt'");
-    folder.run("test student --untrusted").exits(0);
+    assert_eq!(folder.run("test plain.sh").exits(0).stderr, "");
 
-    folder.write("output.txt", "stale\n");
-    folder.files(&[("tests/1/input.txt", "1\n"), ("tests/1/output.txt", "1\n")]);
-    folder.run(files).exits(2).prints(&["1/1"]).complains(&why);
-    folder.write("input.ans", "8\n").run(files).exits(1);
+    fs::rename(folder.path("output.txt"), folder.path("input.ans")).unwrap();
+    assert_eq!(folder.run(files).exits(0).stderr, "");
 }
 
 #[test]

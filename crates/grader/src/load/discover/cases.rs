@@ -45,8 +45,8 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// In a working folder, none of `outputs` is then an answer.
-    pub fn without(mut self, outputs: &'a OwnOutputs) -> Self {
+    /// In a working folder, an answer that is one of `outputs` then gets a warning.
+    pub fn doubting(mut self, outputs: &'a OwnOutputs) -> Self {
         self.own_outputs = (self.kind == FolderKind::Working).then_some(outputs);
         self
     }
@@ -181,24 +181,18 @@ fn real_answers<'a>(
             diagnostics.ignored_outputs.push(entry);
         }
     }
-    let is_own = |file: &mut &DataFile| {
-        rules
-            .own_outputs
-            .is_some_and(|own| own.contains(&file.relative))
-    };
-    for output in answers.extract_if(.., is_own) {
-        if !group.inputs.is_empty() {
-            // The suite's scope keeps the warning if the input turns out to be a scratch file.
-            diagnostics.warning(pairing::split(scope).0, own_output_warning(output, group));
-        }
+    if let (Some(outputs), [answer], [_, ..]) = (rules.own_outputs, &answers[..], &group.inputs[..])
+        && outputs.contains(&answer.relative)
+    {
+        diagnostics.warning(scope, own_output_warning(answer, group));
     }
     Ok(answers)
 }
 
 fn own_output_warning(output: &DataFile, group: &Group) -> Diagnostic {
-    let message = "not taken for an answer, since the solution may have written it: it is the output file, or a source names it";
+    let message = "this is used as an answer, but the solution may have written it: it is the output file, or a source names it";
     let help = format!(
-        "if it is the right answer, rename it to {}.ans, or give --data its folder",
+        "if so, the verdict means nothing, so remove it; if it is the right answer, rename it to {}.ans",
         group.name
     );
     Diagnostic::new(message).path(&output.path).help(help)

@@ -1,5 +1,5 @@
-//! Tells which files a solution may have written when its author ran it by hand. Such a file must
-//! not be its answer, or the solution would be compared with itself.
+//! Tells which files a solution may have written when its author ran it by hand. With such a file
+//! as its answer, the solution would be compared with itself.
 
 use std::collections::BTreeSet;
 use std::path::Path;

@@ -61,7 +61,7 @@ impl<'a> Search<'a> {
         let is_shared = submissions.len() > 1 && parents.len() == 1;
         let judging = resolver.judging()?;
         let mut own_outputs = OwnOutputs::new(judging.named_files().output);
-        // What one student's source says must not take a case from the whole class.
+        // A student's program has not run in the teacher's folder.
         if resolver.context.flags.trust == Trust::Own {
             for path in submissions.iter().filter_map(Submission::path) {
                 own_outputs.add_quoted(&path, &resolver.context.config.languages);
@@ -177,7 +177,7 @@ impl<'a> Search<'a> {
     }
 
     fn read(&mut self, folder: &Path, kind: FolderKind) -> &Contents {
-        let rules = Rules::new(kind, &self.judging).without(&self.own_outputs);
+        let rules = Rules::new(kind, &self.judging).doubting(&self.own_outputs);
         let entry = self.contents.entry(folder.to_owned());
         entry.or_insert_with(|| Contents::read(folder, rules))
     }
