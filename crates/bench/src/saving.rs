@@ -25,12 +25,11 @@ struct Language {
     targets: Option<[f64; 2]>,
 }
 
-const LANGUAGES: [Language; 4] = [
-    Language {
-        name: "C++",
-        file: "a.cpp",
-        comment: "//",
-        source: "#include <bits/stdc++.h>
+const CPP: Language = Language {
+    name: "C++",
+    file: "a.cpp",
+    comment: "//",
+    source: "#include <bits/stdc++.h>
 using namespace std;
 int main() {
     int n;
@@ -40,8 +39,18 @@ int main() {
     sort(numbers.begin(), numbers.end());
     cout << numbers[n / 2] << '\\n';
 }",
-        plain: "g++ -O2 -std=gnu++20 a.cpp && ./a.out",
-        targets: Some([0.35, 1.1]),
+    plain: "g++ -O2 -std=gnu++20 a.cpp && ./a.out",
+    targets: Some([0.35, 1.1]),
+};
+
+const LANGUAGES: [Language; 5] = [
+    CPP,
+    // The grader still builds C++20, whose library is larger than that of the default standard.
+    Language {
+        name: "C++, no -std",
+        plain: "g++ -O2 a.cpp && ./a.out",
+        targets: None,
+        ..CPP
     },
     Language {
         name: "Rust",
@@ -88,7 +97,7 @@ pub fn run() -> Result<bool> {
     let grader = compile::workspace_crate("grader")?;
     println!("From a save to the verdict on one case, median of {RUNS} alternating runs\n");
     println!(
-        "{:<22} {:>9} {:>11} {:>6}  target",
+        "{:<28} {:>9} {:>11} {:>6}  target",
         "", "grader", "plain tools", "ratio"
     );
     let mut all_met = true;
@@ -98,7 +107,7 @@ pub fn run() -> Result<bool> {
             let target = language.targets.map(|targets| targets[index]);
             let met = target.is_none_or(|most| medians.ratio() <= most);
             println!(
-                "{:<22} {:>7.3} s {:>9.3} s {:>6.2}  {}{}",
+                "{:<28} {:>7.3} s {:>9.3} s {:>6.2}  {}{}",
                 format!("{}, a {build} build", language.name),
                 medians.ours.as_secs_f64(),
                 medians.baseline.as_secs_f64(),
