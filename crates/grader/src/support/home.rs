@@ -15,6 +15,10 @@ pub fn expand(path: impl AsRef<Path>) -> PathBuf {
 /// A word of a command, with the home folder in each of its paths, as in `~/lib`, `-I~/lib` and
 /// `--sysroot=~/arm`.
 pub fn expand_word(word: &str) -> String {
+    // Every run comes here with each word of each built-in language.
+    if !word.contains('~') {
+        return word.to_owned();
+    }
     match env::home_dir() {
         Some(home) => replace_in_word(word, &home.to_string_lossy()),
         None => word.to_owned(),
