@@ -4,6 +4,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 use std::{fs, slice};
 
 use super::validator::{self, CaseFile};
@@ -11,7 +12,8 @@ use crate::build::{BuildError, Programs, Role};
 use crate::exec::Scratch;
 use crate::judge::{self, CaseContext, HelperRun, Runners, Session, built_helper};
 use crate::model::{
-    Case, Counterexample, Diagnostic, Helper, Problem, Reading, Source, Suite, Verdict, text,
+    Case, CaseOptions, Counterexample, Diagnostic, Helper, Problem, Reading, Source, Suite,
+    Verdict, text,
 };
 use crate::support::text_file;
 
@@ -92,6 +94,7 @@ impl<'a> Toolset<'a> {
         runners: &'s mut Runners<'r>,
     ) -> Result<Workspace<'s, 'r>, Diagnostic> {
         let folder = runners.main.folder().map_err(unwritable)?;
+        runners.deadline = None;
         Ok(Workspace {
             toolset: self,
             runners,
@@ -129,6 +132,12 @@ impl Workspace<'_, '_> {
         }
     }
 
+    /// From this moment on, any program that runs is stopped, and the call that ran it fails.
+    #[allow(dead_code)]
+    pub fn set_deadline(&mut self, deadline: Option<Instant>) {
+        self.runners.deadline = deadline;
+    }
+
     /// Makes `input` the current input. Messages call it `name`.
     pub fn set_input(&mut self, name: &str, input: &[u8]) -> Result<(), Diagnostic> {
         self.set_saved_input(name, &text_file::to_save(input, self.suite.reading()))
@@ -153,8 +162,10 @@ impl Workspace<'_, '_> {
             ..HelperRun::default()
         };
         let mut input = Vec::new();
-        let ended = run.run(program, &mut input, self.runners);
-        let ended = ended.map_err(|cause| failed(&text::reason(&cause)))?;
+        let ended = in_time(self.runners, |runners| {
+            let ended = run.run(program, &mut input, runners);
+            ended.map_err(|cause| failed(&text::reason(&cause)))
+        })?;
         if let Some((_, reason)) = ended.failure {
             let stderr = String::from_utf8_lossy(&ended.outcome.stderr);
             return Err(match text::first_error(stderr.trim()) {
@@ -168,31 +179,51 @@ impl Workspace<'_, '_> {
         self.set_input(name, &input).map(|()| input)
     }
 
-    /// Fails unless the validator, if there is one, accepts the current input. If `group` is
-    /// given, the validator gets it with `--group`.
+    /// Fails unless every validator accepts the current input. If `group` is given, the validators
+    /// get it with `--group`.
     pub fn validate(&mut self, group: Option<&str>) -> Result<(), Diagnostic> {
-        let Some(validator) = self.toolset.problem.jury.validators.first() else {
-            return Ok(());
+        let rejection = match group {
+            None => self.validity()?,
+            Some(group) => {
+                let for_all = (String::new(), vec!["--group".to_owned(), group.to_owned()]);
+                self.first_rejection(Arc::new(CaseOptions {
+                    validator_arguments: [for_all].into(),
+                    ..CaseOptions::default()
+                }))?
+            }
         };
-        let program = built_helper(self.toolset.programs, &validator.helper, "validator")?;
-        let mut case = self.case.clone();
-        if let Some(group) = group {
-            let for_all = (String::new(), vec!["--group".to_owned(), group.to_owned()]);
-            Arc::make_mut(&mut case.options).validator_arguments = [for_all].into();
+        let name = &self.case.name;
+        rejection.map_or(Ok(()), |reason| {
+            let message = format!("the input of `{name}` is invalid: {reason}");
+            Err(Diagnostic::new(message))
+        })
+    }
+
+    /// The reason why a validator rejects the current input, or `None` if all of them accept it. An
+    /// error means that a validator could not decide.
+    pub fn validity(&mut self) -> Result<Option<String>, Diagnostic> {
+        self.first_rejection(Arc::default())
+    }
+
+    fn first_rejection(&mut self, options: Arc<CaseOptions>) -> Result<Option<String>, Diagnostic> {
+        let case = Case {
+            options,
+            ..self.case.clone()
+        };
+        // A validator gets the same bytes as a solution.
+        let (toolset, file, reading) = (self.toolset, CaseFile::Input, self.suite.reading());
+        for validator in &toolset.problem.jury.validators {
+            let program = built_helper(toolset.programs, &validator.helper, "validator")?;
+            let rejection = in_time(self.runners, |runners| {
+                validator::rejection(validator, program, &case, file, reading, runners).map_err(
+                    |cause| Diagnostic::io(&format!("cannot validate `{}`", case.name), &cause),
+                )
+            })?;
+            if rejection.is_some() {
+                return Ok(rejection);
+            }
         }
-        // The validator gets the same bytes as a solution.
-        let (file, reading) = (CaseFile::Input, self.suite.reading());
-        let rejection =
-            validator::rejection(validator, program, &case, file, reading, self.runners);
-        let name = &case.name;
-        match rejection
-            .map_err(|cause| Diagnostic::io(&format!("cannot validate `{name}`"), &cause))?
-        {
-            None => Ok(()),
-            Some(reason) => Err(Diagnostic::new(format!(
-                "the input of `{name}` is invalid: {reason}"
-            ))),
-        }
+        Ok(None)
     }
 
     /// The reference's output for the current input, or `None` if the problem needs no answers.
@@ -202,7 +233,9 @@ impl Workspace<'_, '_> {
         };
         let (programs, mut answer) = (self.toolset.programs, Vec::new());
         let context = CaseContext::new(self.toolset.problem, self.suite, &self.case);
-        judge::write_answer(context, source, programs, self.runners, &mut answer)?;
+        in_time(self.runners, |runners| {
+            judge::write_answer(context, source, programs, runners, &mut answer)
+        })?;
         Ok(Some(answer))
     }
 
@@ -220,7 +253,9 @@ impl Workspace<'_, '_> {
             return Err(Diagnostic::new("there is no solution to try"));
         };
         let context = CaseContext::new(problem, self.suite, &self.case);
-        let result = judge::judge_one_case(context, &solution.source, programs, self.runners)?;
+        let result = in_time(self.runners, |runners| {
+            judge::judge_one_case(context, &solution.source, programs, runners)
+        })?;
         if matches!(result.verdict, Verdict::Judge | Verdict::Skipped) {
             let (name, message) = (&self.case.name, result.message.unwrap_or_default());
             return Err(Diagnostic::new(format!("on `{name}`, {message}")));
@@ -231,6 +266,22 @@ impl Workspace<'_, '_> {
             result,
         })
     }
+}
+
+/// Calls `run`, unless it is too late. What a program does while it is being stopped shows nothing,
+/// so a result that comes too late is dropped.
+fn in_time<T>(
+    runners: &mut Runners,
+    run: impl FnOnce(&mut Runners) -> Result<T, Diagnostic>,
+) -> Result<T, Diagnostic> {
+    let is_late = runners.cancellation();
+    if !is_late() {
+        let result = run(runners);
+        if !is_late() {
+            return result;
+        }
+    }
+    Err(Diagnostic::new("the run was stopped before it finished"))
 }
 
 /// The file is cut to length only afterwards, because ext4 flushes a file to the disk if it is

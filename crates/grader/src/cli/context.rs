@@ -130,7 +130,9 @@ impl<'a> Context<'a> {
             saves_in: None,
             generator: HelperChoice::Unused,
             reference: HelperChoice::FromProblem,
-            validator: HelperChoice::FromProblem,
+            validators: &[],
+            wants_inputs: false,
+            cache: &self.cache,
             other_suites: &[],
         }
     }

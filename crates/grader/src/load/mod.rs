@@ -4,6 +4,7 @@ mod config;
 mod context;
 mod discover;
 mod expectations;
+mod known_inputs;
 mod layout;
 mod loaded_project;
 mod package;

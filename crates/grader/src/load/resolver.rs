@@ -154,11 +154,19 @@ impl<'a> ProblemResolver<'a> {
         Ok(judging)
     }
 
-    pub fn validators(&self, choice: HelperChoice) -> Result<Vec<Validator>, Diagnostic> {
-        let (helper, valid) = (self.helper("validator", choice)?, &[0, 42]);
-        Ok(Vec::from_iter(
-            helper.map(|helper| Validator { helper, valid }),
-        ))
+    /// The validators at the paths `named`, or the problem's own if there are no paths.
+    pub fn validators(&self, named: &[PathBuf]) -> Result<Vec<Validator>, Diagnostic> {
+        let own = named.is_empty().then_some(HelperChoice::FromProblem);
+        let mut validators = Vec::new();
+        for choice in named
+            .iter()
+            .map(|path| HelperChoice::Named(path))
+            .chain(own)
+        {
+            let (helper, valid) = (self.helper("validator", choice)?, &[0, 42]);
+            validators.extend(helper.map(|helper| Validator { helper, valid }));
+        }
+        Ok(validators)
     }
 
     /// The program for `role`, such as "reference". In the problem's folder, `role` is its file stem.

@@ -1,15 +1,20 @@
 //! Loads a problem for `stress`, `shrink`, `gen` and `add`. They need its programs and settings,
-//! but not its cases.
+//! and at most the inputs of its cases.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::slice;
 
 use super::context::LoadContext;
 use super::discover::detect_program::require_program;
 use super::discover::pairing;
 use super::layout::{ProblemFolders, TESTDATA};
 use super::project::names::{ProblemNames, find_problem};
-use super::{HelperChoice, Overrides, ProblemResolver, Project, is_within};
-use crate::model::{Checker, Diagnostic, Jury, Problem, Solution, text};
+use super::{
+    HelperChoice, Overrides, ProblemResolver, Project, Standalone, Submission, SubmissionKind,
+    is_within, known_inputs,
+};
+use crate::model::{Checker, Diagnostic, Jury, KnownInput, Problem, Reading, Solution, text};
+use crate::support::cache::Cache;
 
 /// What people call these programs elsewhere. An error points to such a file, but never runs it.
 const GENERATOR_NAMES: &[&str] = &["gen", "generate", "rand", "random"];
@@ -27,7 +32,11 @@ pub struct ToolsetRequest<'a> {
     pub input: Option<&'a Path>,
     pub generator: HelperChoice<'a>,
     pub reference: HelperChoice<'a>,
-    pub validator: HelperChoice<'a>,
+    /// The validators that flags name. If there are none, the problem's own is used.
+    pub validators: &'a [PathBuf],
+    /// Whether to look for the inputs that the problem has.
+    pub wants_inputs: bool,
+    pub cache: &'a Cache,
     /// The folder in which a new case is saved. If it is a suite of the problem, its settings apply.
     pub saves_in: Option<&'a Path>,
     /// The names of further suites whose settings are needed.
@@ -75,6 +84,49 @@ impl ToolsetRequest<'_> {
         is_inside.then(|| text::relative(&folder, &testdata))
     }
 
+    /// The inputs around the given one, or else those that `grader test` finds for the solution.
+    fn nearby_inputs(&self, context: &LoadContext, reading: Reading) -> Vec<KnownInput> {
+        if let Some(input) = self.input {
+            return known_inputs::around(context, input, self.solution, reading);
+        }
+        // A package refuses flags that change its rules, and only its inputs are wanted here.
+        let found = self.load_cases(&Overrides::default());
+        let mut inputs = known_inputs::of_loaded(&found);
+        if found
+            .problems
+            .iter()
+            .all(|problem| problem.package.is_none())
+        {
+            for input in &mut inputs {
+                input.reading = reading;
+            }
+        }
+        inputs
+    }
+
+    /// What `grader test` would grade the solution on.
+    fn load_cases(&self, flags: &Overrides) -> Project {
+        let Some(solution) = self.solution else {
+            return Project::default();
+        };
+        let submission = Submission {
+            name: text::relative(solution, self.here),
+            kind: SubmissionKind::Path(solution.to_owned()),
+        };
+        let standalone = Standalone {
+            submissions: slice::from_ref(&submission),
+            data: None,
+            problem: None,
+            language: None,
+            only: &[],
+            flags,
+            root: self.root,
+            here: self.here,
+            cache: self.cache,
+        };
+        standalone.load()
+    }
+
     fn load_problem(&self, context: &LoadContext) -> Result<Problem, Diagnostic> {
         let chosen = self.chosen_id(context)?;
         let id = chosen.as_deref().unwrap_or_default();
@@ -85,7 +137,7 @@ impl ToolsetRequest<'_> {
         let mut jury = Jury {
             generator: resolver.helper("generator", self.generator)?,
             reference: resolver.helper("reference", self.reference)?,
-            validators: resolver.validators(self.validator)?,
+            validators: resolver.validators(self.validators)?,
             ..Jury::default()
         };
         for (role, helper, names) in [
@@ -105,6 +157,14 @@ impl ToolsetRequest<'_> {
         for &name in [pairing::suite_of(suite)].iter().chain(self.other_suites) {
             let settings = resolver.suite_settings(name)?;
             suites.push(settings.suite(name.to_owned(), Vec::new()));
+        }
+        if self.wants_inputs {
+            if chosen.is_some() {
+                jury.inputs = known_inputs::of_test_data(&resolver, &folders);
+            }
+            if jury.inputs.is_empty() {
+                jury.inputs = self.nearby_inputs(context, suites[0].reading());
+            }
         }
         let (mut judging, mut solutions) = (resolver.judging()?, Vec::new());
         if let Some(path) = self.solution {

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Case, Helper, Solution, Source};
+use super::{Case, Helper, Reading, Solution, Source};
 
 #[derive(Clone, Debug, Default)]
 pub struct Jury {
@@ -26,6 +26,19 @@ pub struct Jury {
     /// Sample answers that may be such notes too, because the statement shows a different output.
     pub unshown_answers: BTreeSet<PathBuf>,
     pub validation_cases: Vec<ValidationCase>,
+    /// Every input that the problem has. They are looked for only by `stress` and `shrink`.
+    pub inputs: Vec<KnownInput>,
+}
+
+/// The input of one of a problem's cases.
+#[derive(Clone, Debug)]
+pub struct KnownInput {
+    pub path: PathBuf,
+    #[allow(dead_code)]
+    pub answer: Option<PathBuf>,
+    pub reading: Reading,
+    /// Its name or its suite's has the word "sample" or "example".
+    pub is_sample: bool,
 }
 
 impl Jury {

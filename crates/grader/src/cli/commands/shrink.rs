@@ -39,9 +39,10 @@ pub struct ProgramFlags {
     reference: Option<PathBuf>,
     /// A program that checks whether an input is valid
     ///
-    /// It reads the input on stdin, and exits with 0 or 42 if the input is valid.
+    /// It reads the input on stdin, and exits with 0 or 42 if the input is valid. This flag may
+    /// be repeated, and then every validator must accept the input.
     #[arg(long, value_name = "PATH")]
-    validator: Option<PathBuf>,
+    validator: Vec<PathBuf>,
 }
 
 impl ProgramFlags {
@@ -53,7 +54,7 @@ impl ProgramFlags {
             solution: solution.path,
             problem: self.problem.clone().or(solution.problem),
             reference: self.reference.as_deref().map(resolve),
-            validator: self.validator.as_deref().map(resolve),
+            validator: self.validator.iter().map(|path| resolve(path)).collect(),
         })
     }
 
@@ -66,7 +67,8 @@ impl ProgramFlags {
         ToolsetRequest {
             solution: Some(&self.solution),
             reference: HelperChoice::from_flag(self.reference.as_deref()),
-            validator: HelperChoice::from_flag(self.validator.as_deref()),
+            validators: &self.validator,
+            wants_inputs: true,
             ..context.request(overrides, self.problem.as_deref())
         }
     }

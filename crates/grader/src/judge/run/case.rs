@@ -50,11 +50,15 @@ pub fn judge_case<T>(
     finish: impl FnOnce(CaseRun) -> T,
 ) -> io::Result<T> {
     let shared = machine.lock.read().unwrap_or_else(PoisonError::into_inner);
-    let first = run_passes(spec, runners)?;
+    let mut first = run_passes(spec, runners)?;
     let (pass, outcome) = (&first.last_pass, &first.last_pass.outcome);
     let is_doubtful = pass.held_up && outcome.ending == Ending::Stopped(StopReason::Wall)
         || verdict::load_could_explain(outcome, &spec.limits, machine.is_crowded);
     if pass.check.verdict != Verdict::Time || !is_doubtful {
+        return Ok(finish(first));
+    }
+    if (spec.cancelled)() {
+        first.last_pass.check = CheckResult::new(Verdict::Skipped, None);
         return Ok(finish(first));
     }
     drop((first, shared));

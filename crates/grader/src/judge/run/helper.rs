@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::runners::Runners;
-use crate::exec::{Outcome, Run, Scratch, Stdout, interrupt};
+use crate::exec::{Outcome, Run, Scratch, Stdout};
 use crate::judge::{test_data, verdict};
 use crate::model::{Case, Limits, Program, Size, Verdict};
 
@@ -41,7 +41,7 @@ impl HelperRun<'_> {
             Some(case) => test_data::copy_files(program, case, folder.path())?,
             None => Size(0),
         };
-        let (stdout, cancelled) = (Stdout::Sink(stdout), || interrupt::received().is_some());
+        let (stdout, cancelled) = (Stdout::Sink(stdout), runners.cancellation());
         let mut outcome = runners.main.run(Run {
             arguments: self.arguments,
             stdin: self.stdin,

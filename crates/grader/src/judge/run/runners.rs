@@ -1,6 +1,8 @@
 //! The runners that belong to one worker thread.
 
-use crate::exec::{Launcher, Runner};
+use std::time::Instant;
+
+use crate::exec::{Launcher, Runner, interrupt};
 use crate::model::Layer;
 
 /// A runner starts no process until it is first used.
@@ -11,6 +13,8 @@ pub struct Runners<'a> {
     pub checker: Box<dyn Runner + 'a>,
     /// Whether the sandbox limits the files that a program may read.
     pub confines_reads: bool,
+    /// Helper programs and single runs are stopped at this moment. The cases of a plan are not.
+    pub deadline: Option<Instant>,
 }
 
 impl<'a> Runners<'a> {
@@ -19,6 +23,13 @@ impl<'a> Runners<'a> {
             main: launcher.runner(),
             checker: launcher.runner_with_data(),
             confines_reads: launcher.sandbox_status().has(Layer::Landlock),
+            deadline: None,
         }
+    }
+
+    /// A test of whether the deadline has passed, or the user has interrupted.
+    pub fn cancellation(&self) -> impl Fn() -> bool + use<> {
+        let deadline = self.deadline;
+        move || interrupt::received().is_some() || deadline.is_some_and(|end| Instant::now() >= end)
     }
 }

@@ -8,7 +8,6 @@ use super::programs::BuiltPrograms;
 use super::runners::Runners;
 use super::spec::RunSpec;
 use crate::build::{BuildError, Programs};
-use crate::exec::interrupt;
 use crate::judge::case_context::CaseContext;
 use crate::judge::check::capture::Capture;
 use crate::judge::check::check_output;
@@ -29,7 +28,8 @@ pub fn judge_one_case(
 ) -> Result<RunResult, Diagnostic> {
     let programs = &find_programs(solution, context, programs)?;
     let limits = programs.solution.allowance.applied_to(context.suite.limits);
-    let spec = spec(context, programs, limits);
+    let cancelled = runners.cancellation();
+    let spec = spec(context, programs, limits, &cancelled);
     let finish = |run| run_result(run, programs.solution);
     judge_case(spec, &Machine::new(true), runners, finish)
         .flatten()
@@ -62,7 +62,8 @@ pub fn write_answer(
     answer: &mut dyn Write,
 ) -> Result<(), Diagnostic> {
     let programs = &find_programs(reference, context, programs)?;
-    let mut spec = spec(context, programs, Limits::GENEROUS);
+    let cancelled = runners.cancellation();
+    let mut spec = spec(context, programs, Limits::GENEROUS, &cancelled);
     spec.excuse_cpu_wait = true;
     let mut run = || -> io::Result<CheckResult> {
         let mut folder = None;
@@ -101,19 +102,20 @@ pub fn check_given_output(
     io::copy(output, &mut capture)?;
     let checkers = Checkers {
         programs: checkers,
+        cancelled: &runners.cancellation(),
         runner: &mut *runners.main,
-        cancelled: &is_interrupted,
     };
     let checked = check_output(context, checkers, Some(&mut capture), &mut None)?;
     let check = checked.ok_or_else(|| io::Error::other("the output was not checked"))?;
     Ok((check.verdict, check.message.unwrap_or_default()))
 }
 
-fn is_interrupted() -> bool {
-    interrupt::received().is_some()
-}
-
-fn spec<'a>(context: CaseContext<'a>, programs: &'a BuiltPrograms, limits: Limits) -> RunSpec<'a> {
+fn spec<'a>(
+    context: CaseContext<'a>,
+    programs: &'a BuiltPrograms,
+    limits: Limits,
+    cancelled: &'a dyn Fn() -> bool,
+) -> RunSpec<'a> {
     RunSpec {
         context,
         programs,
@@ -122,7 +124,7 @@ fn spec<'a>(context: CaseContext<'a>, programs: &'a BuiltPrograms, limits: Limit
         excuse_cpu_wait: false,
         spectator: None,
         is_full: false,
-        cancelled: &is_interrupted,
+        cancelled,
     }
 }
 

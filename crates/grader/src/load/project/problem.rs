@@ -70,7 +70,7 @@ pub fn load(
         SolutionSet::Submissions(submissions) => submissions.solutions(resolver.detector()),
         SolutionSet::Jury => {
             let solutions = jury::solutions(&resolver, folders, &suites, diagnostics)?;
-            jury.validators = resolver.validators(HelperChoice::FromProblem)?;
+            jury.validators = resolver.validators(&[])?;
             solutions
         }
     };

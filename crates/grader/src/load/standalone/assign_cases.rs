@@ -2,6 +2,7 @@
 //! `a.cpp`, and not for `b.cpp`. Reads no files.
 
 use std::collections::BTreeSet;
+use std::slice;
 
 /// Sources and cases have these names in every problem, so a match on them means nothing.
 #[rustfmt::skip]
@@ -38,6 +39,36 @@ pub fn assign(stem: &str, stems: &[String], cases: &[String]) -> Vec<bool> {
         }
     };
     cases.iter().zip(&matches).map(is_assigned).collect()
+}
+
+/// For each of `cases`, whether it is for the same problem as the case `own`, which was given to the
+/// source named `stem`. `stems` has the names of all the sources in the folder.
+pub fn same_problem(own: &str, stem: &str, stems: &[String], cases: &[String]) -> Vec<bool> {
+    let own = normalise(own);
+    let all = [cases, slice::from_ref(&own)].concat();
+    let word = own.split(|char: char| !char.is_alphabetic()).next();
+    let word = word.unwrap_or_default().to_owned();
+    let stems = [stems, &[stem.to_owned()]].concat();
+    let mut is_alike = assign(stem, &stems, &all);
+    if is_alike.last() == Some(&false) {
+        // The source is not named after its problem, so its name says nothing.
+        is_alike.fill(true);
+    }
+    if !word.is_empty() && (word != own || name_kind(&own) == NameKind::Letter) {
+        let by_own_name = assign(&word, slice::from_ref(&word), &all);
+        for (is_alike, agrees) in is_alike.iter_mut().zip(by_own_name) {
+            *is_alike &= agrees;
+        }
+    }
+    // If the cases of several lettered problems are left, nothing tells which of them is meant.
+    let letter = |case: &String| {
+        let case = normalise(case);
+        (name_kind(&case) == NameKind::Letter).then(|| case[..1].to_owned())
+    };
+    let kept = all.iter().zip(&is_alike).filter(|(_, is_alike)| **is_alike);
+    let is_unclear = BTreeSet::from_iter(kept.filter_map(|(case, _)| letter(case))).len() > 1;
+    let decide = |(case, is_alike)| is_alike && !(is_unclear && letter(case).is_some());
+    cases.iter().zip(is_alike).map(decide).collect()
 }
 
 /// Whether `file` starts with the same word as some of `stems`, but not as all of them.
@@ -149,6 +180,29 @@ fn starts_as(name: &str, stem: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn an_input_goes_with_the_cases_of_its_own_problem() {
+        for (own, stem, stems, cases, wanted) in [
+            ("big", "a", "a brute", "1 2 big sample", "1 2 big sample"),
+            ("a3", "sol", "sol", "a1 a3 b1 b_big", "a1 a3"),
+            ("a3", "sol", "a b sol", "a1 a3 b1", "a1 a3"),
+            ("bad", "b", "a b", "a1 b1 bad", "b1 bad"),
+            ("bad", "sol", "sol", "1 a1 b1 bad", "1 bad"),
+            ("A", "sol", "sol", "A B C", "A"),
+            ("add2", "x", "x", "add1 add2 mul1", "add1 add2"),
+            ("test7", "x", "x", "test1 test7 big2", "test1 test7 big2"),
+        ] {
+            let words = |text: &str| Vec::from_iter(text.split(' ').map(str::to_owned));
+            let is_alike = super::same_problem(own, stem, &words(stems), &words(cases));
+            let got = cases
+                .split(' ')
+                .zip(is_alike)
+                .filter(|(_, is_alike)| *is_alike);
+            let got = Vec::from_iter(got.map(|(case, _)| case));
+            assert_eq!(got.join(" "), wanted, "{own} for {stem}");
+        }
+    }
+
     #[test]
     fn each_program_gets_its_own_cases_and_those_of_nobody() {
         for (stem, stems, cases, wanted) in [

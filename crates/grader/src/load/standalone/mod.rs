@@ -1,6 +1,6 @@
 //! Loads what `grader test` grades: any solutions, on cases from wherever they are.
 
-mod assign_cases;
+pub(super) mod assign_cases;
 mod case_folder;
 mod find_cases;
 
