@@ -1,7 +1,7 @@
 //! An online judge on your own machine.
 //!
 //! Each module is a layer, and uses only those after it in this list: `cli`,
-//! `report`, `author`, `judge`, `load`, `build`, `support`, `exec`, `model`.
+//! `report`, `author`, `judge`, `load`, `build`, `support`, `exec`, `format`, `model`.
 
 // Parts of `exec` and `model` serve only the native runner.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
@@ -10,6 +10,7 @@ mod author;
 mod build;
 mod cli;
 mod exec;
+mod format;
 mod judge;
 mod load;
 mod model;

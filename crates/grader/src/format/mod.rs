@@ -1,0 +1,21 @@
+//! The format of a problem's input: its structure, and the rules that its values follow.
+//!
+//! One `Format` serves to validate, generate and shrink. `read` turns an input into `Data`, `check`
+//! tests that against the rules, and `write` turns it back into text. This layer does no I/O.
+#![allow(dead_code, unused_imports)]
+
+mod check;
+mod data;
+mod expression;
+mod graph;
+mod read;
+mod rule;
+mod structure;
+mod write;
+
+pub use self::check::Violation;
+pub use self::data::{Data, Row};
+pub use self::expression::{Bounds, Expression, Operator, Total};
+pub use self::graph::Graph;
+pub use self::rule::{GraphShape, Order, Position, Relation, Rule, RuleKind};
+pub use self::structure::{Count, Field, FieldId, Format, Item, Kind, Layout, List, ListId};
