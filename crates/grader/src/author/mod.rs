@@ -18,11 +18,12 @@ mod template;
 mod time_bounds;
 mod toolset;
 mod validator;
+mod validity;
 mod verify;
 
 pub use self::bundle_file::write_bundle;
 pub use self::case_place::CasePlace;
-pub use self::prepare::complete;
+pub use self::prepare::{choose_tools, complete};
 pub use self::stress::{Stress, StressResult};
 pub use self::template::NewSolution;
 pub use self::toolset::{Toolset, sources};

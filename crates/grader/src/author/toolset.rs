@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
-use std::{fs, slice};
+use std::{fs, mem, slice};
 
 use super::validator::{self, CaseFile};
+use super::validity::Groups;
 use crate::build::{BuildError, Programs, Role};
 use crate::exec::Scratch;
 use crate::judge::{self, CaseContext, HelperRun, Runners, Session, built_helper};
@@ -99,7 +100,11 @@ impl<'a> Toolset<'a> {
             toolset: self,
             runners,
             suite: &self.problem.suites[0],
-            case: Case::new(String::new(), folder.path().join("input"), None),
+            case: Case {
+                options: Arc::clone(&self.problem.jury.case_options),
+                ..Case::new(String::new(), folder.path().join("input"), None)
+            },
+            groups: Groups::new(&self.problem.jury.groups),
             folder,
         })
     }
@@ -121,6 +126,7 @@ pub struct Workspace<'a, 'r> {
     /// The suite whose settings apply. At first, this is the problem's first suite.
     pub suite: &'a Suite,
     case: Case,
+    groups: Groups,
 }
 
 impl Workspace<'_, '_> {
@@ -186,10 +192,10 @@ impl Workspace<'_, '_> {
             None => self.validity()?,
             Some(group) => {
                 let for_all = (String::new(), vec!["--group".to_owned(), group.to_owned()]);
-                self.first_rejection(Arc::new(CaseOptions {
+                self.rejection_in(&mut Groups::new(&[Arc::new(CaseOptions {
                     validator_arguments: [for_all].into(),
                     ..CaseOptions::default()
-                }))?
+                })]))?
             }
         };
         let name = &self.case.name;
@@ -202,28 +208,27 @@ impl Workspace<'_, '_> {
     /// The reason why a validator rejects the current input, or `None` if all of them accept it. An
     /// error means that a validator could not decide.
     pub fn validity(&mut self) -> Result<Option<String>, Diagnostic> {
-        self.first_rejection(Arc::default())
+        let mut groups = mem::take(&mut self.groups);
+        let rejection = self.rejection_in(&mut groups);
+        self.groups = groups;
+        rejection
     }
 
-    fn first_rejection(&mut self, options: Arc<CaseOptions>) -> Result<Option<String>, Diagnostic> {
-        let case = Case {
-            options,
-            ..self.case.clone()
-        };
+    fn rejection_in(&mut self, groups: &mut Groups) -> Result<Option<String>, Diagnostic> {
         // A validator gets the same bytes as a solution.
         let (toolset, file, reading) = (self.toolset, CaseFile::Input, self.suite.reading());
-        for validator in &toolset.problem.jury.validators {
+        groups.rejection(&toolset.problem.jury.validators, |validator, options| {
             let program = built_helper(toolset.programs, &validator.helper, "validator")?;
-            let rejection = in_time(self.runners, |runners| {
+            let case = Case {
+                options: Arc::clone(options),
+                ..self.case.clone()
+            };
+            in_time(self.runners, |runners| {
                 validator::rejection(validator, program, &case, file, reading, runners).map_err(
                     |cause| Diagnostic::io(&format!("cannot validate `{}`", case.name), &cause),
                 )
-            })?;
-            if rejection.is_some() {
-                return Ok(rejection);
-            }
-        }
-        Ok(None)
+            })
+        })
     }
 
     /// The reference's output for the current input, or `None` if the problem needs no answers.

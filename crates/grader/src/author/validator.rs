@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::exec::{Ending, PrefixBuffer};
 use crate::judge::{self, HelperRun, Runners};
-use crate::model::{Case, Program, Reading, Validator};
+use crate::model::{Case, CaseOptions, Program, Reading, Validator};
 
 /// How many bytes of a validator's stdout are kept.
 const MAX_STDOUT: usize = 4096;
@@ -35,21 +35,18 @@ pub fn rejection(
     reading: Reading,
     runners: &mut Runners,
 ) -> io::Result<Option<String>> {
-    let (stdin, reads, prefix) = match (file, &case.answer) {
-        (CaseFile::Input, _) => (open_input(case, reading)?, Vec::new(), ""),
-        (CaseFile::Answer, Some(answer)) => {
-            let reads = vec![case.input.clone()];
-            (File::open(answer)?, reads, Validator::ANSWER_PREFIX)
-        }
+    let (stdin, reads) = match (file, &case.answer) {
+        (CaseFile::Input, _) => (open_input(case, reading)?, Vec::new()),
+        (CaseFile::Answer, Some(answer)) => (File::open(answer)?, vec![case.input.clone()]),
         (CaseFile::Answer, None) => return Ok(None),
     };
     let name = &validator.helper.name;
     let mut arguments = Vec::new();
     if !Validator::is_format_script(Path::new(name)) {
         arguments.extend(reads.iter().map(OsString::from));
-        let given = given_arguments(case, prefix, Path::new(name));
-        arguments.extend(given.into_iter().flatten().map(OsString::from));
     }
+    let given = given_arguments(validator, &case.options, file);
+    arguments.extend(given.iter().map(OsString::from));
     let mut stdout = PrefixBuffer::new(MAX_STDOUT);
     let run = HelperRun {
         arguments,
@@ -79,17 +76,26 @@ pub fn rejection(
     Ok(Some(format!("{message} ({name})")))
 }
 
-/// The arguments that `case` has for a validator: under its file name, under that name without
+/// The arguments that `options` have for a validator: under its file name, under that name without
 /// the extension, or else for all validators.
-fn given_arguments<'c>(case: &'c Case, prefix: &str, validator: &Path) -> Option<&'c Vec<String>> {
-    let by_name = &case.options.validator_arguments;
-    [
-        validator.file_name(),
-        validator.file_stem(),
-        Some("".as_ref()),
-    ]
-    .into_iter()
-    .find_map(|name| by_name.get(&format!("{prefix}{}", name?.to_str()?)))
+pub fn given_arguments<'o>(
+    validator: &Validator,
+    options: &'o CaseOptions,
+    file: CaseFile,
+) -> &'o [String] {
+    let path = Path::new(&validator.helper.name);
+    if validator.is_from_flag || Validator::is_format_script(path) {
+        return &[];
+    }
+    let prefix = match file {
+        CaseFile::Input => "",
+        CaseFile::Answer => Validator::ANSWER_PREFIX,
+    };
+    let by_name = &options.validator_arguments;
+    [path.file_name(), path.file_stem(), Some("".as_ref())]
+        .into_iter()
+        .find_map(|name| by_name.get(&format!("{prefix}{}", name?.to_str()?)))
+        .map_or(&[], Vec::as_slice)
 }
 
 /// The last line that a validator printed, apart from the note that follows a Rust panic.

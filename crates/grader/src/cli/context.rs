@@ -132,6 +132,7 @@ impl<'a> Context<'a> {
             reference: HelperChoice::FromProblem,
             validators: &[],
             wants_inputs: false,
+            data: None,
             cache: &self.cache,
             other_suites: &[],
         }

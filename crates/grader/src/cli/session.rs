@@ -11,7 +11,7 @@ use crate::build::{self, Builder};
 use crate::exec::{HiddenPaths, Launcher, Purpose, interrupt, machine};
 use crate::judge::{SavedOutputs, Session};
 use crate::load::{Project, ToolsetRequest};
-use crate::model::{Diagnostic, SandboxMode, Size, Source, Status, Trust};
+use crate::model::{Diagnostic, Diagnostics, SandboxMode, Size, Source, Status, Trust};
 use crate::report::{self, Detail, Progress};
 
 /// Roughly the memory that a compiler needs.
@@ -81,20 +81,49 @@ pub fn with_toolset(
 ) -> Result<Status, Diagnostic> {
     let console = context.console;
     let mut project = request.load();
-    let Some(problem) = project.problems.first().cloned() else {
-        console.print_diagnostics(&[], &project.diagnostics.errors);
+    let Some(mut problem) = project.problems.first().cloned() else {
+        let Diagnostics {
+            errors, unchecked, ..
+        } = project.diagnostics;
+        console.print_diagnostics(&[], &[errors, unchecked].concat());
         return Ok(Status::Error);
     };
-    let outcome = with_session(context, flags, &mut project, |_, session, progress| {
-        let toolset = Toolset {
-            problem: &problem,
-            programs: &session.build(author::sources(&problem)),
-            session,
-        };
-        work(&toolset, progress)
-    })?;
-    console.print_diagnostics(&project.diagnostics.warnings, &[]);
-    interrupt::received().map_or(outcome, |signal| Ok(Status::Interrupted(signal)))
+    let outcome = with_session(
+        context,
+        flags,
+        &mut project,
+        |project, session, progress| {
+            if problem.package.is_some() {
+                author::choose_tools(
+                    &mut problem,
+                    request.input,
+                    session,
+                    &mut project.diagnostics,
+                );
+                progress.clear();
+            }
+            for note in &project.diagnostics.notes {
+                console.print_status(&format!("note: {note}"));
+            }
+            let toolset = Toolset {
+                problem: &problem,
+                programs: &session.build(author::sources(&problem)),
+                session,
+            };
+            work(&toolset, progress)
+        },
+    )?;
+    let Diagnostics {
+        warnings,
+        unchecked,
+        ..
+    } = &project.diagnostics;
+    console.print_diagnostics(warnings, unchecked);
+    match (interrupt::received(), outcome) {
+        (Some(signal), _) => Ok(Status::Interrupted(signal)),
+        (None, Ok(Status::Passed)) if !unchecked.is_empty() => Ok(Status::Error),
+        (None, outcome) => outcome,
+    }
 }
 
 /// The paths that the project's solutions must not read.

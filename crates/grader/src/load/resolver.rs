@@ -164,7 +164,7 @@ impl<'a> ProblemResolver<'a> {
             .chain(own)
         {
             let (helper, valid) = (self.helper("validator", choice)?, &[0, 42]);
-            validators.extend(helper.map(|helper| Validator { helper, valid }));
+            validators.extend(helper.map(|helper| Validator::new(helper, valid)));
         }
         Ok(validators)
     }

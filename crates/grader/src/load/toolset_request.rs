@@ -8,12 +8,15 @@ use super::context::LoadContext;
 use super::discover::detect_program::require_program;
 use super::discover::pairing;
 use super::layout::{ProblemFolders, TESTDATA};
+use super::package::Package;
 use super::project::names::{ProblemNames, find_problem};
 use super::{
     HelperChoice, Overrides, ProblemResolver, Project, Standalone, Submission, SubmissionKind,
     is_within, known_inputs,
 };
-use crate::model::{Checker, Diagnostic, Jury, KnownInput, Problem, Reading, Solution, text};
+use crate::model::{
+    Checker, Diagnostic, Jury, KnownInput, Problem, Reading, Solution, Validator, text,
+};
 use crate::support::cache::Cache;
 
 /// What people call these programs elsewhere. An error points to such a file, but never runs it.
@@ -36,6 +39,8 @@ pub struct ToolsetRequest<'a> {
     pub validators: &'a [PathBuf],
     /// Whether to look for the inputs that the problem has.
     pub wants_inputs: bool,
+    /// The cases or the package that `--data` names.
+    pub data: Option<&'a Path>,
     pub cache: &'a Cache,
     /// The folder in which a new case is saved. If it is a suite of the problem, its settings apply.
     pub saves_in: Option<&'a Path>,
@@ -45,18 +50,78 @@ pub struct ToolsetRequest<'a> {
 
 impl ToolsetRequest<'_> {
     /// Loads one problem, whose suites have no cases: first the chosen suite, then `other_suites`.
+    /// A package keeps its suites and cases, from which its tools are then chosen.
     pub fn load(&self) -> Project {
         LoadContext::load(self.root, self.here, self.flags, |context| {
-            Ok(Project {
-                problems: vec![self.load_problem(context)?],
-                ..Project::default()
-            })
+            match self.data {
+                Some(data) if Package::find(data, self.cache)?.is_empty() => {
+                    self.load_with_cases(context, data)
+                }
+                Some(_) => self.load_package(context),
+                None => Ok(Project {
+                    problems: vec![self.load_problem(context)?],
+                    ..Project::default()
+                }),
+            }
         })
+    }
+
+    /// The problem, with the inputs of the cases at `data`.
+    fn load_with_cases(&self, context: &LoadContext, data: &Path) -> Result<Project, Diagnostic> {
+        let (mut problem, found) = (
+            self.load_problem(context)?,
+            self.load_cases(self.flags, None),
+        );
+        problem.jury.inputs = known_inputs::of_loaded(&found);
+        let inputs = problem.jury.inputs.iter().map(|input| input.path.clone());
+        let mut project = Project {
+            data: inputs.chain(found.data).collect(),
+            archive: found.archive,
+            ..Project::default()
+        };
+        if problem.jury.inputs.is_empty() {
+            let none = || Diagnostic::new("no cases found").path(data);
+            let why = found.diagnostics.errors.into_iter().next();
+            project.diagnostics.warnings.push(why.unwrap_or_else(none));
+        }
+        project.problems.push(problem);
+        Ok(project)
+    }
+
+    /// The package's problem, with the programs that flags name.
+    fn load_package(&self, context: &LoadContext) -> Result<Project, Diagnostic> {
+        let mut project = self.load_cases(self.flags, self.problem);
+        if !project.diagnostics.errors.is_empty() {
+            project.problems.clear();
+        }
+        project.problems.truncate(1);
+        let inputs = known_inputs::of_loaded(&project);
+        let resolver = ProblemResolver::new(context, self.here, None);
+        if let Some(Problem {
+            jury, solutions, ..
+        }) = project.problems.first_mut()
+        {
+            for solution in solutions {
+                require_program(solution.source.clone())?;
+            }
+            jury.inputs = inputs;
+            jury.generator = resolver.helper("generator", self.generator)?;
+            jury.reference = resolver.helper("reference", self.reference)?;
+            let real = |validator: &Validator| validator.helper.source.path()?.canonicalize().ok();
+            for mut named in resolver.validators(self.validators)? {
+                if jury.validators.iter().all(|own| real(own) != real(&named)) {
+                    named.is_from_flag = true;
+                    jury.validators.push(named);
+                }
+            }
+        }
+        Ok(project)
     }
 
     /// The id of the project's problem or suite that the command is about, if there is one.
     pub(super) fn chosen_id(&self, context: &LoadContext) -> Result<Option<String>, Diagnostic> {
         let by_input = self.input.and_then(|input| self.folder_id(input.parent()?));
+        let by_input = by_input.or_else(|| self.folder_id(self.data?));
         let id = if let Some(named) = self.problem {
             Some(find_problem(self.here, named)?)
         } else {
@@ -90,7 +155,7 @@ impl ToolsetRequest<'_> {
             return known_inputs::around(context, input, self.solution, reading);
         }
         // A package refuses flags that change its rules, and only its inputs are wanted here.
-        let found = self.load_cases(&Overrides::default());
+        let found = self.load_cases(&Overrides::default(), None);
         let mut inputs = known_inputs::of_loaded(&found);
         if found
             .problems
@@ -105,7 +170,7 @@ impl ToolsetRequest<'_> {
     }
 
     /// What `grader test` would grade the solution on.
-    fn load_cases(&self, flags: &Overrides) -> Project {
+    fn load_cases(&self, flags: &Overrides, problem: Option<&str>) -> Project {
         let Some(solution) = self.solution else {
             return Project::default();
         };
@@ -115,8 +180,8 @@ impl ToolsetRequest<'_> {
         };
         let standalone = Standalone {
             submissions: slice::from_ref(&submission),
-            data: None,
-            problem: None,
+            data: self.data,
+            problem,
             language: None,
             only: &[],
             flags,
@@ -158,7 +223,7 @@ impl ToolsetRequest<'_> {
             let settings = resolver.suite_settings(name)?;
             suites.push(settings.suite(name.to_owned(), Vec::new()));
         }
-        if self.wants_inputs {
+        if self.wants_inputs && self.data.is_none() {
             if chosen.is_some() {
                 jury.inputs = known_inputs::of_test_data(&resolver, &folders);
             }

@@ -3,14 +3,17 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Case, Helper, Reading, Solution, Source};
+use super::{Case, CaseOptions, Diagnostic, Helper, Reading, Solution, Source};
 
 #[derive(Clone, Debug, Default)]
 pub struct Jury {
     /// Each of these has an expectation.
     pub solutions: Vec<Solution>,
     pub validators: Vec<Validator>,
+    /// Why each of a package's other input validators cannot be used.
+    pub unusable_validators: Vec<Diagnostic>,
     /// Each of these reads an answer on stdin, and gets the input's path as its first argument.
     pub answer_validators: Vec<Validator>,
     /// The package's format has no place for validators.
@@ -28,6 +31,10 @@ pub struct Jury {
     pub validation_cases: Vec<ValidationCase>,
     /// Every input that the problem has. They are looked for only by `stress` and `shrink`.
     pub inputs: Vec<KnownInput>,
+    /// The options with which a solution is judged on a new input.
+    pub case_options: Arc<CaseOptions>,
+    /// The options of a package's groups, one for each different set of validator arguments.
+    pub groups: Vec<Arc<CaseOptions>>,
 }
 
 /// The input of one of a problem's cases.
@@ -53,9 +60,19 @@ pub struct Validator {
     pub helper: Helper,
     /// The exit codes that mean "valid".
     pub valid: &'static [i32],
+    /// The user added it to a package's validators, so the package's arguments are not meant for it.
+    pub is_from_flag: bool,
 }
 
 impl Validator {
+    pub fn new(helper: Helper, valid: &'static [i32]) -> Self {
+        Self {
+            helper,
+            valid,
+            is_from_flag: false,
+        }
+    }
+
     /// In a case's `validator_arguments`, the name of an answer validator starts with this.
     pub const ANSWER_PREFIX: &str = "answer_validators/";
 

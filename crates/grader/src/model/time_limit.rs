@@ -11,6 +11,8 @@ pub enum TimeLimit {
 }
 
 impl TimeLimit {
+    /// The limit when nothing sets one.
+    pub const DEFAULT: Time = Time::from_millis(2000);
     /// The limit under which the jury's solutions are measured.
     pub const WHILE_MEASURING: Time = Time::from_millis(60_000);
 }

@@ -1,8 +1,10 @@
 //! Makes what a package lacks before it is graded: inputs, answers and the time limit.
 
 mod missing_tests;
+mod package_tools;
 mod time_limit;
 
+pub use self::package_tools::choose_tools;
 use crate::exec::interrupt;
 use crate::judge::{ResultCache, Session};
 use crate::load::Project;

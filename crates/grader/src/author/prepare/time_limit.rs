@@ -40,15 +40,44 @@ pub fn derive(
         }
         limit
     };
+    apply(problem, limit);
+    Ok((!remeasure).then(|| derived_note(problem, limit)))
+}
+
+/// Like `derive`, but runs nothing: unless an earlier run has derived the limit, the default one is used.
+pub fn assume(problem: &mut Problem, session: &Session) -> Option<String> {
+    if problem.time_limit != Some(TimeLimit::FromSolutions) {
+        return None;
+    }
+    let recorded = problem_to_measure(problem, session)
+        .ok()
+        .and_then(|measured| {
+            let cache = session.builder.options.cache;
+            read_record(&cache.shared_folder(&cache_key(&measured, session)).ok()?)
+        });
+    let limit = recorded.unwrap_or(TimeLimit::DEFAULT);
+    apply(problem, limit);
+    Some(match recorded {
+        Some(_) => derived_note(problem, limit),
+        None => format!(
+            "{} gives no time limit, so {limit} is used; --time-limit sets another",
+            problem.id
+        ),
+    })
+}
+
+fn apply(problem: &mut Problem, limit: Time) {
     for suite in &mut problem.suites {
         suite.limits = Limits::new(limit, suite.limits.memory, suite.limits.output);
         suite.limits.wall = problem.timing.wall.unwrap_or(suite.limits.wall);
     }
-    let note = format!(
+}
+
+fn derived_note(problem: &Problem, limit: Time) -> String {
+    format!(
         "{} gives no time limit; the limit derived from its accepted solutions is {limit} on this machine",
         problem.id
-    );
-    Ok((!remeasure).then_some(note))
+    )
 }
 
 fn read_record(folder: &Path) -> Option<Time> {

@@ -34,6 +34,12 @@ pub struct ProgramFlags {
     /// Use the programs and limits of this problem of the project
     #[arg(long, value_name = "ID")]
     problem: Option<String>,
+    /// A folder or zip of cases, or a package
+    ///
+    /// Its inputs show what an input looks like. A package also brings its reference, validators,
+    /// checker and limits.
+    #[arg(short, long, value_name = "PATH")]
+    data: Option<PathBuf>,
     /// A correct solution, which makes the answers
     #[arg(long, value_name = "PATH")]
     reference: Option<PathBuf>,
@@ -53,6 +59,9 @@ impl ProgramFlags {
         Ok(Self {
             solution: solution.path,
             problem: self.problem.clone().or(solution.problem),
+            data: (self.data.as_deref())
+                .map(|data| context.existing_path("--data", data))
+                .transpose()?,
             reference: self.reference.as_deref().map(resolve),
             validator: self.validator.iter().map(|path| resolve(path)).collect(),
         })
@@ -69,6 +78,7 @@ impl ProgramFlags {
             reference: HelperChoice::from_flag(self.reference.as_deref()),
             validators: &self.validator,
             wants_inputs: true,
+            data: self.data.as_deref(),
             ..context.request(overrides, self.problem.as_deref())
         }
     }

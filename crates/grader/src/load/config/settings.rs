@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::personal_file::PersonalFile;
 use crate::model::{
     Case, CheckerProtocol, CheckerScore, Comparison, Diagnostic, Encoding, Judging, Limits, Mode,
-    NamedFiles, Scoring, Size, Suite, TaskType, Time, Tolerance, Trust,
+    NamedFiles, Scoring, Size, Suite, TaskType, Time, TimeLimit, Tolerance, Trust,
 };
 
 const MAX_POINTS: f64 = 1e9;
@@ -113,7 +113,7 @@ impl Settings {
 
     fn limits(&self) -> Limits {
         let mut limits = Limits::new(
-            self.time_limit.unwrap_or(Time::from_millis(2000)),
+            self.time_limit.unwrap_or(TimeLimit::DEFAULT),
             self.memory_limit.unwrap_or(Size::mib(256)),
             self.output_limit.unwrap_or(Size::mib(64)),
         );

@@ -105,14 +105,15 @@ fn add_validators(
     let untried = jury
         .validation_cases
         .extract_if(.., |case| match case.kind {
-            ValidationKind::InvalidInput => inputs.some_cannot_run || inputs.usable.is_empty(),
-            ValidationKind::InvalidAnswer => answers.some_cannot_run || answers.usable.is_empty(),
+            ValidationKind::InvalidInput => !inputs.are_complete(),
+            ValidationKind::InvalidAnswer => !answers.are_complete(),
             ValidationKind::Output(..) => false,
         });
     let why = "this is meant to be invalid, but the validators for it are missing or cannot run";
     let notes = untried.map(|invalid| Diagnostic::new(why).path(invalid.case.input));
     package.verify_only.unchecked.extend(notes);
     (jury.validators, jury.answer_validators) = (inputs.usable, answers.usable);
+    jury.unusable_validators = inputs.unusable;
 }
 
 /// The texts that the checker is expected to write for the jury's solutions.

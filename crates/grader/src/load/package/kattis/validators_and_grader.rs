@@ -65,7 +65,15 @@ pub struct Validators {
     pub usable: Vec<Validator>,
     /// Every name by which a setting may refer to a validator, usable or not.
     pub names: Vec<String>,
-    pub some_cannot_run: bool,
+    /// Why each of the others cannot run.
+    pub unusable: Vec<Diagnostic>,
+}
+
+impl Validators {
+    /// Whether there are validators, and all of them can run.
+    pub fn are_complete(&self) -> bool {
+        self.unusable.is_empty() && !self.usable.is_empty()
+    }
 }
 
 pub struct HelperFinder<'a> {
@@ -192,7 +200,7 @@ impl HelperFinder<'_> {
                 match self.validator(package, &path) {
                     Ok(validator) => found.usable.push(validator),
                     Err(error) => {
-                        found.some_cannot_run = true;
+                        found.unusable.push(error.clone());
                         package.verify_only.unchecked.push(error);
                     }
                 }
@@ -213,7 +221,7 @@ impl HelperFinder<'_> {
             code.packaging.runs_among_its_files = path.is_dir();
         }
         let valid: &[i32] = if is_script { &[0, 42] } else { &[42] };
-        Ok(Validator { helper, valid })
+        Ok(Validator::new(helper, valid))
     }
 }
 

@@ -45,7 +45,7 @@ pub fn read(package: &mut PackageDir, request: Request) -> Result<Contents, Load
     for path in ["assets/validators/validator", "assets/validator"] {
         for node in all(top, path) {
             let (helper, valid) = (reader.program(node)?, &[0]);
-            jury.validators.push(Validator { helper, valid });
+            jury.validators.push(Validator::new(helper, valid));
         }
     }
     let (limits, suites, score_tree) = testsets::read(&mut reader)?;
