@@ -56,6 +56,11 @@ impl Rule {
         Checker::new(format, data).rule(self).is_ok()
     }
 
+    /// Whether it holds in one row of its scope.
+    pub fn holds_in(&self, format: &Format, data: &Data, scope: Row) -> bool {
+        Checker::new(format, data).rule_in(self, scope).is_ok()
+    }
+
     /// The first row at which the rule is broken. That is a row of its scope, or one inside it.
     pub fn broken_at(&self, format: &Format, data: &Data) -> Option<Row> {
         Some(Checker::new(format, data).rule(self).err()?.0)
@@ -128,7 +133,11 @@ impl<'a> Checker<'a> {
 
     fn rule(&self, rule: &Rule) -> Checked {
         let mut scopes = self.data.rows(rule.scope);
-        scopes.try_for_each(|scope| match &rule.kind {
+        scopes.try_for_each(|scope| self.rule_in(rule, scope))
+    }
+
+    fn rule_in(&self, rule: &Rule, scope: Row) -> Checked {
+        match &rule.kind {
             RuleKind::Compare(left, relation, right) => self.compare(scope, left, *relation, right),
             RuleKind::Distinct(fields) => self.distinct(scope, fields),
             RuleKind::Sorted(field, order) => self.sorted(scope, *field, *order),
@@ -147,7 +156,7 @@ impl<'a> Checker<'a> {
             }
             RuleKind::Fixed(position, field, value) => self.fixed(scope, *position, *field, value),
             RuleKind::Symmetric(field) => self.symmetric(scope, *field),
-        })
+        }
     }
 
     /// The first row of `list` inside `scope`, or else `scope`.

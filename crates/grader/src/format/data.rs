@@ -106,6 +106,18 @@ impl Data {
             .collect()
     }
 
+    /// Removes the values of `row`, which is the last of its list, and the rows inside it.
+    pub fn clear(&mut self, format: &Format, row: Row) {
+        for field in format.fields_of(row.list) {
+            self[field].truncate(row.number);
+        }
+        for list in format.children(row.list) {
+            let number = self.parents[list.0].partition_point(|&at| (at as usize) < row.number);
+            self.clear(format, Row { list, number });
+            self.parents[list.0].truncate(number);
+        }
+    }
+
     /// Removes the rows of `list` for which `keep` is false, with everything inside them. The
     /// fields that count them are not changed.
     pub fn retain(&mut self, format: &Format, list: ListId, keep: &[bool]) {

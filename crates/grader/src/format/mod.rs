@@ -7,6 +7,7 @@
 mod check;
 mod data;
 mod expression;
+mod generate;
 mod graph;
 mod read;
 mod rule;

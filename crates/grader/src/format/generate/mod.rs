@@ -1,0 +1,28 @@
+//! Makes random inputs that follow a format.
+//!
+//! Rows are filled in the order of the input (`fill`). Each value is drawn in its field's `style`,
+//! within its range and the comparisons with earlier values (`limits`). A rule over many values is
+//! met afterwards: `mend` edits a `draft` of the rule's row, and the row is filled again from that.
+//! A row that cannot be completed is drawn anew, a bounded number of times.
+
+mod draft;
+mod edges;
+mod fill;
+mod limits;
+mod mend;
+mod style;
+#[cfg(test)]
+mod tests;
+
+use self::fill::Filler;
+use super::data::Data;
+use super::structure::Format;
+
+impl Format {
+    /// An input that the format allows, and the same one for the same arguments. `size` is about
+    /// the longest that a list gets; with 1, each is as short as it may be. There is none if the
+    /// format is impossible, too hard to meet by chance, or has only huge inputs.
+    pub fn generate(&self, seed: u64, size: usize) -> Option<Data> {
+        Filler::new(self, seed, size).input()
+    }
+}
