@@ -94,6 +94,18 @@ impl Expression {
         }
     }
 
+    /// The expression without a number that is added to it or taken from it.
+    pub fn without_offset(&self) -> &Self {
+        match self {
+            Self::Binary(left, Operator::Add | Operator::Subtract, right)
+                if matches!(**right, Self::Number(_)) =>
+            {
+                left
+            }
+            _ => self,
+        }
+    }
+
     /// The value in `row`. There is none after an overflow or a division by zero.
     pub fn at(&self, format: &Format, data: &Data, row: Row) -> Option<i64> {
         self.evaluate(&|leaf| match *leaf {

@@ -185,6 +185,17 @@ impl Format {
         }
     }
 
+    pub fn share_a_line(&self, first: FieldId, second: FieldId) -> bool {
+        let mut lines = self[self[first].list]
+            .items
+            .split(|item| *item == Item::EndOfLine);
+        lines.any(|line| {
+            [first, second]
+                .iter()
+                .all(|&field| line.contains(&Item::Field(field)))
+        })
+    }
+
     /// The word, if `item` is a fixed word.
     pub fn fixed_word(&self, item: &Item) -> Option<&str> {
         match item {

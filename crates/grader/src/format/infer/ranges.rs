@@ -1,0 +1,150 @@
+//! Gives each field and each free count the range that the samples show.
+//!
+//! A range is no wider than what was seen, with two exceptions. An upper bound may be another
+//! field, and counts and indices may go lower, since small inputs are what is wanted.
+
+use super::evidence::{Evidence, Gap, earlier_integers, least_size};
+use crate::format::{Bounds, Count, Expression, FieldId, Format, Kind, Layout, Operator};
+
+/// With this many values, a field that stays below another does not do so by chance.
+const ENOUGH: usize = 5;
+
+pub fn learn(format: &mut Format, evidence: &Evidence) {
+    for list in format.lists() {
+        let sizes = evidence.sizes(format, list);
+        if let Some((&least, &most)) = sizes.iter().min().zip(sizes.iter().max())
+            && matches!(format[list].count, Count::Free(_))
+            && format[list].layout != Layout::Branch
+        {
+            let least = least_size((least, most), sizes.len());
+            format[list].count = Count::Free(Bounds::of(least, most));
+        }
+    }
+    for field in format.fields() {
+        let (low, high) = evidence.span(field).unwrap_or((1, 1));
+        format[field].kind = match format[field].kind {
+            Kind::Integer(_) => Kind::Integer(integer_bounds(format, evidence, field, (low, high))),
+            Kind::Real { decimals, .. } => Kind::Real {
+                low,
+                high,
+                decimals,
+            },
+            _ => continue,
+        };
+    }
+}
+
+fn integer_bounds(
+    format: &Format,
+    evidence: &Evidence,
+    field: FieldId,
+    span: (i64, i64),
+) -> Bounds {
+    let seen = evidence.row_count(format[field].list);
+    if format.is_count(field) {
+        return Bounds::of(least_count(format, evidence, field, span, seen), span.1);
+    }
+    let Some(high) = upper_bound(format, evidence, field, span) else {
+        return Bounds::of(span.0, span.1);
+    };
+    let follows_a_size = high.leaves().into_iter().any(|leaf| match leaf {
+        Expression::Field(other) => format.is_count(*other),
+        other => matches!(other, Expression::Index(_)),
+    });
+    let low = if follows_a_size {
+        least_size(span, seen)
+    } else {
+        span.0
+    };
+    let low = Expression::Number(low);
+    Bounds { low, high }
+}
+
+/// What it counts may be empty only if that was seen.
+fn least_count(
+    format: &Format,
+    evidence: &Evidence,
+    field: FieldId,
+    span: (i64, i64),
+    seen: usize,
+) -> i64 {
+    let least = least_size(span, seen);
+    let is_enough = |&value: &i64| {
+        format
+            .counted_by(field)
+            .all(|list| match &format[list].count {
+                Count::Exact(count) => {
+                    let rows =
+                        count.evaluate(&|leaf| Some(if leaf.uses(field) { value } else { 1 }));
+                    rows > Some(0) || evidence.sizes(format, list).contains(&0)
+                }
+                Count::Free(_) => true,
+            })
+    };
+    (least..span.0).take(10).find(is_enough).unwrap_or(span.0)
+}
+
+/// The expression that bounds `field` most closely, if one does.
+fn upper_bound(
+    format: &Format,
+    evidence: &Evidence,
+    field: FieldId,
+    span: (i64, i64),
+) -> Option<Expression> {
+    let list = format[field].list;
+    let seen = evidence.row_count(list);
+    if span.0 < -1 || span.0 == span.1 && seen >= ENOUGH {
+        return None;
+    }
+    let (counts, others): (Vec<_>, Vec<_>) =
+        (earlier_integers(format, field).into_iter()).partition(|&other| format.is_count(other));
+    let is_header = |count: FieldId| format[count].list == list;
+    // Each candidate, and the share of it that the field must reach somewhere.
+    let mut candidates = Vec::new();
+    for (at, &count) in counts.iter().enumerate() {
+        let size = || Expression::Field(count);
+        let is_count_of_cases = format.counted_by(count).any(|cases| {
+            format.is_within(list, cases)
+                && format.children(cases).next().is_some()
+                && format[cases].items.len() > 3
+        });
+        if is_count_of_cases && evidence.row_count(format[count].list) < ENOUGH {
+            continue;
+        }
+        let is_rare = is_header(count) && seen < ENOUGH || seen < 2 * ENOUGH;
+        candidates.push((size(), if is_rare { 0.0 } else { 0.5 }));
+        for factor in 2..=4 {
+            let multiple = Expression::Number(factor).with(Operator::Multiply, size());
+            candidates.extend((seen >= 2 * ENOUGH).then_some((multiple, 0.95)));
+        }
+        for &before in &counts[..at] {
+            let product = Expression::Field(before).with(Operator::Multiply, size());
+            candidates.push((product, 0.5));
+        }
+    }
+    for other in others {
+        if seen >= ENOUGH
+            && (format[other].list != list
+                || format.children(list).next().is_some()
+                || format[list].parent.is_none())
+        {
+            candidates.push((Expression::Field(other), 0.8));
+        }
+    }
+    if seen >= ENOUGH && format[list].parent.is_some() {
+        candidates.push((Expression::Index(list), 1.0));
+    }
+    let holding = candidates.into_iter().filter_map(|(bound, share)| {
+        let gap = evidence.gap(format, field, &bound)?;
+        (gap.greatest <= 0 && gap.best_share >= share).then_some((bound, gap))
+    });
+    let closeness = |(bound, gap): &(Expression, Gap)| match bound {
+        Expression::Index(_) => 2.0,
+        Expression::Binary(..) => gap.mean_share - 0.5,
+        Expression::Field(other) if !format.is_count(*other) => gap.mean_share - 0.05,
+        _ => gap.mean_share,
+    };
+    // Of two that are equally close, the first is taken.
+    let (bound, gap) = holding.min_by(|a, b| closeness(b).total_cmp(&closeness(a)))?;
+    Some(bound.plus(gap.greatest.max(-1) as i64))
+}

@@ -1,0 +1,339 @@
+//! Finds the simplest outlines that fit all the samples.
+//!
+//! The search moves through the samples side by side, one block at a time, and always extends the
+//! cheapest outline so far. A cost says how unlikely a choice is: a line of one number costs 16,
+//! and a repetition with no count 60. A group of several lines is read once, and is checked against
+//! its other rows when it is closed.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::MARGIN;
+use super::counts::{self, Candidate, Known};
+use super::lines;
+use super::outline::{Block, Cursor, Line, Times};
+use super::probe::{self, Probe};
+use super::sample::{Sample, is_numeric};
+use crate::format::Expression;
+
+/// The search moves through this many samples. An outline that it finds is tried on all of them.
+const MAX_SAMPLES: usize = 10;
+/// These two bound the time of a search: outlines extended, and lines read to check a block.
+const MAX_STEPS: usize = 4000;
+const MAX_LINES_READ: usize = 30_000_000;
+/// How many outlines that have reached the same lines are extended.
+const MAX_PER_PLACE: usize = 6;
+const MAX_FOUND: usize = 6;
+const MAX_DEPTH: usize = 2;
+/// The most rows that a repetition with a constant count has.
+const MAX_CONSTANT: usize = 100;
+const GROUP: u32 = 20;
+
+/// The outlines with their costs, cheapest first. `samples` start with the shortest.
+pub fn outlines(samples: &[Sample], probes: &[Probe]) -> Vec<(u32, Vec<Block>)> {
+    let Some(shortest) = samples.first() else {
+        return Vec::new();
+    };
+    let mut search = Search {
+        shortest,
+        probes,
+        queue: BTreeMap::new(),
+        added: 0,
+        lines_read: 0,
+    };
+    search.add(State::new(samples));
+    let mut visits: HashMap<Vec<usize>, usize> = HashMap::new();
+    let (mut found, mut steps) = (Vec::<(u32, Vec<Block>)>::new(), 0);
+    while let Some((_, state)) = search.queue.pop_first() {
+        let best = found.iter().map(|(cost, _)| *cost).min();
+        let is_spent = steps > MAX_STEPS || search.lines_read > MAX_LINES_READ;
+        if is_spent || best.is_some_and(|best| state.cost > best + MARGIN) {
+            break;
+        }
+        if state.open.is_empty()
+            && state.cursors.iter().all(|at| at.lines_left() == 0)
+            && samples.iter().all(|sample| fits(&state.blocks, sample))
+        {
+            let cost = state.cost + probe::cost(&state.blocks, shortest, probes);
+            found.push((cost, state.blocks));
+            continue;
+        }
+        let visits = visits.entry(state.place()).or_default();
+        *visits += 1;
+        if *visits <= MAX_PER_PLACE {
+            steps += 1;
+            search.extend(&state);
+        }
+    }
+    if found.is_empty() {
+        let (slot, head, tail) = (0, 0, Some(Times::Free));
+        let line = Block::Line(Line { slot, head, tail });
+        found.push((0, vec![Block::Repeat(Times::Free, vec![line])]));
+    }
+    found.sort_by_key(|(cost, _)| *cost);
+    found.truncate(MAX_FOUND);
+    found
+}
+
+fn fits(outline: &[Block], sample: &Sample) -> bool {
+    let mut cursor = Cursor::new(sample);
+    cursor.pass(outline, &mut None) && cursor.lines_left() == 0
+}
+
+/// The start of an outline, and where it ends in each sample.
+#[derive(Clone)]
+struct State<'s> {
+    cost: u32,
+    /// The blocks of the innermost open group, or of the whole input.
+    blocks: Vec<Block>,
+    /// In an open group, only the samples in which the group has a row.
+    cursors: Vec<Cursor<'s>>,
+    known: Vec<Known>,
+    next_slot: usize,
+    /// For each open group, its count and the state before it.
+    open: Vec<(Times, State<'s>)>,
+}
+
+impl<'s> State<'s> {
+    fn new(samples: &'s [Sample<'s>]) -> Self {
+        // Short samples are quick to check, and long ones have few coincidences.
+        let step = samples.len().div_ceil(MAX_SAMPLES - 3);
+        let is_chosen =
+            |&(at, _): &(usize, _)| at < 3 || (samples.len() - 1 - at).is_multiple_of(step);
+        let chosen = samples.iter().enumerate().filter(is_chosen);
+        Self {
+            cost: 0,
+            blocks: Vec::new(),
+            cursors: chosen.map(|(_, sample)| Cursor::new(sample)).collect(),
+            known: Vec::new(),
+            next_slot: 0,
+            open: Vec::new(),
+        }
+    }
+
+    fn place(&self) -> Vec<usize> {
+        let starts = self.open.iter().flat_map(|(_, before)| &before.cursors);
+        starts.chain(&self.cursors).map(|at| at.line).collect()
+    }
+
+    /// The cursors of the samples in which a repetition would have a row, at its first row.
+    fn first_rows(&self, times: &Times) -> Option<Vec<Cursor<'s>>> {
+        let mut cursors = Vec::new();
+        for cursor in &self.cursors {
+            let has_rows = match times {
+                Times::Exact(count) => {
+                    let count = cursor.count(count)?;
+                    (count <= cursor.lines_left() + 2).then_some(count > 0)?
+                }
+                Times::Free => cursor.lines_left() > 0,
+                Times::Until(words) => cursor.tokens() != words,
+            };
+            cursors.extend(has_rows.then(|| Cursor {
+                row: 1,
+                ..cursor.clone()
+            }));
+        }
+        (!cursors.is_empty()).then_some(cursors)
+    }
+
+    /// The counts that a repetition may have here, with their costs, and whether each may count
+    /// groups of several lines.
+    fn repetitions(&self) -> Vec<(Times, u32, bool)> {
+        let counted = |Candidate {
+                           count,
+                           cost,
+                           is_plain,
+                       }| (Times::Exact(count), cost, is_plain);
+        let candidates = counts::candidates(&self.known, false).into_iter();
+        let mut all: Vec<_> = candidates.map(counted).collect();
+        let first = &self.cursors[0];
+        let run = first.sample.run(first.line);
+        let has_same_run = |cursor: &Cursor| cursor.sample.run(cursor.line) == run;
+        if (3..=MAX_CONSTANT).contains(&run)
+            && self.cursors.len() > 1
+            && self.cursors.iter().all(has_same_run)
+        {
+            all.push((Times::Exact(Expression::Number(run as i64)), 45, false));
+        }
+        if !self.open.is_empty() {
+            return all;
+        }
+        all.push((Times::Free, 60, true));
+        let last_line = |at: &Cursor<'s>| at.sample.line(at.sample.lines().saturating_sub(1));
+        let last = last_line(first);
+        let is_marker = |word: &&str| {
+            matches!(*word, "0" | "-1") || !is_numeric(word) && self.cursors.len() > 1
+        };
+        if (1..=4).contains(&last.len())
+            && last.iter().all(is_marker)
+            && self.cursors.iter().all(|cursor| last_line(cursor) == last)
+        {
+            let words = last.iter().map(|&word| word.to_owned());
+            all.push((Times::Until(words.collect()), 45, true));
+        }
+        all
+    }
+}
+
+struct Search<'s> {
+    shortest: &'s Sample<'s>,
+    probes: &'s [Probe],
+    /// By cost, and then in the order of arrival.
+    queue: BTreeMap<(u32, usize), State<'s>>,
+    added: usize,
+    lines_read: usize,
+}
+
+impl<'s> Search<'s> {
+    fn add(&mut self, state: State<'s>) {
+        self.added += 1;
+        self.queue.insert((state.cost, self.added), state);
+        // The dearest states will never be reached.
+        if self.queue.len() > 2 * MAX_STEPS {
+            self.queue.pop_last();
+        }
+    }
+
+    fn extend(&mut self, state: &State<'s>) {
+        self.close_group(state);
+        if state.cursors.iter().all(|cursor| cursor.lines_left() == 0) {
+            return;
+        }
+        for (line, cost) in lines::readings(&state.cursors, &state.known, state.next_slot, false) {
+            if let Some(mut next) = self.after(state, Block::Line(line.clone()), line.end(), cost) {
+                next.known.extend(self.integers(&line, state, &next));
+                self.add(next);
+            }
+        }
+        // Most counts have rows in the same samples, and so start with the same lines.
+        let mut readings = HashMap::new();
+        for (times, cost, may_count_groups) in state.repetitions() {
+            let Some(cursors) = state.first_rows(&times) else {
+                continue;
+            };
+            let samples: Vec<_> = cursors.iter().map(|at| at.sample.text.as_ptr()).collect();
+            let mut known = state.known.clone();
+            mark_used(&mut known, |slot| times.uses(slot));
+            let readings = readings
+                .entry((samples, may_count_groups.then_some(cost)))
+                .or_insert_with(|| lines::readings(&cursors, &known, state.next_slot, true));
+            for (line, line_cost) in readings.iter() {
+                self.repeat_line(state, &times, line, 5 + cost, *line_cost);
+            }
+            if may_count_groups && state.open.len() < MAX_DEPTH {
+                let mut before = state.clone();
+                let mut open = std::mem::take(&mut before.open);
+                open.push((times, before));
+                self.add(State {
+                    cost: state.cost + GROUP + cost,
+                    blocks: Vec::new(),
+                    next_slot: state.next_slot,
+                    cursors,
+                    known,
+                    open,
+                });
+            }
+        }
+    }
+
+    fn repeat_line(
+        &mut self,
+        state: &State<'s>,
+        times: &Times,
+        line: &Line,
+        cost: u32,
+        line_cost: u32,
+    ) {
+        let block = Block::Repeat(times.clone(), vec![Block::Line(line.clone())]);
+        let Some(mut next) = self.after(state, block, line.end(), cost + line_cost) else {
+            return;
+        };
+        if line_cost == lines::RAGGED {
+            let terminator = usize::from(matches!(times, Times::Until(_)));
+            let spans = state.cursors.iter().zip(&next.cursors);
+            let rows = spans.flat_map(|(from, to)| {
+                (from.line..to.line - terminator).map(|line| from.sample.line(line))
+            });
+            if lines::branches(rows).is_some() {
+                next.cost -= lines::RAGGED - lines::CHOICE;
+            }
+        }
+        self.add(next);
+    }
+
+    fn close_group(&mut self, state: &State<'s>) {
+        let (Some(((times, before), outer)), 2..) = (state.open.split_last(), state.blocks.len())
+        else {
+            return;
+        };
+        let block = Block::Repeat(times.clone(), state.blocks.clone());
+        let Some(mut next) = self.after(before, block, state.next_slot, state.cost - before.cost)
+        else {
+            return;
+        };
+        // A group that never has a second row is no group.
+        let lines = |cursors: &[Cursor], from: &[Cursor]| {
+            let start = |at: &Cursor| {
+                from.iter()
+                    .find(|from| std::ptr::eq(from.sample, at.sample))
+            };
+            let passed = cursors
+                .iter()
+                .filter_map(|at| Some(at.line - start(at)?.line));
+            passed.sum::<usize>()
+        };
+        if lines(&next.cursors, &before.cursors) > lines(&state.cursors, &before.cursors) {
+            next.open = outer.to_vec();
+            self.add(next);
+        }
+    }
+
+    /// The state after `block`, if that fits every sample.
+    fn after(
+        &mut self,
+        state: &State<'s>,
+        block: Block,
+        next_slot: usize,
+        cost: u32,
+    ) -> Option<State<'s>> {
+        let mut cursors = Vec::with_capacity(state.cursors.len());
+        let is_skipped_at_once = matches!(&block, Block::Repeat(Times::Exact(_), body)
+            if matches!(body[..], [Block::Line(Line { tail: None, .. })]));
+        for start in &state.cursors {
+            let mut cursor = start.clone();
+            let fits = cursor.pass(std::slice::from_ref(&block), &mut None);
+            if !is_skipped_at_once {
+                self.lines_read += cursor.line - start.line;
+            }
+            cursors.push(fits.then_some(cursor)?);
+        }
+        let (mut known, mut blocks) = (state.known.clone(), state.blocks.clone());
+        mark_used(&mut known, |slot| block.uses(slot));
+        blocks.push(block);
+        Some(State {
+            cost: state.cost + cost,
+            open: state.open.clone(),
+            blocks,
+            cursors,
+            known,
+            next_slot,
+        })
+    }
+
+    /// The integers of `line`, which leads from `before` to `after`.
+    fn integers(&self, line: &Line, before: &State, after: &State) -> Vec<Known> {
+        let mut known = lines::integers(line, &after.cursors);
+        let probed = &before.cursors[0];
+        if std::ptr::eq(probed.sample, self.shortest) {
+            for known in &mut known {
+                known.growth = probe::growth(self.probes, probed.line, known.slot - line.slot);
+            }
+        }
+        known
+    }
+}
+
+fn mark_used(known: &mut [Known], is_used: impl Fn(usize) -> bool) {
+    for known in known {
+        known.is_used |= is_used(known.slot);
+    }
+}
