@@ -185,18 +185,10 @@ impl<'a> Checker<'a> {
                 (Some(a), Some(b)) => format!("here they are {a} and {b}"),
                 _ => "here that cannot be worked out".to_owned(),
             };
-            let [left, right] = [left, right].map(|side| self.describe(side));
-            let symbol = relation.symbol();
-            return Err((
-                row,
-                format!("expected {left}{symbol}{right}, but {message}"),
-            ));
+            let rule = format.show_comparison(scope.list, [left, right], relation);
+            return Err((row, format!("expected {rule}, but {message}")));
         }
         Ok(())
-    }
-
-    fn describe(&self, expression: &Expression) -> String {
-        format!("{expression:?}")
     }
 
     /// The value of `field` in `row`, or all the letters of its word.
@@ -269,7 +261,8 @@ impl<'a> Checker<'a> {
             Position::Last => "last",
             Position::Border => "border",
         };
-        let wanted = wanted.map_or_else(|| self.describe(value), |value| field.kind.show(value));
+        let written = || format.show_expression(value, scope.list);
+        let wanted = wanted.map_or_else(written, |value| field.kind.show(value));
         let (list, name) = (field.list, &field.name);
         let message = format!("the {place} value of {name} must be {wanted}");
         Err((Row { list, number }, message))

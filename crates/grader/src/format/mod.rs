@@ -10,6 +10,7 @@ mod expression;
 mod generate;
 mod graph;
 mod infer;
+mod notation;
 mod read;
 mod rule;
 mod structure;
