@@ -161,6 +161,14 @@ pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
 pub fn unless_interrupted<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> io::Result<T> {
+    unless_stopped(|| false, work)
+}
+
+/// As `unless_interrupted`, but it also stops waiting when `is_late` returns true.
+pub fn unless_stopped<T: Send + 'static>(
+    is_late: impl Fn() -> bool,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<T> {
     let (sender, ended) = mpsc::channel::<()>();
     let worker = thread::Builder::new().spawn(move || {
         let _closed_at_the_end = sender;
@@ -168,6 +176,9 @@ pub fn unless_interrupted<T: Send + 'static>(
     })?;
     while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
         check()?;
+        if is_late() {
+            return Err(io::ErrorKind::TimedOut.into());
+        }
     }
     worker.join().map_err(|panic| panic::resume_unwind(panic))
 }
