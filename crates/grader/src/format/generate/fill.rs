@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::mem;
+use std::ops::Range;
 
 use fastrand::Rng;
 
@@ -51,6 +52,8 @@ struct Place {
     copies: usize,
     /// How often this row, or one that holds it, could not be completed.
     misses: usize,
+    /// After a miss, how many earlier rows it must differ from.
+    taken: usize,
 }
 
 impl<'a> Filler<'a> {
@@ -79,6 +82,7 @@ impl<'a> Filler<'a> {
                 row: Row::ROOT,
                 copies: 1,
                 misses: tries / 4,
+                taken: 0,
             };
             if self.row(root).is_some() && self.format.allows(&self.data) && self.reads_back() {
                 return Some(self.data);
@@ -220,8 +224,12 @@ impl<'a> Filler<'a> {
 
     fn retry(&mut self, mut place: Place) -> Option<()> {
         // The last of many distinct values takes about as many tries as there are values.
+        let rivals = self.rivals(place.row).into_iter();
+        place.taken = rivals
+            .map(|(.., rows)| rows.len())
+            .fold(place.taken, usize::max);
         let (mut failures, mut repeats) = (0, 0);
-        while failures < ROW_TRIES && repeats < 4 * (ROW_TRIES + place.row.number) {
+        while failures < ROW_TRIES && repeats < 2 * ROW_TRIES + 4 * place.taken {
             place.misses += 1;
             match self.row(place) {
                 Some(()) if self.is_distinct(place.row) => return Some(()),
@@ -232,25 +240,28 @@ impl<'a> Filler<'a> {
         None
     }
 
-    /// Whether `row` repeats no earlier row that it must differ from.
+    /// For each `Distinct` rule on `row`: its position, its fields, and the earlier rows that `row`
+    /// must differ from.
+    fn rivals(&self, row: Row) -> Vec<(usize, &'a [FieldId], Range<usize>)> {
+        let (format, data) = (self.format, &self.data);
+        let rivals = |(at, rule): (usize, &'a Rule)| match &rule.kind {
+            RuleKind::Distinct(fields) if format.token_list(*fields.first()?) == row.list => {
+                let scope = data.holder(format, row, rule.scope)?;
+                let first = data.numbers_in(format, scope, row.list).start;
+                Some((at, &fields[..], first..row.number))
+            }
+            _ => None,
+        };
+        format.rules.iter().enumerate().filter_map(rivals).collect()
+    }
+
     fn is_distinct(&mut self, row: Row) -> bool {
         let (format, data) = (self.format, &self.data);
-        format.rules.iter().enumerate().all(|(at, rule)| {
-            let RuleKind::Distinct(fields) = &rule.kind else {
-                return true;
-            };
-            let is_here = fields.first().map(|&field| format.token_list(field)) == Some(row.list);
-            let Some(scope) = is_here
-                .then(|| data.holder(format, row, rule.scope))
-                .flatten()
-            else {
-                return true;
-            };
+        self.rivals(row).into_iter().all(|(at, fields, earlier)| {
             let key = |number| -> Vec<_> {
                 let token = |&field| data.values_in(format, Row { number, ..row }, field);
                 fields.iter().map(token).map(<[i64]>::to_vec).collect()
             };
-            let earlier = data.numbers_in(format, scope, row.list).start..row.number;
             let last = self.seen.entry((at, key(row.number))).or_insert(row.number);
             // The row that was noted may have been thrown away since.
             let is_repeat = earlier.contains(last) && key(*last) == key(row.number);
@@ -321,7 +332,7 @@ impl<'a> Filler<'a> {
         if place.misses == 0 {
             return style.draw(&mut self.rng, range, previous);
         }
-        (style.widened(place.misses, place.row.number)).draw(&mut self.rng, range, previous)
+        (style.widened(place.misses, place.taken)).draw(&mut self.rng, range, previous)
     }
 
     /// A value that makes `list` about as long as the size asks, and leaves room for the lists

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::format::data::{Data, Row};
-use crate::format::expression::{Bounds, Expression, Operator};
+use crate::format::expression::{Bounds, Expression, Operator, Total};
 use crate::format::rule::{GraphShape, Relation, Rule, RuleKind};
 use crate::format::structure::{Count, FieldId, Format, Kind, ListId};
 
@@ -74,7 +74,18 @@ impl Limits {
             rows(format[field].list).zip(width)
         };
         match &rule.kind {
-            RuleKind::Compare(left, relation, right) => self.add(format, left, *relation, right),
+            RuleKind::Compare(left, relation, right) => {
+                self.add(format, left, *relation, right);
+                // What states the sum of some counts is a size too.
+                for (total, stated) in [(left, right), (right, left)] {
+                    if let (Expression::Total(Total::Sum, field), Relation::Equal) =
+                        (total, relation)
+                        && let Some(&list) = self.sizes.get(field)
+                    {
+                        self.add_sizes(stated, list);
+                    }
+                }
+            }
             RuleKind::Distinct(fields) => {
                 if let [field] = fields[..]
                     && let Some((rows, values)) = values(field)
