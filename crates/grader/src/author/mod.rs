@@ -22,6 +22,7 @@ mod toolset;
 mod validator;
 mod validity;
 mod verify;
+mod without_answer;
 
 pub use self::bundle_file::write_bundle;
 pub use self::case_place::CasePlace;

@@ -9,12 +9,13 @@ use std::{fs, mem, slice};
 
 use super::validator::{self, CaseFile};
 use super::validity::Groups;
+use super::without_answer::WithoutAnswer;
 use crate::build::{BuildError, Programs, Role};
 use crate::exec::Scratch;
 use crate::judge::{self, CaseContext, HelperRun, Runners, Session, built_helper};
 use crate::model::{
-    Case, CaseOptions, Counterexample, Diagnostic, Helper, Problem, Reading, Source, Suite,
-    Verdict, text,
+    Case, CaseOptions, Counterexample, Diagnostic, Helper, Problem, Reading, Solution, Source,
+    Suite, Verdict, text,
 };
 use crate::support::text_file;
 
@@ -35,9 +36,19 @@ pub struct Toolset<'a> {
     pub problem: &'a Problem,
     pub programs: &'a Programs,
     pub session: &'a Session<'a>,
+    pub(super) without_answer: WithoutAnswer,
 }
 
 impl<'a> Toolset<'a> {
+    pub fn new(problem: &'a Problem, programs: &'a Programs, session: &'a Session<'a>) -> Self {
+        Self {
+            problem,
+            programs,
+            session,
+            without_answer: WithoutAnswer::default(),
+        }
+    }
+
     /// The compiler's output, if the solution does not compile.
     pub fn compile_error(&self) -> Option<&str> {
         let solution = self.problem.solutions.first()?;
@@ -62,8 +73,21 @@ impl<'a> Toolset<'a> {
         Ok(jury.reference.as_ref())
     }
 
+    /// Whether outputs go unchecked for lack of a reference. That is an error in a problem with
+    /// several passes, since its checker writes the input of each.
+    pub fn lacks_answers(&self) -> Result<bool, Diagnostic> {
+        match self.reference() {
+            Err(error) if self.problem.judging.passes > 1 => Err(error),
+            reference => Ok(reference.is_err()),
+        }
+    }
+
     fn missing(&self, program: &str) -> Diagnostic {
         let id = &self.problem.id;
+        if self.problem.package.is_some() {
+            let error = Diagnostic::new(format!("there is no {program}"));
+            return error.help(format!("name one with --{program}"));
+        }
         if id.is_empty() {
             let help = format!(
                 "name one with --{program}, or choose a problem of the project with --problem"
@@ -139,7 +163,6 @@ impl Workspace<'_, '_> {
     }
 
     /// From this moment on, any program that runs is stopped, and the call that ran it fails.
-    #[allow(dead_code)]
     pub fn set_deadline(&mut self, deadline: Option<Instant>) {
         self.runners.deadline = deadline;
     }
@@ -244,22 +267,28 @@ impl Workspace<'_, '_> {
         Ok(Some(answer))
     }
 
-    /// Judges the solution on `input`, which must be the current input.
+    /// Judges the solution on `input`, which must be the current input. With no reference, only a
+    /// failure that needs no answer is found.
     pub fn judge(&mut self, input: Vec<u8>) -> Result<Counterexample, Diagnostic> {
-        let (problem, programs) = (self.toolset.problem, self.toolset.programs);
-        let answer = self.answer()?;
+        let (toolset, path) = (self.toolset, self.folder.path().join("answer"));
+        let (problem, programs) = (toolset.problem, toolset.programs);
+        let lacks_answer = toolset.lacks_answers()?;
+        let answer = if lacks_answer { None } else { self.answer()? };
         if let Some(answer) = &answer {
-            let path = self.folder.path().join("answer");
             overwrite(&path, &text_file::to_save(answer, self.suite.reading()))
                 .map_err(unwritable)?;
-            self.case.answer = Some(path);
+            self.case.answer = Some(path.clone());
         }
-        let Some(solution) = problem.solutions.first() else {
+        let Some(Solution { source, .. }) = problem.solutions.first() else {
             return Err(Diagnostic::new("there is no solution to try"));
         };
         let context = CaseContext::new(problem, self.suite, &self.case);
         let result = in_time(self.runners, |runners| {
-            judge::judge_one_case(context, &solution.source, programs, runners)
+            if lacks_answer {
+                toolset.judge_without_answer(context, source, &path, runners)
+            } else {
+                judge::judge_one_case(context, source, programs, runners)
+            }
         })?;
         if matches!(result.verdict, Verdict::Judge | Verdict::Skipped) {
             let (name, message) = (&self.case.name, result.message.unwrap_or_default());

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::exec::{Ending, PrefixBuffer};
 use crate::judge::{self, HelperRun, Runners};
-use crate::model::{Case, CaseOptions, Program, Reading, Validator};
+use crate::model::{Case, CaseOptions, Language, Program, Reading, Source, Validator};
 
 /// How many bytes of a validator's stdout are kept.
 const MAX_STDOUT: usize = 4096;
@@ -17,6 +17,8 @@ const MAX_MESSAGE: usize = 300;
 const IMPORT_ERRORS: [&str; 2] = ["ModuleNotFoundError", "ImportError"];
 /// A shell's exit code when a command is not installed.
 const COMMAND_NOT_FOUND: Ending = Ending::Exited(127);
+/// The exit code of Checktestdata when the fault is in the script, and not in the data.
+const SCRIPT_FAILED: Ending = Ending::Exited(2);
 
 /// The file of a case that a validator reads.
 #[derive(Clone, Copy)]
@@ -68,10 +70,21 @@ pub fn rejection(
     } else {
         stderr
     };
-    let message = last_message(printed).unwrap_or_else(|| how_it_ended.to_owned());
+    let source = &validator.helper.source;
+    let is_checktestdata =
+        matches!(source, Source::Code(code) if code.language == Language::CHECKTESTDATA);
+    let message = if is_checktestdata {
+        checktestdata_message(printed)
+    } else {
+        last_message(printed)
+    };
+    let message = message.unwrap_or_else(|| how_it_ended.to_owned());
     if ending == COMMAND_NOT_FOUND || IMPORT_ERRORS.iter().any(|sign| message.starts_with(sign)) {
         let message = format!("{name} does not start: {message}");
         return Err(io::Error::other(message));
+    }
+    if is_checktestdata && ending == SCRIPT_FAILED {
+        return Err(io::Error::other(format!("{name} failed: {message}")));
     }
     Ok(Some(format!("{message} ({name})")))
 }
@@ -104,6 +117,13 @@ fn last_message(printed: &[u8]) -> Option<String> {
     let mut lines = printed.lines().map(str::trim);
     let last = lines.rfind(|line| !line.is_empty() && !line.starts_with("note: "))?;
     Some(last.chars().take(MAX_MESSAGE).collect())
+}
+
+/// The original Checktestdata quotes the data before its line with `ERROR`. `pyctd` gives its reason first.
+fn checktestdata_message(printed: &[u8]) -> Option<String> {
+    let printed = String::from_utf8_lossy(printed);
+    let error = printed.lines().rfind(|line| line.starts_with("ERROR"));
+    last_message(error.or(printed.lines().next())?.as_bytes())
 }
 
 /// Opens the input, with LF in place of CRLF if the case's package asks for that.

@@ -20,15 +20,15 @@ impl Groups {
         }
     }
 
-    /// `None` if every validator accepts the input in some group, or else the reason why the first
-    /// group rejects it. `run` gives one validator's reason, and is not called twice with the same
-    /// arguments.
+    /// `None` if every validator accepts the input in some group, or else the rejection in the
+    /// group where most of them accept it. `run` gives one validator's reason, and is not called
+    /// twice with the same arguments.
     pub fn rejection(
         &mut self,
         validators: &[Validator],
         mut run: impl FnMut(&Validator, &Arc<CaseOptions>) -> Result<Option<String>, Diagnostic>,
     ) -> Result<Option<String>, Diagnostic> {
-        let (mut first_reason, mut results) = (None, HashMap::new());
+        let (mut furthest, mut results) = (None, HashMap::new());
         'groups: for (position, options) in self.0.iter().enumerate() {
             for (index, validator) in validators.iter().enumerate() {
                 let key = (index, given_arguments(validator, options, CaseFile::Input));
@@ -37,14 +37,16 @@ impl Groups {
                     None => run(validator, options)?,
                 };
                 results.insert(key, rejection.clone());
-                if rejection.is_some() {
-                    first_reason = first_reason.or(rejection);
+                if let Some(reason) = rejection {
+                    if furthest.as_ref().is_none_or(|(known, _)| index > *known) {
+                        furthest = Some((index, reason));
+                    }
                     continue 'groups;
                 }
             }
             self.0[..=position].rotate_right(1);
             return Ok(None);
         }
-        Ok(first_reason)
+        Ok(furthest.map(|(_, reason)| reason))
     }
 }

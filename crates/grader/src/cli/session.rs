@@ -99,18 +99,20 @@ pub fn with_toolset(
                     request.input,
                     session,
                     &mut project.diagnostics,
-                );
+                )?;
                 progress.clear();
             }
             for note in &project.diagnostics.notes {
                 console.print_status(&format!("note: {note}"));
             }
-            let toolset = Toolset {
-                problem: &problem,
-                programs: &session.build(author::sources(&problem)),
-                session,
-            };
-            work(&toolset, progress)
+            let programs = session.build(author::sources(&problem));
+            let toolset = Toolset::new(&problem, &programs, session);
+            let outcome = work(&toolset, progress);
+            project
+                .diagnostics
+                .warnings
+                .extend(toolset.no_answer_warning());
+            outcome
         },
     )?;
     let Diagnostics {

@@ -54,6 +54,7 @@ impl<'a> Job<'a> {
             spectator: None,
             is_full: self.is_full,
             cancelled,
+            checks_output: true,
         }
     }
 

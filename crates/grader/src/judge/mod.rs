@@ -29,7 +29,7 @@ pub use self::run::by_hand::{ResultByHand, RunByHand};
 pub use self::run::helper::HelperRun;
 pub use self::run::programs::built_helper;
 pub use self::run::runners::Runners;
-pub use self::run::single::{check_given_output, judge_one_case, write_answer};
+pub use self::run::single::{check_given_output, judge_one_case, run_unchecked, write_answer};
 pub use self::session::Session;
 pub use self::shard::fingerprint::fingerprint;
 pub use self::shard::merge::Shards;

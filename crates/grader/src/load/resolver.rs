@@ -15,8 +15,8 @@ use super::layout::{CRATES, ProblemFolders};
 use super::scoped_diagnostics::{ScopedDiagnostics, enclosing_ids};
 use super::{JudgingSettings, Settings};
 use crate::model::{
-    Checker, CheckerProtocol, Diagnostic, Helper, Judging, NamedFiles, Source, Suite, TaskType,
-    Validator, text,
+    Checker, CheckerProtocol, Diagnostic, Helper, Judging, Language, NamedFiles, Source, Suite,
+    TaskType, Validator, text,
 };
 use crate::support::home;
 
@@ -172,11 +172,20 @@ impl<'a> ProblemResolver<'a> {
     /// The program for `role`, such as "reference". In the problem's folder, `role` is its file stem.
     pub fn helper(&self, role: &str, choice: HelperChoice) -> Result<Option<Helper>, Diagnostic> {
         let detector = self.detector();
-        let sources = match (choice, self.folders) {
+        let mut sources = match (choice, self.folders) {
             (HelperChoice::Named(path), _) => vec![detector.identify(path)],
             (HelperChoice::FromProblem, Some(folders)) => detector.named(&folders.programs, role),
             (HelperChoice::FromProblem, None) | (HelperChoice::Unused, _) => Vec::new(),
         };
+        for source in &mut sources {
+            if let Source::Invalid(path, _) = source
+                && role == "validator"
+                && Validator::is_checktestdata(path)
+                && path.is_file()
+            {
+                *source = detector.code(path, Language::CHECKTESTDATA);
+            }
+        }
         match &sources[..] {
             [] => Ok(None),
             [only] => Ok(Some(self.to_helper(role, require_program(only.clone())?)?)),

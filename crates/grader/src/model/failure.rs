@@ -39,7 +39,7 @@ pub struct Failure {
     pub helper_stderr: Vec<u8>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DialogueLine {
     pub speaker: Speaker,
     /// The start of the line.

@@ -41,7 +41,6 @@ pub struct Jury {
 #[derive(Clone, Debug)]
 pub struct KnownInput {
     pub path: PathBuf,
-    #[allow(dead_code)]
     pub answer: Option<PathBuf>,
     pub reading: Reading,
     /// Its name or its suite's has the word "sample" or "example".
@@ -75,6 +74,10 @@ impl Validator {
 
     /// In a case's `validator_arguments`, the name of an answer validator starts with this.
     pub const ANSWER_PREFIX: &str = "answer_validators/";
+
+    pub fn is_checktestdata(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension == "ctd")
+    }
 
     /// Whether the file is a Checktestdata or VIVA script. Such a script takes no arguments, and
     /// exits with 0 on a valid file.

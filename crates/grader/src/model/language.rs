@@ -55,6 +55,8 @@ pub enum Template {
 impl Language {
     /// The name of the language of a package's program that has a `build` or a `run` script.
     pub const SCRIPTS: &str = "scripts";
+    /// The name of the language of a `.ctd` validator, unless the user has defined one for it.
+    pub const CHECKTESTDATA: &str = "checktestdata";
 
     /// The placeholders that commands and `env` may contain, besides `Program::LIMIT_PLACEHOLDERS`.
     pub const PLACEHOLDERS: [&str; 12] = [

@@ -2,11 +2,12 @@
 
 use colored::Colorize;
 
-use super::Console;
-use super::failure::source_line_field;
+use super::console::print_to_stderr;
+use super::failure::{dialogue, source_line_field};
 use super::layout::{self, COMPILER_WIDTH, field, printable_lines, quote};
+use super::{Console, Detail};
 use crate::model::text::{count, printable};
-use crate::model::{Counterexample, Verdict};
+use crate::model::{Counterexample, RunResult, Verdict};
 
 const MAX_LINES: usize = 20;
 const MAX_BYTES: usize = 4096;
@@ -34,14 +35,26 @@ pub fn render(
     if result.verdict.is_failure() {
         if let Some(answer) = &found.answer {
             text += &block("answer", answer, width);
-            text += &block("output", &result.output, width);
         }
+        text += &match &result.dialogue {
+            Some(lines) => dialogue(lines, width),
+            None => block("output", &result.output, width),
+        };
         if !result.stderr.is_empty() {
             text += &block("stderr", &result.stderr, width);
         }
     }
     text.extend(facts.iter().map(|(name, value)| field(name, value)));
     text
+}
+
+/// Prints the end of the dialogue on stderr, if the task is interactive and `-q` is not given.
+pub fn print_dialogue(result: &RunResult, console: &Console) {
+    if let Some(lines) = &result.dialogue
+        && console.detail > Detail::Quiet
+    {
+        print_to_stderr(&console.for_stderr(|| dialogue(lines, console.width)));
+    }
 }
 
 /// Quotes the start of `bytes` under a name.

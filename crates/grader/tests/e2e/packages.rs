@@ -229,7 +229,7 @@ fn what_is_not_supported_is_named_and_the_rest_still_runs() {
     for (file, words) in [
         ("three/task.yaml", "a CMS task is not supported"),
         ("three/init.yml", "a DMOJ problem is not supported"),
-        ("one/input_validators/format.ctd", "Checktestdata"),
+        ("one/input_validators/format.viva", "VIVA"),
         ("one/submissions/accepted/b.hs", "[languages.haskell]"),
     ] {
         let project = contest();

@@ -25,10 +25,17 @@ pub fn choose_tools(
     input: Option<&Path>,
     session: &Session,
     diagnostics: &mut Diagnostics,
-) {
+) -> Result<(), Diagnostic> {
     diagnostics
         .notes
         .extend(time_limit::assume(problem, session));
+    // Scores play no part, so the program that computes them need not work.
+    problem.judging.custom_scorer = None;
+    let helpers = || problem.judging.helpers();
+    let programs = session.build_quietly(helpers().map(|own| (Role::Helper, &own.source)));
+    for helper in helpers() {
+        built_helper(&programs, helper, "output validator")?;
+    }
     keep_working_validators(problem, session, &mut diagnostics.warnings);
     if problem.jury.reference.is_none() {
         problem.jury.reference = choose_reference(problem, session, diagnostics);
@@ -37,7 +44,7 @@ pub fn choose_tools(
     let is_given = |case: &Case| real.is_some() && case.input.canonicalize().ok() == real;
     let given = problem.suite_cases().filter(|(_, case)| is_given(case));
     let Some((suite, case)) = given.last().or_else(|| problem.suite_cases().last()) else {
-        return;
+        return Err(Diagnostic::new("the package has no cases"));
     };
     let mut groups = vec![Arc::clone(&case.options)];
     for Case { options, .. } in Vec::from_iter(problem.cases()).into_iter().rev() {
@@ -53,6 +60,7 @@ pub fn choose_tools(
     };
     (problem.jury.case_options, problem.jury.groups) = (Arc::clone(&groups[0]), groups);
     problem.suites = vec![suite];
+    Ok(())
 }
 
 /// The smallest cases whose files all exist, smallest first.
@@ -109,7 +117,9 @@ fn try_validator(
         let (file, reading) = (CaseFile::Input, suite.reading());
         match validator::rejection(validator, program, case, file, reading, runners) {
             Ok(None) => return Ok(()),
-            Ok(Some(reason)) => fault = Some(format!("it rejects the package's own: {reason}")),
+            Ok(Some(reason)) => {
+                fault = Some(format!("it rejects the package's own inputs: {reason}"))
+            }
             Err(cause) => return Err(Diagnostic::new(text::reason(&cause))),
         }
     }

@@ -44,6 +44,7 @@ pub fn minimise(
     progress.busy("Shrinking", &size);
     toolset.with_workspace(|workspace| {
         let (start, input) = (Instant::now(), original.input.clone());
+        workspace.set_deadline(start.checked_add(budget.0));
         let (mut best, mut attempts) = (original, 0);
         let should_stop = || interrupt::received().is_some() || start.elapsed() > budget.0;
         let still_fails = |candidate: Vec<u8>| {

@@ -12,6 +12,7 @@ use crate::cli::flags::WorkFlags;
 use crate::cli::session::with_toolset;
 use crate::load::{self, HelperChoice, Overrides, ToolsetRequest};
 use crate::model::{Diagnostic, Status, Time, text};
+use crate::report::counterexample;
 
 #[derive(Args)]
 #[group(id = "shrink")]
@@ -103,9 +104,10 @@ pub fn shrink(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         progress.clear();
         console.print_data(&small.input)?;
         let (after, verdict) = (text::count(small.tokens(), "token"), small.result.verdict);
-        let message = small.result.message.unwrap_or_default();
+        let message = small.result.message.as_deref().unwrap_or_default();
         let summary = format!("From {before} to {after}. It still gets {verdict}: {message}");
         console.print_status(&summary);
+        counterexample::print_dialogue(&small.result, console);
         console.print_diagnostics(no_validator_warning(toolset).as_slice(), &[]);
         Ok(Status::Passed)
     })

@@ -70,7 +70,7 @@ pub fn stress(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     request.generator = HelperChoice::from_flag(generator.as_deref());
     request.saves_in = save_folder.as_deref();
     with_toolset(context, &flags.work, request, |toolset, progress| {
-        toolset.generator().and(toolset.reference())?;
+        toolset.generator().and(toolset.lacks_answers())?;
         if let Some(log) = toolset.compile_error() {
             progress.clear();
             let text = counterexample::compile_error(&toolset.problem.solutions[0].name, log);
@@ -121,10 +121,11 @@ fn print_result(
             let detail = format!("the slowest, at {}", found.result.usage.time());
             show_input(context, flags, toolset, seed, can_replay, &detail, &found)?;
         }
-        (
-            format!("No failure in {tried}{}\n", repeats.unwrap_or_default()),
-            Status::Passed,
-        )
+        let mut summary = format!("No failure in {tried}{}\n", repeats.unwrap_or_default());
+        if toolset.lacks_answers()? {
+            summary += "There is no reference, so a wrong answer could have gone unnoticed\n";
+        }
+        (summary, Status::Passed)
     };
     context.console.print(&summary)?;
     context.console.print_diagnostics(&warnings, &[]);

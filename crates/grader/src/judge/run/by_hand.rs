@@ -179,6 +179,7 @@ impl<'a> RunByHand<'a> {
                 cutoff: self.limits(),
                 excuse_cpu_wait: true,
                 is_full: false,
+                checks_output: true,
                 cancelled: &|| interrupt::received().is_some(),
                 spectator: Some(&Spectator { dialogue, stderr }),
             };

@@ -151,7 +151,7 @@ fn run_and_check<'a>(
     runners: &mut Runners,
 ) -> io::Result<PassResult> {
     let mut pass = run_solution(spec, folder, runners)?;
-    if pass.check.verdict == Verdict::Accepted {
+    if pass.check.verdict == Verdict::Accepted && spec.checks_output {
         let checkers = Checkers {
             programs: &spec.programs.checkers,
             runner: &mut *runners.checker,

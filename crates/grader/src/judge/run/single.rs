@@ -16,9 +16,6 @@ use crate::judge::check::result::CheckResult;
 use crate::judge::failure::{evidence, source_line};
 use crate::model::{Diagnostic, Limits, Program, RunResult, Source, Verdict, text};
 
-/// How many bytes of a failing output are kept for display.
-const MAX_SHOWN: u64 = 4096;
-
 /// Judges `solution` on a case that need not be one of the problem's.
 pub fn judge_one_case(
     context: CaseContext,
@@ -26,11 +23,38 @@ pub fn judge_one_case(
     programs: &Programs,
     runners: &mut Runners,
 ) -> Result<RunResult, Diagnostic> {
+    run_one_case(context, solution, programs, runners, None)
+}
+
+/// Like `judge_one_case`, but the output is not checked. It is written to `output`.
+pub fn run_unchecked(
+    context: CaseContext,
+    solution: &Source,
+    programs: &Programs,
+    runners: &mut Runners,
+    output: &mut dyn Write,
+) -> Result<RunResult, Diagnostic> {
+    run_one_case(context, solution, programs, runners, Some(output))
+}
+
+fn run_one_case(
+    context: CaseContext,
+    solution: &Source,
+    programs: &Programs,
+    runners: &mut Runners,
+    unchecked_output: Option<&mut dyn Write>,
+) -> Result<RunResult, Diagnostic> {
     let programs = &find_programs(solution, context, programs)?;
     let limits = programs.solution.allowance.applied_to(context.suite.limits);
     let cancelled = runners.cancellation();
-    let spec = spec(context, programs, limits, &cancelled);
-    let finish = |run| run_result(run, programs.solution);
+    let mut spec = spec(context, programs, limits, &cancelled);
+    spec.checks_output = unchecked_output.is_none();
+    let finish = |mut run: CaseRun| {
+        if let (Some(capture), Some(copy)) = (&mut run.last_pass.output, unchecked_output) {
+            io::copy(capture.rewound(), copy)?;
+        }
+        run_result(run, programs.solution)
+    };
     judge_case(spec, &Machine::new(true), runners, finish)
         .flatten()
         .map_err(|cause| Diagnostic::new(text::reason(&cause)))
@@ -41,13 +65,17 @@ fn run_result(run: CaseRun, solution: &Program) -> io::Result<RunResult> {
     if let Some(mut capture) = pass.output
         && pass.check.verdict.is_failure()
     {
-        capture.rewound().take(MAX_SHOWN).read_to_end(&mut output)?;
+        capture
+            .rewound()
+            .take(RunResult::MAX_OUTPUT as u64)
+            .read_to_end(&mut output)?;
     }
     Ok(RunResult {
         verdict: pass.check.verdict,
         message: pass.check.advised_message(),
         usage: run.usage,
         output,
+        dialogue: pass.dialogue,
         stderr: evidence::stderr_tail(&pass.outcome.stderr),
         source_line: source_line::find(solution, pass.check.verdict, &pass.outcome.stderr_text()),
     })
@@ -124,6 +152,7 @@ fn spec<'a>(
         excuse_cpu_wait: false,
         spectator: None,
         is_full: false,
+        checks_output: true,
         cancelled,
     }
 }

@@ -27,6 +27,8 @@ pub struct RunSpec<'a> {
     pub spectator: Option<&'a Spectator<'a>>,
     /// Under `--full`, more of stderr is recorded, and so is the whole dialogue.
     pub is_full: bool,
+    /// If this is false, a run that ends well is AC, whatever it printed.
+    pub checks_output: bool,
 }
 
 /// A person who watches an interactive task as it runs.

@@ -11,7 +11,9 @@ use crate::model::{Language, Languages, Program, Size, Template, suggest_or_list
 use crate::support::home;
 
 /// The built-in languages that the first release did not have.
-const RECENT: [&str; 3] = ["csharp", "kotlin", "mono"];
+const RECENT: [&str; 5] = ["checktestdata", "csharp", "kotlin", "mono", "pyctd"];
+/// The built-in languages that need no extension, because the loaders choose them for a validator.
+const FOR_VALIDATORS: [&str; 2] = [Language::CHECKTESTDATA, "pyctd"];
 
 /// Marks those of the built-in `languages` that are recent.
 pub fn mark_recent(languages: &mut Languages) {
@@ -85,7 +87,9 @@ impl Reader<'_> {
                 self.read_language_key(entry, &mut language);
             }
             language.defines_stand_apart |= language.uses("{defines}");
-            let has_no_files = language.extensions.is_empty() && !language.runs_code;
+            let has_no_files = language.extensions.is_empty()
+                && !language.runs_code
+                && !FOR_VALIDATORS.contains(&&*name);
             if self.errors.len() == errors_before && (has_no_files || language.run.is_empty()) {
                 let known: Vec<&str> = languages.names().collect();
                 let help = match position {

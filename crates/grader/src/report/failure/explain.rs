@@ -179,7 +179,7 @@ fn stderr_field(name: &str, stderr: &[u8], path: Option<String>, width: usize) -
     field(name, &value.join(" ")) + &quote(&lines[omitted..], width)
 }
 
-fn dialogue(lines: &[DialogueLine], width: usize) -> String {
+pub fn dialogue(lines: &[DialogueLine], width: usize) -> String {
     if lines.is_empty() {
         return format!("  {}\n", "neither side said anything".dimmed());
     }

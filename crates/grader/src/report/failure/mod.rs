@@ -4,7 +4,7 @@ mod explain;
 mod select;
 
 pub use self::explain::{
-    HIDDEN, advice_field, case_message, compiler_log, explain_case, explain_streams,
+    HIDDEN, advice_field, case_message, compiler_log, dialogue, explain_case, explain_streams,
     explain_verdict, judges_side, output_field, saved_path, source_line_field, usage_field,
 };
 pub use self::select::{Failed, Step, pick, unexpected_failures, verified_expectation};

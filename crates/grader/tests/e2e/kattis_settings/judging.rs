@@ -103,7 +103,6 @@ fn a_checktestdata_script_runs_if_its_language_is_defined() {
         ("input_validators/v.ctd", "^[0-9]$"),
         ("data/testdata.yaml", "input_validator_flags: -v"),
     ]);
-    project.run(VERIFY).exits(2).complains(&["not built in"]);
     project.append(
         "grader.toml",
         b"\n[languages.ctd]\nextensions = ['ctd']\nrun = 'grep -qf {main}'\n",

@@ -56,7 +56,7 @@ fn validators_get_their_files_and_arguments() {
             ),
             (group, "answer_validator_args: [x]", 1, "invalid answer"),
             ("answer_validators/w.sh", "exit 43", 1, "invalid answer"),
-            ("answer_validators/w.ctd", "", 2, "Checktestdata"),
+            ("answer_validators/w.viva", "", 2, "VIVA"),
             (
                 "data/invalid_answer/1.ans",
                 "0",

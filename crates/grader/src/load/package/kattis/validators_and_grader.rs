@@ -130,9 +130,20 @@ impl HelperFinder<'_> {
             Source::Invalid(..) => languages::of_file(path),
             _ => None,
         };
+        self.helper_in(package, path, language)
+    }
+
+    fn helper_in(
+        &self,
+        package: &PackageDir,
+        path: &Path,
+        language: Option<&str>,
+    ) -> Result<Helper, Diagnostic> {
         let mut helper = package.helper(path, language)?;
         if let Source::Code(code) = &mut helper.source {
-            code.packaging.constants.clone_from(constants);
+            code.packaging
+                .constants
+                .clone_from(&self.metadata.constants);
             code.packaging.linked.clone_from(&self.links.helpers);
             submission_rules::start_python_at_main(package, code);
         }
@@ -211,12 +222,17 @@ impl HelperFinder<'_> {
 
     fn validator(&self, package: &PackageDir, path: &Path) -> Result<Validator, Diagnostic> {
         let is_script = Validator::is_format_script(path);
-        if is_script && package.detector.languages.for_file(path).is_none() {
-            let error = Diagnostic::new("validators in Checktestdata and VIVA are not built in");
+        let is_undefined = is_script && package.detector.languages.for_file(path).is_none();
+        if is_undefined && !Validator::is_checktestdata(path) {
+            let error = Diagnostic::new("validators in VIVA are not built in");
             let help = "to run it, install an interpreter, and define a language for its extension in grader.toml";
             return Err(error.path(path).help(help));
         }
-        let mut helper = self.helper(package, path)?;
+        let mut helper = if is_undefined {
+            self.helper_in(package, path, Some(Language::CHECKTESTDATA))?
+        } else {
+            self.helper(package, path)?
+        };
         if let Source::Code(code) = &mut helper.source {
             code.packaging.runs_among_its_files = path.is_dir();
         }
