@@ -131,6 +131,7 @@ impl<'a> Context<'a> {
             generator: HelperChoice::Unused,
             reference: HelperChoice::FromProblem,
             validators: &[],
+            format: None,
             wants_inputs: false,
             data: None,
             cache: &self.cache,

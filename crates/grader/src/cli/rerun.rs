@@ -15,12 +15,13 @@ use crate::report::{Rerun, RerunTarget, shell_line};
 /// The flags that choose what is graded. The rerun command chooses one case instead.
 const SELECTING: [&str; 4] = ["case", "command", "shard", "fail-fast"];
 /// The flags that manage a whole run, and do not change the verdict of a case.
-const MANAGING: [&str; 5] = [
+const MANAGING: [&str; 6] = [
     "jobs",
     "cached",
     "watch",
     "allow-unchecked",
     "deny-warnings",
+    "format",
 ];
 /// `Rerun::with_trust` states the trust, which may also follow from the reports asked for.
 const TRUST: [&str; 2] = ["trusted", "untrusted"];

@@ -6,12 +6,13 @@ use super::data::{Data, Row};
 use super::expression::Expression;
 use super::graph::Graph;
 use super::rule::{GraphShape, Order, Position, Relation, Rule, RuleKind};
+use super::spot::Spot;
 use super::structure::{Count, FieldId, Format, Kind, Layout, ListId};
 
 /// Why an input does not follow a format.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Violation {
-    /// Counted from 1. A value in a row of several lines is reported at the row's first line.
+    /// Counted from 1.
     pub line: usize,
     pub message: String,
 }
@@ -22,27 +23,24 @@ impl fmt::Display for Violation {
     }
 }
 
-/// The row in which something is wrong, and what.
-type Checked = Result<(), (Row, String)>;
+/// Where something is wrong, and what.
+type Checked = Result<(), (Spot, String)>;
 
 impl Format {
     /// Reads an input, and checks it.
     pub fn validate(&self, input: &str) -> Result<Data, Violation> {
         let data = self.read(input)?;
-        let Err((row, message)) = Checker::new(self, &data).all() else {
+        let Err((spot, message)) = Checker::new(self, &data).all() else {
             return Ok(data);
         };
-        let row = match (self[row.list].layout, self[row.list].parent) {
-            (Layout::Letters, Some(word)) => data.holder(self, row, word),
-            _ => Some(row),
-        };
-        let mut line = 1;
-        self.visit_lines(&data, |visited, number| {
-            if Some(visited) == row {
-                line = number;
-            }
-        });
+        let line = spot.line(self, &data);
         Err(Violation { line, message })
+    }
+
+    /// Why `input` is invalid, if it is.
+    pub fn rejection(&self, input: &[u8]) -> Option<String> {
+        let violation = self.validate(&String::from_utf8_lossy(input)).err()?;
+        Some(format!("it breaks the format at {violation}"))
     }
 
     /// Whether `data` has the right counts, and follows every range and rule.
@@ -63,7 +61,7 @@ impl Rule {
 
     /// The first row at which the rule is broken. That is a row of its scope, or one inside it.
     pub fn broken_at(&self, format: &Format, data: &Data) -> Option<Row> {
-        Some(Checker::new(format, data).rule(self).err()?.0)
+        Some(Checker::new(format, data).rule(self).err()?.0.row)
     }
 }
 
@@ -101,7 +99,7 @@ impl<'a> Checker<'a> {
                     Layout::Words => "values on the line",
                     Layout::Lines | Layout::Branch => "repetitions",
                 };
-                let first = data.rows_in(format, row, list).next().unwrap_or(row);
+                let first = self.first(row, list);
                 return Err((first, format!("the number of {what} is {found}, {limit}")));
             }
         }
@@ -112,20 +110,22 @@ impl<'a> Checker<'a> {
         let Self { format, data } = *self;
         let (name, kind) = (&format[id].name, &format[id].kind);
         for (row, &value) in data.rows(format[id].list).zip(&data[id]) {
+            let spot = Spot::of_field(row, id);
             let bounds = match kind {
                 Kind::Integer(bounds) => bounds.at(format, data, row),
                 Kind::Real { low, high, .. } => Some((*low, *high)),
-                Kind::Word(words) => Some((0, words.len() as i64 - 1)),
+                Kind::Word(words) if (0..words.len() as i64).contains(&value) => continue,
+                Kind::Word(_) => return Err((spot, format!("{name} is not one of its words"))),
                 Kind::Letter(letters) => {
                     let letter = char::from_u32(value as u32).unwrap_or_default();
                     if letters.binary_search(&letter).is_ok() {
                         continue;
                     }
-                    return Err((row, format!("{name} may not have the letter `{letter}`")));
+                    return Err((spot, format!("{name} may not have the letter `{letter}`")));
                 }
             };
             if let Some(limit) = broken_limit(value, bounds, |bound| kind.show(bound)) {
-                return Err((row, format!("{name} is {}, {limit}", kind.show(value))));
+                return Err((spot, format!("{name} is {}, {limit}", kind.show(value))));
             }
         }
         Ok(())
@@ -151,7 +151,8 @@ impl<'a> Checker<'a> {
                 if graph.is_some_and(|graph| graph.has_shape(*shape)) {
                     return Ok(());
                 }
-                let edges = ends[1].innermost(self.format, scope.list);
+                let edges = ends[0].innermost(self.format, scope.list);
+                let edges = ends[1].innermost(self.format, edges);
                 Err((self.first(scope, edges), shape_fault(*shape).to_owned()))
             }
             RuleKind::Fixed(position, field, value) => self.fixed(scope, *position, *field, value),
@@ -159,10 +160,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The first row of `list` inside `scope`, or else `scope`.
-    fn first(&self, scope: Row, list: ListId) -> Row {
+    /// The first row of `list` inside `scope`, or else the place where it would be.
+    fn first(&self, scope: Row, list: ListId) -> Spot {
         let mut rows = self.data.rows_in(self.format, scope, list);
-        rows.next().unwrap_or(scope)
+        Spot::of_list(rows.next().unwrap_or(scope), list)
     }
 
     fn compare(
@@ -186,7 +187,8 @@ impl<'a> Checker<'a> {
                 _ => "here that cannot be worked out".to_owned(),
             };
             let rule = format.show_comparison(scope.list, [left, right], relation);
-            return Err((row, format!("expected {rule}, but {message}")));
+            let spot = Spot::of_comparison(row, [left, right]);
+            return Err((spot, format!("expected {rule}, but {message}")));
         }
         Ok(())
     }
@@ -215,7 +217,10 @@ impl<'a> Checker<'a> {
             return Ok(());
         };
         let names: Vec<&str> = fields.iter().map(|&field| &*format[field].name).collect();
-        Err((row, format!("{} is not distinct", names.join(","))))
+        Err((
+            Spot::of_field(row, first),
+            format!("{} is not distinct", names.join(",")),
+        ))
     }
 
     fn sorted(&self, scope: Row, field: FieldId, order: Order) -> Checked {
@@ -226,7 +231,10 @@ impl<'a> Checker<'a> {
             Order::Descending => self.token(before, field) < self.token(row, field),
         };
         match rows().zip(rows().skip(1)).find(is_misplaced) {
-            Some((_, row)) => Err((row, format!("{} is out of order", format[field].name))),
+            Some((_, row)) => Err((
+                Spot::of_field(row, field),
+                format!("{} is out of order", format[field].name),
+            )),
             None => Ok(()),
         }
     }
@@ -236,7 +244,7 @@ impl<'a> Checker<'a> {
         self.distinct(scope, &[field])?;
         let first = self.first(scope, format[field].list);
         let size = match &format[field].kind {
-            Kind::Integer(bounds) => bounds.at(format, data, first),
+            Kind::Integer(bounds) => bounds.at(format, data, first.row),
             _ => None,
         };
         let size = size.and_then(|(low, high)| high.checked_sub(low)?.checked_add(1));
@@ -265,7 +273,7 @@ impl<'a> Checker<'a> {
         let wanted = wanted.map_or_else(written, |value| field.kind.show(value));
         let (list, name) = (field.list, &field.name);
         let message = format!("the {place} value of {name} must be {wanted}");
-        Err((Row { list, number }, message))
+        Err((Spot::of_field(Row { list, number }, id), message))
     }
 
     fn symmetric(&self, scope: Row, field: FieldId) -> Checked {

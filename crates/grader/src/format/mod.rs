@@ -11,9 +11,14 @@ mod generate;
 mod graph;
 mod infer;
 mod notation;
+#[cfg(test)]
+mod random;
 mod read;
 mod rule;
+mod spot;
 mod structure;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use self::check::Violation;
@@ -21,5 +26,7 @@ pub use self::data::{Data, Row};
 pub use self::expression::{Bounds, Expression, Operator, Total};
 pub use self::graph::Graph;
 pub use self::infer::{Growth, Probe, infer};
+#[cfg(any(test, fuzzing))]
+pub use self::notation::oracle::assert_reads_back;
 pub use self::rule::{GraphShape, Order, Position, Relation, Rule, RuleKind};
 pub use self::structure::{Count, Field, FieldId, Format, Item, Kind, Layout, List, ListId};

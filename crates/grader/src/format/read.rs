@@ -21,12 +21,13 @@ impl Format {
             lines: input.trim_ascii_end().lines(),
             tokens: "".split_ascii_whitespace().peekable(),
             line: 0,
-            lines_past_end: 0,
-            max_past_end: input.len() + 1000,
+            is_at_end: false,
+            steps: 0,
+            empty_rows_left: input.len() + 1000,
         };
         reader.next_line();
         let read = reader.row(Row::ROOT).and_then(|()| {
-            if reader.is_at_end() {
+            if reader.is_at_end {
                 return Ok(());
             }
             Err("expected the end of the input".to_owned())
@@ -44,21 +45,21 @@ struct Reader<'a> {
     /// What is left of the current line.
     tokens: Peekable<SplitAsciiWhitespace<'a>>,
     line: usize,
-    /// Missing lines count as blank, but a huge count must not make them go on for ever.
-    lines_past_end: usize,
-    max_past_end: usize,
+    /// Past the last line, every line counts as blank.
+    is_at_end: bool,
+    /// How many tokens and lines have been read.
+    steps: usize,
+    /// A row may hold nothing, but a huge count must not make such rows go on for ever.
+    empty_rows_left: usize,
 }
 
 impl<'a> Reader<'a> {
     fn next_line(&mut self) {
         let line = self.lines.next();
-        self.line += usize::from(!self.is_at_end());
-        self.lines_past_end += usize::from(line.is_none());
+        self.line += usize::from(!self.is_at_end);
+        self.steps += usize::from(!self.is_at_end);
+        self.is_at_end = line.is_none();
         self.tokens = line.unwrap_or_default().split_ascii_whitespace().peekable();
-    }
-
-    fn is_at_end(&self) -> bool {
-        self.lines_past_end > 0
     }
 
     fn row(&mut self, row: Row) -> Result<(), String> {
@@ -78,8 +79,9 @@ impl<'a> Reader<'a> {
     }
 
     fn token(&mut self, wanted: impl FnOnce() -> String) -> Result<&'a str, String> {
-        let what_ends = if self.is_at_end() { "input" } else { "line" };
+        let what_ends = if self.is_at_end { "input" } else { "line" };
         let token = self.tokens.next();
+        self.steps += 1;
         token.ok_or_else(|| format!("expected {}, but the {what_ends} ends", wanted()))
     }
 
@@ -125,29 +127,36 @@ impl<'a> Reader<'a> {
         if list.layout == Layout::Letters {
             return self.letters(id, parent, count);
         }
-        let terminator = format.terminator(after);
+        let terminator = count.is_none().then(|| format.terminator(after)).flatten();
         for done in 0.. {
             let is_over = match (count, list.layout, &terminator) {
                 (Some(count), ..) => done == count,
                 (None, Layout::Words, _) => self.tokens.peek().is_none(),
                 (None, _, Some(words)) if self.tokens.clone().eq(words.iter().copied()) => true,
-                (None, ..) => self.is_at_end(),
+                (None, ..) => self.is_at_end,
             };
             if is_over {
                 break;
             }
-            if self.lines_past_end > self.max_past_end || done > self.max_past_end {
-                return Err("a count is larger than the input".to_owned());
-            }
-            let row = self.data.add_row(id, parent);
+            let (row, steps) = (self.data.add_row(id, parent), self.steps);
             self.row(row)?;
+            let left = (self.empty_rows_left).checked_sub((self.steps == steps).into());
+            self.empty_rows_left = left.ok_or("a count is larger than the input")?;
         }
         Ok(())
     }
 
     fn letters(&mut self, list: ListId, parent: Row, count: Option<usize>) -> Result<(), String> {
         let format = self.format;
-        let Some(field) = format.fields_of(list).next().filter(|_| count != Some(0)) else {
+        let is_empty = match &format[list].count {
+            Count::Exact(_) => count == Some(0),
+            Count::Free(bounds) => {
+                let may_be_empty = |low| low <= 0;
+                self.tokens.peek().is_none()
+                    && (bounds.low.at(format, &self.data, parent)).is_some_and(may_be_empty)
+            }
+        };
+        let Some(field) = format.fields_of(list).next().filter(|_| !is_empty) else {
             return Ok(());
         };
         let name = &format[field].name;

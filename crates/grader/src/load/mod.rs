@@ -14,6 +14,7 @@ mod scoped_diagnostics;
 mod single_run;
 mod small_text_file;
 mod standalone;
+mod stated_format;
 mod submission;
 mod toolset_request;
 mod unanswered;

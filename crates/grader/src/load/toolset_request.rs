@@ -12,7 +12,7 @@ use super::package::Package;
 use super::project::names::{ProblemNames, find_problem};
 use super::{
     HelperChoice, Overrides, ProblemResolver, Project, Standalone, Submission, SubmissionKind,
-    is_within, known_inputs,
+    is_within, known_inputs, stated_format,
 };
 use crate::model::{
     Checker, Diagnostic, Jury, KnownInput, Problem, Reading, Solution, Validator, text,
@@ -37,6 +37,8 @@ pub struct ToolsetRequest<'a> {
     pub reference: HelperChoice<'a>,
     /// The validators that flags name. If there are none, the problem's own is used.
     pub validators: &'a [PathBuf],
+    /// The value of `--format`. Without one, the problem's own format is used.
+    pub format: Option<&'a Path>,
     /// Whether to look for the inputs that the problem has.
     pub wants_inputs: bool,
     /// The cases or the package that `--data` names.
@@ -53,7 +55,7 @@ impl ToolsetRequest<'_> {
     /// A package keeps its suites and cases, from which its tools are then chosen.
     pub fn load(&self) -> Project {
         LoadContext::load(self.root, self.here, self.flags, |context| {
-            match self.data {
+            let project = match self.data {
                 Some(data) if Package::find(data, self.cache)?.is_empty() => {
                     self.load_with_cases(context, data)
                 }
@@ -62,7 +64,8 @@ impl ToolsetRequest<'_> {
                     problems: vec![self.load_problem(context)?],
                     ..Project::default()
                 }),
-            }
+            };
+            stated_format::add_to(project?, context, self.format)
         })
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::context::LoadContext;
 use super::package::Package;
 use super::project::{self, SolutionSet};
-use super::{Overrides, Project};
+use super::{Overrides, Project, stated_format};
 use crate::model::Diagnostic;
 use crate::support::cache::Cache;
 
@@ -13,17 +13,22 @@ use crate::support::cache::Cache;
 const MAX_LEVELS: usize = 4;
 
 impl Project {
-    /// Each of `words` is a package, a contest or a filter of the project.
+    /// Each of `words` is a package, a contest or a filter of the project. `format` is the value of
+    /// `--format`.
     pub fn to_verify(
         root: Result<&Path, &Diagnostic>,
         here: &Path,
         flags: &Overrides,
         words: &[PathBuf],
+        format: Option<&Path>,
         cache: &Cache,
     ) -> Self {
-        LoadContext::load(root.ok(), here, flags, |context| match words {
-            [] => load_current(context, root.err(), cache),
-            _ => Ok(load_named(context, words, cache)),
+        LoadContext::load(root.ok(), here, flags, |context| {
+            let project = match words {
+                [] => load_current(context, root.err(), cache)?,
+                _ => load_named(context, words, cache),
+            };
+            stated_format::add_to(project, context, format)
         })
     }
 }

@@ -12,6 +12,8 @@ pub struct Jury {
     /// Each of these has an expectation.
     pub solutions: Vec<Solution>,
     pub validators: Vec<Validator>,
+    /// It validates inputs too, before the validators do.
+    pub format: Option<StatedFormat>,
     /// Why each of a package's other input validators cannot be used.
     pub unusable_validators: Vec<Diagnostic>,
     /// Each of these reads an answer on stdin, and gets the input's path as its first argument.
@@ -47,7 +49,21 @@ pub struct KnownInput {
     pub is_sample: bool,
 }
 
+/// An input format that the user wrote. The layer above gives its meaning, with `Format::stated`.
+#[derive(Clone, Debug)]
+pub struct StatedFormat {
+    /// It was checked when it was loaded.
+    pub notation: String,
+    /// `None` if `--format` gave the notation itself.
+    pub path: Option<PathBuf>,
+}
+
 impl Jury {
+    /// Whether a validator or a format decides which inputs are valid.
+    pub fn validates_inputs(&self) -> bool {
+        !self.validators.is_empty() || self.format.is_some()
+    }
+
     /// The validators of inputs, and then the validators of answers.
     pub fn all_validators(&self) -> impl Iterator<Item = &Validator> {
         self.validators.iter().chain(&self.answer_validators)

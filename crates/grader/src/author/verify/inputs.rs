@@ -1,16 +1,41 @@
-//! Runs a problem's validators on its inputs and answers, and on the files that are meant to be
-//! invalid.
+//! Checks a problem's inputs against its format, and runs its validators on its inputs and answers,
+//! and on the files that are meant to be invalid.
+
+use std::fs;
 
 use crate::author::validator::{CaseFile, rejection};
 use crate::build::Programs;
+use crate::format::Format;
 use crate::judge::{Session, built_helper};
 use crate::model::{Case, Diagnostic, Encoding, Problem, Reading, Report, ValidationKind};
+use crate::support::text_file;
 
 pub fn check(problem: &Problem, programs: &Programs, session: &Session, report: &mut Report) {
+    let followed = check_format(problem, session, &mut report.faults);
+    report.diagnostics.errors.extend(followed.err());
     for file in [CaseFile::Input, CaseFile::Answer] {
         let validated = validate(file, problem, programs, session, &mut report.faults);
         report.diagnostics.errors.extend(validated.err());
     }
+}
+
+/// The inputs that are meant to be invalid are left out, since they test the validators.
+fn check_format(
+    problem: &Problem,
+    session: &Session,
+    faults: &mut Vec<Diagnostic>,
+) -> Result<(), Diagnostic> {
+    let Some(format) = Format::stated(&problem.jury)? else {
+        return Ok(());
+    };
+    let cases = Vec::from_iter(problem.suite_cases());
+    let found = session.map(&cases, |(suite, Case { input, .. }), _| {
+        let file = fs::read(input).map_err(|cause| Diagnostic::unreadable(input, &cause))?;
+        let reason = format.rejection(&text_file::read_as(&file, suite.reading()));
+        Ok(reason.map(|reason| Diagnostic::new(format!("invalid input: {reason}")).path(input)))
+    });
+    let mut found = found.into_iter();
+    found.try_for_each(|fault| fault.map(|fault| faults.extend(fault)))
 }
 
 /// Validates `file` of every case. Stops with an error at the first case that a validator cannot

@@ -8,7 +8,7 @@ use crate::support::hash::content_hash;
 /// A warning if the problem has no input validator, although its format has a place for one.
 pub fn no_validator(problem: &Problem) -> Option<Diagnostic> {
     let message = format!("no validator has checked the inputs of `{}`", problem.id);
-    (problem.jury.validators.is_empty() && !problem.jury.needs_no_validator)
+    (!problem.jury.validates_inputs() && !problem.jury.needs_no_validator)
         .then(|| Diagnostic::new(message).maybe_path(problem.package.as_ref()))
 }
 

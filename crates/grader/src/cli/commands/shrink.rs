@@ -50,6 +50,11 @@ pub struct ProgramFlags {
     /// be repeated, and then every validator must accept the input.
     #[arg(long, value_name = "PATH")]
     validator: Vec<PathBuf>,
+    /// The format of a valid input
+    ///
+    /// It is a file, or text such as 'n:1..10 / a:1..100*n'. It replaces the problem's format.txt.
+    #[arg(long, value_name = "FILE|TEXT")]
+    format: Option<PathBuf>,
 }
 
 impl ProgramFlags {
@@ -65,6 +70,7 @@ impl ProgramFlags {
                 .transpose()?,
             reference: self.reference.as_deref().map(resolve),
             validator: self.validator.iter().map(|path| resolve(path)).collect(),
+            format: self.format.clone(),
         })
     }
 
@@ -78,6 +84,7 @@ impl ProgramFlags {
             solution: Some(&self.solution),
             reference: HelperChoice::from_flag(self.reference.as_deref()),
             validators: &self.validator,
+            format: self.format.as_deref(),
             wants_inputs: true,
             data: self.data.as_deref(),
             ..context.request(overrides, self.problem.as_deref())
@@ -114,7 +121,7 @@ pub fn shrink(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
 }
 
 pub fn no_validator_warning(toolset: &Toolset) -> Option<Diagnostic> {
-    toolset.problem.jury.validators.is_empty().then(|| {
+    (!toolset.problem.jury.validates_inputs()).then(|| {
         Diagnostic::new("validity was not checked, since there is no validator")
             .help("with --validator, the input is sure to be valid, and often smaller")
     })

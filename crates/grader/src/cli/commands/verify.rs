@@ -20,6 +20,11 @@ pub struct Flags {
     /// A path may be a folder or a zip, with a Kattis, Polygon or Jutge package or a contest.
     #[arg(value_name = "FILTER|PATH")]
     subjects: Vec<PathBuf>,
+    /// Check every input against this format
+    ///
+    /// It is a file, or text such as 'n:1..10 / a:1..100*n'. It replaces the problem's format.txt.
+    #[arg(long, value_name = "FILE|TEXT")]
+    format: Option<PathBuf>,
     /// Exit with 1 if there is a warning
     #[arg(long)]
     deny_warnings: bool,
@@ -39,13 +44,15 @@ pub fn verify(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     // A problem must be sound on every machine.
     overrides.personal = None;
     let deny_warnings = flags.deny_warnings;
+    let format_file = (flags.format.iter()).filter(|path| context.here.join(path).is_file());
     let pipeline = Pipeline {
         context,
         flags: &flags.run,
         mode: Mode::Verify { deny_warnings },
         rerun: rerun::command(context, RerunTarget::JurySolution),
-        inputs: flags.subjects.iter().collect(),
+        inputs: flags.subjects.iter().chain(format_file).collect(),
     };
     let (root, here) = (context.root.as_deref(), &context.here);
-    pipeline.run(|| Project::to_verify(root, here, &overrides, &flags.subjects, &context.cache))
+    let (words, format) = (&flags.subjects, flags.format.as_deref());
+    pipeline.run(|| Project::to_verify(root, here, &overrides, words, format, &context.cache))
 }

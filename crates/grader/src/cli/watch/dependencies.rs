@@ -77,6 +77,7 @@ impl WatchSession {
             let helpers = helpers.filter_map(|helper| helper.source.path());
             trees.extend(solutions.chain(helpers).map(Path::to_owned));
             trees.extend(problem.package.clone());
+            trees.extend((problem.jury.format.iter()).filter_map(|format| format.path.clone()));
             let case_files = problem.cases().flat_map(|case| case.files());
             case_folders.extend(case_files.filter_map(Path::parent));
         }

@@ -5,6 +5,8 @@
 
 mod build;
 mod fault;
+#[cfg(any(test, fuzzing))]
+pub mod oracle;
 mod print;
 mod print_terms;
 mod rules;
@@ -16,7 +18,7 @@ mod tests;
 mod values;
 
 use super::structure::Format;
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, Jury};
 
 impl Format {
     /// The longest notation that is read, in bytes.
@@ -31,5 +33,13 @@ impl Format {
         }
         let format = syntax::parse(source).and_then(|elements| build::format(&elements));
         format.map_err(|fault| fault.in_source(source))
+    }
+
+    /// The format that the user wrote for a problem, if there is one.
+    pub fn stated(jury: &Jury) -> Result<Option<Self>, Diagnostic> {
+        let stated = jury.format.as_ref();
+        stated
+            .map(|stated| Self::parse(&stated.notation))
+            .transpose()
     }
 }

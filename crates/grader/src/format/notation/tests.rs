@@ -1,4 +1,4 @@
-use crate::format::Format;
+use crate::format::{Format, assert_reads_back, random};
 
 #[test]
 fn a_format_is_printed_as_it_was_written() {
@@ -23,4 +23,149 @@ fn a_format_is_printed_as_it_was_written() {
         let format = Format::parse(text).unwrap_or_else(|error| panic!("{text}: {error:?}"));
         assert_eq!(format.to_string(), text);
     }
+}
+
+#[test]
+#[rustfmt::skip]
+fn other_spellings_mean_the_same() {
+    for (text, usual) in [
+        ("\n n:1..9  # the size (#1)\n\n\ta:1..9*n /\n", "n:1..9 / a:1..9*n"),
+        ("n:1..9/a: 1..9*n", "n:1..9 / a:1..9*n"),
+        ("x:-10^9..2^31-1 y:1.5e3..1e9+7", "x:-1e9..2147483647 y:1500..1000000007"),
+        ("x:0..1.00 y:7", "x:0.00..1.00 y:7..7"),
+        ("n:1..9 m:1..( 2 * n - 1 ) k:1..2(n+1)", "n:1..9 m:1..2n-1 k:1..(2*(n+1))"),
+        ("s:[dcab_-]{1}", "s:[\\-_a-d]"),
+        ("op:+|-|\"*\"|? \"7\"", "op:\"+\"|\"-\"|\"*\"|\"?\" 7"),
+        ("n:1..9 m:1..9 n*m = 6", "n:1..9 m:1..9 (n*m)==6"),
+        ("(u:1..5 v:u+1..5)*4\ntree(u, v, 1..5)", "(u:1..5 v:u+1..5)*4 tree"),
+        ("(\n| 1\n| 2\n)*3", "(1 | 2)*3"),
+    ] {
+        assert_eq!(Format::parse(text), Format::parse(usual), "{text}");
+        assert_eq!(Format::parse(text).unwrap().to_string(), usual);
+    }
+}
+
+#[test]
+fn a_long_format_has_a_line_for_each_line_of_the_input() {
+    let text = "\
+t:1..5
+(
+  / /
+  n:2..2e5 q:1..2e5
+  (u:1..n v:1..n)*n-1 tree
+  (
+    1 x:1..n
+  | 2 k:1..n
+    a:1..n*k distinct
+  )*q
+)*t sum(n)<=2e5";
+    let format = Format::parse(text).unwrap();
+    assert_eq!(format.to_string(), text);
+    assert!(!format!("{format:#}").contains('\n'));
+}
+
+#[test]
+#[rustfmt::skip]
+fn an_error_points_at_its_cause() {
+    for (text, place, message) in [
+        ("n:1..", "", "expected a number or a name"),
+        ("n:1..9 a:1..9 *n", "*", "expected a value, a group or a rule"),
+        ("n:1..9 a:1..9*n*n", "*", "expected a space"),
+        ("n:1..9 k:1..n/2", "/", "expected a space"),
+        ("n:1..2*10^5", "10^5", "this could be a bound or a count"),
+        ("n:1..9 1<n<5", "<", "expected a space"),
+        ("(n:1..9", "(", "this `(` is not closed"),
+        ("n:1..9)", ")", "expected a value, a group or a rule"),
+        ("s:[a z]", " ", "expected `]`"),
+        ("s:[^a]", "^", "expected a letter"),
+        ("s:[\\d]", "d", "expected punctuation or a letter's code"),
+        ("s:[z-a]", "s:[z-a]", "the range `z-a` is empty"),
+        ("s:[!-\\u{10ffff}]", "s:[!-\\u{10ffff}]", "these are too many letters"),
+        ("[a-z]*3", "-", "expected a space"),
+        ("\"a b\"", " ", "expected `\"`"),
+        ("op:a|a", "op:a|a", "a word is listed twice"),
+        ("n", "n", "`n` is not a rule"),
+        ("n:9..1", "9..1", "this range is empty"),
+        ("n:1..1e19", "1e19", "this number is too large"),
+        ("n:1..(1/0)", "1/0", "this divides by zero"),
+        ("n:1..9 x:0.5..n", "n", "a real can only be given as a number"),
+        ("a:1..9*-1", "-1", "a count cannot be negative"),
+        ("a:1..9*n n:1..9", "n", "no value before this is named `n`"),
+        ("n:1..n", "n", "no value before this is named `n`"),
+        ("n:1..9 n:1..9", "n", "an earlier value is also named `n`"),
+        ("i:1..9", "i", "`i` stands for a position"),
+        ("a:1..row*3", "row", "there is no repetition here for `row` to count"),
+        ("a:1..9*3 b:1..a", "a", "`a` does not have one value here"),
+        ("s:[a] n:1..s", "s", "`s` is not an integer"),
+        ("a:1..9*3 k:1..sum(a)", "sum(a)", "`sum` can only be used in a comparison"),
+        ("/ n:1..9", "/", "this ends no line"),
+        ("()*3", "()*3", "this group has no lines"),
+        ("(a:1..9)", "(a:1..9)", "this group has no count"),
+        ("n:1..9 (a:1..9)*n", "(a:1..9)*n", "a group has whole lines, so it cannot share one"),
+        ("(1 | 1 x:1..9)", "1", "each alternative must start with a fixed word of its own"),
+        ("(1 | x:1..9)", "x:1..9", "each alternative must start with a fixed word of its own"),
+        ("a:1..9*1..6 b:1..9", "1..6", "nothing in an input would show where these end"),
+        ("s:[a]{0..6} b:1..9", "0..6", "nothing in an input would show where these end"),
+        ("(a:1..9)*1..6 / b:1..9", "1..6", "nothing in an input would show where these end"),
+        ("((a:1..9)*1..6)*2", "1..6", "nothing in an input would show where these end"),
+        ("(x:1..9 y:1..9)*3 sorted", "sorted", "it is not clear which values `sorted` is about"),
+        ("(x:1..9 distinct(x))*3", "distinct(x)", "this is not about a value that repeats here"),
+        ("a:1..9*3 b:1..9*3 a<b", "a<b", "this rule joins values of separate repetitions"),
+        ("a:1..9*3 b:1..9*3 distinct(a,b)", "distinct(a,b)", "these values do not repeat together"),
+        ("p:1..i*3 tree(i+1,p)", "tree(i+1,p)", "the range of this graph's vertices is not clear"),
+        ("a:1..9*3 symmetric", "symmetric", "`a` is not a table here"),
+        ("a:1..9*3 first(a)", "first(a)", "`first` has the wrong number of arguments"),
+        ("s:[ab]{3} first(s,\"c\")", "\"c\"", "this is not a value of `s`"),
+    ] {
+        let error = Format::parse(text).expect_err(text);
+        let found = error.place.unwrap();
+        assert_eq!((&found.text[found.span], &*error.message), (place, message), "{text}");
+        assert!(error.help.is_some_and(|help| !help.is_empty()));
+    }
+}
+
+#[test]
+fn text_that_would_exhaust_the_stack_is_refused() {
+    for (start, repeated, message) in [
+        ("", "(", "this group is nested too deeply"),
+        ("x:1..", "(", "this arithmetic is too long"),
+        ("x:1..", "-", "this arithmetic is too long"),
+        ("x:1..", "f(", "this arithmetic is too long"),
+        ("x:1..1", "+1", "this arithmetic is too long"),
+        ("", "0 / ", "the format is longer than 64 KiB"),
+    ] {
+        let error = Format::parse(&(start.to_owned() + &repeated.repeat(30_000))).unwrap_err();
+        assert_eq!(error.message, message);
+    }
+}
+
+#[test]
+fn random_formats_read_back() {
+    (0..1000).for_each(|seed| assert_reads_back(&random::format(seed)));
+}
+
+/// On that page, a table row of three cells has a format and a valid input.
+#[test]
+fn the_examples_in_the_manual_are_right() {
+    let page = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../../docs/reference/input-format.md"
+    );
+    let page = std::fs::read_to_string(page).unwrap();
+    let rows = page.lines().filter(|line| line.starts_with("| `"));
+    let examples = rows.filter_map(|row| match Vec::from_iter(row.split(" | "))[..] {
+        [notation, input, _] => Some((notation.strip_prefix('|')?, input)),
+        _ => None,
+    });
+    let mut count = 0;
+    for (notation, input) in examples {
+        let format = Format::parse(&notation.replace('`', "").replace("\\|", "|")).unwrap();
+        let input = input.replace('`', "").replace("<br>", "\n");
+        assert_eq!(format.validate(&input).err(), None, "{notation}");
+        count += 1;
+    }
+    for block in page.split("```text\n").skip(1) {
+        Format::parse(block.split("```").next().unwrap()).unwrap();
+    }
+    assert!(count >= 10);
 }
