@@ -1,9 +1,12 @@
 //! Chooses the format to work with: the user's, or else one that is inferred from the problem's
 //! inputs and from how its reference reads them.
 
-use std::sync::Arc;
-use std::time::Instant;
+mod probe;
 
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use self::probe::probe;
 use super::toolset::Toolset;
 use crate::exec::interrupt;
 use crate::format::{self, Format};
@@ -11,6 +14,7 @@ use crate::format::{self, Format};
 /// How many bytes of a problem's inputs are read to infer its format. The smallest come first, as
 /// they show the most about its limits.
 pub const MAX_EVIDENCE: u64 = 3 << 20;
+const MAX_PROBING: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub struct Assumed {
@@ -41,6 +45,7 @@ impl Toolset<'_> {
 
     /// Each format allows the first of `inputs`.
     pub fn infer_format(&self, inputs: Vec<String>, deadline: Instant) -> Assumed {
+        let probes = self.probe_shortest(&inputs, deadline);
         let inputs = Arc::new(inputs);
         let infer = |probes: Vec<format::Probe>| {
             let inputs = Arc::clone(&inputs);
@@ -49,8 +54,16 @@ impl Toolset<'_> {
             interrupt::unless_stopped(|| Instant::now() > deadline, infer).unwrap_or_default()
         };
         Assumed {
-            formats: infer(Vec::new()),
+            formats: infer(probes),
             inputs: inputs.len(),
         }
+    }
+
+    /// Takes at most a third of the time that is left.
+    fn probe_shortest(&self, inputs: &[String], deadline: Instant) -> Vec<format::Probe> {
+        let now = Instant::now();
+        let end = now + (deadline.saturating_duration_since(now) / 3).min(MAX_PROBING);
+        let shortest = inputs.iter().min_by_key(|input| input.len());
+        shortest.map_or(Vec::new(), |input| probe(self, input, end))
     }
 }

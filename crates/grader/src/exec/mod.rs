@@ -13,6 +13,7 @@ pub mod live;
 pub mod machine;
 pub mod memory_file;
 mod outcome;
+pub mod packet_pipe;
 pub mod pipe_poll;
 mod portable;
 mod runner;
