@@ -1,6 +1,6 @@
 //! Reads the inputs that a problem already has.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
@@ -24,7 +24,7 @@ impl<'a> Toolset<'a> {
         }));
         // A sample comes before its copy among the secret cases.
         sized.sort_by_key(|(size, input)| (*size, !input.is_sample));
-        let (mut inputs, mut seen, mut room) = (Vec::new(), HashSet::new(), max_bytes);
+        let (mut inputs, mut seen, mut room) = (Vec::<ReadInput>::new(), HashMap::new(), max_bytes);
         for (size, input) in sized {
             if size > room {
                 break;
@@ -32,8 +32,12 @@ impl<'a> Toolset<'a> {
             let read = |file: Vec<u8>| read_given("", &file, input.reading).ok();
             if let Some(content) = fs::read(&input.path).ok().and_then(read)
                 && let Some(left) = room.checked_sub(content.len() as u64)
-                && seen.insert(blake3::hash(&content))
             {
+                let first = *seen.entry(blake3::hash(&content)).or_insert(inputs.len());
+                if let Some(repeated) = inputs.get_mut(first) {
+                    repeated.is_sample |= input.is_sample;
+                    continue;
+                }
                 room = left;
                 inputs.push(ReadInput {
                     path: &input.path,
