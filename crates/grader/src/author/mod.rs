@@ -13,7 +13,6 @@ pub mod new_case;
 pub mod other_language;
 mod prepare;
 pub mod scaffold;
-mod seed_check;
 pub mod shrink;
 mod stress;
 mod template;

@@ -63,6 +63,13 @@ impl<'a> Toolset<'a> {
         generator.ok_or_else(|| self.missing("generator"))
     }
 
+    /// Points to a file that looks like the missing generator, if there is one.
+    pub fn unused_generator(&self) -> Option<Diagnostic> {
+        let mut misnamed = self.problem.jury.misnamed.iter();
+        let is_misnamed = misnamed.any(|(role, _)| *role == "generator");
+        self.generator().err().filter(|_| is_misnamed)
+    }
+
     /// The reference solution. Only a problem whose interactor decides alone may have none.
     pub fn reference(&self) -> Result<Option<&'a Helper>, Diagnostic> {
         let Problem { jury, judging, .. } = self.problem;
@@ -270,10 +277,20 @@ impl Workspace<'_, '_> {
     /// Judges the solution on `input`, which must be the current input. With no reference, only a
     /// failure that needs no answer is found.
     pub fn judge(&mut self, input: Vec<u8>) -> Result<Counterexample, Diagnostic> {
+        let lacks_answer = self.toolset.lacks_answers()?;
+        let answer = if lacks_answer { None } else { self.answer()? };
+        self.judge_against(input, answer)
+    }
+
+    /// The second half of `judge`, for a caller that has run the reference itself.
+    pub fn judge_against(
+        &mut self,
+        input: Vec<u8>,
+        answer: Option<Vec<u8>>,
+    ) -> Result<Counterexample, Diagnostic> {
         let (toolset, path) = (self.toolset, self.folder.path().join("answer"));
         let (problem, programs) = (toolset.problem, toolset.programs);
         let lacks_answer = toolset.lacks_answers()?;
-        let answer = if lacks_answer { None } else { self.answer()? };
         if let Some(answer) = &answer {
             overwrite(&path, &text_file::to_save(answer, self.suite.reading()))
                 .map_err(unwritable)?;

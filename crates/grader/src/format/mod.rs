@@ -19,6 +19,7 @@ mod spot;
 mod structure;
 #[cfg(test)]
 mod tests;
+mod widen;
 mod write;
 
 pub use self::check::Violation;
@@ -30,3 +31,4 @@ pub use self::infer::{Growth, Probe, infer};
 pub use self::notation::oracle::assert_reads_back;
 pub use self::rule::{GraphShape, Order, Position, Relation, Rule, RuleKind};
 pub use self::structure::{Count, Field, FieldId, Format, Item, Kind, Layout, List, ListId};
+pub use self::widen::Widening;

@@ -6,6 +6,7 @@ use super::console::print_to_stderr;
 use super::failure::{dialogue, source_line_field};
 use super::layout::{self, COMPILER_WIDTH, field, printable_lines, quote};
 use super::{Console, Detail};
+use crate::format::Format;
 use crate::model::text::{count, printable};
 use crate::model::{Counterexample, RunResult, Verdict};
 
@@ -76,4 +77,17 @@ pub fn compile_error(solution: &str, log: &str) -> String {
     let name = printable(solution).bold();
     let log = quote(&printable_lines(log.as_bytes()), COMPILER_WIDTH);
     format!("{verdict} {name}: {}\n{log}", Verdict::Compile.full_name())
+}
+
+/// Shows the format that was inferred from this many `inputs`.
+pub fn assumed_format(format: &Format, inputs: usize) -> String {
+    let notation = format.to_string();
+    let lines = notation
+        .lines()
+        .map(|line| format!("  {}\n", printable(line)));
+    format!(
+        "Assuming this format, from {}. If it is wrong or too narrow, correct it and pass it to --format\n{}\n",
+        count(inputs, "input"),
+        String::from_iter(lines)
+    )
 }

@@ -1,6 +1,7 @@
 //! `grader stress`: looks for an input on which a solution fails, then shrinks it and shows it.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use clap::Args;
 
@@ -11,18 +12,21 @@ use crate::cli::context::Context;
 use crate::cli::flags::WorkFlags;
 use crate::cli::rerun;
 use crate::cli::session::with_toolset;
+use crate::format::Format;
 use crate::load::HelperChoice;
 use crate::model::{Counterexample, Diagnostic, Status, Time, Verdict, text};
 use crate::report::{Progress, counterexample};
 
 const DEFAULT_BUDGET: Time = Time::from_millis(60_000);
+const INFERENCE_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
 #[group(id = "stress")]
 pub struct Flags {
     /// A program that prints a random input
     ///
-    /// Its first argument is a seed, and it should print the same input for the same seed.
+    /// Its first argument is a seed, and it should print the same input for the same seed. With no
+    /// generator, inputs are made from --format, or from the format that the samples show.
     #[arg(long, value_name = "PATH")]
     generator: Option<PathBuf>,
     /// More arguments for the generator, after the seed
@@ -67,93 +71,183 @@ pub fn stress(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     let generator = flags.generator.as_ref().map(|path| absolute(context, path));
     let save_folder = flags.save.as_ref().map(|folder| context.here.join(folder));
     let mut request = programs.request(context, &overrides);
-    request.generator = HelperChoice::from_flag(generator.as_deref());
+    // A format on the command line takes the place of the problem's own generator.
+    if generator.is_some() || request.format.is_none() || flags.generator_args.is_some() {
+        request.generator = HelperChoice::from_flag(generator.as_deref());
+    }
     request.saves_in = save_folder.as_deref();
     with_toolset(context, &flags.work, request, |toolset, progress| {
-        toolset.generator().and(toolset.lacks_answers())?;
+        if flags.generator_args.is_some() {
+            toolset.generator()?;
+        }
+        toolset.lacks_answers()?;
         if let Some(log) = toolset.compile_error() {
             progress.clear();
             let text = counterexample::compile_error(&toolset.problem.solutions[0].name, log);
             return context.console.print(&text).map(|()| Status::Failed);
         }
-        print_result(context, flags, toolset, progress, stress.run(toolset))
+        let search = Search {
+            context,
+            flags,
+            toolset,
+            progress,
+        };
+        if toolset.generator().is_err() {
+            return search.with_format(&stress);
+        }
+        let result = stress.with_generator(toolset);
+        let warnings = Vec::from_iter(result.generator_warning());
+        search.print_result(result, warnings)
     })
 }
 
-/// Shrinks and shows the failing input, if there is one, and prints a summary.
-fn print_result(
-    context: &Context,
-    flags: &Flags,
-    toolset: &Toolset,
-    progress: &Progress,
-    result: StressResult,
-) -> Result<Status, Diagnostic> {
-    let mut warnings = Vec::from_iter(result.generator_warning());
-    let repeats = result
-        .repeats()
-        .map(|repeats| format!(", but only {repeats}"));
-    let can_replay = result.seed_fault.is_none();
-    let (cases, rate) = (
-        text::count(result.runs as usize, "case"),
-        result.runs_per_second(),
-    );
-    let tried = format!("{cases} in {}, {rate:.0} a second", result.elapsed);
-    let (summary, status) = if let Some((seed, found)) = result.failure {
-        let mut found = found?;
-        let before = found.tokens();
-        // A user who wants the slowest input does not want it made faster.
-        if !(flags.slowest && found.result.verdict == Verdict::Time) {
-            found = shrink::minimise(toolset, found, flags.time_budget.unwrap_or(DEFAULT_BUDGET))?;
-            warnings.extend(no_validator_warning(toolset));
-        }
-        let mut size = text::count(found.tokens(), "token");
-        if found.tokens() < before {
-            size = format!("shrunk from {before} to {size}");
-        }
-        progress.clear();
-        show_input(context, flags, toolset, seed, can_replay, &size, &found)?;
-        (format!("\nFAILED  after {tried}\n"), Status::Failed)
-    } else {
-        progress.clear();
-        if flags.slowest
-            && let Some((seed, found)) = result.slowest
-        {
-            let detail = format!("the slowest, at {}", found.result.usage.time());
-            show_input(context, flags, toolset, seed, can_replay, &detail, &found)?;
-        }
-        let mut summary = format!("No failure in {tried}{}\n", repeats.unwrap_or_default());
-        if toolset.lacks_answers()? {
-            summary += "There is no reference, so a wrong answer could have gone unnoticed\n";
-        }
-        (summary, Status::Passed)
-    };
-    context.console.print(&summary)?;
-    context.console.print_diagnostics(&warnings, &[]);
-    Ok(status)
+struct Search<'a> {
+    context: &'a Context<'a>,
+    flags: &'a Flags,
+    toolset: &'a Toolset<'a>,
+    progress: &'a Progress<'a>,
 }
 
-/// Prints the input of `seed`, and saves it under `--save`. It is printed even if saving fails.
-fn show_input(
-    context: &Context,
-    flags: &Flags,
-    toolset: &Toolset,
-    seed: u64,
-    can_replay: bool,
-    detail: &str,
-    found: &Counterexample,
-) -> Result<(), Diagnostic> {
-    let saved = flags.save.as_ref().map(|folder| {
-        let has_failed = found.result.verdict.is_failure();
-        let kind = if has_failed { "stress" } else { "slowest" };
-        let name = CaseName::BasedOn(format!("{kind}-{seed}"));
-        let (folder, answer) = (context.here.join(folder), found.answer.as_deref());
-        new_case::save(toolset, &folder, &name, &found.input, answer)
-    });
-    let (console, title) = (context.console, format!("seed {seed}, {detail}"));
-    let mut facts = Vec::from_iter(can_replay.then(|| ("replay", rerun::replay(context, seed))));
-    if let Some(Ok(paths)) = &saved {
-        facts.push(("saved", console.path(&paths[0])));
+impl Search<'_> {
+    fn with_format(&self, stress: &Stress) -> Result<Status, Diagnostic> {
+        let (toolset, console) = (self.toolset, self.context.console);
+        if let Some((path, found)) = stress.failing_sample(toolset)? {
+            self.progress.clear();
+            let title = format!("the sample {}", console.path(path));
+            self.show_input(&title, "stress-sample", None, &found)?;
+            console.print("\nFAILED  on a sample, so no inputs were generated\n")?;
+            return Ok(Status::Failed);
+        }
+        let (stated, mut warnings) = (Format::stated(&toolset.problem.jury)?, Vec::new());
+        let is_inferred = stated.is_none();
+        let format = stated.map_or_else(|| self.infer_format(&mut warnings), Ok)?;
+        let result = stress.with_format(toolset, &format, is_inferred)?;
+        if result.failure.is_none() {
+            result.check_enough(is_inferred)?;
+        }
+        if !is_inferred {
+            warnings.extend(result.format_warnings());
+        }
+        self.print_result(result, warnings)
     }
-    console.print(&counterexample::render(&title, found, &facts, console))?;
-    saved.transpose().map(drop)
+
+    /// Infers the format from the problem's inputs, and shows it.
+    fn infer_format(&self, warnings: &mut Vec<Diagnostic>) -> Result<Format, Diagnostic> {
+        let toolset = self.toolset;
+        let assumed = toolset.assume_format(None, Instant::now() + INFERENCE_TIME);
+        let Some(format) = assumed.formats.into_iter().next() else {
+            return Err(no_format(toolset, assumed.inputs));
+        };
+        self.progress.clear();
+        let text = counterexample::assumed_format(&format, assumed.inputs);
+        self.context.console.print(&text)?;
+        warnings.extend(toolset.unused_generator());
+        if !format.is_understood() {
+            let message = "the format may lack a count, which would make the inputs malformed";
+            let help = "if it does, give the right format with --format";
+            warnings.push(Diagnostic::new(message).help(help));
+        }
+        Ok(format)
+    }
+
+    /// Shrinks and shows the failing input, if there is one, and prints a summary.
+    fn print_result(
+        &self,
+        result: StressResult,
+        mut warnings: Vec<Diagnostic>,
+    ) -> Result<Status, Diagnostic> {
+        let Self {
+            context,
+            flags,
+            toolset,
+            progress,
+        } = *self;
+        let repeats = result
+            .repeats()
+            .map(|repeats| format!(", but only {repeats}"));
+        let show = |kind, seed: u64, detail: &str, found: &Counterexample| {
+            let replay = result.seed_fault.is_none().then_some(seed);
+            let (title, name) = (format!("seed {seed}, {detail}"), format!("{kind}-{seed}"));
+            self.show_input(&title, &name, replay, found)
+        };
+        let (cases, rate) = (
+            text::count(result.runs as usize, "case"),
+            result.runs_per_second(),
+        );
+        let tried = format!("{cases} in {}, {rate:.0} a second", result.elapsed);
+        let skips = result.skips();
+        let (mut summary, status) = if let Some((seed, found)) = result.failure {
+            let mut found = found?;
+            let before = found.tokens();
+            // A user who wants the slowest input does not want it made faster.
+            if !(flags.slowest && found.result.verdict == Verdict::Time) {
+                found =
+                    shrink::minimise(toolset, found, flags.time_budget.unwrap_or(DEFAULT_BUDGET))?;
+                warnings.extend(no_validator_warning(toolset));
+            }
+            let mut size = text::count(found.tokens(), "token");
+            if found.tokens() < before {
+                size = format!("shrunk from {before} to {size}");
+            }
+            progress.clear();
+            show("stress", seed, &size, &found)?;
+            (format!("\nFAILED  after {tried}\n"), Status::Failed)
+        } else {
+            progress.clear();
+            if flags.slowest
+                && let Some((seed, found)) = result.slowest
+            {
+                let detail = format!("the slowest, at {}", found.result.usage.time());
+                show("slowest", seed, &detail, &found)?;
+            }
+            let mut summary = format!("No failure in {tried}{}\n", repeats.unwrap_or_default());
+            if result.is_exhausted {
+                summary += "The format gave no more new inputs\n";
+            }
+            if toolset.lacks_answers()? {
+                summary += "There is no reference, so a wrong answer could have gone unnoticed\n";
+            }
+            (summary, Status::Passed)
+        };
+        summary.extend(skips.map(|skips| skips + "\n"));
+        context.console.print(&summary)?;
+        context.console.print_diagnostics(&warnings, &[]);
+        Ok(status)
+    }
+
+    /// Prints an input, and saves it as `name` under `--save`. It is printed even if saving fails.
+    fn show_input(
+        &self,
+        title: &str,
+        name: &str,
+        replayed_seed: Option<u64>,
+        found: &Counterexample,
+    ) -> Result<(), Diagnostic> {
+        let (context, console) = (self.context, self.context.console);
+        let saved = self.flags.save.as_ref().map(|folder| {
+            let name = CaseName::BasedOn(name.to_owned());
+            let (folder, answer) = (context.here.join(folder), found.answer.as_deref());
+            new_case::save(self.toolset, &folder, &name, &found.input, answer)
+        });
+        let replay = replayed_seed.map(|seed| ("replay", rerun::replay(context, seed)));
+        let mut facts = Vec::from_iter(replay);
+        if let Some(Ok(paths)) = &saved {
+            facts.push(("saved", console.path(&paths[0])));
+        }
+        console.print(&counterexample::render(title, found, &facts, console))?;
+        saved.transpose().map(drop)
+    }
+}
+
+/// The error for when there is nothing to make inputs from.
+fn no_format(toolset: &Toolset, inputs: usize) -> Diagnostic {
+    let help =
+        "describe the input with --format, or name a program that prints one with --generator";
+    if inputs > 0 {
+        return Diagnostic::new("the format of the inputs could not be inferred").help(help);
+    }
+    toolset.unused_generator().unwrap_or_else(|| {
+        Diagnostic::new("there is no generator, and no sample to infer the input's format from")
+            .help(format!("give some samples with --data, {help}"))
+    })
 }

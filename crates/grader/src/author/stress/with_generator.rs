@@ -1,0 +1,98 @@
+//! Stress testing on the inputs that a generator prints.
+
+use std::time::Instant;
+
+use super::Stress;
+use super::result::{StressResult, Trial};
+use super::seed_check::SeedFault;
+use crate::author::toolset::{Toolset, Workspace};
+use crate::model::{Counterexample, Diagnostic, Time, text};
+
+/// How many of the first inputs are always validated. A later input is validated only if
+/// something fails on it.
+const ALWAYS_VALIDATED: u64 = 10;
+/// How many more arguments are tried on a generator that fails at once.
+const MAX_GUESSED_ARGUMENTS: usize = 4;
+const AT_ONCE: Time = Time::from_millis(5000);
+
+impl Stress {
+    pub fn with_generator(&self, toolset: &Toolset) -> StressResult {
+        let seeds = (0..).map(|number| (self.first_seed.wrapping_add(number), number));
+        let mut result = self.search(toolset, Instant::now(), seeds, |seed, number, workspace| {
+            let tried = self.try_seed(seed, number < ALWAYS_VALIDATED, workspace);
+            tried.map(Trial::Judged)
+        });
+        result.seed_fault = self.check_seed(toolset, &result);
+        result
+    }
+
+    /// Checks the seed that would be shown: the one that failed, or else the slowest.
+    fn check_seed(&self, toolset: &Toolset, result: &StressResult) -> Option<SeedFault> {
+        let (seed, run) = match (&result.failure, &result.slowest) {
+            (Some((seed, found)), _) => (seed, found.as_ref().ok()?),
+            (None, slowest) => slowest.as_ref().map(|(seed, run)| (seed, run))?,
+        };
+        let find = |workspace: &mut Workspace| {
+            let generate = |seed| self.generate(seed, 0, workspace).ok();
+            Ok(SeedFault::find(*seed, &run.input, generate))
+        };
+        toolset.with_workspace(find).ok()?
+    }
+
+    /// Runs the generator, with `extra` small numbers after the user's arguments.
+    fn generate(
+        &self,
+        seed: u64,
+        extra: usize,
+        workspace: &mut Workspace,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        let arguments = [
+            vec![seed.to_string()],
+            self.arguments.clone(),
+            vec!["5".to_owned(); extra],
+        ];
+        workspace.generate(&format!("seed {seed}"), &arguments.concat())
+    }
+
+    /// Points to `--generator-args`, if the generator that failed on `seed` works with more arguments.
+    fn suggest_arguments(
+        &self,
+        seed: u64,
+        error: Diagnostic,
+        workspace: &mut Workspace,
+    ) -> Diagnostic {
+        let mut works = |extra| self.generate(seed, extra, workspace).is_ok();
+        match (1..=MAX_GUESSED_ARGUMENTS).find(|&extra| works(extra)) {
+            // A generator that ignores its seed may fail and work by chance.
+            Some(extra) if !works(0) => {
+                let needed = text::count(self.arguments.len() + extra, "argument");
+                error.help(format!(
+                    "it works with {needed} after the seed, which --generator-args can give"
+                ))
+            }
+            _ => error,
+        }
+    }
+
+    fn try_seed(
+        &self,
+        seed: u64,
+        always_validate: bool,
+        workspace: &mut Workspace,
+    ) -> Result<Counterexample, Diagnostic> {
+        let start = Instant::now();
+        let input = match self.generate(seed, 0, workspace) {
+            Err(error) if seed == self.first_seed && start.elapsed() < AT_ONCE.0 => {
+                return Err(self.suggest_arguments(seed, error, workspace));
+            }
+            generated => generated?,
+        };
+        let tried = workspace.judge(input);
+        let passed = matches!(&tried, Ok(run) if !run.result.verdict.is_failure());
+        if always_validate || !passed {
+            let help = "either the generator or the validator is wrong";
+            workspace.validate(None).map_err(|error| error.help(help))?;
+        }
+        tried
+    }
+}
