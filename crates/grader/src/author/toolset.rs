@@ -12,6 +12,7 @@ use super::validity::Groups;
 use super::without_answer::WithoutAnswer;
 use crate::build::{BuildError, Programs, Role};
 use crate::exec::Scratch;
+use crate::format::Format;
 use crate::judge::{self, CaseContext, HelperRun, Runners, Session, built_helper};
 use crate::model::{
     Case, CaseOptions, Counterexample, Diagnostic, Helper, Problem, Reading, Solution, Source,
@@ -136,6 +137,7 @@ impl<'a> Toolset<'a> {
                 ..Case::new(String::new(), folder.path().join("input"), None)
             },
             groups: Groups::new(&self.problem.jury.groups),
+            format: Format::stated(&self.problem.jury)?,
             folder,
         })
     }
@@ -158,6 +160,8 @@ pub struct Workspace<'a, 'r> {
     pub suite: &'a Suite,
     case: Case,
     groups: Groups,
+    /// The one that the user wrote.
+    format: Option<Format>,
 }
 
 impl Workspace<'_, '_> {
@@ -215,8 +219,8 @@ impl Workspace<'_, '_> {
         self.set_input(name, &input).map(|()| input)
     }
 
-    /// Fails unless every validator accepts the current input. If `group` is given, the validators
-    /// get it with `--group`.
+    /// Fails unless the format and every validator accept the current input. If `group` is given,
+    /// the validators get it with `--group`.
     pub fn validate(&mut self, group: Option<&str>) -> Result<(), Diagnostic> {
         let rejection = match group {
             None => self.validity()?,
@@ -235,8 +239,8 @@ impl Workspace<'_, '_> {
         })
     }
 
-    /// The reason why a validator rejects the current input, or `None` if all of them accept it. An
-    /// error means that a validator could not decide.
+    /// The reason why the format or a validator rejects the current input, or `None` if all of them
+    /// accept it. An error means that a validator could not decide.
     pub fn validity(&mut self) -> Result<Option<String>, Diagnostic> {
         let mut groups = mem::take(&mut self.groups);
         let rejection = self.rejection_in(&mut groups);
@@ -247,6 +251,12 @@ impl Workspace<'_, '_> {
     fn rejection_in(&mut self, groups: &mut Groups) -> Result<Option<String>, Diagnostic> {
         // A validator gets the same bytes as a solution.
         let (toolset, file, reading) = (self.toolset, CaseFile::Input, self.suite.reading());
+        if let Some(format) = &self.format {
+            let saved = fs::read(&self.case.input).map_err(unwritable)?;
+            if let Some(reason) = format.rejection(&text_file::read_as(&saved, reading)) {
+                return Ok(Some(reason));
+            }
+        }
         groups.rejection(&toolset.problem.jury.validators, |validator, options| {
             let program = built_helper(toolset.programs, &validator.helper, "validator")?;
             let case = Case {

@@ -90,7 +90,7 @@ impl Console {
     fn render(&self, level: Level, diagnostic: &Diagnostic) -> String {
         let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)));
         let path = diagnostic.path.as_ref().map(|path| self.path(path));
-        if let (Some(path), Some(place)) = (&path, &diagnostic.place) {
+        if let Some(place) = &diagnostic.place {
             let up_to = |end: usize| printable(place.text[..end].replace('\t', " "));
             let span = up_to(place.span.start).len()..up_to(place.span.end).len();
             let snippet = Snippet::source(up_to(place.text.len())).line_start(place.line);

@@ -59,6 +59,7 @@ mod short_names;
 mod showing;
 mod standards;
 mod starting;
+mod stated_format;
 mod stress_tools;
 mod stressing;
 mod subsets;
