@@ -11,7 +11,7 @@ use crate::author;
 use crate::build::Role;
 use crate::exec::interrupt;
 use crate::judge::{self, CacheRequest, Session};
-use crate::load::Project;
+use crate::load::{self, Project};
 use crate::model::{Diagnostic, Fingerprint, Macros, Problem, Report, Status, Trust};
 use crate::report::output::ReportWriter;
 use crate::report::{Detail, Progress, Rerun, results};
@@ -134,6 +134,10 @@ impl Pipeline<'_> {
             );
         } else {
             session.judge_all(&problems, &programs, &cache, fail_fast, &mut report);
+            // A format changes no verdict here, so its errors are left to `verify`.
+            let root = self.context.root.as_deref().ok();
+            let own_format = |problem: &Problem| load::own_format(root, problem).ok()?;
+            judge::name_failed_tests(&mut report, writer.request.show_hidden, &own_format);
         }
         let tried = session.run_unanswered(&unanswered, &programs, flags.full);
         progress.clear();

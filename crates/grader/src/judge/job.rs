@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::case_context::CaseContext;
 use super::failure::saved_outputs::{Owner, SavedOutputs};
-use super::failure::{evidence, source_line};
+use super::failure::{evidence, source_line, which_test};
 use super::run::case::CaseRun;
 use super::run::programs::BuiltPrograms;
 use super::run::spec::{PassResult, RunSpec};
@@ -106,6 +106,8 @@ impl<'a> Job<'a> {
         let streams = saved_outputs.save_all(self.owner(), &mut pass);
         let stderr = pass.outcome.stderr_text();
         result.failure = Some(Arc::new(Failure {
+            wrong_part: which_test::wrong_part(self.context, &mut pass),
+            test: None,
             diff: pass.check.diff,
             input: evidence::short_input(self.context).ok(),
             stderr: evidence::stderr_tail(&pass.outcome.stderr),

@@ -35,6 +35,7 @@ pub use self::scoped_diagnostics::{ScopedDiagnostics, is_within};
 pub use self::single_run::SingleRun;
 pub use self::small_text_file::SmallTextFile;
 pub use self::standalone::Standalone;
+pub use self::stated_format::own_format;
 pub use self::submission::{Submission, SubmissionKind};
 pub use self::toolset_request::ToolsetRequest;
 pub use self::user_files::is_source_or_case;

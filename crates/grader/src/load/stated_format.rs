@@ -7,7 +7,7 @@ use super::context::LoadContext;
 use super::layout::ProblemFolders;
 use super::{Project, SmallTextFile};
 use crate::format::Format;
-use crate::model::{Diagnostic, StatedFormat, text};
+use crate::model::{Diagnostic, Problem, StatedFormat, text};
 
 const FILE_NAME: &str = "format.txt";
 
@@ -19,16 +19,28 @@ pub fn add_to(
 ) -> Result<Project, Diagnostic> {
     let from_flag = flag.map(|flag| from_flag(context.here, flag)).transpose()?;
     for problem in &mut project.problems {
-        problem.jury.format = from_flag.clone();
-        let is_in_project = problem.package.is_none() && !problem.id.is_empty();
-        if let (Some(root), None, true) = (context.root, flag, is_in_project) {
-            let folders = ProblemFolders::new(root, problem.id.as_ref());
-            let path = folders.programs.join(FILE_NAME);
-            let exists = path.symlink_metadata().is_ok();
-            problem.jury.format = exists.then(|| from_file(&path)).transpose()?;
-        }
+        problem.jury.format = match &from_flag {
+            None => own_format(context.root, problem)?,
+            given => given.clone(),
+        };
     }
     Ok(project)
+}
+
+/// The `format.txt` of a problem of the project at `root`.
+pub fn own_format(
+    root: Option<&Path>,
+    problem: &Problem,
+) -> Result<Option<StatedFormat>, Diagnostic> {
+    let is_in_project = problem.package.is_none() && !problem.id.is_empty();
+    let Some(root) = root.filter(|_| is_in_project) else {
+        return Ok(None);
+    };
+    let path = ProblemFolders::new(root, problem.id.as_ref())
+        .programs
+        .join(FILE_NAME);
+    let exists = path.symlink_metadata().is_ok();
+    exists.then(|| from_file(&path)).transpose()
 }
 
 fn from_flag(here: &Path, value: &Path) -> Result<StatedFormat, Diagnostic> {

@@ -18,7 +18,7 @@ pub struct Streams {
     pub dialogue: Option<SavedFile>,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Failure {
     pub diff: Option<Diff>,
     pub input: Option<Input>,
@@ -37,6 +37,44 @@ pub struct Failure {
     #[serde(with = "stored::bytes")]
     #[serde(rename = "tool_stderr")]
     pub helper_stderr: Vec<u8>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wrong_part: Option<WrongPart>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub test: Option<FailedTest>,
+}
+
+/// Where the first difference is, if the answer and the output have the same number of parts.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct WrongPart {
+    /// Counted from 0.
+    pub index: usize,
+    pub count: usize,
+    /// Each part starts with a marker such as `Case #1:`. Otherwise each is a line.
+    pub is_marked: bool,
+}
+
+/// The first test that went wrong, in an input that holds several. All numbers count from 1.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FailedTest {
+    pub number: usize,
+    pub count: usize,
+    pub first_line: usize,
+    pub last_line: usize,
+    pub input: Input,
+}
+
+impl FailedTest {
+    /// For example `test 2 of 4, at lines 4 to 5 of the input`.
+    pub fn place(&self) -> String {
+        let lines = match (self.first_line, self.last_line) {
+            (first, last) if first < last => format!("lines {first} to {last}"),
+            (first, _) => format!("line {first}"),
+        };
+        format!(
+            "test {} of {}, at {lines} of the input",
+            self.number, self.count
+        )
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -101,7 +139,7 @@ pub struct Input {
 }
 
 /// The answer and the output around their first difference.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Diff {
     pub expected: Excerpt,
     pub got: Excerpt,
@@ -110,7 +148,7 @@ pub struct Diff {
 }
 
 /// A few lines of a file around one byte, which is called the focus.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Excerpt {
     /// The number of the line that has the focus, counted from 1.
     pub line: u64,
@@ -123,7 +161,7 @@ pub struct Excerpt {
 }
 
 /// A line with its newline, or a part of a long line.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ExcerptLine {
     #[serde(with = "stored::bytes")]
     pub bytes: Vec<u8>,

@@ -42,8 +42,8 @@ pub use self::encoding::{Encoding, Reading};
 pub use self::exit_status::Status;
 pub use self::expectation::{CaseSet, Expectation, Requirement};
 pub use self::failure::{
-    DialogueLayout, DialogueLine, Diff, Excerpt, ExcerptLine, Failure, Input, SavedFile,
-    SourceLine, Speaker, Streams,
+    DialogueLayout, DialogueLine, Diff, Excerpt, ExcerptLine, FailedTest, Failure, Input,
+    SavedFile, SourceLine, Speaker, Streams, WrongPart,
 };
 pub use self::judging::{
     Checker, CheckerProtocol, CheckerScore, Helper, Judging, NamedFiles, TaskType,

@@ -39,6 +39,7 @@ mod lifecycle;
 mod likely_causes;
 mod listening;
 mod macros;
+mod many_tests;
 mod measuring;
 mod overwriting;
 mod packages;

@@ -12,7 +12,7 @@ use crate::model::{Encoding, Input, Problem, Reading, Size, Suite};
 use crate::support::text_file;
 
 /// An input of up to this many bytes is kept with a failure.
-const MAX_SHORT_INPUT: u64 = 1 << 10;
+pub const MAX_SHORT_INPUT: u64 = 1 << 10;
 /// The size of the preview of one input, and of all previews together.
 const MAX_PREVIEW: u64 = 1 << 10;
 const MAX_ALL_PREVIEWS: u64 = 1 << 20;

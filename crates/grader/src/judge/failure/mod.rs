@@ -3,3 +3,4 @@
 pub mod evidence;
 pub mod saved_outputs;
 pub mod source_line;
+pub mod which_test;

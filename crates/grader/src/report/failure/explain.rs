@@ -42,7 +42,8 @@ pub fn explain_case(
     text
 }
 
-/// The message, the line that crashed, and the first difference. With a `console`, also the advice.
+/// The message, the line that crashed, the first difference and the test that has it. With a
+/// `console`, also the advice.
 pub fn explain_verdict(
     result: &CaseResult,
     suite: &Suite,
@@ -67,6 +68,9 @@ pub fn explain_verdict(
     );
     if let Some(difference) = &failure.diff {
         text += &diff::render(difference, suite.comparison_for(result.case), width);
+    }
+    if let Some(test) = &failure.test {
+        text += &input_field("in", Some(&test.input), Some(test.place()));
     }
     text
 }
@@ -94,7 +98,7 @@ pub fn explain_streams(result: &CaseResult, width: usize, console: Option<&Conso
             .as_ref()
             .map(|lines| dialogue(lines, width)),
     );
-    text += &input_field(failure.input.as_ref(), input_path);
+    text += &input_field("input", failure.input.as_ref(), input_path);
     let file = result
         .streams
         .as_ref()
@@ -155,14 +159,14 @@ pub fn usage_field(result: &CaseResult) -> String {
 }
 
 /// Quotes a short input, and gives the size of any other.
-fn input_field(input: Option<&Input>, path: Option<String>) -> String {
-    let mut value = Vec::from_iter(path);
+fn input_field(name: &str, input: Option<&Input>, place: Option<String>) -> String {
+    let mut value = Vec::from_iter(place);
     let mut lines = input.map_or(Vec::new(), |input| printable_lines(&input.start));
     if !(1..=MAX_INPUT_LINES).contains(&lines.len()) {
         value.extend(input.map(|input| format!("({})", input.size)));
         lines.clear();
     }
-    field("input", &value.join(" ")) + &quote(&lines, usize::MAX)
+    field(name, &value.join(" ")) + &quote(&lines, usize::MAX)
 }
 
 /// Quotes the last lines of `stderr`, if it has any. `path` names the file that has all of it.

@@ -128,6 +128,14 @@ fn diff_rows(aligned: &Aligned) -> Vec<[Option<DiffLine>; 2]> {
 fn blocks(failure: &Failure, with_helper_stderr: bool) -> Vec<(String, String)> {
     let mut blocks = Vec::new();
     let mut push = |heading: &str, text: String| blocks.push((printable(heading), text));
+    if let Some(test) = &failure.test {
+        let text = if test.input.is_whole {
+            printable_text(&test.input.start)
+        } else {
+            format!("({})", test.input.size)
+        };
+        push(&format!("In {}", test.place()), text);
+    }
     if let Some(line) = &failure.source_line {
         let heading = format!("At {}:{}", line.file, line.number);
         push(&heading, printable_text(&line.text));
