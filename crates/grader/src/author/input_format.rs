@@ -24,9 +24,21 @@ pub struct Assumed {
     pub inputs: usize,
 }
 
+impl Assumed {
+    pub fn is_given(&self) -> bool {
+        self.inputs == 0 && !self.formats.is_empty()
+    }
+}
+
 impl Toolset<'_> {
     /// If `first` is given, each inferred format allows that input.
     pub fn assume_format(&self, first: Option<&[u8]>, deadline: Instant) -> Assumed {
+        if let Ok(Some(stated)) = Format::stated(&self.problem.jury) {
+            return Assumed {
+                formats: vec![stated],
+                inputs: 0,
+            };
+        }
         let known = self.read_inputs(MAX_EVIDENCE).into_iter();
         let others = known.map(|input| input.content);
         let others = others.filter(|other| Some(&other[..]) != first);

@@ -28,5 +28,5 @@ pub use self::case_place::CasePlace;
 pub use self::prepare::{choose_tools, complete};
 pub use self::stress::{Stress, StressResult};
 pub use self::template::NewSolution;
-pub use self::toolset::{Toolset, sources};
+pub use self::toolset::{Toolset, read_given, sources};
 pub use self::verify::{skip_missing_toolchains, verify};

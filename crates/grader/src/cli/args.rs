@@ -9,7 +9,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::commands::{
-    add, bundle, clean, completions, doctor, exec, generate, list, listen, man, merge, run,
+    add, bundle, clean, completions, doctor, exec, format, generate, list, listen, man, merge, run,
     scaffold, shrink, stress, test, unknown, verify,
 };
 use super::context::Context;
@@ -49,6 +49,8 @@ pub enum Command {
     Stress(stress::Flags),
     /// Reduce a failing input to a small one that fails in the same way
     Shrink(shrink::Flags),
+    /// Print the input format that some inputs seem to have
+    Format(format::Flags),
     /// Generate the cases listed in problems/<id>/cases.txt
     Gen(generate::Flags),
     /// Start a project in the current folder
@@ -84,6 +86,7 @@ impl Command {
             Self::Merge(flags) => merge::merge(context, flags),
             Self::Stress(flags) => stress::stress(context, flags),
             Self::Shrink(flags) => shrink::shrink(context, flags),
+            Self::Format(flags) => format::format(context, flags),
             Self::Gen(flags) => generate::generate(context, flags),
             Self::Init => scaffold::init(context),
             Self::New(flags) => scaffold::new(context, flags),

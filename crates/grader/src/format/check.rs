@@ -49,6 +49,19 @@ impl Format {
     }
 }
 
+impl Kind {
+    /// The least and the greatest value that may be stored in `row`.
+    pub fn span(&self, format: &Format, data: &Data, row: Row) -> Option<(i64, i64)> {
+        let code = |letter: &char| i64::from(u32::from(*letter));
+        match self {
+            Self::Integer(bounds) => bounds.at(format, data, row),
+            Self::Real { low, high, .. } => Some((*low, *high)),
+            Self::Word(words) => Some((0, words.len() as i64 - 1)),
+            Self::Letter(letters) => letters.first().map(code).zip(letters.last().map(code)),
+        }
+    }
+}
+
 impl Rule {
     pub fn holds(&self, format: &Format, data: &Data) -> bool {
         Checker::new(format, data).rule(self).is_ok()
@@ -112,8 +125,7 @@ impl<'a> Checker<'a> {
         for (row, &value) in data.rows(format[id].list).zip(&data[id]) {
             let spot = Spot::of_field(row, id);
             let bounds = match kind {
-                Kind::Integer(bounds) => bounds.at(format, data, row),
-                Kind::Real { low, high, .. } => Some((*low, *high)),
+                Kind::Integer(_) | Kind::Real { .. } => kind.span(format, data, row),
                 Kind::Word(words) if (0..words.len() as i64).contains(&value) => continue,
                 Kind::Word(_) => return Err((spot, format!("{name} is not one of its words"))),
                 Kind::Letter(letters) => {

@@ -48,6 +48,13 @@ impl Bounds {
         }
     }
 
+    pub fn is_constant(&self) -> bool {
+        matches!(
+            (&self.low, &self.high),
+            (Expression::Number(_), Expression::Number(_))
+        )
+    }
+
     pub fn at(&self, format: &Format, data: &Data, row: Row) -> Option<(i64, i64)> {
         let (low, high) = (&self.low, &self.high);
         Some((low.at(format, data, row)?, high.at(format, data, row)?))

@@ -92,6 +92,16 @@ pub enum Kind {
     Letter(Vec<char>),
 }
 
+impl Kind {
+    /// The range of an integer.
+    pub fn bounds(&self) -> Option<&Bounds> {
+        match self {
+            Self::Integer(bounds) => Some(bounds),
+            _ => None,
+        }
+    }
+}
+
 impl Default for Format {
     /// The format of an empty input.
     fn default() -> Self {
@@ -220,6 +230,19 @@ impl Format {
         self.lists().filter(move |&list| match &self[list].count {
             Count::Exact(count) => count.uses(field),
             Count::Free(_) => false,
+        })
+    }
+
+    /// The fields whose upper bound follows `size`, directly or as the position in a list that it
+    /// counts.
+    pub fn indices(&self, size: FieldId) -> impl Iterator<Item = FieldId> {
+        let follows = move |leaf: &Expression| match leaf {
+            Expression::Index(list) => self.counted_by(size).any(|counted| counted == *list),
+            leaf => leaf.uses(size),
+        };
+        self.fields().filter(move |&field| {
+            let high = self[field].kind.bounds().map(|bounds| bounds.high.leaves());
+            high.is_some_and(|leaves| leaves.into_iter().any(follows)) && !self.is_count(field)
         })
     }
 

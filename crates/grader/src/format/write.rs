@@ -12,6 +12,14 @@ impl Format {
         text
     }
 
+    /// How many tokens `write` gives, if no word is empty.
+    pub fn token_count(&self, data: &Data) -> usize {
+        let tokens = self
+            .fields()
+            .map(|field| data.row_count(self.token_list(field)));
+        tokens.sum()
+    }
+
     /// Calls `visit` with each row, except those of letters, and with the line on which it starts.
     /// Lines are counted from 1.
     pub fn visit_lines(&self, data: &Data, mut visit: impl FnMut(Row, usize)) {

@@ -1,7 +1,7 @@
 //! Finds the inputs that a problem already has, from which `stress` and `shrink` learn what an
 //! input looks like. Whatever is wrong with the cases is left for `run` and `test` to report.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::context::LoadContext;
 use super::discover::cases::{self, FolderKind, Rules};
@@ -10,7 +10,7 @@ use super::discover::walk;
 use super::layout::ProblemFolders;
 use super::package::Package;
 use super::standalone::assign_cases;
-use super::{Overrides, ProblemResolver, Project, ScopedDiagnostics};
+use super::{Config, Overrides, ProblemResolver, Project, ScopedDiagnostics};
 use crate::model::{Case, Judging, KnownInput, Reading, Suite, text};
 
 /// How many folders above an input are searched for the package that holds it.
@@ -88,4 +88,23 @@ fn known(suite: &str, case: &Case, reading: Reading) -> KnownInput {
         reading,
         is_sample: words.any(|word| matches!(word.trim_end_matches('s'), "sample" | "example")),
     }
+}
+
+/// The input files in `folder` and below it. Of a package, these are the inputs of its cases.
+pub fn inputs_under(folder: &Path) -> Vec<PathBuf> {
+    if let Some(package) = Package::at(folder) {
+        let project = package.load(&Config::default().languages, &Overrides::default(), None);
+        return of_loaded(&project)
+            .into_iter()
+            .map(|input| input.path)
+            .collect();
+    }
+    let rules = Rules::new(FolderKind::Project, &Judging::default());
+    let mut diagnostics = ScopedDiagnostics::default();
+    let found = cases::discover("", folder, rules, &mut diagnostics);
+    let cases = found
+        .into_iter()
+        .chain(diagnostics.unanswered)
+        .flat_map(|(_, cases)| cases);
+    cases.map(|case| case.input).collect()
 }

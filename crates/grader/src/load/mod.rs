@@ -24,6 +24,7 @@ mod verify_targets;
 pub use self::config::settings::{FileName, JudgingSettings, Overrides, Passes, Points, Settings};
 pub use self::config::{Config, PersonalFile};
 pub use self::discover::walk::{TEST_FOLDERS, is_case, is_junk};
+pub use self::known_inputs::inputs_under;
 pub use self::layout::{CONFIG, CRATES, PROBLEMS, TESTDATA, find_root};
 pub use self::loaded_project::Project;
 pub use self::project::case_list;

@@ -32,7 +32,11 @@ impl RunResult {
 impl Counterexample {
     /// The number of tokens in the input.
     pub fn tokens(&self) -> usize {
-        let words = self.input.split(|&byte| super::is_space(byte));
-        words.filter(|word| !word.is_empty()).count()
+        count_tokens(&self.input)
     }
+}
+
+pub fn count_tokens(text: &[u8]) -> usize {
+    let words = text.split(|&byte| super::is_space(byte));
+    words.filter(|word| !word.is_empty()).count()
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -62,6 +62,11 @@ impl Usage {
 pub struct Time(pub Duration);
 
 impl Time {
+    /// The moment at which this much time will have passed. A huge time counts as a year.
+    pub fn deadline(self) -> Instant {
+        Instant::now() + self.0.min(Duration::from_secs(365 * 24 * 3600))
+    }
+
     pub const MAX: Duration = Duration::from_secs(24 * 60 * 60);
 
     pub const fn from_millis(millis: u64) -> Self {

@@ -34,7 +34,7 @@ pub use self::case::{Case, CaseOptions, GeneratorCall};
 pub use self::case_result::{CaseResult, StoredResult};
 pub use self::cause::{Cause, Switch};
 pub use self::comparison::{Comparison, KattisTolerance, Mode, Tolerance, is_space};
-pub use self::counterexample::{Counterexample, RunResult};
+pub use self::counterexample::{Counterexample, RunResult, count_tokens};
 pub use self::diagnostic::{
     Diagnostic, Diagnostics, Place, did_you_mean, nearest, suggest_or_list,
 };

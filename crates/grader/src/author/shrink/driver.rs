@@ -1,72 +1,193 @@
-//! Connects the shrinker to a problem's programs: each candidate is validated and judged.
+//! Connects the shrinker to a problem's programs, and says why it stopped.
 
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use super::passes::{CheckedBy, Guide, READABLE};
 use super::thread;
-use crate::author::toolset::{Toolset, read_given};
+use super::trial::{Timing, Trial};
+use crate::author::toolset::{Toolset, Workspace, read_given};
 use crate::exec::interrupt;
+use crate::format::Format;
 use crate::model::{Counterexample, Diagnostic, Time, text};
 
-/// Judges the solution on `content`, which was read from the user's file at `path`. The input must
-/// be valid, and the solution must fail on it. Messages call the input `name`.
-pub fn reproduce(
+/// The given input is validated first for this long, or for a tenth of the budget if that is more.
+const FIRST_VALIDATION: Duration = Duration::from_secs(2);
+
+pub struct Shrunk {
+    /// How many tokens the given input has.
+    pub before: usize,
+    pub found: Counterexample,
+    pub stop: Stop,
+    /// The inferred format, if nothing else says that the result is valid.
+    pub assumed: Option<Format>,
+    /// The validator did not finish on the given input, and no smaller one was found.
+    pub is_unvalidated: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stop {
+    Minimal,
+    OutOfTime,
+    NotUnderstood,
+    Interrupted,
+}
+
+impl Shrunk {
+    /// Why shrinking stopped, and what would take it further.
+    pub fn stop_reason(&self, toolset: &Toolset) -> String {
+        let help = if toolset.problem.jury.validators.is_empty() {
+            "Describe it with --format, or give a --validator"
+        } else {
+            "Describe it with --format"
+        };
+        match self.stop {
+            Stop::Minimal => "Minimal: nothing smaller that was tried still fails.".to_owned(),
+            Stop::OutOfTime => {
+                "Out of time: shrink this result again, or raise --time-budget.".to_owned()
+            }
+            Stop::NotUnderstood => format!("The format was not understood. {help}."),
+            Stop::Interrupted => "Interrupted: this is the smallest input so far.".to_owned(),
+        }
+    }
+
+    pub fn validity_warning(&self, toolset: &Toolset) -> Option<Diagnostic> {
+        if self.is_unvalidated {
+            let warning =
+                Diagnostic::new("validity was not checked, since the validator did not finish");
+            return Some(warning.help("raise --time-budget"));
+        }
+        (!toolset.problem.jury.validates_inputs()).then(|| {
+            Diagnostic::new("validity was not checked, since there is no validator")
+                .help("with --validator, the input is sure to be valid, and often smaller")
+        })
+    }
+}
+
+/// Shrinks `content`, which was read from the user's file at `path`. The input must be valid, and
+/// the solution must fail on it. Messages call the input `name`.
+pub fn from_file(
     toolset: &Toolset,
     path: &Path,
     name: &str,
     content: &[u8],
-) -> Result<Counterexample, Diagnostic> {
-    let run = toolset.with_workspace(|workspace| {
+    budget: Time,
+) -> Result<Shrunk, Diagnostic> {
+    let (given, timing, is_validated) = toolset.with_workspace(|workspace| {
         let input = read_given(name, content, workspace.suite.reading())?;
         workspace.set_input(name, &input)?;
-        workspace.validate(None)?;
-        workspace.judge(input)
+        let start = Instant::now();
+        let is_validated = validate_until(workspace, start + FIRST_VALIDATION.max(budget.0 / 10))?;
+        let validation = start.elapsed();
+        let given = workspace.judge(input)?;
+        let judging = start.elapsed() - validation;
+        Ok((
+            given,
+            Timing {
+                judging,
+                validation,
+            },
+            is_validated,
+        ))
     })?;
-    if !run.result.verdict.is_failure() {
+    if !given.result.verdict.is_failure() {
         return Err(Diagnostic::new("the solution does not fail on this input")
             .path(path)
             .help("`grader stress` looks for an input on which it fails"));
     }
-    Ok(run)
+    let (length, deadline) = (given.input.len(), budget.deadline());
+    let mut shrunk = search(toolset, given, timing, deadline)?;
+    if !is_validated && (shrunk.found.tokens(), shrunk.found.input.len()) == (shrunk.before, length)
+    {
+        shrunk.is_unvalidated = !toolset.with_workspace(|workspace| {
+            workspace.set_input(name, &shrunk.found.input)?;
+            validate_until(workspace, deadline)
+        })?;
+    }
+    Ok(shrunk)
 }
 
 /// The smallest input found within `budget` on which the solution gets the same verdict as on
-/// `original`.
+/// `given`, which must be valid.
 pub fn minimise(
     toolset: &Toolset,
-    original: Counterexample,
+    given: Counterexample,
     budget: Time,
-) -> Result<Counterexample, Diagnostic> {
-    let (progress, mut size) = (
-        toolset.session.progress,
-        text::count(original.tokens(), "token"),
-    );
-    progress.busy("Shrinking", &size);
-    toolset.with_workspace(|workspace| {
-        let (start, input) = (Instant::now(), original.input.clone());
-        workspace.set_deadline(start.checked_add(budget.0));
-        let (mut best, mut attempts) = (original, 0);
-        let should_stop = || interrupt::received().is_some() || start.elapsed() > budget.0;
-        let still_fails = |candidate: Vec<u8>| {
-            attempts += 1;
-            progress.status(&format!(
-                "{size}, after {}",
-                text::count(attempts, "attempt")
-            ));
-            // A candidate proves nothing if it is invalid, or if a jury program fails on it.
-            if workspace.set_input("", &candidate).is_ok()
-                && workspace.validate(None).is_ok()
-                && let Ok(smaller) = workspace.judge(candidate)
-                && smaller.result.verdict == best.result.verdict
-            {
-                (size, best) = (text::count(smaller.tokens(), "token"), smaller);
-                return true;
+) -> Result<Shrunk, Diagnostic> {
+    let timing = toolset.with_workspace(|workspace| {
+        let start = Instant::now();
+        workspace.set_deadline(Some(budget.deadline()));
+        workspace.set_input("", &given.input)?;
+        let _ = workspace.judge(given.input.clone());
+        let judging = start.elapsed();
+        Ok(Timing {
+            judging,
+            ..Timing::default()
+        })
+    })?;
+    search(toolset, given, timing, budget.deadline())
+}
+
+/// Returns false if the validators did not finish. An invalid input is an error.
+fn validate_until(workspace: &mut Workspace, deadline: Instant) -> Result<bool, Diagnostic> {
+    workspace.set_deadline(Some(deadline));
+    let validated = workspace.validate(None);
+    workspace.set_deadline(None);
+    match validated {
+        Err(_) if Instant::now() >= deadline || interrupt::received().is_some() => Ok(false),
+        validated => validated.map(|()| true),
+    }
+}
+
+fn search(
+    toolset: &Toolset,
+    given: Counterexample,
+    timing: Timing,
+    deadline: Instant,
+) -> Result<Shrunk, Diagnostic> {
+    let (progress, before) = (toolset.session.progress, given.tokens());
+    progress.busy("Shrinking", &text::count(before, "token"));
+    let assumed = toolset.assume_format(Some(&given.input), deadline);
+    let checked_by = if assumed.is_given() {
+        CheckedBy::Format
+    } else if toolset.problem.jury.validators.is_empty() {
+        CheckedBy::Nothing
+    } else {
+        CheckedBy::Validator
+    };
+    let guide = Guide {
+        formats: assumed.formats,
+        checked_by,
+    };
+    let (found, is_finished) = toolset.with_workspace(|workspace| {
+        let mut trial = Trial::new(workspace, progress, given, timing, deadline);
+        loop {
+            let is_finished = thread::run(guide.clone(), &mut trial)
+                .map_err(|cause| Diagnostic::io("cannot start shrinking", &cause))?;
+            let is_finished = trial.settle() && is_finished;
+            if is_finished || trial.is_over() {
+                return Ok((trial.into_valid(), is_finished));
             }
-            false
-        };
-        let has_validator = !toolset.problem.jury.validators.is_empty();
-        thread::run(input, has_validator, should_stop, still_fails)
-            .map_err(|cause| Diagnostic::io("cannot start shrinking", &cause))?;
-        Ok(best)
+        }
+    })?;
+    let format = guide.formats.into_iter().next();
+    let stop = if interrupt::received().is_some() {
+        Stop::Interrupted
+    } else if !is_finished {
+        Stop::OutOfTime
+    } else if checked_by == CheckedBy::Format
+        || format.as_ref().is_some_and(Format::is_understood)
+        || checked_by == CheckedBy::Validator && found.tokens() <= READABLE
+    {
+        Stop::Minimal
+    } else {
+        Stop::NotUnderstood
+    };
+    Ok(Shrunk {
+        before,
+        found,
+        stop,
+        assumed: format.filter(|_| checked_by == CheckedBy::Nothing),
+        is_unvalidated: false,
     })
 }

@@ -1,151 +1,139 @@
-//! Makes values small: a whole list at once, then equal values together, then one by one.
+//! Makes values small: a whole column at once, then equal values together, then one by one.
 
 use std::collections::BTreeMap;
 
-use super::format::Step;
-use super::format_search::FormatSearch;
-use super::search::{Search, Stopped, Taken};
-use super::text::{Text, integer};
+use super::refit::refit;
+use super::search::{FormatSearch, Stopped, Taken, approach};
+use crate::format::{FieldId, Kind, Row};
 
-pub fn values(state: &mut FormatSearch, max_chunks: usize) -> Result<(), Stopped> {
-    let mut all = Vec::new();
-    for step in 0..state.format.steps.len() {
-        let tokens = state.values(step);
-        if !matches!(state.format.steps[step], Step::Scalars(_)) {
-            lower_list(state, &tokens, state.floors[step])?;
-        }
-        all.extend(tokens);
-    }
-    if !state.search.has_validator {
-        return Ok(());
-    }
-    // If there are many values, only the first few, which are the header's, are lowered one by one.
-    if all.len() > 4 * max_chunks {
-        all.truncate(4);
-    }
-    let text = state.search.best();
-    lower_each(&text, &all, &mut |candidate| state.offer(candidate))
-}
-
-/// Lowers every number of a text, whatever it means.
-pub fn all_numbers(search: &mut Search) -> Result<(), Stopped> {
-    let text = search.best();
-    let tokens: Vec<usize> = (0..text.tokens()).collect();
-    lower_each(&text, &tokens, &mut |candidate| search.offer(candidate))
-}
-
-/// Lowers all the values of a list together. Without a validator, values are only replaced by their
-/// ranks, which keeps a sorted list sorted and distinct values distinct.
-fn lower_list(state: &mut FormatSearch, tokens: &[usize], floor: i128) -> Result<(), Stopped> {
-    let has_validator = state.search.has_validator;
-    let text = state.search.best();
-    let magnitude = |&at: &usize| text.integer(at).map(i128::abs);
-    let mut sorted: Vec<i128> = tokens.iter().filter_map(magnitude).collect();
-    sorted.sort_unstable();
-    sorted.dedup();
-    let rank = |value: i128| sorted.partition_point(|&other| other < value) as i128;
-    if !has_validator {
-        let floor = floor.max(sorted.first().map_or(0, |&least| least.min(1)));
-        return change_all(state, tokens, |value| value.min(floor + rank(value))).map(drop);
-    }
-    let first = sorted.first().map_or(0, |&least| least.min(1));
-    if change_all(state, tokens, |value| value.min(1))?
-        || change_all(state, tokens, |value| first + rank(value))?
-    {
-        return Ok(());
-    }
-    for divisor in [1_000_000, 1_000, 10, 2] {
-        while change_all(state, tokens, |value| (value + divisor - 1) / divisor)? {}
-    }
-    Ok(())
-}
-
-/// Changes the magnitude of every integer among `tokens`.
-fn change_all(state: &mut FormatSearch, tokens: &[usize], change: impl Fn(i128) -> i128) -> Taken {
-    let text = state.search.best();
-    let mut edit = text.edit();
-    for &at in tokens {
-        if let Some(value) = text.integer(at) {
-            edit.set(at, value.signum() * change(value.abs()));
-        }
-    }
-    state.offer(edit.finish())
-}
-
-type Offer<'a> = dyn FnMut(Vec<u8>) -> Taken + 'a;
-
-/// Lowers each group of equal tokens together, and then each token alone.
-fn lower_each(text: &Text, tokens: &[usize], offer: &mut Offer) -> Result<(), Stopped> {
-    let mut equals: BTreeMap<&[u8], Vec<usize>> = BTreeMap::new();
-    for &at in tokens {
-        equals.entry(text.token(at)).or_default().push(at);
-    }
-    let groups = equals.values().filter(|group| group.len() > 1);
-    let mut text = Text::new(text.bytes().to_vec());
-    for group in groups.map(Vec::as_slice).chain(tokens.chunks(1)) {
-        let token = text.token(group[0]).to_vec();
-        simplify(&token, |simpler| {
-            let mut edit = text.edit();
-            group.iter().for_each(|&at| edit.replace(at, simpler));
-            let candidate = edit.finish();
-            let taken = offer(candidate.clone())?;
-            if taken {
-                text = Text::new(candidate);
+impl FormatSearch<'_, '_> {
+    /// Values are lowered one by one only in a column that has at most `max_values` of them.
+    pub fn lower_values(&mut self, max_values: usize) -> Result<(), Stopped> {
+        let fields = self.format.fields().filter(|&field| self.may_change(field));
+        let fields: Vec<FieldId> = fields.collect();
+        for &field in &fields {
+            if self.data[field].len() > 1 {
+                self.lower_column(field)?;
             }
-            Ok(taken)
-        })?;
+        }
+        let is_short = |field: &FieldId| self.data[*field].len() <= max_values;
+        let fields: Vec<FieldId> = fields.into_iter().filter(is_short).collect();
+        let mut equals: BTreeMap<_, Vec<(FieldId, Row)>> = BTreeMap::new();
+        let mut singles = Vec::new();
+        for field in fields {
+            for (row, value) in self
+                .data
+                .rows(self.format[field].list)
+                .zip(&self.data[field])
+            {
+                let is_integer = self.format[field].kind.bounds().is_some();
+                let group = equals.entry((*value, (!is_integer).then_some(field)));
+                group.or_default().push((field, row));
+                singles.push(vec![(field, row)]);
+            }
+        }
+        let groups = equals.into_values().filter(|group| group.len() > 1);
+        groups
+            .chain(singles)
+            .try_for_each(|group| self.lower_together(&group))
     }
-    Ok(())
-}
 
-/// Tries simpler numbers in place of `token`. A decimal keeps its number of places if the shorter
-/// form is not accepted.
-fn simplify(token: &[u8], mut attempt: impl FnMut(&[u8]) -> Taken) -> Result<(), Stopped> {
-    let unsigned = token.strip_prefix(b"-").unwrap_or(token);
-    let point = unsigned.iter().position(|&byte| byte == b'.');
-    let (whole, fraction) = unsigned.split_at(point.unwrap_or(unsigned.len()));
-    let digits = fraction.iter().skip(1).all(u8::is_ascii_digit);
-    let Some(value) = integer(whole).filter(|&value| value >= 0 && digits) else {
-        return Ok(());
-    };
-    let mut negative = unsigned.len() < token.len() && !attempt(unsigned)?;
-    let mut fraction = String::from_utf8_lossy(fraction).into_owned();
-    let spell = |negative: bool, value: i128, fraction: &str| {
-        let zero = value == 0 && fraction.bytes().all(|byte| b".0".contains(&byte));
-        let sign = if negative && !zero { "-" } else { "" };
-        format!("{sign}{value}{fraction}").into_bytes()
-    };
-    let zeros = fraction.replace(|c: char| c.is_ascii_digit(), "0");
-    for simpler in [String::new(), zeros] {
-        if simpler != fraction && attempt(&spell(negative, value, &simpler))? {
-            negative &= value > 0;
-            fraction = simpler;
-            break;
+    /// With nothing to check an input, only numbers in lists and sizes are changed. One input shows
+    /// much about the rules of those, and next to nothing about a lone number.
+    pub fn may_change(&self, field: FieldId) -> bool {
+        let format = self.format;
+        let is_well_known = match &format[field].kind {
+            Kind::Integer(bounds) => {
+                let is_bound = format.indices(field).next().is_some();
+                let is_in_list = format[format[field].list].parent.is_some();
+                is_in_list || is_bound || !bounds.is_constant()
+            }
+            _ => false,
+        };
+        !format.is_count(field) && (is_well_known || !self.is_unchecked)
+    }
+
+    /// The simplest value that `field` may have in `row`.
+    fn simplest(&self, field: FieldId, row: Row) -> i64 {
+        let kind = &self.format[field].kind;
+        let (low, high) = kind.span(self.format, &self.data, row).unwrap_or_default();
+        match kind {
+            Kind::Letter(letters) if letters.contains(&'.') => i64::from(b'.'),
+            _ => low.max(high.min(0)),
         }
     }
 
-    let simpler = simple_numbers_below(value);
-    let (mut low, mut high) = (0, simpler.len());
-    while low < high {
-        // Try the three smallest first, because a failure is rarely monotonic in a value.
-        let middle = if low < 3 { low } else { low.midpoint(high) };
-        if attempt(&spell(negative, simpler[middle], &fraction))? {
-            high = middle;
-        } else {
-            low = middle + 1;
+    fn lower_column(&mut self, field: FieldId) -> Result<(), Stopped> {
+        let Some(first) = self.data.rows(self.format[field].list).next() else {
+            return Ok(());
+        };
+        let simplest = self.simplest(field, first);
+        if self.change_all(field, |_| simplest)?
+            || matches!(self.format[field].kind, Kind::Word(_) | Kind::Letter(_))
+        {
+            return Ok(());
+        }
+        // Each value keeps its side of the simplest one, and only its distance changes.
+        let distance = |value: i64| value.abs_diff(simplest);
+        let moved = |value: i64, distance: u64| match value < simplest {
+            true => simplest.saturating_sub_unsigned(distance),
+            false => simplest.saturating_add_unsigned(distance),
+        };
+        let mut distances: Vec<u64> = self.data[field]
+            .iter()
+            .map(|&value| distance(value))
+            .collect();
+        distances.sort_unstable();
+        distances.dedup();
+        let rank = |value| distances.partition_point(|&other| other < distance(value)) as u64;
+        let nearest = distances.first().map_or(0, |&nearest| nearest.min(1));
+        if self.change_all(field, |value| moved(value, distance(value).min(1)))?
+            || self.change_all(field, |value| moved(value, nearest + rank(value)))?
+        {
+            return Ok(());
+        }
+        for divisor in [1_000_000, 1_000, 10, 2] {
+            while self.change_all(field, |value| {
+                moved(value, distance(value).div_ceil(divisor))
+            })? {}
+        }
+        Ok(())
+    }
+
+    fn change_all(&mut self, field: FieldId, change: impl Fn(i64) -> i64) -> Taken {
+        let mut data = self.data.clone();
+        for value in &mut data[field] {
+            *value = change(*value);
+        }
+        Ok(data[field] != self.data[field] && self.offer(Some(data))?)
+    }
+
+    /// Gives all of `places` one lower value.
+    fn lower_together(&mut self, places: &[(FieldId, Row)]) -> Result<(), Stopped> {
+        let (field, row) = places[0];
+        let Some(&current) = self.data[field].get(row.number) else {
+            return Ok(());
+        };
+        let (format, simplest) = (self.format, self.simplest(field, row));
+        let is_bound = |&(field, _): &(FieldId, Row)| format.indices(field).next().is_some();
+        let has_bound = places.iter().any(is_bound);
+        let mut try_value = |value: i128| {
+            let mut data = self.data.clone();
+            for &(field, row) in places {
+                match data[field].get_mut(row.number) {
+                    Some(old) => *old = value as i64,
+                    None => return Ok(false),
+                }
+            }
+            self.offer(if has_bound {
+                refit(format, data)
+            } else {
+                Some(data)
+            })
+        };
+        match format[field].kind {
+            Kind::Letter(_) | Kind::Word(_) => try_value(simplest.into()).map(drop),
+            _ => approach(current.into(), simplest.into(), try_value),
         }
     }
-    Ok(())
-}
-
-/// The numbers below `value` that are easy to read, in order. A binary search over them takes 8
-/// attempts, where one over all numbers would take 64.
-fn simple_numbers_below(value: i128) -> Vec<i128> {
-    let round = (1..20).flat_map(|zeros| (1..10).map(move |digit| digit * 10i128.pow(zeros)));
-    let binary = (5..=64).map(|bits| 1 << bits);
-    let all = (0..32).chain(round).chain(binary);
-    let mut numbers: Vec<i128> = all.filter(|&number| number < value).collect();
-    numbers.sort_unstable();
-    numbers.dedup();
-    numbers
 }

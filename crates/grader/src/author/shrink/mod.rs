@@ -1,26 +1,26 @@
-//! Makes a failing input small, without a description of its format.
+//! Makes a failing input small, guided by its format.
 //!
-//! `infer` guesses a `format` from the `text`, and `links` finds the numbers that are indices.
-//! `remove` then takes parts out while keeping the counts right, `lower` makes the values small,
-//! and `blind` tries edits that follow no format. `passes` runs these in turn, and `search` asks
-//! the caller about each candidate. All of that is pure: only `driver` and `thread` run programs or
-//! read a clock.
+//! `cut` takes items out of a `dimension` of the input. It has `renumber` keep the indices right,
+//! and `refit` restore the rules. `remove` looks for cuts that still fail, `lower` makes the values
+//! small, `vary` makes random changes when those two are stuck, and `blind` edits the text with no
+//! format. `passes` runs them in turn, and `search` keeps the best input.
+//!
+//! All of that is pure. Only `driver`, `trial` and `thread` run programs or read a clock.
 
 mod blind;
 mod cut;
+mod dimension;
 mod driver;
-mod format;
-mod format_search;
-mod infer;
-mod links;
 mod lower;
 mod passes;
+mod refit;
 mod remove;
 mod renumber;
 mod search;
 #[cfg(test)]
 mod tests;
-mod text;
 mod thread;
+mod trial;
+mod vary;
 
-pub use self::driver::{minimise, reproduce};
+pub use self::driver::{from_file, minimise};

@@ -1,77 +1,179 @@
-//! Runs the shrinking passes in turn, until none of them makes the input any smaller.
+//! The order in which edits are tried: large and cheap ones first.
 
-use super::format_search::FormatSearch;
-use super::search::{Answer, Search, Stopped};
-use super::{blind, infer, lower, remove, text};
+use fastrand::Rng;
 
-/// The most chunks into which a pass may split a list, in each stage of the search. This way, every
-/// pass tries its cheap, coarse steps before any pass tries fine ones.
-const CHUNK_LIMITS: [usize; 3] = [8, 64, 2048];
+use super::blind;
+use super::search::{Answer, FormatSearch, Search, Stopped};
+use crate::format::{Bounds, Count, Data, Expression, Format, GraphShape, Kind, RuleKind};
 
-/// How many formats are tried for one text, when a validator can reject the results of a wrong
-/// guess.
-const MAX_FORMATS: usize = 3;
+/// Into how many chunks a dimension is split at most: at first, before the random tries, and last.
+const COARSE: usize = 4;
+const FINE: usize = 32;
+const FINEST: [usize; 2] = [256, usize::MAX];
+/// An input of this many tokens can be worked through by hand.
+pub const READABLE: usize = 20;
 
-/// Shrinks `input`, which is known to fail. `has_validator` says that `ask` rejects invalid inputs.
-///
-/// Returns the last candidate that failed, or else `input`. No candidate is offered twice.
-pub fn shrink(input: &[u8], has_validator: bool, ask: &mut dyn FnMut(&[u8]) -> Answer) -> Vec<u8> {
-    if input.len() > text::MAX_BYTES {
-        return input.to_vec();
-    }
-    let mut search = Search::new(input, has_validator, ask);
-    let (Ok(()) | Err(Stopped)) = if has_validator {
-        with_validator(&mut search)
-    } else {
-        without_validator(&mut search)
-    };
-    search.best().bytes().to_vec()
+/// What the shrinker knows about valid inputs.
+#[derive(Clone)]
+pub struct Guide {
+    /// Best first.
+    pub formats: Vec<Format>,
+    pub checked_by: CheckedBy,
 }
 
-/// Tries several formats, and edits that follow none, since the validator rejects any mistake.
-fn with_validator(search: &mut Search) -> Result<(), Stopped> {
-    for max_chunks in CHUNK_LIMITS {
+#[derive(Clone, Copy, PartialEq)]
+pub enum CheckedBy {
+    Nothing,
+    /// The format is the user's own.
+    Format,
+    Validator,
+}
+
+/// The smallest input found on which `ask` says that the solution fails.
+pub fn shrink(input: &[u8], guide: &Guide, ask: &mut dyn FnMut(&[u8]) -> Answer) -> Vec<u8> {
+    let mut formats = guide.formats.clone();
+    if guide.checked_by == CheckedBy::Validator {
+        // The inferred rules come first, as they give the fewest invalid candidates.
+        let loosen = |format: Format| [loosened(&format, false), loosened(&format, true), format];
+        let loosened = formats.into_iter().map(loosen);
+        formats = loosened
+            .flat_map(|[loose, looser, format]| [format, loose, looser])
+            .collect();
+    } else {
+        formats.truncate(1);
+    }
+    let mut passes = Passes {
+        search: Search::new(input, ask),
+        formats: &formats,
+        checked_by: guide.checked_by,
+        rng: Rng::with_seed(1),
+    };
+    let _ = passes.run();
+    passes.search.best().to_vec()
+}
+
+struct Passes<'a> {
+    search: Search<'a>,
+    formats: &'a [Format],
+    checked_by: CheckedBy,
+    rng: Rng,
+}
+
+impl<'a> Passes<'a> {
+    fn run(&mut self) -> Result<(), Stopped> {
+        let mut sources = Vec::new();
+        if let Some((mut state, rng)) = self.with_format(0) {
+            sources = state.sources(rng);
+            state.try_excerpts(&sources, rng)?;
+        }
+        self.exhaust(COARSE)?;
+        self.exhaust(FINE)?;
+        while self.vary(&sources)? {
+            self.exhaust(FINE)?;
+        }
+        FINEST
+            .into_iter()
+            .try_for_each(|max_chunks| self.exhaust(max_chunks))
+    }
+
+    fn with_format(&mut self, number: usize) -> Option<(FormatSearch<'_, 'a>, &mut Rng)> {
+        let (format, is_unchecked) = (
+            self.formats.get(number)?,
+            self.checked_by == CheckedBy::Nothing,
+        );
+        Some((
+            FormatSearch::new(&mut self.search, format, is_unchecked)?,
+            &mut self.rng,
+        ))
+    }
+
+    /// Repeats the edits until none of them helps.
+    fn exhaust(&mut self, max_chunks: usize) -> Result<(), Stopped> {
         loop {
-            let before = search.improvements();
-            for format in infer::formats(&search.best()).into_iter().take(MAX_FORMATS) {
-                if let Some(mut state) = FormatSearch::new(search, format) {
-                    shrink_with_format(&mut state, max_chunks)?;
-                }
-                if search.improvements() > before {
+            let before = self.search.improvements;
+            for number in 0..self.formats.len() {
+                // The other readings are for when the best one is stuck.
+                if number >= 3 && (self.search.tokens() <= READABLE / 2 || max_chunks == COARSE) {
                     break;
                 }
+                if let Some((mut state, _)) = self.with_format(number) {
+                    let mut tokens = usize::MAX;
+                    while state.search.tokens() < tokens {
+                        tokens = state.search.tokens();
+                        state.remove_items(max_chunks)?;
+                    }
+                    state.lower_values(max_chunks)?;
+                }
             }
-            blind::shrink(search, max_chunks)?;
-            if search.improvements() == before {
-                break;
+            let is_stuck = self.search.improvements == before;
+            if is_stuck && self.checked_by == CheckedBy::Validator && max_chunks > COARSE {
+                blind::shrink(&mut self.search, max_chunks)?;
+            }
+            if self.search.improvements == before {
+                return Ok(());
             }
         }
     }
-    Ok(())
+
+    /// The longer the input still is, the more there is to gain, and the longer it tries.
+    fn vary(&mut self, sources: &[Data]) -> Result<bool, Stopped> {
+        let attempts = match self.search.tokens() {
+            tokens if tokens > READABLE => 3000,
+            _ if self.checked_by == CheckedBy::Nothing => return Ok(false),
+            tokens if tokens > READABLE / 2 => 200,
+            _ => 30,
+        };
+        for (number, attempts) in [(0, attempts), (1, attempts / 3)] {
+            if let Some((mut state, rng)) = self.with_format(number)
+                && state.vary(sources, attempts, rng)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
 }
 
-/// Uses only the likeliest format of the original input, since nothing would catch a mistake.
-fn without_validator(search: &mut Search) -> Result<(), Stopped> {
-    let format = infer::trusted_format(&search.best());
-    let Some(mut state) = format.and_then(|format| FormatSearch::new(search, format)) else {
-        return Ok(());
+/// Lets values and counts go down to 0, and drops the rules that cuts do not need. With `is_bare`,
+/// no rule is left, and no field is an index.
+fn loosened(format: &Format, is_bare: bool) -> Format {
+    let mut loose = format.clone();
+    let lower = |bounds: &mut Bounds| {
+        if let Expression::Number(low) = &mut bounds.low {
+            *low = (*low).min(0);
+        }
     };
-    CHUNK_LIMITS
-        .into_iter()
-        .try_for_each(|max_chunks| shrink_with_format(&mut state, max_chunks))
-}
-
-/// Shrinks under one format until nothing changes. Values are lowered only when nothing can be
-/// removed, because a short input is quicker to judge.
-fn shrink_with_format(state: &mut FormatSearch, max_chunks: usize) -> Result<(), Stopped> {
-    loop {
-        let before = state.search.improvements();
-        remove::parts(state, max_chunks)?;
-        if state.search.improvements() == before {
-            lower::values(state, max_chunks)?;
-        }
-        if state.search.improvements() == before {
-            return Ok(());
+    for field in format.fields() {
+        match &mut loose[field].kind {
+            Kind::Integer(bounds) => {
+                lower(bounds);
+                if is_bare {
+                    bounds.high = Expression::Number(i64::MAX);
+                }
+            }
+            Kind::Real { low, .. } => *low = (*low).min(0),
+            Kind::Word(_) | Kind::Letter(_) => {}
         }
     }
+    for list in format.lists() {
+        if let Count::Free(Bounds {
+            low: Expression::Number(low),
+            ..
+        }) = &mut loose[list].count
+        {
+            *low = (*low).min(1);
+        }
+    }
+    loose.rules.retain(|rule| {
+        !is_bare
+            && matches!(
+                rule.kind,
+                RuleKind::Permutation(_)
+                    | RuleKind::Graph {
+                        shape: GraphShape::Tree | GraphShape::Mutual,
+                        ..
+                    }
+            )
+    });
+    loose
 }

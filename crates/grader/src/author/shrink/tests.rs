@@ -2,8 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use super::passes::shrink;
+use super::passes::{self, CheckedBy, Guide};
 use super::search::Answer;
+use crate::format::infer;
+
+fn shrink(input: &[u8], has_validator: bool, ask: &mut dyn FnMut(&[u8]) -> Answer) -> Vec<u8> {
+    let guide = Guide {
+        formats: str::from_utf8(input).map_or(Vec::new(), |input| infer(&[input], &[])),
+        checked_by: if has_validator {
+            CheckedBy::Validator
+        } else {
+            CheckedBy::Nothing
+        },
+    };
+    passes::shrink(input, &guide, ask)
+}
 
 fn shrunk(input: &str, has_validator: bool, mut fails: impl FnMut(&str) -> bool) -> String {
     let mut ask = |candidate: &[u8]| match fails(str::from_utf8(candidate).unwrap()) {

@@ -1,48 +1,36 @@
-//! Runs the shrinker on a thread of its own. Inferring the format of a large input is slow, and
-//! a signal or the end of the time budget must not have to wait for that.
+//! Runs the shrinker on a thread of its own. Editing a large input is slow, and a signal or the end
+//! of the time budget must not have to wait for that.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::{io, panic, thread};
 
-use super::passes::shrink;
+use super::passes::{Guide, shrink};
 use super::search::Answer;
+use super::trial::Trial;
 use crate::exec::interrupt;
 
-/// The same stack size as the main thread usually has.
-const STACK_SIZE: usize = 8 << 20;
-
-/// Asks `still_fails` about each candidate, until no candidate is left or `should_stop` returns
-/// true.
-pub fn run(
-    input: Vec<u8>,
-    has_validator: bool,
-    should_stop: impl Fn() -> bool,
-    mut still_fails: impl FnMut(Vec<u8>) -> bool,
-) -> io::Result<()> {
+/// Has `trial` judge each candidate. Returns true if no candidate is left, and false if the trial
+/// asked to stop.
+pub fn run(guide: Guide, trial: &mut Trial) -> io::Result<bool> {
     let ((ask, candidates), (reply, answers)) = (mpsc::channel(), mpsc::channel());
-    let shrinker = thread::Builder::new()
-        .stack_size(STACK_SIZE)
-        .spawn(move || {
-            shrink(&input, has_validator, &mut |candidate| {
-                let _ = ask.send(candidate.to_vec());
-                answers.recv().unwrap_or(Answer::Stop)
-            });
-        })?;
-    while !should_stop() {
+    let input = trial.best().input.clone();
+    let shrinker = thread::Builder::new().spawn(move || {
+        shrink(&input, &guide, &mut |candidate| {
+            let _ = ask.send(candidate.to_vec());
+            answers.recv().unwrap_or(Answer::Stop)
+        });
+    })?;
+    while !trial.should_pause() {
         match candidates.recv_timeout(interrupt::POLL_INTERVAL) {
-            Ok(candidate) => {
-                let fails = still_fails(candidate);
-                let _ = reply.send(if fails {
-                    Answer::Fails
-                } else {
-                    Answer::DoesNotFail
-                });
-            }
+            Ok(candidate) => _ = reply.send(trial.judge(candidate)),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
-                return shrinker.join().map_err(|panic| panic::resume_unwind(panic));
+                shrinker
+                    .join()
+                    .unwrap_or_else(|panic| panic::resume_unwind(panic));
+                return Ok(true);
             }
         }
     }
-    Ok(())
+    Ok(false)
 }

@@ -6,6 +6,7 @@ pub mod clean;
 pub mod completions;
 pub mod doctor;
 pub mod exec;
+pub mod format;
 pub mod generate;
 pub mod list;
 pub mod listen;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::author::{Toolset, shrink};
+use crate::author::shrink;
 use crate::cli::context::Context;
 use crate::cli::flags::WorkFlags;
 use crate::cli::session::with_toolset;
@@ -105,9 +105,9 @@ pub fn shrink(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     let mut request = programs.request(context, &overrides);
     request.input = Some(&path);
     with_toolset(context, &flags.work, request, |toolset, progress| {
-        let original = shrink::reproduce(toolset, &path, &console.path(&path), &input)?;
-        let before = original.tokens();
-        let small = shrink::minimise(toolset, original, flags.time_budget)?;
+        let (name, budget) = (console.path(&path), flags.time_budget);
+        let shrunk = shrink::from_file(toolset, &path, &name, &input, budget)?;
+        let (before, small) = (shrunk.before, &shrunk.found);
         progress.clear();
         console.print_data(&small.input)?;
         let (after, verdict) = (text::count(small.tokens(), "token"), small.result.verdict);
@@ -115,14 +115,14 @@ pub fn shrink(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         let summary = format!("From {before} to {after}. It still gets {verdict}: {message}");
         console.print_status(&summary);
         counterexample::print_dialogue(&small.result, console);
-        console.print_diagnostics(no_validator_warning(toolset).as_slice(), &[]);
+        console.print_status(&shrunk.stop_reason(toolset));
+        if let Some(format) = &shrunk.assumed {
+            console.print_status("It assumed this format, which --format can correct:");
+            for line in format.to_string().lines() {
+                console.print_status(&format!("  {line}"));
+            }
+        }
+        console.print_diagnostics(shrunk.validity_warning(toolset).as_slice(), &[]);
         Ok(Status::Passed)
-    })
-}
-
-pub fn no_validator_warning(toolset: &Toolset) -> Option<Diagnostic> {
-    (!toolset.problem.jury.validates_inputs()).then(|| {
-        Diagnostic::new("validity was not checked, since there is no validator")
-            .help("with --validator, the input is sure to be valid, and often smaller")
     })
 }

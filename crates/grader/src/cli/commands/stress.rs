@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::shrink::{ProgramFlags, absolute, no_validator_warning};
+use super::shrink::{ProgramFlags, absolute};
 use crate::author::new_case::{self, CaseName};
 use crate::author::{Stress, StressResult, Toolset, shrink};
 use crate::cli::context::Context;
@@ -181,9 +181,10 @@ impl Search<'_> {
             let before = found.tokens();
             // A user who wants the slowest input does not want it made faster.
             if !(flags.slowest && found.result.verdict == Verdict::Time) {
-                found =
-                    shrink::minimise(toolset, found, flags.time_budget.unwrap_or(DEFAULT_BUDGET))?;
-                warnings.extend(no_validator_warning(toolset));
+                let budget = flags.time_budget.unwrap_or(DEFAULT_BUDGET);
+                let shrunk = shrink::minimise(toolset, found, budget)?;
+                warnings.extend(shrunk.validity_warning(toolset));
+                found = shrunk.found;
             }
             let mut size = text::count(found.tokens(), "token");
             if found.tokens() < before {

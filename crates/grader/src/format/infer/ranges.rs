@@ -32,6 +32,22 @@ pub fn learn(format: &mut Format, evidence: &Evidence) {
             _ => continue,
         };
     }
+    // A number of vertices counts no rows, but it goes as low as its indices do.
+    for field in format
+        .fields()
+        .filter(|&field| !format.is_count(field))
+        .collect::<Vec<_>>()
+    {
+        let seen = evidence.row_count(format[field].list);
+        if format
+            .indices(field)
+            .any(|index| format[index].list != format[field].list)
+            && let (Some(span), Kind::Integer(bounds)) =
+                (evidence.span(field), &mut format[field].kind)
+        {
+            bounds.low = Expression::Number(least_size(span, seen));
+        }
+    }
 }
 
 fn integer_bounds(
@@ -48,7 +64,9 @@ fn integer_bounds(
         return Bounds::of(span.0, span.1);
     };
     let follows_a_size = high.leaves().into_iter().any(|leaf| match leaf {
-        Expression::Field(other) => format.is_count(*other),
+        Expression::Field(other) => {
+            format.is_count(*other) || format[*other].list != format[field].list
+        }
         other => matches!(other, Expression::Index(_)),
     });
     let low = if follows_a_size {
@@ -123,7 +141,7 @@ fn upper_bound(
         }
     }
     for other in others {
-        if seen >= ENOUGH
+        if (seen >= ENOUGH || seen >= 3 && format[other].list != list)
             && (format[other].list != list
                 || format.children(list).next().is_some()
                 || format[list].parent.is_none())

@@ -1,0 +1,93 @@
+//! The ways in which an input can be made shorter.
+
+use crate::format::{Count, Data, Expression, FieldId, Format, Kind, Layout, ListId, Row};
+
+/// A larger size is a bound on values, and not a number of things.
+const MAX_SIZE: usize = 50_000_000;
+
+/// A number of items, any of which can be taken out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dimension {
+    /// A field that counts rows, or that bounds indices, as the number of vertices does.
+    Stated(FieldId),
+    /// The rows of a list whose count the input does not state.
+    Free(ListId),
+}
+
+impl Dimension {
+    /// Those of outer lists come first.
+    pub fn all(format: &Format) -> Vec<Self> {
+        let is_size = |&field: &FieldId| {
+            let mut indices = format.indices(field);
+            format.is_count(field) || indices.any(|index| format[index].list != format[field].list)
+        };
+        let stated = format.fields().filter(is_size).map(Self::Stated);
+        let free = format.lists().filter_map(|list| Self::of(format, list));
+        let mut all: Vec<_> = stated.collect();
+        all.extend(free.filter(|dimension| matches!(dimension, Self::Free(_))));
+        all.sort_by_key(|dimension| format.ancestors(dimension.owner(format)).count());
+        all
+    }
+
+    /// The dimension whose items are exactly the rows of `list`.
+    pub fn of(format: &Format, list: ListId) -> Option<Self> {
+        match (&format[list].count, format[list].parent) {
+            (_, None) => None,
+            _ if format[list].layout == Layout::Branch => None,
+            (Count::Free(_), _) => Some(Self::Free(list)),
+            (Count::Exact(Expression::Field(count)), parent) => {
+                (Some(format[*count].list) == parent).then_some(Self::Stated(*count))
+            }
+            (Count::Exact(_), _) => None,
+        }
+    }
+
+    /// Each row of this list has its own items.
+    pub fn owner(self, format: &Format) -> ListId {
+        match self {
+            Self::Stated(field) => format[field].list,
+            Self::Free(list) => format[list].parent.unwrap_or(list),
+        }
+    }
+
+    /// How many items `owner` has. It is 0 if they cannot be cut.
+    pub fn size(self, format: &Format, data: &Data, owner: Row) -> usize {
+        match self {
+            Self::Stated(field) => {
+                let limit = if format.is_count(field) {
+                    MAX_SIZE
+                } else {
+                    MAX_SIZE / 50
+                };
+                let size = usize::try_from(data[field][owner.number]).ok();
+                size.filter(|&size| size <= limit).unwrap_or(0)
+            }
+            Self::Free(list) => data.numbers_in(format, owner, list).len(),
+        }
+    }
+
+    /// The fewest items that `owner` may have.
+    pub fn least(self, format: &Format, data: &Data, owner: Row) -> usize {
+        let bounds = match self {
+            Self::Stated(field) => format[field].kind.bounds(),
+            Self::Free(list) => match &format[list].count {
+                Count::Free(bounds) => Some(bounds),
+                Count::Exact(_) => None,
+            },
+        };
+        let least = bounds.and_then(|bounds| bounds.low.at(format, data, owner));
+        least.unwrap_or(0).max(0) as usize
+    }
+
+    /// Whether cutting it is likely to give an invalid input: it may have a count that was not
+    /// found, or it is a word with a syntax.
+    pub fn is_doubtful(self, format: &Format) -> bool {
+        let Self::Free(list) = self else {
+            return false;
+        };
+        let has_syntax = |field: FieldId| {
+            matches!(format[field].kind, Kind::Letter(_)) && !format[field].kind.has_plain_letters()
+        };
+        format.is_unexplained(list) || format.fields_of(list).any(has_syntax)
+    }
+}
