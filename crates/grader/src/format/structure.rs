@@ -195,6 +195,19 @@ impl Format {
         }
     }
 
+    /// Whether `list` is the whole input or its test cases, so that its fields are lone numbers
+    /// and not the items of an array or a table.
+    pub fn is_header(&self, list: ListId) -> bool {
+        let lines = self[list]
+            .items
+            .iter()
+            .filter(|item| **item == Item::EndOfLine);
+        let mut groups = self
+            .children(list)
+            .filter(|&inner| self[inner].layout == Layout::Lines);
+        list == ListId::ROOT || lines.count() > 1 || groups.next().is_some()
+    }
+
     pub fn share_a_line(&self, first: FieldId, second: FieldId) -> bool {
         let mut lines = self[self[first].list]
             .items

@@ -81,7 +81,7 @@ fn offer_with_counts(search: &mut Search, mut lines: Lines, removed: usize) -> T
     Ok(false)
 }
 
-/// Lowers the token at `at` if it is an integer, and otherwise takes bytes out of it.
+/// Lowers the token at `at` if it is an integer, and takes bytes out of it if it is no number.
 fn simplify(search: &mut Search, at: usize, max_chunks: usize) -> Result<(), Stopped> {
     let Some(mut token) = split(search).into_iter().flatten().nth(at) else {
         return Ok(());
@@ -96,6 +96,9 @@ fn simplify(search: &mut Search, at: usize, max_chunks: usize) -> Result<(), Sto
     };
     if let Some(value) = integer(&token) {
         return approach(value, 0, |value| try_token(value.to_string().as_bytes()));
+    }
+    if str::from_utf8(&token).is_ok_and(|token| token.parse::<f64>().is_ok()) {
+        return Ok(());
     }
     remove_chunks(token.len(), max_chunks, |chunk| {
         let shorter = [&token[..chunk.start], &token[chunk.end..]].concat();

@@ -45,7 +45,7 @@ impl FormatSearch<'_, '_> {
         let is_well_known = match &format[field].kind {
             Kind::Integer(bounds) => {
                 let is_bound = format.indices(field).next().is_some();
-                let is_in_list = format[format[field].list].parent.is_some();
+                let is_in_list = !format.is_header(format[field].list);
                 is_in_list || is_bound || !bounds.is_constant()
             }
             _ => false,

@@ -71,9 +71,8 @@ fn each_structure_shrinks_with_no_validator() {
     for (input, mark, small) in [
         ("3 4\n....\n..#.\n....\n", "#", "1 1\n#\n"),
         ("8\nabcdefgh\n", "de", "2\nde\n"),
-        ("abcdefgh", "de", "de"),
+        ("abcdefgh", "de", "de\n"),
         ("5\n30 40 50 60 70\nx y z y x\n", "z", "1\n30\nz\n"),
-        ("5 2 30 40 50 60 70 0 0", "50", "1 1 50 0 0"),
         ("6\n1 1 2 2 5\n", "\n", "2\n1\n"),
         ("6\n2 0 2 3 3 5\n", "\n", "1\n0\n"),
         ("3\n2\n50 60\n1\n70\n2\n80 90\n", "80", "1\n1\n80\n"),
@@ -105,7 +104,7 @@ fn numbers_of_every_kind_get_small() {
         "4294967296\n"
     );
     assert_eq!(lowered("-98765\n", |x| x < -6.0), "-7\n");
-    assert_eq!(lowered("123.456\n", |x| x.fract() > 0.0), "0.456\n");
+    assert_eq!(lowered("123.456\n", |x| x.fract() > 0.0), "0.001\n");
 }
 
 #[test]

@@ -190,11 +190,13 @@ impl<'s> Builder<'s> {
         let mut lengths = self.lengths[&slot].iter();
         let length = lengths.find(|length| length.leaves().iter().all(is_integer))?;
         let longest = tokens.iter().map(|token| token.len()).max()?;
+        let is_plain = matches!(length, Expression::Field(_));
         let is_telling = if tokens.iter().all(|token| parse_number(token, 0).is_some()) {
-            let is_plain = matches!(length, Expression::Field(_));
             is_alone && is_plain && (longest >= 6 || longest >= 3 && tokens.len() >= 3)
-        } else {
+        } else if is_plain {
             longest >= 2
+        } else {
+            longest >= 12 || longest >= 3 && is_alone && tokens.len() >= 3
         };
         is_telling.then(|| self.translate(length, list))
     }

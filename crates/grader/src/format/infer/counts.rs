@@ -18,6 +18,8 @@ pub struct Candidate {
     pub cost: u32,
     /// It is one slot as it stands.
     pub is_plain: bool,
+    /// One of its slots counts something else already.
+    pub is_reused: bool,
 }
 
 /// Only the latest slots are tried.
@@ -65,7 +67,11 @@ pub fn candidates(known: &[Known], in_rows: bool) -> Vec<Candidate> {
     let mut all = Vec::new();
     let mut add = |count: Expression, cost| {
         let is_plain = matches!(count, Expression::Field(_));
+        let is_reused = known
+            .iter()
+            .any(|known| known.is_used && count.uses(FieldId(known.slot)));
         all.push(Candidate {
+            is_reused,
             count,
             cost,
             is_plain,

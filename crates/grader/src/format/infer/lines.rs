@@ -53,7 +53,16 @@ pub fn readings(
             };
             if cursors.iter().all(fits) && (widest > head || in_rows) {
                 let tail = Some(Times::Exact(candidate.count));
-                readings.push((line(head, tail), head_cost + candidate.cost));
+                // Short lines that never differ in length are more likely records.
+                let doubt = match (
+                    in_rows && narrowest == widest && widest <= 4,
+                    candidate.is_reused,
+                ) {
+                    (false, _) => 0,
+                    (true, false) => 4,
+                    (true, true) => 12,
+                };
+                readings.push((line(head, tail), head_cost + candidate.cost + doubt));
             }
         }
     }

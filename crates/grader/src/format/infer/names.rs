@@ -21,16 +21,7 @@ pub fn give(format: &mut Format) {
 }
 
 fn usual_names(format: &Format, field: FieldId) -> &'static [&'static str] {
-    let counts_cases = format.counted_by(field).any(|list| {
-        let lines = format[list]
-            .items
-            .iter()
-            .filter(|item| **item == Item::EndOfLine);
-        let mut groups = format
-            .children(list)
-            .filter(|&inner| format[inner].layout == Layout::Lines);
-        lines.count() > 1 || groups.next().is_some()
-    });
+    let counts_cases = format.counted_by(field).any(|list| format.is_header(list));
     let is_vertex = format.rules.iter().any(|rule| {
         matches!(&rule.kind, RuleKind::Graph { ends, .. } if ends.contains(&Expression::Field(field)))
     });

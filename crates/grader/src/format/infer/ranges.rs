@@ -4,7 +4,7 @@
 //! field, and counts and indices may go lower, since small inputs are what is wanted.
 
 use super::evidence::{Evidence, Gap, earlier_integers, least_size};
-use crate::format::{Bounds, Count, Expression, FieldId, Format, Kind, Layout, Operator};
+use crate::format::{Bounds, Count, Expression, FieldId, Format, Kind, Layout, ListId, Operator};
 
 /// With this many values, a field that stays below another does not do so by chance.
 const ENOUGH: usize = 5;
@@ -109,50 +109,12 @@ fn upper_bound(
     field: FieldId,
     span: (i64, i64),
 ) -> Option<Expression> {
-    let list = format[field].list;
-    let seen = evidence.row_count(list);
+    let seen = evidence.row_count(format[field].list);
     if span.0 < -1 || span.0 == span.1 && seen >= ENOUGH {
         return None;
     }
-    let (counts, others): (Vec<_>, Vec<_>) =
-        (earlier_integers(format, field).into_iter()).partition(|&other| format.is_count(other));
-    let is_header = |count: FieldId| format[count].list == list;
-    // Each candidate, and the share of it that the field must reach somewhere.
-    let mut candidates = Vec::new();
-    for (at, &count) in counts.iter().enumerate() {
-        let size = || Expression::Field(count);
-        let is_count_of_cases = format.counted_by(count).any(|cases| {
-            format.is_within(list, cases)
-                && format.children(cases).next().is_some()
-                && format[cases].items.len() > 3
-        });
-        if is_count_of_cases && evidence.row_count(format[count].list) < ENOUGH {
-            continue;
-        }
-        let is_rare = is_header(count) && seen < ENOUGH || seen < 2 * ENOUGH;
-        candidates.push((size(), if is_rare { 0.0 } else { 0.5 }));
-        for factor in 2..=4 {
-            let multiple = Expression::Number(factor).with(Operator::Multiply, size());
-            candidates.extend((seen >= 2 * ENOUGH).then_some((multiple, 0.95)));
-        }
-        for &before in &counts[..at] {
-            let product = Expression::Field(before).with(Operator::Multiply, size());
-            candidates.push((product, 0.5));
-        }
-    }
-    for other in others {
-        if (seen >= ENOUGH || seen >= 3 && format[other].list != list)
-            && (format[other].list != list
-                || format.children(list).next().is_some()
-                || format[list].parent.is_none())
-        {
-            candidates.push((Expression::Field(other), 0.8));
-        }
-    }
-    if seen >= ENOUGH && format[list].parent.is_some() {
-        candidates.push((Expression::Index(list), 1.0));
-    }
-    let holding = candidates.into_iter().filter_map(|(bound, share)| {
+    let candidates = possible_bounds(format, evidence, field).into_iter();
+    let holding = candidates.filter_map(|(bound, share)| {
         let gap = evidence.gap(format, field, &bound)?;
         (gap.greatest <= 0 && gap.best_share >= share).then_some((bound, gap))
     });
@@ -165,4 +127,52 @@ fn upper_bound(
     // Of two that are equally close, the first is taken.
     let (bound, gap) = holding.min_by(|a, b| closeness(b).total_cmp(&closeness(a)))?;
     Some(bound.plus(gap.greatest.max(-1) as i64))
+}
+
+/// What may bound `field`, each with the share of it that the field must reach somewhere.
+fn possible_bounds(format: &Format, evidence: &Evidence, field: FieldId) -> Vec<(Expression, f64)> {
+    let list = format[field].list;
+    let seen = evidence.row_count(list);
+    let is_header = format.is_header(list);
+    let (counts, others): (Vec<_>, Vec<_>) =
+        (earlier_integers(format, field).into_iter()).partition(|&other| format.is_count(other));
+    let mut bounds = Vec::new();
+    for &count in &counts {
+        let size = || Expression::Field(count);
+        let is_around = |cases| format.is_header(cases) && format.is_within(list, cases);
+        if format.counted_by(count).any(is_around) {
+            continue;
+        }
+        // A lone number says little, and a bound that it does not have costs little.
+        bounds.push((size(), if is_header && seen < ENOUGH { 0.0 } else { 0.5 }));
+        for factor in 2..=4 {
+            let multiple = Expression::Number(factor).with(Operator::Multiply, size());
+            bounds.extend((seen >= 2 * ENOUGH).then_some((multiple, 1.0)));
+        }
+        for lines in format.counted_by(count) {
+            let is_width = |width: &&FieldId| {
+                let mut cells = format.counted_by(**width);
+                **width != count && cells.any(|cells| format[cells].parent == Some(lines))
+            };
+            let area = |&width| size().with(Operator::Multiply, Expression::Field(width));
+            bounds.extend(counts.iter().find(is_width).map(|width| (area(width), 0.5)));
+        }
+    }
+    for other in others {
+        let is_outer = format[other].list != list;
+        if is_outer && seen >= 3 || is_header && seen >= ENOUGH {
+            bounds.push((Expression::Field(other), 0.8));
+        }
+    }
+    if seen >= 4 * ENOUGH && !is_header
+        || seen >= 4 && format[list].layout == Layout::Words && is_one_short(format, list)
+    {
+        bounds.push((Expression::Index(list), 1.0));
+    }
+    bounds
+}
+
+/// Whether `list` has `n-1` rows, as a list of parents has.
+fn is_one_short(format: &Format, list: ListId) -> bool {
+    matches!(&format[list].count, Count::Exact(count) if *count == count.without_offset().clone().plus(-1))
 }

@@ -169,7 +169,7 @@ impl Learner<'_> {
     }
 
     /// Whether the columns of `list` are sorted or distinct.
-    fn order(&mut self, list: ListId, scope: ListId, has_distinct_rows: bool) {
+    fn order(&mut self, list: ListId, scope: ListId, is_graph: bool) {
         let format = self.format;
         let neighbours = self
             .evidence
@@ -180,13 +180,14 @@ impl Learner<'_> {
         let columns: Vec<_> = (format.fields())
             .filter(|&field| format.token_list(field) == list && !format.is_count(field))
             .collect();
-        let mut has_distinct_rows = has_distinct_rows;
+        let mut has_distinct_rows = is_graph;
         for &field in &columns {
             let is_constant = self
                 .evidence
                 .span(field)
                 .is_none_or(|(low, high)| low == high);
-            if neighbours >= 4 && !is_constant && !matches!(format[field].kind, Kind::Word(_)) {
+            let is_enough = neighbours >= if is_graph { 20 } else { 4 };
+            if is_enough && !is_constant && !matches!(format[field].kind, Kind::Word(_)) {
                 _ = self.offer(scope, RuleKind::Sorted(field, Order::Ascending))
                     || self.offer(scope, RuleKind::Sorted(field, Order::Descending));
             }
@@ -292,7 +293,8 @@ impl Learner<'_> {
         }
         if gap.least >= 0 {
             let is_likely = if is_left_count || is_right_count || !is_same_row {
-                is_sure && gap.least <= 1 || !is_same_row && !is_left_count && gap.least <= 1
+                let is_long = self.evidence.row_count(format[right].list) >= 4 * ENOUGH;
+                gap.least <= 1 && (is_sure || is_long && !is_left_count && left_high > 1)
             } else {
                 is_sure || are_indices
             };
@@ -360,6 +362,7 @@ impl Learner<'_> {
         if let Kind::Letter(letters) = &format[field].kind
             && letters.len() <= 10
             && !matches!(format[list].count, Count::Free(_))
+            && (is_table || evidence.row_count(scope) >= ENOUGH)
         {
             for &letter in letters {
                 self.occurrences(field, scope, u32::from(letter).into());
@@ -384,8 +387,11 @@ impl Learner<'_> {
             let share = Total::Count(value).of(values).unwrap_or(0) as f64 / values.len() as f64;
             chance *= share.powi(places.len().min(100) as i32);
         }
+        let is_letter = matches!(format[field].kind, Kind::Letter(_));
         // Whatever stands at one end of a single list stands there every time.
-        let is_repeated = position == Position::Border || evidence.row_count(scope) >= 4;
+        let is_repeated = position == Position::Border
+            || evidence.row_count(scope) >= 2 * ENOUGH
+            || is_letter && evidence.row_count(scope) >= 4;
         wanted.is_some_and(|value| {
             is_repeated
                 && chance < MAX_CHANCE

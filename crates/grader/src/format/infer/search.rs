@@ -138,11 +138,7 @@ impl<'s> State<'s> {
     /// The counts that a repetition may have here, with their costs, and whether each may count
     /// groups of several lines.
     fn repetitions(&self) -> Vec<(Times, u32, bool)> {
-        let counted = |Candidate {
-                           count,
-                           cost,
-                           is_plain,
-                       }| (Times::Exact(count), cost, is_plain);
+        let counted = |it: Candidate| (Times::Exact(it.count), it.cost, it.is_plain);
         let candidates = counts::candidates(&self.known, false).into_iter();
         let mut all: Vec<_> = candidates.map(counted).collect();
         let first = &self.cursors[0];
@@ -168,7 +164,7 @@ impl<'s> State<'s> {
             && self.cursors.iter().all(|cursor| last_line(cursor) == last)
         {
             let words = last.iter().map(|&word| word.to_owned());
-            all.push((Times::Until(words.collect()), 45, true));
+            all.push((Times::Until(words.collect()), 30, true));
         }
         all
     }
