@@ -26,7 +26,7 @@ mod without_answer;
 pub use self::bundle_file::write_bundle;
 pub use self::case_place::CasePlace;
 pub use self::prepare::{choose_tools, complete};
-pub use self::stress::{Stress, StressResult};
+pub use self::stress::{Recipe, Stress, StressResult};
 pub use self::template::NewSolution;
 pub use self::toolset::{Toolset, read_given, sources};
 pub use self::verify::{skip_missing_toolchains, verify};

@@ -3,6 +3,7 @@
 
 mod patience;
 mod random_inputs;
+mod recipe;
 mod result;
 mod seed_check;
 mod with_format;
@@ -12,6 +13,7 @@ use std::mem::take;
 use std::sync::Mutex;
 use std::time::Instant;
 
+pub use self::recipe::Recipe;
 pub use self::result::StressResult;
 use self::result::Trial;
 use super::toolset::{Toolset, Workspace};

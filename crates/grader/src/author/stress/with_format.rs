@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use super::Stress;
 use super::patience::Patience;
-use super::random_inputs::{Freedom, RandomInputs};
+use super::random_inputs::RandomInputs;
+use super::recipe::Recipe;
 use super::result::{Skip, StressResult, Trial};
 use crate::author::toolset::{Toolset, Workspace, sources};
-use crate::format::Format;
 use crate::model::{Counterexample, Diagnostic};
 use crate::support::parallel::lock;
 
@@ -40,10 +40,12 @@ impl Stress {
         let trier = Trier::new(toolset, self.deadline(Instant::now()))?;
         toolset.with_workspace(|workspace| {
             for sample in samples {
-                if let Trial::Judged(run) = trier.attempt("a sample", sample.content, workspace)?
-                    && run.result.verdict.is_failure()
-                {
-                    return Ok(Some((sample.path, run)));
+                match trier.attempt("a sample", sample.content, workspace)? {
+                    Trial::Judged(run) if run.result.verdict.is_failure() => {
+                        return Ok(Some((sample.path, run)));
+                    }
+                    Trial::Skipped(Skip::NotJudged, error) => return Err(error.path(sample.path)),
+                    _ => {}
                 }
             }
             Ok(None)
@@ -53,17 +55,11 @@ impl Stress {
     pub fn with_format(
         &self,
         toolset: &Toolset,
-        format: &Format,
-        is_inferred: bool,
+        recipe: &Recipe,
     ) -> Result<StressResult, Diagnostic> {
-        let freedom = match (is_inferred, toolset.problem.jury.validators.is_empty()) {
-            (false, _) => Freedom::None,
-            (true, true) => Freedom::Careful,
-            (true, false) => Freedom::Bold,
-        };
         let start = Instant::now();
         let trier = Trier::new(toolset, self.deadline(start))?;
-        let mut inputs = RandomInputs::new(format, freedom, self.first_seed, trier.deadline);
+        let mut inputs = RandomInputs::new(recipe, self.first_seed, trier.deadline);
         let mut result = self.search(toolset, start, &mut inputs, |seed, input, workspace| {
             trier.attempt(&format!("seed {seed}"), input, workspace)
         });

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::shrink::{ProgramFlags, absolute};
 use crate::author::new_case::{self, CaseName};
-use crate::author::{Stress, StressResult, Toolset, shrink};
+use crate::author::{Recipe, Stress, StressResult, Toolset, shrink};
 use crate::cli::context::Context;
 use crate::cli::flags::WorkFlags;
 use crate::cli::rerun;
@@ -118,14 +118,16 @@ impl Search<'_> {
             console.print("\nFAILED  on a sample, so no inputs were generated\n")?;
             return Ok(Status::Failed);
         }
-        let (stated, mut warnings) = (Format::stated(&toolset.problem.jury)?, Vec::new());
-        let is_inferred = stated.is_none();
-        let format = stated.map_or_else(|| self.infer_format(&mut warnings), Ok)?;
-        let result = stress.with_format(toolset, &format, is_inferred)?;
+        let mut warnings = Vec::new();
+        let recipe = match Format::stated(&toolset.problem.jury)? {
+            Some(format) => Recipe::stated(format),
+            None => Recipe::inferred(self.infer_format(&mut warnings)?, toolset),
+        };
+        let result = stress.with_format(toolset, &recipe)?;
         if result.failure.is_none() {
-            result.check_enough(is_inferred)?;
+            result.check_enough(recipe.is_inferred())?;
         }
-        if !is_inferred {
+        if !recipe.is_inferred() {
             warnings.extend(result.format_warnings());
         }
         self.print_result(result, warnings)

@@ -1,7 +1,9 @@
 //! A copy of what one row holds, which can be edited freely. Filling the row again from it keeps
 //! each value that still fits, and draws the others anew.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use fastrand::Rng;
 
 use crate::format::data::{Data, Row};
 use crate::format::expression::Expression;
@@ -12,6 +14,8 @@ pub(super) struct Draft {
     values: BTreeMap<FieldId, Column>,
     /// For each list, how many rows it has in each row of its parent.
     counts: BTreeMap<ListId, Column>,
+    /// The values that are to be drawn anew, each as its field and the number of its row.
+    gaps: BTreeSet<(FieldId, usize)>,
 }
 
 #[derive(Default)]
@@ -46,7 +50,29 @@ impl Draft {
         draft
     }
 
+    /// A whole input, without some or all of the values of a few fields.
+    pub fn with_gaps(format: &Format, data: &Data, rng: &mut Rng) -> Self {
+        let mut draft = Self::of(format, data, Row::ROOT);
+        let fields: Vec<_> = format
+            .fields()
+            .filter(|&field| !data[field].is_empty())
+            .collect();
+        for _ in 0..rng.u8(1..=3) {
+            let Some(&field) = rng.choice(&fields) else {
+                break;
+            };
+            let rows = data[field].len();
+            let count = [1, 2, rows / 2, rows][rng.usize(..4)].max(1);
+            let gaps = rng.choose_multiple(0..rows, count).into_iter();
+            draft.gaps.extend(gaps.map(|number| (field, number)));
+        }
+        draft
+    }
+
     pub fn value(&self, field: FieldId, row: Row) -> Option<i64> {
+        if self.gaps.contains(&(field, row.number)) {
+            return None;
+        }
         self.values.get(&field)?.at(row)
     }
 

@@ -75,9 +75,12 @@ impl<'a> Filler<'a> {
         }
     }
 
-    pub fn input(mut self) -> Option<Data> {
+    pub fn input(mut self, base: Option<&Data>) -> Option<Data> {
         for tries in 0..INPUT_TRIES {
             self.choose_styles();
+            if let Some(base) = base {
+                self.draft = Draft::with_gaps(self.format, base, &mut self.rng);
+            }
             let root = Place {
                 row: Row::ROOT,
                 copies: 1,

@@ -23,6 +23,12 @@ impl Format {
     /// the longest that a list gets; with 1, each is as short as it may be. There is none if the
     /// format is impossible, too hard to meet by chance, or has only huge inputs.
     pub fn generate(&self, seed: u64, size: usize) -> Option<Data> {
-        Filler::new(self, seed, size).input()
+        Filler::new(self, seed, size).input(None)
+    }
+
+    /// Like `generate`, but it keeps much of `base`. Rules that the format lacks then often still
+    /// hold.
+    pub fn generate_near(&self, base: &Data, seed: u64, size: usize) -> Option<Data> {
+        Filler::new(self, seed, size).input(Some(base))
     }
 }

@@ -1,0 +1,94 @@
+//! The input that each seed stands for, when inputs are made from a format. Low seeds give the
+//! smallest inputs, and those that are the most surely valid.
+
+use fastrand::Rng;
+
+use crate::author::toolset::Toolset;
+use crate::format::{Data, Format, Widening};
+
+const MAX_SIZE: u64 = 200_000;
+/// How many bytes of the problem's smallest inputs are kept, to make similar ones.
+const MAX_SEEN_BYTES: u64 = 1 << 14;
+
+/// The seed from which each step is among those taken, with no validator and with one.
+type Steps = &'static [(u64, Widening)];
+const CAREFUL: Steps = &[
+    (0, Widening::Seen),
+    (100, Widening::Longer),
+    (200, Widening::Larger),
+    (600, Widening::Smaller),
+];
+const BOLD: Steps = &[
+    (0, Widening::Smaller),
+    (5, Widening::Seen),
+    (5, Widening::Larger),
+    (20, Widening::Wild),
+    (60, Widening::Wild),
+];
+
+pub struct Recipe {
+    format: Format,
+    /// Some of the inputs from which the format was inferred.
+    seen: Vec<Data>,
+    /// There are none for a format that the user wrote.
+    steps: Steps,
+}
+
+impl Recipe {
+    pub fn stated(format: Format) -> Self {
+        Self {
+            format,
+            seen: Vec::new(),
+            steps: &[],
+        }
+    }
+
+    pub fn inferred(format: Format, toolset: &Toolset) -> Self {
+        let inputs = toolset.read_inputs(MAX_SEEN_BYTES).into_iter();
+        let seen =
+            inputs.filter_map(|input| format.read(str::from_utf8(&input.content).ok()?).ok());
+        let has_validator = toolset.problem.jury.validates_inputs();
+        Self {
+            seen: seen.collect(),
+            steps: if has_validator { BOLD } else { CAREFUL },
+            format,
+        }
+    }
+
+    pub fn is_inferred(&self) -> bool {
+        !self.steps.is_empty()
+    }
+
+    /// The format that the input of `seed` follows.
+    pub fn format(&self, seed: u64) -> Format {
+        let mut rng = Rng::with_seed(!seed).fork();
+        let open = self.steps.partition_point(|(from, _)| *from <= seed);
+        match rng.choice(&self.steps[..open]) {
+            Some((_, widening)) => self.format.widened(*widening, &self.seen, &mut rng),
+            None => self.format.clone(),
+        }
+    }
+
+    pub(super) fn input(&self, seed: u64) -> Option<String> {
+        let (format, mut rng) = (self.format(seed), Rng::with_seed(seed).fork());
+        let size = size(seed, &mut rng);
+        let data = match rng.choice(&self.seen) {
+            Some(base) if seed.is_multiple_of(4) => format.generate_near(base, seed, size),
+            _ => format.generate(rng.u64(..), size),
+        };
+        Some(format.write(&data?))
+    }
+}
+
+/// The largest size grows with the seed, but most seeds stay small.
+fn size(seed: u64, rng: &mut Rng) -> usize {
+    let largest = (seed / 40).saturating_pow(3).saturating_add(2 + seed / 8);
+    let size = match rng.u8(..100) {
+        0..5 => 1,
+        5..65 => rng.u64(2..=6),
+        65..90 => rng.u64(7..=20),
+        90..98 => rng.u64(21..=100),
+        _ => MAX_SIZE >> rng.u32(..11),
+    };
+    size.min(largest) as usize
+}
