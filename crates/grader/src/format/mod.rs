@@ -9,6 +9,7 @@ mod data;
 mod expression;
 mod generate;
 mod graph;
+mod hunches;
 mod infer;
 mod notation;
 #[cfg(test)]

@@ -61,6 +61,7 @@ mod showing;
 mod standards;
 mod starting;
 mod stated_format;
+mod stress_from_format;
 mod stress_tools;
 mod stressing;
 mod subsets;

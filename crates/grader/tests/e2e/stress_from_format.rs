@@ -3,8 +3,7 @@
 use crate::support::{Project, Ran, sums};
 
 /// Adds up the numbers, except those that equal the one before.
-const SKIPS_TIES: &str =
-    r#"read n; read all; s=0; for x in $all; do [ $x = "$p" ] || s=$((s + x)); p=$x; done; echo $s"#;
+const SKIPS_TIES: &str = r#"read n; read all; s=0; for x in $all; do [ $x = "$p" ] || s=$((s + x)); p=$x; done; echo $s"#;
 
 fn with_samples() -> Project {
     let project = Project::of_scripts(&[("right.sh", sums::REFERENCE), ("ties.sh", SKIPS_TIES)]);
@@ -29,7 +28,11 @@ fn samples_are_enough_and_a_seed_replays() {
     let found = project
         .run("stress ties.sh --reference right.sh --save found -j 2")
         .exits(1)
-        .prints(&["Assuming this format, from 2 inputs", "--format", "11..19*n"])
+        .prints(&[
+            "Assuming this format, from 2 inputs",
+            "--format",
+            "11..19*n",
+        ])
         .complains(&["validity was not checked"]);
     let seed = title(&found).split([' ', ',']).nth(2).unwrap();
     // No sample is shorter, so nothing says that a shorter input is valid.
@@ -46,14 +49,20 @@ fn a_failing_sample_comes_first() {
     let project = with_samples();
     project.script("zero.sh", "echo 0");
     let ran = project.run("stress zero.sh --reference right.sh").exits(1);
-    assert!(ran.stdout.starts_with("WA the sample 1.in"), "{}", ran.stdout);
+    assert!(
+        ran.stdout.starts_with("WA the sample 1.in"),
+        "{}",
+        ran.stdout
+    );
 }
 
 #[test]
 fn a_validator_opens_ranges_that_no_sample_shows() {
     let project = with_samples();
     let wrong = sums::WRONG.replace("20", "500");
-    project.script("wrong.sh", &wrong).script("valid.sh", sums::VALIDATOR);
+    project
+        .script("wrong.sh", &wrong)
+        .script("valid.sh", sums::VALIDATOR);
     let words = "stress wrong.sh --reference right.sh --runs 300";
     project.run(words).exits(0).prints(&["No failure in"]);
     let ran = project.run(&format!("{words} --validator valid.sh"));
@@ -75,18 +84,38 @@ fn inputs_that_show_nothing_are_skipped_and_counted() {
     project.script("picky.sh", "read n; read x; [ $x != 3 ] && echo $x");
     stress(&project, "p --reference picky.sh", "1 / a:0..5")
         .exits(0)
-        .prints(&["No failure in 4 cases", "1 invalid, 1 on which the reference failed"])
-        .complains(&["the format or the validator is wrong", "the format or the reference"]);
+        .prints(&[
+            "No failure in 4 cases",
+            "1 invalid, 1 on which the reference failed",
+        ])
+        .complains(&[
+            "the format or the validator is wrong",
+            "the format or the reference",
+        ]);
 }
 
 #[test]
 fn a_search_that_tried_next_to_nothing_is_an_error() {
     let project = sums::project();
-    project.script("sleeps.sh", "sleep 50").write("broken.c", "int main(");
+    project
+        .script("sleeps.sh", "sleep 50")
+        .write("broken.c", "int main(");
     for (flags, format, why) in [
-        ("", "1 / a:1000..1009", "only 1 input could be tried: the input of"),
-        ("", "n:5..9 / a:1..2*n distinct", "no input could be tried: the format allows none"),
-        ("--reference sleeps.sh --time-budget 1s", "1 / a:1..9", "no input could be tried"),
+        (
+            "",
+            "1 / a:1000..1009",
+            "only 1 input could be tried: the input of",
+        ),
+        (
+            "",
+            "n:5..9 / a:1..2*n distinct",
+            "no input could be tried: the format allows none",
+        ),
+        (
+            "--reference sleeps.sh --time-budget 1s",
+            "1 / a:1..9",
+            "no input could be tried",
+        ),
         ("--reference broken.c", "1 / a:1..9", "does not compile"),
     ] {
         let ran = stress(&project, &format!("p {flags}"), format);

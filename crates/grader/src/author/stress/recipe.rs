@@ -4,7 +4,7 @@
 use fastrand::Rng;
 
 use crate::author::toolset::Toolset;
-use crate::format::{Data, Format, Widening};
+use crate::format::{Data, Format, Rule, Widening};
 
 const MAX_SIZE: u64 = 200_000;
 /// How many bytes of the problem's smallest inputs are kept, to make similar ones.
@@ -30,6 +30,7 @@ pub struct Recipe {
     format: Format,
     /// Some of the inputs from which the format was inferred.
     seen: Vec<Data>,
+    hunches: Vec<Rule>,
     /// There are none for a format that the user wrote.
     steps: Steps,
 }
@@ -39,6 +40,7 @@ impl Recipe {
         Self {
             format,
             seen: Vec::new(),
+            hunches: Vec::new(),
             steps: &[],
         }
     }
@@ -47,9 +49,11 @@ impl Recipe {
         let inputs = toolset.read_inputs(MAX_SEEN_BYTES).into_iter();
         let seen =
             inputs.filter_map(|input| format.read(str::from_utf8(&input.content).ok()?).ok());
+        let seen: Vec<_> = seen.collect();
         let has_validator = toolset.problem.jury.validates_inputs();
         Self {
-            seen: seen.collect(),
+            hunches: format.hunches(&seen),
+            seen,
             steps: if has_validator { BOLD } else { CAREFUL },
             format,
         }
@@ -63,10 +67,19 @@ impl Recipe {
     pub fn format(&self, seed: u64) -> Format {
         let mut rng = Rng::with_seed(!seed).fork();
         let open = self.steps.partition_point(|(from, _)| *from <= seed);
-        match rng.choice(&self.steps[..open]) {
-            Some((_, widening)) => self.format.widened(*widening, &self.seen, &mut rng),
-            None => self.format.clone(),
-        }
+        let Some(&(_, widening)) = rng.choice(&self.steps[..open]) else {
+            return self.format.clone();
+        };
+        let mut format = self.format.widened(widening, &self.seen, &mut rng);
+        let is_kept = |_: &&Rule| match widening {
+            Widening::Seen | Widening::Longer => true,
+            Widening::Larger | Widening::Smaller => rng.bool(),
+            Widening::Wild => false,
+        };
+        format
+            .rules
+            .extend(self.hunches.iter().filter(is_kept).cloned());
+        format
     }
 
     pub(super) fn input(&self, seed: u64) -> Option<String> {

@@ -12,7 +12,7 @@ use super::random_inputs::RandomInputs;
 use super::recipe::Recipe;
 use super::result::{Skip, StressResult, Trial};
 use crate::author::toolset::{Toolset, Workspace, sources};
-use crate::model::{Counterexample, Diagnostic};
+use crate::model::{Counterexample, Diagnostic, text};
 use crate::support::parallel::lock;
 
 /// Inputs are validated first until this many were valid. After that, a small input is validated
@@ -40,7 +40,8 @@ impl Stress {
         let trier = Trier::new(toolset, self.deadline(Instant::now()))?;
         toolset.with_workspace(|workspace| {
             for sample in samples {
-                match trier.attempt("a sample", sample.content, workspace)? {
+                let name = text::name(sample.path.file_name().unwrap_or_default());
+                match trier.attempt(&name, sample.content, workspace)? {
                     Trial::Judged(run) if run.result.verdict.is_failure() => {
                         return Ok(Some((sample.path, run)));
                     }

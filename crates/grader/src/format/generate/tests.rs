@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use crate::format::{Data, Format};
+use crate::format::{Data, Format, random};
 
 /// Formats that contests often have.
 const USUAL: &[&str] = &[
@@ -108,4 +108,21 @@ fn an_impossible_or_huge_format_gives_nothing() {
     ] {
         assert_eq!(parse(text).generate(1, 10), None, "{text}");
     }
+}
+
+#[test]
+fn whatever_comes_from_a_random_format_is_valid() {
+    let mut made = 0;
+    for seed in 0..300 {
+        let format = random::format(seed);
+        let Some(data) = format.generate(seed, 1 + seed as usize % 5) else {
+            continue;
+        };
+        assert_reads_back(&format, &data, seed);
+        if let Some(near) = format.generate_near(&data, seed, 3) {
+            assert_reads_back(&format, &near, seed);
+        }
+        made += 1;
+    }
+    assert!(made >= 100, "{made}");
 }
