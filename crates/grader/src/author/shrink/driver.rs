@@ -96,7 +96,7 @@ pub fn from_file(
             .help("`grader stress` looks for an input on which it fails"));
     }
     let (length, deadline) = (given.input.len(), budget.deadline());
-    let mut shrunk = search(toolset, given, timing, deadline)?;
+    let mut shrunk = search(toolset, given, None, timing, deadline)?;
     if !is_validated && (shrunk.found.tokens(), shrunk.found.input.len()) == (shrunk.before, length)
     {
         shrunk.is_unvalidated = !toolset.with_workspace(|workspace| {
@@ -108,10 +108,11 @@ pub fn from_file(
 }
 
 /// The smallest input found within `budget` on which the solution gets the same verdict as on
-/// `given`, which must be valid.
+/// `given`, which must be valid. If it was `made_from` an inferred format, that format guides it.
 pub fn minimise(
     toolset: &Toolset,
     given: Counterexample,
+    made_from: Option<Format>,
     budget: Time,
 ) -> Result<Shrunk, Diagnostic> {
     let timing = toolset.with_workspace(|workspace| {
@@ -125,7 +126,7 @@ pub fn minimise(
             ..Timing::default()
         })
     })?;
-    search(toolset, given, timing, budget.deadline())
+    search(toolset, given, made_from, timing, budget.deadline())
 }
 
 /// Returns false if the validators did not finish. An invalid input is an error.
@@ -142,13 +143,20 @@ fn validate_until(workspace: &mut Workspace, deadline: Instant) -> Result<bool, 
 fn search(
     toolset: &Toolset,
     given: Counterexample,
+    made_from: Option<Format>,
     timing: Timing,
     deadline: Instant,
 ) -> Result<Shrunk, Diagnostic> {
     let (progress, before) = (toolset.session.progress, given.tokens());
     progress.busy("Shrinking", &text::count(before, "token"));
-    let assumed = toolset.assume_format(Some(&given.input), deadline);
-    let checked_by = if assumed.is_given() {
+    let (is_given, formats) = match made_from {
+        Some(format) => (false, vec![format]),
+        None => {
+            let assumed = toolset.assume_format(Some(&given.input), deadline);
+            (assumed.is_given(), assumed.formats)
+        }
+    };
+    let checked_by = if is_given {
         CheckedBy::Format
     } else if toolset.problem.jury.validators.is_empty() {
         CheckedBy::Nothing
@@ -156,7 +164,7 @@ fn search(
         CheckedBy::Validator
     };
     let guide = Guide {
-        formats: assumed.formats,
+        formats,
         checked_by,
     };
     let (found, is_finished) = toolset.with_workspace(|workspace| {

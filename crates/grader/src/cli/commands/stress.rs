@@ -18,7 +18,8 @@ use crate::model::{Counterexample, Diagnostic, Status, Time, Verdict, text};
 use crate::report::{Progress, counterexample};
 
 const DEFAULT_BUDGET: Time = Time::from_millis(60_000);
-const INFERENCE_TIME: Duration = Duration::from_secs(10);
+const MIN_INFERENCE_TIME: Duration = Duration::from_secs(3);
+const MAX_INFERENCE_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
 #[group(id = "stress")]
@@ -97,7 +98,7 @@ pub fn stress(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         }
         let result = stress.with_generator(toolset);
         let warnings = Vec::from_iter(result.generator_warning());
-        search.print_result(result, warnings)
+        search.print_result(result, None, warnings)
     })
 }
 
@@ -130,13 +131,15 @@ impl Search<'_> {
         if !recipe.is_inferred() {
             warnings.extend(result.format_warnings());
         }
-        self.print_result(result, warnings)
+        self.print_result(result, recipe.is_inferred().then_some(&recipe), warnings)
     }
 
     /// Infers the format from the problem's inputs, and shows it.
     fn infer_format(&self, warnings: &mut Vec<Diagnostic>) -> Result<Format, Diagnostic> {
         let toolset = self.toolset;
-        let assumed = toolset.assume_format(None, Instant::now() + INFERENCE_TIME);
+        let budget = self.flags.time_budget.unwrap_or(DEFAULT_BUDGET);
+        let time = budget.0.clamp(MIN_INFERENCE_TIME, MAX_INFERENCE_TIME);
+        let assumed = toolset.assume_format(None, Instant::now() + time);
         let Some(format) = assumed.formats.into_iter().next() else {
             return Err(no_format(toolset, assumed.inputs));
         };
@@ -156,6 +159,7 @@ impl Search<'_> {
     fn print_result(
         &self,
         result: StressResult,
+        inferred: Option<&Recipe>,
         mut warnings: Vec<Diagnostic>,
     ) -> Result<Status, Diagnostic> {
         let Self {
@@ -164,9 +168,6 @@ impl Search<'_> {
             toolset,
             progress,
         } = *self;
-        let repeats = result
-            .repeats()
-            .map(|repeats| format!(", but only {repeats}"));
         let show = |kind, seed: u64, detail: &str, found: &Counterexample| {
             let replay = result.seed_fault.is_none().then_some(seed);
             let (title, name) = (format!("seed {seed}, {detail}"), format!("{kind}-{seed}"));
@@ -184,7 +185,12 @@ impl Search<'_> {
             // A user who wants the slowest input does not want it made faster.
             if !(flags.slowest && found.result.verdict == Verdict::Time) {
                 let budget = flags.time_budget.unwrap_or(DEFAULT_BUDGET);
-                let shrunk = shrink::minimise(toolset, found, budget)?;
+                let shrunk = shrink::minimise(
+                    toolset,
+                    found,
+                    inferred.map(|recipe| recipe.format(seed)),
+                    budget,
+                )?;
                 warnings.extend(shrunk.validity_warning(toolset));
                 found = shrunk.found;
             }
@@ -198,19 +204,12 @@ impl Search<'_> {
         } else {
             progress.clear();
             if flags.slowest
-                && let Some((seed, found)) = result.slowest
+                && let Some((seed, found)) = &result.slowest
             {
                 let detail = format!("the slowest, at {}", found.result.usage.time());
-                show("slowest", seed, &detail, &found)?;
+                show("slowest", *seed, &detail, found)?;
             }
-            let mut summary = format!("No failure in {tried}{}\n", repeats.unwrap_or_default());
-            if result.is_exhausted {
-                summary += "The format gave no more new inputs\n";
-            }
-            if toolset.lacks_answers()? {
-                summary += "There is no reference, so a wrong answer could have gone unnoticed\n";
-            }
-            (summary, Status::Passed)
+            (no_failure(toolset, &result, &tried)?, Status::Passed)
         };
         summary.extend(skips.map(|skips| skips + "\n"));
         context.console.print(&summary)?;
@@ -240,6 +239,20 @@ impl Search<'_> {
         console.print(&counterexample::render(title, found, &facts, console))?;
         saved.transpose().map(drop)
     }
+}
+
+fn no_failure(toolset: &Toolset, result: &StressResult, tried: &str) -> Result<String, Diagnostic> {
+    let repeats = result
+        .repeats()
+        .map(|repeats| format!(", but only {repeats}"));
+    let mut summary = format!("No failure in {tried}{}\n", repeats.unwrap_or_default());
+    if result.is_exhausted {
+        summary += "The format gave no more new inputs\n";
+    }
+    if toolset.lacks_answers()? {
+        summary += "There is no reference, so a wrong answer could have gone unnoticed\n";
+    }
+    Ok(summary)
 }
 
 /// The error for when there is nothing to make inputs from.

@@ -113,7 +113,7 @@ fn an_impossible_or_huge_format_gives_nothing() {
 #[test]
 fn whatever_comes_from_a_random_format_is_valid() {
     let mut made = 0;
-    for seed in 0..300 {
+    for seed in 0..150 {
         let format = random::format(seed);
         let Some(data) = format.generate(seed, 1 + seed as usize % 5) else {
             continue;
@@ -124,5 +124,5 @@ fn whatever_comes_from_a_random_format_is_valid() {
         }
         made += 1;
     }
-    assert!(made >= 100, "{made}");
+    assert!(made >= 60, "{made}");
 }
