@@ -50,6 +50,7 @@ mod planted;
 mod polygon;
 mod portable;
 mod precompiling;
+mod probing;
 mod released;
 mod reusing;
 mod runtimes;

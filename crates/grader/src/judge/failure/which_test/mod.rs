@@ -27,8 +27,8 @@ const MAX_FILE: u64 = 8 << 20;
 /// How many inputs of one run are divided, and their total size.
 const MAX_INPUTS: usize = 30;
 const MAX_ALL_INPUTS: u64 = 16 << 20;
-/// Only an odd input makes inference take this long.
-const MAX_TIME: Duration = Duration::from_secs(5);
+/// The results wait for inference no longer than this.
+const MAX_TIME: Duration = Duration::from_secs(3);
 /// A format is inferred only from inputs of up to this size.
 const MAX_EXAMPLE: u64 = 64 << 10;
 const MAX_EXAMPLES: usize = 8;
