@@ -27,8 +27,10 @@ const MAX_FILE: u64 = 8 << 20;
 /// How many inputs of one run are divided, and their total size.
 const MAX_INPUTS: usize = 30;
 const MAX_ALL_INPUTS: u64 = 16 << 20;
-/// The results wait for inference no longer than this.
-const MAX_TIME: Duration = Duration::from_secs(3);
+/// No further input is started after this time.
+const LAST_START: Duration = Duration::from_secs(2);
+/// Inference bounds its own steps, so only a very busy machine reaches this.
+const MAX_TIME: Duration = Duration::from_secs(20);
 /// A format is inferred only from inputs of up to this size.
 const MAX_EXAMPLE: u64 = 64 << 10;
 const MAX_EXAMPLES: usize = 8;
@@ -68,14 +70,14 @@ pub fn name_failed_tests(
         }
     }
     failures.sort_by_key(|(rank, ..)| *rank);
-    let deadline = Instant::now() + MAX_TIME;
+    let start = Instant::now();
     let (mut divided, mut room) = (HashMap::new(), MAX_ALL_INPUTS);
     for (_, (problem, suite, case), part, failure) in failures {
         let key = std::ptr::from_ref(case);
         if !divided.contains_key(&key)
             && divided.len() < MAX_INPUTS
             && interrupt::received().is_none()
-            && Instant::now() < deadline
+            && start.elapsed() < LAST_START
             && let Some(size) = size(&case.input).filter(|&size| size <= room.min(MAX_FILE))
         {
             room -= size;
@@ -88,7 +90,7 @@ pub fn name_failed_tests(
                     let examples = examples(problem, &input);
                     let work =
                         move || divide(stated, &input, part, &examples).map(|tests| (input, tests));
-                    interrupt::unless_stopped(|| Instant::now() > deadline, work).ok()?
+                    interrupt::unless_stopped(|| start.elapsed() > MAX_TIME, work).ok()?
                 }),
             );
         }
