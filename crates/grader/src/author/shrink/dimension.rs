@@ -1,6 +1,8 @@
 //! The ways in which an input can be made shorter.
 
-use crate::format::{Count, Data, Expression, FieldId, Format, Kind, Layout, ListId, Row};
+use crate::format::{
+    Count, Data, Expression, FieldId, Format, Kind, Layout, ListId, Row, Rule, RuleKind,
+};
 
 /// A larger size is a bound on values, and not a number of things.
 const MAX_SIZE: usize = 50_000_000;
@@ -80,10 +82,14 @@ impl Dimension {
     }
 
     /// Whether cutting it is likely to give an invalid input: it may have a count that was not
-    /// found, or it is a word with a syntax.
+    /// found, it is a word with a syntax, or it only bounds values, which a cut would merge.
     pub fn is_doubtful(self, format: &Format) -> bool {
-        let Self::Free(list) = self else {
-            return false;
+        let list = match self {
+            Self::Free(list) => list,
+            Self::Stated(size) => {
+                let has_vertices = |rule: &Rule| matches!(&rule.kind, RuleKind::Graph { vertices, .. } if vertices.high.uses(size));
+                return !format.is_count(size) && !format.rules.iter().any(has_vertices);
+            }
         };
         let has_syntax = |field: FieldId| {
             matches!(format[field].kind, Kind::Letter(_)) && !format[field].kind.has_plain_letters()

@@ -4,13 +4,16 @@ use std::collections::BTreeMap;
 
 use super::refit::refit;
 use super::search::{FormatSearch, Stopped, Taken, approach};
-use crate::format::{FieldId, Kind, Row};
+use crate::format::{Data, FieldId, Kind, Row};
 
 impl FormatSearch<'_, '_> {
     /// Values are lowered one by one only in a column that has at most `max_values` of them.
     pub fn lower_values(&mut self, max_values: usize) -> Result<(), Stopped> {
         let fields = self.format.fields().filter(|&field| self.may_change(field));
         let fields: Vec<FieldId> = fields.collect();
+        if self.is_unchecked {
+            return self.close_gaps(&fields, max_values);
+        }
         for &field in &fields {
             if self.data[field].len() > 1 {
                 self.lower_column(field)?;
@@ -36,6 +39,72 @@ impl FormatSearch<'_, '_> {
         groups
             .chain(singles)
             .try_for_each(|group| self.lower_together(&group))
+    }
+
+    /// Lowers the numbers of all `fields` so that any two of them compare as before. A rule that was
+    /// not inferred is most often about that, as in "no two of these are in the same place".
+    fn close_gaps(&mut self, fields: &[FieldId], max_values: usize) -> Result<(), Stopped> {
+        let mut places: BTreeMap<i64, Vec<(FieldId, Row)>> = BTreeMap::new();
+        for &field in fields {
+            for (row, &value) in self
+                .data
+                .rows(self.format[field].list)
+                .zip(&self.data[field])
+            {
+                places.entry(value).or_default().push((field, row));
+            }
+        }
+        let negative = places
+            .range(..0)
+            .rev()
+            .map(|(&value, places)| (value, &places[..]));
+        let positive = places
+            .range(0..)
+            .map(|(&value, places)| (value, &places[..]));
+        let (negative, positive): (Vec<_>, Vec<_>) = (negative.collect(), positive.collect());
+        for (side, step) in [(positive, 1), (negative, -1)] {
+            // The value nearest to 0 that these places may have, given the value before theirs.
+            let nearest = |state: &Self, places: &[(FieldId, Row)], before: Option<i64>| {
+                let own = places
+                    .iter()
+                    .map(|&(field, row)| state.simplest(field, row));
+                let limits = own.chain([before.map_or(step.min(0), |before| before + step)]);
+                limits
+                    .max_by_key(|limit| i128::from(*limit) * i128::from(step))
+                    .unwrap_or(0)
+            };
+            let (mut data, mut before) = (self.data.clone(), None);
+            for &(_, places) in &side {
+                let value = *before.insert(nearest(self, places, before));
+                places
+                    .iter()
+                    .for_each(|&(field, row)| data[field][row.number] = value);
+            }
+            if self.offer(Some(data))? || side.len() > max_values {
+                continue;
+            }
+            let mut before = None;
+            for (value, places) in side {
+                approach(
+                    value.into(),
+                    nearest(self, places, before).into(),
+                    |value| {
+                        let data = self.with_value(places, value as i64);
+                        self.offer(data)
+                    },
+                )?;
+                before = Some(self.data[places[0].0][places[0].1.number]);
+            }
+        }
+        Ok(())
+    }
+
+    fn with_value(&self, places: &[(FieldId, Row)], value: i64) -> Option<Data> {
+        let mut data = self.data.clone();
+        for &(field, row) in places {
+            *data[field].get_mut(row.number)? = value;
+        }
+        Some(data)
     }
 
     /// With nothing to check an input, only numbers in lists and sizes are changed. One input shows
@@ -118,17 +187,11 @@ impl FormatSearch<'_, '_> {
         let is_bound = |&(field, _): &(FieldId, Row)| format.indices(field).next().is_some();
         let has_bound = places.iter().any(is_bound);
         let mut try_value = |value: i128| {
-            let mut data = self.data.clone();
-            for &(field, row) in places {
-                match data[field].get_mut(row.number) {
-                    Some(old) => *old = value as i64,
-                    None => return Ok(false),
-                }
-            }
+            let data = self.with_value(places, value as i64);
             self.offer(if has_bound {
-                refit(format, data)
+                data.and_then(|data| refit(format, data))
             } else {
-                Some(data)
+                data
             })
         };
         match format[field].kind {

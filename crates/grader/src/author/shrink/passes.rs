@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::blind;
 use super::search::{Answer, FormatSearch, Search, Stopped};
+use super::vary::MAX_VARIED_TOKENS;
 use crate::format::{Bounds, Count, Data, Expression, Format, GraphShape, Kind, RuleKind};
 
 /// Into how many chunks a dimension is split at most: at first, before the random tries, and last.
@@ -66,9 +67,13 @@ impl<'a> Passes<'a> {
             sources = state.sources(rng);
             state.try_excerpts(&sources, rng)?;
         }
+        // Each cut of a long input is slow to try, so short inputs get their turn first.
+        if self.search.tokens() > MAX_VARIED_TOKENS {
+            self.vary(&sources, 300)?;
+        }
         self.exhaust(COARSE)?;
         self.exhaust(FINE)?;
-        while self.vary(&sources)? {
+        while self.vary(&sources, self.attempts())? {
             self.exhaust(FINE)?;
         }
         FINEST
@@ -116,13 +121,16 @@ impl<'a> Passes<'a> {
     }
 
     /// The longer the input still is, the more there is to gain, and the longer it tries.
-    fn vary(&mut self, sources: &[Data]) -> Result<bool, Stopped> {
-        let attempts = match self.search.tokens() {
+    fn attempts(&self) -> usize {
+        match self.search.tokens() {
             tokens if tokens > READABLE => 3000,
-            _ if self.checked_by == CheckedBy::Nothing => return Ok(false),
+            _ if self.checked_by == CheckedBy::Nothing => 0,
             tokens if tokens > READABLE / 2 => 200,
             _ => 30,
-        };
+        }
+    }
+
+    fn vary(&mut self, sources: &[Data], attempts: usize) -> Result<bool, Stopped> {
         for (number, attempts) in [(0, attempts), (1, attempts / 3)] {
             if let Some((mut state, rng)) = self.with_format(number)
                 && state.vary(sources, attempts, rng)?

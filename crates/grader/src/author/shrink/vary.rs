@@ -9,7 +9,7 @@ use super::search::{FormatSearch, Taken};
 use crate::format::{Data, FieldId, Kind, Row};
 
 /// A longer input is not varied itself, since each try would be slow.
-const MAX_VARIED_TOKENS: usize = 2000;
+pub const MAX_VARIED_TOKENS: usize = 2000;
 /// How many draws there may be for each attempt, as many draws are repeats or are not shorter.
 const DRAWS_PER_ATTEMPT: usize = 5;
 
@@ -22,6 +22,7 @@ impl FormatSearch<'_, '_> {
         if dimensions.is_empty() {
             return Ok(false);
         }
+        let may_generate = dimensions.len() == Dimension::all(format).len();
         for _ in 0..attempts * DRAWS_PER_ATTEMPT {
             let limit = rng.usize(1..=tokens.clamp(1, 24));
             let size = rng.usize(1..=limit);
@@ -30,9 +31,10 @@ impl FormatSearch<'_, '_> {
                 (0, _) if tokens <= MAX_VARIED_TOKENS => self.neighbour(&dimensions, rng),
                 (1, Some(source)) => {
                     let shape = |rng: &mut Rng| (rng.usize(1..=size), Part::random(rng));
-                    excerpt(format, source, &dimensions, rng, shape)
+                    let data = excerpt(format, source, &dimensions, rng, shape);
+                    data.and_then(|data| self.with_changes(data, rng.usize(..3), rng))
                 }
-                _ if self.may_generate() => format.generate(rng.u64(..), size),
+                _ if may_generate => format.generate(rng.u64(..), size),
                 _ => None,
             };
             let is_shorter = |data: &Data| format.token_count(data) < tokens;
@@ -46,10 +48,6 @@ impl FormatSearch<'_, '_> {
         Ok(false)
     }
 
-    fn may_generate(&self) -> bool {
-        !self.is_unchecked
-    }
-
     /// The best input with a few items fewer, and a few values changed.
     fn neighbour(&self, dimensions: &[Dimension], rng: &mut Rng) -> Option<Data> {
         let (format, dimension) = (self.format, *rng.choice(dimensions)?);
@@ -58,14 +56,18 @@ impl FormatSearch<'_, '_> {
             .map(|owner| dimension.size(format, &self.data, owner))
             .max()?;
         let fewer = size.checked_sub(1 + rng.usize(..=size / 3))?;
-        let mut data = excerpt(format, &self.data, &[dimension], rng, |_| {
-            (fewer, Part::Scattered)
-        })?;
+        let shape = |_: &mut Rng| (fewer, Part::Scattered);
+        let data = excerpt(format, &self.data, &[dimension], rng, shape)?;
+        self.with_changes(data, rng.usize(1..=3), rng)
+    }
+
+    fn with_changes(&self, mut data: Data, changes: usize, rng: &mut Rng) -> Option<Data> {
+        let format = self.format;
         let fields: Vec<FieldId> = format
             .fields()
             .filter(|&field| self.may_change(field))
             .collect();
-        for _ in 0..rng.usize(1..=3) {
+        for _ in 0..changes {
             let field = *rng.choice(&fields)?;
             let row = rng.choice(data.rows_in(format, Row::ROOT, format[field].list))?;
             let (kind, value) = (&format[field].kind, data[field][row.number]);

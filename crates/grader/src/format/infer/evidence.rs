@@ -5,8 +5,10 @@ use crate::format::{Data, Expression, FieldId, Format, Kind, ListId, Row, Rule};
 
 /// With this many values of a count, the least of them is taken to be the problem's own limit.
 const MANY: usize = 8;
-/// A limit on a size is hardly ever higher than this.
+/// A higher least value shows only that no small case was written.
 const MAX_LEAST_SIZE: i64 = 4;
+/// A problem's lower limit on a size is seldom above this.
+const USUAL_LEAST_SIZE: i64 = 3;
 
 pub struct Evidence {
     inputs: Vec<Data>,
@@ -103,9 +105,9 @@ pub fn earlier_integers(format: &Format, field: FieldId) -> Vec<FieldId> {
 
 /// The lower bound of a count or an index, given the span of its `seen` values.
 pub fn least_size((least, greatest): (i64, i64), seen: usize) -> i64 {
-    if seen >= MANY && (least <= MAX_LEAST_SIZE || least == greatest) {
-        least
-    } else {
-        least.min(1)
+    match seen {
+        MANY.. if least <= MAX_LEAST_SIZE || least == greatest => least,
+        MANY.. => USUAL_LEAST_SIZE,
+        _ => least.min(1),
     }
 }

@@ -8,7 +8,7 @@ use super::sample::is_numeric;
 use crate::format::Expression;
 
 /// A line with more tokens than this is an array.
-const MAX_SINGLES: usize = 12;
+pub const MAX_SINGLES: usize = 12;
 /// How many single tokens may come before an array on its line.
 const MAX_HEAD: usize = 4;
 /// The most kinds of query that a format may have.

@@ -71,6 +71,13 @@ impl Block {
     }
 }
 
+/// Whether a repetition can be checked without reading each of its lines.
+pub fn can_skip(times: &Times, body: &[Block]) -> bool {
+    let is_simple =
+        |line: &Line| line.tail.is_none() || line.head == 0 && line.tail == Some(Times::Free);
+    !matches!(times, Times::Until(_)) && matches!(body, [Block::Line(line)] if is_simple(line))
+}
+
 impl<'s> Cursor<'s> {
     pub fn new(sample: &'s Sample<'s>) -> Self {
         Self {
@@ -146,12 +153,14 @@ impl<'s> Cursor<'s> {
             },
             _ => None,
         };
-        if let (Some(count), [Block::Line(line @ Line { tail: None, .. })], None) =
-            (count, body, &visit)
+        if visit.is_none()
+            && can_skip(times, body)
+            && let [Block::Line(line)] = body
         {
+            let count = count.unwrap_or(self.lines_left());
             let is_run = self.tokens().len() == line.head && self.sample.run(self.line) >= count;
             self.line += count;
-            return count == 0 || is_run;
+            return count == 0 || is_run || line.tail.is_some();
         }
         for done in 0.. {
             match times {

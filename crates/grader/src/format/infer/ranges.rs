@@ -70,7 +70,15 @@ fn integer_bounds(
         other => matches!(other, Expression::Index(_)),
     });
     let low = if follows_a_size {
-        least_size(span, seen)
+        // In a list, some index is the first one, or could have been.
+        least_size(
+            span,
+            if format.is_header(format[field].list) || span.0 <= 2 {
+                seen
+            } else {
+                0
+            },
+        )
     } else {
         span.0
     };
@@ -110,13 +118,22 @@ fn upper_bound(
     span: (i64, i64),
 ) -> Option<Expression> {
     let seen = evidence.row_count(format[field].list);
-    if span.0 < -1 || span.0 == span.1 && seen >= ENOUGH {
+    // A few small numbers in a long list are kinds of things.
+    let is_kind = span.1 <= 3
+        && seen >= 10 * ENOUGH
+        && evidence
+            .sizes(format, format[field].list)
+            .iter()
+            .any(|&size| size > 20);
+    if span.0 < -1 || span.0 == span.1 && seen >= ENOUGH || is_kind {
         return None;
     }
     let candidates = possible_bounds(format, evidence, field).into_iter();
     let holding = candidates.filter_map(|(bound, share)| {
         let gap = evidence.gap(format, field, &bound)?;
-        (gap.greatest <= 0 && gap.best_share >= share).then_some((bound, gap))
+        let is_usual =
+            !matches!(bound, Expression::Binary(..)) || share < 1.0 || gap.mean_share > 0.75;
+        (gap.greatest <= 0 && gap.best_share >= share && is_usual).then_some((bound, gap))
     });
     let closeness = |(bound, gap): &(Expression, Gap)| match bound {
         Expression::Index(_) => 2.0,

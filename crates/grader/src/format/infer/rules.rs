@@ -3,8 +3,8 @@
 
 use super::evidence::{Evidence, earlier_integers};
 use crate::format::{
-    Bounds, Count, Expression, FieldId, Format, GraphShape, Kind, Layout, ListId, Order, Position,
-    Relation, Rule, RuleKind, Total,
+    Bounds, Count, Expression, FieldId, Format, GraphShape, Kind, Layout, ListId, Operator, Order,
+    Position, Relation, Rule, RuleKind, Total,
 };
 
 /// With this many values, a relation between two fields does not hold by chance.
@@ -424,7 +424,7 @@ impl Learner<'_> {
         let is_telling = counts.len() >= 2 || counts.iter().any(|&count| count >= 10);
         let stated = earlier_integers(format, field)
             .into_iter()
-            .filter(|&other| format[other].list <= scope);
+            .filter(|&other| format.is_within(scope, format[other].list));
         if is_telling
             && stated
                 .map(Expression::Field)
@@ -434,6 +434,18 @@ impl Learner<'_> {
         }
         if counts.len() >= 2 * ENOUGH && counts.contains(&1) {
             offer(Relation::GreaterOrEqual, Expression::Number(1));
+        }
+        // A grid may have to hold something besides empty cells.
+        let cells = format
+            .ancestors(format[field].list)
+            .take_while(|&list| list != scope);
+        let cells = cells.map(|list| match &format[list].count {
+            Count::Exact(count) => Some(count.clone()),
+            Count::Free(_) => None,
+        });
+        let cells = cells.reduce(|inner, outer| Some(outer?.with(Operator::Multiply, inner?)));
+        if let Some(cells) = cells.flatten().filter(|_| letter == i64::from(b'.')) {
+            offer(Relation::Less, cells);
         }
     }
 }

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::MARGIN;
 use super::counts::{self, Candidate, Known};
 use super::lines;
-use super::outline::{Block, Cursor, Line, Times};
+use super::outline::{Block, Cursor, Line, Times, can_skip};
 use super::probe::{self, Probe};
 use super::sample::{Sample, is_numeric};
 use crate::format::Expression;
@@ -23,6 +23,7 @@ const MAX_LINES_READ: usize = 30_000_000;
 /// How many outlines that have reached the same lines are extended.
 const MAX_PER_PLACE: usize = 6;
 const MAX_FOUND: usize = 6;
+const HUGE_LINES: usize = 20_000;
 const MAX_DEPTH: usize = 2;
 /// The most rows that a repetition with a constant count has.
 const MAX_CONSTANT: usize = 100;
@@ -95,7 +96,13 @@ struct State<'s> {
 
 impl<'s> State<'s> {
     fn new(samples: &'s [Sample<'s>]) -> Self {
-        // Short samples are quick to check, and long ones have few coincidences.
+        // Short samples are quick to check, and long ones have few coincidences. A huge one adds
+        // nothing if there is a long one.
+        let huge = samples
+            .iter()
+            .position(|sample| sample.lines() > HUGE_LINES);
+        let has_long = |&huge: &usize| samples[..huge].iter().any(|sample| sample.lines() > 50);
+        let samples = &samples[..huge.filter(has_long).unwrap_or(samples.len())];
         let step = samples.len().div_ceil(MAX_SAMPLES - 3);
         let is_chosen =
             |&(at, _): &(usize, _)| at < 3 || (samples.len() - 1 - at).is_multiple_of(step);
@@ -239,6 +246,25 @@ impl<'s> Search<'s> {
         cost: u32,
         line_cost: u32,
     ) {
+        let is_uniform = |cursor: &Cursor| {
+            let rows = match times {
+                Times::Exact(count) => cursor.count(count).unwrap_or(0),
+                _ => cursor
+                    .lines_left()
+                    .saturating_sub(usize::from(*times != Times::Free)),
+            };
+            let width = state.cursors[0].tokens().len();
+            cursor.sample.run(cursor.line) >= rows
+                && cursor.tokens().len() == width
+                && width <= lines::MAX_SINGLES
+        };
+        // Short lines that are all alike have a simpler reading, and this one is slow to check.
+        if line.tail == Some(Times::Free)
+            && state.open.is_empty()
+            && state.cursors.iter().all(is_uniform)
+        {
+            return;
+        }
         let block = Block::Repeat(times.clone(), vec![Block::Line(line.clone())]);
         let Some(mut next) = self.after(state, block, line.end(), cost + line_cost) else {
             return;
@@ -292,8 +318,8 @@ impl<'s> Search<'s> {
         cost: u32,
     ) -> Option<State<'s>> {
         let mut cursors = Vec::with_capacity(state.cursors.len());
-        let is_skipped_at_once = matches!(&block, Block::Repeat(Times::Exact(_), body)
-            if matches!(body[..], [Block::Line(Line { tail: None, .. })]));
+        let is_skipped_at_once = matches!(&block, Block::Repeat(times, body)
+            if can_skip(times, body));
         for start in &state.cursors {
             let mut cursor = start.clone();
             let fits = cursor.pass(std::slice::from_ref(&block), &mut None);
