@@ -38,12 +38,10 @@ pub fn choose_tools(
     }
     keep_working_validators(problem, session, &mut diagnostics.warnings);
     if problem.jury.reference.is_none() {
-        problem.jury.reference = choose_reference(problem, session, diagnostics);
+        problem.jury.reference = choose_reference(problem, input, session, diagnostics);
     }
-    let real = input.and_then(|input| input.canonicalize().ok());
-    let is_given = |case: &Case| real.is_some() && case.input.canonicalize().ok() == real;
-    let given = problem.suite_cases().filter(|(_, case)| is_given(case));
-    let Some((suite, case)) = given.last().or_else(|| problem.suite_cases().last()) else {
+    let given = case_with_input(problem, input);
+    let Some((suite, case)) = given.or_else(|| problem.suite_cases().last()) else {
         return Err(Diagnostic::new("the package has no cases"));
     };
     let mut groups = vec![Arc::clone(&case.options)];
@@ -61,6 +59,18 @@ pub fn choose_tools(
     (problem.jury.case_options, problem.jury.groups) = (Arc::clone(&groups[0]), groups);
     problem.suites = vec![suite];
     Ok(())
+}
+
+fn case_with_input<'p>(
+    problem: &'p Problem,
+    input: Option<&Path>,
+) -> Option<(&'p Suite, &'p Case)> {
+    let real = input?.canonicalize().ok()?;
+    let is_given = |case: &Case| case.input.canonicalize().is_ok_and(|path| path == real);
+    problem
+        .suite_cases()
+        .filter(|(_, case)| is_given(case))
+        .last()
 }
 
 /// The smallest cases whose files all exist, smallest first.
@@ -126,9 +136,11 @@ fn try_validator(
     fault.map_or(Ok(()), |fault| Err(Diagnostic::new(fault)))
 }
 
-/// The accepted solution that starts and runs fastest, of those that pass the smallest case here.
+/// The accepted solution that starts and runs fastest, of those that pass the smallest case here
+/// and the case with the given `input`.
 fn choose_reference(
     problem: &Problem,
+    input: Option<&Path>,
     session: &Session,
     diagnostics: &mut Diagnostics,
 ) -> Option<Helper> {
@@ -147,7 +159,7 @@ fn choose_reference(
     });
     let mut faults = Vec::new();
     for Solution { name, source, .. } in candidates {
-        match try_reference(problem, source, session) {
+        match try_reference(problem, input, source, session) {
             Ok(()) => {
                 diagnostics
                     .notes
@@ -181,7 +193,12 @@ fn slowness(source: &Source, session: &Session) -> u8 {
     }
 }
 
-fn try_reference(problem: &Problem, source: &Source, session: &Session) -> Result<(), Diagnostic> {
+fn try_reference(
+    problem: &Problem,
+    input: Option<&Path>,
+    source: &Source,
+    session: &Session,
+) -> Result<(), Diagnostic> {
     let sources = judge::sources(slice::from_ref(problem), None);
     let helpers = sources.filter(|(role, _)| *role != Role::Solution);
     let programs = session.build_quietly(helpers.chain([(Role::Solution, source)]));
@@ -189,18 +206,18 @@ fn try_reference(problem: &Problem, source: &Source, session: &Session) -> Resul
         let missing = session.builder.missing_toolchain(source);
         return Err(missing.unwrap_or_else(|| Diagnostic::new("it does not compile")));
     }
-    let Some(&(suite, case)) = trial_cases(problem).first() else {
-        return Ok(());
-    };
-    let (context, runners) = (
-        CaseContext::new(problem, suite, case),
-        &mut Runners::new(session.launcher),
-    );
-    match judge::judge_one_case(context, source, &programs, runners)?.verdict {
-        Verdict::Accepted => Ok(()),
-        verdict => Err(Diagnostic::new(format!(
-            "it gets {verdict} on {}/{}",
-            suite.name, case.name
-        ))),
+    let smallest = trial_cases(problem).first().copied();
+    let given = case_with_input(problem, input).filter(|(_, case)| case.files().all(Path::is_file));
+    let runners = &mut Runners::new(session.launcher);
+    for (suite, case) in smallest.into_iter().chain(given) {
+        let context = CaseContext::new(problem, suite, case);
+        let verdict = judge::judge_one_case(context, source, &programs, runners)?.verdict;
+        // A reference is not held to the time limit, which may be only a guess.
+        let is_smallest = smallest.is_some_and(|(_, smallest)| smallest.input == case.input);
+        if verdict != Verdict::Accepted && (is_smallest || verdict != Verdict::Time) {
+            let message = format!("it gets {verdict} on {}/{}", suite.name, case.name);
+            return Err(Diagnostic::new(message));
+        }
     }
+    Ok(())
 }

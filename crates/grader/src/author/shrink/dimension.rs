@@ -17,7 +17,7 @@ pub enum Dimension {
 }
 
 impl Dimension {
-    /// Those of outer lists come first.
+    /// Those of outer lists come first. Then come those that nothing refers to, such as queries.
     pub fn all(format: &Format) -> Vec<Self> {
         let is_size = |&field: &FieldId| {
             let mut indices = format.indices(field);
@@ -27,7 +27,14 @@ impl Dimension {
         let free = format.lists().filter_map(|list| Self::of(format, list));
         let mut all: Vec<_> = stated.collect();
         all.extend(free.filter(|dimension| matches!(dimension, Self::Free(_))));
-        all.sort_by_key(|dimension| format.ancestors(dimension.owner(format)).count());
+        all.sort_by_key(|&dimension| {
+            let has_indices =
+                matches!(dimension, Self::Stated(size) if format.indices(size).next().is_some());
+            (
+                format.ancestors(dimension.owner(format)).count(),
+                has_indices,
+            )
+        });
         all
     }
 

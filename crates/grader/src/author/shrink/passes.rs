@@ -11,6 +11,8 @@ use crate::format::{Bounds, Count, Data, Expression, Format, GraphShape, Kind, R
 const COARSE: usize = 4;
 const FINE: usize = 32;
 const FINEST: [usize; 2] = [256, usize::MAX];
+const LONG_EXCERPTS: [usize; 3] = [400, 2000, 10_000];
+const QUICK_ATTEMPTS: usize = 40;
 /// An input of this many tokens can be worked through by hand.
 pub const READABLE: usize = 20;
 
@@ -67,10 +69,16 @@ impl<'a> Passes<'a> {
             sources = state.sources(rng);
             state.try_excerpts(&sources, rng)?;
         }
-        // Each cut of a long input is slow to try, so short inputs get their turn first.
-        if self.search.tokens() > MAX_VARIED_TOKENS {
-            self.vary(&sources, 300)?;
+        // Each cut of a long input is slow to try, so shorter inputs get their turn first.
+        for size in LONG_EXCERPTS {
+            if self.search.tokens() > size.max(MAX_VARIED_TOKENS)
+                && !self.vary(&sources, QUICK_ATTEMPTS)?
+                && let Some((mut state, rng)) = self.with_format(0)
+            {
+                state.try_long_excerpts(size, rng)?;
+            }
         }
+        self.exhaust(2)?;
         self.exhaust(COARSE)?;
         self.exhaust(FINE)?;
         while self.vary(&sources, self.attempts())? {
@@ -98,7 +106,7 @@ impl<'a> Passes<'a> {
             let before = self.search.improvements;
             for number in 0..self.formats.len() {
                 // The other readings are for when the best one is stuck.
-                if number >= 3 && (self.search.tokens() <= READABLE / 2 || max_chunks == COARSE) {
+                if number >= 3 && (self.search.tokens() <= READABLE / 2 || max_chunks <= COARSE) {
                     break;
                 }
                 if let Some((mut state, _)) = self.with_format(number) {
@@ -107,7 +115,9 @@ impl<'a> Passes<'a> {
                         tokens = state.search.tokens();
                         state.remove_items(max_chunks)?;
                     }
-                    state.lower_values(max_chunks)?;
+                    if max_chunks >= COARSE {
+                        state.lower_values(max_chunks)?;
+                    }
                 }
             }
             let is_stuck = self.search.improvements == before;

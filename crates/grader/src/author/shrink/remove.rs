@@ -48,6 +48,17 @@ impl FormatSearch<'_, '_> {
         Ok(())
     }
 
+    pub fn try_long_excerpts(&mut self, size: usize, rng: &mut Rng) -> Result<(), Stopped> {
+        let dimensions = self.dimensions();
+        for part in [Part::Start, Part::Scattered, Part::End] {
+            let candidate = excerpt(self.format, &self.data, &dimensions, rng, |_| (size, part));
+            if self.offer(candidate)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Removes ever smaller chunks of each dimension, up to `max_chunks` for each.
     pub fn remove_items(&mut self, max_chunks: usize) -> Result<(), Stopped> {
         for dimension in self.dimensions() {
