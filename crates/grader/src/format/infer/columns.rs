@@ -259,6 +259,12 @@ fn differ(branches: &BTreeMap<&str, Vec<&[&str]>>) -> bool {
 }
 
 fn number_kind(tokens: &[&str]) -> Option<Kind> {
+    // A power of ten is the only long number that is often written with just these two digits.
+    let is_binary = |token: &&str| token.bytes().all(|digit| matches!(digit, b'0' | b'1'));
+    let has_many_ones = |token: &&str| token.len() >= 5 && token.matches('1').count() > 2;
+    if tokens.iter().all(is_binary) && tokens.iter().any(has_many_ones) {
+        return None;
+    }
     if tokens.iter().all(|token| parse_number(token, 0).is_some()) {
         return Some(Kind::Integer(Bounds::of(i64::MIN, i64::MAX)));
     }

@@ -93,11 +93,14 @@ impl Evidence {
     }
 }
 
-/// The integer fields that are read before `field`, in its row or in one that holds it.
+/// The integer fields that are read before `field`, in its row or in one that holds it. The number
+/// of test cases is left out, as nothing in a case depends on it.
 pub fn earlier_integers(format: &Format, field: FieldId) -> Vec<FieldId> {
+    let is_around = |cases| format.is_header(cases) && format.is_within(format[field].list, cases);
     let is_visible = |&other: &FieldId| {
         matches!(format[other].kind, Kind::Integer(_))
             && format.is_within(format[field].list, format[other].list)
+            && !format.counted_by(other).any(is_around)
     };
     let earlier = format.fields().take_while(|&other| other < field);
     earlier.filter(is_visible).collect()

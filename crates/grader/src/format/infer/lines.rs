@@ -16,6 +16,8 @@ const MAX_BRANCHES: usize = 10;
 /// The cost of a line of any length, and of one whose length follows from its first word.
 pub const RAGGED: u32 = 80;
 pub const CHOICE: u32 = 45;
+/// The cost of a blank line.
+pub const CHEAPEST: u32 = 10;
 
 /// `slot` is the first free slot. With `in_rows`, the line is the first of a repetition.
 pub fn readings(
@@ -31,7 +33,7 @@ pub fn readings(
     let line = |head, tail| Line { slot, head, tail };
     let mut readings = vec![(line(0, Some(Times::Free)), RAGGED)];
     if narrowest == widest && widest <= MAX_SINGLES {
-        readings.push((line(widest, None), 10 + 6 * widest as u32));
+        readings.push((line(widest, None), CHEAPEST + 6 * widest as u32));
     }
     if narrowest == widest && widest > 6 && (cursors.len() > 1 || in_rows) {
         let count = Expression::Number(widest as i64);

@@ -117,7 +117,8 @@ fn upper_bound(
     field: FieldId,
     span: (i64, i64),
 ) -> Option<Expression> {
-    let seen = evidence.row_count(format[field].list);
+    let list = format[field].list;
+    let seen = evidence.row_count(list);
     // A few small numbers in a long list are kinds of things.
     let is_kind = span.1 <= 3
         && seen >= 10 * ENOUGH
@@ -139,6 +140,13 @@ fn upper_bound(
         Expression::Index(_) => 2.0,
         Expression::Binary(..) => gap.mean_share - 0.5,
         Expression::Field(other) if !format.is_count(*other) => gap.mean_share - 0.05,
+        // The ends of edges are seldom bounded by the number of edges.
+        count
+            if format[list].layout == Layout::Lines
+                && format[list].count == Count::Exact(count.clone()) =>
+        {
+            gap.mean_share - 0.3
+        }
         _ => gap.mean_share,
     };
     // Of two that are equally close, the first is taken.
@@ -156,10 +164,6 @@ fn possible_bounds(format: &Format, evidence: &Evidence, field: FieldId) -> Vec<
     let mut bounds = Vec::new();
     for &count in &counts {
         let size = || Expression::Field(count);
-        let is_around = |cases| format.is_header(cases) && format.is_within(list, cases);
-        if format.counted_by(count).any(is_around) {
-            continue;
-        }
         // A lone number says little, and a bound that it does not have costs little.
         bounds.push((size(), if is_header && seen < ENOUGH { 0.0 } else { 0.5 }));
         for factor in 2..=4 {

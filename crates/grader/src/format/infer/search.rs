@@ -6,6 +6,7 @@
 //! its other rows when it is closed.
 
 use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 use super::MARGIN;
 use super::counts::{self, Candidate, Known};
@@ -13,7 +14,7 @@ use super::lines;
 use super::outline::{Block, Cursor, Line, Times, can_skip};
 use super::probe::{self, Probe};
 use super::sample::{Sample, is_numeric};
-use crate::format::Expression;
+use crate::format::{Expression, Operator};
 
 /// The search moves through this many samples. An outline that it finds is tried on all of them.
 const MAX_SAMPLES: usize = 10;
@@ -25,9 +26,14 @@ const MAX_PER_PLACE: usize = 6;
 const MAX_FOUND: usize = 6;
 const HUGE_LINES: usize = 20_000;
 const MAX_DEPTH: usize = 2;
+const MAX_GROUP_BLOCKS: usize = 9;
 /// The most rows that a repetition with a constant count has.
 const MAX_CONSTANT: usize = 100;
 const GROUP: u32 = 20;
+/// The cost from which a count is unusual.
+const UNUSUAL: u32 = 25;
+/// `2n` lines are less likely than `n` groups of two.
+const MULTIPLE: u32 = 35;
 
 /// The outlines with their costs, cheapest first. `samples` start with the shortest.
 pub fn outlines(samples: &[Sample], probes: &[Probe]) -> Vec<(u32, Vec<Block>)> {
@@ -35,36 +41,30 @@ pub fn outlines(samples: &[Sample], probes: &[Probe]) -> Vec<(u32, Vec<Block>)> 
         return Vec::new();
     };
     let mut search = Search {
+        samples,
         shortest,
         probes,
+        found: Vec::new(),
+        limit: u32::MAX,
+        visits: HashMap::new(),
         queue: BTreeMap::new(),
         added: 0,
         lines_read: 0,
     };
     search.add(State::new(samples));
-    let mut visits: HashMap<Vec<usize>, usize> = HashMap::new();
-    let (mut found, mut steps) = (Vec::<(u32, Vec<Block>)>::new(), 0);
+    let mut steps = 0;
     while let Some((_, state)) = search.queue.pop_first() {
-        let best = found.iter().map(|(cost, _)| *cost).min();
-        let is_spent = steps > MAX_STEPS || search.lines_read > MAX_LINES_READ;
-        if is_spent || best.is_some_and(|best| state.cost > best + MARGIN) {
+        if steps > MAX_STEPS || search.lines_read > MAX_LINES_READ || state.cost > search.limit {
             break;
         }
-        if state.open.is_empty()
-            && state.cursors.iter().all(|at| at.lines_left() == 0)
-            && samples.iter().all(|sample| fits(&state.blocks, sample))
-        {
-            let cost = state.cost + probe::cost(&state.blocks, shortest, probes);
-            found.push((cost, state.blocks));
-            continue;
-        }
-        let visits = visits.entry(state.place()).or_default();
+        let visits = search.visits.entry(state.place()).or_default();
         *visits += 1;
         if *visits <= MAX_PER_PLACE {
             steps += 1;
             search.extend(&state);
         }
     }
+    let mut found = search.found;
     if found.is_empty() {
         let (slot, head, tail) = (0, 0, Some(Times::Free));
         let line = Block::Line(Line { slot, head, tail });
@@ -91,7 +91,7 @@ struct State<'s> {
     known: Vec<Known>,
     next_slot: usize,
     /// For each open group, its count and the state before it.
-    open: Vec<(Times, State<'s>)>,
+    open: Vec<Rc<(Times, State<'s>)>>,
 }
 
 impl<'s> State<'s> {
@@ -117,8 +117,32 @@ impl<'s> State<'s> {
         }
     }
 
+    /// Whether the other rows of the innermost group can still fit, at a line for each block.
+    fn has_room(&self) -> bool {
+        let Some((times, _)) = self.open.last().map(|group| &**group) else {
+            return true;
+        };
+        let lines = self
+            .blocks
+            .iter()
+            .filter(|block| matches!(block, Block::Line(_)))
+            .count();
+        let has_room = |cursor: &Cursor| match times {
+            Times::Exact(count) => {
+                cursor
+                    .count(count)
+                    .unwrap_or(1)
+                    .saturating_sub(1)
+                    .saturating_mul(lines)
+                    <= cursor.lines_left() + 2
+            }
+            _ => true,
+        };
+        self.blocks.len() <= MAX_GROUP_BLOCKS && self.cursors.iter().all(has_room)
+    }
+
     fn place(&self) -> Vec<usize> {
-        let starts = self.open.iter().flat_map(|(_, before)| &before.cursors);
+        let starts = self.open.iter().flat_map(|group| &group.1.cursors);
         starts.chain(&self.cursors).map(|at| at.line).collect()
     }
 
@@ -145,7 +169,11 @@ impl<'s> State<'s> {
     /// The counts that a repetition may have here, with their costs, and whether each may count
     /// groups of several lines.
     fn repetitions(&self) -> Vec<(Times, u32, bool)> {
-        let counted = |it: Candidate| (Times::Exact(it.count), it.cost, it.is_plain);
+        let counted = |it: Candidate| {
+            let is_multiple = matches!(&it.count, Expression::Binary(factor, Operator::Multiply, _) if matches!(**factor, Expression::Number(_)));
+            let cost = it.cost + if is_multiple { MULTIPLE } else { 0 };
+            (Times::Exact(it.count), cost, it.is_plain)
+        };
         let candidates = counts::candidates(&self.known, false).into_iter();
         let mut all: Vec<_> = candidates.map(counted).collect();
         let first = &self.cursors[0];
@@ -178,7 +206,13 @@ impl<'s> State<'s> {
 }
 
 struct Search<'s> {
+    samples: &'s [Sample<'s>],
     shortest: &'s Sample<'s>,
+    found: Vec<(u32, Vec<Block>)>,
+    /// An outline that costs more than this is not worth finding.
+    limit: u32,
+    /// How many outlines have been extended from each place.
+    visits: HashMap<Vec<usize>, usize>,
     probes: &'s [Probe],
     /// By cost, and then in the order of arrival.
     queue: BTreeMap<(u32, usize), State<'s>>,
@@ -188,6 +222,22 @@ struct Search<'s> {
 
 impl<'s> Search<'s> {
     fn add(&mut self, state: State<'s>) {
+        if state.cost > self.limit || !state.has_room() {
+            return;
+        }
+        let is_whole = state.open.is_empty() && state.cursors.iter().all(|at| at.lines_left() == 0);
+        if is_whole {
+            if self
+                .samples
+                .iter()
+                .all(|sample| fits(&state.blocks, sample))
+            {
+                let cost = state.cost + probe::cost(&state.blocks, self.shortest, self.probes);
+                self.limit = self.limit.min(cost + MARGIN);
+                self.found.push((cost, state.blocks));
+            }
+            return;
+        }
         self.added += 1;
         self.queue.insert((state.cost, self.added), state);
         // The dearest states will never be reached.
@@ -210,7 +260,8 @@ impl<'s> Search<'s> {
         // Most counts have rows in the same samples, and so start with the same lines.
         let mut readings = HashMap::new();
         for (times, cost, may_count_groups) in state.repetitions() {
-            let Some(cursors) = state.first_rows(&times) else {
+            let is_worth_it = state.cost + cost + lines::CHEAPEST <= self.limit;
+            let Some(cursors) = is_worth_it.then(|| state.first_rows(&times)).flatten() else {
                 continue;
             };
             let samples: Vec<_> = cursors.iter().map(|at| at.sample.text.as_ptr()).collect();
@@ -220,12 +271,17 @@ impl<'s> Search<'s> {
                 .entry((samples, may_count_groups.then_some(cost)))
                 .or_insert_with(|| lines::readings(&cursors, &known, state.next_slot, true));
             for (line, line_cost) in readings.iter() {
-                self.repeat_line(state, &times, line, 5 + cost, *line_cost);
+                // Two unlikely choices at once are not tried.
+                if cost < UNUSUAL || may_count_groups || *line_cost < lines::CHOICE {
+                    self.repeat_line(state, &times, line, 5 + cost, *line_cost);
+                }
             }
             if may_count_groups && state.open.len() < MAX_DEPTH {
+                // One sample cannot show that the number of groups also counts something in each.
+                known.retain(|known| !times.uses(known.slot) || state.cursors.len() > 1);
                 let mut before = state.clone();
                 let mut open = std::mem::take(&mut before.open);
-                open.push((times, before));
+                open.push(Rc::new((times, before)));
                 self.add(State {
                     cost: state.cost + GROUP + cost,
                     blocks: Vec::new(),
@@ -283,10 +339,10 @@ impl<'s> Search<'s> {
     }
 
     fn close_group(&mut self, state: &State<'s>) {
-        let (Some(((times, before), outer)), 2..) = (state.open.split_last(), state.blocks.len())
-        else {
+        let (Some((group, outer)), 2..) = (state.open.split_last(), state.blocks.len()) else {
             return;
         };
+        let (times, before) = &**group;
         let block = Block::Repeat(times.clone(), state.blocks.clone());
         let Some(mut next) = self.after(before, block, state.next_slot, state.cost - before.cost)
         else {
@@ -317,6 +373,10 @@ impl<'s> Search<'s> {
         next_slot: usize,
         cost: u32,
     ) -> Option<State<'s>> {
+        // The cost of a ragged line may still fall to that of a choice.
+        if state.cost + cost > self.limit.saturating_add(lines::RAGGED - lines::CHOICE) {
+            return None;
+        }
         let mut cursors = Vec::with_capacity(state.cursors.len());
         let is_skipped_at_once = matches!(&block, Block::Repeat(times, body)
             if can_skip(times, body));
