@@ -28,6 +28,10 @@ fn read(reply: &Reply, code: i32) -> Result<CheckResult, String> {
         (42, [Some(points), None]) => reply.result_with_points(&points, meaning, message),
         (42, [None, Some(share)]) => read_multiplier(reply, &share, message),
         (42, _) => Err("it wrote both score.txt and score_multiplier.txt".to_owned()),
+        // Checkers of older contests write a score of 0 when they reject.
+        (43, [Some(score), None]) if score.trim().parse() == Ok(0.0) => {
+            Ok(reply.result(Verdict::WrongAnswer, message))
+        }
         (43, [Some(_), _] | [_, Some(_)]) if matches!(meaning, CheckerScore::Score { .. }) => {
             Err("it rejected the output, yet gave it a score".to_owned())
         }
@@ -160,6 +164,13 @@ mod tests {
                 optional,
                 vec![(score, "1")],
                 (Judge, 0.0, "yet gave it a score"),
+                None,
+            ),
+            (
+                43,
+                required,
+                vec![(score, "0\n")],
+                (WrongAnswer, 0.0, ""),
                 None,
             ),
             (42, required, vec![], (Judge, 0.0, "no score.txt"), None),
