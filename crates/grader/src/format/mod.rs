@@ -11,6 +11,7 @@ mod generate;
 mod graph;
 mod hunches;
 mod infer;
+mod loosen;
 mod notation;
 #[cfg(test)]
 mod random;
@@ -28,6 +29,7 @@ pub use self::data::{Data, Row};
 pub use self::expression::{Bounds, Expression, Operator, Total};
 pub use self::graph::Graph;
 pub use self::infer::{Growth, Probe, infer};
+pub use self::loosen::Loosening;
 #[cfg(any(test, fuzzing))]
 pub use self::notation::oracle::assert_reads_back;
 pub use self::rule::{GraphShape, Order, Position, Relation, Rule, RuleKind};

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::blind;
 use super::search::{Answer, FormatSearch, Search, Stopped};
 use super::vary::MAX_VARIED_TOKENS;
-use crate::format::{Bounds, Count, Data, Expression, Format, GraphShape, Kind, RuleKind};
+use crate::format::{Data, Format, Loosening};
 
 /// Into how many chunks a dimension is split at most: at first, before the random tries, and last.
 const COARSE: usize = 4;
@@ -34,20 +34,29 @@ pub enum CheckedBy {
 
 /// The smallest input found on which `ask` says that the solution fails.
 pub fn shrink(input: &[u8], guide: &Guide, ask: &mut dyn FnMut(&[u8]) -> Answer) -> Vec<u8> {
-    let mut formats = guide.formats.clone();
-    if guide.checked_by == CheckedBy::Validator {
-        // The inferred rules come first, as they give the fewest invalid candidates.
-        let loosen = |format: Format| [loosened(&format, false), loosened(&format, true), format];
-        let loosened = formats.into_iter().map(loosen);
-        formats = loosened
-            .flat_map(|[loose, looser, format]| [format, loose, looser])
-            .collect();
-    } else {
-        formats.truncate(1);
-    }
+    let readings = guide.formats.iter().cloned();
+    // The inferred rules come first, as they give the fewest invalid candidates.
+    let (formats, usual): (Vec<Format>, _) = match guide.checked_by {
+        CheckedBy::Validator => {
+            let loosen = |it: Format| {
+                [
+                    it.clone(),
+                    it.loosened(Loosening::Values),
+                    it.loosened(Loosening::All),
+                ]
+            };
+            (readings.flat_map(loosen).collect(), 3)
+        }
+        CheckedBy::Nothing => {
+            let loosen = |it: Format| [it.clone(), it.loosened(Loosening::Counts)];
+            (readings.take(1).flat_map(loosen).collect(), 1)
+        }
+        CheckedBy::Format => (readings.collect(), 1),
+    };
     let mut passes = Passes {
         search: Search::new(input, ask),
         formats: &formats,
+        usual,
         checked_by: guide.checked_by,
         rng: Rng::with_seed(1),
     };
@@ -58,6 +67,8 @@ pub fn shrink(input: &[u8], guide: &Guide, ask: &mut dyn FnMut(&[u8]) -> Answer)
 struct Passes<'a> {
     search: Search<'a>,
     formats: &'a [Format],
+    /// The formats after this many are for when the input is stuck at a size that is hard to read.
+    usual: usize,
     checked_by: CheckedBy,
     rng: Rng,
 }
@@ -105,8 +116,9 @@ impl<'a> Passes<'a> {
         loop {
             let before = self.search.improvements;
             for number in 0..self.formats.len() {
-                // The other readings are for when the best one is stuck.
-                if number >= 3 && (self.search.tokens() <= READABLE / 2 || max_chunks <= COARSE) {
+                if number >= self.usual
+                    && (self.search.tokens() <= READABLE || max_chunks <= COARSE)
+                {
                     break;
                 }
                 if let Some((mut state, _)) = self.with_format(number) {
@@ -150,48 +162,4 @@ impl<'a> Passes<'a> {
         }
         Ok(false)
     }
-}
-
-/// Lets values and counts go down to 0, and drops the rules that cuts do not need. With `is_bare`,
-/// no rule is left, and no field is an index.
-fn loosened(format: &Format, is_bare: bool) -> Format {
-    let mut loose = format.clone();
-    let lower = |bounds: &mut Bounds| {
-        if let Expression::Number(low) = &mut bounds.low {
-            *low = (*low).min(0);
-        }
-    };
-    for field in format.fields() {
-        match &mut loose[field].kind {
-            Kind::Integer(bounds) => {
-                lower(bounds);
-                if is_bare {
-                    bounds.high = Expression::Number(i64::MAX);
-                }
-            }
-            Kind::Real { low, .. } => *low = (*low).min(0),
-            Kind::Word(_) | Kind::Letter(_) => {}
-        }
-    }
-    for list in format.lists() {
-        if let Count::Free(Bounds {
-            low: Expression::Number(low),
-            ..
-        }) = &mut loose[list].count
-        {
-            *low = (*low).min(1);
-        }
-    }
-    loose.rules.retain(|rule| {
-        !is_bare
-            && matches!(
-                rule.kind,
-                RuleKind::Permutation(_)
-                    | RuleKind::Graph {
-                        shape: GraphShape::Tree | GraphShape::Mutual,
-                        ..
-                    }
-            )
-    });
-    loose
 }

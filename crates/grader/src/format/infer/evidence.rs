@@ -6,7 +6,7 @@ use crate::format::{Data, Expression, FieldId, Format, Kind, ListId, Row, Rule};
 /// With this many values of a count, the least of them is taken to be the problem's own limit.
 const MANY: usize = 8;
 /// A higher least value shows only that no small case was written.
-const MAX_LEAST_SIZE: i64 = 4;
+const MAX_LEAST_SIZE: i64 = 10;
 /// A problem's lower limit on a size is seldom above this.
 const USUAL_LEAST_SIZE: i64 = 3;
 

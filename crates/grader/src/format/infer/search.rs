@@ -30,6 +30,9 @@ const MAX_GROUP_BLOCKS: usize = 9;
 /// The most rows that a repetition with a constant count has.
 const MAX_CONSTANT: usize = 100;
 const GROUP: u32 = 20;
+/// What is added to a repeated line with one count missing, and with both missing.
+const UNCOUNTED: u32 = 30;
+const CATCH_ALL: u32 = 140;
 /// The cost from which a count is unusual.
 const UNUSUAL: u32 = 25;
 /// `2n` lines are less likely than `n` groups of two.
@@ -321,6 +324,13 @@ impl<'s> Search<'s> {
         {
             return;
         }
+        // What states no count fits almost anything, so it must cost more than a long outline.
+        let cost = cost
+            + match (*times == Times::Free, line.tail == Some(Times::Free)) {
+                (true, true) => CATCH_ALL,
+                (true, false) | (false, true) => UNCOUNTED,
+                (false, false) => 0,
+            };
         let block = Block::Repeat(times.clone(), vec![Block::Line(line.clone())]);
         let Some(mut next) = self.after(state, block, line.end(), cost + line_cost) else {
             return;
@@ -331,8 +341,14 @@ impl<'s> Search<'s> {
             let rows = spans.flat_map(|(from, to)| {
                 (from.line..to.line - terminator).map(|line| from.sample.line(line))
             });
+            let rebate = lines::RAGGED - lines::CHOICE
+                + if *times == Times::Free {
+                    CATCH_ALL - UNCOUNTED
+                } else {
+                    UNCOUNTED
+                };
             if lines::branches(rows).is_some() {
-                next.cost -= lines::RAGGED - lines::CHOICE;
+                next.cost -= rebate;
             }
         }
         self.add(next);
@@ -374,7 +390,7 @@ impl<'s> Search<'s> {
         cost: u32,
     ) -> Option<State<'s>> {
         // The cost of a ragged line may still fall to that of a choice.
-        if state.cost + cost > self.limit.saturating_add(lines::RAGGED - lines::CHOICE) {
+        if state.cost + cost > self.limit.saturating_add(CATCH_ALL) {
             return None;
         }
         let mut cursors = Vec::with_capacity(state.cursors.len());
