@@ -14,8 +14,10 @@ const MAX_HEAD: usize = 4;
 /// The most kinds of query that a format may have.
 const MAX_BRANCHES: usize = 10;
 /// The cost of a line of any length, and of one whose length follows from its first word.
-pub const RAGGED: u32 = 80;
+const RAGGED: u32 = 80;
 pub const CHOICE: u32 = 45;
+/// Lines such as `1 x` and `2 l r` are more often two kinds of query than arrays with a count.
+pub const TWO_KINDS: u32 = 34;
 /// The cost of a blank line.
 pub const CHEAPEST: u32 = 10;
 
@@ -57,7 +59,7 @@ pub fn readings(
                 let tail = Some(Times::Exact(candidate.count));
                 // Short lines that never differ in length are more likely records.
                 let doubt = match (
-                    in_rows && narrowest == widest && widest <= 4,
+                    in_rows && narrowest == widest && widest <= 3,
                     candidate.is_reused,
                 ) {
                     (false, _) => 0,

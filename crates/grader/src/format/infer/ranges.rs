@@ -188,7 +188,8 @@ fn possible_bounds(format: &Format, evidence: &Evidence, field: FieldId) -> Vec<
     if seen >= 4 * ENOUGH && !is_header
         || seen >= 4 && format[list].layout == Layout::Words && is_one_short(format, list)
     {
-        bounds.push((Expression::Index(list), 1.0));
+        let is_varied = evidence.span(field).is_some_and(|(_, high)| high > 1);
+        bounds.extend(is_varied.then_some((Expression::Index(list), 1.0)));
     }
     bounds
 }

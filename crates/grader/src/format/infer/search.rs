@@ -29,7 +29,9 @@ const MAX_DEPTH: usize = 2;
 const MAX_GROUP_BLOCKS: usize = 9;
 /// The most rows that a repetition with a constant count has.
 const MAX_CONSTANT: usize = 100;
-const GROUP: u32 = 20;
+const GROUP: u32 = 17;
+/// What a detour adds to the place of an outline in the queue, though not to its cost.
+const DETOUR: u32 = 25;
 /// What is added to a repeated line with one count missing, and with both missing.
 const UNCOUNTED: u32 = 30;
 const CATCH_ALL: u32 = 140;
@@ -56,9 +58,15 @@ pub fn outlines(samples: &[Sample], probes: &[Probe]) -> Vec<(u32, Vec<Block>)> 
     };
     search.add(State::new(samples));
     let mut steps = 0;
-    while let Some((_, state)) = search.queue.pop_first() {
-        if steps > MAX_STEPS || search.lines_read > MAX_LINES_READ || state.cost > search.limit {
+    while let Some(((turn, _), state)) = search.queue.pop_first() {
+        if steps > MAX_STEPS
+            || search.lines_read > MAX_LINES_READ
+            || turn > search.limit.saturating_add(2 * DETOUR)
+        {
             break;
+        }
+        if state.cost > search.limit {
+            continue;
         }
         let visits = search.visits.entry(state.place()).or_default();
         *visits += 1;
@@ -87,6 +95,8 @@ fn fits(outline: &[Block], sample: &Sample) -> bool {
 #[derive(Clone)]
 struct State<'s> {
     cost: u32,
+    /// How many of its blocks end amid lines that look alike. Most wrong outlines have many of these.
+    detours: u32,
     /// The blocks of the innermost open group, or of the whole input.
     blocks: Vec<Block>,
     /// In an open group, only the samples in which the group has a row.
@@ -112,6 +122,7 @@ impl<'s> State<'s> {
         let chosen = samples.iter().enumerate().filter(is_chosen);
         Self {
             cost: 0,
+            detours: 0,
             blocks: Vec::new(),
             cursors: chosen.map(|(_, sample)| Cursor::new(sample)).collect(),
             known: Vec::new(),
@@ -217,7 +228,7 @@ struct Search<'s> {
     /// How many outlines have been extended from each place.
     visits: HashMap<Vec<usize>, usize>,
     probes: &'s [Probe],
-    /// By cost, and then in the order of arrival.
+    /// By cost and detours, and then in the order of arrival.
     queue: BTreeMap<(u32, usize), State<'s>>,
     added: usize,
     lines_read: usize,
@@ -242,7 +253,8 @@ impl<'s> Search<'s> {
             return;
         }
         self.added += 1;
-        self.queue.insert((state.cost, self.added), state);
+        self.queue
+            .insert((state.cost + DETOUR * state.detours, self.added), state);
         // The dearest states will never be reached.
         if self.queue.len() > 2 * MAX_STEPS {
             self.queue.pop_last();
@@ -287,6 +299,7 @@ impl<'s> Search<'s> {
                 open.push(Rc::new((times, before)));
                 self.add(State {
                     cost: state.cost + GROUP + cost,
+                    detours: state.detours + state.open.len() as u32,
                     blocks: Vec::new(),
                     next_slot: state.next_slot,
                     cursors,
@@ -324,33 +337,36 @@ impl<'s> Search<'s> {
         {
             return;
         }
-        // What states no count fits almost anything, so it must cost more than a long outline.
-        let cost = cost
-            + match (*times == Times::Free, line.tail == Some(Times::Free)) {
-                (true, true) => CATCH_ALL,
-                (true, false) | (false, true) => UNCOUNTED,
-                (false, false) => 0,
-            };
         let block = Block::Repeat(times.clone(), vec![Block::Line(line.clone())]);
-        let Some(mut next) = self.after(state, block, line.end(), cost + line_cost) else {
+        let is_ragged = line.tail == Some(Times::Free);
+        let least = if is_ragged {
+            lines::TWO_KINDS
+        } else {
+            line_cost
+        };
+        let Some(mut next) = self.after(state, block, line.end(), cost + least) else {
             return;
         };
-        if line_cost == lines::RAGGED {
-            let terminator = usize::from(matches!(times, Times::Until(_)));
-            let spans = state.cursors.iter().zip(&next.cursors);
-            let rows = spans.flat_map(|(from, to)| {
-                (from.line..to.line - terminator).map(|line| from.sample.line(line))
-            });
-            let rebate = lines::RAGGED - lines::CHOICE
-                + if *times == Times::Free {
-                    CATCH_ALL - UNCOUNTED
-                } else {
-                    UNCOUNTED
-                };
-            if lines::branches(rows).is_some() {
-                next.cost -= rebate;
-            }
-        }
+        let terminator = usize::from(matches!(times, Times::Until(_)));
+        let spans = state.cursors.iter().zip(&next.cursors);
+        let rows = spans.flat_map(|(from, to)| {
+            (from.line..to.line - terminator).map(|line| from.sample.line(line))
+        });
+        let branches = (is_ragged && line.head == 0)
+            .then(|| lines::branches(rows))
+            .flatten();
+        let line_cost = match &branches {
+            Some(branches) if branches.len() == 2 => lines::TWO_KINDS,
+            Some(_) => lines::CHOICE,
+            None => line_cost,
+        };
+        // What states no count fits almost anything, so it must cost more than a long outline.
+        let uncounted = match (*times == Times::Free, is_ragged && branches.is_none()) {
+            (true, true) => CATCH_ALL,
+            (true, false) | (false, true) => UNCOUNTED,
+            (false, false) => 0,
+        };
+        next.cost = state.cost + cost + line_cost + uncounted;
         self.add(next);
     }
 
@@ -389,8 +405,7 @@ impl<'s> Search<'s> {
         next_slot: usize,
         cost: u32,
     ) -> Option<State<'s>> {
-        // The cost of a ragged line may still fall to that of a choice.
-        if state.cost + cost > self.limit.saturating_add(CATCH_ALL) {
+        if state.cost + cost > self.limit {
             return None;
         }
         let mut cursors = Vec::with_capacity(state.cursors.len());
@@ -404,11 +419,14 @@ impl<'s> Search<'s> {
             }
             cursors.push(fits.then_some(cursor)?);
         }
+        let is_amid_run = |at: &Cursor| at.line > 0 && at.sample.run(at.line - 1) > 2;
+        let is_detour = 2 * cursors.iter().filter(|at| is_amid_run(at)).count() > cursors.len();
         let (mut known, mut blocks) = (state.known.clone(), state.blocks.clone());
         mark_used(&mut known, |slot| block.uses(slot));
         blocks.push(block);
         Some(State {
             cost: state.cost + cost,
+            detours: state.detours + u32::from(is_detour),
             open: state.open.clone(),
             blocks,
             cursors,

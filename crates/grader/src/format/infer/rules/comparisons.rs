@@ -12,6 +12,8 @@ struct Pair {
     is_left_count: bool,
     is_right_count: bool,
     is_right_index: bool,
+    /// `left` counts the rows that hold `right`.
+    is_own_count: bool,
     are_indices: bool,
     is_same_row: bool,
     /// `left` has so many values that they do not all compare alike by chance.
@@ -29,7 +31,7 @@ impl Pair {
             self.is_sure && is_reached
         } else if self.is_left_count {
             // An index into a second list, which also stays inside the first.
-            self.is_right_index && (is_reached || gap.best_share > 0.9)
+            self.is_right_index && !self.is_own_count && (is_reached || gap.best_share > 0.9)
         } else {
             self.is_range() || self.is_sure && is_reached
         };
@@ -121,6 +123,9 @@ impl Learner<'_> {
         let pair = Pair {
             is_left_count: format.is_count(left),
             is_right_count: format.is_count(right),
+            is_own_count: format
+                .counted_by(left)
+                .any(|list| list == format[right].list),
             is_right_index: right_index.is_some(),
             are_indices: left_index.is_some() && right_index.is_some(),
             is_same_row: format[left].list == format[right].list,
@@ -151,13 +156,16 @@ impl Learner<'_> {
         let sums: Vec<i64> = (self.evidence.rows(scope))
             .filter_map(|(data, row)| Total::Sum.of(data.values_in(format, row, field)))
             .collect();
-        let is_telling = sums.len() >= 2 || sums.iter().any(|&sum| sum >= MIN_TELLING_SUM);
+        // Samples often share their list, and so its sum.
+        let sizes = self.evidence.sizes(format, list);
+        let are_varied = sizes.len() >= 3 && sizes.iter().any(|&size| size != sizes[0]);
+        let is_telling = are_varied || sums.iter().any(|&sum| sum >= MIN_TELLING_SUM);
         if self.is_constant(field) || !is_telling {
             return;
         }
         let stated = earlier_integers(format, field).into_iter();
         let stated = stated.filter(|&other| format[other].list != list);
-        let constant = (sums.len() >= 3).then(|| Expression::Number(sums[0]));
+        let constant = are_varied.then(|| Expression::Number(sums[0]));
         let sum = Expression::Total(Total::Sum, field);
         let rule = |total| RuleKind::Compare(sum.clone(), Relation::Equal, total);
         let totals = stated.map(Expression::Field).chain(constant);

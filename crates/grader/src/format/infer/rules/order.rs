@@ -15,6 +15,15 @@ const STEPS_FOR_ALSO_DISTINCT: i64 = 10;
 impl Learner<'_> {
     pub(super) fn order(&mut self, list: ListId, scope: ListId, is_graph: bool) {
         let format = self.format;
+        // Test cases have nothing to do with each other.
+        if format.is_header(list)
+            && format[list].parent == Some(ListId::ROOT)
+            && format
+                .lists()
+                .all(|other| other == ListId::ROOT || format.is_within(other, list))
+        {
+            return;
+        }
         let sizes = self.evidence.sizes(format, list).into_iter();
         let steps: i64 = sizes.map(|size| (size - 1).max(0)).sum();
         let columns: Vec<_> = (format.fields())
