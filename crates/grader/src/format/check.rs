@@ -169,7 +169,27 @@ impl<'a> Checker<'a> {
             }
             RuleKind::Fixed(position, field, value) => self.fixed(scope, *position, *field, value),
             RuleKind::Symmetric(field) => self.symmetric(scope, *field),
+            RuleKind::Among { .. } | RuleKind::Disjoint(..) => self.lookup(rule, scope),
         }
+    }
+
+    fn lookup(&self, rule: &Rule, scope: Row) -> Checked {
+        let stray = rule.strays(self.format, self.data, scope).next();
+        let Some((row, (set, fields, is_wanted))) = stray.zip(rule.kind.lookup()) else {
+            return Ok(());
+        };
+        let verb = if is_wanted { "is not" } else { "must not be" };
+        let message = format!(
+            "{} {verb} among the values of {}",
+            self.names(fields),
+            self.names(set)
+        );
+        Err((Spot::of_field(row, fields[0]), message))
+    }
+
+    fn names(&self, fields: &[FieldId]) -> String {
+        let names = fields.iter().map(|&field| &*self.format[field].name);
+        Vec::from_iter(names).join(",")
     }
 
     /// The first row of `list` inside `scope`, or else the place where it would be.
@@ -228,10 +248,9 @@ impl<'a> Checker<'a> {
         let Some(row) = repeats.map(|pair| pair[1]).min_by_key(|row| row.number) else {
             return Ok(());
         };
-        let names: Vec<&str> = fields.iter().map(|&field| &*format[field].name).collect();
         Err((
             Spot::of_field(row, first),
-            format!("{} is not distinct", names.join(",")),
+            format!("{} is not distinct", self.names(fields)),
         ))
     }
 

@@ -22,6 +22,8 @@ pub enum Operator {
     Multiply,
     /// Rounds down.
     Divide,
+    /// It is never negative.
+    Remainder,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,6 +70,7 @@ impl Operator {
             Self::Subtract => left.checked_sub(right),
             Self::Multiply => left.checked_mul(right),
             Self::Divide => left.checked_div_euclid(right),
+            Self::Remainder => left.checked_rem_euclid(right),
         }
     }
 }
@@ -161,6 +164,12 @@ impl Expression {
             Self::Binary(left, _, right) => left.uses(field) || right.uses(field),
             leaf => *leaf == Self::Field(field),
         }
+    }
+
+    /// Whether a remainder is taken in it, so that it may rise and fall as a field grows.
+    pub fn has_remainder(&self) -> bool {
+        matches!(self, Self::Binary(left, operator, right)
+            if *operator == Operator::Remainder || left.has_remainder() || right.has_remainder())
     }
 
     /// The innermost of `outer` and the lists of its fields and indices. It has one value for each

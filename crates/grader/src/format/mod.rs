@@ -17,6 +17,7 @@ mod notation;
 mod random;
 mod read;
 mod rule;
+mod sets;
 mod spot;
 mod structure;
 #[cfg(test)]
@@ -32,6 +33,6 @@ pub use self::infer::{Growth, Probe, infer};
 pub use self::loosen::Loosening;
 #[cfg(any(test, fuzzing))]
 pub use self::notation::oracle::assert_reads_back;
-pub use self::rule::{GraphShape, Order, Position, Relation, Rule, RuleKind};
+pub use self::rule::{GraphShape, Order, Position, Relation, Remainder, Rule, RuleKind};
 pub use self::structure::{Count, Field, FieldId, Format, Item, Kind, Layout, List, ListId};
 pub use self::widen::Widening;

@@ -1,4 +1,4 @@
-//! Random formats, for property tests. Each is well formed, but its rules may allow no input.
+//! Formats for property tests. A random one is well formed, but its rules may allow no input.
 
 use fastrand::Rng;
 
@@ -6,6 +6,43 @@ use super::{
     Bounds, Count, Expression, FieldId, Format, GraphShape, Item, Kind, Layout, ListId, Operator,
     Order, Position, Relation, Rule, RuleKind, Total,
 };
+
+/// Formats that contests often have.
+pub const USUAL: &[&str] = &[
+    "a:-1e18..1e18 b:1..1e18 x:-1.50..0.25 op:add|del",
+    "n:1..1e5 k:1..n / a:1..1e9*n",
+    "k:1..1e9 n:1..1e9 k<=n / a:1..9*n",
+    "n:1..1e5 / a:1..1e9*n distinct sorted",
+    "n:1..1e5 / a:1..n*n distinct",
+    "n:1..1e5 / a:1..5*n distinct descending",
+    "t:1..1e4 / (n:2..1e5 / p:1..n*n permutation p!=i)*t sum(n)<=2e5",
+    "t:1..100 / (n:1..1e5 / a:0..1*n)*t sum(n)<=30",
+    "n:1..1e5 m:1..1e9 / a:1..1e9*n sum(a)==m",
+    "n:1..50 / a:1..100*n sum(a)==100",
+    "n:1..1e5 / a:1..1e9*n max(a)==77 min(a)<=50",
+    "n:1..1e5 m:1..1e5 / (k:1..1e5 a:1..9*k)*n sum(k)==m",
+    "n:2..1e5 q:1..1e5 / (l:1..n r:1..n)*q l<r",
+    "n:1..1e5 / (l:1..1e9 r:l..1e9)*n sorted(l)",
+    "n:1..1e5 / (x:1..9 y:1..9)*n distinct(x,y)",
+    "n:1..1e5 / (u:1..n v:1..n w:1..9)*n-1 tree",
+    "n:2..1e5 / (u:0..n-1 v:0..n-1)*n-1 tree u<v",
+    "n:2..1e5 / p:1..n*n-1 tree(i+1,p,1..n)",
+    "n:1..1e5 m:0..2e5 / (u:1..n v:1..n)*m simple connected",
+    "n:1..1e5 m:1..2e5 / (u:1..n v:1..n)*m acyclic simple",
+    "n:1..1e5 / (k:0..n a:1..n*k distinct)*n mutual(row,a) connected(row,a) a!=i(k)",
+    "n:1..1e5 / (k:0..n a:1..n*k sorted)*n mutual(row,a) tree(row,a)",
+    "n:1..9 q:1..1e5 / (1 x:1..n y:1..9 | 2 l:1..n r:l..n | \"pop\")*q",
+    "h:3..1000 w:4..1000 / (s:[#.ST]{w})*h border(s,\"#\") count(s,\"S\")==1 count(s,\"T\")==1",
+    "n:1..500 / (a:0..9*n)*n symmetric",
+    "n:1..1e5 / s:[()]{2n} count(s,\"(\")==n first(s,\"(\")",
+    "n:1..1000 / (s:[a-z]{1..10})*n distinct sorted",
+    "n:1..1e5 x:25..1e18 n%2==1 x%25==0 / a:-99..99*n a%3==2",
+    "n:2..1e5 m:0..1e5 / (s:[a-z]{1..9})*n distinct / (t:[a-z]{1..9} u:[a-z]{1..9} disjoint(t,u))*m among(t,s) among(u,s)",
+    "n:1..9 m:1..1e5 / s:[a-z]{1..9}*n distinct / (w:ann|bo|cy)*m among(w,s)",
+    "n:1..1e5 q:1..1e5 / a:1..1e9*n / b:1..1e9*q among(b,a)",
+    "n:1..99 m:1..99 / (x:0..99 y:0..99)*n distinct / (p:0..99 q:0..99)*m distinct disjoint(x,y,p,q)",
+    "(a:0..9 b:0..9)*1..1e5 / 0 0",
+];
 
 const WORDS: [&str; 10] = [
     "0", "1", "-1", "add", "e5", "+", "a|b", "\"", "#\\", "é\u{7}",
@@ -160,8 +197,10 @@ impl Maker {
         if height == 0 || self.random.bool() {
             return leaf;
         }
-        use Operator::{Add, Divide, Multiply, Subtract};
-        let operator = self.pick([Add, Subtract, Multiply, Divide]).unwrap();
+        use Operator::{Add, Divide, Multiply, Remainder, Subtract};
+        let operator = self
+            .pick([Add, Subtract, Multiply, Divide, Remainder])
+            .unwrap();
         let other = self.expression(list, height - 1);
         if self.random.bool() {
             return leaf.with(operator, other);
@@ -184,7 +223,7 @@ impl Maker {
             Kind::Integer(_) => 1,
             Kind::Real { .. } | Kind::Word(_) => 0,
         };
-        let kind = match self.random.u8(..9) {
+        let kind = match self.random.u8(..11) {
             0 if repeats => {
                 let format = &self.format;
                 let is_partner = |&other: &FieldId| {
@@ -210,6 +249,7 @@ impl Maker {
                 let right = self.expression(scope, 1);
                 RuleKind::Compare(Expression::Total(total, field), self.relation()?, right)
             }
+            8 | 9 => self.lookup(field, scope)?,
             7 if is_table => RuleKind::Symmetric(field),
             _ => {
                 let positions = [Position::First, Position::Last, Position::Border];
@@ -218,6 +258,23 @@ impl Maker {
             }
         };
         Some(Rule { scope, kind })
+    }
+
+    fn lookup(&mut self, field: FieldId, scope: ListId) -> Option<RuleKind> {
+        let format = &self.format;
+        let earlier = format.fields().filter(|&other| {
+            other < field
+                && !format[other].name.is_empty()
+                && format[other].kind.is_like(&format[field].kind)
+                && [other, field]
+                    .iter()
+                    .all(|&it| format.is_within(format.token_list(it), scope))
+        });
+        let (member, pool) = (field, self.pick(Vec::from_iter(earlier))?);
+        if self.random.bool() {
+            return Some(RuleKind::Among { member, pool });
+        }
+        Some(RuleKind::Disjoint(vec![pool], vec![member]))
     }
 
     fn relation(&mut self) -> Option<Relation> {

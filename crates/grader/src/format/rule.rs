@@ -1,6 +1,6 @@
 //! The rules between an input's values, beyond the range of each field.
 
-use super::expression::{Bounds, Expression};
+use super::expression::{Bounds, Expression, Operator};
 use super::structure::{FieldId, ListId};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +33,18 @@ pub enum RuleKind {
     Fixed(Position, FieldId, Expression),
     /// The field fills a square table that equals its transpose.
     Symmetric(FieldId),
+    /// Each token of `member` is also a token of `pool`, which is an earlier field.
+    Among { member: FieldId, pool: FieldId },
+    /// No row has the tokens in the first fields that any row has in the second. Each side shares a
+    /// `Format::token_list`, and has as many fields as the other.
+    Disjoint(Vec<FieldId>, Vec<FieldId>),
+}
+
+/// The integers that leave `rest` when they are divided by `modulus`, which is positive.
+#[derive(Clone, Copy)]
+pub struct Remainder {
+    pub modulus: i64,
+    pub rest: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,6 +83,43 @@ pub enum Position {
     Last,
     /// The first and last row and column of a table.
     Border,
+}
+
+impl Remainder {
+    pub fn rule(self, field: FieldId) -> RuleKind {
+        let modulus = Expression::Number(self.modulus);
+        let left = Expression::Field(field).with(Operator::Remainder, modulus);
+        RuleKind::Compare(left, Relation::Equal, Expression::Number(self.rest))
+    }
+
+    /// What a comparison such as `x%25==0` says, and about which field.
+    pub fn of(kind: &RuleKind) -> Option<(FieldId, Self)> {
+        use Expression::{Binary, Field, Number};
+        let RuleKind::Compare(
+            Binary(left, Operator::Remainder, right),
+            Relation::Equal,
+            Number(rest),
+        ) = kind
+        else {
+            return None;
+        };
+        match (&**left, &**right, *rest) {
+            (&Field(field), &Number(modulus), rest) if (0..modulus).contains(&rest) => {
+                Some((field, Self { modulus, rest }))
+            }
+            _ => None,
+        }
+    }
+
+    /// The greatest of them that is at most `value`.
+    pub fn below(self, value: i64) -> Option<i64> {
+        value.checked_sub((value.rem_euclid(self.modulus) - self.rest).rem_euclid(self.modulus))
+    }
+
+    /// The least of them that is at least `value`.
+    pub fn above(self, value: i64) -> Option<i64> {
+        value.checked_add((self.rest - value.rem_euclid(self.modulus)).rem_euclid(self.modulus))
+    }
 }
 
 impl Relation {

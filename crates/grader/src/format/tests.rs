@@ -140,6 +140,22 @@ fn each_rule_holds_in_every_row_of_its_scope() {
 }
 
 #[test]
+#[rustfmt::skip]
+fn columns_are_compared_as_sets_and_integers_by_remainder() {
+    assert_faults("(s:[a-c]{1..2}*2 / (t:[a-c]{1..2} w:a|bc|c disjoint(t,w))*1 among(t,s) among(w,s))*2", &[
+        ("a bc;bc a;c b;b c", ""),
+        ("a bc;bc a;c b;a c", "line 4: t is not among the values of s"),
+        ("a b;a bc;c b;b c", "line 2: w is not among the values of s"),
+        ("a bc;a a;c b;b c", "line 2: w must not be among the values of t"),
+    ]);
+    assert_faults("(x:-9..9 y:-9..9)*1 / (p:-9..9 q:-9..9)*2 disjoint(p,q,x,y) x%4==1", &[
+        ("-3 2;2 -3;-3 3", ""),
+        ("1 2;2 1;1 2", "line 3: p,q must not be among the values of x,y"),
+        ("-1 2;2 1;1 2", "line 1: expected x%4==1, but here they are 3 and 1"),
+    ]);
+}
+
+#[test]
 fn a_graph_has_exactly_its_shapes() {
     use GraphShape::{Acyclic, Connected, Mutual, Simple, Tree};
     for (size, edges, shapes) in [

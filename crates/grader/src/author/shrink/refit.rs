@@ -7,8 +7,8 @@ use super::cut::{Keep, cut};
 use super::dimension::Dimension;
 use super::renumber::{GONE, Orphans};
 use crate::format::{
-    Data, Expression, FieldId, Format, GraphShape, Layout, ListId, Relation, Row, Rule, RuleKind,
-    Total,
+    Data, Expression, FieldId, Format, GraphShape, Layout, ListId, Relation, Remainder, Row, Rule,
+    RuleKind, Total,
 };
 
 /// One change may break another rule, so there are several rounds.
@@ -108,7 +108,15 @@ impl Fitter<'_> {
 
     fn rule(&mut self, rule: &Rule) -> Option<()> {
         let format = self.format;
+        if let Some((field, remainder)) = Remainder::of(&rule.kind) {
+            return self.round(field, remainder);
+        }
         match &rule.kind {
+            RuleKind::Among { .. } | RuleKind::Disjoint(..) => {
+                let scopes = self.data.rows(rule.scope);
+                let strays = scopes.flat_map(|scope| rule.strays(format, self.data, scope));
+                self.drop_rows(strays.collect())
+            }
             RuleKind::Compare(Expression::Total(total, field), relation, other) => {
                 self.total(rule.scope, (*total, *field), *relation, other)
             }
@@ -150,6 +158,28 @@ impl Fitter<'_> {
             }
             _ => Some(()),
         }
+    }
+
+    /// Rounds each value down, or up if its range demands that. A count is cut further.
+    fn round(&mut self, field: FieldId, remainder: Remainder) -> Option<()> {
+        let format = self.format;
+        let (is_count, mut limits) = (format.is_count(field), Vec::new());
+        for row in self.data.rows(format[field].list) {
+            let (low, _) = format[field].kind.span(format, self.data, row)?;
+            let value = &mut self.data[field][row.number];
+            let rounded = remainder.below(*value)?.max(remainder.above(low)?);
+            if !is_count {
+                *value = rounded;
+            } else if rounded < *value {
+                limits.push((row, rounded));
+            } else if rounded > *value {
+                return None;
+            }
+        }
+        if limits.is_empty() {
+            return Some(());
+        }
+        self.lower_counts(field, limits)
     }
 
     /// Removes each row that has no key, or the key of an earlier row.
@@ -321,5 +351,28 @@ impl Fitter<'_> {
             }
         }
         (!format.is_count(field)).then_some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::refit;
+    use crate::format::Format;
+
+    #[test]
+    #[rustfmt::skip]
+    fn rows_go_and_values_are_rounded_until_the_rules_hold() {
+        for (notation, broken, mended) in [
+            ("n:1..9 m:0..9 / s:[a-z]{1..3}*n / (t:[a-z]{1..3} w:ab|c|de)*m among(t,s) among(w,s)",
+                "2 3;ab c;c ab;de c;ab de", "2 1;ab c;c ab"),
+            ("n:1..9 m:0..9 / (x:1..9 y:1..9)*n / (p:1..9 q:1..9)*m disjoint(x,y,p,q)",
+                "1 2;1 2;1 2;2 1", "1 1;1 2;2 1"),
+            ("n:1..9 n%2==1 / a:30..99*n a%25==0", "4;30 74 75 99", "3;50 50 75"),
+        ] {
+            let format = Format::parse(notation).unwrap();
+            let data = refit(&format, format.read(&broken.replace(';', "\n")).unwrap()).unwrap();
+            assert_eq!(format.write(&data).trim_end().replace('\n', ";"), mended);
+            assert!(format.allows(&data));
+        }
     }
 }

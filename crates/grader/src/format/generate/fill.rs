@@ -9,10 +9,11 @@ use fastrand::Rng;
 use super::draft::Draft;
 use super::limits::{Limits, nearest};
 use super::mend::Mender;
+use super::sets::{self, Sets};
 use super::style::Style;
 use crate::format::data::{Data, Row};
 use crate::format::expression::Expression;
-use crate::format::rule::{Relation, Rule, RuleKind};
+use crate::format::rule::{Remainder, Rule, RuleKind};
 use crate::format::structure::{Count, FieldId, Format, Item, Kind, Layout, ListId};
 
 /// The most rows of one list in an input.
@@ -39,6 +40,7 @@ pub(super) struct Filler<'a> {
     draft: Draft,
     /// For a `Distinct` rule's position and some values, the number of the last row that had them.
     seen: HashMap<(usize, Vec<Vec<i64>>), usize>,
+    sets: Sets<'a>,
     /// How many rows were filled, including those that were thrown away.
     filled: usize,
     /// The most rows that a list has had.
@@ -70,6 +72,7 @@ impl<'a> Filler<'a> {
             data: Data::new(format),
             draft: Draft::default(),
             seen: HashMap::new(),
+            sets: Sets::default(),
             filled: 0,
             peak: 0,
         }
@@ -159,6 +162,7 @@ impl<'a> Filler<'a> {
                     let value = self.value(*field, place)?;
                     self.data[*field].push(value);
                 }
+                Item::List(list) if self.borrow_word(*list, place) => {}
                 Item::List(list) => {
                     let count = self.count(*list, place)?;
                     self.list(*list, count, place)?;
@@ -171,6 +175,27 @@ impl<'a> Filler<'a> {
             }
         }
         Some(())
+    }
+
+    /// Fills a list of letters with a word that an `among` suggests, and returns whether it did.
+    fn borrow_word(&mut self, list: ListId, place: Place) -> bool {
+        let format = self.format;
+        if format[list].layout == Layout::Letters
+            && self.draft.count(list, place.row).is_none()
+            && let Some(field) = format.fields_of(list).next()
+            && let Some(word) = self.suggestion(field, place)
+        {
+            for letter in word {
+                self.data.add_row(list, place.row);
+                self.data[field].push(letter);
+            }
+            return true;
+        }
+        false
+    }
+
+    fn suggestion(&mut self, field: FieldId, place: Place) -> Option<Vec<i64>> {
+        sets::suggestion(self.format, &self.data, (place.row, field), &mut self.rng)
     }
 
     fn branch(&mut self, branches: &[ListId], place: Place) -> ListId {
@@ -215,7 +240,7 @@ impl<'a> Filler<'a> {
                 copies,
                 ..parent
             };
-            if self.row(place).is_none() || !self.is_distinct(row) {
+            if self.row(place).is_none() || !self.is_admitted(row) {
                 let draft = mem::take(&mut self.draft);
                 let filled = self.retry(place);
                 self.draft = draft;
@@ -235,7 +260,7 @@ impl<'a> Filler<'a> {
         while failures < ROW_TRIES && repeats < 2 * ROW_TRIES + 4 * place.taken {
             place.misses += 1;
             match self.row(place) {
-                Some(()) if self.is_distinct(place.row) => return Some(()),
+                Some(()) if self.is_admitted(place.row) => return Some(()),
                 Some(()) => repeats += 1,
                 None => failures += 1,
             }
@@ -256,6 +281,10 @@ impl<'a> Filler<'a> {
             _ => None,
         };
         format.rules.iter().enumerate().filter_map(rivals).collect()
+    }
+
+    fn is_admitted(&mut self, row: Row) -> bool {
+        self.is_distinct(row) && self.sets.admit(self.format, &self.data, row)
     }
 
     fn is_distinct(&mut self, row: Row) -> bool {
@@ -289,14 +318,14 @@ impl<'a> Filler<'a> {
             if low > high {
                 break;
             }
-            let value = (drafted.take()).unwrap_or_else(|| self.draw(field, (low, high), place));
+            let value = (drafted.take()).or_else(|| self.draw(field, (low, high), place))?;
             let at = (format, &self.data, place.row);
             let mut limits = self.limits.of(field).iter();
             let Some(limit) = limits.find(|limit| !limit.allows(at, field, value)) else {
                 return Some(value);
             };
             let allows = |value| limit.allows(at, field, value);
-            let is_ordering = limit.relation != Relation::NotEqual;
+            let is_ordering = limit.is_ordering();
             if is_ordering && allows(low) {
                 high = nearest(low, value, allows);
             } else if is_ordering && allows(high) {
@@ -317,11 +346,31 @@ impl<'a> Filler<'a> {
         Some(code(&letters[at as usize]))
     }
 
-    fn draw(&mut self, field: FieldId, range: (i64, i64), place: Place) -> i64 {
-        match self.limits.sizes.get(&field) {
-            Some(&list) => self.length(range, list, place),
-            None => self.styled(field, range, self.data[field].last().copied(), place),
+    fn draw(&mut self, field: FieldId, (low, high): (i64, i64), place: Place) -> Option<i64> {
+        let suggested = self.suggestion(field, place);
+        let suggested = suggested.and_then(|token| sets::stored(&self.format[field].kind, &token));
+        if let Some(value) = suggested.filter(|value| (low..=high).contains(value)) {
+            return Some(value);
         }
+        let any = Remainder {
+            modulus: 1,
+            rest: 0,
+        };
+        let remainder = self.limits.remainders.get(&field).copied().unwrap_or(any);
+        let low = remainder.above(low).filter(|&low| low <= high)?;
+        let high = remainder.below(high)?;
+        if let Some(&list) = self.limits.sizes.get(&field) {
+            return remainder.below(self.length((low, high), list, place));
+        }
+        // The style applies to the quotient, or else most small values would be rounded to one.
+        let quotient = |value: i64| value.div_euclid(remainder.modulus);
+        let previous = self.data[field].last().copied().map(quotient);
+        let drawn = self.styled(field, (quotient(low), quotient(high)), previous, place);
+        Some(
+            drawn
+                .wrapping_mul(remainder.modulus)
+                .wrapping_add(remainder.rest),
+        )
     }
 
     fn styled(

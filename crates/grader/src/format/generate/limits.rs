@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use crate::format::data::{Data, Row};
 use crate::format::expression::{Bounds, Expression, Operator, Total};
-use crate::format::rule::{GraphShape, Relation, Rule, RuleKind};
+use crate::format::rule::{GraphShape, Relation, Remainder, Rule, RuleKind};
 use crate::format::structure::{Count, FieldId, Format, Kind, ListId};
 
-/// A comparison without totals. Its relation is `Less`, `LessOrEqual` or `NotEqual`.
+/// A comparison without totals. If it is an ordering, its relation is `Less` or `LessOrEqual`.
 pub(super) struct Limit {
     left: Expression,
-    pub relation: Relation,
+    relation: Relation,
     right: Expression,
 }
 
@@ -19,9 +19,17 @@ pub(super) struct Limits {
     by_field: BTreeMap<FieldId, Vec<Limit>>,
     /// The fields that make the input longer as they grow, each with a list that it lengthens.
     pub sizes: BTreeMap<FieldId, ListId>,
+    pub remainders: BTreeMap<FieldId, Remainder>,
 }
 
 impl Limit {
+    /// Whether the values that it allows all lie on one side of those that it does not.
+    pub fn is_ordering(&self) -> bool {
+        self.relation != Relation::NotEqual
+            && !self.left.has_remainder()
+            && !self.right.has_remainder()
+    }
+
     /// Whether it would hold if `field` had `value` in `row`.
     pub fn allows(
         &self,
@@ -43,6 +51,9 @@ impl Limits {
         let mut limits = Self {
             by_field: BTreeMap::new(),
             sizes: BTreeMap::new(),
+            remainders: (format.rules.iter())
+                .filter_map(|rule| Remainder::of(&rule.kind))
+                .collect(),
         };
         for list in format.lists() {
             let (Count::Exact(least) | Count::Free(Bounds { low: least, .. })) =
@@ -111,7 +122,11 @@ impl Limits {
                     self.add_graph(format, *shape, &vertices, &edges);
                 }
             }
-            RuleKind::Sorted(..) | RuleKind::Fixed(..) | RuleKind::Symmetric(_) => {}
+            RuleKind::Sorted(..)
+            | RuleKind::Fixed(..)
+            | RuleKind::Symmetric(_)
+            | RuleKind::Among { .. }
+            | RuleKind::Disjoint(..) => {}
         }
     }
 
@@ -191,8 +206,7 @@ impl Limits {
             let Some(&list) = self.sizes.get(&field) else {
                 continue;
             };
-            let is_lower =
-                |limit: &&Limit| limit.relation != Relation::NotEqual && limit.right.uses(field);
+            let is_lower = |limit: &&Limit| limit.is_ordering() && limit.right.uses(field);
             let lower = self.of(field).iter().filter(is_lower);
             let mut lower: Vec<_> = lower.map(|limit| limit.left.clone()).collect();
             lower.extend(bounds(format, field).map(|bounds| bounds.low.clone()));

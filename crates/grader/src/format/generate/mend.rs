@@ -34,7 +34,7 @@ impl<'a> Mender<'a> {
         let (format, data, scope) = (self.format, self.data, self.scope);
         match &rule.kind {
             RuleKind::Compare(left, relation, right) => self.compare(left, *relation, right)?,
-            RuleKind::Distinct(_) => return None,
+            RuleKind::Distinct(_) | RuleKind::Among { .. } | RuleKind::Disjoint(..) => return None,
             RuleKind::Sorted(field, order) => self.sort(*field, *order),
             RuleKind::Permutation(field) => self.permute(*field)?,
             RuleKind::Graph { ends, vertices, .. } => self.graph(ends, vertices)?,

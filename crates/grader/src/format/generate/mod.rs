@@ -1,8 +1,9 @@
 //! Makes random inputs that follow a format.
 //!
 //! Rows are filled in the order of the input (`fill`). Each value is drawn in its field's `style`,
-//! within its range and the comparisons with earlier values (`limits`). A rule over many values is
-//! met afterwards: `mend` edits a `draft` of the rule's row, and the row is filled again from that.
+//! within its range and the comparisons with earlier values (`limits`), or is taken from an earlier
+//! list (`sets`). A rule over many values is met afterwards: `mend` edits a `draft` of the rule's
+//! row, and the row is filled again from that.
 //! A row that cannot be completed is drawn anew, a bounded number of times.
 
 mod draft;
@@ -10,6 +11,7 @@ mod edges;
 mod fill;
 mod limits;
 mod mend;
+mod sets;
 mod style;
 #[cfg(test)]
 mod tests;

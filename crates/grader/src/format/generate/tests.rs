@@ -1,38 +1,7 @@
 use std::collections::HashSet;
 
+use crate::format::random::USUAL;
 use crate::format::{Data, Format, random};
-
-/// Formats that contests often have.
-const USUAL: &[&str] = &[
-    "a:-1e18..1e18 b:1..1e18 x:-1.50..0.25 op:add|del",
-    "n:1..1e5 k:1..n / a:1..1e9*n",
-    "k:1..1e9 n:1..1e9 k<=n / a:1..9*n",
-    "n:1..1e5 / a:1..1e9*n distinct sorted",
-    "n:1..1e5 / a:1..n*n distinct",
-    "n:1..1e5 / a:1..5*n distinct descending",
-    "t:1..1e4 / (n:2..1e5 / p:1..n*n permutation p!=i)*t sum(n)<=2e5",
-    "t:1..100 / (n:1..1e5 / a:0..1*n)*t sum(n)<=30",
-    "n:1..1e5 m:1..1e9 / a:1..1e9*n sum(a)==m",
-    "n:1..50 / a:1..100*n sum(a)==100",
-    "n:1..1e5 / a:1..1e9*n max(a)==77 min(a)<=50",
-    "n:1..1e5 m:1..1e5 / (k:1..1e5 a:1..9*k)*n sum(k)==m",
-    "n:2..1e5 q:1..1e5 / (l:1..n r:1..n)*q l<r",
-    "n:1..1e5 / (l:1..1e9 r:l..1e9)*n sorted(l)",
-    "n:1..1e5 / (x:1..9 y:1..9)*n distinct(x,y)",
-    "n:1..1e5 / (u:1..n v:1..n w:1..9)*n-1 tree",
-    "n:2..1e5 / (u:0..n-1 v:0..n-1)*n-1 tree u<v",
-    "n:2..1e5 / p:1..n*n-1 tree(i+1,p,1..n)",
-    "n:1..1e5 m:0..2e5 / (u:1..n v:1..n)*m simple connected",
-    "n:1..1e5 m:1..2e5 / (u:1..n v:1..n)*m acyclic simple",
-    "n:1..1e5 / (k:0..n a:1..n*k distinct)*n mutual(row,a) connected(row,a) a!=i(k)",
-    "n:1..1e5 / (k:0..n a:1..n*k sorted)*n mutual(row,a) tree(row,a)",
-    "n:1..9 q:1..1e5 / (1 x:1..n y:1..9 | 2 l:1..n r:l..n | \"pop\")*q",
-    "h:3..1000 w:4..1000 / (s:[#.ST]{w})*h border(s,\"#\") count(s,\"S\")==1 count(s,\"T\")==1",
-    "n:1..500 / (a:0..9*n)*n symmetric",
-    "n:1..1e5 / s:[()]{2n} count(s,\"(\")==n first(s,\"(\")",
-    "n:1..1000 / (s:[a-z]{1..10})*n distinct sorted",
-    "(a:0..9 b:0..9)*1..1e5 / 0 0",
-];
 
 fn parse(text: &str) -> Format {
     Format::parse(text).unwrap_or_else(|error| panic!("{text}: {error:?}"))

@@ -162,6 +162,8 @@ impl Printer<'_> {
                 (ends.iter().chain([&vertices.low, &vertices.high])).any(has_leaf)
             }
             RuleKind::Fixed(_, field, value) => has_field(field) || has_leaf(value),
+            RuleKind::Among { member, pool } => has_field(member) || has_field(pool),
+            RuleKind::Disjoint(first, second) => first.iter().chain(second).any(has_field),
         }
     }
 
@@ -180,7 +182,10 @@ impl Printer<'_> {
             RuleKind::Sorted(field, _)
             | RuleKind::Permutation(field)
             | RuleKind::Symmetric(field) => implied == [*field],
-            RuleKind::Compare(..) | RuleKind::Fixed(..) => false,
+            RuleKind::Compare(..)
+            | RuleKind::Fixed(..)
+            | RuleKind::Among { .. }
+            | RuleKind::Disjoint(..) => false,
         };
         is_implied.then_some(word)
     }
@@ -203,6 +208,8 @@ impl Printer<'_> {
                 }
                 arguments
             }
+            RuleKind::Among { member, pool } => vec![name(member), name(pool)],
+            RuleKind::Disjoint(first, second) => first.iter().chain(second).map(name).collect(),
             RuleKind::Fixed(_, field, Expression::Number(value)) => {
                 vec![name(field), format.show_constant(*field, *value)]
             }
@@ -224,6 +231,8 @@ fn keyword(kind: &RuleKind) -> Option<(&'static str, Keyword)> {
         RuleKind::Graph { shape, .. } => Keyword::Graph(*shape),
         RuleKind::Fixed(position, ..) => Keyword::Fixed(*position),
         RuleKind::Symmetric(_) => Keyword::Symmetric,
+        RuleKind::Among { .. } => Keyword::Among,
+        RuleKind::Disjoint(..) => Keyword::Disjoint,
     };
     KEYWORDS.into_iter().find(|(_, known)| *known == keyword)
 }

@@ -17,6 +17,10 @@ impl Format {
                 let left = self.show_expression(left, list);
                 format!("{left}{}{right}", symbol(*operator))
             }
+            Expression::Binary(left, Operator::Remainder, right) => {
+                let sides = [left, right].map(|side| self.enclosed(side, list, Binding::Factor));
+                sides.join("%")
+            }
             _ => self.enclosed(expression, list, Binding::Factor),
         }
     }
@@ -72,7 +76,9 @@ impl Format {
         };
         let (binding, tighter) = match operator {
             Operator::Add | Operator::Subtract => (Binding::Sum, Binding::Product),
-            Operator::Multiply | Operator::Divide => (Binding::Product, Binding::Factor),
+            Operator::Multiply | Operator::Divide | Operator::Remainder => {
+                (Binding::Product, Binding::Factor)
+            }
         };
         let left = self.enclosed(left, list, binding);
         let right = self.enclosed(right, list, tighter);
@@ -148,6 +154,7 @@ fn symbol(operator: Operator) -> char {
         Operator::Subtract => '-',
         Operator::Multiply => '*',
         Operator::Divide => '/',
+        Operator::Remainder => '%',
     }
 }
 

@@ -55,7 +55,7 @@ impl<'a> RuleSite<'_, 'a> {
             (Keyword::Fixed(position), [field, value]) => {
                 return self.fixed(position, context.field(field)?, single(value)?);
             }
-            (Keyword::Distinct, _) | (_, [_]) => {
+            (Keyword::Distinct | Keyword::Among | Keyword::Disjoint, _) | (_, [_]) => {
                 let fields = arguments.iter().map(|field| context.field(field));
                 fields.collect::<Built<_>>()?
             }
@@ -74,6 +74,12 @@ impl<'a> RuleSite<'_, 'a> {
                 context.integer(self.text, field).map(RuleKind::Permutation)
             }
             (Keyword::Symmetric, &[field]) => self.table(field).map(RuleKind::Symmetric),
+            (Keyword::Among, &[member, pool]) => self.among(member, pool),
+            (Keyword::Disjoint, _) if fields.len().is_multiple_of(2) => {
+                let (first, second) = fields.split_at(fields.len() / 2);
+                self.check_sets(first, second)?;
+                Ok(RuleKind::Disjoint(first.to_vec(), second.to_vec()))
+            }
             _ => Err(misused()),
         }
     }
@@ -139,15 +145,51 @@ impl<'a> RuleSite<'_, 'a> {
         Ok(RuleKind::Fixed(position, field, value))
     }
 
+    fn among(&self, member: FieldId, pool: FieldId) -> Built<'a, RuleKind> {
+        if pool >= member {
+            let message = "the values to choose from must come first in the input";
+            let help = "name the later value first, as in `a:1..9*n / b:1..9*m among(b,a)`";
+            return Err(Fault::new(self.text, message, help));
+        }
+        self.check_sets(&[member], &[pool])?;
+        Ok(RuleKind::Among { member, pool })
+    }
+
+    /// Checks that the rows of two lists can be compared by these fields.
+    fn check_sets(&self, first: &[FieldId], second: &[FieldId]) -> Built<'a, ()> {
+        let format = self.format;
+        for fields in [first, second] {
+            if !format.is_within(self.token_list(fields)?, self.scope) {
+                let message = "this rule names a value from outside its group";
+                return Err(Fault::new(self.text, message, "write it after the group"));
+            }
+        }
+        let mut pairs = first
+            .iter()
+            .zip(second)
+            .map(|(&a, &b)| (&format[a], &format[b]));
+        let Some((a, b)) = pairs.find(|(a, b)| !a.kind.is_like(&b.kind)) else {
+            return Ok(());
+        };
+        let message = format!("`{}` and `{}` are different kinds of value", a.name, b.name);
+        let help = "name two integers, two words, or two reals with equally many decimals";
+        Err(Fault::new(self.text, message, help))
+    }
+
     /// Checks that the tokens of `fields` repeat together.
     fn tokens(&self, fields: &[FieldId]) -> Built<'a, ()> {
+        (self.context()).check_repeats(self.text, self.token_list(fields)?, self.scope)
+    }
+
+    /// The list that has the tokens of all of `fields`.
+    fn token_list(&self, fields: &[FieldId]) -> Built<'a, ListId> {
         let lists = fields.iter().map(|&field| self.format.token_list(field));
         let lists: Vec<ListId> = lists.collect();
         if lists.iter().any(|&list| list != lists[0]) {
             let message = "these values do not repeat together";
             return Err(Fault::new(self.text, message, "write a rule for each"));
         }
-        (self.context()).check_repeats(self.text, lists[0], self.scope)
+        Ok(lists[0])
     }
 
     fn table(&self, field: FieldId) -> Built<'a, FieldId> {
@@ -188,6 +230,10 @@ fn unknown<'a>(name: &'a str, arguments: &[Extent]) -> Fault<'a> {
 fn usage(name: &str, keyword: Keyword) -> String {
     match keyword {
         Keyword::Distinct => "name them, as in `distinct(a)` or `distinct(x,y)`".to_owned(),
+        Keyword::Among => "name a value and an earlier list, as in `among(b,a)`".to_owned(),
+        Keyword::Disjoint => {
+            "name both sides, as in `disjoint(a,b)` or `disjoint(x,y,p,q)`".to_owned()
+        }
         Keyword::Graph(_) => format!(
             "name the ends of an edge, as in `{name}(u,v)`, `{name}(row,a)` or `{name}(i+1,p,1..n)`"
         ),

@@ -12,9 +12,11 @@ pub enum Keyword {
     Graph(GraphShape),
     Fixed(Position),
     Symmetric,
+    Among,
+    Disjoint,
 }
 
-pub const KEYWORDS: [(&str, Keyword); 13] = [
+pub const KEYWORDS: [(&str, Keyword); 15] = [
     ("distinct", Keyword::Distinct),
     ("sorted", Keyword::Sorted(Order::Ascending)),
     ("descending", Keyword::Sorted(Order::Descending)),
@@ -28,6 +30,8 @@ pub const KEYWORDS: [(&str, Keyword); 13] = [
     ("last", Keyword::Fixed(Position::Last)),
     ("border", Keyword::Fixed(Position::Border)),
     ("symmetric", Keyword::Symmetric),
+    ("among", Keyword::Among),
+    ("disjoint", Keyword::Disjoint),
 ];
 
 /// The fields that a rule with no arguments is about, when it follows the repetition `subject`.
@@ -39,7 +43,7 @@ pub fn implied_fields(format: &Format, keyword: Keyword, subject: ListId) -> Opt
     let inside: Vec<FieldId> = inside.collect();
     let is_direct = |field: &FieldId| format.token_list(*field) == subject;
     match keyword {
-        Keyword::Fixed(_) => None,
+        Keyword::Fixed(_) | Keyword::Among | Keyword::Disjoint => None,
         Keyword::Graph(_) => {
             let is_integer = |field: &FieldId| matches!(format[*field].kind, Kind::Integer(_));
             let mut ends = inside.into_iter().filter(is_direct).filter(is_integer);

@@ -75,9 +75,9 @@ pub fn sum<'a>(input: &mut &'a str, setting: Setting) -> Parsed<'a, Term<'a>> {
 
 fn product<'a>(input: &mut &'a str, setting: Setting) -> Parsed<'a, Term<'a>> {
     let symbols: &[char] = match setting {
-        Setting::Bare => &[],
-        Setting::Comparison => &['*'],
-        Setting::Enclosed(_) => &['*', '/'],
+        Setting::Bare => &['%'],
+        Setting::Comparison => &['*', '%'],
+        Setting::Enclosed(_) => &['*', '/', '%'],
     };
     chain(input, setting, symbols, factor)
 }
@@ -101,6 +101,7 @@ fn chain<'a>(
             '+' => Operator::Add,
             '-' => Operator::Subtract,
             '*' => Operator::Multiply,
+            '%' => Operator::Remainder,
             _ => Operator::Divide,
         };
         let right = operand(input, setting)?;

@@ -91,7 +91,9 @@ impl<'f> Context<'f> {
             Form::Binary(left, operator, right) => (self.expression(left)?, *operator, right),
         };
         match (left, self.expression(right)?) {
-            (_, Expression::Number(0)) if operator == Operator::Divide => {
+            (_, Expression::Number(0))
+                if matches!(operator, Operator::Divide | Operator::Remainder) =>
+            {
                 let message = "this divides by zero";
                 Err(Fault::new(term.text, message, "change the divisor"))
             }

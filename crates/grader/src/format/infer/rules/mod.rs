@@ -5,12 +5,16 @@ mod comparisons;
 mod graphs;
 mod letters;
 mod order;
+mod remainders;
+mod sets;
 
 use super::evidence::{Evidence, earlier_integers};
 use crate::format::{Expression, FieldId, Format, Kind, Layout, ListId, Relation, Rule, RuleKind};
 
 /// With this many values, a relation between two fields does not hold by chance.
 const ENOUGH: usize = 5;
+/// What would happen by chance less often than this is taken to be a rule.
+const RARE: f64 = 1.0 / 500.0;
 
 pub fn learn(format: &mut Format, evidence: &Evidence) {
     let mut learner = Learner {
@@ -31,10 +35,13 @@ pub fn learn(format: &mut Format, evidence: &Evidence) {
         if matches!(format[field].kind, Kind::Integer(_)) {
             learner.comparisons(field);
             learner.totals(field);
+            learner.remainder(field);
         }
         learner.places(field);
     }
+    learner.sets();
     format.rules = learner.rules;
+    sets::widen_members(format);
 }
 
 struct Learner<'a> {
