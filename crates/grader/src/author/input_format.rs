@@ -24,12 +24,6 @@ pub struct Assumed {
     pub inputs: usize,
 }
 
-impl Assumed {
-    pub fn is_given(&self) -> bool {
-        self.inputs == 0 && !self.formats.is_empty()
-    }
-}
-
 impl Toolset<'_> {
     /// If `first` is given, each inferred format allows that input.
     pub fn assume_format(&self, first: Option<&[u8]>, deadline: Instant) -> Assumed {

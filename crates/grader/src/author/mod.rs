@@ -5,9 +5,7 @@ mod bundle_file;
 mod case_place;
 pub mod companion;
 pub mod generate;
-#[allow(dead_code)]
 mod input_format;
-#[allow(dead_code)]
 mod known_inputs;
 pub mod new_case;
 pub mod other_language;

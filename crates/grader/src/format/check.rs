@@ -71,11 +71,6 @@ impl Rule {
     pub fn holds_in(&self, format: &Format, data: &Data, scope: Row) -> bool {
         Checker::new(format, data).rule_in(self, scope).is_ok()
     }
-
-    /// The first row at which the rule is broken. That is a row of its scope, or one inside it.
-    pub fn broken_at(&self, format: &Format, data: &Data) -> Option<Row> {
-        Some(Checker::new(format, data).rule(self).err()?.0.row)
-    }
 }
 
 struct Checker<'a> {

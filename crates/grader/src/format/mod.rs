@@ -2,7 +2,6 @@
 //!
 //! One `Format` serves to validate, generate and shrink. `read` turns an input into `Data`, `check`
 //! tests that against the rules, and `write` turns it back into text. This layer does no I/O.
-#![allow(dead_code, unused_imports)]
 
 mod check;
 mod data;
@@ -25,7 +24,6 @@ mod tests;
 mod widen;
 mod write;
 
-pub use self::check::Violation;
 pub use self::data::{Data, Row};
 pub use self::expression::{Bounds, Expression, Operator, Total};
 pub use self::graph::Graph;
@@ -34,5 +32,5 @@ pub use self::loosen::Loosening;
 #[cfg(any(test, fuzzing))]
 pub use self::notation::oracle::assert_reads_back;
 pub use self::rule::{GraphShape, Order, Position, Relation, Remainder, Rule, RuleKind};
-pub use self::structure::{Count, Field, FieldId, Format, Item, Kind, Layout, List, ListId};
+pub use self::structure::{Count, FieldId, Format, Item, Kind, Layout, ListId};
 pub use self::widen::Widening;

@@ -5,12 +5,11 @@ use fastrand::Rng;
 
 use super::data::Data;
 use super::expression::{Bounds, Expression, Operator};
+use super::loosen::MAX_LEAST;
 use super::structure::{Count, Format, Kind, Layout};
 
 /// A range that ends at this or lower probably stands for a few kinds, as 0 and 1 do.
 const MAX_KINDS: i64 = 3;
-/// Statements seldom ask for more than this, as in `n>=3`.
-const MAX_LEAST: i64 = 3;
 const MAX_WILD: i64 = 1_000_000_000;
 
 /// Each step allows more than the one before, and is less likely to give valid inputs.

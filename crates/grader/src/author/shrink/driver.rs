@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::passes::{CheckedBy, Guide, READABLE};
 use super::thread;
 use super::trial::{Timing, Trial};
+use crate::author::input_format::Assumed;
 use crate::author::toolset::{Toolset, Workspace, read_given};
 use crate::exec::interrupt;
 use crate::format::Format;
@@ -13,6 +14,9 @@ use crate::model::{Counterexample, Diagnostic, Time, text};
 
 /// The given input is validated first for this long, or for a tenth of the budget if that is more.
 const FIRST_VALIDATION: Duration = Duration::from_secs(2);
+
+/// With fewer inputs than this, none of them need show how small a valid input may be.
+const ENOUGH_INPUTS: usize = 8;
 
 pub struct Shrunk {
     /// How many tokens the given input has.
@@ -140,6 +144,38 @@ fn validate_until(workspace: &mut Workspace, deadline: Instant) -> Result<bool, 
     }
 }
 
+fn guide(toolset: &Toolset, input: &[u8], made_from: Option<Format>, deadline: Instant) -> Guide {
+    let jury = &toolset.problem.jury;
+    let checked_by = match (&jury.format, jury.validators.is_empty()) {
+        (Some(_), _) => CheckedBy::Format,
+        (None, false) => CheckedBy::Validator,
+        (None, true) => CheckedBy::Nothing,
+    };
+    if let Some(format) = made_from {
+        return Guide {
+            formats: vec![format],
+            checked_by,
+        };
+    }
+    let Assumed {
+        mut formats,
+        inputs,
+    } = toolset.assume_format(Some(input), deadline);
+    if checked_by == CheckedBy::Nothing
+        && inputs < ENOUGH_INPUTS
+        && let Some(format) = formats.first_mut()
+        && let Some(data) = str::from_utf8(input)
+            .ok()
+            .and_then(|input| format.read(input).ok())
+    {
+        *format = format.with_safe_sizes(&data);
+    }
+    Guide {
+        formats,
+        checked_by,
+    }
+}
+
 fn search(
     toolset: &Toolset,
     given: Counterexample,
@@ -149,24 +185,8 @@ fn search(
 ) -> Result<Shrunk, Diagnostic> {
     let (progress, before) = (toolset.session.progress, given.tokens());
     progress.busy("Shrinking", &text::count(before, "token"));
-    let (is_given, formats) = match made_from {
-        Some(format) => (false, vec![format]),
-        None => {
-            let assumed = toolset.assume_format(Some(&given.input), deadline);
-            (assumed.is_given(), assumed.formats)
-        }
-    };
-    let checked_by = if is_given {
-        CheckedBy::Format
-    } else if toolset.problem.jury.validators.is_empty() {
-        CheckedBy::Nothing
-    } else {
-        CheckedBy::Validator
-    };
-    let guide = Guide {
-        formats,
-        checked_by,
-    };
+    let guide = guide(toolset, &given.input, made_from, deadline);
+    let checked_by = guide.checked_by;
     let (found, is_finished) = toolset.with_workspace(|workspace| {
         let mut trial = Trial::new(workspace, progress, given, timing, deadline);
         loop {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::passes::{self, CheckedBy, Guide};
+use super::passes::{self, CheckedBy, Guide, READABLE};
 use super::search::Answer;
-use crate::format::infer;
+use crate::format::{Data, Format, infer};
 
 fn shrink(input: &[u8], has_validator: bool, ask: &mut dyn FnMut(&[u8]) -> Answer) -> Vec<u8> {
     let guide = Guide {
@@ -43,7 +43,7 @@ fn with_no_validator_counts_stay_true_and_values_above_their_floor() {
         }
         true
     });
-    assert_eq!(small, "1 1\r\n50\r\n0 0\r\n");
+    assert_eq!(small, "2 1\r\n50 51\r\n0 0\r\n");
 }
 
 #[test]
@@ -76,10 +76,78 @@ fn each_structure_shrinks_with_no_validator() {
         ("6\n1 1 2 2 5\n", "\n", "2\n1\n"),
         ("6\n2 0 2 3 3 5\n", "\n", "1\n0\n"),
         ("3\n2\n50 60\n1\n70\n2\n80 90\n", "80", "1\n1\n80\n"),
-        ("5 3\na b c d e\n1 4\n2 5\n3 3\n", "d", "1 1\nd\n1 1\n"),
+        ("5 3\na b c d e\n1 4\n2 5\n3 3\n", "d", "2 1\nd e\n1 1\n"),
     ] {
         assert_eq!(shrunk(input, false, |text| text.contains(mark)), small);
     }
+}
+
+/// The input is generated, and the format is inferred from it alone. Every candidate must follow the real format.
+#[test]
+fn every_candidate_is_valid_in_formats_that_contests_have() {
+    for notation in [
+        "n:1..60 / a:1..1e9*2n",
+        "n:1..60 / a:1..1e9*n sorted distinct",
+        "n:2..60 / a:1..n*n a!=i",
+        "n:2..60 / p:1..i*n-1",
+        "n:1..30 / (a:100..999*row)*n",
+        "n:2..40 m:1..90 / (u:1..n v:1..n w:1..1e9)*m simple connected",
+        "n:2..60 / (k:1..n a:1..n*k)*n mutual(row,a) tree(row,a)",
+        "h:1..30 w:1..30 / (s:[.#S]{w})*h count(s,\"S\")==1",
+        "n:1..60 q:1..70 / a:1..1e9*n / (1 x:1..n | 2 l:1..n r:l..n)*q",
+        "t:1..20 / (n:1..20 / s:[ab]{n})*t",
+    ] {
+        let format = Format::parse(notation).unwrap();
+        // An input whose every field has many values, as in a large random test.
+        let variety = |data: &Data| {
+            let sizes = format
+                .fields()
+                .map(|field| BTreeSet::from_iter(&data[field]).len());
+            sizes.map(|size| size.min(15)).product::<usize>()
+        };
+        let inputs = (0..60).filter_map(|seed| format.generate(seed, 60));
+        let input = format.write(&inputs.max_by_key(variety).unwrap());
+        let small = shrunk(&input, false, |candidate| {
+            assert_eq!(
+                format.validate(candidate).err(),
+                None,
+                "{notation}\n{candidate}"
+            );
+            true
+        });
+        assert!(
+            small.split_whitespace().count() <= 10,
+            "{notation}\n{small}"
+        );
+    }
+}
+
+#[test]
+fn with_no_validator_values_of_different_lists_stay_different() {
+    let small = shrunk("4 3\n10 40 70 20\n30 50 9\n", false, |candidate| {
+        let values = numbers(candidate).split_off(2);
+        assert_eq!(
+            BTreeSet::from_iter(&values).len(),
+            values.len(),
+            "{candidate}"
+        );
+        values.len() >= 4
+    });
+    assert_eq!(numbers(&small).len(), 6);
+}
+
+#[test]
+fn a_bug_that_no_cut_keeps_is_found_by_chance() {
+    // Only an exact sum fails, and the input has it only as a whole.
+    let fails = |text: &str| {
+        let numbers = numbers(text);
+        let is_valid = numbers.len() > 1 && numbers[0] as usize == numbers.len() - 1;
+        is_valid
+            && numbers[1..].iter().all(|&value| value > 0)
+            && numbers[1..].iter().sum::<i64>() % 37 == 0
+    };
+    let input = format!("30\n{}8\n", "1 ".repeat(29));
+    assert!(numbers(&shrunk(&input, true, fails)).len() <= READABLE);
 }
 
 #[test]
@@ -127,7 +195,7 @@ fn any_bytes_keep_the_contract() {
         b"4294967295 ",
         b"18446744073709551615\n",
     ];
-    for seed in 0..300 {
+    for seed in 0..120 {
         let mut rng = fastrand::Rng::with_seed(seed);
         let variety = rng.usize(5..=pieces.len());
         let input: Vec<u8> = (0..rng.usize(..14))

@@ -28,6 +28,9 @@ use super::{Count, FieldId, Format, Kind, Layout, ListId};
 const MAX_READINGS: usize = 3;
 /// A reading is dropped if it costs this much more than the best. See `search` for the costs.
 const MARGIN: u32 = 25;
+/// Each reading of this many bytes takes a while, and few of them fit by chance.
+const LARGE: usize = 200_000;
+const LARGE_MARGIN: u32 = 8;
 
 /// The plausible formats of `inputs`, best first. Each of them allows the first input.
 ///
@@ -54,13 +57,20 @@ pub fn infer(inputs: &[&str], probes: &[Probe]) -> Vec<Format> {
 fn infer_from_all(inputs: &[&str], probes: &[Probe]) -> Vec<Format> {
     let mut samples: Vec<Sample> = inputs.iter().map(|input| Sample::new(input)).collect();
     samples.sort_by_key(|sample| sample.text.len());
-    let mut readings = Vec::new();
-    for (cost, outline) in search::outlines(&samples, probes) {
+    let (outlines, mut readings) = (search::outlines(&samples, probes), Vec::new());
+    let is_large = inputs.iter().map(|input| input.len()).sum::<usize>() > LARGE;
+    let margin = if is_large { LARGE_MARGIN } else { MARGIN };
+    let limit = outlines.first().map_or(0, |(cost, _)| cost + margin);
+    for (cost, outline) in outlines {
+        // Odd columns may make a dearer outline the better one.
+        if cost > limit && readings.iter().any(|(total, _)| *total <= limit) {
+            break;
+        }
         let (format, oddness) = columns::format_of(&outline, &samples);
         readings.push((cost + oddness, format));
     }
     readings.sort_by_key(|(cost, _)| *cost);
-    let limit = readings.first().map_or(0, |(cost, _)| cost + MARGIN);
+    let limit = readings.first().map_or(0, |(cost, _)| cost + margin);
     let plausible = readings.into_iter().filter(|(cost, _)| *cost <= limit);
     let complete = |(_, mut format): (u32, Format)| {
         let evidence = Evidence::read(&format, &samples)?;

@@ -126,7 +126,7 @@ fn upper_bound(
             .sizes(format, format[field].list)
             .iter()
             .any(|&size| size > 20);
-    if span.0 < -1 || span.0 == span.1 && seen >= ENOUGH || is_kind {
+    if span.0 < -1 || span.0 == span.1 && span.1 <= 3 && seen >= ENOUGH || is_kind {
         return None;
     }
     let candidates = possible_bounds(format, evidence, field).into_iter();

@@ -12,7 +12,7 @@ const MAX_CHANCE: f64 = 0.02;
 /// A table with fewer cells is often symmetric by chance.
 const MIN_SYMMETRIC_CELLS: usize = 9;
 /// More letters than this are text, in which no letter has a meaning of its own.
-const MAX_MEANINGFUL_LETTERS: usize = 10;
+const MAX_MEANINGFUL_LETTERS: usize = 16;
 /// A letter that occurs once marks a place only if there are this many letters to choose from.
 const MIN_LETTERS_PER_MARKER: usize = 6;
 
