@@ -3,6 +3,7 @@
 
 mod probe;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -25,27 +26,29 @@ pub struct Assumed {
 }
 
 impl Toolset<'_> {
-    /// If `first` is given, each inferred format allows that input.
-    pub fn assume_format(&self, first: Option<&[u8]>, deadline: Instant) -> Assumed {
+    /// `more` are valid inputs besides the problem's own. Each inferred format allows the first.
+    pub fn assume_format(&self, more: &[&[u8]], deadline: Instant) -> Assumed {
         if let Ok(Some(stated)) = Format::stated(&self.problem.jury) {
             return Assumed {
                 formats: vec![stated],
                 inputs: 0,
             };
         }
-        let known = self.read_inputs(MAX_EVIDENCE).into_iter();
-        let others = known.map(|input| input.content);
-        let others = others.filter(|other| Some(&other[..]) != first);
-        let mut texts = Vec::new();
-        if let Some(first) = first {
-            let Ok(first) = str::from_utf8(first) else {
-                return Assumed::default();
-            };
-            texts.push(first.to_owned());
+        if more
+            .first()
+            .is_some_and(|first| str::from_utf8(first).is_err())
+        {
+            return Assumed::default();
         }
-        let others = others.filter_map(|other| String::from_utf8(other).ok());
+        let (known, mut seen) = (self.read_inputs(MAX_EVIDENCE), HashSet::new());
+        let inputs = more
+            .iter()
+            .copied()
+            .chain(known.iter().map(|input| &input.content[..]));
+        let texts = inputs.filter_map(|input| str::from_utf8(input).ok());
         // An empty file is most likely where the shell is about to put our result.
-        texts.extend(others.filter(|other| !other.trim_ascii().is_empty()));
+        let texts = texts.filter(|text| !text.trim_ascii().is_empty() && seen.insert(*text));
+        let texts = texts.map(str::to_owned).collect();
         self.infer_format(texts, deadline)
     }
 

@@ -59,6 +59,7 @@ mod saved_files;
 mod sharding;
 mod short_names;
 mod showing;
+mod shrinking;
 mod standards;
 mod starting;
 mod stated_format;

@@ -45,7 +45,8 @@ fn with_no_validator_no_number_goes_below_the_smallest_seen() {
         .run("shrink zero.sh big.in --reference right.sh")
         .exits(0)
         .complains(&["validity was not checked"]);
-    assert_eq!(ran.stdout, "1\n7\n");
+    // One input does not show that `n` may be 1 or 2.
+    assert_eq!(ran.stdout, "3\n7 8 9\n");
 }
 
 #[test]

@@ -18,6 +18,13 @@ const FIRST_VALIDATION: Duration = Duration::from_secs(2);
 /// With fewer inputs than this, none of them need show how small a valid input may be.
 const ENOUGH_INPUTS: usize = 8;
 
+/// What is known about valid inputs from the way in which the failing one was made.
+pub enum Origin {
+    /// These inputs were made in the same way.
+    Among(Vec<Vec<u8>>),
+    MadeFrom(Format),
+}
+
 pub struct Shrunk {
     /// How many tokens the given input has.
     pub before: usize,
@@ -100,7 +107,7 @@ pub fn from_file(
             .help("`grader stress` looks for an input on which it fails"));
     }
     let (length, deadline) = (given.input.len(), budget.deadline());
-    let mut shrunk = search(toolset, given, None, timing, deadline)?;
+    let mut shrunk = search(toolset, given, Origin::Among(Vec::new()), timing, deadline)?;
     if !is_validated && (shrunk.found.tokens(), shrunk.found.input.len()) == (shrunk.before, length)
     {
         shrunk.is_unvalidated = !toolset.with_workspace(|workspace| {
@@ -112,11 +119,11 @@ pub fn from_file(
 }
 
 /// The smallest input found within `budget` on which the solution gets the same verdict as on
-/// `given`, which must be valid. If it was `made_from` an inferred format, that format guides it.
+/// `given`, which must be valid.
 pub fn minimise(
     toolset: &Toolset,
     given: Counterexample,
-    made_from: Option<Format>,
+    origin: Origin,
     budget: Time,
 ) -> Result<Shrunk, Diagnostic> {
     let timing = toolset.with_workspace(|workspace| {
@@ -130,7 +137,7 @@ pub fn minimise(
             ..Timing::default()
         })
     })?;
-    search(toolset, given, made_from, timing, budget.deadline())
+    search(toolset, given, origin, timing, budget.deadline())
 }
 
 /// Returns false if the validators did not finish. An invalid input is an error.
@@ -144,23 +151,28 @@ fn validate_until(workspace: &mut Workspace, deadline: Instant) -> Result<bool, 
     }
 }
 
-fn guide(toolset: &Toolset, input: &[u8], made_from: Option<Format>, deadline: Instant) -> Guide {
+fn guide(toolset: &Toolset, input: &[u8], origin: Origin, deadline: Instant) -> Guide {
     let jury = &toolset.problem.jury;
     let checked_by = match (&jury.format, jury.validators.is_empty()) {
         (Some(_), _) => CheckedBy::Format,
         (None, false) => CheckedBy::Validator,
         (None, true) => CheckedBy::Nothing,
     };
-    if let Some(format) = made_from {
-        return Guide {
-            formats: vec![format],
-            checked_by,
-        };
-    }
+    let others = match origin {
+        Origin::Among(others) => others,
+        Origin::MadeFrom(format) => {
+            let formats = vec![format];
+            return Guide {
+                formats,
+                checked_by,
+            };
+        }
+    };
+    let more = Vec::from_iter([input].into_iter().chain(others.iter().map(Vec::as_slice)));
     let Assumed {
         mut formats,
         inputs,
-    } = toolset.assume_format(Some(input), deadline);
+    } = toolset.assume_format(&more, deadline);
     if checked_by == CheckedBy::Nothing
         && inputs < ENOUGH_INPUTS
         && let Some(format) = formats.first_mut()
@@ -179,13 +191,13 @@ fn guide(toolset: &Toolset, input: &[u8], made_from: Option<Format>, deadline: I
 fn search(
     toolset: &Toolset,
     given: Counterexample,
-    made_from: Option<Format>,
+    origin: Origin,
     timing: Timing,
     deadline: Instant,
 ) -> Result<Shrunk, Diagnostic> {
     let (progress, before) = (toolset.session.progress, given.tokens());
     progress.busy("Shrinking", &text::count(before, "token"));
-    let guide = guide(toolset, &given.input, made_from, deadline);
+    let guide = guide(toolset, &given.input, origin, deadline);
     let checked_by = guide.checked_by;
     let (found, is_finished) = toolset.with_workspace(|workspace| {
         let mut trial = Trial::new(workspace, progress, given, timing, deadline);

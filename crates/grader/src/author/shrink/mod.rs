@@ -23,4 +23,4 @@ mod thread;
 mod trial;
 mod vary;
 
-pub use self::driver::{from_file, minimise};
+pub use self::driver::{Origin, Stop, from_file, minimise};

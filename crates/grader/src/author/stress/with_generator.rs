@@ -14,6 +14,10 @@ const ALWAYS_VALIDATED: u64 = 10;
 /// How many more arguments are tried on a generator that fails at once.
 const MAX_GUESSED_ARGUMENTS: usize = 4;
 const AT_ONCE: Time = Time::from_millis(5000);
+/// How many inputs are made for the shrinker to learn from, within a time and a total size.
+const EXAMPLES: u64 = 20;
+const EXAMPLES_TIME: Time = Time::from_millis(5000);
+const MAX_EXAMPLE_BYTES: usize = 1 << 20;
 
 impl Stress {
     pub fn with_generator(&self, toolset: &Toolset) -> StressResult {
@@ -24,6 +28,24 @@ impl Stress {
         });
         result.seed_fault = self.check_seed(toolset, &result);
         result
+    }
+
+    /// Some of the generator's inputs. They show which sizes and values are valid.
+    pub fn examples(&self, toolset: &Toolset) -> Vec<Vec<u8>> {
+        let generate = |workspace: &mut Workspace| {
+            workspace.set_deadline(Some(EXAMPLES_TIME.deadline()));
+            let (seeds, mut bytes) = (
+                (0..EXAMPLES).map(|step| self.first_seed.wrapping_add(step)),
+                0,
+            );
+            let inputs = seeds.map_while(|seed| self.generate(seed, 0, workspace).ok());
+            let fitting = inputs.take_while(|input| {
+                bytes += input.len();
+                bytes <= MAX_EXAMPLE_BYTES
+            });
+            Ok(fitting.collect())
+        };
+        toolset.with_workspace(generate).unwrap_or_default()
     }
 
     /// Checks the seed that would be shown: the one that failed, or else the slowest.

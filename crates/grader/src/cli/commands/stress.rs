@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::shrink::{ProgramFlags, absolute};
 use crate::author::new_case::{self, CaseName};
+use crate::author::shrink::{Origin, Stop};
 use crate::author::{Recipe, Stress, StressResult, Toolset, shrink};
 use crate::cli::context::Context;
 use crate::cli::flags::WorkFlags;
@@ -98,7 +99,11 @@ pub fn stress(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         }
         let result = stress.with_generator(toolset);
         let warnings = Vec::from_iter(result.generator_warning());
-        search.print_result(result, None, warnings)
+        search.print_result(
+            result,
+            |_| Origin::Among(stress.examples(toolset)),
+            warnings,
+        )
     })
 }
 
@@ -131,7 +136,11 @@ impl Search<'_> {
         if !recipe.is_inferred() {
             warnings.extend(result.format_warnings());
         }
-        self.print_result(result, recipe.is_inferred().then_some(&recipe), warnings)
+        self.print_result(
+            result,
+            |seed| Origin::MadeFrom(recipe.format(seed)),
+            warnings,
+        )
     }
 
     /// Infers the format from the problem's inputs, and shows it.
@@ -139,7 +148,7 @@ impl Search<'_> {
         let toolset = self.toolset;
         let budget = self.flags.time_budget.unwrap_or(DEFAULT_BUDGET);
         let time = budget.0.clamp(MIN_INFERENCE_TIME, MAX_INFERENCE_TIME);
-        let assumed = toolset.assume_format(None, Instant::now() + time);
+        let assumed = toolset.assume_format(&[], Instant::now() + time);
         let Some(format) = assumed.formats.into_iter().next() else {
             return Err(no_format(toolset, assumed.inputs));
         };
@@ -159,7 +168,7 @@ impl Search<'_> {
     fn print_result(
         &self,
         result: StressResult,
-        inferred: Option<&Recipe>,
+        origin: impl FnOnce(u64) -> Origin,
         mut warnings: Vec<Diagnostic>,
     ) -> Result<Status, Diagnostic> {
         let Self {
@@ -185,12 +194,11 @@ impl Search<'_> {
             // A user who wants the slowest input does not want it made faster.
             if !(flags.slowest && found.result.verdict == Verdict::Time) {
                 let budget = flags.time_budget.unwrap_or(DEFAULT_BUDGET);
-                let shrunk = shrink::minimise(
-                    toolset,
-                    found,
-                    inferred.map(|recipe| recipe.format(seed)),
-                    budget,
-                )?;
+                let shrunk = shrink::minimise(toolset, found, origin(seed), budget)?;
+                if matches!(shrunk.stop, Stop::OutOfTime | Stop::NotUnderstood) {
+                    let warning = Diagnostic::new("the input may not be as small as it can be");
+                    warnings.push(warning.help(shrunk.stop_reason(toolset)));
+                }
                 warnings.extend(shrunk.validity_warning(toolset));
                 found = shrunk.found;
             }
