@@ -18,8 +18,10 @@ use crate::format::{Expression, Operator};
 
 /// The search moves through this many samples. An outline that it finds is tried on all of them.
 const MAX_SAMPLES: usize = 10;
-/// These two bound the time of a search: outlines extended, and lines read to check a block.
+/// These three bound the time of a search: outlines extended, blocks tried, and lines read to check
+/// them. Among many small numbers nearly any count fits, so one step may try hundreds of blocks.
 const MAX_STEPS: usize = 4000;
+const MAX_BLOCKS_TRIED: usize = 30_000;
 const MAX_LINES_READ: usize = 30_000_000;
 /// How many outlines that have reached the same lines are extended.
 const MAX_PER_PLACE: usize = 6;
@@ -55,11 +57,13 @@ pub fn outlines(samples: &[Sample], probes: &[Probe]) -> Vec<(u32, Vec<Block>)> 
         queue: BTreeMap::new(),
         added: 0,
         lines_read: 0,
+        blocks_tried: 0,
     };
     search.add(State::new(samples));
     let mut steps = 0;
     while let Some(((turn, _), state)) = search.queue.pop_first() {
         if steps > MAX_STEPS
+            || search.blocks_tried > MAX_BLOCKS_TRIED
             || search.lines_read > MAX_LINES_READ
             || turn > search.limit.saturating_add(2 * DETOUR)
         {
@@ -232,6 +236,7 @@ struct Search<'s> {
     queue: BTreeMap<(u32, usize), State<'s>>,
     added: usize,
     lines_read: usize,
+    blocks_tried: usize,
 }
 
 impl<'s> Search<'s> {
@@ -408,6 +413,7 @@ impl<'s> Search<'s> {
         if state.cost + cost > self.limit {
             return None;
         }
+        self.blocks_tried += 1;
         let mut cursors = Vec::with_capacity(state.cursors.len());
         let is_skipped_at_once = matches!(&block, Block::Repeat(times, body)
             if can_skip(times, body));
