@@ -38,14 +38,14 @@ impl Format {
         hunches
     }
 
-    /// For each number in a row that holds that of `field`, or on an earlier line of the same row:
-    /// `field` is less than it, or else is at most it.
+    /// For each number in a row that holds that of `field`, or earlier in the same header: `field` is
+    /// less than it, or else is at most it.
     fn upper_bounds(&self, field: FieldId) -> impl Iterator<Item = [Rule; 2]> {
         let scope = self[field].list;
         let is_header = move |&other: &FieldId| {
             matches!(self[other].kind, Kind::Integer(_))
                 && self.is_within(scope, self[other].list)
-                && !self.share_a_line(other, field)
+                && (self.is_header(scope) || !self.share_a_line(other, field))
         };
         let earlier = self.fields().take_while(move |&other| other < field);
         earlier.filter(is_header).map(move |other| {
@@ -95,5 +95,13 @@ mod tests {
             assert!(printed.contains(rule), "{printed}");
         }
         assert_eq!(format.rules.len(), 4, "{printed}");
+    }
+
+    #[test]
+    fn a_number_stays_below_the_one_before_it_on_the_first_line() {
+        let mut format = Format::parse("n:20..100 x:9..37").unwrap();
+        let seen = ["20 9\n", "100 37\n"].map(|input| format.read(input).unwrap());
+        format.rules = format.hunches(&seen);
+        assert_eq!(format.to_string(), "n:20..100 x:9..37 x<n");
     }
 }

@@ -262,6 +262,10 @@ impl Format {
     pub fn is_count(&self, field: FieldId) -> bool {
         self.counted_by(field).next().is_some()
     }
+
+    pub fn counts_cases(&self, field: FieldId) -> bool {
+        self.is_count(field) && self.counted_by(field).all(|list| self.is_header(list))
+    }
 }
 
 impl Index<ListId> for Format {

@@ -47,7 +47,11 @@ impl Format {
         for field in self.fields() {
             if let Kind::Integer(bounds) = &mut format[field].kind {
                 let least = seen.iter().flat_map(|data| &data[field]).min();
-                keep_least(bounds, widening, least.copied());
+                keep_least(
+                    bounds,
+                    widening,
+                    least.copied().filter(|_| !self.counts_cases(field)),
+                );
                 if self.is_count(field) {
                     widen_count(bounds, widening, rng);
                 } else {
@@ -136,5 +140,13 @@ mod tests {
             let widened = format.widened(widening, &seen, &mut fastrand::Rng::with_seed(1));
             assert_eq!(widened.to_string(), wanted);
         }
+    }
+
+    #[test]
+    fn one_test_case_is_always_allowed() {
+        let format = Format::parse("t:1..3 / (n:1..4 / a:1..9*n)*t").unwrap();
+        let seen = [format.read("3\n2\n1 1\n2\n1 1\n2\n1 1\n").unwrap()];
+        let widened = format.widened(Seen, &seen, &mut fastrand::Rng::with_seed(1));
+        assert_eq!(widened.to_string(), "t:1..3 / (n:2..4 / a:1..9*n)*t");
     }
 }

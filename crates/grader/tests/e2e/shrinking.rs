@@ -92,6 +92,14 @@ fn a_reference_that_loops_does_not_outlast_the_budget() {
 }
 
 #[test]
+fn a_reference_that_loops_on_the_given_input_is_named() {
+    let project = always_wrong(&array(3));
+    project.write("two.sh", "exec sleep 50");
+    let ran = project.run(&format!("{SHRINK} --time-budget 1s")).exits(2);
+    ran.complains(&["the reference did not finish", "--time-budget"]);
+}
+
+#[test]
 fn format_prints_what_it_infers_from_files_or_a_folder() {
     let project = Project::of_scripts(&[
         ("cases/1.in", "\u{feff}3\r\n1 2\r\n3 1\r\n"),

@@ -4,7 +4,8 @@ use crate::format::{
     Count, Data, Expression, FieldId, Format, Kind, Layout, ListId, Row, Rule, RuleKind,
 };
 
-/// A larger size is a bound on values, and not a number of things.
+/// A larger size is a bound on values, and not a number of things. A cut has a mark for each item,
+/// so the sizes of all test cases share this limit.
 const MAX_SIZE: usize = 50_000_000;
 
 /// A number of items, any of which can be taken out.
@@ -66,7 +67,7 @@ impl Dimension {
                 let limit = if format.is_count(field) {
                     MAX_SIZE
                 } else {
-                    MAX_SIZE / 50
+                    MAX_SIZE / 50 / data.row_count(owner.list).max(1)
                 };
                 let size = usize::try_from(data[field][owner.number]).ok();
                 size.filter(|&size| size <= limit).unwrap_or(0)
@@ -102,5 +103,22 @@ impl Dimension {
             matches!(format[field].kind, Kind::Letter(_)) && !format[field].kind.has_plain_letters()
         };
         format.is_unexplained(list) || format.fields_of(list).any(has_syntax)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bounds_of_all_test_cases_share_one_limit() {
+        let format = Format::parse("t:1..99 / (n:1..1e6 m:1..9 / a:1..n*m)*t").unwrap();
+        let bound = Dimension::Stated(format.fields().nth(1).unwrap());
+        for (cases, size) in [(1, 100_000), (99, 0)] {
+            let input = format!("{cases}\n{}", "100000 1\n7\n".repeat(cases));
+            let data = format.read(&input).unwrap();
+            let owner = data.rows(bound.owner(&format)).next().unwrap();
+            assert_eq!(bound.size(&format, &data, owner), size);
+        }
     }
 }

@@ -15,6 +15,9 @@ use crate::model::{Counterexample, Diagnostic, Time, text};
 /// The given input is validated first for this long, or for a tenth of the budget if that is more.
 const FIRST_VALIDATION: Duration = Duration::from_secs(2);
 
+/// The reference may take this long on the given input, or the whole budget if that is more.
+const FIRST_ANSWER: Duration = Duration::from_secs(10);
+
 /// With fewer inputs than this, none of them need show how small a valid input may be.
 const ENOUGH_INPUTS: usize = 8;
 
@@ -30,7 +33,8 @@ pub struct Shrunk {
     pub before: usize,
     pub found: Counterexample,
     pub stop: Stop,
-    /// The inferred format, if nothing else says that the result is valid.
+    /// The inferred format, if nothing else says that the result is valid, or if it may be what kept
+    /// the result long.
     pub assumed: Option<Format>,
     /// The validator did not finish on the given input, and no smaller one was found.
     pub is_unvalidated: bool,
@@ -40,6 +44,8 @@ pub struct Shrunk {
 pub enum Stop {
     Minimal,
     OutOfTime,
+    /// The time ran out before any token was removed.
+    NoProgress,
     NotUnderstood,
     Interrupted,
 }
@@ -48,14 +54,18 @@ impl Shrunk {
     /// Why shrinking stopped, and what would take it further.
     pub fn stop_reason(&self, toolset: &Toolset) -> String {
         let help = if toolset.problem.jury.validators.is_empty() {
-            "Describe it with --format, or give a --validator"
+            "Describe it with --format, or give a --validator, or more inputs with --data"
         } else {
-            "Describe it with --format"
+            "Describe it with --format, or give more inputs with --data"
         };
         match self.stop {
             Stop::Minimal => "Minimal: nothing smaller that was tried still fails.".to_owned(),
             Stop::OutOfTime => {
                 "Out of time: shrink this result again, or raise --time-budget.".to_owned()
+            }
+            Stop::NoProgress => {
+                "Out of time, with nothing removed: check the format, or raise --time-budget."
+                    .to_owned()
             }
             Stop::NotUnderstood => format!("The format was not understood. {help}."),
             Stop::Interrupted => "Interrupted: this is the smallest input so far.".to_owned(),
@@ -90,7 +100,8 @@ pub fn from_file(
         let start = Instant::now();
         let is_validated = validate_until(workspace, start + FIRST_VALIDATION.max(budget.0 / 10))?;
         let validation = start.elapsed();
-        let given = workspace.judge(input)?;
+        let answer = answer_within(toolset, workspace, FIRST_ANSWER.max(budget.0))?;
+        let given = workspace.judge_against(input, answer)?;
         let judging = start.elapsed() - validation;
         Ok((
             given,
@@ -138,6 +149,31 @@ pub fn minimise(
         })
     })?;
     search(toolset, given, origin, timing, budget.deadline())
+}
+
+/// The reference's answer to the current input, if the problem has a reference and needs one.
+fn answer_within(
+    toolset: &Toolset,
+    workspace: &mut Workspace,
+    time: Duration,
+) -> Result<Option<Vec<u8>>, Diagnostic> {
+    if toolset.lacks_answers()? {
+        return Ok(None);
+    }
+    let deadline = Time(time).deadline();
+    workspace.set_deadline(Some(deadline));
+    let answer = workspace.answer();
+    workspace.set_deadline(None);
+    answer.map_err(|error| {
+        if Instant::now() < deadline {
+            return error;
+        }
+        let time = Time(time);
+        Diagnostic::new(format!(
+            "the reference did not finish on this input in {time}"
+        ))
+        .help("raise --time-budget, or use a faster reference or a smaller input")
+    })
 }
 
 /// Returns false if the validators did not finish. An invalid input is an error.
@@ -211,23 +247,23 @@ fn search(
         }
     })?;
     let format = guide.formats.into_iter().next();
-    let stop = if interrupt::received().is_some() {
-        Stop::Interrupted
-    } else if !is_finished {
-        Stop::OutOfTime
-    } else if checked_by == CheckedBy::Format
-        || format.as_ref().is_some_and(Format::is_understood)
-        || checked_by == CheckedBy::Validator && found.tokens() <= READABLE
-    {
-        Stop::Minimal
-    } else {
-        Stop::NotUnderstood
+    let is_checked_and_short = checked_by == CheckedBy::Validator && found.tokens() <= READABLE;
+    let is_understood = checked_by == CheckedBy::Format
+        || is_checked_and_short
+        || format.as_ref().is_some_and(Format::is_understood);
+    let stop = match (is_finished, found.tokens() < before) {
+        _ if interrupt::received().is_some() => Stop::Interrupted,
+        (true, _) if is_understood => Stop::Minimal,
+        (false, true) => Stop::OutOfTime,
+        // With no format at all, the time ran out during its inference.
+        (false, false) if is_understood || format.is_none() => Stop::NoProgress,
+        _ => Stop::NotUnderstood,
     };
     Ok(Shrunk {
         before,
         found,
         stop,
-        assumed: format.filter(|_| checked_by == CheckedBy::Nothing),
+        assumed: format.filter(|_| checked_by != CheckedBy::Format && !is_checked_and_short),
         is_unvalidated: false,
     })
 }

@@ -38,6 +38,8 @@ const LINEAR: [(i64, i64, u32); 11] = [
     (3, 0, 35),
     (4, 0, 38),
 ];
+/// After a line `n q`, there are more likely `n-1` rows and then `q` than `n` and then `q-1`.
+const LATE_OFFSET: u32 = 6;
 
 fn linear(slot: usize, factor: i64, offset: i64) -> Expression {
     let field = Expression::Field(FieldId(slot));
@@ -81,9 +83,14 @@ pub fn candidates(known: &[Known], in_rows: bool) -> Vec<Candidate> {
     let first = known.len().saturating_sub(MAX_SLOTS);
     for at in first..known.len() {
         let (slot, cost) = (known[at].slot, slot_cost(known, at));
-        let field = || linear(slot, 1, 0);
+        let (field, is_first) = (|| linear(slot, 1, 0), slot == known[at].line);
         for (factor, offset, form) in LINEAR {
-            add(linear(slot, factor, offset), cost + form);
+            let doubt = if offset != 0 && !is_first {
+                LATE_OFFSET
+            } else {
+                0
+            };
+            add(linear(slot, factor, offset), cost + form + doubt);
         }
         // The reference has shown how fast the input grows with this slot, so odd forms are safe.
         let growth = known[at].growth.unwrap_or(0) as i64;

@@ -18,6 +18,8 @@ const RAGGED: u32 = 80;
 pub const CHOICE: u32 = 45;
 /// Lines such as `1 x` and `2 l r` are more often two kinds of query than arrays with a count.
 pub const TWO_KINDS: u32 = 34;
+/// Kinds of query are numbered in turn, so a missing number makes a choice less likely.
+const SKIPPED_KIND: u32 = 20;
 /// The cost of a blank line.
 pub const CHEAPEST: u32 = 10;
 
@@ -84,6 +86,14 @@ pub fn integers(line: &Line, cursors: &[Cursor]) -> Vec<Known> {
         growth: None,
     };
     slots.filter(is_integer).map(known).collect()
+}
+
+/// The cost of a line that is one of several kinds, each of which starts with one of `words`.
+pub fn choice_cost(words: &[&str]) -> u32 {
+    let numbers = Vec::from_iter(words.iter().filter_map(|word| word.parse::<usize>().ok()));
+    let has_gap = numbers.len() > 2 && numbers.windows(2).any(|pair| pair[1] != pair[0] + 1);
+    let cost = if words.len() == 2 { TWO_KINDS } else { CHOICE };
+    cost + if has_gap { SKIPPED_KIND } else { 0 }
 }
 
 /// Groups lines by their first word, if there are few such words and each decides the length of

@@ -22,7 +22,7 @@ pub use self::probe::{Growth, Probe};
 
 use self::evidence::Evidence;
 use self::sample::Sample;
-use super::{Count, FieldId, Format, Kind, Layout, ListId};
+use super::{Count, Expression, FieldId, Format, GraphShape, Kind, Layout, ListId, RuleKind};
 
 /// How many readings of the inputs are returned.
 const MAX_READINGS: usize = 3;
@@ -31,6 +31,7 @@ const MARGIN: u32 = 25;
 /// Each reading of this many bytes takes a while, and few of them fit by chance.
 const LARGE: usize = 200_000;
 const LARGE_MARGIN: u32 = 8;
+const MIN_TELLING_EDGES: usize = 3;
 
 /// The plausible formats of `inputs`, best first. Each of them allows the first input.
 ///
@@ -72,14 +73,35 @@ fn infer_from_all(inputs: &[&str], probes: &[Probe]) -> Vec<Format> {
     readings.sort_by_key(|(cost, _)| *cost);
     let limit = readings.first().map_or(0, |(cost, _)| cost + margin);
     let plausible = readings.into_iter().filter(|(cost, _)| *cost <= limit);
-    let complete = |(_, mut format): (u32, Format)| {
+    let complete = |(cost, mut format): (u32, Format)| {
         let evidence = Evidence::read(&format, &samples)?;
         ranges::learn(&mut format, &evidence);
         rules::learn(&mut format, &evidence);
         names::give(&mut format);
-        Some(format)
+        let doubt = if has_tree(&format, &evidence) {
+            0
+        } else {
+            margin
+        };
+        Some((cost + doubt, format))
     };
-    plausible.filter_map(complete).take(MAX_READINGS).collect()
+    let most = if is_large { MAX_READINGS } else { usize::MAX };
+    let mut readings = Vec::from_iter(plausible.filter_map(complete).take(most));
+    readings.sort_by_key(|(cost, _)| *cost);
+    let formats = readings.into_iter().map(|(_, format)| format);
+    formats.take(MAX_READINGS).collect()
+}
+
+/// Pairs of numbers seldom make a tree by chance, so a reading that finds one is likely right.
+fn has_tree(format: &Format, evidence: &Evidence) -> bool {
+    format.rules.iter().any(|rule| match &rule.kind {
+        RuleKind::Graph {
+            shape: GraphShape::Tree,
+            ends: [Expression::Field(from), Expression::Field(_)],
+            ..
+        } => evidence.row_count(format[*from].list) >= MIN_TELLING_EDGES,
+        _ => false,
+    })
 }
 
 impl Format {

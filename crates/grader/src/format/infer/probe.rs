@@ -55,14 +55,17 @@ pub fn cost(outline: &[Block], sample: &Sample, probes: &[Probe]) -> u32 {
         let count = slot.filter(|&slot| outline.iter().any(|block| block.uses(slot)));
         match count {
             None => seen > 0,
-            Some(slot) => seen == 0 || predict(outline, &cursor, slot).is_some_and(|n| n != seen),
+            Some(slot) => {
+                seen == 0 || predict(outline, &cursor, slot).is_some_and(|it| !it.contains(&seen))
+            }
         }
     };
     CONTRADICTION * probed.iter().filter(contradicts).count() as u32
 }
 
-/// How many tokens are added by raising a slot of the outermost lines, if arithmetic can tell.
-fn predict(outline: &[Block], end: &Cursor, slot: usize) -> Option<usize> {
+/// How many tokens are added by raising a slot of the outermost lines, if arithmetic can tell. The
+/// second figure counts only new lines, which is all that a reference that reads whole lines shows.
+fn predict(outline: &[Block], end: &Cursor, slot: usize) -> Option<[usize; 2]> {
     let holds_slot = |block: &Block| matches!(block, Block::Line(line) if (line.slot..line.end()).contains(&slot));
     if !outline.iter().any(holds_slot) {
         return None;
@@ -70,8 +73,10 @@ fn predict(outline: &[Block], end: &Cursor, slot: usize) -> Option<usize> {
     let mut raised = end.clone();
     raised.values[slot] = Some(end.values[slot]?.checked_add(1)?);
     let blocks = outline.iter().filter(|block| block.uses(slot));
-    let added = blocks.map(|block| tokens(block, &raised)?.checked_sub(tokens(block, end)?));
-    added.sum()
+    let added = |block| tokens(block, &raised)?.checked_sub(tokens(block, end)?);
+    let all: Option<usize> = blocks.clone().map(added).sum();
+    let repetitions = blocks.filter(|block| matches!(block, Block::Repeat(..)));
+    Some([all?, repetitions.map(added).sum::<Option<usize>>()?])
 }
 
 fn tokens(block: &Block, cursor: &Cursor) -> Option<usize> {

@@ -360,11 +360,9 @@ impl<'s> Search<'s> {
         let branches = (is_ragged && line.head == 0)
             .then(|| lines::branches(rows))
             .flatten();
-        let line_cost = match &branches {
-            Some(branches) if branches.len() == 2 => lines::TWO_KINDS,
-            Some(_) => lines::CHOICE,
-            None => line_cost,
-        };
+        let line_cost = branches.as_ref().map_or(line_cost, |branches| {
+            lines::choice_cost(&Vec::from_iter(branches.keys().copied()))
+        });
         // What states no count fits almost anything, so it must cost more than a long outline.
         let uncounted = match (*times == Times::Free, is_ragged && branches.is_none()) {
             (true, true) => CATCH_ALL,

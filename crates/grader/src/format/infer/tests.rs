@@ -51,6 +51,9 @@ fn usual_structures_are_found() {
         ("2;50 60;1;70;3;80 90 95;4;11 12 13 14", "(n / a*n)*?"),
         ("2;50 60;1;70;3;80 90 95;0", "(n / a*n)*? / 0"),
         ("4;50;60 70;80 90 95;11 12 13 14", "n / (a*i)*n"),
+        ("5 3;4 2 5 2 1;1 2;1 3;3 4;3 5;2 3;1 5 3;2 3", "n m / a*n / (u v)*n-1 / (1 x y | 2 z)*m"),
+        ("4 4;40 20 50 20;1 2;1 3;3 4;2 3;1 4 30;2 3;2 1", "n m / a*n / (u v)*n-1 / (1 x y | 2 z)*m"),
+        ("5 3;1 2;1 3;3 4;5 3;1 4;2 4;5 1", "n m / (u v)*n-1 / (u2 v2)*m"),
         // Either 3 may be the count, until a second input shows which.
         ("3 3;50 60 70", "n x / a*n"),
         ("3 3;50 60 70|9 2;50 60", "x n / a*n"),
@@ -71,6 +74,19 @@ fn a_probe_shows_which_of_two_equal_numbers_is_the_count() {
         growth: Growth::Tokens(token),
     });
     assert_eq!(structure(best("3 3;50 60 70", &probes)), "x n / a*n");
+}
+
+#[test]
+fn a_reference_that_reads_whole_lines_does_not_contradict_an_array() {
+    let inputs =
+        "3 4;10 20 30;1 2;2 3;2 1;1 2 7;2 2;2 3|5 3;4 2 5 2 1;1 2;1 3;3 4;3 5;2 3;1 5 3;2 3";
+    let probes = [0, 1].map(|token| Probe {
+        line: 0,
+        token,
+        growth: Growth::Tokens(2),
+    });
+    let found = structure(best(inputs, &probes));
+    assert_eq!(found, "n m / a*n / (u v)*n-1 / (1 x y | 2 z)*m");
 }
 
 /// A rule that starts with `!` must not be there.
