@@ -10,6 +10,8 @@ pub enum Expression {
     Field(FieldId),
     /// The position of the row in this list, from 1.
     Index(ListId),
+    /// How many letters a word has. The word is in the row, or in a row that holds it.
+    Length(FieldId),
     /// A figure for all the values of a field that are inside the row. Only rules have these.
     Total(Total, FieldId),
     Binary(Box<Self>, Operator, Box<Self>),
@@ -20,10 +22,12 @@ pub enum Operator {
     Add,
     Subtract,
     Multiply,
-    /// Rounds down.
+    /// Leaves a remainder that is never negative, so it rounds down if the divisor is positive.
     Divide,
     /// It is never negative.
     Remainder,
+    Min,
+    Max,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +37,8 @@ pub enum Total {
     Max,
     /// How many of the values are this one.
     Count(i64),
+    /// How many letters the words have together.
+    Letters,
 }
 
 /// Both ends are included.
@@ -71,6 +77,8 @@ impl Operator {
             Self::Multiply => left.checked_mul(right),
             Self::Divide => left.checked_div_euclid(right),
             Self::Remainder => left.checked_rem_euclid(right),
+            Self::Min => Some(left.min(right)),
+            Self::Max => Some(left.max(right)),
         }
     }
 }
@@ -87,6 +95,7 @@ impl Total {
             Self::Min => values.min(),
             Self::Max => values.max(),
             Self::Count(wanted) => Some(values.filter(|&value| value == wanted).count() as i64),
+            Self::Letters => Some(values.len() as i64),
         }
     }
 }
@@ -124,12 +133,16 @@ impl Expression {
                 data[field].get(holder.number).copied()
             }
             Self::Index(list) => Some(data.position(data.holder(format, row, list)?) as i64 + 1),
+            Self::Length(field) => {
+                let word = data.holder(format, row, format.token_list(field))?;
+                Some(data.numbers_in(format, word, format[field].list).len() as i64)
+            }
             Self::Total(total, field) => total.of(data.values_in(format, row, field)),
             _ => None,
         })
     }
 
-    /// `value_of` gives the value of each field, index and total.
+    /// `value_of` gives the value of each field, index, length and total.
     pub fn evaluate(&self, value_of: &impl Fn(&Self) -> Option<i64>) -> Option<i64> {
         match self {
             Self::Number(number) => Some(*number),
@@ -150,7 +163,7 @@ impl Expression {
         })
     }
 
-    /// The numbers, fields, indices and totals in it, from left to right.
+    /// The numbers, fields, indices, lengths and totals in it, from left to right.
     pub fn leaves(&self) -> Vec<&Self> {
         match self {
             Self::Binary(left, _, right) => [left.leaves(), right.leaves()].concat(),
@@ -172,12 +185,13 @@ impl Expression {
             if *operator == Operator::Remainder || left.has_remainder() || right.has_remainder())
     }
 
-    /// The innermost of `outer` and the lists of its fields and indices. It has one value for each
-    /// row of that list.
+    /// The innermost of `outer` and the lists of its fields, indices and words. It has one value
+    /// for each row of that list.
     pub fn innermost(&self, format: &Format, outer: ListId) -> ListId {
         let lists = self.leaves().into_iter().filter_map(|leaf| match *leaf {
             Self::Field(field) => Some(format[field].list),
             Self::Index(list) => Some(list),
+            Self::Length(field) => Some(format.token_list(field)),
             _ => None,
         });
         // A list starts later than the lists that hold it.

@@ -42,6 +42,10 @@ pub const USUAL: &[&str] = &[
     "n:1..1e5 q:1..1e5 / a:1..1e9*n / b:1..1e9*q among(b,a)",
     "n:1..99 m:1..99 / (x:0..99 y:0..99)*n distinct / (p:0..99 q:0..99)*m distinct disjoint(x,y,p,q)",
     "(a:0..9 b:0..9)*1..1e5 / 0 0",
+    "n:1..1e5 m:0..min(1e5,n*(n-1)/2) / (u,v:1..n)*m simple",
+    "n,q:2..1e5 / (u,v:1..n)*n-1 tree / (1 v:1..n x:1..9 | 2 v:1..n)*q",
+    "t:1..10 / (s:[a-z]{1..1e5} / k:1..len(s))*t sum(len(s))<=30",
+    "s,t:[ab]{1..1e5} |s|==|t| count(s,'a')>=1",
 ];
 
 const WORDS: [&str; 10] = [
@@ -189,7 +193,11 @@ impl Maker {
             list != ListId::ROOT && matches!(format[list].layout, Layout::Lines | Layout::Words)
         });
         let leaves = (fields.map(Expression::Field)).chain(indices.map(Expression::Index));
-        let leaves = Vec::from_iter(leaves);
+        let words = (format.fields())
+            .take_while(|&field| self.last.is_none_or(|last| field <= last))
+            .filter(|&field| matches!(format[field].kind, Kind::Letter(_)))
+            .filter(|&field| format.is_within(list, format.token_list(field)));
+        let leaves = Vec::from_iter(leaves.chain(words.map(Expression::Length)));
         let number = Expression::Number(self.random.i64(1..9));
         let Some(leaf) = self.pick(leaves).filter(|_| self.random.u8(..4) > 0) else {
             return number;
@@ -197,9 +205,9 @@ impl Maker {
         if height == 0 || self.random.bool() {
             return leaf;
         }
-        use Operator::{Add, Divide, Multiply, Remainder, Subtract};
+        use Operator::{Add, Divide, Max, Min, Multiply, Remainder, Subtract};
         let operator = self
-            .pick([Add, Subtract, Multiply, Divide, Remainder])
+            .pick([Add, Subtract, Multiply, Divide, Remainder, Min, Max])
             .unwrap();
         let other = self.expression(list, height - 1);
         if self.random.bool() {
@@ -244,8 +252,7 @@ impl Maker {
                 RuleKind::Compare(Expression::Field(field), self.relation()?, right)
             }
             6 => {
-                let totals = [Total::Count(stored), Total::Sum, Total::Min, Total::Max];
-                let total = self.pick(totals.into_iter().take(if is_integer { 4 } else { 1 }))?;
+                let total = self.total(field, stored)?;
                 let right = self.expression(scope, 1);
                 RuleKind::Compare(Expression::Total(total, field), self.relation()?, right)
             }
@@ -258,6 +265,16 @@ impl Maker {
             }
         };
         Some(Rule { scope, kind })
+    }
+
+    /// `stored` is a value of `field`.
+    fn total(&mut self, field: FieldId, stored: i64) -> Option<Total> {
+        let count = Total::Count(stored);
+        match self.format[field].kind {
+            Kind::Integer(_) => self.pick([count, Total::Sum, Total::Min, Total::Max]),
+            Kind::Letter(_) => self.pick([count, Total::Letters]),
+            Kind::Real { .. } | Kind::Word(_) => Some(count),
+        }
     }
 
     fn lookup(&mut self, field: FieldId, scope: ListId) -> Option<RuleKind> {

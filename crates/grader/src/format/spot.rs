@@ -34,7 +34,9 @@ impl Spot {
     pub fn of_comparison(row: Row, sides: [&Expression; 2]) -> Self {
         let leaves = sides.into_iter().flat_map(Expression::leaves);
         let fields = leaves.filter_map(|leaf| match *leaf {
-            Expression::Field(field) | Expression::Total(_, field) => Some(field),
+            Expression::Field(field) | Expression::Length(field) | Expression::Total(_, field) => {
+                Some(field)
+            }
             _ => None,
         });
         (fields.max()).map_or(Self::of_list(row, row.list), |last| {

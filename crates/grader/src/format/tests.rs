@@ -156,6 +156,28 @@ fn columns_are_compared_as_sets_and_integers_by_remainder() {
 }
 
 #[test]
+#[rustfmt::skip]
+fn bounds_follow_functions_and_the_latest_value_of_a_name() {
+    assert_faults("n:1..9 m:max(1,n-2)..min(5,n*(n-1)/2)", &[
+        ("3 3", ""),
+        ("3 4", "line 1: m is 4, but must be at most 3"),
+        ("6 6", "line 1: m is 6, but must be at most 5"),
+        ("6 3", "line 1: m is 3, but must be at least 4"),
+    ]);
+    assert_faults("(s:[añ]{1..9} / a:1..len(s)*2)*2 sum(len(s))<=5 len(s)!=4", &[
+        ("añ;1 2;aaa;3 3", ""),
+        ("añ;1 3;aaa;3 3", "line 2: a is 3, but must be at most 2"),
+        ("aaa;1 1;aaa;1 1", "line 1: expected sum(len(s))<=5, but here they are 6 and 5"),
+        ("a;1 1;aaaa;1 1", "line 3: expected len(s)!=4, but here they are 4 and 4"),
+    ]);
+    assert_faults("(u,v:1..3)*1 / (1 v:1..9 | 2 v:1..5 x:1..v)*2", &[
+        ("1 3;1 9;2 5 5", ""),
+        ("1 3;1 9;2 6 5", "line 3: v_3 is 6, but must be at most 5"),
+        ("1 3;1 9;2 4 5", "line 3: x is 5, but must be at most 4"),
+    ]);
+}
+
+#[test]
 fn a_graph_has_exactly_its_shapes() {
     use GraphShape::{Acyclic, Connected, Mutual, Simple, Tree};
     for (size, edges, shapes) in [

@@ -178,6 +178,9 @@ impl Limits {
         let is_known = |leaf: &Expression| match *leaf {
             Expression::Field(field) => format.is_within(format[last].list, format[field].list),
             Expression::Index(list) => format.is_within(format[last].list, list),
+            Expression::Length(word) => {
+                word < last && format.is_within(format[last].list, format.token_list(word))
+            }
             Expression::Total(..) => false,
             _ => true,
         };

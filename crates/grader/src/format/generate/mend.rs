@@ -7,7 +7,7 @@ use super::limits::nearest;
 use crate::format::data::{Data, Row};
 use crate::format::expression::{Expression, Total};
 use crate::format::rule::{Order, Relation, Rule, RuleKind};
-use crate::format::structure::{FieldId, Format, Kind};
+use crate::format::structure::{Count, FieldId, Format, Kind};
 
 pub(super) struct Mender<'a> {
     pub format: &'a Format,
@@ -106,11 +106,12 @@ impl<'a> Mender<'a> {
         Some(())
     }
 
-    /// Changes one total or one field of the scope's row, so that the comparison holds.
+    /// Changes one total, or one field or length of the scope's row, so that the comparison holds.
     fn compare(&mut self, left: &Expression, relation: Relation, right: &Expression) -> Option<()> {
         let (format, data, scope) = (self.format, self.data, self.scope);
         let is_free = |leaf: &&Expression| match **leaf {
             Expression::Field(field) => format[field].list == scope.list && !format.is_count(field),
+            Expression::Length(field) => format.token_list(field) == scope.list,
             _ => matches!(leaf, Expression::Total(..)),
         };
         let leaves = [left, right].into_iter().flat_map(Expression::leaves);
@@ -131,6 +132,9 @@ impl<'a> Mender<'a> {
             Expression::Total(Total::Sum, field) => self.set_sum(field, wanted)?,
             Expression::Total(Total::Count(value), field) => {
                 self.set_count(field, value, wanted)?
+            }
+            Expression::Length(field) | Expression::Total(Total::Letters, field) => {
+                self.set_letters(field, wanted)?
             }
             Expression::Total(total, field) => self.set_extreme(field, total, wanted)?,
             _ => return None,
@@ -157,27 +161,30 @@ impl<'a> Mender<'a> {
         positions
     }
 
-    /// Each value takes a share of the change, in proportion to how far it can move. A second pass
-    /// places what rounding left over.
     fn set_sum(&mut self, field: FieldId, wanted: i64) -> Option<()> {
-        let mut values = self.draft.values(field).clone();
-        let mut missing = i128::from(wanted) - values.iter().map(|&v| i128::from(v)).sum::<i128>();
-        let (sign, mut rooms) = (missing.signum(), Vec::new());
-        for at in self.loose(field) {
-            let (low, high) = self.range(field, at)?;
-            let room = values[at].abs_diff(if sign > 0 { high } else { low });
-            rooms.push((at, i128::from(room)));
+        let loose = self.loose(field).into_iter();
+        let ranges = loose.map(|at| Some((at, self.range(field, at)?)));
+        let ranges = ranges.collect::<Option<_>>()?;
+        move_to_sum(self.draft.values(field), ranges, wanted);
+        Some(())
+    }
+
+    /// Makes the words of `field` have `wanted` letters together.
+    fn set_letters(&mut self, field: FieldId, wanted: i64) -> Option<()> {
+        let (format, data, list) = (self.format, self.data, self.format[field].list);
+        let bounds = match &format[list].count {
+            Count::Free(bounds) => bounds,
+            Count::Exact(Expression::Field(length)) => format[*length].kind.bounds()?,
+            Count::Exact(_) => return None,
+        };
+        let (mut lengths, mut ranges) = (Vec::new(), Vec::new());
+        for word in data.rows_in(format, self.scope, format.token_list(field)) {
+            ranges.push((lengths.len(), bounds.at(format, data, word)?));
+            lengths.push(data.numbers_in(format, word, list).len() as i64);
         }
-        missing = missing.abs();
-        let share = missing as f64 / rooms.iter().map(|(_, room)| room).sum::<i128>() as f64;
-        for share in [share, 1.0] {
-            for (at, room) in &mut rooms {
-                let step = ((*room as f64 * share) as i128).min(*room).min(missing);
-                values[*at] = (i128::from(values[*at]) + sign * step) as i64;
-                (*room, missing) = (*room - step, missing - step);
-            }
-        }
-        *self.draft.values(field) = values;
+        self.rng.shuffle(&mut ranges);
+        move_to_sum(&mut lengths, ranges, wanted);
+        self.draft.set_counts(format, list, lengths);
         Some(())
     }
 
@@ -241,6 +248,27 @@ impl<'a> Mender<'a> {
         self.rng.shuffle(&mut values);
         let others = values.into_iter().filter(|&value| value != old);
         others.min_by_key(|value| counted.contains(value))
+    }
+}
+
+/// Brings the sum of `values` near to `wanted`. `ranges` has the position and the range of each
+/// value that may change. Each takes a share of the change, in proportion to how far it can move.
+/// A second pass places what rounding left over.
+fn move_to_sum(values: &mut [i64], ranges: Vec<(usize, (i64, i64))>, wanted: i64) {
+    let mut missing = i128::from(wanted) - values.iter().map(|&v| i128::from(v)).sum::<i128>();
+    let (sign, mut rooms) = (missing.signum(), Vec::new());
+    for (at, (low, high)) in ranges {
+        let room = values[at].abs_diff(if sign > 0 { high } else { low });
+        rooms.push((at, i128::from(room)));
+    }
+    missing = missing.abs();
+    let share = missing as f64 / rooms.iter().map(|(_, room)| room).sum::<i128>() as f64;
+    for share in [share, 1.0] {
+        for (at, room) in &mut rooms {
+            let step = ((*room as f64 * share) as i128).min(*room).min(missing);
+            values[*at] = (i128::from(values[*at]) + sign * step) as i64;
+            (*room, missing) = (*room - step, missing - step);
+        }
     }
 }
 

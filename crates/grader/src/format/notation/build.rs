@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::fault::{Built, Fault};
+use super::names;
 use super::rules::RuleSite;
-use super::shorthand::is_position;
 use super::syntax::{Domain, Element, Part};
 use super::terms::Extent;
 use super::values::Context;
@@ -21,6 +21,7 @@ pub fn format<'a>(elements: &[Element<'a>]) -> Built<'a, Format> {
     for &(list, text) in &builder.free_counts {
         check_delimited(&builder.format, list, text)?;
     }
+    names::make_unique(&mut builder.format);
     Ok(builder.format)
 }
 
@@ -173,11 +174,22 @@ impl<'a> Builder<'a> {
                 .ok_or_else(|| misused_brackets(element.text))?,
             _ => (element, &[][..]),
         };
-        let Part::Value(name, domain) = &value.part else {
+        let Part::Value(names, domain) = &value.part else {
             return Err(misused_brackets(element.text));
         };
         let list = repeated.unwrap_or(parent);
-        self.field(list, *name, domain, value.text)?;
+        if names.len() > 1 && repeated.is_some() {
+            let message = "several names cannot share a count";
+            let help =
+                "write `(u,v:1..9)*n` for lines of pairs, or `a:1..9*n / b:1..9*n` for arrays";
+            return Err(Fault::new(element.text, message, help));
+        }
+        if names.is_empty() {
+            self.field(list, None, domain, value.text)?;
+        }
+        for name in names {
+            self.field(list, Some(name), domain, value.text)?;
+        }
         (rules.iter()).try_for_each(|rule| self.rule(list, None, rule))?;
         Ok(repeated)
     }
@@ -189,7 +201,7 @@ impl<'a> Builder<'a> {
         domain: &Domain<'a>,
         text: &'a str,
     ) -> Built<'a, ()> {
-        name.map_or(Ok(()), |name| check_name(&self.format, name))?;
+        name.map_or(Ok(()), |name| names::check_free(&self.format, list, name))?;
         let kind = match domain {
             Domain::Numbers(extent) => Context::new(&self.format, list).numbers(extent)?,
             Domain::Words(words) if BTreeSet::from_iter(words).len() < words.len() => {
@@ -228,17 +240,6 @@ impl<'a> Builder<'a> {
         letters.dedup();
         Ok(letters)
     }
-}
-
-fn check_name<'a>(format: &Format, name: &'a str) -> Built<'a, ()> {
-    let message = if is_position(name) {
-        format!("`{name}` stands for a position")
-    } else if format.fields().any(|field| format[field].name == name) {
-        format!("an earlier value is also named `{name}`")
-    } else {
-        return Ok(());
-    };
-    Err(Fault::new(name, message, "give this value another name"))
 }
 
 /// Fails if nothing in an input would show where `id` ends.

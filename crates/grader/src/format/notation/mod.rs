@@ -1,10 +1,11 @@
 //! The notation in which people write a format, such as `n:1..10 k:1..n / a:1..100*n`.
 //!
-//! `terms` and `syntax` parse the text. `build`, `values` and `rules` turn the result into a
-//! `Format`, and refuse what could not be read or checked. `print` goes the other way.
+//! `terms` and `syntax` parse the text. `build`, `names`, `values` and `rules` turn the result into
+//! a `Format`, and refuse what could not be read or checked. `print` goes the other way.
 
 mod build;
 mod fault;
+mod names;
 #[cfg(any(test, fuzzing))]
 pub mod oracle;
 mod print;

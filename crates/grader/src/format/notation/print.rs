@@ -147,7 +147,9 @@ impl Printer<'_> {
             |field: &FieldId| *item == Item::Field(*field) || holds(format[*field].list);
         let has_leaf = |expression: &Expression| {
             expression.leaves().into_iter().any(|leaf| match leaf {
-                Expression::Field(field) | Expression::Total(_, field) => has_field(field),
+                Expression::Field(field)
+                | Expression::Length(field)
+                | Expression::Total(_, field) => has_field(field),
                 Expression::Index(list) => holds(*list),
                 _ => false,
             })

@@ -39,6 +39,7 @@ impl Format {
         let leaves = sides.iter().flat_map(|side| side.leaves());
         let lists = leaves.filter_map(|leaf| match *leaf {
             Expression::Field(field) => Some(self[field].list),
+            Expression::Length(field) => Some(self.token_list(field)),
             _ => None,
         });
         let list = lists.fold(scope, ListId::max);
@@ -69,16 +70,13 @@ impl Format {
 
     /// In parentheses, unless it binds at least as tightly as `needed`.
     fn enclosed(&self, expression: &Expression, list: ListId, needed: Binding) -> String {
-        let (Expression::Binary(left, operator, right), None) =
-            (expression, self.factor(expression, list))
-        else {
-            return self.factor(expression, list).unwrap_or_default();
+        let factor = self.factor(expression, list);
+        let (Expression::Binary(left, operator, right), None) = (expression, &factor) else {
+            return factor.unwrap_or_default();
         };
         let (binding, tighter) = match operator {
             Operator::Add | Operator::Subtract => (Binding::Sum, Binding::Product),
-            Operator::Multiply | Operator::Divide | Operator::Remainder => {
-                (Binding::Product, Binding::Factor)
-            }
+            _ => (Binding::Product, Binding::Factor),
         };
         let left = self.enclosed(left, list, binding);
         let right = self.enclosed(right, list, tighter);
@@ -95,16 +93,22 @@ impl Format {
             Expression::Number(value) => number(*value),
             Expression::Field(field) => self[*field].name.clone(),
             Expression::Index(counted) => self.position(*counted, list),
+            Expression::Length(field) => format!("len({})", self[*field].name),
             Expression::Total(total, field) => {
                 let name = &self[*field].name;
                 match total {
                     Total::Sum => format!("sum({name})"),
                     Total::Min => format!("min({name})"),
                     Total::Max => format!("max({name})"),
+                    Total::Letters => format!("sum(len({name}))"),
                     Total::Count(value) => {
                         format!("count({name},{})", self.show_constant(*field, *value))
                     }
                 }
+            }
+            Expression::Binary(left, operator @ (Operator::Min | Operator::Max), right) => {
+                let sides = [left, right].map(|side| self.enclosed(side, list, Binding::Sum));
+                format!("{}({})", symbol(*operator), sides.join(","))
             }
             Expression::Binary(left, operator, right) => {
                 let (Expression::Number(left), Expression::Field(_) | Expression::Index(_)) =
@@ -148,13 +152,15 @@ enum Binding {
     Factor,
 }
 
-fn symbol(operator: Operator) -> char {
+fn symbol(operator: Operator) -> &'static str {
     match operator {
-        Operator::Add => '+',
-        Operator::Subtract => '-',
-        Operator::Multiply => '*',
-        Operator::Divide => '/',
-        Operator::Remainder => '%',
+        Operator::Add => "+",
+        Operator::Subtract => "-",
+        Operator::Multiply => "*",
+        Operator::Divide => "/",
+        Operator::Remainder => "%",
+        Operator::Min => "min",
+        Operator::Max => "max",
     }
 }
 

@@ -1,6 +1,7 @@
 //! Builds a rule from its notation, and refuses one that does not fit the values that it names.
 
 use super::fault::{Built, Fault};
+use super::names;
 use super::shorthand::{KEYWORDS, Keyword, implied_fields, implied_vertices, is_known};
 use super::terms::{Extent, Form, Term};
 use super::values::{Context, single};
@@ -34,7 +35,7 @@ impl<'a> RuleSite<'_, 'a> {
             _ => (term.text, &[][..]),
         };
         let Some(&(_, keyword)) = KEYWORDS.iter().find(|(known, _)| *known == name) else {
-            return Err(unknown(name, arguments));
+            return Err(unknown(self.format, name, arguments));
         };
         let misused = || {
             let message = match arguments {
@@ -147,7 +148,7 @@ impl<'a> RuleSite<'_, 'a> {
 
     fn among(&self, member: FieldId, pool: FieldId) -> Built<'a, RuleKind> {
         if pool >= member {
-            let message = "the values to choose from must come first in the input";
+            let message = "the values to choose from must come first in the format";
             let help = "name the later value first, as in `a:1..9*n / b:1..9*m among(b,a)`";
             return Err(Fault::new(self.text, message, help));
         }
@@ -202,12 +203,16 @@ impl<'a> RuleSite<'_, 'a> {
     }
 }
 
-/// The innermost list of the fields that `term` names, other than as arguments.
+/// The innermost list of the fields that `term` names, other than in a total or a position.
 fn innermost_named(format: &Format, term: &Term) -> ListId {
+    let list_of =
+        |name| names::latest(format, name).map_or(ListId::ROOT, |field| format.token_list(field));
     match &term.form {
-        Form::Name(name, arguments) if arguments.is_empty() => (format.fields())
-            .find(|&field| format[field].name == *name)
-            .map_or(ListId::ROOT, |field| format[field].list),
+        Form::Name(name, arguments) if arguments.is_empty() => list_of(name),
+        Form::Length(name) => list_of(name),
+        Form::Name("min" | "max", arguments) if arguments.len() > 1 => (arguments.iter())
+            .map(|argument| innermost_named(format, &argument.low))
+            .fold(ListId::ROOT, ListId::max),
         Form::Negated(inner) => innermost_named(format, inner),
         Form::Binary(left, _, right) => {
             innermost_named(format, left).max(innermost_named(format, right))
@@ -216,14 +221,16 @@ fn innermost_named(format: &Format, term: &Term) -> ListId {
     }
 }
 
-fn unknown<'a>(name: &'a str, arguments: &[Extent]) -> Fault<'a> {
-    let help = did_you_mean(name, KEYWORDS.map(|(name, _)| name)).unwrap_or_else(|| {
-        if arguments.is_empty() {
-            format!("write `{name}:1..10` for a value, or `\"{name}\"` for a fixed word")
-        } else {
-            "write a rule such as `distinct(a)`, or a comparison such as `sum(a)<=100`".to_owned()
-        }
-    });
+fn unknown<'a>(format: &Format, name: &'a str, arguments: &[Extent]) -> Fault<'a> {
+    let rule = did_you_mean(name, KEYWORDS.map(|(name, _)| name));
+    if rule.is_none() && arguments.is_empty() && names::latest(format, name).is_none() {
+        let help = format!(
+            "each value needs a range, as in `{name}:1..10`; a fixed word is written `\"{name}\"`"
+        );
+        return Fault::new(name, format!("`{name}` has no range"), help);
+    }
+    let usual = "write a value as in `a:1..9*n`, or a rule as in `distinct(a)` or `sum(a)<=100`";
+    let help = rule.unwrap_or_else(|| usual.to_owned());
     Fault::new(name, format!("`{name}` is not a rule"), help)
 }
 

@@ -77,6 +77,7 @@ pub fn implied_vertices(format: &Format, scope: ListId, ends: &[Expression; 2]) 
 pub fn is_known(format: &Format, expression: &Expression, list: ListId) -> bool {
     expression.leaves().into_iter().all(|leaf| match *leaf {
         Expression::Field(field) => format.is_within(list, format[field].list),
+        Expression::Length(field) => format.is_within(list, format.token_list(field)),
         Expression::Index(outer) => format.is_within(list, outer),
         _ => true,
     })

@@ -12,8 +12,7 @@ const MAX_HEIGHT: usize = 40;
 /// Leaves room for a sign and a parenthesis at each height.
 const MAX_DEPTH: usize = 2 * MAX_HEIGHT + 4;
 
-const TERM: &str = "a number or a name";
-const TERM_HELP: &str = "write it with no spaces, as in `1..n-1`, `2n` or `(n*(n-1)/2)`";
+const QUOTES: [char; 2] = ['"', '\''];
 
 pub struct Term<'a> {
     pub text: &'a str,
@@ -27,6 +26,8 @@ pub enum Form<'a> {
     Quoted(String),
     /// A name, with the arguments that follow it in parentheses.
     Name(&'a str, Vec<Extent<'a>>),
+    /// `len(s)` or `|s|`, with the name of the word.
+    Length(&'a str),
     Negated(Box<Term<'a>>),
     Binary(Box<Term<'a>>, Operator, Box<Term<'a>>),
 }
@@ -133,8 +134,10 @@ pub fn factor<'a>(input: &mut &'a str, setting: Setting) -> Parsed<'a, Term<'a>>
         return terminated(|input: &mut &'a str| sum(input, inner), close).parse_next(input);
     } else if let Some(word) = opt(quoted).parse_next(input)? {
         Form::Quoted(word)
+    } else if let Some(word) = opt(length).parse_next(input)? {
+        Form::Length(word)
     } else {
-        let name = need(input, name, TERM, TERM_HELP)?;
+        let name = need(input, name, "a number or a name", term_help(start))?;
         let arguments = separated(1.., |input: &mut &'a str| extent(input, inner), ',');
         let arguments = opt(delimited('(', arguments, close)).parse_next(input)?;
         Form::Name(name, arguments.unwrap_or_default())
@@ -142,11 +145,37 @@ pub fn factor<'a>(input: &mut &'a str, setting: Setting) -> Parsed<'a, Term<'a>>
     term(consumed(start, input), form)
 }
 
+pub fn starts_term(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphanumeric() || "_-(".contains(c))
+        || length(&mut { text }).is_ok()
+}
+
+/// The help for a term that is missing before `rest`.
+fn term_help(rest: &str) -> &'static str {
+    let next = rest.trim_start_matches([' ', '\t']);
+    let is_next_value = (name, ':').parse_peek(next).is_ok();
+    if next.len() < rest.len() && starts_term(next) && !is_next_value {
+        return "write it with no spaces, as in `1..n-1`, `2n` or `(n*(n-1)/2)`";
+    }
+    "a range has two ends, as in `1..100`, `1..n-1` or `0..(n*(n-1)/2)`"
+}
+
+/// The name in `len(s)` or `|s|`.
+pub fn length<'a>(input: &mut &'a str) -> Parsed<'a, &'a str> {
+    let call = delimited(("len(", spaces), name, (spaces, ')'));
+    alt((call, delimited('|', name, '|'))).parse_next(input)
+}
+
 fn term<'a>(text: &'a str, form: Form<'a>) -> Parsed<'a, Term<'a>> {
     let height = match &form {
         Form::Binary(left, _, right) => left.height.max(right.height) + 1,
         Form::Negated(inner) => inner.height + 1,
-        Form::Number | Form::Quoted(_) | Form::Name(..) => 0,
+        // `min` and `max` take one operation for each argument after the first.
+        Form::Name(_, arguments) => {
+            let tallest = arguments.iter().map(|argument| argument.low.height).max();
+            tallest.map_or(0, |tallest| tallest + arguments.len() - 1)
+        }
+        Form::Number | Form::Quoted(_) | Form::Length(_) => 0,
     };
     if height > MAX_HEIGHT {
         return too_deep(text);
@@ -184,10 +213,11 @@ pub fn number_value(text: &str) -> Option<(i128, u32)> {
 }
 
 pub fn quoted<'a>(input: &mut &'a str) -> Parsed<'a, String> {
-    let word = preceded('"', repeat(0.., character('"')));
+    let quote = peek(one_of(QUOTES)).parse_next(input)?;
+    let word = preceded(quote, repeat(0.., character(quote)));
     let (word, text): (String, _) = word.with_taken().parse_next(input)?;
     let help = "close the quotes; a word has no spaces, so quote each word by itself";
-    need(input, '"', "`\"`", help)?;
+    need(input, quote, &format!("`{quote}`"), help)?;
     if word.is_empty() {
         return Fault::new(text, "this word is empty", "`/ /` is a blank line").stop();
     }
@@ -202,7 +232,7 @@ pub fn words<'a>(input: &mut &'a str) -> Parsed<'a, Vec<String>> {
         alt((quoted, plain.map(str::to_owned)))
     };
     let bar = || ('|', not(one_of(|c: char| c.is_whitespace() || c == ')')));
-    peek(alt(('"'.void(), (word(), bar()).void()))).parse_next(input)?;
+    peek(alt((one_of(QUOTES).void(), (word(), bar()).void()))).parse_next(input)?;
     let word = |input: &mut &'a str| need(input, word(), "a word", "put an odd word in quotes");
     separated(1.., word, bar()).parse_next(input)
 }

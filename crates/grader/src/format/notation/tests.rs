@@ -22,6 +22,9 @@ fn a_format_is_printed_as_it_was_written() {
         "(a:1..9*1..6 descending last(a,1))*1..5 / 0 0",
         "[s:[ab]{i} first(s,\"a\")]*3 distinct",
         "((a:row2..row*3)*2)*2 / n:1..9 n>i(a)",
+        "n:1..9 m:0..min(1e5,n*(n-1)/2) / a:max(1,n-m)..min(i,m)+1*max(n,2)",
+        "n:1..9 / a:1..9*n min(a,i)<max(min(a),n)",
+        "(s:[ab]{1..9} k:1..len(s) / t:[ab]{len(s)})*2 sum(len(s))<=9 len(t)!=i",
     ] {
         let format = Format::parse(text).unwrap_or_else(|error| panic!("{text}: {error:?}"));
         assert_eq!(format.to_string(), text);
@@ -41,6 +44,14 @@ fn other_spellings_mean_the_same() {
         ("op:+|-|\"*\"|? \"7\"", "op:\"+\"|\"-\"|\"*\"|\"?\" 7"),
         ("n:1..9 m:1..9 n*m = 6", "n:1..9 m:1..9 (n*m)==6"),
         ("(u:1..5 v:u+1..5)*4\ntree(u, v, 1..5)", "(u:1..5 v:u+1..5)*4 tree"),
+        ("n,k:1..9 / (u, v:1..n)*k", "n:1..9 k:1..9 / (u:1..n v:1..n)*k"),
+        ("s,t:[ab]{2} x,y:a|b", "s:[ab]{2} t:[ab]{2} x:a|b y:a|b"),
+        ("n:1..max(2,3) k:1..min(n, 5, 2 * n)", "n:1..3 k:1..min(min(n,5),2n)"),
+        ("'a\"' op:'+'|\"'\" s:[ab] count(s,'a')==1", "\"a\\\"\" op:\"+\"|\"'\" s:[ab] count(s,\"a\")==1"),
+        ("s:[a]{1..9} k:1..|s| |s|>2 sum(|s|)<9", "s:[a]{1..9} k:1..len(s) len(s)>2 sum(len(s))<9"),
+        ("(1 s:[a]{1..9} |s|>2|2)", "(1 s:[a]{1..9} len(s)>2 | 2)"),
+        ("(v:1..9)*2 / (1 v:1..9 | 2 v:1..9 w:1..v)", "(v:1..9)*2 / (1 v_2:1..9 | 2 v_3:1..9 w:1..v_3)"),
+        ("a:1..9*2 sum(a)<5 a:1..9*2 a>1 a_2:1..9", "a:1..9*2 a_3:1..9*2 a_2:1..9 sum(a)<5 a_3>1"),
         ("(\n| 1\n| 2\n)*3", "(1 | 2)*3"),
     ] {
         assert_eq!(Format::parse(text), Format::parse(usual), "{text}");
@@ -87,7 +98,17 @@ fn an_error_points_at_its_cause() {
         ("[a-z]*3", "-", "expected a space"),
         ("\"a b\"", " ", "expected `\"`"),
         ("op:a|a", "op:a|a", "a word is listed twice"),
-        ("n", "n", "`n` is not a rule"),
+        ("n", "n", "`n` has no range"),
+        ("n:1..9 n", "n", "`n` is not a rule"),
+        ("a:1..9*3 distinct*3", "*", "expected a space"),
+        ("'a\"", "", "expected `'`"),
+        ("n,n:1..9", "n", "an earlier value is also named `n`"),
+        ("n:1..9 / (n:1..9)*2", "n", "an earlier value is also named `n`"),
+        ("s:[a]{2} s:[a]{2}", "s", "an earlier value is also named `s`"),
+        ("(1 v:1..9 | 2 w:1..v)", "v", "`v` does not have one value here"),
+        ("n:1..min(1..2,3)", "1..2", "a range cannot be used here"),
+        ("n:1..9 k:1..len(n)", "n", "`n` is not a word of letters"),
+        ("s:[a]{2}*2 k:1..len(s)", "len(s)", "`len(s)` does not have one value here"),
         ("n:9..1", "9..1", "this range is empty"),
         ("n:1..1e19", "1e19", "this number is too large"),
         ("n:1..(1/0)", "1/0", "this divides by zero"),
@@ -117,7 +138,7 @@ fn an_error_points_at_its_cause() {
         ("a:1..9*3 b:1..9*3 distinct(a,b)", "distinct(a,b)", "these values do not repeat together"),
         ("p:1..i*3 tree(i+1,p)", "tree(i+1,p)", "the range of this graph's vertices is not clear"),
         ("n:1..9 n%0==1", "n%0", "this divides by zero"),
-        ("a:1..9*3 b:1..9*3 among(a,b)", "among(a,b)", "the values to choose from must come first in the input"),
+        ("a:1..9*3 b:1..9*3 among(a,b)", "among(a,b)", "the values to choose from must come first in the format"),
         ("a:1..9*3 s:[a] among(s,a)", "among(s,a)", "`s` and `a` are different kinds of value"),
         ("a:1..9*3 / (b:1..9 among(b,a))*3", "among(b,a)", "this rule names a value from outside its group"),
         ("a:1..9*3 disjoint(a)", "disjoint(a)", "`disjoint` has the wrong number of arguments"),
@@ -133,6 +154,46 @@ fn an_error_points_at_its_cause() {
 }
 
 #[test]
+#[rustfmt::skip]
+fn the_help_for_a_guess_shows_the_right_spelling() {
+    for (text, place, spelling) in [
+        ("(a,b:1..9)* / 0 0", " ", "`*1..20`"),
+        ("(a,b:1..9)*1.. / 0 0", " ", "`*1..20`"),
+        ("a:1..9*", "", "`*n`"),
+        ("n:1..9 / a[n]:1..9", "a[", "`a:1..9*n`"),
+        ("s:[a-z]+", "+", "`{1..10}`"),
+        ("s:[a-z]* / n:1..9", "*", "`{1..10}`"),
+        ("s:[a-z]{1,10}", ",", "`{1..10}`"),
+        ("n:1..9 / p:perm(n)", "perm(n)", "`p:1..n*n permutation`"),
+        ("t / (n k / a*n)*t", "t", "each value needs a range, as in `t:1..10`"),
+        ("n:1..9 / a*n", "a", "each value needs a range, as in `a:1..10`"),
+        ("n:1..9 / u,v:1..9*n", "u,v:1..9*n", "`(u,v:1..9)*n`"),
+        ("s:[a]{1..9}*2 max(len(s))<5", "max(len(s))", "`len(s)<=10`"),
+        ("n:1..", "", "`1..100`"),
+        ("n:1.. k:1..9", " ", "`1..100`"),
+        ("n:1.. 9", " ", "no spaces"),
+        ("n:1..9|5", "|", "`op:add|del`"),
+        ("n:1..9/*", "*", "`a:1..9*n`"),
+    ] {
+        let error = Format::parse(text).expect_err(text);
+        let (found, help) = (error.place.unwrap(), error.help.unwrap());
+        assert_eq!(&found.text[found.span], place, "{text}");
+        assert!(help.contains(spelling), "{text}: {help}");
+        assert_eq!(help.contains("no spaces"), spelling == "no spaces", "{text}");
+    }
+}
+
+#[test]
+fn the_deepest_functions_read_back() {
+    for (open, close, levels) in [("min(", ",n)", 40), ("max(n,1+", ")", 20)] {
+        let (open, close) = (open.repeat(levels), close.repeat(levels));
+        assert_reads_back(&Format::parse(&format!("n:1..9 k:1..{open}n{close}")).unwrap());
+    }
+    let error = Format::parse(&format!("n:1..9 k:1..min(n{})", ",n".repeat(30_000))).unwrap_err();
+    assert_eq!(error.message, "this arithmetic is too long");
+}
+
+#[test]
 fn text_that_would_exhaust_the_stack_is_refused() {
     for (start, repeated, message) in [
         ("", "(", "this group is nested too deeply"),
@@ -140,6 +201,7 @@ fn text_that_would_exhaust_the_stack_is_refused() {
         ("x:1..", "-", "this arithmetic is too long"),
         ("x:1..", "f(", "this arithmetic is too long"),
         ("x:1..1", "+1", "this arithmetic is too long"),
+        ("", "a,", "expected a space"),
         ("", "0 / ", "the format is longer than 64 KiB"),
     ] {
         let error = Format::parse(&(start.to_owned() + &repeated.repeat(30_000))).unwrap_err();
@@ -150,6 +212,9 @@ fn text_that_would_exhaust_the_stack_is_refused() {
 #[test]
 fn random_formats_read_back() {
     (0..1000).for_each(|seed| assert_reads_back(&random::format(seed)));
+    for text in random::USUAL {
+        assert_reads_back(&Format::parse(text).unwrap());
+    }
 }
 
 /// On that page, a table row of three cells has a format and a valid input.

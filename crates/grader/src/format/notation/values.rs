@@ -1,6 +1,7 @@
 //! Gives terms their meaning: looks up names, and works out numbers, ranges and counts.
 
 use super::fault::{Built, Fault};
+use super::names;
 use super::shorthand::{is_known, is_position, positions};
 use super::terms::{Extent, Form, Term, number_value};
 use crate::format::expression::{Bounds, Expression, Operator, Total};
@@ -87,22 +88,11 @@ impl<'f> Context<'f> {
             Form::Number => return scaled(term, 0).map(Expression::Number),
             Form::Quoted(_) => return Err(not_integer(term.text)),
             Form::Name(name, arguments) => return self.named(term, name, arguments),
+            Form::Length(name) => return self.word(name).map(Expression::Length),
             Form::Negated(inner) => (Expression::Number(0), Operator::Subtract, inner),
             Form::Binary(left, operator, right) => (self.expression(left)?, *operator, right),
         };
-        match (left, self.expression(right)?) {
-            (_, Expression::Number(0))
-                if matches!(operator, Operator::Divide | Operator::Remainder) =>
-            {
-                let message = "this divides by zero";
-                Err(Fault::new(term.text, message, "change the divisor"))
-            }
-            (Expression::Number(left), Expression::Number(right)) => {
-                let value = operator.apply(left, right).map(Expression::Number);
-                value.ok_or_else(|| too_large(term.text))
-            }
-            (left, right) => Ok(left.with(operator, right)),
-        }
+        combined(term.text, left, operator, self.expression(right)?)
     }
 
     fn named<'a>(
@@ -117,6 +107,17 @@ impl<'f> Context<'f> {
                 return self.position(name, self.format.token_list(self.field(field)?));
             }
             (_, []) => return self.integer(name, self.find(name)?).map(Expression::Field),
+            ("min" | "max", [first, others @ ..]) if !others.is_empty() => {
+                let operator = if name == "min" {
+                    Operator::Min
+                } else {
+                    Operator::Max
+                };
+                let value = |argument| self.expression(single(argument)?);
+                return others.iter().try_fold(value(first)?, |left, right| {
+                    combined(term.text, left, operator, value(right)?)
+                });
+            }
             ("sum", [field]) => (Total::Sum, field),
             ("min", [field]) => (Total::Min, field),
             ("max", [field]) => (Total::Max, field),
@@ -124,19 +125,24 @@ impl<'f> Context<'f> {
                 let value = self.constant(self.field(field)?, single(value)?)?;
                 (Total::Count(value), field)
             }
-            _ => {
-                let help = "there are `sum(a)`, `min(a)`, `max(a)` and `count(a,0)`";
-                return Err(Fault::new(term.text, "there is no such function", help));
-            }
+            _ => return Err(unknown_function(term.text, name)),
         };
         let Some(scope) = self.totals_in else {
             let message = format!("`{name}` can only be used in a comparison");
             let help = "add a rule such as `k<=sum(a)`";
             return Err(Fault::new(term.text, message, help));
         };
-        let id = self.field(field)?;
+        let (total, id) = match (total, &single(field)?.form) {
+            (Total::Sum, Form::Length(word)) => (Total::Letters, self.word(word)?),
+            (Total::Min | Total::Max, Form::Length(word)) => {
+                let message = format!("`{name}` cannot be taken of lengths");
+                let help = format!("a rule such as `len({word})<=10` holds for each word");
+                return Err(Fault::new(term.text, message, help));
+            }
+            _ => (total, self.field(field)?),
+        };
         self.check_repeats(field.text, self.format[id].list, scope)?;
-        if !matches!(total, Total::Count(_)) {
+        if !matches!(total, Total::Count(_) | Total::Letters) {
             self.integer(field.text, id)?;
         }
         Ok(Expression::Total(total, id))
@@ -169,6 +175,20 @@ impl<'f> Context<'f> {
         }
     }
 
+    /// The field of letters that has this name.
+    fn word(self, name: &str) -> Built<'_, FieldId> {
+        let field = self.find(name)?;
+        if let Kind::Letter(_) = self.format[field].kind {
+            return Ok(field);
+        }
+        let help = "only a word such as `s:[a-z]{1..10}` has a length";
+        Err(Fault::new(
+            name,
+            format!("`{name}` is not a word of letters"),
+            help,
+        ))
+    }
+
     /// An argument that must be the name of a field.
     pub fn field<'a>(self, argument: &Extent<'a>) -> Built<'a, FieldId> {
         match &single(argument)?.form {
@@ -182,8 +202,7 @@ impl<'f> Context<'f> {
 
     fn find(self, name: &str) -> Built<'_, FieldId> {
         let format = self.format;
-        let found = format.fields().find(|&field| format[field].name == name);
-        found.ok_or_else(|| {
+        names::latest(format, name).ok_or_else(|| {
             let help = did_you_mean(name, format.fields().map(|field| &format[field].name));
             let help = help.unwrap_or_else(|| {
                 format!("give it earlier, as in `{name}:1..10`, or quote it if it is a word")
@@ -223,6 +242,37 @@ pub fn single<'e, 'a>(extent: &'e Extent<'a>) -> Built<'a, &'e Term<'a>> {
         return Err(Fault::new(extent.text, message, "give one value"));
     }
     Ok(&extent.low)
+}
+
+/// An operation on two numbers is worked out.
+fn combined(
+    at: &str,
+    left: Expression,
+    operator: Operator,
+    right: Expression,
+) -> Built<'_, Expression> {
+    match (left, right) {
+        (_, Expression::Number(0))
+            if matches!(operator, Operator::Divide | Operator::Remainder) =>
+        {
+            Err(Fault::new(at, "this divides by zero", "change the divisor"))
+        }
+        (Expression::Number(left), Expression::Number(right)) => {
+            let value = operator.apply(left, right).map(Expression::Number);
+            value.ok_or_else(|| too_large(at))
+        }
+        (left, right) => Ok(left.with(operator, right)),
+    }
+}
+
+fn unknown_function<'a>(at: &'a str, name: &str) -> Fault<'a> {
+    let help = if name.starts_with("perm") {
+        "write a permutation as in `p:1..n*n permutation`"
+    } else {
+        "there are `min(x,y)`, `max(x,y)` and `len(s)`, and in a comparison also `sum(a)`, \
+         `min(a)`, `max(a)` and `count(a,0)`"
+    };
+    Fault::new(at, "there is no such function", help)
 }
 
 fn literal(term: &Term) -> Option<(i128, u32)> {
