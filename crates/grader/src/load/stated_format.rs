@@ -1,6 +1,7 @@
 //! Finds the input format that the user wrote: the value of `--format`, or a problem's `format.txt`.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Component, Path};
 
 use super::context::LoadContext;
@@ -18,9 +19,16 @@ pub fn add_to(
     flag: Option<&Path>,
 ) -> Result<Project, Diagnostic> {
     let from_flag = flag.map(|flag| from_flag(context.here, flag)).transpose()?;
+    let warnings = &mut project.diagnostics.warnings;
     for problem in &mut project.problems {
         problem.jury.format = match &from_flag {
-            None => own_format(context.root, problem)?,
+            None => match own_format(context.root, problem) {
+                Ok(format) => format,
+                Err(error) => {
+                    warnings.push(excused(error)?);
+                    None
+                }
+            },
             given => given.clone(),
         };
     }
@@ -43,15 +51,62 @@ pub fn own_format(
     exists.then(|| from_file(&path)).transpose()
 }
 
+/// Turns the error in a `format.txt` into a warning, if that file was not meant as a format.
+fn excused(error: Diagnostic) -> Result<Diagnostic, Diagnostic> {
+    let use_of_name = format!("a file named `{FILE_NAME}` is read as an input format");
+    let start = error.path.as_deref().and_then(start_of);
+    if start.is_none_or(|text| has_a_value(&text)) {
+        let help = error.help.iter().chain([&use_of_name]);
+        let help = Vec::from_iter(help.map(String::as_str)).join("; ");
+        return Err(error.help(help));
+    }
+    let message = format!("ignored: this is not an input format ({})", error.message);
+    let help =
+        format!("{use_of_name}, such as `n:1..10 / a:1..100*n`; rename it if it holds notes");
+    Ok(Diagnostic { message, ..error }.help(help))
+}
+
+/// The start of a file in any encoding. Its ASCII characters are right.
+fn start_of(path: &Path) -> Option<String> {
+    // Opening a FIFO would wait for ever.
+    let file = path.is_file().then(|| File::open(path))?.ok()?;
+    let mut bytes = Vec::new();
+    let limit = 2 * Format::MAX_NOTATION as u64;
+    file.take(limit).read_to_end(&mut bytes).ok()?;
+    bytes.retain(|&byte| byte != 0);
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// Whether a name and a colon are directly followed by a range, by letters or by a list of words.
+fn has_a_value(text: &str) -> bool {
+    let is_value = |(before, after): (&str, &str)| {
+        let mut name = before
+            .chars()
+            .rev()
+            .take_while(|&c| c.is_alphanumeric() || c == '_');
+        let is_range = after.contains("..") && !after.starts_with(['.', '/', '\\']);
+        name.any(|c| !c.is_numeric())
+            && (is_range || after.starts_with('[') || after.trim_matches('|').contains('|'))
+    };
+    text.split_whitespace()
+        .flat_map(|word| word.split(':').zip(word.split(':').skip(1)))
+        .any(is_value)
+}
+
 fn from_flag(here: &Path, value: &Path) -> Result<StatedFormat, Diagnostic> {
     let (path, notation) = (here.join(value), text::name(value.as_os_str()));
-    // Every value in a format has a colon. In a path, a colon usually follows a drive.
+    // A format has colons, spaces or stars. In a path, a colon usually follows a drive.
     let has_drive = matches!(value.components().next(), Some(Component::Prefix(_)));
     match fs::metadata(&path) {
         Ok(_) => from_file(&path),
-        Err(_) if notation.contains(':') && !has_drive => {
+        Err(_) if notation.contains([':', ' ', '*']) && !has_drive => {
+            let source = if notation.contains(':') {
+                "--format"
+            } else {
+                "--format, which names no file"
+            };
             checked(notation, None).map_err(|error| Diagnostic {
-                message: format!("in --format: {}", error.message),
+                message: format!("in {source}: {}", error.message),
                 ..error
             })
         }
@@ -74,4 +129,28 @@ fn checked(notation: String, path: Option<&Path>) -> Result<StatedFormat, Diagno
     }
     let path = path.map(Path::to_owned);
     Ok(StatedFormat { notation, path })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_a_value;
+
+    #[test]
+    fn a_value_tells_a_format_from_prose() {
+        for (text, is_format) in [
+            ("n:1..9 / a:1..9*m", true),
+            ("(u,v:-n..", true),
+            ("n 1..9/s:[a-z", true),
+            ("op:add|del and more", true),
+            ("op:\"+\"|\"-\"", true),
+            ("Input: n, and then n numbers in 1..100.", false),
+            ("n: 1..100, the number of people", false),
+            ("Open 10:30..11:00, see http://host/../a", false),
+            ("Example:...", false),
+            ("|Input:|Output:|", false),
+            ("", false),
+        ] {
+            assert_eq!(has_a_value(text), is_format, "{text}");
+        }
+    }
 }

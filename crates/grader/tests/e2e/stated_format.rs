@@ -59,14 +59,55 @@ fn a_bad_format_is_an_error_that_shows_its_place() {
         missing.complains(&["fromat.txt", "no such file"]);
         let mistyped = with_format(&project, command, "n:1..3 / a:1..9*m").exits(2);
         mistyped.complains(&["in --format", "named `m`", "a:1..9*m"]);
+        let bare = with_format(&project, command, "t / (n k / a*n)*t").exits(2);
+        bare.complains(&["names no file", "each value needs a range"]);
     }
     project.write("problems/p/format.txt", "n:1..3\na:9..1*n\n");
     let ran = project.run("verify").exits(2);
-    ran.complains(&["problems/p/format.txt:2:3", "this range is empty"]);
-    project.write("problems/p/format.txt", "# to do\n");
-    let ran = project.run("verify").exits(2);
-    ran.complains(&["the format has no values"]);
+    ran.complains(&["problems/p/format.txt:2:3", "this range is empty"])
+        .complains(&["is read as an input format"]);
     project.run("run").exits(0);
+    let ran = with_format(&project, "verify", "# to do").exits(2);
+    ran.complains(&["the format has no values"]);
+}
+
+#[test]
+fn a_file_of_notes_is_left_unused_with_a_warning() {
+    let project = project();
+    let warning = ["format.txt", "ignored: this is not an input format"];
+    for notes in [
+        &b"# to do\n"[..],
+        b"Entr\xe9e: n\n",
+        b"Input: n, then n numbers.\n",
+    ] {
+        project.write("problems/p/format.txt", notes);
+        project.run("verify --cached").exits(0).complains(&warning);
+    }
+    project.files(&[
+        ("1.in", "1\n7\n"),
+        ("problems/p/cases.txt", "main/made 5\n"),
+    ]);
+    for command in [
+        "gen",
+        "add p/main 1.in",
+        "stress p --runs 1",
+        "shrink wrong.sh 1.in --problem p",
+    ] {
+        project.run(command).exits(0).complains(&warning);
+    }
+}
+
+#[test]
+fn a_shrunk_input_follows_lengths_and_functions() {
+    let project = project();
+    project.write("big.in", "3 3\n12 2\n5556755 7\n123 3\n");
+    let format = "n:1..9 m:1..min(n,5) / (s:[1-9]{2..9} k:2..len(s))*n sum(len(s))<=20";
+    let ran = with_format(&project, "shrink wrong.sh big.in --problem p", format).exits(0);
+    let words = Vec::from_iter(ran.stdout.split_whitespace());
+    assert!(
+        matches!(words[..], ["1", "1", s, "2"] if s.len() == 2),
+        "{ran}"
+    );
 }
 
 #[test]
