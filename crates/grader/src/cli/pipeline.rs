@@ -137,7 +137,8 @@ impl Pipeline<'_> {
             // A format changes no verdict here, so its errors are left to `verify`.
             let root = self.context.root.as_deref().ok();
             let own_format = |problem: &Problem| load::own_format(root, problem).ok()?;
-            judge::name_failed_tests(&mut report, writer.request.show_hidden, &own_format);
+            let show_hidden = writer.request.show_hidden;
+            session.name_failed_tests(&mut report, &programs, show_hidden, &own_format);
         }
         let tried = session.run_unanswered(&unanswered, &programs, flags.full);
         progress.clear();

@@ -23,7 +23,6 @@ mod verdict;
 pub use self::case_context::CaseContext;
 pub use self::failure::evidence::input_previews;
 pub use self::failure::saved_outputs::SavedOutputs;
-pub use self::failure::which_test::name_failed_tests;
 pub use self::plan::sources;
 pub use self::result_cache::{CacheRequest, ResultCache};
 pub use self::run::by_hand::{ResultByHand, RunByHand};

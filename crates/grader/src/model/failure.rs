@@ -51,6 +51,9 @@ pub struct WrongPart {
     pub count: usize,
     /// Each part starts with a marker such as `Case #1:`. Otherwise each is a line.
     pub is_marked: bool,
+    /// Tells whether a saved output, or that of another run, is the one that was judged.
+    #[serde(default)]
+    pub output_hash: u64,
 }
 
 /// The first test that went wrong, in an input that holds several. All numbers count from 1.

@@ -1,6 +1,8 @@
 //! Divides an answer and an output into parts, and finds the first part in which they differ.
 
-use crate::model::{Comparison, Diff, WrongPart, is_space};
+use std::hash::{DefaultHasher, Hasher};
+
+use crate::model::{Comparison, Diff, Mode, WrongPart, is_space};
 
 /// The words that stand before the number of a test, as in `Case #3:`.
 const MARKERS: [&str; 6] = ["case", "test", "testcase", "scenario", "dataset", "caso"];
@@ -44,6 +46,11 @@ impl<'a> Parts<'a> {
         self.parts.len()
     }
 
+    /// The text of each part, without the whitespace at its end.
+    pub fn texts(&self) -> Vec<&'a [u8]> {
+        Vec::from_iter(self.parts.iter().map(|(_, text)| text.trim_ascii_end()))
+    }
+
     /// The index of the part in which `line` lies.
     fn at(&self, line: u64) -> Option<usize> {
         (self.parts.partition_point(|&(first, _)| first <= line)).checked_sub(1)
@@ -58,23 +65,37 @@ pub fn wrong_part(
     rules: &Comparison,
     diff: &Diff,
 ) -> Option<WrongPart> {
+    if rules.mode == Mode::Unordered {
+        return None;
+    }
+    let output_hash = hash(output);
     let (answer, output) = (Parts::of(answer), Parts::of(output));
     let (count, is_marked) = (answer.count(), answer.is_marked);
     if count < 2 || (output.count(), output.is_marked) != (count, is_marked) {
         return None;
     }
     let mut pairs = answer.parts.iter().zip(&output.parts);
-    let index = pairs.position(|(&(_, expected), &(_, got))| {
-        let mut got = tokens(got);
-        let is_next = |token| got.next().is_some_and(|got| rules.accepts(token, got));
-        !tokens(expected).all(is_next) || got.next().is_some()
-    })?;
+    let index = pairs.position(|(&(_, expected), &(_, got))| !is_right(expected, got, rules))?;
     let shown = [answer.at(diff.expected.line), output.at(diff.got.line)];
     shown.contains(&Some(index)).then_some(WrongPart {
         index,
         count,
         is_marked,
+        output_hash,
     })
+}
+
+/// Whether the tokens of one part of an output match those of the answer's part.
+pub fn is_right(expected: &[u8], got: &[u8], rules: &Comparison) -> bool {
+    let mut got = tokens(got);
+    let is_next = |token| got.next().is_some_and(|got| rules.accepts(token, got));
+    tokens(expected).all(is_next) && got.next().is_none()
+}
+
+pub fn hash(output: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(output);
+    hasher.finish()
 }
 
 fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
