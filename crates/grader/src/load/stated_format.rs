@@ -1,7 +1,6 @@
 //! Finds the input format that the user wrote: the value of `--format`, or a problem's `format.txt`.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Component, Path};
 
 use super::context::LoadContext;
@@ -9,6 +8,7 @@ use super::layout::ProblemFolders;
 use super::{Project, SmallTextFile};
 use crate::format::Format;
 use crate::model::{Diagnostic, Problem, StatedFormat, text};
+use crate::support::text_file;
 
 const FILE_NAME: &str = "format.txt";
 
@@ -66,15 +66,11 @@ fn excused(error: Diagnostic) -> Result<Diagnostic, Diagnostic> {
     Ok(Diagnostic { message, ..error }.help(help))
 }
 
-/// The start of a file in any encoding. Its ASCII characters are right.
 fn start_of(path: &Path) -> Option<String> {
     // Opening a FIFO would wait for ever.
-    let file = path.is_file().then(|| File::open(path))?.ok()?;
-    let mut bytes = Vec::new();
     let limit = 2 * Format::MAX_NOTATION as u64;
-    file.take(limit).read_to_end(&mut bytes).ok()?;
-    bytes.retain(|&byte| byte != 0);
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+    let start = path.is_file().then(|| text_file::read_start(path, limit))?;
+    Some(String::from_utf8_lossy(&text_file::clean(&start.ok()?)).into_owned())
 }
 
 /// Whether a name and a colon are directly followed by a range, by letters or by a list of words.
