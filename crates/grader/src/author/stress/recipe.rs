@@ -86,7 +86,9 @@ impl Recipe {
         let (format, mut rng) = (self.format(seed), Rng::with_seed(seed).fork());
         let size = size(seed, &mut rng);
         let data = match rng.choice(&self.seen) {
-            Some(base) if seed.is_multiple_of(4) => format.generate_near(base, seed, size),
+            Some(base) if seed.is_multiple_of(4) => {
+                format.generate_until(Some(base), seed, size, &|| false)
+            }
             _ => format.generate(rng.u64(..), size),
         };
         Some(format.write(&data?))

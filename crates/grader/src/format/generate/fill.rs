@@ -11,6 +11,7 @@ use super::limits::{Limits, nearest};
 use super::mend::Mender;
 use super::sets::{self, Sets};
 use super::style::Style;
+use super::unused::Unused;
 use crate::format::data::{Data, Row};
 use crate::format::expression::Expression;
 use crate::format::rule::{Remainder, Rule, RuleKind};
@@ -27,6 +28,10 @@ const ROW_TRIES: usize = 12;
 const VALUE_TRIES: usize = 12;
 /// Mending one rule may break another, so the rules of a row are gone through several times.
 const MENDING_ROUNDS: usize = 4;
+/// The caller is asked whether to stop each time this many rows have been filled.
+const ROWS_BETWEEN_CHECKS: usize = 256;
+/// Collecting this many unused values takes about as long as filling a row.
+const VALUES_PER_ROW: usize = 8;
 
 pub(super) struct Filler<'a> {
     format: &'a Format,
@@ -40,11 +45,14 @@ pub(super) struct Filler<'a> {
     draft: Draft,
     /// For a `Distinct` rule's position and some values, the number of the last row that had them.
     seen: HashMap<(usize, Vec<Vec<i64>>), usize>,
+    unused: HashMap<FieldId, Unused>,
     sets: Sets<'a>,
     /// How many rows were filled, including those that were thrown away.
     filled: usize,
     /// The most rows that a list has had.
     peak: usize,
+    is_stopped: &'a dyn Fn() -> bool,
+    has_stopped: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -59,7 +67,12 @@ struct Place {
 }
 
 impl<'a> Filler<'a> {
-    pub fn new(format: &'a Format, seed: u64, size: usize) -> Self {
+    pub fn new(
+        format: &'a Format,
+        seed: u64,
+        size: usize,
+        is_stopped: &'a dyn Fn() -> bool,
+    ) -> Self {
         // The first numbers of neighbouring seeds are related.
         let mut rng = Rng::with_seed(seed).fork();
         Self {
@@ -72,9 +85,12 @@ impl<'a> Filler<'a> {
             data: Data::new(format),
             draft: Draft::default(),
             seen: HashMap::new(),
+            unused: HashMap::new(),
             sets: Sets::default(),
             filled: 0,
             peak: 0,
+            is_stopped,
+            has_stopped: false,
         }
     }
 
@@ -152,7 +168,10 @@ impl<'a> Filler<'a> {
     fn items(&mut self, place: Place) -> Option<()> {
         let format = self.format;
         self.filled += 1;
-        if self.is_spent() {
+        if self.filled.is_multiple_of(ROWS_BETWEEN_CHECKS) {
+            self.has_stopped |= (self.is_stopped)();
+        }
+        if self.has_stopped || self.is_spent() {
             return None;
         }
         self.data.clear(format, place.row);
@@ -365,12 +384,38 @@ impl<'a> Filler<'a> {
         // The style applies to the quotient, or else most small values would be rounded to one.
         let quotient = |value: i64| value.div_euclid(remainder.modulus);
         let previous = self.data[field].last().copied().map(quotient);
-        let drawn = self.styled(field, (quotient(low), quotient(high)), previous, place);
+        let range = (quotient(low), quotient(high));
+        let drawn = (self.unused_value(field, range, remainder.modulus, place))
+            .unwrap_or_else(|| self.styled(field, range, previous, place));
         Some(
             drawn
                 .wrapping_mul(remainder.modulus)
                 .wrapping_add(remainder.rest),
         )
+    }
+
+    /// A quotient by `modulus` that earlier rows are unlikely to have, if the values of `field` are
+    /// distinct and few of those in `range` are left.
+    fn unused_value(
+        &mut self,
+        field: FieldId,
+        range: (i64, i64),
+        modulus: i64,
+        place: Place,
+    ) -> Option<i64> {
+        if !Unused::is_tight(range, place.taken) {
+            return None;
+        }
+        let mut rivals = self.rivals(place.row).into_iter();
+        let (.., earlier) = rivals.find(|(_, fields, _)| *fields == [field])?;
+        let unused = self.unused.entry(field).or_default();
+        if unused.is_empty() {
+            let taken = self.data[field].get(earlier)?.iter();
+            let taken = taken.map(|value| value.div_euclid(modulus));
+            unused.refill(range, taken, &mut self.rng);
+            self.filled += range.1.abs_diff(range.0) as usize / VALUES_PER_ROW;
+        }
+        (unused.take()).filter(|value| (range.0..=range.1).contains(value))
     }
 
     fn styled(

@@ -3,6 +3,8 @@
 
 use fastrand::Rng;
 
+use super::unused::LONG_LIST;
+
 #[derive(Clone, Debug)]
 pub(super) enum Style {
     /// Within this distance of the value that is nearest to zero.
@@ -60,9 +62,11 @@ impl Style {
     /// A style with more different values, for when this one has `misses` times given a value that
     /// would not do. `taken` values may be in use already.
     pub fn widened(&self, misses: usize, taken: usize) -> Self {
+        let is_long = taken >= LONG_LIST;
+        let doublings = misses / 2 + if is_long { 2 } else { 0 };
         match self {
-            Self::Tiny(width) if misses < 24 => Self::Tiny((width + taken as u64) << (misses / 2)),
-            Self::Magnitudes if misses < 8 => Self::Magnitudes,
+            Self::Tiny(width) if misses < 24 => Self::Tiny((width + taken as u64) << doublings),
+            Self::Magnitudes if misses < 8 && !is_long => Self::Magnitudes,
             _ => Self::Uniform,
         }
     }

@@ -88,10 +88,27 @@ fn whatever_comes_from_a_random_format_is_valid() {
             continue;
         };
         assert_reads_back(&format, &data, seed);
-        if let Some(near) = format.generate_near(&data, seed, 3) {
+        if let Some(near) = format.generate_until(Some(&data), seed, 3, &|| false) {
             assert_reads_back(&format, &near, seed);
         }
         made += 1;
     }
     assert!(made >= 60, "{made}");
+}
+
+#[test]
+fn a_long_list_of_distinct_values_may_fill_its_range() {
+    for range in ["1..2e4", "1..9e4"] {
+        let format = parse(&format!("n:2e4..2e4 / a:{range}*n distinct"));
+        for seed in 0..5 {
+            let data = format.generate(seed, 2);
+            assert_reads_back(&format, &data.expect(range), seed);
+        }
+    }
+}
+
+#[test]
+fn the_caller_can_stop_the_work() {
+    let format = parse("n:1e6..1e6 / a:1..9*n");
+    assert_eq!(format.generate_until(None, 1, 2, &|| true), None);
 }
