@@ -41,10 +41,7 @@ impl Toolset<'_> {
             return Assumed::default();
         }
         let (known, mut seen) = (self.read_inputs(MAX_EVIDENCE), HashSet::new());
-        let inputs = more
-            .iter()
-            .copied()
-            .chain(known.iter().map(|input| &input.content[..]));
+        let inputs = more.iter().copied().chain(known.iter().map(Vec::as_slice));
         let texts = inputs.filter_map(|input| str::from_utf8(input).ok());
         // An empty file is most likely where the shell is about to put our result.
         let texts = texts.filter(|text| !text.trim_ascii().is_empty() && seen.insert(*text));

@@ -2,7 +2,7 @@
 //! answer, and tries a solution on it.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 use std::{fs, mem, slice};
@@ -15,8 +15,8 @@ use crate::exec::Scratch;
 use crate::format::Format;
 use crate::judge::{self, CaseContext, HelperRun, Runners, Session, built_helper};
 use crate::model::{
-    Case, CaseOptions, Counterexample, Diagnostic, Helper, Problem, Reading, Solution, Source,
-    Suite, Verdict, text,
+    Case, CaseOptions, Counterexample, Diagnostic, Helper, Limits, Problem, Reading, RunResult,
+    Solution, Source, Suite, Verdict, text,
 };
 use crate::support::text_file;
 
@@ -88,6 +88,13 @@ impl<'a> Toolset<'a> {
             Err(error) if self.problem.judging.passes > 1 => Err(error),
             reference => Ok(reference.is_err()),
         }
+    }
+
+    /// Warns that an input which the grader made may be invalid, if nothing checks that.
+    pub fn no_validator_warning(&self) -> Option<Diagnostic> {
+        let warning = Diagnostic::new("validity was not checked, since there is no validator");
+        (!self.problem.jury.validates_inputs())
+            .then(|| warning.help("with --validator, the input is sure to be valid"))
     }
 
     fn missing(&self, program: &str) -> Diagnostic {
@@ -173,6 +180,11 @@ impl Workspace<'_, '_> {
         }
     }
 
+    /// Applies the options of one of the problem's cases from here on.
+    pub fn use_options(&mut self, options: &Arc<CaseOptions>) {
+        self.case.options = Arc::clone(options);
+    }
+
     /// From this moment on, any program that runs is stopped, and the call that ran it fails.
     pub fn set_deadline(&mut self, deadline: Option<Instant>) {
         self.runners.deadline = deadline;
@@ -232,11 +244,13 @@ impl Workspace<'_, '_> {
                 })]))?
             }
         };
+        rejection.map_or(Ok(()), |reason| Err(self.invalid_input(&reason)))
+    }
+
+    /// The error for the current input, which was rejected for `reason`.
+    pub fn invalid_input(&self, reason: &str) -> Diagnostic {
         let name = &self.case.name;
-        rejection.map_or(Ok(()), |reason| {
-            let message = format!("the input of `{name}` is invalid: {reason}");
-            Err(Diagnostic::new(message))
-        })
+        Diagnostic::new(format!("the input of `{name}` is invalid: {reason}"))
     }
 
     /// The reason why the format or a validator rejects the current input, or `None` if all of them
@@ -292,19 +306,17 @@ impl Workspace<'_, '_> {
         self.judge_against(input, answer)
     }
 
-    /// The second half of `judge`, for a caller that has run the reference itself.
+    /// The second half of `judge`, for a caller that has the answer already.
     pub fn judge_against(
         &mut self,
         input: Vec<u8>,
         answer: Option<Vec<u8>>,
     ) -> Result<Counterexample, Diagnostic> {
-        let (toolset, path) = (self.toolset, self.folder.path().join("answer"));
+        let (toolset, path) = (self.toolset, self.answer_path());
         let (problem, programs) = (toolset.problem, toolset.programs);
-        let lacks_answer = toolset.lacks_answers()?;
+        let lacks_answer = answer.is_none() && toolset.lacks_answers()?;
         if let Some(answer) = &answer {
-            overwrite(&path, &text_file::to_save(answer, self.suite.reading()))
-                .map_err(unwritable)?;
-            self.case.answer = Some(path.clone());
+            self.set_answer(answer)?;
         }
         let Some(Solution { source, .. }) = problem.solutions.first() else {
             return Err(Diagnostic::new("there is no solution to try"));
@@ -326,6 +338,35 @@ impl Workspace<'_, '_> {
             answer,
             result,
         })
+    }
+
+    /// Judges the reference on the current input, against an answer that is known to be right. It
+    /// runs under generous limits. There is no result if there is no reference.
+    pub fn judge_reference(&mut self, answer: &[u8]) -> Result<Option<RunResult>, Diagnostic> {
+        let (problem, programs) = (self.toolset.problem, self.toolset.programs);
+        let Some(Helper { source, .. }) = &problem.jury.reference else {
+            return Ok(None);
+        };
+        self.set_answer(answer)?;
+        let suite = Suite {
+            limits: Limits::GENEROUS,
+            ..self.suite.clone()
+        };
+        let context = CaseContext::new(problem, &suite, &self.case);
+        in_time(self.runners, |runners| {
+            judge::judge_one_case(context, source, programs, runners).map(Some)
+        })
+    }
+
+    fn set_answer(&mut self, answer: &[u8]) -> Result<(), Diagnostic> {
+        let path = self.answer_path();
+        overwrite(&path, &text_file::to_save(answer, self.suite.reading())).map_err(unwritable)?;
+        self.case.answer = Some(path);
+        Ok(())
+    }
+
+    fn answer_path(&self) -> PathBuf {
+        self.folder.path().join("answer")
     }
 }
 

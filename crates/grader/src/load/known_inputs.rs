@@ -85,6 +85,7 @@ fn known(suite: &str, case: &Case, reading: Reading) -> KnownInput {
     KnownInput {
         path: case.input.clone(),
         answer: case.answer.clone(),
+        options: case.options.clone(),
         reading,
         is_sample: words.any(|word| matches!(word.trim_end_matches('s'), "sample" | "example")),
     }

@@ -44,6 +44,7 @@ pub struct Jury {
 pub struct KnownInput {
     pub path: PathBuf,
     pub answer: Option<PathBuf>,
+    pub options: Arc<CaseOptions>,
     pub reading: Reading,
     /// Its name or its suite's has the word "sample" or "example".
     pub is_sample: bool,

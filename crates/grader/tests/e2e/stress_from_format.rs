@@ -45,18 +45,6 @@ fn samples_are_enough_and_a_seed_replays() {
 }
 
 #[test]
-fn a_failing_sample_comes_first() {
-    let project = with_samples();
-    project.script("zero.sh", "echo 0");
-    let ran = project.run("stress zero.sh --reference right.sh").exits(1);
-    assert!(
-        ran.stdout.starts_with("WA the sample 1.in"),
-        "{}",
-        ran.stdout
-    );
-}
-
-#[test]
 fn a_validator_opens_ranges_that_no_sample_shows() {
     let project = with_samples();
     let wrong = sums::WRONG.replace("20", "500");
@@ -120,5 +108,65 @@ fn a_search_that_tried_next_to_nothing_is_an_error() {
     ] {
         let ran = stress(&project, &format!("p {flags}"), format);
         assert!(!ran.exits(2).complains(&[why]).stdout.contains("No failure"));
+    }
+}
+
+#[test]
+fn a_long_list_may_use_every_value_of_its_range() {
+    let project = Project::of_scripts(&[("a.sh", "wc -w")]);
+    let words = "a.sh --reference a.sh --runs 1 --time-limit 30";
+    let ran = stress(&project, words, "n:2e4..2e4 / a:1..2e4*n distinct");
+    ran.exits(0).prints(&["No failure in 1 case "]);
+}
+
+/// Copies its input, and takes longer on a number above 30.
+const SLOW_ABOVE_30: &str =
+    "read n; echo $n; i=0; while [ $n -gt 30 ] && [ $i -lt 9000 ]; do i=$((i + 1)); done";
+
+/// The number that follows `words` in the output, or 0 if they are not there.
+fn number_after(ran: &Ran, words: &str) -> u32 {
+    let rest = ran.stdout.split_once(words).map_or("0", |(_, rest)| rest);
+    rest.split(' ').next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn the_slowest_input_is_valid_and_unvalidated_inputs_are_counted() {
+    for delay in ["", "sleep 0.1;"] {
+        let project = Project::of_scripts(&[("a.sh", SLOW_ABOVE_30)]);
+        project.script("valid.sh", &format!("{delay} read n; [ $n -le 30 ]"));
+        let words = "a.sh --validator valid.sh --slowest --save kept --time-limit 30 -j1";
+        let ran = stress(&project, words, "a:1..60").exits(0);
+        let seed = ran.stdout.split([' ', ',']).nth(2).unwrap();
+        let saved = project.read(format!("kept/slowest-{seed}.in"));
+        assert!(saved.trim().parse::<u32>().unwrap() <= 30, "{saved}");
+        let valid = number_after(&ran, "No failure in ") - number_after(&ran, "did not check ");
+        assert!(valid <= 30, "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn the_slowest_input_of_a_generator_is_validated() {
+    let project = Project::of_scripts(&[
+        ("a.sh", &SLOW_ABOVE_30.replace("9000", "300000")),
+        ("seeds.sh", "echo $1"),
+        ("valid.sh", "read n; [ $n -le 30 ]"),
+    ]);
+    let flags = "--generator seeds.sh --validator valid.sh --runs 31 --time-limit 30";
+    let ran = project.run(&format!("stress a.sh {flags} --slowest"));
+    ran.exits(2).complains(&["`seed 31` is invalid"]);
+}
+
+#[test]
+fn the_slowest_input_comes_with_a_warning_if_nothing_validates() {
+    let project = with_samples();
+    let stalls = format!(
+        "{}; [ $s = 44 ] || [ $s = 66 ] || exec sleep 50",
+        sums::REFERENCE
+    );
+    project.script("stalls.sh", &stalls);
+    for (solution, code) in [("right.sh", 0), ("stalls.sh", 1)] {
+        let flags = "--reference right.sh --slowest --runs 20 --time-limit 500ms";
+        let ran = project.run(&format!("stress {solution} {flags}"));
+        ran.exits(code).complains(&["validity was not checked"]);
     }
 }

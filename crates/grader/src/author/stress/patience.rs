@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 /// The reference always gets this long, and this many times its fastest run on top.
 const SHORT: Duration = Duration::from_millis(100);
 const SLOWDOWN: u32 = 10;
+/// The reference may take this long even if the time limit is shorter.
+const MIN_LONGEST: Duration = Duration::from_secs(3);
 
 pub(super) struct Patience {
     start: Instant,
@@ -16,10 +18,10 @@ pub(super) struct Patience {
 }
 
 impl Patience {
-    pub fn new(longest: Duration) -> Self {
+    pub fn new(wall_limit: Duration) -> Self {
         Self {
             start: Instant::now(),
-            longest,
+            longest: wall_limit.max(MIN_LONGEST),
             fastest: None,
             lost: Duration::ZERO,
         }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
+use super::budget::{Budget, has_passed};
 use super::recipe::Recipe;
 use crate::exec::interrupt;
 
@@ -15,17 +16,20 @@ const FAILURE_COST: usize = 30;
 pub(super) struct RandomInputs<'a> {
     recipe: &'a Recipe,
     seed: u64,
+    budget: Budget,
+    /// The first input gets some time, however small the budget is.
     deadline: Option<Instant>,
     seen: HashSet<blake3::Hash>,
     stale: usize,
 }
 
 impl<'a> RandomInputs<'a> {
-    pub fn new(recipe: &'a Recipe, seed: u64, deadline: Option<Instant>) -> Self {
+    pub fn new(recipe: &'a Recipe, seed: u64, budget: Budget) -> Self {
         Self {
             recipe,
             seed,
-            deadline,
+            budget,
+            deadline: budget.cutoff(),
             seen: HashSet::new(),
             stale: 0,
         }
@@ -40,19 +44,19 @@ impl Iterator for RandomInputs<'_> {
     type Item = (u64, Vec<u8>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        while !self.is_exhausted() && interrupt::received().is_none() {
+        let deadline = self.deadline;
+        let is_stopped = || interrupt::received().is_some() || has_passed(deadline);
+        while !self.is_exhausted() && !is_stopped() {
             let seed = self.seed;
             self.seed = seed.wrapping_add(1);
-            match self.recipe.input(seed) {
+            match self.recipe.input(seed, &is_stopped) {
                 Some(input) if self.seen.insert(blake3::hash(input.as_bytes())) => {
-                    self.stale = 0;
+                    (self.stale, self.deadline) = (0, self.budget.end());
                     return Some((seed, input.into_bytes()));
                 }
                 Some(_) => self.stale += 1,
+                None if is_stopped() => {}
                 None => self.stale += FAILURE_COST,
-            }
-            if self.deadline.is_some_and(|end| Instant::now() > end) {
-                break;
             }
         }
         None

@@ -47,8 +47,7 @@ impl Recipe {
 
     pub fn inferred(format: Format, toolset: &Toolset) -> Self {
         let inputs = toolset.read_inputs(MAX_SEEN_BYTES).into_iter();
-        let seen =
-            inputs.filter_map(|input| format.read(str::from_utf8(&input.content).ok()?).ok());
+        let seen = inputs.filter_map(|input| format.read(str::from_utf8(&input).ok()?).ok());
         let seen: Vec<_> = seen.collect();
         let has_validator = toolset.problem.jury.validates_inputs();
         Self {
@@ -82,14 +81,15 @@ impl Recipe {
         format
     }
 
-    pub(super) fn input(&self, seed: u64) -> Option<String> {
+    /// There is no input if the format allows none, or once `is_stopped` says so.
+    pub(super) fn input(&self, seed: u64, is_stopped: &dyn Fn() -> bool) -> Option<String> {
         let (format, mut rng) = (self.format(seed), Rng::with_seed(seed).fork());
         let size = size(seed, &mut rng);
         let data = match rng.choice(&self.seen) {
             Some(base) if seed.is_multiple_of(4) => {
-                format.generate_until(Some(base), seed, size, &|| false)
+                format.generate_until(Some(base), seed, size, is_stopped)
             }
-            _ => format.generate(rng.u64(..), size),
+            _ => format.generate_until(None, rng.u64(..), size, is_stopped),
         };
         Some(format.write(&data?))
     }

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::hash::BuildHasher;
 
+use super::attempt::{Attempt, Setback, Skip, Tool};
+use super::budget::RAISE_BUDGET;
 use super::seed_check::SeedFault;
 use crate::model::{Counterexample, Diagnostic, Time, text};
 
@@ -16,35 +18,6 @@ const MAX_SKIPPED_AT_FIRST: u64 = 500;
 const BETTER_FORMAT: &str =
     "describe the valid inputs with --format, or name a program that prints them with --generator";
 
-/// What came of one input.
-pub(super) enum Trial {
-    Judged(Counterexample),
-    Skipped(Skip, Diagnostic),
-    /// The time budget ran out.
-    Unfinished,
-}
-
-/// Why an input that was made from a format shows nothing about the solution.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Skip {
-    Invalid,
-    ReferenceFailed,
-    ReferenceSlow,
-    /// A checker or an interactor failed.
-    NotJudged,
-}
-
-impl Skip {
-    fn words(self) -> &'static str {
-        match self {
-            Self::Invalid => "invalid",
-            Self::ReferenceFailed => "on which the reference failed",
-            Self::ReferenceSlow => "on which the reference took too long",
-            Self::NotJudged => "that could not be judged",
-        }
-    }
-}
-
 struct Skipped {
     count: u64,
     /// The lowest of their seeds, and what was wrong with its input.
@@ -56,6 +29,8 @@ struct Skipped {
 pub struct StressResult {
     /// How many inputs the solution was judged on.
     pub runs: u64,
+    /// How many of them passed and were not validated, because the validator is slow.
+    pub unvalidated: u64,
     pub elapsed: Time,
     /// The lowest seed that did not pass, with its input, or with the error of a jury program.
     /// Taking the lowest makes the result the same for any number of workers.
@@ -86,7 +61,14 @@ impl StressResult {
         })
     }
 
-    pub fn generator_warning(&self) -> Option<Diagnostic> {
+    /// What was wrong with the generator, and which programs the budget stopped.
+    pub fn generator_warnings(&self) -> Vec<Diagnostic> {
+        let stopped = self.skipped.values();
+        let stopped = stopped.map(|skipped| skipped.example.clone().help(RAISE_BUDGET));
+        self.seed_warning().into_iter().chain(stopped).collect()
+    }
+
+    fn seed_warning(&self) -> Option<Diagnostic> {
         let fault = self.seed_fault.map(SeedFault::warning);
         let Some(repeats) = self.repeats() else {
             return fault;
@@ -101,7 +83,7 @@ impl StressResult {
         )
     }
 
-    pub fn skipped_count(&self) -> u64 {
+    fn skipped_count(&self) -> u64 {
         self.skipped.values().map(|skipped| skipped.count).sum()
     }
 
@@ -120,11 +102,21 @@ impl StressResult {
                 Skip::Invalid => "either the format or the validator is wrong",
                 Skip::ReferenceFailed => "either the format or the reference is wrong",
                 Skip::NotJudged => "either the format or the problem's programs are wrong",
-                Skip::ReferenceSlow => return None,
+                Skip::Slow(_) => return None,
             };
             Some(skipped.example.clone().help(help))
         };
         self.skipped.iter().filter_map(warning).collect()
+    }
+
+    /// An error if the solution was judged on none of a generator's inputs.
+    pub fn check_any(&self) -> Result<(), Diagnostic> {
+        if self.runs > 0 {
+            return Ok(());
+        }
+        let first = self.skipped.values().min_by_key(|skipped| skipped.seed);
+        let reason = first.map_or("the search was stopped", |first| &first.example.message);
+        Err(Diagnostic::new(format!("no input could be tried: {reason}")).help(RAISE_BUDGET))
     }
 
     /// An error if so little was tried that it would mislead to say that nothing failed.
@@ -142,27 +134,30 @@ impl StressResult {
         };
         let commonest = self.skipped.iter().max_by_key(|(_, skipped)| skipped.count);
         let (reason, help) = match commonest {
-            Some((Skip::ReferenceSlow, _)) => (
+            Some((Skip::Slow(Tool::Reference), _)) => (
                 "the reference takes too long",
                 "give --format with bounds that the reference can handle",
             ),
+            Some((Skip::Slow(_), skipped)) => (&*skipped.example.message, RAISE_BUDGET),
             Some((_, skipped)) => (&*skipped.example.message, BETTER_FORMAT),
             None if is_narrow => ("the inputs show too little of the format", BETTER_FORMAT),
             None if self.is_exhausted => (
                 "the format allows none, or only huge ones, or its rules are too hard to meet",
                 BETTER_FORMAT,
             ),
-            None => ("the time ran out", "raise --time-budget"),
+            None => (
+                "the time ran out while an input was being made",
+                "raise --time-budget, or give --format with smaller bounds",
+            ),
         };
         Err(Diagnostic::new(format!("{tried}: {reason}")).help(help))
     }
 
-    pub(super) fn record(&mut self, seed: u64, trial: Result<Trial, Diagnostic>) {
-        match trial {
-            Ok(Trial::Judged(run)) => self.record_run(seed, Ok(run)),
-            Err(error) => self.record_run(seed, Err(error)),
-            Ok(Trial::Unfinished) => {}
-            Ok(Trial::Skipped(skip, example)) => {
+    pub(super) fn record(&mut self, seed: u64, attempt: Attempt) {
+        match attempt {
+            Ok(run) => self.record_run(seed, Ok(run)),
+            Err(Setback::Error(error)) => self.record_run(seed, Err(error)),
+            Err(Setback::Skipped(skip, example)) => {
                 let known = self.skipped.remove(&skip);
                 let count = known.as_ref().map_or(0, |known| known.count) + 1;
                 let (seed, example) = match known {
@@ -186,6 +181,12 @@ impl StressResult {
         self.failure.is_some() || self.runs == 0 && self.skipped_count() >= MAX_SKIPPED_AT_FIRST
     }
 
+    /// Whether `run` took longer than every run that has passed so far.
+    pub(super) fn is_slowest(&self, run: &Counterexample) -> bool {
+        let time = |run: &Counterexample| run.result.usage.time();
+        self.slowest.as_ref().map(|(_, slowest)| time(slowest)) < Some(time(run))
+    }
+
     fn record_run(&mut self, seed: u64, tried: Result<Counterexample, Diagnostic>) {
         self.runs += 1;
         if self.runs <= MAX_COMPARED
@@ -194,10 +195,9 @@ impl StressResult {
             let hash = self.input_hashes.hasher().hash_one(&run.input);
             self.input_hashes.insert(hash);
         }
-        let time = |run: &Counterexample| run.result.usage.time();
         match tried {
             Ok(run) if !run.result.verdict.is_failure() => {
-                if self.slowest.as_ref().map(|(_, slowest)| time(slowest)) < Some(time(&run)) {
+                if self.is_slowest(&run) {
                     self.slowest = Some((seed, run));
                 }
             }

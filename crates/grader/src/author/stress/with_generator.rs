@@ -2,14 +2,16 @@
 
 use std::time::Instant;
 
-use super::Stress;
-use super::result::{StressResult, Trial};
+use super::attempt::{Attempt, Setback, Tool};
+use super::budget::{Budget, run_until};
+use super::result::StressResult;
 use super::seed_check::SeedFault;
+use super::{IsShown, Stress};
 use crate::author::toolset::{Toolset, Workspace};
-use crate::model::{Counterexample, Diagnostic, Time, text};
+use crate::model::{Diagnostic, Time, text};
 
 /// How many of the first inputs are always validated. A later input is validated only if
-/// something fails on it.
+/// something fails on it, or if it may be shown as the slowest.
 const ALWAYS_VALIDATED: u64 = 10;
 /// How many more arguments are tried on a generator that fails at once.
 const MAX_GUESSED_ARGUMENTS: usize = 4;
@@ -21,12 +23,18 @@ const MAX_EXAMPLE_BYTES: usize = 1 << 20;
 
 impl Stress {
     pub fn with_generator(&self, toolset: &Toolset) -> StressResult {
+        let budget = Budget::from_now(self.budget);
         let seeds = (0..).map(|number| (self.first_seed.wrapping_add(number), number));
-        let mut result = self.search(toolset, Instant::now(), seeds, |seed, number, workspace| {
-            let tried = self.try_seed(seed, number < ALWAYS_VALIDATED, workspace);
-            tried.map(Trial::Judged)
-        });
-        result.seed_fault = self.check_seed(toolset, &result);
+        let mut result = self.search(
+            toolset,
+            budget,
+            seeds,
+            |seed, number, is_shown, workspace| {
+                let needs_validation: IsShown = &|run| number < ALWAYS_VALIDATED || is_shown(run);
+                self.try_seed(seed, needs_validation, toolset, budget, workspace)
+            },
+        );
+        result.seed_fault = self.check_seed(toolset, budget, &result);
         result
     }
 
@@ -49,13 +57,21 @@ impl Stress {
     }
 
     /// Checks the seed that would be shown: the one that failed, or else the slowest.
-    fn check_seed(&self, toolset: &Toolset, result: &StressResult) -> Option<SeedFault> {
+    fn check_seed(
+        &self,
+        toolset: &Toolset,
+        budget: Budget,
+        result: &StressResult,
+    ) -> Option<SeedFault> {
         let (seed, run) = match (&result.failure, &result.slowest) {
             (Some((seed, found)), _) => (seed, found.as_ref().ok()?),
             (None, slowest) => slowest.as_ref().map(|(seed, run)| (seed, run))?,
         };
         let find = |workspace: &mut Workspace| {
-            let generate = |seed| self.generate(seed, 0, workspace).ok();
+            let generate = |seed| {
+                workspace.set_deadline(budget.cutoff());
+                self.generate(seed, 0, workspace).ok()
+            };
             Ok(SeedFault::find(*seed, &run.input, generate))
         };
         toolset.with_workspace(find).ok()?
@@ -99,22 +115,35 @@ impl Stress {
     fn try_seed(
         &self,
         seed: u64,
-        always_validate: bool,
+        needs_validation: IsShown,
+        toolset: &Toolset,
+        budget: Budget,
         workspace: &mut Workspace,
-    ) -> Result<Counterexample, Diagnostic> {
-        let start = Instant::now();
-        let input = match self.generate(seed, 0, workspace) {
-            Err(error) if seed == self.first_seed && start.elapsed() < AT_ONCE.0 => {
-                return Err(self.suggest_arguments(seed, error, workspace));
+    ) -> Attempt {
+        let (name, start) = (&format!("seed {seed}"), Instant::now());
+        let generate = |workspace: &mut Workspace| self.generate(seed, 0, workspace);
+        let input = match run_until(budget.cutoff(), Tool::Generator, name, workspace, generate) {
+            Err(Setback::Error(error))
+                if seed == self.first_seed && start.elapsed() < AT_ONCE.0 =>
+            {
+                workspace.set_deadline(budget.cutoff());
+                return Err(self.suggest_arguments(seed, error, workspace).into());
             }
             generated => generated?,
         };
-        let tried = workspace.judge(input);
-        let passed = matches!(&tried, Ok(run) if !run.result.verdict.is_failure());
-        if always_validate || !passed {
+        let answer = if toolset.lacks_answers()? {
+            Ok(None)
+        } else {
+            let answer = |workspace: &mut Workspace| workspace.answer();
+            run_until(budget.cutoff(), Tool::Reference, name, workspace, answer)
+        };
+        let attempt = answer.and_then(|answer| Ok(workspace.judge_against(input, answer)?));
+        if attempt.as_ref().map_or(true, needs_validation)
+            && let Some(error) = budget.rejection_after(&attempt, name, workspace)?
+        {
             let help = "either the generator or the validator is wrong";
-            workspace.validate(None).map_err(|error| error.help(help))?;
+            return Err(error.help(help).into());
         }
-        tried
+        attempt
     }
 }

@@ -68,6 +68,7 @@ pub fn stress(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         budget: flags.time_budget.or(default_budget),
         arguments: shlex::split(flags.generator_args.as_deref().unwrap_or_default())
             .ok_or_else(|| Diagnostic::new("--generator-args has a quote that is never closed"))?,
+        shows_slowest: flags.slowest,
     };
     let programs = flags.programs.resolve(context)?;
     let generator = flags.generator.as_ref().map(|path| absolute(context, path));
@@ -98,7 +99,8 @@ pub fn stress(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
             return search.with_format(&stress);
         }
         let result = stress.with_generator(toolset);
-        let warnings = Vec::from_iter(result.generator_warning());
+        result.check_any()?;
+        let warnings = result.generator_warnings();
         search.print_result(
             result,
             |_| Origin::Among(stress.examples(toolset)),
@@ -117,8 +119,11 @@ struct Search<'a> {
 impl Search<'_> {
     fn with_format(&self, stress: &Stress) -> Result<Status, Diagnostic> {
         let (toolset, console) = (self.toolset, self.context.console);
-        if let Some((path, found)) = stress.failing_sample(toolset)? {
-            self.progress.clear();
+        let mut sample_warnings = Vec::new();
+        let failing_sample = stress.failing_sample(toolset, &mut sample_warnings);
+        self.progress.clear();
+        console.print_diagnostics(&sample_warnings, &[]);
+        if let Some((path, found)) = failing_sample? {
             let title = format!("the sample {}", console.path(path));
             self.show_input(&title, "stress-sample", None, &found)?;
             console.print("\nFAILED  on a sample, so no inputs were generated\n")?;
@@ -192,7 +197,9 @@ impl Search<'_> {
             let mut found = found?;
             let before = found.tokens();
             // A user who wants the slowest input does not want it made faster.
-            if !(flags.slowest && found.result.verdict == Verdict::Time) {
+            if flags.slowest && found.result.verdict == Verdict::Time {
+                warnings.extend(self.unshrunk_warning());
+            } else {
                 let budget = flags.time_budget.unwrap_or(DEFAULT_BUDGET);
                 let shrunk = shrink::minimise(toolset, found, origin(seed), budget)?;
                 if matches!(shrunk.stop, Stop::OutOfTime | Stop::NotUnderstood) {
@@ -216,6 +223,7 @@ impl Search<'_> {
             {
                 let detail = format!("the slowest, at {}", found.result.usage.time());
                 show("slowest", *seed, &detail, found)?;
+                warnings.extend(self.unshrunk_warning());
             }
             (no_failure(toolset, &result, &tried)?, Status::Passed)
         };
@@ -223,6 +231,15 @@ impl Search<'_> {
         context.console.print(&summary)?;
         context.console.print_diagnostics(&warnings, &[]);
         Ok(status)
+    }
+
+    /// The warning for an input that is shown as it was made. A generator is trusted to print valid
+    /// inputs.
+    fn unshrunk_warning(&self) -> Option<Diagnostic> {
+        if self.toolset.generator().is_ok() {
+            return None;
+        }
+        self.toolset.no_validator_warning()
     }
 
     /// Prints an input, and saves it as `name` under `--save`. It is printed even if saving fails.
@@ -254,6 +271,9 @@ fn no_failure(toolset: &Toolset, result: &StressResult, tried: &str) -> Result<S
         .repeats()
         .map(|repeats| format!(", but only {repeats}"));
     let mut summary = format!("No failure in {tried}{}\n", repeats.unwrap_or_default());
+    if let unvalidated @ 1.. = result.unvalidated {
+        summary += &format!("The validator is slow, so it did not check {unvalidated} of them\n");
+    }
     if result.is_exhausted {
         summary += "The format gave no more new inputs\n";
     }
@@ -270,8 +290,12 @@ fn no_format(toolset: &Toolset, inputs: usize) -> Diagnostic {
     if inputs > 0 {
         return Diagnostic::new("the format of the inputs could not be inferred").help(help);
     }
-    toolset.unused_generator().unwrap_or_else(|| {
-        Diagnostic::new("there is no generator, and no sample to infer the input's format from")
-            .help(format!("give some samples with --data, {help}"))
-    })
+    let unusable = || Some(toolset.unusable_inputs()?.help(help));
+    toolset
+        .unused_generator()
+        .or_else(unusable)
+        .unwrap_or_else(|| {
+            Diagnostic::new("there is no generator, and no sample to infer the input's format from")
+                .help(format!("give some samples with --data, {help}"))
+        })
 }
