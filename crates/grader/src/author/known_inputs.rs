@@ -2,16 +2,32 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::path::Path;
 
 use super::input_format::MAX_EVIDENCE;
 use super::toolset::{Toolset, read_given};
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, KnownInput};
 
 impl Toolset<'_> {
     /// The problem's inputs as a solution gets them, smallest first, for as long as they total at
     /// most `max_bytes`. Repeats and files that cannot be read are left out.
     pub fn read_inputs(&self, max_bytes: u64) -> Vec<Vec<u8>> {
-        let known = self.problem.jury.inputs.iter();
+        let inputs = self.read_chosen(max_bytes, |_| true).into_iter();
+        inputs.map(|(_, content)| content).collect()
+    }
+
+    /// As `read_inputs`, but only those that have an answer, and with their paths. A file with no
+    /// answer may be a scratch file, or the result of an earlier `shrink`.
+    pub fn read_cases(&self, max_bytes: u64) -> Vec<(&Path, Vec<u8>)> {
+        self.read_chosen(max_bytes, |input| input.answer.is_some())
+    }
+
+    fn read_chosen(
+        &self,
+        max_bytes: u64,
+        is_chosen: fn(&KnownInput) -> bool,
+    ) -> Vec<(&Path, Vec<u8>)> {
+        let known = self.problem.jury.inputs.iter().filter(|it| is_chosen(it));
         let mut sized = Vec::from_iter(known.filter_map(|input| {
             let file = fs::metadata(&input.path).ok()?;
             file.is_file().then_some((file.len(), input))
@@ -28,7 +44,7 @@ impl Toolset<'_> {
                 && seen.insert(blake3::hash(&content))
             {
                 room = left;
-                inputs.push(content);
+                inputs.push((&*input.path, content));
             }
         }
         inputs

@@ -93,8 +93,9 @@ impl<'a> Toolset<'a> {
     /// Warns that an input which the grader made may be invalid, if nothing checks that.
     pub fn no_validator_warning(&self) -> Option<Diagnostic> {
         let warning = Diagnostic::new("validity was not checked, since there is no validator");
-        (!self.problem.jury.validates_inputs())
-            .then(|| warning.help("with --validator, the input is sure to be valid"))
+        (!self.problem.jury.validates_inputs()).then(|| {
+            warning.help("with --validator, the input is sure to be valid, and often smaller")
+        })
     }
 
     fn missing(&self, program: &str) -> Diagnostic {

@@ -41,7 +41,7 @@ grader verify turron
 grader merge shard-*.json --html report.html
 grader stress wrong.cpp --generator gen.py --reference brute.py
 grader shrink wrong.cpp big.in --reference brute.py
-grader format testdata/envelopes
+grader format testdata/turron
 grader gen --check
 grader init
 grader new maze --language python

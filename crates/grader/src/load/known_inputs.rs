@@ -1,6 +1,7 @@
 //! Finds the inputs that a problem already has, from which `stress` and `shrink` learn what an
 //! input looks like. Whatever is wrong with the cases is left for `run` and `test` to report.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::context::LoadContext;
@@ -53,10 +54,11 @@ pub fn around(
         }
     }
     let stem = |path: &Path| text::name(path.file_stem().unwrap_or_default());
-    let case_name = |path: &Path| match naming::marked(&text::file_name(path))? {
-        (Role::Input, name) => Some(name),
-        (Role::Answer, _) => None,
+    let name_as = |wanted: Role, path: &Path| {
+        let (role, name) = naming::marked(&text::file_name(path))?;
+        (role == wanted).then_some(name)
     };
+    let case_name = |path: &Path| name_as(Role::Input, path);
     let files = walk::children(input.parent().unwrap_or(input));
     let languages = &context.config.languages;
     let sources = files.iter().filter(|file| languages.marks_a_program(file));
@@ -67,10 +69,16 @@ pub fn around(
     let own_name = case_name(input).unwrap_or_else(|| stem(input));
     let solution = solution.map(stem).unwrap_or_default();
     let is_alike = assign_cases::same_problem(&own_name, &solution, &sources, &names);
+    let answers: HashMap<_, _> = (files.iter())
+        .filter_map(|file| Some((name_as(Role::Answer, file)?, file)))
+        .collect();
+    let case = |(path, name): (&PathBuf, String)| {
+        let answer = answers.get(&name).copied().cloned();
+        known("", &Case::new(name, path.clone(), answer), reading)
+    };
     let cases = paths.into_iter().zip(names).zip(is_alike);
     cases
-        .filter(|(_, is_alike)| *is_alike)
-        .map(|((path, name), _)| known("", &Case::new(name, path.clone(), None), reading))
+        .filter_map(|(pair, is_alike)| is_alike.then(|| case(pair)))
         .collect()
 }
 

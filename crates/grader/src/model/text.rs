@@ -23,7 +23,8 @@ pub fn shell_word(word: &str) -> String {
         return quoted.into_owned();
     }
     let escaped = word.bytes().map(|byte| match byte {
-        b'/' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => char::from(byte).to_string(),
+        b'\n' => "\\n".to_owned(),
+        b' '..=b'~' if !b"'\\!".contains(&byte) => char::from(byte).to_string(),
         _ => format!("\\x{byte:02x}"),
     });
     format!("$'{}'", escaped.collect::<String>())
@@ -140,7 +141,8 @@ mod tests {
             ("", "''"),
             ("a b", "'a b'"),
             ("$(x)", "'$(x)'"),
-            ("a/\x1b.c", r"$'a/\x1b\x2ec'"),
+            ("a/\x1b.c", r"$'a/\x1b.c'"),
+            ("n:1..9\n'a' \\!", r"$'n:1..9\n\x27a\x27 \x5c\x21'"),
         ] {
             assert_eq!(super::shell_word(word), quoted);
         }

@@ -37,6 +37,22 @@ fn the_inputs_beside_it_show_how_small_an_input_may_be() {
 }
 
 #[test]
+fn a_short_input_of_the_problem_that_fails_too_is_the_result_unless_something_validates() {
+    let project = always_wrong(&array(50));
+    project.pair("own", &array(6), "2\n");
+    project.pair("other", "a b\n", "2\n");
+    project.write("scratch.in", array(4));
+    let ran = project.run(SHRINK).exits(0);
+    let ran = ran.complains(&["This is own.in, one of the problem's own cases"]);
+    assert_eq!(ran.stdout, array(6));
+    assert!(!ran.stderr.contains("not checked"), "{}", ran.stderr);
+
+    project.write("format.txt", "n:1..50 / a:1..200*n");
+    let ran = project.run(&format!("{SHRINK} --format format.txt"));
+    assert_eq!(ran.exits(0).stdout, "1\n1\n");
+}
+
+#[test]
 fn a_format_that_is_not_understood_is_left_alone_until_it_is_given() {
     // The first number is 3 more than five times the number of lines.
     let rows = (0..40).map(|at| format!("{} {}\n", at % 7, at % 5));

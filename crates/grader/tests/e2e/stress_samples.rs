@@ -89,3 +89,18 @@ fn an_input_that_cannot_show_the_format_is_named() {
         ran.exits(2).complains(&[why, "x.in", "--format"]);
     }
 }
+
+#[test]
+fn a_reference_that_fails_on_many_inputs_casts_doubt_on_the_assumed_format() {
+    let project = project();
+    let picky = format!("{}; [ $((s % 3)) = 0 ]", sums::REFERENCE);
+    project.script("picky.sh", &picky);
+    let run = |reference| {
+        let command = format!("stress right.sh --reference {reference} --runs 150");
+        project.run(&command).exits(0)
+    };
+    let doubt = "the assumed format is probably wrong";
+    run("picky.sh").complains(&[doubt, "--format"]);
+    let ran = run("right.sh").complains(&["kept close to the samples"]);
+    assert!(!ran.stderr.contains(doubt), "{}", ran.stderr);
+}

@@ -46,7 +46,9 @@ fn with_no_validator_no_number_goes_below_the_smallest_seen() {
         .exits(0)
         .complains(&["validity was not checked"]);
     // One input does not show that `n` may be 1 or 2.
-    assert_eq!(ran.stdout, "3\n7 8 9\n");
+    let mut words = Vec::from_iter(ran.stdout.split_whitespace());
+    words[1..].sort_unstable();
+    assert_eq!(words, ["3", "7", "8", "9"]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::passes::{CheckedBy, Guide, READABLE};
 use super::thread;
 use super::trial::{Timing, Trial};
-use crate::author::input_format::Assumed;
+use crate::author::input_format::{Assumed, MAX_EVIDENCE};
 use crate::author::toolset::{Toolset, Workspace, read_given};
 use crate::exec::interrupt;
 use crate::format::Format;
@@ -23,6 +23,8 @@ const ENOUGH_INPUTS: usize = 8;
 
 /// What is known about valid inputs from the way in which the failing one was made.
 pub enum Origin {
+    /// The user gave it. One of the problem's smaller inputs may take its place.
+    Given,
     /// These inputs were made in the same way.
     Among(Vec<Vec<u8>>),
     MadeFrom(Format),
@@ -43,6 +45,8 @@ pub struct Shrunk {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stop {
     Minimal,
+    /// The result is one of the problem's own inputs, and nothing could validate a smaller one.
+    KnownInput,
     OutOfTime,
     /// The time ran out before any token was removed.
     NoProgress,
@@ -60,6 +64,16 @@ impl Shrunk {
         };
         match self.stop {
             Stop::Minimal => "Minimal: nothing smaller that was tried still fails.".to_owned(),
+            Stop::KnownInput => {
+                let mut cases = toolset.read_cases(MAX_EVIDENCE).into_iter();
+                let case = cases.find(|(_, content)| *content == self.found.input);
+                let name = case
+                    .map(|(path, _)| text::file_name(path))
+                    .unwrap_or_default();
+                format!(
+                    "This is {name}, one of the problem's own cases. To go further, shrink that file, or give --format or --validator."
+                )
+            }
             Stop::OutOfTime => {
                 "Out of time: shrink this result again, or raise --time-budget.".to_owned()
             }
@@ -78,10 +92,8 @@ impl Shrunk {
                 Diagnostic::new("validity was not checked, since the validator did not finish");
             return Some(warning.help("raise --time-budget"));
         }
-        (!toolset.problem.jury.validates_inputs()).then(|| {
-            Diagnostic::new("validity was not checked, since there is no validator")
-                .help("with --validator, the input is sure to be valid, and often smaller")
-        })
+        let warning = toolset.no_validator_warning();
+        warning.filter(|_| self.stop != Stop::KnownInput)
     }
 }
 
@@ -118,7 +130,7 @@ pub fn from_file(
             .help("`grader stress` looks for an input on which it fails"));
     }
     let (length, deadline) = (given.input.len(), budget.deadline());
-    let mut shrunk = search(toolset, given, Origin::Among(Vec::new()), timing, deadline)?;
+    let mut shrunk = search(toolset, given, Origin::Given, timing, deadline)?;
     if !is_validated && (shrunk.found.tokens(), shrunk.found.input.len()) == (shrunk.before, length)
     {
         shrunk.is_unvalidated = !toolset.with_workspace(|workspace| {
@@ -194,12 +206,19 @@ fn guide(toolset: &Toolset, input: &[u8], origin: Origin, deadline: Instant) -> 
         (None, false) => CheckedBy::Validator,
         (None, true) => CheckedBy::Nothing,
     };
+    let mut known = Vec::new();
     let others = match origin {
+        Origin::Given => {
+            let cases = toolset.read_cases(MAX_EVIDENCE).into_iter();
+            known.extend(cases.map(|(_, content)| content));
+            Vec::new()
+        }
         Origin::Among(others) => others,
         Origin::MadeFrom(format) => {
             let formats = vec![format];
             return Guide {
                 formats,
+                known,
                 checked_by,
             };
         }
@@ -209,6 +228,11 @@ fn guide(toolset: &Toolset, input: &[u8], origin: Origin, deadline: Instant) -> 
         mut formats,
         inputs,
     } = toolset.assume_format(&more, deadline);
+    // An input of another problem may lie in the same folder.
+    known.retain(|other| {
+        let read = |format: &Format| format.validate(str::from_utf8(other).ok()?).ok();
+        other.len() < input.len() && formats.first().and_then(read).is_some()
+    });
     if checked_by == CheckedBy::Nothing
         && inputs < ENOUGH_INPUTS
         && let Some(format) = formats.first_mut()
@@ -220,6 +244,7 @@ fn guide(toolset: &Toolset, input: &[u8], origin: Origin, deadline: Instant) -> 
     }
     Guide {
         formats,
+        known,
         checked_by,
     }
 }
@@ -246,6 +271,7 @@ fn search(
             }
         }
     })?;
+    let is_known = guide.should_stop_at(&found.input);
     let format = guide.formats.into_iter().next();
     let is_checked_and_short = checked_by == CheckedBy::Validator && found.tokens() <= READABLE;
     let is_understood = checked_by == CheckedBy::Format
@@ -253,6 +279,7 @@ fn search(
         || format.as_ref().is_some_and(Format::is_understood);
     let stop = match (is_finished, found.tokens() < before) {
         _ if interrupt::received().is_some() => Stop::Interrupted,
+        _ if is_known => Stop::KnownInput,
         (true, _) if is_understood => Stop::Minimal,
         (false, true) => Stop::OutOfTime,
         // With no format at all, the time ran out during its inference.
@@ -263,7 +290,8 @@ fn search(
         before,
         found,
         stop,
-        assumed: format.filter(|_| checked_by != CheckedBy::Format && !is_checked_and_short),
+        assumed: format
+            .filter(|_| checked_by != CheckedBy::Format && !is_checked_and_short && !is_known),
         is_unvalidated: false,
     })
 }

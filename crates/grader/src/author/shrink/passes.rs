@@ -6,6 +6,7 @@ use super::blind;
 use super::search::{Answer, FormatSearch, Search, Stopped};
 use super::vary::MAX_VARIED_TOKENS;
 use crate::format::{Data, Format, Loosening};
+use crate::model::count_tokens;
 
 /// Into how many chunks a dimension is split at most: at first, before the random tries, and last.
 const COARSE: usize = 4;
@@ -15,13 +16,31 @@ const LONG_EXCERPTS: [usize; 3] = [400, 2000, 10_000];
 const QUICK_ATTEMPTS: usize = 40;
 /// An input of this many tokens can be worked through by hand.
 pub const READABLE: usize = 20;
+const READABLE_BYTES: usize = 100;
+/// How many of the problem's own inputs are tried, both of the readable ones and of the others.
+const MAX_KNOWN: usize = 30;
 
 /// What the shrinker knows about valid inputs.
 #[derive(Clone)]
 pub struct Guide {
     /// Best first.
     pub formats: Vec<Format>,
+    /// The problem's own inputs that are shorter than the given one, shortest first.
+    pub known: Vec<Vec<u8>>,
     pub checked_by: CheckedBy,
+}
+
+impl Guide {
+    /// A short input that is surely valid is worth more than a shorter one that may not be.
+    pub fn should_stop_at(&self, input: &[u8]) -> bool {
+        self.checked_by == CheckedBy::Nothing
+            && is_readable(input)
+            && self.known.iter().any(|known| known == input)
+    }
+}
+
+fn is_readable(input: &[u8]) -> bool {
+    input.len() <= READABLE_BYTES && count_tokens(input) <= READABLE
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,7 +76,7 @@ pub fn shrink(input: &[u8], guide: &Guide, ask: &mut dyn FnMut(&[u8]) -> Answer)
         search: Search::new(input, ask),
         formats: &formats,
         usual,
-        checked_by: guide.checked_by,
+        guide,
         rng: Rng::with_seed(1),
     };
     let _ = passes.run();
@@ -69,16 +88,23 @@ struct Passes<'a> {
     formats: &'a [Format],
     /// The formats after this many are for when the input is stuck at a size that is hard to read.
     usual: usize,
-    checked_by: CheckedBy,
+    guide: &'a Guide,
     rng: Rng,
 }
 
 impl<'a> Passes<'a> {
     fn run(&mut self) -> Result<(), Stopped> {
+        self.try_known(is_readable)?;
+        if self.guide.should_stop_at(self.search.best()) {
+            return Ok(());
+        }
         let mut sources = Vec::new();
         if let Some((mut state, rng)) = self.with_format(0) {
             sources = state.sources(rng);
             state.try_excerpts(&sources, rng)?;
+        }
+        if self.search.tokens() > READABLE {
+            self.try_known(|input| !is_readable(input))?;
         }
         // Each cut of a long input is slow to try, so shorter inputs get their turn first.
         for size in LONG_EXCERPTS {
@@ -100,10 +126,21 @@ impl<'a> Passes<'a> {
             .try_for_each(|max_chunks| self.exhaust(max_chunks))
     }
 
+    /// Takes the shortest of the chosen inputs of the problem on which the solution fails.
+    fn try_known(&mut self, is_chosen: fn(&[u8]) -> bool) -> Result<(), Stopped> {
+        let chosen = self.guide.known.iter().filter(|input| is_chosen(input));
+        for input in chosen.take(MAX_KNOWN) {
+            if self.search.offer(input.clone())? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     fn with_format(&mut self, number: usize) -> Option<(FormatSearch<'_, 'a>, &mut Rng)> {
         let (format, is_unchecked) = (
             self.formats.get(number)?,
-            self.checked_by == CheckedBy::Nothing,
+            self.guide.checked_by == CheckedBy::Nothing,
         );
         Some((
             FormatSearch::new(&mut self.search, format, is_unchecked)?,
@@ -133,7 +170,7 @@ impl<'a> Passes<'a> {
                 }
             }
             let is_stuck = self.search.improvements == before;
-            if is_stuck && self.checked_by == CheckedBy::Validator && max_chunks > COARSE {
+            if is_stuck && self.guide.checked_by == CheckedBy::Validator && max_chunks > COARSE {
                 blind::shrink(&mut self.search, max_chunks)?;
             }
             if self.search.improvements == before {
@@ -146,7 +183,7 @@ impl<'a> Passes<'a> {
     fn attempts(&self) -> usize {
         match self.search.tokens() {
             tokens if tokens > READABLE => 3000,
-            _ if self.checked_by == CheckedBy::Nothing => 0,
+            _ if self.guide.checked_by == CheckedBy::Nothing => 0,
             tokens if tokens > READABLE / 2 => 200,
             _ => 30,
         }

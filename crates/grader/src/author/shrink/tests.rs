@@ -9,6 +9,7 @@ use crate::format::{Data, Format, infer};
 fn shrink(input: &[u8], has_validator: bool, ask: &mut dyn FnMut(&[u8]) -> Answer) -> Vec<u8> {
     let guide = Guide {
         formats: str::from_utf8(input).map_or(Vec::new(), |input| infer(&[input], &[])),
+        known: Vec::new(),
         checked_by: if has_validator {
             CheckedBy::Validator
         } else {

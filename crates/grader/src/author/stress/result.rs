@@ -109,6 +109,23 @@ impl StressResult {
         self.skipped.iter().filter_map(warning).collect()
     }
 
+    /// A warning if so many inputs were skipped that an inferred format is unlikely to be right.
+    pub fn wrong_format_warning(&self) -> Option<Diagnostic> {
+        let all = self.runs + self.skipped_count();
+        let is_telling = |&(skip, skipped): &(&Skip, &Skipped)| match skip {
+            // Wide ranges are tried on purpose when there is a validator.
+            Skip::Invalid => 10 * skipped.count >= 9 * all,
+            Skip::ReferenceFailed | Skip::NotJudged => 4 * skipped.count >= all,
+            Skip::Slow(_) => false,
+        };
+        let (_, skipped) = self.skipped.iter().find(is_telling)?;
+        let (count, example) = (skipped.count, &skipped.example.message);
+        let message = format!(
+            "the assumed format is probably wrong, since {count} of {all} inputs were skipped: {example}"
+        );
+        Some(Diagnostic::new(message).help(BETTER_FORMAT))
+    }
+
     /// An error if the solution was judged on none of a generator's inputs.
     pub fn check_any(&self) -> Result<(), Diagnostic> {
         if self.runs > 0 {
@@ -133,17 +150,26 @@ impl StressResult {
             ),
         };
         let commonest = self.skipped.iter().max_by_key(|(_, skipped)| skipped.count);
+        let mend = if is_inferred {
+            BETTER_FORMAT
+        } else {
+            "compare the format with the statement"
+        };
         let (reason, help) = match commonest {
+            Some((Skip::Slow(Tool::Reference), _)) if is_inferred => (
+                "the reference takes too long",
+                "the assumed format may be wrong; give --format, with bounds that the reference can handle",
+            ),
             Some((Skip::Slow(Tool::Reference), _)) => (
                 "the reference takes too long",
                 "give --format with bounds that the reference can handle",
             ),
             Some((Skip::Slow(_), skipped)) => (&*skipped.example.message, RAISE_BUDGET),
-            Some((_, skipped)) => (&*skipped.example.message, BETTER_FORMAT),
+            Some((_, skipped)) => (&*skipped.example.message, mend),
             None if is_narrow => ("the inputs show too little of the format", BETTER_FORMAT),
             None if self.is_exhausted => (
                 "the format allows none, or only huge ones, or its rules are too hard to meet",
-                BETTER_FORMAT,
+                mend,
             ),
             None => (
                 "the time ran out while an input was being made",

@@ -13,6 +13,7 @@ use crate::cli::context::Context;
 use crate::cli::flags::WorkFlags;
 use crate::cli::rerun;
 use crate::cli::session::with_toolset;
+use crate::exec::interrupt;
 use crate::format::Format;
 use crate::load::HelperChoice;
 use crate::model::{Counterexample, Diagnostic, Status, Time, Verdict, text};
@@ -21,6 +22,7 @@ use crate::report::{Progress, counterexample};
 const DEFAULT_BUDGET: Time = Time::from_millis(60_000);
 const MIN_INFERENCE_TIME: Duration = Duration::from_secs(3);
 const MAX_INFERENCE_TIME: Duration = Duration::from_secs(10);
+const ONLY_ASSUMED: &str = "note: the inputs kept close to the samples; to search further, pass the statement's ranges and rules to --format";
 
 #[derive(Args)]
 #[group(id = "stress")]
@@ -138,14 +140,17 @@ impl Search<'_> {
         if result.failure.is_none() {
             result.check_enough(recipe.is_inferred())?;
         }
-        if !recipe.is_inferred() {
+        if recipe.is_inferred() {
+            warnings.extend(result.wrong_format_warning());
+        } else {
             warnings.extend(result.format_warnings());
         }
-        self.print_result(
-            result,
-            |seed| Origin::MadeFrom(recipe.format(seed)),
-            warnings,
-        )
+        let origin = |seed| Origin::MadeFrom(recipe.format(seed));
+        let status = self.print_result(result, origin, warnings)?;
+        if status == Status::Passed && recipe.is_inferred() {
+            console.print_status(ONLY_ASSUMED);
+        }
+        Ok(status)
     }
 
     /// Infers the format from the problem's inputs, and shows it.
@@ -202,7 +207,10 @@ impl Search<'_> {
             } else {
                 let budget = flags.time_budget.unwrap_or(DEFAULT_BUDGET);
                 let shrunk = shrink::minimise(toolset, found, origin(seed), budget)?;
-                if matches!(shrunk.stop, Stop::OutOfTime | Stop::NotUnderstood) {
+                if matches!(
+                    shrunk.stop,
+                    Stop::OutOfTime | Stop::NoProgress | Stop::NotUnderstood
+                ) {
                     let warning = Diagnostic::new("the input may not be as small as it can be");
                     warnings.push(warning.help(shrunk.stop_reason(toolset)));
                 }
@@ -273,6 +281,9 @@ fn no_failure(toolset: &Toolset, result: &StressResult, tried: &str) -> Result<S
     let mut summary = format!("No failure in {tried}{}\n", repeats.unwrap_or_default());
     if let unvalidated @ 1.. = result.unvalidated {
         summary += &format!("The validator is slow, so it did not check {unvalidated} of them\n");
+    }
+    if interrupt::received().is_some() {
+        summary += "The search was interrupted\n";
     }
     if result.is_exhausted {
         summary += "The format gave no more new inputs\n";

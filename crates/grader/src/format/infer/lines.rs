@@ -57,7 +57,7 @@ pub fn readings(
             let fits = |cursor: &Cursor| {
                 cursor.count(&candidate.count) == Some(cursor.tokens().len() - head)
             };
-            if cursors.iter().all(fits) && (widest > head || in_rows) {
+            if cursors.iter().all(fits) && (widest > head || in_rows || widest == 0) {
                 let tail = Some(Times::Exact(candidate.count));
                 // Short lines that never differ in length are more likely records.
                 let doubt = match (

@@ -39,11 +39,11 @@ const MIN_TELLING_EDGES: usize = 3;
 /// different problem would. The probes were made on the shortest input.
 pub fn infer(inputs: &[&str], probes: &[Probe]) -> Vec<Format> {
     let formats = infer_from_all(inputs, probes);
-    if inputs.len() < 2 || formats.first().is_some_and(Format::is_understood) {
+    if inputs.len() < 2 || formats.first().is_some_and(has_structure) {
         return formats;
     }
     let alone = infer_from_all(&inputs[..1], &[]);
-    let Some(structure) = alone.first().filter(|format| format.is_understood()) else {
+    let Some(structure) = alone.first().filter(|format| has_structure(format)) else {
         return formats;
     };
     let mut fitting = inputs.to_vec();
@@ -53,6 +53,14 @@ pub fn infer(inputs: &[&str], probes: &[Probe]) -> Vec<Format> {
         return formats;
     }
     infer_from_all(&fitting, &[])
+}
+
+/// False for a reading that fits nearly anything, as words of any number with no count at all do.
+fn has_structure(format: &Format) -> bool {
+    let has_free_words = format.lists().any(|list| {
+        matches!(format[list].count, Count::Free(_)) && format[list].layout == Layout::Words
+    });
+    format.is_understood() && (!has_free_words || format.fields().any(|it| format.is_count(it)))
 }
 
 fn infer_from_all(inputs: &[&str], probes: &[Probe]) -> Vec<Format> {

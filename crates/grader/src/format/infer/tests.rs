@@ -51,6 +51,7 @@ fn usual_structures_are_found() {
         ("2;50 60;1;70;3;80 90 95;4;11 12 13 14", "(n / a*n)*?"),
         ("2;50 60;1;70;3;80 90 95;0", "(n / a*n)*? / 0"),
         ("4;50;60 70;80 90 95;11 12 13 14", "n / (a*i)*n"),
+        ("4;70 0;;80 1;50;90 3;50 60 70;95 2;60 80", "t / (x n / a*n)*t"),
         ("5 3;4 2 5 2 1;1 2;1 3;3 4;3 5;2 3;1 5 3;2 3", "n m / a*n / (u v)*n-1 / (1 x y | 2 z)*m"),
         ("4 4;40 20 50 20;1 2;1 3;3 4;2 3;1 4 30;2 3;2 1", "n m / a*n / (u v)*n-1 / (1 x y | 2 z)*m"),
         ("5 3;1 2;1 3;3 4;5 3;1 4;2 4;5 1", "n m / (u v)*n-1 / (u2 v2)*m"),
@@ -59,6 +60,7 @@ fn usual_structures_are_found() {
         ("3 3;50 60 70|9 2;50 60", "x n / a*n"),
         // The last input is of another problem.
         ("2;50 60;70 80|3;50 60;70 80;90 95|a b c;d;e f;g h i j", "n / (x y)*n"),
+        ("4;50 60 70 80|2;50 60|a b", "n / a*n"),
     ] {
         let found = structure(best(inputs, &[]));
         wrong.extend((found != wanted).then_some((inputs, found, wanted)));
