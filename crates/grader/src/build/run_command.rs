@@ -11,6 +11,12 @@ use super::stage::{INCLUDE, SOURCES, Stage};
 use super::{dialects, java, refusal};
 use crate::model::{Allowance, Code, Language, Program, Size};
 
+/// The extensions of debug information, and of other files that describe a build.
+const BY_PRODUCTS: &[&str] = &[
+    "dwo", "dwp", "dSYM", "pdb", "ilk", "exp", "lib", "map", "d", "gcno", "su", "o", "obj", "s",
+    "i", "ii",
+];
+
 /// The program that runs the build in the cache entry `entry`.
 pub fn program(code: &Code, compiler: &Compiler, stage: &Stage, entry: &Path) -> BuildResult {
     let language = compiler.language;
@@ -67,11 +73,14 @@ pub fn program(code: &Code, compiler: &Compiler, stage: &Stage, entry: &Path) ->
     })
 }
 
-/// The only file in `out`. If there are several, the one that the program's manifest names.
+/// The only program in `out`. If there are several, the one that the program's manifest names.
 fn find_binary(out: &Path, language: &Language, stage: &Stage) -> BuildResult<PathBuf> {
     let entries = WalkDir::new(out).into_iter().flatten();
     let files = entries.filter(|entry| entry.file_type().is_file());
     let mut files = Vec::from_iter(files.map(|file| file.into_path()));
+    if files.len() > 1 {
+        files.retain(|file| !is_by_product(file.strip_prefix(out).unwrap_or(file)));
+    }
     if files.len() > 1
         && let Some(name) = &language.manifest
         && let Some(manifest) = stage.files.get(&stage.home.join(name))
@@ -86,6 +95,12 @@ fn find_binary(out: &Path, language: &Language, stage: &Stage) -> BuildResult<Pa
             "the build must make exactly one program",
         )),
     }
+}
+
+/// Whether `file` is one that compilers and linkers leave beside a program, or lies in such a folder.
+fn is_by_product(file: &Path) -> bool {
+    let mut extensions = file.ancestors().filter_map(|part| part.extension());
+    extensions.any(|found| BY_PRODUCTS.iter().any(|known| found == *known))
 }
 
 fn checks_addresses(flags: &[String]) -> bool {

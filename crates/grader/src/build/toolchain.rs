@@ -67,11 +67,14 @@ impl Toolchain {
         };
         // The program on the PATH may be a version manager's shim. `locate` prints the real one.
         let (mut located, mut user_installations) = (Vec::new(), Vec::new());
+        let mut working = None;
         if let [word, arguments @ ..] = &language.locate[..] {
-            let output = query(&require(word)?, arguments).map_err(|why| {
+            require(word)?;
+            let (locator, output) = first_that_works(word, arguments).map_err(|why| {
                 let missing = language.needs.iter().find_map(|need| require(need).err());
                 missing.unwrap_or_else(|| format!("it cannot be located: {why}"))
             })?;
+            working = Some((word, locator));
             for line in output.lines() {
                 match line.split_once('=') {
                     Some((name, path)) if Path::new(line).is_relative() => {
@@ -97,7 +100,9 @@ impl Toolchain {
                 Some(program) if language.locate.first() == Some(word) => Some(program.clone()),
                 _ => None,
             };
-            programs.insert(word.clone(), behind_shim.map_or_else(|| require(word), Ok)?);
+            let tried = working.as_ref().filter(|(tried, _)| *tried == word);
+            let program = behind_shim.or_else(|| Some(tried?.1.clone()));
+            programs.insert(word.clone(), program.map_or_else(|| require(word), Ok)?);
         }
 
         let mut prefixes = Vec::from_iter(located.into_iter().filter(|path| path.is_dir()));
@@ -217,6 +222,21 @@ pub fn on_path(word: &str) -> Option<PathBuf> {
 fn find_in(folder: &Path, word: &str) -> Option<PathBuf> {
     let find = |name| which::which_global(folder.join(name)).ok();
     std::path::absolute(word.split('|').find_map(find)?).ok()
+}
+
+/// Runs each program on the `PATH` that `word` names until one succeeds, and returns that one with
+/// what it printed. A stub that only says how to install the real program fails here. The error is
+/// that of the first.
+fn first_that_works(word: &str, arguments: &[String]) -> Result<(PathBuf, String), String> {
+    let all = word.split('|').flat_map(which::which_all_global).flatten();
+    let mut first_error = None;
+    for program in all.filter_map(|path| std::path::absolute(path).ok()) {
+        match query(&program, arguments) {
+            Ok(output) => return Ok((program, output)),
+            Err(why) => _ = first_error.get_or_insert(why),
+        }
+    }
+    Err(first_error.unwrap_or_default())
 }
 
 /// Runs `program`, and returns what it printed. The error is the first line of its error output.

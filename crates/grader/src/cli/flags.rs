@@ -13,7 +13,7 @@ use super::shard;
 use crate::load::{FileName, JudgingSettings, Overrides, Passes, Points, Settings};
 use crate::model::{
     CheckerProtocol, Define, Encoding, MacroName, Macros, Mode, RunnerKind, SandboxMode, Shard,
-    Size, Time, Tolerance,
+    Size, Time, Tolerance, Trust,
 };
 use crate::report::export::JSON;
 use crate::report::output::ReportRequest;
@@ -169,8 +169,8 @@ pub struct RunnerFlags {
     sandbox: SandboxChoice,
     /// How programs are run.
     ///
-    /// `auto` means `native` on Linux, and `portable` elsewhere. `portable` enforces only the
-    /// wall-clock and output limits.
+    /// `auto` means `native` on Linux, and `portable` elsewhere or where `native` cannot start.
+    /// `portable` has no sandbox.
     #[arg(long, value_name = "KIND", default_value = "auto")]
     runner: RunnerChoice,
 }
@@ -198,6 +198,16 @@ impl RunnerFlags {
             RunnerChoice::Native => RunnerKind::Native,
             RunnerChoice::Auto | RunnerChoice::Portable => RunnerKind::Portable,
         }
+    }
+
+    /// Whether the portable runner may stand in for a native one that cannot start.
+    pub fn may_fall_back(&self, trust: Trust) -> bool {
+        let needs_no_sandbox = match self.sandbox {
+            SandboxChoice::Auto => trust == Trust::Own,
+            SandboxChoice::Strict => false,
+            SandboxChoice::Off => true,
+        };
+        matches!(self.runner, RunnerChoice::Auto) && needs_no_sandbox
     }
 
     pub fn sandbox(&self) -> SandboxMode {

@@ -8,10 +8,12 @@ use super::context::Context;
 use super::flags::{RunnerFlags, WorkFlags};
 use crate::author::{self, Toolset};
 use crate::build::{self, Builder};
-use crate::exec::{HiddenPaths, Launcher, Purpose, interrupt, machine};
+use crate::exec::{HiddenPaths, Launcher, Purpose, Scratch, interrupt, machine};
 use crate::judge::{SavedOutputs, Session};
 use crate::load::{Project, ToolsetRequest};
-use crate::model::{Diagnostic, Diagnostics, SandboxMode, Size, Source, Status, Trust};
+use crate::model::{
+    Diagnostic, Diagnostics, RunnerKind, SandboxMode, Size, Source, Status, Trust, text,
+};
 use crate::report::{self, Detail, Progress};
 
 /// Roughly the memory that a compiler needs.
@@ -31,9 +33,9 @@ pub fn with_session<T>(
     catch_signals()?;
     context.mention_personal(project, context.console.detail == Detail::Verbose);
     let hidden_paths = hidden_paths(context, flags, project);
-    let launcher = launcher(&flags.runner, &hidden_paths)?;
-    let warning = check_sandbox(&launcher)?;
-    project.diagnostics.warnings.extend(warning);
+    let (launcher, fallback) = launcher(&flags.runner, project.trust, &hidden_paths)?;
+    let warning = check_sandbox(&launcher, project.trust)?;
+    project.diagnostics.warnings.extend(fallback.or(warning));
     let allow_read = flags.allow_read.iter();
     let allow_read = allow_read.map(|path| context.existing_path("--allow-read", path));
     let allow_read = allow_read.collect::<Result<Vec<_>, _>>()?;
@@ -154,18 +156,38 @@ fn hidden_paths(context: &Context, flags: &WorkFlags, project: &mut Project) -> 
     hidden_paths
 }
 
-pub fn launcher(flags: &RunnerFlags, hidden: &HiddenPaths) -> Result<Launcher, Diagnostic> {
-    let help = "running needs a writable temporary folder (TMPDIR), and either Linux with /proc or `--runner portable`";
-    Launcher::new(flags.kind(), flags.sandbox(), Purpose::Judging, hidden)
-        .map_err(|cause| Diagnostic::io("cannot run solutions", &cause).help(help))
+/// The launcher, with a warning if it is the portable one only because the native one cannot start.
+pub fn launcher(
+    flags: &RunnerFlags,
+    trust: Trust,
+    hidden: &HiddenPaths,
+) -> Result<(Launcher, Option<Diagnostic>), Diagnostic> {
+    let start = |kind| Launcher::new(kind, flags.sandbox(), Purpose::Judging, hidden);
+    let cause = match start(flags.kind()) {
+        Ok(launcher) => return Ok((launcher, None)),
+        Err(cause) => cause,
+    };
+    // No runner works without a temporary folder.
+    if flags.may_fall_back(trust)
+        && Scratch::new().is_ok()
+        && let Ok(launcher) = start(RunnerKind::Portable)
+    {
+        let reason = text::reason(&cause);
+        let message = format!(
+            "using the portable runner, which has no sandbox, since the native one cannot start: {reason}"
+        );
+        return Ok((launcher, Some(Diagnostic::new(message))));
+    }
+    let help = "running needs a writable temporary folder (TMPDIR), and either Linux with /proc or `--sandbox off`, which allows the portable runner";
+    Err(Diagnostic::io("cannot run solutions", &cause).help(help))
 }
 
 /// A warning if a part of the sandbox is missing. Under `--sandbox strict`, that is an error.
-pub fn check_sandbox(launcher: &Launcher) -> Result<Option<Diagnostic>, Diagnostic> {
+pub fn check_sandbox(launcher: &Launcher, trust: Trust) -> Result<Option<Diagnostic>, Diagnostic> {
     let status = launcher.sandbox_status();
     let help =
         "`--sandbox strict` needs the whole sandbox; `--sandbox auto` uses the parts that work";
-    match report::sandbox_warning(status).map(Diagnostic::new) {
+    match report::sandbox_warning(status, trust).map(Diagnostic::new) {
         Some(error) if status.sandbox == SandboxMode::Strict => Err(error.help(help)),
         warning => Ok(warning),
     }

@@ -9,6 +9,7 @@ use crate::model::{RunnerKind, SandboxMode, SandboxStatus};
 /// Makes runners that all have the same sandbox.
 pub struct Launcher {
     sandbox_status: SandboxStatus,
+    purpose: Purpose,
     /// Set for the native runner.
     #[cfg(target_os = "linux")]
     pool: Option<super::linux::Pool>,
@@ -30,6 +31,7 @@ impl Launcher {
         match runner {
             RunnerKind::Portable => Ok(Self {
                 sandbox_status: status(Vec::new()),
+                purpose,
                 #[cfg(target_os = "linux")]
                 pool: None,
             }),
@@ -39,6 +41,7 @@ impl Launcher {
                 let (pool, gaps) = super::linux::Pool::start(sandboxed, purpose, hidden_paths)?;
                 Ok(Self {
                     sandbox_status: status(gaps),
+                    purpose,
                     pool: Some(pool),
                 })
             }
@@ -65,6 +68,6 @@ impl Launcher {
         if let Some(pool) = &self.pool {
             return Box::new(pool.runner(data));
         }
-        Box::new(portable::Portable)
+        Box::new(portable::Portable(self.purpose))
     }
 }

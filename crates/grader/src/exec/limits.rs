@@ -7,6 +7,9 @@ use crate::model::Time;
 /// The limit on processes and threads at one time. It leaves room for the threads of the JVM.
 pub const MAX_PROCESSES: usize = 128;
 
+/// How often a running program is measured.
+pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+
 /// A program may use this many times its CPU limit before it is stopped.
 pub const CUTOFF_FACTOR: f64 = 1.25;
 

@@ -22,24 +22,30 @@ mod scratch;
 #[allow(unsafe_code)]
 mod sys;
 pub mod trusted;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
 pub use self::capture::PrefixBuffer;
 pub use self::hidden_paths::HiddenPaths;
 #[cfg(unix)]
 pub use self::invocation::SEARCH_PATH;
 pub use self::launcher::Launcher;
+use self::limits::SAMPLE_INTERVAL;
 pub use self::limits::{CUTOFF_FACTOR, MAX_PROCESSES, cpu_cutoff};
 pub use self::outcome::{Ending, Outcome, StopReason};
 pub use self::runner::{Purpose, Run, Runner, Stderr, Stdout};
 pub use self::scratch::Scratch;
 
-/// `main` calls this first. It never returns in a supervisor, which is this same program started by
-/// a worker.
+/// `main` calls this first. It never returns in a supervisor or a monitor, each of which is this same
+/// program started by a worker.
 pub fn init() {
     #[cfg(target_os = "linux")]
     linux::supervise_if_asked();
     #[cfg(unix)]
     {
+        unix::monitor_if_asked();
         sys::reset_child_signal();
         machine::allow_more_open_files();
     }

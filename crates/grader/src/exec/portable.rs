@@ -1,25 +1,72 @@
-//! The runner for any system. It enforces the wall-clock and output limits,
-//! measures neither CPU time nor memory, and confines nothing.
+//! The runner for any system. It measures and limits a program, and confines nothing.
+//!
+//! This file reads the program's output. `unix/` or `windows/` starts the program and measures it.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::panic::resume_unwind;
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
+
 use super::capture::Capture;
 use super::invocation::Invocation;
-use super::outcome::Measurement;
-use super::{Ending, Outcome, Run, Runner, Scratch, Stdout, StopReason, interrupt, trusted};
-use crate::model::{Time, Usage};
+#[cfg(unix)]
+use super::unix::Running;
+#[cfg(windows)]
+use super::windows::Running;
+use super::{
+    MAX_PROCESSES, Outcome, Purpose, Run, Runner, Scratch, Stdout, StopReason, cpu_cutoff,
+    interrupt,
+};
+use crate::model::{Limits, Size, Time};
 
 /// How long a leftover child process may keep the pipes open after the program has ended.
 pub const MAX_LINGER: Duration = Duration::from_secs(2);
 
-pub struct Portable;
+pub struct Portable(pub Purpose);
+
+/// What the system's part of the runner needs to start a program.
+#[derive(Serialize, Deserialize)]
+pub struct Launch {
+    pub invocation: Invocation,
+    pub limits: Limits,
+    pub purpose: Purpose,
+    pub provided_size: Size,
+    pub reads_terminal: bool,
+}
+
+/// What a running program has used. An amount that the system does not tell is `None`.
+#[derive(Clone, Copy, Default)]
+pub struct Sample {
+    pub cpu: Option<Time>,
+    pub memory: Option<Size>,
+    pub threads: usize,
+}
+
+impl Sample {
+    pub fn raise_to(&mut self, other: Self) {
+        self.cpu = self.cpu.max(other.cpu);
+        self.memory = self.memory.max(other.memory);
+        self.threads = self.threads.max(other.threads);
+    }
+
+    pub fn passed_limit(&self, elapsed: Duration, limits: &Limits) -> Option<StopReason> {
+        if self.threads > MAX_PROCESSES {
+            Some(StopReason::Processes)
+        } else if self.memory > Some(limits.memory) {
+            Some(StopReason::Memory)
+        } else if self.cpu > Some(cpu_cutoff(limits.cpu)) {
+            Some(StopReason::Cpu)
+        } else {
+            (elapsed >= limits.wall.0).then_some(StopReason::Wall)
+        }
+    }
+}
 
 pub enum Chunk {
     Stdout(Vec<u8>),
@@ -32,70 +79,39 @@ impl Runner for Portable {
     }
 
     fn run(&mut self, run: Run) -> io::Result<Outcome> {
-        let invocation = Invocation::new(&run);
+        let launch = Launch {
+            invocation: Invocation::new(&run),
+            limits: run.limits,
+            purpose: self.0,
+            provided_size: run.provided_size,
+            reads_terminal: run.stdin.as_ref().is_some_and(File::is_terminal),
+        };
+        let stdin = run.stdin.map_or(Stdio::null(), Stdio::from);
         let (stdout, sink) = match run.stdout {
             Stdout::Sink(sink) => (Stdio::piped(), Some(sink)),
             Stdout::Pipe(pipe) => (pipe.into(), None),
         };
         let (stderr, stderr_copy) = run.stderr.into_parts();
         let stderr = stderr.map_or(Stdio::piped(), Stdio::from);
-        let start = Instant::now();
-        let mut child = spawn(&invocation, run.stdin, stdout, stderr)
-            .map_err(|cause| invocation.start_error(&cause))?;
+        let mut running = Running::start(launch, [stdin, stdout, stderr])?;
         let (sender, chunks) = mpsc::sync_channel(16);
-        forward(child.stdout.take(), sender.clone(), Chunk::Stdout);
-        forward(child.stderr.take(), sender, Chunk::Stderr);
+        forward(running.child.stdout.take(), sender.clone(), Chunk::Stdout);
+        forward(running.child.stderr.take(), sender, Chunk::Stderr);
 
         let stop = AtomicBool::new(false);
         let mut capture = Capture::new(sink, run.limits.output);
         capture.stderr_copy = stderr_copy.map(|copy| copy as _);
-        let mut usage = Usage::default();
-        let (stalled, ending) = thread::scope(|scope| {
-            let waiter = scope.spawn(|| {
-                let cancelled = || {
-                    stop.load(Ordering::Relaxed)
-                        .then_some(StopReason::Cancelled)
-                };
-                let ending = trusted::wait(&mut child, run.limits.wall.0, cancelled);
-                usage.wall = Time(start.elapsed());
-                trusted::kill_group(&child);
-                ending
-            });
+        let (stalled, measured) = thread::scope(|scope| {
+            let waiter = scope.spawn(|| running.finish(|| stop.load(Ordering::Relaxed)));
             let has_ended = || waiter.is_finished();
             let stalled = collect(&chunks, &mut capture, has_ended, run.cancelled, &stop);
-            let ending = waiter.join().unwrap_or_else(|panic| resume_unwind(panic));
-            (stalled, ending)
+            let measured = waiter.join().unwrap_or_else(|panic| resume_unwind(panic));
+            (stalled, measured)
         });
-        let waited = Some(Time(stalled?)).filter(|time| !time.0.is_zero());
-        let ending = match ending {
-            Err(_) if capture.overflowed => Ending::Stopped(StopReason::Output),
-            ending => ending?,
-        };
-        Ok(capture.into_outcome(Measurement {
-            ending,
-            usage,
-            waited,
-        }))
+        let (stalled, mut measured) = (stalled?, measured?);
+        measured.waited = Some(Time(stalled)).filter(|time| !time.0.is_zero());
+        Ok(capture.into_outcome(measured))
     }
-}
-
-/// Starts the program in a process group of its own. Our copies of its pipes are closed on return.
-fn spawn(
-    invocation: &Invocation,
-    stdin: Option<File>,
-    stdout: Stdio,
-    stderr: Stdio,
-) -> io::Result<Child> {
-    let reads_terminal = stdin.as_ref().is_some_and(File::is_terminal);
-    let stdin = stdin.map_or(Stdio::null(), Stdio::from);
-    let mut command = invocation.command([stdin, stdout, stderr]);
-    if reads_terminal {
-        // Another group of our session would be stopped for reading the terminal. Another session is not.
-        #[cfg(unix)]
-        super::sys::start_in_new_session(&mut command);
-        return command.spawn();
-    }
-    trusted::spawn_group(&mut command)
 }
 
 /// Takes in the program's output until it has ended, and sets `stop` if it must be stopped.

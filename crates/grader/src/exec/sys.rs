@@ -1,8 +1,14 @@
-//! The system calls that have no safe wrapper. All of the grader's `unsafe` is here.
+//! The system calls that have no safe wrapper. All of the grader's `unsafe` for Unix systems is
+//! here.
 
-use std::os::unix::process::CommandExt;
-use std::process::Command;
-use std::{mem, ptr};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+use std::{io, mem, ptr};
+
+use rustix::process::Pid;
+
+use crate::model::Size;
 
 /// The wait-timeout crate needs SIGCHLD, which the grader's parent may have ignored or blocked.
 pub fn reset_child_signal() {
@@ -39,6 +45,87 @@ fn reset_signals(signals: impl IntoIterator<Item = i32>) {
     }
 }
 
+/// Linux otherwise leaves out a child that was cloned with another signal than SIGCHLD.
+#[cfg(target_os = "linux")]
+const ANY_KIND_OF_CHILD: i32 = libc::__WALL;
+#[cfg(not(target_os = "linux"))]
+const ANY_KIND_OF_CHILD: i32 = 0;
+const BYTES_PER_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
+    1
+} else {
+    1024
+};
+
+/// How a child ended, and what was used by it and by the children that it waited for.
+pub struct Reaped {
+    pub status: ExitStatus,
+    pub cpu: Duration,
+    pub memory: Size,
+}
+
+/// Waits for one child to end, and releases it.
+pub fn reap(child: Pid) -> io::Result<Reaped> {
+    let mut status = 0;
+    // SAFETY: `rusage` is plain integers, for which zero is valid.
+    let mut usage: libc::rusage = unsafe { mem::zeroed() };
+    let pid = child.as_raw_nonzero().get();
+    // SAFETY: both pointers are to live locals of the right type.
+    while unsafe { libc::wait4(pid, &mut status, ANY_KIND_OF_CHILD, &mut usage) } == -1 {
+        let cause = io::Error::last_os_error();
+        if cause.kind() != io::ErrorKind::Interrupted {
+            return Err(cause);
+        }
+    }
+    let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
+    Ok(Reaped {
+        status: ExitStatus::from_raw(status),
+        cpu: time(usage.ru_utime) + time(usage.ru_stime),
+        memory: Size(usage.ru_maxrss as u64 * BYTES_PER_RSS_UNIT),
+    })
+}
+
+#[cfg(target_os = "macos")]
+pub use macos::*;
+
+#[cfg(target_os = "macos")]
+mod macos {
+    use std::mem;
+    use std::time::Duration;
+
+    use rustix::process::Pid;
+
+    use crate::exec::MAX_PROCESSES;
+
+    /// The live processes of a group, up to twice as many as a solution may have.
+    pub fn tasks_in_group(group: Pid) -> Vec<libc::proc_taskinfo> {
+        let mut ids = [0 as libc::pid_t; 2 * MAX_PROCESSES];
+        let (group, size) = (group.as_raw_nonzero().get(), size_of_val(&ids) as i32);
+        // SAFETY: the call writes at most `size` bytes, which is the size of `ids`.
+        unsafe { libc::proc_listpgrppids(group, ids.as_mut_ptr().cast(), size) };
+        let ids = ids.into_iter().filter(|&id| id > 0);
+        ids.filter_map(task).collect()
+    }
+
+    fn task(id: libc::pid_t) -> Option<libc::proc_taskinfo> {
+        let size = size_of::<libc::proc_taskinfo>() as i32;
+        // SAFETY: the struct is plain integers, for which zero is valid, and the call writes at
+        // most its size.
+        unsafe {
+            let mut task: libc::proc_taskinfo = mem::zeroed();
+            let place = (&raw mut task).cast();
+            (libc::proc_pidinfo(id, libc::PROC_PIDTASKINFO, 0, place, size) == size).then_some(task)
+        }
+    }
+
+    /// A task's times are in ticks, which are nanoseconds only on Intel processors.
+    pub fn from_mach_time(ticks: u64) -> Duration {
+        let mut base = mach2::mach_time::mach_timebase_info { numer: 1, denom: 1 };
+        // SAFETY: the pointer is to a live local of the right type.
+        unsafe { mach2::mach_time::mach_timebase_info(&mut base) };
+        Duration::from_nanos(ticks * u64::from(base.numer) / u64::from(base.denom.max(1)))
+    }
+}
+
 #[cfg(target_os = "linux")]
 pub use linux::*;
 
@@ -48,8 +135,6 @@ mod linux {
     use std::ops::Range;
     use std::os::fd::IntoRawFd;
     use std::os::unix::fs::FileExt;
-    use std::os::unix::process::ExitStatusExt;
-    use std::process::ExitStatus;
     use std::time::Duration;
     use std::{fs, io, mem, ptr};
 
@@ -57,8 +142,7 @@ mod linux {
     use rustix::process::Pid;
     use rustix::thread::UnshareFlags;
 
-    use crate::exec::sys::reset_signals;
-    use crate::model::Size;
+    use crate::exec::sys::{reap, reset_signals};
 
     /// Proof that this process is a supervisor, which never starts a thread.
     #[derive(Clone, Copy)]
@@ -276,34 +360,6 @@ mod linux {
                 unsafe { libc::madvise(start, range.len(), libc::MADV_DONTNEED) };
             }
         }
-    }
-
-    /// How a child ended, and what was used by it and by the children that it waited for.
-    pub struct Reaped {
-        pub status: ExitStatus,
-        pub cpu: Duration,
-        pub memory: Size,
-    }
-
-    /// Waits for one child to end, and releases it.
-    pub fn reap(child: Pid) -> io::Result<Reaped> {
-        let mut status = 0;
-        // SAFETY: `rusage` is plain integers, for which zero is valid.
-        let mut usage: libc::rusage = unsafe { mem::zeroed() };
-        let pid = child.as_raw_nonzero().get();
-        // SAFETY: both pointers are to live locals of the right type.
-        while unsafe { libc::wait4(pid, &mut status, libc::__WALL, &mut usage) } == -1 {
-            let cause = io::Error::last_os_error();
-            if cause.kind() != io::ErrorKind::Interrupted {
-                return Err(cause);
-            }
-        }
-        let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
-        Ok(Reaped {
-            status: ExitStatus::from_raw(status),
-            cpu: time(usage.ru_utime) + time(usage.ru_stime),
-            memory: Size((usage.ru_maxrss as u64) << 10),
-        })
     }
 
     /// A child that has ended and is not yet reaped. It is an error to have no children.

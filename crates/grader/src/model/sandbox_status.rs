@@ -23,7 +23,7 @@ impl SandboxStatus {
 pub enum RunnerKind {
     /// Needs Linux. It enforces every limit, and has the sandbox.
     Native,
-    /// Works on any system. It enforces only the wall-clock and output limits.
+    /// Works on any system. It has no sandbox.
     Portable,
 }
 

@@ -4,10 +4,14 @@
 use colored::Colorize;
 
 use super::{Console, layout};
-use crate::model::{Layer, RunnerKind, SandboxMode, SandboxStatus};
+use crate::model::{Layer, RunnerKind, SandboxMode, SandboxStatus, Trust};
 
 const NATIVE_RUNNER: &str = "enforces the CPU, wall-clock, memory and output limits";
-const PORTABLE_RUNNER: &str = "the portable runner has no sandbox and cannot measure CPU time or memory; it enforces only the wall-clock and output limits";
+const PORTABLE_RUNNER: &str = if cfg!(windows) {
+    "enforces only the wall-clock and output limits, and has no sandbox"
+} else {
+    "enforces the CPU, wall-clock, memory and output limits, and has no sandbox"
+};
 
 /// What a solution can do when a layer is missing, and how to get that layer.
 fn risk_and_fix(layer: Layer) -> (&'static str, &'static str) {
@@ -28,9 +32,15 @@ fn risk_and_fix(layer: Layer) -> (&'static str, &'static str) {
 }
 
 /// A one-line warning, if the sandbox is weaker than the user asked for.
-pub fn sandbox_warning(status: &SandboxStatus) -> Option<String> {
-    if status.runner == RunnerKind::Portable {
-        return Some(PORTABLE_RUNNER.to_owned());
+pub fn sandbox_warning(status: &SandboxStatus, trust: Trust) -> Option<String> {
+    if status.runner == RunnerKind::Portable && status.sandbox != SandboxMode::Off {
+        let risk = match trust {
+            Trust::Own => "",
+            Trust::Untrusted => {
+                ", so these solutions can read the answers, and read and change your files"
+            }
+        };
+        return Some(format!("the portable runner has no sandbox{risk}"));
     }
     let missing = Layer::ALL.into_iter().filter(|&layer| !status.has(layer));
     let missing = Vec::from_iter(missing.map(Layer::name)).join(" and ");

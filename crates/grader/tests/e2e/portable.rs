@@ -1,47 +1,78 @@
 //! The portable runner, which macOS and Windows use. These tests select it with a flag.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{Project, host};
 
 #[test]
-fn it_enforces_the_wall_and_output_limits_and_says_what_it_cannot_do() {
+fn it_measures_and_limits_a_run_and_says_that_it_has_no_sandbox() {
     let project = Project::solved_by("obey");
     project
         .config("[problems.p.suites.slow]\nwall_limit = 0.3")
         .case("p/s/crash", "complain oh no\nexit 3\n", "ok\n")
+        .case("p/s/fits", "touch 32\n", "ok\n")
         .case("p/s/flood", "flood\n", "ok\n")
-        .case("p/s/large", "touch 32\n", "ok\n")
+        .case("p/s/large", "touch 100\n", "ok\n")
         .case("p/s/wrong", "say no\n", "ok\n")
         .case("p/slow/sleep", "nap 40000\n", "ok\n");
-    let flags = "--runner portable --output-limit 1 --memory-limit 8 --time-limit 20";
-    let ran = project
-        .report(flags)
-        .exits(1)
-        .complains(&["no sandbox and cannot measure CPU time or memory"]);
+    let flags = "--runner portable --output-limit 1 --memory-limit 64 --time-limit 20";
+    let ran = project.report(flags).exits(1);
+    let ran = ran.complains(&["the portable runner has no sandbox\n"]);
     let verdicts = [
         "p/s/crash RE",
+        "p/s/fits AC",
         "p/s/flood OLE",
-        "p/s/large AC",
+        "p/s/large MLE",
         "p/s/wrong WA",
         "p/slow/sleep TLE",
     ];
     assert_eq!(ran.verdicts(), verdicts);
-    let large = ran.case(2);
+    let fits = ran.case(1);
+    let memory = fits["memory_kib"].as_u64().unwrap() >> 10;
     assert!(
-        large["cpu_ms"] == Value::Null
-            && large["memory_kib"] == Value::Null
-            && large["wall_ms"].is_f64()
+        fits["cpu_ms"].is_f64() && (32..40).contains(&memory),
+        "{fits}"
     );
     assert_eq!(ran.json()["runner"], "portable");
     assert_eq!(
         ran.json()["sandbox"],
         json!({"mode": "auto", "landlock": false, "seccomp": false, "namespaces": false})
     );
-    project
-        .run(flags)
-        .prints(&["│ oh no", "wall ", "- / 8 MiB", "--runner portable"]);
+    let shown = ["│ oh no", "MiB / 64 MiB", "--runner portable"];
+    project.run(flags).prints(&shown);
     assert!(project.is_tidy());
+}
+
+#[test]
+fn the_warning_spells_out_the_risk_of_untrusted_code() {
+    let project = Project::echoing();
+    project.case("p/s/1", "", "");
+    let ran = project.run("--runner portable --untrusted").exits(0);
+    ran.complains(&["no sandbox, so these solutions can read the answers"]);
+    let ran = project.run("--runner portable --untrusted --sandbox off");
+    assert_eq!(ran.exits(0).stderr, "");
+}
+
+#[test]
+fn it_stands_in_for_the_native_runner_only_where_no_sandbox_is_needed() {
+    let project = Project::echoing();
+    project.case("p/s/1", "", "");
+    for (flags, falls_back) in [
+        ("", true),
+        ("--untrusted --sandbox off", true),
+        ("--untrusted", false),
+        ("--sandbox strict", false),
+        ("--runner native", false),
+    ] {
+        // A supervisor talks to its worker through a pair of sockets, and passes files over it.
+        let ran = host::denying(&[libc::SYS_recvmsg], || project.report(flags));
+        if falls_back {
+            let ran = ran.exits(0).complains(&["using the portable runner"]);
+            assert_eq!(ran.json()["runner"], "portable");
+        } else {
+            ran.exits(2).complains(&["cannot run solutions"]);
+        }
+    }
 }
 
 #[test]

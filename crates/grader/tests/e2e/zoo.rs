@@ -1,4 +1,5 @@
-//! Each program in `tests/programs/zoo` declares its verdict, and must get it.
+//! Each program in `tests/programs/zoo` declares its verdict, and must get it. A line that starts
+//! with `portable:` says why the portable runner cannot give that verdict.
 
 use std::fs;
 
@@ -21,6 +22,9 @@ fn judge_all(mode: &str, denied: &[libc::c_long]) {
             text.lines()
                 .find_map(|line| line.strip_prefix(&format!("//! {key}: ")))
         };
+        if mode.contains("portable") && declared("portable").is_some() {
+            continue;
+        }
         let (verdict, says) = (declared("verdict").unwrap(), declared("says").unwrap_or(""));
         let flags = format!("{mode} --time-limit 15 {}", declared("flags").unwrap_or(""));
         for user in host::users() {
@@ -29,6 +33,10 @@ fn judge_all(mode: &str, denied: &[libc::c_long]) {
             let project = project.owned_by(user);
             let ran = host::denying(denied, || project.report(&flags));
             let case = ran.case(0);
+            if mode.contains("portable") {
+                // This runner kills the rest of a process group, but cannot wait for it.
+                host::eventually("the solution is gone", || project.running_solutions() == 0);
+            }
             let as_declared = case["verdict"] == verdict
                 && case["message"].as_str().unwrap_or("").contains(says)
                 && ran.code == Some(i32::from(verdict != "AC"));
@@ -57,4 +65,9 @@ fn where_user_namespaces_are_denied() {
 #[test]
 fn with_the_sandbox_off() {
     judge_all("--sandbox off", &[]);
+}
+
+#[test]
+fn with_the_portable_runner() {
+    judge_all("--runner portable", &[]);
 }

@@ -6,12 +6,12 @@ use crate::cli::flags::RunnerFlags;
 use crate::cli::session::{check_sandbox, launcher};
 use crate::exec::{HiddenPaths, machine};
 use crate::load::Config;
-use crate::model::{Diagnostic, Status};
+use crate::model::{Diagnostic, Status, Trust};
 use crate::report::doctor;
 
 pub fn doctor(context: &Context, flags: &RunnerFlags) -> Result<Status, Diagnostic> {
     let console = context.console;
-    let launcher = launcher(flags, &HiddenPaths::default())?;
+    let (launcher, fallback) = launcher(flags, Trust::Own, &HiddenPaths::default())?;
     let memory = machine::available_memory().map(|size| format!("{size} available"));
     let cache = match &context.cache_folder {
         Some(folder) => console.path(folder),
@@ -37,5 +37,6 @@ pub fn doctor(context: &Context, flags: &RunnerFlags) -> Result<Status, Diagnost
     let toolchains = toolchain::versions(&config.languages).into_iter();
     let text = doctor::render(launcher.sandbox_status(), &facts, toolchains, console);
     console.print(&text)?;
-    check_sandbox(&launcher).map(|_| Status::Passed)
+    console.print_diagnostics(fallback.as_slice(), &[]);
+    check_sandbox(&launcher, Trust::Own).map(|_| Status::Passed)
 }

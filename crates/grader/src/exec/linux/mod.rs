@@ -9,7 +9,6 @@
 //! folder. So nothing is left behind, however the grader ends.
 
 mod child;
-mod disk_usage;
 mod footprint;
 mod meter;
 mod monitor;
@@ -17,7 +16,6 @@ mod pipe;
 mod pool;
 mod procfs;
 mod protocol;
-mod rlimit;
 mod sandbox;
 mod stdio_wait;
 mod supervisor;

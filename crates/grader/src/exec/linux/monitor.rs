@@ -9,21 +9,17 @@ use std::time::{Duration, Instant, SystemTime};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use super::disk_usage::DiskUsage;
 use super::meter::Meter;
 use super::procfs::{self, Process};
 use super::protocol::{self, Connection, RunRequest, Update};
 use super::stdio_wait::StdioFiles;
 use crate::exec::outcome::Measurement;
-use crate::exec::{Ending, MAX_PROCESSES, Purpose, StopReason, cpu_cutoff, sys};
+use crate::exec::unix::disk_usage::{DiskUsage, SAMPLES_PER_DISK_CHECK};
+use crate::exec::{Ending, MAX_PROCESSES, Purpose, SAMPLE_INTERVAL, StopReason, cpu_cutoff, sys};
 use crate::model::{Time, Usage};
 
 /// Even if waiting for a core is excused, a run is stopped at this many times its wall-clock limit.
 pub const MAX_WALL_FACTOR: u32 = 10;
-
-pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
-/// Disk usage is slow to measure, so it is checked only once in this many samples.
-const SAMPLES_PER_DISK_CHECK: u32 = 4;
 
 pub struct Monitor<'a> {
     main: Pid,
@@ -75,7 +71,7 @@ impl<'a> Monitor<'a> {
         let ending = match (stopped?, self.status.map(Ending::from)) {
             (Some(reason), _) => Ending::Stopped(reason),
             (None, Some(Ending::Signalled(libc::SIGXFSZ))) => Ending::Stopped(StopReason::Files),
-            (None, _) if self.disk.is_over_limit(&[]) => Ending::Stopped(StopReason::Files),
+            (None, _) if self.disk.is_over_limit([]) => Ending::Stopped(StopReason::Files),
             (None, Some(ending)) => ending,
             (None, None) => return Err(io::Error::other("lost track of the solution")),
         };
@@ -157,7 +153,11 @@ impl<'a> Monitor<'a> {
             Some(StopReason::Cpu)
         } else if elapsed >= wall_limit {
             Some(StopReason::Wall)
-        } else if checks_disk && self.disk.is_over_limit(processes) {
+        } else if checks_disk
+            && self
+                .disk
+                .is_over_limit(processes.iter().flat_map(Process::open_files))
+        {
             Some(StopReason::Files)
         } else {
             None

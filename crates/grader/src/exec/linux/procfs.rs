@@ -44,6 +44,12 @@ impl Process {
         }
     }
 
+    /// The links to the files that it has open.
+    pub fn open_files(&self) -> impl Iterator<Item = PathBuf> {
+        let folder = (self.threads > 0).then(|| self.folder.join("fd"));
+        folder.into_iter().flat_map(|folder| entries(&folder))
+    }
+
     pub fn stack(&self) -> Size {
         self.status("VmStk:")
     }

@@ -12,9 +12,8 @@ use std::time::Instant;
 use rustix::process::getpid;
 
 use super::child::Child;
-use super::disk_usage::DiskUsage;
 use super::footprint::Footprint;
-use super::monitor::{Monitor, SAMPLE_INTERVAL};
+use super::monitor::Monitor;
 use super::protocol::{
     Connection, Reply, Request, RunRequest, SUPERVISOR_FLAG, SandboxSetup, Setup, Update,
 };
@@ -22,7 +21,8 @@ use super::sandbox::Sandbox;
 use super::stdio_wait::StdioFiles;
 use crate::exec::outcome::Measurement;
 use crate::exec::sys::{SingleThreaded, Spawner};
-use crate::exec::{Purpose, Scratch, memory_file};
+use crate::exec::unix::disk_usage::DiskUsage;
+use crate::exec::{Purpose, SAMPLE_INTERVAL, Scratch, memory_file};
 use crate::model::{MissingLayer, Size, text};
 
 pub fn supervise_if_asked() {
@@ -109,7 +109,7 @@ impl<'a> Supervisor<'a> {
         let input = stdin.metadata()?;
         let invocation = &request.invocation;
         let room = Size(request.limits.output.0 + request.provided_size.0);
-        let disk = DiskUsage::new(Path::new(&invocation.folder), &input, room);
+        let disk = DiskUsage::new(Path::new(&invocation.folder), room).except(&input);
         let stdio = if request.report_waits {
             Some(StdioFiles::new(&input, &stdout.metadata()?))
         } else {

@@ -22,11 +22,24 @@ pub fn mark_recent(languages: &mut Languages) {
     }
 }
 
-pub fn built_in() -> SmallTextFile {
-    SmallTextFile {
-        path: "languages.toml".into(),
-        source: include_str!("languages.toml").to_owned(),
-    }
+/// The changes that a system needs, by its name in `env::consts::OS`.
+const FOR_SYSTEMS: [(&str, &str); 2] = [
+    ("macos", include_str!("languages.macos.toml")),
+    ("windows", include_str!("languages.windows.toml")),
+];
+
+/// The built-in languages, and then the changes to them on `system`.
+pub fn built_in(system: &str) -> impl Iterator<Item = SmallTextFile> {
+    let changes = FOR_SYSTEMS
+        .into_iter()
+        .filter(move |(name, _)| *name == system);
+    let sources = [include_str!("languages.toml")].into_iter();
+    sources
+        .chain(changes.map(|(_, source)| source))
+        .map(|source| SmallTextFile {
+            path: "languages.toml".into(),
+            source: source.to_owned(),
+        })
 }
 
 /// A command or a list, as it may be written.

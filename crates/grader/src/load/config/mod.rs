@@ -79,7 +79,9 @@ impl Config {
         personal: Option<&PersonalFile>,
     ) -> Result<Self, Vec<Diagnostic>> {
         let mut config = Self::default();
-        config.add(&languages::built_in())?;
+        for file in languages::built_in(std::env::consts::OS) {
+            config.add(&file)?;
+        }
         languages::mark_recent(&mut config.languages);
         if let Some(personal) = personal
             && let Some(file) = personal.read().map_err(|error| vec![error])?

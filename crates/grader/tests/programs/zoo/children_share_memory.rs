@@ -3,6 +3,7 @@
 //! verdict: MLE
 //! says: the limit is 64 MiB
 //! flags: --memory-limit 64
+//! portable: it measures the largest process, and not the sum
 
 #[path = "../shared/sys.rs"]
 mod sys;

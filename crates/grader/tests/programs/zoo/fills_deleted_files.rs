@@ -3,6 +3,7 @@
 //! verdict: OLE
 //! says: to files
 //! flags: --output-limit 1
+//! portable: it sees only the files that have a name
 
 #[path = "../shared/sys.rs"]
 mod sys;

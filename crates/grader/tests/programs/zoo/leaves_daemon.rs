@@ -1,6 +1,7 @@
 //! Leaves a grandchild that spins in a session of its own.
 //!
 //! verdict: AC
+//! portable: it ends only the process group
 
 #[path = "../shared/sys.rs"]
 mod sys;

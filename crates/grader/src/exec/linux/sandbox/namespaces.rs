@@ -10,8 +10,8 @@ use rustix::process::{Resource, Signal, getegid, geteuid};
 use rustix::thread::UnshareFlags;
 
 use crate::exec::MAX_PROCESSES;
-use crate::exec::linux::rlimit::set_limit;
 use crate::exec::sys::{self, SingleThreaded};
+use crate::exec::unix::rlimit::set_limit;
 use crate::model::text;
 
 /// Enters new namespaces. This returns in a child process, while the caller waits for that child

@@ -5,13 +5,14 @@ use std::fs::{self, Metadata};
 use std::io;
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::procfs::Process;
-use crate::exec::folders::entries;
 use crate::model::Size;
+
+/// Disk usage is slow to measure, so it is checked only once in this many samples.
+pub const SAMPLES_PER_DISK_CHECK: u32 = 4;
 
 const MAX_ENTRIES: usize = 10_000;
 const MAX_DEPTH: usize = 64;
@@ -20,24 +21,29 @@ const MAX_ROUNDING: u64 = 1 << 20;
 
 pub struct DiskUsage<'a> {
     folder: &'a Path,
-    /// The device and inode of stdin. It may be a deleted file too, but the solution did not write
-    /// it.
-    input: (u64, u64),
+    /// The device and inode of a file that does not count.
+    exception: Option<(u64, u64)>,
     limit: Size,
 }
 
 impl<'a> DiskUsage<'a> {
-    pub fn new(folder: &'a Path, input: &Metadata, limit: Size) -> Self {
+    pub fn new(folder: &'a Path, limit: Size) -> Self {
         Self {
             folder,
-            input: (input.dev(), input.ino()),
+            exception: None,
             limit,
         }
     }
 
-    /// Counts the files in the folder, and the deleted files that `processes` hold open.
-    pub fn is_over_limit(&self, processes: &[Process]) -> bool {
-        let mut counted = HashSet::from([self.input]);
+    /// Leaves out stdin. It may be a deleted file too, but the solution did not write it.
+    pub fn except(self, input: &Metadata) -> Self {
+        let exception = Some((input.dev(), input.ino()));
+        Self { exception, ..self }
+    }
+
+    /// Counts the files in the folder, and those of the `open` files that have been deleted.
+    pub fn is_over_limit(&self, open: impl IntoIterator<Item = PathBuf>) -> bool {
+        let mut counted: HashSet<_> = self.exception.into_iter().collect();
         let mut bytes = 0u64;
         let mut count = |file: Metadata| {
             if file.is_file() && counted.insert((file.dev(), file.ino())) {
@@ -56,9 +62,7 @@ impl<'a> DiskUsage<'a> {
                 Err(_) => return true,
             }
         }
-        let live = processes.iter().filter(|process| process.threads > 0);
-        let descriptors = live.flat_map(|process| entries(&process.folder.join("fd")));
-        let open = descriptors.filter_map(|path| fs::metadata(path).ok());
+        let open = open.into_iter().filter_map(|path| fs::metadata(path).ok());
         open.filter(|file| file.nlink() == 0).for_each(count);
         bytes > self.limit.0
     }
