@@ -2,8 +2,7 @@
 //!
 //! This file reads the program's output. `unix/` or `windows/` starts the program and measures it.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, Read};
 use std::panic::resume_unwind;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -37,7 +36,6 @@ pub struct Launch {
     pub limits: Limits,
     pub purpose: Purpose,
     pub provided_size: Size,
-    pub reads_terminal: bool,
 }
 
 /// What a running program has used. An amount that the system does not tell is `None`.
@@ -84,7 +82,6 @@ impl Runner for Portable {
             limits: run.limits,
             purpose: self.0,
             provided_size: run.provided_size,
-            reads_terminal: run.stdin.as_ref().is_some_and(File::is_terminal),
         };
         let stdin = run.stdin.map_or(Stdio::null(), Stdio::from);
         let (stdout, sink) = match run.stdout {

@@ -97,13 +97,13 @@ mod macos {
     use crate::exec::MAX_PROCESSES;
 
     /// The live processes of a group, up to twice as many as a solution may have.
-    pub fn tasks_in_group(group: Pid) -> Vec<libc::proc_taskinfo> {
+    pub fn tasks_in_group(group: Pid) -> Vec<(i32, libc::proc_taskinfo)> {
         let mut ids = [0 as libc::pid_t; 2 * MAX_PROCESSES];
         let (group, size) = (group.as_raw_nonzero().get(), size_of_val(&ids) as i32);
         // SAFETY: the call writes at most `size` bytes, which is the size of `ids`.
         unsafe { libc::proc_listpgrppids(group, ids.as_mut_ptr().cast(), size) };
         let ids = ids.into_iter().filter(|&id| id > 0);
-        ids.filter_map(task).collect()
+        ids.filter_map(|id| Some((id, task(id)?))).collect()
     }
 
     fn task(id: libc::pid_t) -> Option<libc::proc_taskinfo> {

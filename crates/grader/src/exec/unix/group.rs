@@ -7,6 +7,7 @@ use rustix::process::Pid;
 use crate::model::Size;
 
 pub struct Member {
+    pub id: i32,
     pub cpu: Duration,
     pub resident: Size,
     pub threads: usize,
@@ -17,15 +18,16 @@ pub fn members(group: Pid) -> Vec<Member> {
     use rustix::param::{clock_ticks_per_second, page_size};
 
     let member = |folder: std::path::PathBuf| {
-        folder.file_name()?.to_str()?.parse::<u32>().ok()?;
+        let id = folder.file_name()?.to_str()?.parse().ok()?;
         let stat = std::fs::read(folder.join("stat")).ok()?;
         let stat = String::from_utf8_lossy(&stat);
         // The name is in brackets, and may contain anything. The state after it is field 3.
         let fields = Vec::from_iter(stat.rsplit_once(") ")?.1.split(' '));
         let number = |field: usize| fields.get(field - 3)?.parse::<u64>().ok();
         number(5).filter(|&id| id == group.as_raw_nonzero().get() as u64)?;
-        let ticks: u64 = (14..=17).filter_map(number).sum();
+        let ticks = number(14)? + number(15)?;
         Some(Member {
+            id,
             cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
             resident: Size(number(24)? * page_size() as u64),
             threads: number(20)? as usize,
@@ -39,7 +41,8 @@ pub fn members(group: Pid) -> Vec<Member> {
 pub fn members(group: Pid) -> Vec<Member> {
     use crate::exec::sys;
 
-    let member = |task: libc::proc_taskinfo| Member {
+    let member = |(id, task): (i32, libc::proc_taskinfo)| Member {
+        id,
         cpu: sys::from_mach_time(task.pti_total_user + task.pti_total_system),
         resident: Size(task.pti_resident_size),
         threads: task.pti_threadnum as usize,

@@ -1,8 +1,9 @@
 //! The monitor process: it starts one program, measures it, and stops it at a limit.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::process::{CommandExt, parent_id};
+use std::os::unix::process::parent_id;
 use std::path::Path;
 use std::process::{self, Stdio};
 use std::sync::Arc;
@@ -74,6 +75,7 @@ fn run(launch: &Launch, is_cancelled: impl Fn() -> bool) -> io::Result<Measureme
         start,
         disk,
         peak: Sample::default(),
+        cpu_times: HashMap::new(),
     };
     let watched = waiter
         .and_then(|_| release_streams(&null))
@@ -97,17 +99,14 @@ fn run(launch: &Launch, is_cancelled: impl Fn() -> bool) -> io::Result<Measureme
     })
 }
 
-/// Starts the program on our own streams, as the leader of a process group.
+/// Starts the program on our own streams, as the leader of a session and its process group.
 fn spawn(launch: &Launch) -> io::Result<Pid> {
     let mut command = launch
         .invocation
         .command([(); 3].map(|()| Stdio::inherit()));
-    if launch.reads_terminal {
-        // Another group of our session would be stopped for reading the terminal. Another session is not.
-        sys::start_in_new_session(&mut command);
-    } else {
-        command.process_group(0);
-    }
+    // Another group of our session would be stopped for reading the terminal. This also makes the
+    // child a true fork, whose peak memory does not start at the size of our code.
+    sys::start_in_new_session(&mut command);
     let child = rlimit::lend(launch.limits, launch.purpose, || command.spawn())?;
     Ok(Pid::from_child(&child))
 }
@@ -128,6 +127,9 @@ struct Monitor<'a> {
     start: Instant,
     disk: DiskUsage<'a>,
     peak: Sample,
+    /// The CPU time of each process when it was last seen. This still counts a child that nothing
+    /// waits for.
+    cpu_times: HashMap<i32, Duration>,
 }
 
 impl Monitor<'_> {
@@ -160,8 +162,10 @@ impl Monitor<'_> {
 
     fn passed_limit(&mut self, checks_disk: bool) -> Option<StopReason> {
         let members = group::members(self.main);
+        let times = members.iter().map(|member| (member.id, member.cpu));
+        self.cpu_times.extend(times);
         self.peak.raise_to(Sample {
-            cpu: Some(Time(members.iter().map(|member| member.cpu).sum())),
+            cpu: Some(Time(self.cpu_times.values().sum())),
             // After a fork most pages are shared, so a sum would be too high.
             memory: members.iter().map(|member| member.resident).max(),
             threads: members.iter().map(|member| member.threads.max(1)).sum(),

@@ -2,6 +2,7 @@
 //!
 //! verdict: RE
 //! says: more than 128 processes
+//! portable: its children leave the process group
 
 #[path = "../shared/sys.rs"]
 mod sys;
