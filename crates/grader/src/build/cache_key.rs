@@ -38,7 +38,11 @@ pub fn key(compiler: &Compiler, stage: &Stage, is_confined: bool) -> blake3::Has
     let nonce = compiler.trusted.then(|| (SystemTime::now(), process::id()));
     let recipe = (
         env!("CARGO_PKG_VERSION"),
-        (&language.compile, &language.dialects),
+        (
+            &language.compile,
+            &language.dialects,
+            &language.older_dialects,
+        ),
         (&compiler.flags, &compiler.defines, &compiler.undefined),
         &language.env,
         (programs, &toolchain.identity, stamps(&compiler.flags)),

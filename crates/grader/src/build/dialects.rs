@@ -15,6 +15,10 @@ use crate::model::{Code, Trust};
 
 /// The file of a cache entry that names the dialect, if it is not the first.
 const RECORD_FILE: &str = "dialect";
+/// The file that says why, unless it is because the source fails in the first.
+const REASON_FILE: &str = "dialect-reason";
+/// How GCC and Clang refuse a standard that they do not know.
+const UNKNOWN_FLAG_SIGNS: [&str; 2] = ["error: unrecognized command", "error: invalid value"];
 
 /// Which of the later dialects are tried after a compile error.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,7 +42,7 @@ impl Retry {
 }
 
 /// Compiles `stage` into `destination`, in the first dialect that accepts it. If none does, the
-/// result is that of the first. `header` was precompiled in the first.
+/// result is that of the first that the compiler knows. `header` was precompiled in the first.
 pub fn compile(
     compiler: &Compiler,
     retry: Retry,
@@ -56,33 +60,113 @@ pub fn compile(
         Some(result) => result,
         None => compile_first(compiler)?,
     };
-    let mut first = match result {
-        Compilation::Failed(failure) if failure.kind == FailureKind::Errors => failure,
-        result => return Ok(result),
+    let Some(first) = first(compiler) else {
+        return Ok(result);
     };
-    let mut notes = String::new();
-    for dialect in available(compiler).skip(1) {
-        let signs = compiler.language.dialect_signs.get(dialect);
-        let is_suggested = signs.is_some_and(|signs| shows_sign(&first.log, signs));
-        if retry == Retry::Likely && signs.is_some() && !is_suggested {
-            continue;
+    let mut attempts = Attempts {
+        compiler,
+        stage,
+        runner,
+        destination,
+        tried: vec![first],
+    };
+    let (used, result) = attempts.replace_if_unknown(first, result)?;
+    let reason = (used != first).then(|| format!("the compiler does not know {first}"));
+    match result {
+        Compilation::Failed(mut failure) if failure.kind == FailureKind::Errors => {
+            if let Some(reason) = reason {
+                let note = format!("note: this is compiled with {used}, since {reason}\n");
+                failure.log.insert_str(0, &note);
+            }
+            attempts.try_later_dialects(failure, retry)
         }
-        match compiler.run_dialect(Some(dialect), stage, runner, destination)? {
-            // A compiler that was killed has not shown that the source is wrong.
-            Compilation::Failed(Failure { kind, log }) if kind != FailureKind::Killed => {
-                if is_suggested && let Some(error) = from_first_error(&log).next() {
-                    notes += &format!("note: {dialect} was tried too, and gives: {error}\n");
+        Compilation::Succeeded(output) => {
+            if let Some(reason) = reason {
+                fs::write(destination.join(RECORD_FILE), used)?;
+                fs::write(destination.join(REASON_FILE), reason)?;
+            }
+            Ok(Compilation::Succeeded(output))
+        }
+        result => Ok(result),
+    }
+}
+
+/// The compilations of one program that follow the first.
+struct Attempts<'a> {
+    compiler: &'a Compiler<'a>,
+    stage: &'a Stage,
+    runner: &'a mut dyn Runner,
+    destination: &'a Path,
+    tried: Vec<&'a String>,
+}
+
+impl<'a> Attempts<'a> {
+    fn run(&mut self, dialect: &'a String) -> io::Result<Compilation> {
+        self.tried.push(dialect);
+        (self.compiler).run_dialect(Some(dialect), self.stage, self.runner, self.destination)
+    }
+
+    /// If `result` shows that the compiler does not know `dialect`, compiles in the first of its
+    /// `older_dialects` that the compiler knows. Returns the result that counts, with its dialect.
+    fn replace_if_unknown(
+        &mut self,
+        dialect: &'a String,
+        result: Compilation,
+    ) -> io::Result<(&'a String, Compilation)> {
+        if is_unknown(dialect, &result) {
+            let older_dialects = self.compiler.language.older_dialects.get(dialect);
+            for older in older_dialects.into_iter().flatten() {
+                let result = self.run(older)?;
+                if !is_unknown(older, &result) {
+                    return Ok((older, result));
                 }
             }
-            Compilation::Succeeded(output) => {
-                fs::write(destination.join(RECORD_FILE), dialect)?;
-                return Ok(Compilation::Succeeded(output));
-            }
-            result => return Ok(result),
         }
+        Ok((dialect, result))
     }
-    first.log.insert_str(0, &notes);
-    Ok(Compilation::Failed(first))
+
+    /// Tries the other dialects after the compile error `first`, which stands if none works.
+    fn try_later_dialects(&mut self, mut first: Failure, retry: Retry) -> io::Result<Compilation> {
+        let mut notes = String::new();
+        for dialect in available(self.compiler) {
+            let signs = self.compiler.language.dialect_signs.get(dialect);
+            let is_suggested = signs.is_some_and(|signs| shows_sign(&first.log, signs));
+            let is_unlikely = retry == Retry::Likely && signs.is_some() && !is_suggested;
+            if is_unlikely || self.tried.contains(&dialect) {
+                continue;
+            }
+            let result = self.run(dialect)?;
+            let (dialect, result) = self.replace_if_unknown(dialect, result)?;
+            match result {
+                _ if is_unknown(dialect, &result) => {}
+                // A compiler that was killed has not shown that the source is wrong.
+                Compilation::Failed(Failure { kind, log }) if kind != FailureKind::Killed => {
+                    if is_suggested && let Some(error) = from_first_error(&log).next() {
+                        notes += &format!("note: {dialect} was tried too, and gives: {error}\n");
+                    }
+                }
+                Compilation::Succeeded(output) => {
+                    fs::write(self.destination.join(RECORD_FILE), dialect)?;
+                    return Ok(Compilation::Succeeded(output));
+                }
+                result => return Ok(result),
+            }
+        }
+        first.log.insert_str(0, &notes);
+        Ok(Compilation::Failed(first))
+    }
+}
+
+/// Whether the compiler refused the flag `dialect` itself, and so did not read the source.
+fn is_unknown(dialect: &str, result: &Compilation) -> bool {
+    let Compilation::Failed(failure) = result else {
+        return false;
+    };
+    from_first_error(&failure.log).next().is_some_and(|line| {
+        // GCC may go on to suggest another flag.
+        let line = line.split(';').next().unwrap_or(line);
+        line.contains(dialect) && UNKNOWN_FLAG_SIGNS.iter().any(|sign| line.contains(sign))
+    })
 }
 
 /// The dialect that is tried first.
@@ -99,7 +183,11 @@ pub fn used(compiler: &Compiler, entry: &Path) -> Option<String> {
 /// Tells the user the dialect of the build in `entry`, if it is not the first.
 pub fn describe_choice(compiler: &Compiler, entry: &Path) -> Option<String> {
     let (first, used) = (first(compiler)?, used(compiler, entry)?);
-    (used != *first).then(|| format!("is built with {used}, since {first} fails"))
+    (used != *first).then(|| {
+        let reason = fs::read_to_string(entry.join(REASON_FILE));
+        let reason = reason.unwrap_or_else(|_| format!("{first} fails"));
+        format!("is built with {used}, since {reason}")
+    })
 }
 
 /// The language's dialects. There are none if its commands have no place for one, and a flag such
@@ -133,6 +221,44 @@ fn from_first_error(log: &str) -> impl Iterator<Item = &str> {
 
 #[cfg(test)]
 mod tests {
+    use super::{Compilation, Failure, FailureKind};
+
+    #[test]
+    fn only_a_complaint_about_the_flag_shows_that_a_dialect_is_unknown() {
+        for (log, expected) in [
+            (
+                "g++: error: unrecognized command line option ‘-std=gnu++20’",
+                true,
+            ),
+            (
+                "g++: error: unrecognized command-line option '-std=gnu++20'; did you mean",
+                true,
+            ),
+            (
+                "error: invalid value 'gnu++20' in '-std=gnu++20'\nnote: use",
+                true,
+            ),
+            (
+                "g++: error: unrecognized command-line option '-sdt'; did you mean '-std=gnu++20'?",
+                false,
+            ),
+            (
+                "a.cpp:1:1: error: this is only available with -std=gnu++20",
+                false,
+            ),
+        ] {
+            let result = Compilation::Failed(Failure {
+                kind: FailureKind::Errors,
+                log: log.to_owned(),
+            });
+            assert_eq!(
+                super::is_unknown("-std=gnu++20", &result),
+                expected,
+                "{log}"
+            );
+        }
+    }
+
     #[test]
     fn a_sign_counts_only_in_the_first_error() {
         let signs = ["'zip'".to_owned(), "concept".to_owned()];

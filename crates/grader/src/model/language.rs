@@ -22,6 +22,7 @@ pub struct Language {
     pub include_variables: Vec<String>,
     pub dialects: Vec<String>,
     pub dialect_signs: BTreeMap<String, Vec<String>>,
+    pub older_dialects: BTreeMap<String, Vec<String>>,
     pub precompiled_header: Option<String>,
     pub sanitize_flags: Vec<String>,
     pub debug_flags: Vec<String>,

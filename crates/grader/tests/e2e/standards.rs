@@ -1,4 +1,4 @@
-//! C++ that needs another standard than C++20.
+//! Sources and compilers that need another standard than the usual one.
 
 use std::fs;
 
@@ -142,4 +142,75 @@ fn a_failed_retry_adds_a_note_and_hides_no_error() {
         "-std=gnu++17 was tried too, and gives: a.cpp:2:",
         "a.cpp:1:",
     ]);
+}
+
+/// A script that refuses the standards in the shell pattern `unknown`, in the words `complaint`.
+fn refusing(unknown: &str, complaint: &str) -> String {
+    format!("for word; do case $word in {unknown}) echo \"{complaint}\" >&2; exit 1;; esac; done")
+}
+
+const OLD_GCC: &str = "gcc: error: unrecognized command line option '$word'";
+const OLD_CLANG: &str = "error: invalid value '${word#*=}' in '$word'";
+
+#[test]
+fn an_old_compiler_builds_in_the_newest_standard_that_it_knows() {
+    if !host::has("g++") {
+        return;
+    }
+    for (unknown, complaint, newest) in [
+        ("-std=*++2?", OLD_GCC, "gnu++17"),
+        ("-std=*++2[03b]", OLD_CLANG, "gnu++2a"),
+        ("-std=*++2?|-std=*++17", OLD_GCC, "gnu++14"),
+    ] {
+        let project = Counting::new(&refusing(unknown, complaint));
+        let choice = format!("with -std={newest}, since the compiler does not know");
+        // The second run takes the build from the cache.
+        for _ in 0..2 {
+            let (ran, _) = project.test("int main() {}", "");
+            ran.exits(0).prints(&[&format!("is built {choice}")]);
+        }
+        let (ran, tried) = project.test(TYPO, "--untrusted");
+        let ran = ran.exits(1).prints(&["CE", "cuont", &choice]);
+        assert!(!ran.stdout.contains("unrecognized") && !ran.stdout.contains("invalid value"));
+        assert_eq!(tried.matches(newest).count(), 1, "{tried}");
+    }
+}
+
+#[test]
+fn a_later_standard_is_tried_under_its_earlier_name() {
+    if !host::has("g++") {
+        return;
+    }
+    let project = Counting::new(&refusing("-std=*++23", OLD_CLANG));
+    let (ran, _) = project.test(
+        "int main() { if consteval {} }\n#if __cplusplus <= 202002\n#error C++23\n#endif",
+        "",
+    );
+    ran.exits(0)
+        .prints(&["is built with -std=gnu++2b, since -std=gnu++20 fails"]);
+}
+
+#[test]
+fn an_old_c_compiler_builds_in_the_sandbox() {
+    if !host::has("gcc") {
+        return;
+    }
+    let project = Project::none();
+    let gcc = host::on_path("gcc").unwrap();
+    let script = format!(
+        "{}\nexec {} \"$@\"",
+        refusing("-std=gnu17", OLD_GCC),
+        gcc.display()
+    );
+    project
+        .script("../tools/bin/gcc", &script)
+        .pair("1", "x", "")
+        .write(
+            "a.c",
+            "int main(void) { return __STDC_VERSION__ != 201112; }",
+        );
+    let path = format!("{}/tools/bin:/usr/bin:/bin", project.outside.display());
+    let ran = Ran::of(project.command("test a.c").env("PATH", path));
+    ran.exits(0)
+        .prints(&["is built with -std=gnu11, since the compiler does not know"]);
 }

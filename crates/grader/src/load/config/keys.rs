@@ -51,6 +51,7 @@ pub const LANGUAGE: &[&str] = &[
     "flags",
     "dialects",
     "dialect_signs",
+    "older_dialects",
     "precompiled_header",
     "sanitize_flags",
     "debug_flags",

@@ -169,12 +169,8 @@ impl Reader<'_> {
                 language.allowance.extra_memory =
                     self.parsed(entry).map_or(Size(0), |ExtraMemory(size)| size)
             }
-            "dialect_signs" => {
-                for entry in self.table(entry) {
-                    let (dialect, signs) = (entry.key.clone(), self.words(entry));
-                    language.dialect_signs.insert(dialect, signs);
-                }
-            }
+            "dialect_signs" => language.dialect_signs.extend(self.lists(entry)),
+            "older_dialects" => language.older_dialects.extend(self.lists(entry)),
             "env" => {
                 for entry in self.table(entry) {
                     let name = entry.key.clone();
@@ -185,6 +181,12 @@ impl Reader<'_> {
             }
             _ => self.report_unknown(&entry, keys::LANGUAGE),
         }
+    }
+
+    /// Reads a table whose values are lists.
+    fn lists(&mut self, entry: Entry) -> Vec<(String, Vec<String>)> {
+        let entries = self.table(entry).into_iter();
+        Vec::from_iter(entries.map(|entry| (entry.key.clone(), self.words(entry))))
     }
 
     /// Reads a list, or a line that is split as a shell would split it.
