@@ -15,8 +15,8 @@ use super::precompiled::Headers;
 use super::stage::Stage;
 use super::toolchain::Toolchain;
 use super::{
-    blame, cache_key, gather, java, main_file, refusal, run_command, source_map, unused_sources,
-    warnings,
+    all_headers, blame, cache_key, gather, java, main_file, refusal, run_command, source_map,
+    unused_sources, warnings,
 };
 use crate::exec::{Launcher, Purpose, Runner};
 use crate::model::{Code, Diagnostic, Language, Source, Trust, text};
@@ -191,6 +191,7 @@ impl<'a> Builder<'a> {
         let mut system_files = Vec::new();
         if !compiler.language.compile.is_empty() {
             let runner = self.start_runner(runner)?;
+            let compiler = &all_headers::offer(compiler, cache)?;
             let dialect = dialects::first(compiler);
             // The header only saves time, so a failure to make it is no reason to stop.
             let header = self

@@ -1,5 +1,6 @@
 //! Turns a source into a `Program` that is ready to run. This layer knows nothing about test cases.
 
+mod all_headers;
 mod blame;
 mod builder;
 mod bundle;

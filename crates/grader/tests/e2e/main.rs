@@ -6,6 +6,7 @@
 
 mod support;
 
+mod all_headers;
 mod browsing;
 mod building;
 mod bundling;
