@@ -11,7 +11,7 @@ use super::include_dirs;
 use super::options::{Options, Role};
 use super::placeholders::Placeholders;
 use super::stage::{INCLUDE, Stage};
-use super::toolchain::Toolchain;
+use super::toolchain::{Toolchain, sdk_variables};
 use crate::exec::{Ending, PrefixBuffer, Run, Runner, Stdout, StopReason, interrupt};
 use crate::model::{
     Code, Diagnostic, Grants, Language, Layer, Limits, Program, SandboxMode, Size, Time, text,
@@ -211,9 +211,18 @@ impl<'a> Compiler<'a> {
         values.set("{dialect}", dialect);
         values.set("{flags}", self.filled_flags(&values));
 
-        let mut program = self.command(&self.language.compile, &values);
+        let mut words = self.language.compile.clone();
+        if self.sanitize
+            && let Some((first, other)) = words
+                .first_mut()
+                .zip(self.language.sanitize_compiler.as_ref())
+        {
+            first.clone_from(other);
+        }
+        let mut program = self.command(&words, &values);
         program.grants.write.extend(self.cache_folder.clone());
         let variables = &mut program.env;
+        variables.splice(..0, sdk_variables());
         variables.insert(0, ("PATH".into(), self.toolchain.search_path()));
         if self.trusted {
             let is_set_by_grader = |name: &OsString| name == "PATH" || name == "TMPDIR";

@@ -18,6 +18,7 @@ mod imports;
 mod include_dirs;
 mod java;
 mod main_file;
+mod numbered_programs;
 mod options;
 mod placeholders;
 mod precompiled;

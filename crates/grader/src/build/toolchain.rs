@@ -10,6 +10,7 @@ use std::{env, fs};
 
 use walkdir::WalkDir;
 
+use super::numbered_programs;
 use crate::exec::{Ending, HiddenPaths, trusted};
 use crate::model::{Diagnostic, Language, Languages, Program, text};
 use crate::support::hash::metadata_stamp;
@@ -35,6 +36,12 @@ const INSTALLATION_PARTS: &[&str] = &[
 ];
 /// The sandbox can read these prefixes in any case.
 const SYSTEM_PREFIXES: &[&str] = &["/", "/usr", "/usr/local"];
+/// The variables by which a user of macOS chooses among Apple's tools and SDKs.
+const SDK_VARIABLES: &[&str] = if cfg!(target_os = "macos") {
+    &["DEVELOPER_DIR", "SDKROOT"]
+} else {
+    &[]
+};
 
 pub struct Toolchain {
     /// The path of each program, by the word that names it in the language's commands.
@@ -44,7 +51,8 @@ pub struct Toolchain {
     /// The files and folders that the programs need to read.
     pub reads: Vec<PathBuf>,
     /// What can change a build although `programs` are unchanged: the version of the compiler
-    /// behind a wrapper script, and the stamps of the files that `compile` and `reads` name.
+    /// behind a wrapper script, the choice of an SDK, and the stamps of the files that `compile`
+    /// and `reads` name.
     pub identity: Vec<String>,
     /// The installations that hold the packages which the user added for themselves, each with the
     /// environment variable that tells the runtime about it.
@@ -90,6 +98,7 @@ impl Toolchain {
             .compile
             .first()
             .into_iter()
+            .chain(&language.sanitize_compiler)
             .chain(language.run.first());
         for word in words
             .chain(&language.needs)
@@ -145,6 +154,12 @@ impl Toolchain {
     }
 }
 
+/// The variables of the user's environment that every compiler gets.
+pub(super) fn sdk_variables() -> Vec<(OsString, OsString)> {
+    let with_value = |name: &&str| Some((name.into(), env::var_os(name)?));
+    SDK_VARIABLES.iter().filter_map(with_value).collect()
+}
+
 fn install_hint(language: &Language) -> &str {
     language.install.as_deref().unwrap_or("install it")
 }
@@ -157,6 +172,7 @@ fn identity(
     let with_folder = |word: &String| word.replace("{toolchain}", &folder.to_string_lossy());
     let compile = Vec::from_iter(language.compile.iter().map(with_folder));
     let mut identity = stamps(compile.iter().chain(&language.reads));
+    identity.extend(sdk_variables().iter().map(|pair| format!("{pair:?}")));
     if let Some(compiler) = language.compile.first().and_then(|word| programs.get(word))
         && is_script(compiler)
     {
@@ -221,14 +237,15 @@ pub fn on_path(word: &str) -> Option<PathBuf> {
 /// Finds a program in `folder`, or on the `PATH` if `folder` is the empty path.
 fn find_in(folder: &Path, word: &str) -> Option<PathBuf> {
     let find = |name| which::which_global(folder.join(name)).ok();
-    std::path::absolute(word.split('|').find_map(find)?).ok()
+    std::path::absolute(numbered_programs::names(word).into_iter().find_map(find)?).ok()
 }
 
 /// Runs each program on the `PATH` that `word` names until one succeeds, and returns that one with
 /// what it printed. A stub that only says how to install the real program fails here. The error is
 /// that of the first.
 fn first_that_works(word: &str, arguments: &[String]) -> Result<(PathBuf, String), String> {
-    let all = word.split('|').flat_map(which::which_all_global).flatten();
+    let names = numbered_programs::names(word).into_iter();
+    let all = names.flat_map(which::which_all_global).flatten();
     let mut first_error = None;
     for program in all.filter_map(|path| std::path::absolute(path).ok()) {
         match query(&program, arguments) {

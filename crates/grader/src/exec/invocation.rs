@@ -13,7 +13,12 @@ use super::Run;
 use crate::model::text;
 
 #[cfg(unix)]
-pub const SEARCH_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+pub const SEARCH_PATH: &str = if cfg!(target_os = "macos") {
+    // Homebrew is in the first folder on arm64, and in the second on Intel processors.
+    "/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin"
+} else {
+    "/usr/local/bin:/usr/bin:/bin"
+};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Invocation {

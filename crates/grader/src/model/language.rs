@@ -25,6 +25,7 @@ pub struct Language {
     pub older_dialects: BTreeMap<String, Vec<String>>,
     pub precompiled_header: Option<String>,
     pub sanitize_flags: Vec<String>,
+    pub sanitize_compiler: Option<String>,
     pub debug_flags: Vec<String>,
     pub define: Option<String>,
     pub define_value: Option<String>,

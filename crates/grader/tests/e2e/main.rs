@@ -39,6 +39,7 @@ mod libraries;
 mod lifecycle;
 mod likely_causes;
 mod listening;
+mod macos_settings;
 mod macros;
 mod many_tests;
 mod measuring;

@@ -54,6 +54,7 @@ pub const LANGUAGE: &[&str] = &[
     "older_dialects",
     "precompiled_header",
     "sanitize_flags",
+    "sanitize_compiler",
     "debug_flags",
     "define",
     "define_value",

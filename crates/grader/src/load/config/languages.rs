@@ -96,6 +96,10 @@ impl Reader<'_> {
             }
             language.name = name.clone();
             language.defines_stand_apart &= !sets("define");
+            // A compiler that the user chose is used for every build.
+            if sets("compile") {
+                language.sanitize_compiler = None;
+            }
             for entry in entries {
                 self.read_language_key(entry, &mut language);
             }
@@ -137,6 +141,7 @@ impl Reader<'_> {
                 language.flags_base = self.file.path.with_file_name("");
             }
             "sanitize_flags" => language.sanitize_flags = self.words(entry),
+            "sanitize_compiler" => language.sanitize_compiler = self.typed(entry, "text in quotes"),
             "define" => language.define = self.typed(entry, "text in quotes"),
             "define_value" => language.define_value = self.typed(entry, "text in quotes"),
             "debug_flags" => language.debug_flags = self.words(entry),
@@ -224,6 +229,55 @@ fn placeholders(word: &str) -> impl Iterator<Item = &str> {
 
 #[cfg(test)]
 mod tests {
+    use crate::load::SmallTextFile;
+    use crate::load::config::Config;
+    use crate::model::Languages;
+
+    /// The languages on `system`, with the user's `settings`.
+    fn languages_on(system: &str, settings: &str) -> Languages {
+        let own = SmallTextFile {
+            path: "grader.toml".into(),
+            source: settings.to_owned(),
+        };
+        let mut config = Config::default();
+        for file in super::built_in(system).chain([own]) {
+            config.add(&file).unwrap();
+        }
+        config.languages
+    }
+
+    #[test]
+    fn each_system_has_the_same_languages_in_the_same_order() {
+        let usual = languages_on("linux", "");
+        for (system, _) in super::FOR_SYSTEMS {
+            assert!(
+                languages_on(system, "").names().eq(usual.names()),
+                "{system}"
+            );
+        }
+    }
+
+    #[test]
+    fn macos_adds_a_compiler_and_a_stack_to_the_usual_commands() {
+        let (usual, mac) = (languages_on("linux", ""), languages_on("macos", ""));
+        for (name, preferred) in [("c", "gcc-*|"), ("cpp", "g++-*|"), ("rust", "")] {
+            let mut expected = usual.named(name).unwrap().compile.clone();
+            expected[0].insert_str(0, preferred);
+            let mut words = mac.named(name).unwrap().compile.clone();
+            words.retain(|word| !word.ends_with("-Wl,-stack_size,0x20000000"));
+            assert_eq!(words, expected);
+            assert_eq!(mac.named(name).unwrap().compile.len(), words.len() + 1);
+        }
+    }
+
+    #[test]
+    fn the_users_own_compiler_is_also_used_for_the_sanitizers() {
+        let settings = "languages.c.flags = '-O1'\nlanguages.cpp.compile = 'g++-15 {sources}'";
+        let mac = languages_on("macos", settings);
+        assert!(mac.named("c").unwrap().sanitize_compiler.is_some());
+        assert!(mac.named("cpp").unwrap().sanitize_compiler.is_none());
+    }
+
     #[test]
     fn only_a_lower_case_name_in_braces_is_a_placeholder() {
         for (word, expected) in [
