@@ -4,7 +4,7 @@
 use super::data::Data;
 use super::expression::{Expression, Total};
 use super::rule::{Position, Relation, Rule, RuleKind};
-use super::structure::{FieldId, Format, Kind};
+use super::structure::{Count, FieldId, Format, Kind};
 
 /// Pairs of fields are compared, so only this many fields are looked at.
 const MAX_FIELDS: usize = 30;
@@ -36,6 +36,18 @@ impl Format {
         }
         hunches.retain(|rule| !self.rules.contains(rule));
         hunches
+    }
+
+    /// Keeps the first and the last cell of each grid as they are in `data`. They are often where a
+    /// path starts and ends.
+    pub fn with_corners_of(mut self, data: Data) -> Self {
+        let is_corner = |rule: &Rule| match rule.kind {
+            RuleKind::Fixed(_, field, _) => matches!(self[self[field].list].count, Count::Exact(_)),
+            _ => false,
+        };
+        let corners = Vec::from_iter(self.hunches(&[data]).into_iter().filter(is_corner));
+        self.rules.extend(corners);
+        self
     }
 
     /// For each number in a row that holds that of `field`, or earlier in the same header: `field` is
@@ -95,6 +107,17 @@ mod tests {
             assert!(printed.contains(rule), "{printed}");
         }
         assert_eq!(format.rules.len(), 4, "{printed}");
+    }
+
+    #[test]
+    fn a_grid_keeps_its_corners_and_a_list_of_words_does_not() {
+        for (length, rules) in [("n", 2), ("1..9", 0)] {
+            let format = Format::parse(&format!("n:1..9 / (s:[#.]{{{length}}})*n")).unwrap();
+            let data = format.read("2\n.#\n#.\n").unwrap();
+            let format = format.with_corners_of(data);
+            assert_eq!(format.rules.len(), rules, "{format}");
+            assert_eq!(format.validate("1\n#\n").is_ok(), rules == 0);
+        }
     }
 
     #[test]
