@@ -5,6 +5,7 @@ use std::ffi::{CString, OsString};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+#[cfg(windows)]
 use std::process::{Command, Stdio};
 
 use serde::{Deserialize, Serialize};
@@ -72,7 +73,7 @@ impl Invocation {
         environment
     }
 
-    /// The command for the portable runner.
+    #[cfg(windows)]
     pub fn command(&self, [stdin, stdout, stderr]: [Stdio; 3]) -> Command {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).current_dir(&self.start_in);
@@ -81,8 +82,26 @@ impl Invocation {
         command
     }
 
+    /// Calls `spawn` with the command line and the environment, and explains its error.
+    #[cfg(unix)]
+    pub fn start<T>(
+        &self,
+        mut spawn: impl FnMut(&[CString], &[CString]) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let started = self.c_strings().and_then(|[arguments, env]| {
+            match spawn(&arguments, &env) {
+                // As in a shell, a text file with no #! line is a shell script.
+                Err(cause) if cause.raw_os_error() == Some(libc::ENOEXEC) && self.is_text() => {
+                    spawn(&[&[c"/bin/sh".to_owned()], &arguments[..]].concat(), &env)
+                }
+                started => started,
+            }
+        });
+        started.map_err(|cause| self.start_error(&cause))
+    }
+
     /// The command line and the environment, as `exec` takes them.
-    pub fn c_strings(&self) -> io::Result<[Vec<CString>; 2]> {
+    fn c_strings(&self) -> io::Result<[Vec<CString>; 2]> {
         let words = [&self.program].into_iter().chain(&self.arguments);
         let words = words.map(|word| CString::new(word.as_encoded_bytes()));
         let env = self.environment().into_iter().map(|(name, value)| {
@@ -94,7 +113,7 @@ impl Invocation {
 
     /// Whether the program is a text file. Every format of compiled program has a zero byte in its
     /// header.
-    pub fn is_text(&self) -> bool {
+    fn is_text(&self) -> bool {
         let mut head = Vec::new();
         File::open(&self.program)
             .and_then(|file| file.take(64).read_to_end(&mut head))

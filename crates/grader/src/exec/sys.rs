@@ -1,6 +1,7 @@
 //! The system calls that have no safe wrapper. All of the grader's `unsafe` for Unix systems is
 //! here.
 
+use std::ffi::{CString, OsStr};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
@@ -25,10 +26,32 @@ pub fn is_ignored(signal: i32) -> bool {
     }
 }
 
-/// Makes the program the leader of a new session, and so of a new process group.
-pub fn start_in_new_session(command: &mut Command) {
-    // SAFETY: `setsid` is one system call, which neither allocates nor takes a lock.
-    unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
+/// Starts a program as the leader of a new session, and so of a new process group. The first of
+/// `arguments` is its path.
+///
+/// The child is a true fork, whose peak memory does not start at the size of our code. It calls
+/// `execve` itself, since `Command` would hand a file of an unknown format to the shell.
+pub fn start_session(folder: &OsStr, arguments: &[CString], env: &[CString]) -> io::Result<Pid> {
+    let addresses = |words: &[CString]| {
+        let addresses = words.iter().map(|word| word.as_ptr() as usize);
+        Vec::from_iter(addresses.chain([0]))
+    };
+    let (arguments, env) = (addresses(arguments), addresses(env));
+    let mut command = Command::new("/");
+    // SAFETY: the closure makes two system calls, and neither allocates nor takes a lock. Each list
+    // ends in a null pointer, and its strings outlive `command`.
+    unsafe {
+        command.current_dir(folder).pre_exec(move || {
+            rustix::process::setsid()?;
+            libc::execve(
+                arguments[0] as _,
+                arguments.as_ptr().cast(),
+                env.as_ptr().cast(),
+            );
+            Err(io::Error::last_os_error())
+        })
+    };
+    Ok(Pid::from_child(&command.spawn()?))
 }
 
 /// Gives `signals` their default action, and unblocks every signal.

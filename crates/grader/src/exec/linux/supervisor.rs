@@ -126,23 +126,13 @@ impl<'a> Supervisor<'a> {
             purpose: self.purpose,
             confinement: confinement.transpose()?,
         };
-        let failed = |cause| invocation.start_error(&cause);
-        let [arguments, env] = invocation.c_strings().map_err(failed)?;
         let footprint = self.footprint.is_too_large().then_some(&self.footprint);
         let shrink = |()| footprint.map_or((), Footprint::shrink);
         let prepare = || child.prepare().map(shrink);
         let start = Instant::now();
         let wait_for_exec = footprint.is_some();
-        let mut spawn =
-            |arguments: &[_]| self.spawner.spawn(arguments, &env, &prepare, wait_for_exec);
-        let main = match spawn(&arguments) {
-            // As in a shell, a text file with no #! line is a shell script.
-            Err(cause) if cause.raw_os_error() == Some(libc::ENOEXEC) && invocation.is_text() => {
-                spawn(&[&[c"/bin/sh".to_owned()], &arguments[..]].concat())
-            }
-            started => started,
-        };
-        let main = main.map_err(failed)?;
+        let main = invocation
+            .start(|arguments, env| self.spawner.spawn(arguments, env, &prepare, wait_for_exec))?;
         drop(child);
         drop((stdin, stdout, stderr));
         let monitor = Monitor::new(main, start, request, disk, stdio, self.purpose);

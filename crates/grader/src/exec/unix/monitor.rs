@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io;
 use std::os::unix::process::parent_id;
 use std::path::Path;
-use std::process::{self, Stdio};
+use std::process;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -65,7 +65,7 @@ fn run(launch: &Launch, is_cancelled: impl Fn() -> bool) -> io::Result<Measureme
     let null = File::options().read(true).write(true).open("/dev/null")?;
     let (sender, ended) = mpsc::channel();
     let start = Instant::now();
-    let main = spawn(launch).map_err(|cause| launch.invocation.start_error(&cause))?;
+    let main = spawn(launch)?;
     let waiter = thread::Builder::new().spawn(move || {
         let _ = sender.send(sys::reap(main).map(|reaped| (reaped, start.elapsed())));
     });
@@ -99,16 +99,13 @@ fn run(launch: &Launch, is_cancelled: impl Fn() -> bool) -> io::Result<Measureme
     })
 }
 
-/// Starts the program on our own streams, as the leader of a session and its process group.
+/// Starts the program on our own streams, as the leader of a session. A mere process group would be
+/// stopped for reading the terminal.
 fn spawn(launch: &Launch) -> io::Result<Pid> {
-    let mut command = launch
-        .invocation
-        .command([(); 3].map(|()| Stdio::inherit()));
-    // Another group of our session would be stopped for reading the terminal. This also makes the
-    // child a true fork, whose peak memory does not start at the size of our code.
-    sys::start_in_new_session(&mut command);
-    let child = rlimit::lend(launch.limits, launch.purpose, || command.spawn())?;
-    Ok(Pid::from_child(&child))
+    let invocation = &launch.invocation;
+    rlimit::lend(launch.limits, launch.purpose, || {
+        invocation.start(|arguments, env| sys::start_session(&invocation.start_in, arguments, env))
+    })
 }
 
 /// Whoever reads the program's output must see it end when the program closes it.
