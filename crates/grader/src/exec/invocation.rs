@@ -56,6 +56,13 @@ impl Invocation {
             // Windows finds its own libraries through these two.
             ("PATH", std::env::var_os("PATH")),
             ("SystemRoot", std::env::var_os("SystemRoot")),
+            // Programs and scripts start one another through these.
+            ("ComSpec", std::env::var_os("ComSpec")),
+            ("PATHEXT", std::env::var_os("PATHEXT")),
+            ("SystemDrive", std::env::var_os("SystemDrive")),
+            // Python would otherwise read and print in the system's code page.
+            ("PYTHONUTF8", Some("1".into())),
+            ("USERPROFILE", folder()),
             ("TEMP", folder()),
             ("TMP", folder()),
         ];
@@ -100,6 +107,8 @@ impl Invocation {
     pub fn start_error(&self, cause: &io::Error) -> io::Error {
         let program = Path::new(&self.program);
         let hint = match cause.kind() {
+            // The hints below are about #! lines, dynamic loaders and the sandbox.
+            _ if cfg!(windows) => "",
             io::ErrorKind::NotFound if self.is_text() => {
                 "; its #! line names a missing interpreter, or ends in CRLF"
             }

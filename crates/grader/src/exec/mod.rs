@@ -49,4 +49,6 @@ pub fn init() {
         sys::reset_child_signal();
         machine::allow_more_open_files();
     }
+    #[cfg(windows)]
+    windows::hide_error_dialogs();
 }

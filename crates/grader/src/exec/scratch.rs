@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::SystemTime;
-use std::{fs, io};
+use std::time::{Duration, SystemTime};
+use std::{fs, io, thread};
 
 use super::folders::remove_tree;
 use super::interrupt::Temporary;
@@ -98,8 +98,20 @@ impl Drop for Scratch {
         {
             spares.push((std::mem::take(&mut self.path), made));
         } else if fs::remove_dir(&self.path).is_err() {
-            // `drop` has no way to report a failure.
-            let _ = remove_tree(&self.path);
+            remove_patiently(&self.path);
         }
+    }
+}
+
+/// Windows does not remove a file that is in use, and a virus scanner or a process that has just
+/// ended may hold one for a moment. A failure is ignored, since `drop` has no way to report it.
+fn remove_patiently(folder: &Path) {
+    let retries = if cfg!(windows) { 8 } else { 0 };
+    let mut pauses = (0..retries).map(|retry| Duration::from_millis(2 << retry));
+    while remove_tree(folder).is_err()
+        && let Some(pause) = pauses.next()
+        && folder.exists()
+    {
+        thread::sleep(pause);
     }
 }

@@ -23,9 +23,8 @@ pub fn run(command: &mut Command, limit: Duration) -> io::Result<Output> {
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
     command.stdin(Stdio::null()).stdout(stdout.try_clone()?);
     command.stderr(stderr.try_clone()?);
-    let mut child = spawn_group(command)?;
     let cancelled = || interrupt::received().map(|_| StopReason::Cancelled);
-    let ending = wait(&mut child, limit, cancelled)?;
+    let ending = run_in_group(command, limit, cancelled)?;
     Ok(Output {
         ending,
         stdout: read_back(stdout)?,
@@ -49,18 +48,42 @@ pub fn run_in_foreground(command: &mut Command) -> io::Result<Ending> {
     }
 }
 
-/// Starts a program in a process group of its own, if the system has process groups.
+/// Starts a program in a process group of its own.
+#[cfg(unix)]
 pub fn spawn_group(command: &mut Command) -> io::Result<Child> {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    command.spawn()
+    std::os::unix::process::CommandExt::process_group(command, 0).spawn()
 }
 
-/// Waits until `child` ends. It is killed if `limit` runs out or `stop` returns a reason.
-pub fn wait(
+#[cfg(unix)]
+fn run_in_group(
+    command: &mut Command,
+    limit: Duration,
+    stop: impl Fn() -> Option<StopReason>,
+) -> io::Result<Ending> {
+    use rustix::process::{Pid, Signal, kill_process_group};
+    wait(&mut spawn_group(command)?, limit, stop, |leader| {
+        // This fails only if the group is already empty.
+        let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
+    })
+}
+
+#[cfg(windows)]
+fn run_in_group(
+    command: &mut Command,
+    limit: Duration,
+    stop: impl Fn() -> Option<StopReason>,
+) -> io::Result<Ending> {
+    let job = super::windows::Job::new()?;
+    let mut child = super::windows::spawn_in(&job, command)?;
+    wait(&mut child, limit, stop, |_| drop(job.terminate()))
+}
+
+/// Waits until `child` ends. It is killed with its group if `limit` runs out or `stop` returns a reason.
+fn wait(
     child: &mut Child,
     limit: Duration,
     stop: impl Fn() -> Option<StopReason>,
+    kill_group: impl FnOnce(&Child),
 ) -> io::Result<Ending> {
     let start = Instant::now();
     loop {
@@ -78,17 +101,6 @@ pub fn wait(
         }
     }
 }
-
-/// Kills the remaining processes of the group that `spawn_group` made.
-#[cfg(unix)]
-pub fn kill_group(leader: &Child) {
-    use rustix::process::{Pid, Signal, kill_process_group};
-    // This fails only if the group is already empty.
-    let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
-}
-
-#[cfg(not(unix))]
-pub fn kill_group(_leader: &Child) {}
 
 fn read_back(mut file: File) -> io::Result<String> {
     let mut bytes = Vec::new();

@@ -7,11 +7,8 @@ use super::{Console, layout};
 use crate::model::{Layer, RunnerKind, SandboxMode, SandboxStatus, Trust};
 
 const NATIVE_RUNNER: &str = "enforces the CPU, wall-clock, memory and output limits";
-const PORTABLE_RUNNER: &str = if cfg!(windows) {
-    "enforces only the wall-clock and output limits, and has no sandbox"
-} else {
-    "enforces the CPU, wall-clock, memory and output limits, and has no sandbox"
-};
+const PORTABLE_RUNNER: &str =
+    "enforces the CPU, wall-clock, memory and output limits, and has no sandbox";
 
 /// What a solution can do when a layer is missing, and how to get that layer.
 fn risk_and_fix(layer: Layer) -> (&'static str, &'static str) {

@@ -60,8 +60,12 @@ pub fn was_refused_memory(stderr: &str) -> bool {
 
 /// Says what is missing, if the dynamic loader or `env` gave up before the program itself began.
 pub fn start_failure(code: i32, stderr: &str) -> Option<&'static str> {
-    let line = stderr.lines().next()?;
-    match code {
+    let line = stderr.lines().next().unwrap_or_default();
+    match code as u32 {
+        0xc000_0135 => Some("cannot start it: it needs a DLL that is not on the PATH"),
+        0xc000_0139 | 0xc000_007b => {
+            Some("cannot start it: the PATH has the wrong version of a DLL that it needs")
+        }
         127 if line.starts_with("/usr/bin/env: ") => {
             Some("cannot start it: its #! line names a missing interpreter, or ends in CRLF")
         }
@@ -76,15 +80,32 @@ pub fn start_failure(code: i32, stderr: &str) -> Option<&'static str> {
 }
 
 pub fn describe_exit(code: i32, stderr: &str) -> String {
-    // On Windows, a crash is an exit code.
-    let cause = match code as u32 {
-        0xc000_0005 => Some("invalid memory access".to_owned()),
-        0xc000_0094 => Some("division by zero".to_owned()),
-        0xc000_00fd => Some("stack overflow".to_owned()),
-        _ => find_cause(stderr),
-    };
+    let cause = find_cause(stderr).or_else(|| windows_crash(code).map(str::to_owned));
     let cause = cause.map(|cause| format!(": {cause}")).unwrap_or_default();
-    format!("exit code {code}{cause}")
+    // Windows documents its own codes in hexadecimal.
+    if matches!(code as u32 >> 24, 0x80 | 0xc0 | 0xe0) {
+        format!("exit code {code:#X}{cause}")
+    } else {
+        format!("exit code {code}{cause}")
+    }
+}
+
+/// On Windows, a crash is an exit code.
+fn windows_crash(code: i32) -> Option<&'static str> {
+    Some(match code as u32 {
+        0xc000_0005 => "access violation, from a bad pointer or index",
+        0xc000_00fd => "stack overflow",
+        0xc000_0094 => "division by zero",
+        0xc000_0095 => "integer overflow in a division",
+        0xc000_001d | 0x8000_0003 => {
+            "illegal instruction, as when a function ends without `return` or a check of --sanitize fails"
+        }
+        0xc000_0374 => "heap corruption, from a write out of bounds or a double free",
+        0xc000_0409 => "aborted, as by a failed assertion or an uncaught exception",
+        0xe06d_7363 => "an uncaught C++ exception",
+        0xc000_0017 | 0xc000_012d => "the system ran out of memory",
+        _ => return None,
+    })
 }
 
 pub fn describe_signal(signal: i32, stderr: &str) -> String {
@@ -186,7 +207,22 @@ mod tests {
         }
         let long = find_cause(&format!("panic: {}", "é".repeat(500))).unwrap();
         assert_eq!(long.chars().count(), 160);
-        assert!(describe_exit(0xc000_00fd_u32 as i32, "").ends_with(": stack overflow"));
+    }
+
+    #[test]
+    fn a_code_of_windows_is_explained_unless_the_runtime_knows_better() {
+        for (code, stderr, expected) in [
+            (0xc000_00fd_u32, "", "exit code 0xC00000FD: stack overflow"),
+            (
+                0xc000_0409,
+                "panic: oops\r\n",
+                "exit code 0xC0000409: panic: oops",
+            ),
+            (0xc000_0022, "", "exit code 0xC0000022"),
+            (0xffff_ffff, "", "exit code -1"),
+        ] {
+            assert_eq!(describe_exit(code as i32, stderr), expected);
+        }
     }
 
     #[test]
@@ -245,6 +281,7 @@ mod tests {
             (1, library, false),
             (127, &format!("started\n{library}"), false),
             (127, "", false),
+            (0xc000_0135_u32 as i32, "", true),
         ] {
             assert_eq!(start_failure(code, stderr).is_some(), expected, "{stderr}");
         }

@@ -10,7 +10,8 @@ use crate::model::{CaseResult, Limits, SolutionResult, Verdict};
 pub struct Peak {
     /// The amount as text, and as a fraction of the limit. `None` if it was not measured.
     used: Option<(String, f64)>,
-    pub limit: String,
+    /// `None` if cases ran and were not measured, since the limit then did not hold.
+    pub limit: Option<String>,
 }
 
 impl Peak {
@@ -26,15 +27,16 @@ impl Peak {
         };
         Self {
             used: used.map(|used| (format!("{prefix}{used}"), used.millis() / limit.millis())),
-            limit: limit.to_string(),
+            limit: Some(limit.to_string()),
         }
     }
 
     pub fn memory(cases: &[CaseResult], limits: &Limits) -> Self {
         let used = cases.iter().filter_map(|case| case.usage?.memory).max();
+        let has_run = cases.iter().any(|case| case.usage.is_some());
         Self {
             used: used.map(|used| (used.to_string(), used.0 as f64 / limits.memory.0 as f64)),
-            limit: limits.memory.to_string(),
+            limit: (used.is_some() || !has_run).then(|| limits.memory.to_string()),
         }
     }
 

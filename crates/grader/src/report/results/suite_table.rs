@@ -19,7 +19,7 @@ pub fn render(results: &[&SolutionResult], console: &Console) -> String {
     let mut widths = [Some(0); 2];
     for suite in results.iter().flat_map(|result| &result.suites) {
         for (width, peak) in widths.iter_mut().zip(peaks(&suite.cases, &suite.limits)) {
-            *width = Some(peak.limit.width()).max(*width);
+            *width = peak.limit.as_deref().map(str::width).max(*width);
         }
     }
     let mut table = build(results, widths, console);
@@ -61,7 +61,10 @@ fn build(results: &[&SolutionResult], widths: LimitWidths, console: &Console) ->
                 format!("{}/{}", suite.passed(), suite.cases.len()).normal(),
             ];
             for (peak, width) in peaks(&suite.cases, &suite.limits).iter().zip(widths) {
-                let limit = width.map(|width| format!(" / {:width$}", peak.limit));
+                let limit = width.map(|width| match &peak.limit {
+                    Some(limit) => format!(" / {limit:width$}"),
+                    None => " ".repeat(width + 3),
+                });
                 cells.push(peak.cell(&limit.unwrap_or_default()));
             }
             if is_scored {
