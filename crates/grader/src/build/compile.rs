@@ -1,17 +1,17 @@
 //! Runs a compiler in the sandbox, on a copy of a program's files.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::{env, fs, io, slice};
 
 use walkdir::WalkDir;
 
 use super::imports::split_make_rule;
-use super::include_dirs;
 use super::options::{Options, Role};
 use super::placeholders::Placeholders;
 use super::stage::{INCLUDE, Stage};
 use super::toolchain::Toolchain;
+use super::{include_dirs, large_stack, system_variables};
 use crate::exec::{Ending, PrefixBuffer, Run, Runner, Stdout, StopReason, interrupt};
 use crate::model::{
     Code, Diagnostic, Grants, Language, Layer, Limits, Program, SandboxMode, Size, Time, text,
@@ -179,8 +179,8 @@ impl<'a> Compiler<'a> {
             ..Run::new(&program, &folder, limits, sink, &cancelled)
         })?;
         let log = String::from_utf8_lossy(&[stdout.bytes(), &outcome.stderr_start].concat())
-            .replace(&format!("{}/", home.display()), "")
-            .replace(&format!("{}/", top.display()), "");
+            .replace(&format!("{}{MAIN_SEPARATOR}", home.display()), "")
+            .replace(&format!("{}{MAIN_SEPARATOR}", top.display()), "");
         if outcome.ending == Ending::Exited(0) {
             copy_output(&top.join(OUT), &destination.join(OUT))?;
             return Ok(Compilation::Succeeded(Output {
@@ -215,6 +215,7 @@ impl<'a> Compiler<'a> {
         program.grants.write.extend(self.cache_folder.clone());
         let variables = &mut program.env;
         variables.insert(0, ("PATH".into(), self.toolchain.search_path()));
+        variables.splice(..0, system_variables::for_build_in(top));
         if self.trusted {
             let is_set_by_grader = |name: &OsString| name == "PATH" || name == "TMPDIR";
             variables.extend(env::vars_os().filter(|(name, _)| !is_set_by_grader(name)));
@@ -305,7 +306,7 @@ pub fn copy_as_executable(from: &Path, to: &Path) -> io::Result<()> {
     fs::copy(from, to)?;
     #[cfg(unix)]
     fs::set_permissions(to, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-    Ok(())
+    large_stack::give_to(to)
 }
 
 /// Replaces the path `old` by `new` in every text file under `folder`. A package's `build` script

@@ -5,6 +5,7 @@
 //! place of a system header. The compiler then reads first what it would have read first anyway.
 
 use std::collections::HashMap;
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
@@ -185,7 +186,7 @@ fn precompile(
     let path = empty.to_string_lossy();
     let flags = ["-v", "-c", "-include", name, "-x", "c++-header", &path];
     let compiler = compiler.with(&flags, &[source.to_owned()]).unhurried();
-    let compiled = entry.join(OUT).join("program");
+    let compiled = entry.join(OUT).join(format!("program{EXE_SUFFIX}"));
     let mut system_files = Vec::new();
     match compiler.run_dialect(dialect, &Stage::default(), runner, entry)? {
         Compilation::Succeeded(output) if compiled.is_file() => {

@@ -13,6 +13,7 @@ use serde_json::Value;
 use super::freshness::{self, Freshness};
 use super::output;
 use crate::build::error::{BuildError, BuildResult};
+use crate::build::large_stack;
 use crate::exec::{Ending, StopReason, interrupt, trusted};
 use crate::model::{Diagnostic, Program, Time, text};
 
@@ -86,7 +87,11 @@ impl Workspace {
     pub fn package(&self, folder: &Path) -> Option<&Package> {
         let real = folder.canonicalize().ok()?;
         self.metadata.packages.iter().find(|package| {
-            let own = package.manifest_path.with_file_name("").canonicalize();
+            let own = package
+                .manifest_path
+                .as_std_path()
+                .with_file_name("")
+                .canonicalize();
             own.is_ok_and(|own| own == real)
         })
     }
@@ -116,6 +121,10 @@ impl Workspace {
                         .ok_or_else(|| output::blame(binary.folder, alone, self.time_limit))?
                 }
             };
+            large_stack::give_to(&path).map_err(|cause| {
+                let reason = text::reason(&cause);
+                Diagnostic::new(format!("cannot set the size of its stack: {reason}")).path(&path)
+            })?;
             // If the record cannot be written, the crate is only built again next time.
             let _ = freshness::record(&binary.record, binary.package, &path);
             Ok(Program::executable(path))
