@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::build::{Bundle, is_unchanged_bundle};
+use crate::exec::RealPath;
 use crate::load::{PROBLEMS, TESTDATA};
 use crate::model::{Diagnostic, text};
 use crate::support::atomic_write;
@@ -106,13 +107,7 @@ fn meaning_of(path: &Path, solution: &Path, root: Option<&Path>) -> Option<&'sta
 
 /// `path` with the links in its existing part resolved.
 fn real_path(path: &Path) -> PathBuf {
-    let resolve = |part: &Path| {
-        Some(
-            part.canonicalize()
-                .ok()?
-                .join(path.strip_prefix(part).ok()?),
-        )
-    };
+    let resolve = |part: &Path| Some(part.real_path().ok()?.join(path.strip_prefix(part).ok()?));
     path.ancestors()
         .find_map(resolve)
         .unwrap_or(path.to_owned())

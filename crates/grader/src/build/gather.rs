@@ -13,7 +13,7 @@ use super::include_dirs::{include_dirs, pointed_to, read_in_place};
 use super::main_file;
 use super::options::{Options, Role};
 use super::stage::{INCLUDE, SOURCES, Stage};
-use crate::exec::HiddenPaths;
+use crate::exec::{HiddenPaths, RealPath};
 use crate::model::{Code, Diagnostic, Language, Packaging, Size, Trust, text};
 use crate::support::text_file;
 
@@ -64,10 +64,7 @@ pub fn stage(
     options: &Options,
 ) -> Result<Stage, Diagnostic> {
     let gather = || -> Result<Stage, String> {
-        let real = |path: &Path| {
-            path.canonicalize()
-                .map_err(|cause| unreadable(path, &cause))
-        };
+        let real = |path: &Path| path.real_path().map_err(|cause| unreadable(path, &cause));
         let program = real(&code.path)?;
         // A link to a source keeps its own name, and the files beside the link.
         let home = match code.path.parent() {
@@ -173,7 +170,7 @@ impl Gatherer<'_> {
     /// The real path of `path`, if it is a regular file that the program may have. Test data and
     /// the files of other programs are not allowed.
     fn allowed_file(&self, path: &Path) -> Option<PathBuf> {
-        let real = path.canonicalize().ok()?;
+        let real = path.real_path().ok()?;
         let (packaging, hidden) = (self.packaging, self.hidden_paths);
         let is_inside = |folder: &PathBuf| real.starts_with(folder);
         let is_allowed = if packaging.linked.iter().any(is_inside) {

@@ -10,7 +10,7 @@ use std::{env, fs};
 
 use walkdir::WalkDir;
 
-use crate::exec::{Ending, HiddenPaths, trusted};
+use crate::exec::{Ending, HiddenPaths, RealPath, trusted};
 use crate::model::{Diagnostic, Language, Languages, Program, text};
 use crate::support::hash::metadata_stamp;
 
@@ -194,7 +194,7 @@ fn is_script(program: &Path) -> bool {
 
 /// The prefix of a program at `<prefix>/bin/<name>`. A link has a prefix at each of its two ends.
 pub(super) fn prefixes_of(program: &Path) -> Vec<PathBuf> {
-    let ends = [Some(program.to_owned()), program.canonicalize().ok()];
+    let ends = [Some(program.to_owned()), program.real_path().ok()];
     let folders = ends.iter().flatten().filter_map(|end| end.parent());
     let bins = folders.filter(|folder| folder.ends_with("bin"));
     bins.filter_map(Path::parent).map(Path::to_owned).collect()

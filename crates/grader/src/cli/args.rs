@@ -1,7 +1,6 @@
 //! The list of commands, and the parsing of the command line.
 
 use std::any::TypeId;
-use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -118,7 +117,11 @@ fn expand_home(argument: Arg) -> Arg {
 
 /// Reads the command line. On a usage error, `--help` or `--version`, it prints and exits.
 pub fn parse(definition: &clap::Command) -> (GlobalFlags, Command, ArgMatches) {
-    let mut words: Vec<OsString> = env::args_os().collect();
+    // The shells of Windows leave wildcards to the program.
+    #[cfg(windows)]
+    let mut words: Vec<OsString> = wild::args_os().collect();
+    #[cfg(not(windows))]
+    let mut words: Vec<OsString> = std::env::args_os().collect();
     let mut matches = definition.clone().get_matches_from(&words);
     let name = matches.subcommand_name();
     let has_command = name.is_some_and(|name| definition.find_subcommand(name).is_some());

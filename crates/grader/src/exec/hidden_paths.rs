@@ -5,6 +5,7 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
 use super::folders::entries;
+use crate::exec::RealPath;
 use crate::model::{Case, Grants, Problem, Source};
 
 /// All of the paths are real paths, with links resolved.
@@ -170,5 +171,5 @@ impl HiddenPaths {
 }
 
 fn real(path: &Path) -> Option<PathBuf> {
-    path.canonicalize().ok()
+    path.real_path().ok()
 }

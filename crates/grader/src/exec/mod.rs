@@ -16,6 +16,7 @@ mod outcome;
 pub mod packet_pipe;
 pub mod pipe_poll;
 mod portable;
+mod real_path;
 mod runner;
 mod scratch;
 #[cfg(unix)]
@@ -35,6 +36,7 @@ pub use self::launcher::Launcher;
 use self::limits::SAMPLE_INTERVAL;
 pub use self::limits::{CUTOFF_FACTOR, MAX_PROCESSES, cpu_cutoff};
 pub use self::outcome::{Ending, Outcome, StopReason};
+pub use self::real_path::RealPath;
 pub use self::runner::{Purpose, Run, Runner, Stderr, Stdout};
 pub use self::scratch::Scratch;
 

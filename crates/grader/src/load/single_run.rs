@@ -10,6 +10,7 @@ use super::layout::{ProblemFolders, TESTDATA};
 use super::standalone::find_language;
 use super::submission::{Submission, SubmissionKind, Submissions};
 use super::{ProblemResolver, Project, ScopedDiagnostics, ToolsetRequest};
+use crate::exec::RealPath;
 use crate::model::{Case, Checker, Diagnostic, Judging, Problem, Solution, TaskType, text};
 use crate::support::cache::Cache;
 
@@ -128,8 +129,8 @@ impl SingleRun<'_> {
 
 /// The case for `input`. It has an answer only for an interactor, and only if one of `known` gives it.
 fn case_of(input: &Path, known: &[Case], judging: &Judging) -> Case {
-    let real = input.canonicalize().unwrap_or(input.to_owned());
-    let is_same = |case: &&Case| case.input.canonicalize().is_ok_and(|other| other == real);
+    let real = input.real_path().unwrap_or(input.to_owned());
+    let is_same = |case: &&Case| case.input.real_path().is_ok_and(|other| other == real);
     let answer = judging
         .interactor()
         .and_then(|_| known.iter().find(is_same)?.answer.clone());

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::discover::detect_program::ProgramDetector;
 use super::discover::file_type;
 use super::discover::{archive, walk};
+use crate::exec::RealPath;
 use crate::model::{
     Command, Language, Size, Solution, Source, Trust, has_extension_in_any_case, text,
 };
@@ -81,7 +82,7 @@ impl SubmissionKind {
 /// or a folder above it that leads to another place in `base`.
 fn suspect_link<'p>(path: &'p Path, base: &Path) -> Option<&'p Path> {
     let leads_inside = |link: &Path| {
-        link.canonicalize()
+        link.real_path()
             .is_ok_and(|real| real.starts_with(base) && real != base)
     };
     path.ancestors()
@@ -119,7 +120,7 @@ impl Submission {
     pub fn folder(&self) -> Option<PathBuf> {
         match &self.kind {
             SubmissionKind::Path(path) | SubmissionKind::Zip(path, _) if path.is_dir() => {
-                path.canonicalize().ok()
+                path.real_path().ok()
             }
             _ => None,
         }
@@ -127,7 +128,7 @@ impl Submission {
 
     /// The real path of the folder that holds the submission.
     pub fn parent(&self) -> Option<PathBuf> {
-        self.path()?.parent()?.canonicalize().ok()
+        self.path()?.parent()?.real_path().ok()
     }
 
     /// The submission's file or folder. For a command, this is the last file among its words.

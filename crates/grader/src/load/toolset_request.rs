@@ -14,6 +14,7 @@ use super::{
     HelperChoice, Overrides, ProblemResolver, Project, Standalone, Submission, SubmissionKind,
     is_within, known_inputs, stated_format,
 };
+use crate::exec::RealPath;
 use crate::model::{
     Checker, Diagnostic, Jury, KnownInput, Problem, Reading, Solution, Validator, text,
 };
@@ -110,7 +111,7 @@ impl ToolsetRequest<'_> {
             jury.inputs = inputs;
             jury.generator = resolver.helper("generator", self.generator)?;
             jury.reference = resolver.helper("reference", self.reference)?;
-            let real = |validator: &Validator| validator.helper.source.path()?.canonicalize().ok();
+            let real = |validator: &Validator| validator.helper.source.path()?.real_path().ok();
             for mut named in resolver.validators(self.validators)? {
                 if jury.validators.iter().all(|own| real(own) != real(&named)) {
                     named.is_from_flag = true;
@@ -145,7 +146,7 @@ impl ToolsetRequest<'_> {
         let real = |path: &Path| {
             let existing = path.ancestors().find(|part| part.exists())?;
             let rest = path.strip_prefix(existing).ok()?;
-            Some(existing.canonicalize().ok()?.join(rest))
+            Some(existing.real_path().ok()?.join(rest))
         };
         let (folder, testdata) = (real(folder)?, real(&self.root?.join(TESTDATA))?);
         let is_inside = folder.starts_with(&testdata) && folder != testdata;

@@ -16,6 +16,7 @@ mod language;
 mod limits;
 mod macros;
 mod matcher;
+mod powershell;
 mod problem;
 mod program;
 mod progress;

@@ -13,6 +13,14 @@ pub fn printable(bytes: impl AsRef<[u8]>) -> String {
 
 /// Quotes a word so that a shell reads it back unchanged, and a terminal does not act on it.
 pub fn shell_word(word: &str) -> String {
+    if cfg!(windows) {
+        super::powershell::word(word)
+    } else {
+        posix_word(word)
+    }
+}
+
+fn posix_word(word: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "/._-+=:,@".contains(c);
     if !word.is_empty() && word.chars().all(is_plain) {
         return word.to_owned();
@@ -144,7 +152,7 @@ mod tests {
             ("a/\x1b.c", r"$'a/\x1b.c'"),
             ("n:1..9\n'a' \\!", r"$'n:1..9\n\x27a\x27 \x5c\x21'"),
         ] {
-            assert_eq!(super::shell_word(word), quoted);
+            assert_eq!(posix_word(word), quoted);
         }
     }
 }

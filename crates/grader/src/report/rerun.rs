@@ -100,5 +100,11 @@ impl Rerun {
 }
 
 pub fn shell_line(words: impl Iterator<Item = String>) -> String {
-    Vec::from_iter(words.map(|word| shell_word(&word))).join(" ")
+    let line = Vec::from_iter(words.map(|word| shell_word(&word))).join(" ");
+    // PowerShell starts a program whose name is in quotes only after this operator.
+    if cfg!(windows) && line.starts_with('"') {
+        format!("& {line}")
+    } else {
+        line
+    }
 }

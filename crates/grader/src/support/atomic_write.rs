@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
+use crate::exec::RealPath;
 use crate::exec::interrupt::{self, Temporary};
 use crate::model::{Diagnostic, text};
 
@@ -99,6 +100,6 @@ pub fn new_file(path: &Path, content: &[u8]) -> Result<DraftFile, Diagnostic> {
 
 /// Like `DraftFile::replacing`, but if `path` is a link, the file that it leads to is replaced.
 pub fn replacement(path: &Path, content: &[u8]) -> Result<DraftFile, Diagnostic> {
-    let real = path.canonicalize().unwrap_or(path.to_owned());
+    let real = path.real_path().unwrap_or(path.to_owned());
     DraftFile::replacing(&real, content).map_err(|cause| unwritable(path, &cause))
 }

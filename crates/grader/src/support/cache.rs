@@ -14,8 +14,8 @@ use std::time::Duration;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::exec::Scratch;
 use crate::exec::interrupt::Temporary;
+use crate::exec::{RealPath, Scratch};
 use crate::model::{Size, text};
 
 const MAX_SIZE: Size = Size::mib(1024);
@@ -79,7 +79,7 @@ impl Cache {
         let open_shared = |folder: &PathBuf| -> io::Result<Storage> {
             let lock = open_lock_file(folder)?;
             lock.lock_shared()?;
-            Ok(Storage::Shared(folder.canonicalize()?, lock))
+            Ok(Storage::Shared(folder.real_path()?, lock))
         };
         let open = || match self.folder.as_ref().map(open_shared) {
             Some(Ok(storage)) => Ok(storage),

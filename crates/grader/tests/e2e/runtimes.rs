@@ -269,7 +269,7 @@ fn java_8_runs_as_on_a_judge() {
     if !host::has("javac8") {
         return;
     }
-    let compiler = host::on_path("javac8").unwrap().canonicalize().unwrap();
+    let compiler = dunce::canonicalize(host::on_path("javac8").unwrap()).unwrap();
     for user in host::users() {
         let folder = java_project().owned_by(user);
         let mut test = folder.command("test Sol.java -t 30");

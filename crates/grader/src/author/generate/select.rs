@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::manifest::Manifest;
+use crate::exec::RealPath;
 use crate::load::case_list::{self, CaseSpec, LIST};
 use crate::load::{self, PROBLEMS, TESTDATA, is_within};
 use crate::model::{Diagnostic, text};
@@ -109,8 +110,8 @@ impl<'a> Selection<'a> {
 
 /// Turns a path under `testdata/` into the id of what it holds. Any other word stays as it is.
 fn to_id(root: &Path, here: &Path, word: &Path) -> String {
-    if let Ok(real) = here.join(word).canonicalize()
-        && let Ok(testdata) = root.join(TESTDATA).canonicalize()
+    if let Ok(real) = here.join(word).real_path()
+        && let Ok(testdata) = root.join(TESTDATA).real_path()
         && let Ok(mut id) = real.strip_prefix(testdata).map(Path::to_owned)
     {
         if real.is_file() {

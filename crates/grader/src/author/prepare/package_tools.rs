@@ -9,6 +9,7 @@ use std::{fs, slice};
 use super::time_limit;
 use crate::author::validator::{self, CaseFile};
 use crate::build::{Programs, Role};
+use crate::exec::RealPath;
 use crate::judge::{self, CaseContext, Runners, Session, built_helper};
 use crate::model::{
     Case, CaseOptions, Diagnostic, Diagnostics, Helper, Problem, Solution, Source, Suite,
@@ -65,8 +66,8 @@ fn case_with_input<'p>(
     problem: &'p Problem,
     input: Option<&Path>,
 ) -> Option<(&'p Suite, &'p Case)> {
-    let real = input?.canonicalize().ok()?;
-    let is_given = |case: &Case| case.input.canonicalize().is_ok_and(|path| path == real);
+    let real = input?.real_path().ok()?;
+    let is_given = |case: &Case| case.input.real_path().is_ok_and(|path| path == real);
     problem
         .suite_cases()
         .filter(|(_, case)| is_given(case))
@@ -144,7 +145,7 @@ fn choose_reference(
     session: &Session,
     diagnostics: &mut Diagnostics,
 ) -> Option<Helper> {
-    let real = |solution: &Solution| solution.source.path()?.canonicalize().ok();
+    let real = |solution: &Solution| solution.source.path()?.real_path().ok();
     let mut candidates = Vec::from_iter(problem.jury.solutions.iter().filter(|solution| {
         let expected = solution.expectation.as_ref().map(|own| own.expected());
         expected.is_some_and(|verdicts| verdicts == [Verdict::Accepted])

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use crate::exec::RealPath;
 use crate::model::{Diagnostic, Problem, SolutionResult, Verdict};
 use crate::support::hash::content_hash;
 
@@ -31,7 +32,7 @@ pub fn duplicate_inputs(problem: &Problem) -> Vec<Diagnostic> {
     // Only files of equal size are read and compared.
     let mut by_size: HashMap<_, Vec<_>> = HashMap::new();
     for (suite, case) in problem.suite_cases() {
-        let real_path = case.input.canonicalize();
+        let real_path = case.input.real_path();
         if real_path.is_ok_and(|path| seen_files.insert(path)) {
             let size = case.input.metadata().map_or(0, |file| file.len());
             let group = (problem.package.is_some() && problem.is_scored()).then_some(&suite.name);

@@ -15,6 +15,7 @@ use super::options::Role;
 use super::programs::build_all;
 use super::stage::Stage;
 use super::{gather, refusal};
+use crate::exec::RealPath;
 use crate::model::{Code, Diagnostic, Language, NamedFiles, Size, Source, text};
 
 pub use self::source_file::{SIZE_LIMIT, is_unchanged_bundle};
@@ -149,7 +150,7 @@ fn main_source(code: &Code, language: &Language, stage: &Stage) -> Result<PathBu
 
 /// A source in a language whose imports cannot be inlined is its own bundle, if it has none.
 fn pass_through(main: &Path, stage: &Stage, alone: &Alone) -> BuildResult<Bundle> {
-    let is_other = |file: &&PathBuf| file.canonicalize().ok() != main.canonicalize().ok();
+    let is_other = |file: &&PathBuf| file.real_path().ok() != main.real_path().ok();
     let is_code = |file: &&PathBuf| alone.language.is_source(file);
     let others = Vec::from_iter(
         stage

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use super::package::{MANIFEST, Package, Target, is_rust};
+use crate::exec::RealPath;
 use crate::model::{Diagnostic, text};
 
 const MAX_LISTED: usize = 20;
@@ -23,17 +24,14 @@ impl Binary {
     /// gives `None`.
     pub fn find(path: &Path) -> Result<Option<Self>, Diagnostic> {
         let unreadable = |cause| Diagnostic::unreadable(path, &cause);
-        let real = path.canonicalize().map_err(unreadable)?;
+        let real = path.real_path().map_err(unreadable)?;
         let mut found = if real.join(MANIFEST).is_file() {
             Self::of_folder(&real)?
         } else if real.is_dir() {
             Self::of_file(&real.join("main.rs"))?
         } else {
             // A link to a source belongs to the package that holds the link.
-            let folder = path
-                .with_file_name(".")
-                .canonicalize()
-                .map_err(unreadable)?;
+            let folder = path.with_file_name(".").real_path().map_err(unreadable)?;
             Self::of_file(&folder.join(path.file_name().unwrap_or_default()))?
         };
         if let Some(binary) = &mut found {

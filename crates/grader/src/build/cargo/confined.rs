@@ -11,7 +11,7 @@ use super::package::{MANIFEST, strings};
 use super::work_folder::{WorkFolder, files_under};
 use crate::build::error::{BuildError, BuildResult};
 use crate::build::stage::Stage;
-use crate::exec::{Ending, Run, Runner, Stdout, StopReason, interrupt, trusted};
+use crate::exec::{Ending, RealPath, Run, Runner, Stdout, StopReason, interrupt, trusted};
 use crate::model::{Diagnostic, Limits, Program, Size, Time, text};
 
 const MAX_JOBS: usize = 4;
@@ -43,8 +43,8 @@ impl Build<'_> {
             output = self.run_once(&cargo, runner)?;
         }
         // A link would be followed with the grader's rights.
-        let built = output::last_binary(&output).and_then(|path| path.canonicalize().ok());
-        let target = self.target.canonicalize()?;
+        let built = output::last_binary(&output).and_then(|path| path.real_path().ok());
+        let target = self.target.real_path()?;
         Ok(
             match built.filter(|path| path.starts_with(target) && path.is_file()) {
                 Some(path) if output.ending == Ending::Exited(0) => Ok(path),

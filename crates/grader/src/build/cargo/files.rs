@@ -13,7 +13,7 @@ use super::package::{MANIFEST, Package, is_rust};
 use crate::build::gather::{is_ignored, normalize};
 use crate::build::imports::imported_names;
 use crate::build::stage::{SOURCES, Stage};
-use crate::exec::HiddenPaths;
+use crate::exec::{HiddenPaths, RealPath};
 use crate::model::{Diagnostic, Size, text};
 use crate::support::text_file;
 
@@ -59,7 +59,7 @@ pub fn gather(
     let mut gatherer = Gatherer {
         packages: dependencies.iter().chain([top]).collect(),
         hidden_paths,
-        program: program.canonicalize().unwrap_or(program.to_owned()),
+        program: program.real_path().unwrap_or(program.to_owned()),
         pending: vec![(binary.target.source.clone(), &top.folder)],
         total_bytes: 0,
         stage: Stage::default(),
@@ -183,7 +183,7 @@ impl<'a> Gatherer<'a> {
             return Ok(());
         }
         let unreadable = |cause| Diagnostic::unreadable(&file, &cause);
-        let real = file.canonicalize().map_err(unreadable)?;
+        let real = file.real_path().map_err(unreadable)?;
         if !self.is_allowed(&real) {
             self.stage.withheld.insert(text::file_name(&file));
             return Ok(());
@@ -227,7 +227,8 @@ impl<'a> Gatherer<'a> {
                     .hidden_paths
                     .is_beside_other_solution(real, &self.program);
         }
-        let cargo_home = env::var_os("CARGO_HOME").and_then(|home| fs::canonicalize(home).ok());
+        let cargo_home =
+            env::var_os("CARGO_HOME").and_then(|home| Path::new(&home).real_path().ok());
         is_in_package && !cargo_home.is_some_and(|home| real.starts_with(home))
     }
 }

@@ -24,6 +24,7 @@ pub use self::own_code::{build_own, is_own_rust};
 pub use self::workspace::Variant;
 use self::workspace::{DEFAULT_TIME_LIMIT, Workspace};
 use super::error::BuildResult;
+use crate::exec::RealPath;
 use crate::model::{Diagnostic, Time, text};
 
 /// Builds the crate in each of `folders`.
@@ -53,7 +54,7 @@ fn refuse_shared_binaries(results: &mut BTreeMap<&Path, BuildResult>) {
     for (folder, result) in results.iter() {
         if let Ok(program) = result {
             let folders = writers.entry(program.path.clone()).or_default();
-            folders.insert(folder.canonicalize().ok());
+            folders.insert(folder.real_path().ok());
         }
     }
     for (folder, result) in results {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use crate::build::gather::normalize;
+use crate::exec::RealPath;
 use crate::model::{Diagnostic, Place, text};
 use crate::support::text_file;
 
@@ -304,7 +305,7 @@ fn inherit(own: &Value, inherited: &Value) -> Table {
 /// Makes the `path` in a dependency's `entry` a real path. It is relative to `base`.
 pub fn resolve_path(name: &str, entry: &mut Value, base: &Path) -> Result<(), Diagnostic> {
     if let Some(Value::String(path)) = entry.get_mut("path") {
-        let real = normalize(&base.join(&path)).canonicalize().ok();
+        let real = normalize(&base.join(&path)).real_path().ok();
         let Some(real) = real.filter(|folder| folder.join(MANIFEST).is_file()) else {
             let message = format!("the dependency `{name}` has no Cargo.toml at `{path}`");
             let error = Diagnostic::new(message).path(base.join(MANIFEST));

@@ -14,7 +14,7 @@ use super::freshness::{self, Freshness};
 use super::output;
 use crate::build::error::{BuildError, BuildResult};
 use crate::build::large_stack;
-use crate::exec::{Ending, StopReason, interrupt, trusted};
+use crate::exec::{Ending, RealPath, StopReason, interrupt, trusted};
 use crate::model::{Diagnostic, Program, Time, text};
 
 /// The default time limit for one call of Cargo, which may fetch and build many crates.
@@ -85,13 +85,13 @@ impl Workspace {
 
     /// The member of the workspace that lies in `folder`.
     pub fn package(&self, folder: &Path) -> Option<&Package> {
-        let real = folder.canonicalize().ok()?;
+        let real = folder.real_path().ok()?;
         self.metadata.packages.iter().find(|package| {
             let own = package
                 .manifest_path
                 .as_std_path()
                 .with_file_name("")
-                .canonicalize();
+                .real_path();
             own.is_ok_and(|own| own == real)
         })
     }

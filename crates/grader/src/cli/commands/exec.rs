@@ -14,7 +14,7 @@ use crate::cli::flags::WorkFlags;
 use crate::cli::paste::END_KEY;
 use crate::cli::session::with_session;
 use crate::exec::live::{self, OwnStreams, Screen};
-use crate::exec::{Ending, Launcher, Scratch, interrupt, machine, trusted};
+use crate::exec::{Ending, Launcher, RealPath, Scratch, interrupt, machine, trusted};
 use crate::judge::{self, RunByHand, Session};
 use crate::load::{self, HelperChoice, Project, SingleRun, ToolsetRequest};
 use crate::model::{Diagnostic, NamedFiles, Problem, Status, Trust, Verdict, text};
@@ -70,7 +70,7 @@ pub fn exec(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     let mut streams = OwnStreams::open()
         .map_err(|cause| Diagnostic::io("cannot use stdin and stdout", &cause))?;
     // A path such as that of `<(./generator)` names a pipe, which takes the place of stdin.
-    let is_file = |path: &&Path| path.canonicalize().is_ok_and(|real| real.is_file());
+    let is_file = |path: &&Path| path.real_path().is_ok_and(|real| real.is_file());
     let input_file = input.as_deref().filter(is_file);
     if let (Some(path), None) = (&input, input_file) {
         streams.stdin = open_stream(path)?;

@@ -125,7 +125,7 @@ fn submission_at(context: &Context, path: &Path, trust: Trust) -> Result<Submiss
 
 /// Splits the value of `--command` into words. It refuses the operators that only a shell knows.
 fn split_command(line: &str) -> Result<Vec<String>, Diagnostic> {
-    let Some(words) = shlex::split(line).filter(|words| !words.is_empty()) else {
+    let Some(words) = split_words(line, cfg!(windows)).filter(|words| !words.is_empty()) else {
         let error = Diagnostic::new("--command is empty, or has a quote that is never closed");
         return Err(error.help(r#"write it as --command "python3 sol.py""#));
     };
@@ -141,8 +141,27 @@ fn split_command(line: &str) -> Result<Vec<String>, Diagnostic> {
     Ok(words.iter().map(|word| home::expand_word(word)).collect())
 }
 
+/// Splits a line as a shell would. With `keeps_backslashes`, a backslash is part of a path, and
+/// escapes nothing.
+fn split_words(line: &str, keeps_backslashes: bool) -> Option<Vec<String>> {
+    if !keeps_backslashes {
+        return shlex::split(line);
+    }
+    // No argument can hold a zero byte.
+    let words = shlex::split(&line.replace('\\', "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_backslash_is_kept_only_for_windows() {
+        let line = r#".\a.exe "C:\my files\b""#;
+        let words = |keeps| super::split_words(line, keeps).unwrap();
+        assert_eq!(words(true), [r".\a.exe", r"C:\my files\b"]);
+        assert_eq!(words(false)[0], ".a.exe");
+    }
+
     use super::*;
 
     #[test]

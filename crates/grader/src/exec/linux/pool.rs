@@ -12,7 +12,7 @@ use super::protocol::{Connection, Reply, RunRequest, SUPERVISOR_FLAG, SandboxSet
 use super::worker;
 use crate::exec::runner::TestData;
 use crate::exec::scratch::{Scratch, SpareFolders};
-use crate::exec::{HiddenPaths, Outcome, Purpose, Run, Runner};
+use crate::exec::{HiddenPaths, Outcome, Purpose, RealPath, Run, Runner};
 use crate::model::{Layer, MissingLayer, text};
 
 pub struct Pool {
@@ -40,7 +40,7 @@ impl Pool {
             namespaces: true,
             hidden: hidden_paths.hidden().into_iter().map(Into::into).collect(),
             covered: hidden_paths.covered().iter().map(Into::into).collect(),
-            home: std::env::home_dir().and_then(|home| Some(home.canonicalize().ok()?.into())),
+            home: std::env::home_dir().and_then(|home| Some(home.real_path().ok()?.into())),
         });
         let mut started = Supervisor::start(purpose, sandbox.clone())?;
         let mut refusal = None;

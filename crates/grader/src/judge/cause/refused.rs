@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::file_use::FileUse;
 use super::mentions::Mentions;
 use super::named_files::{is_input, is_output};
+use crate::exec::RealPath;
 use crate::load::{self, TEST_FOLDERS};
 use crate::model::{Case, Cause, Program, Trust};
 
@@ -69,7 +70,7 @@ pub fn by_sandbox(
         path.is_absolute()
             && path.is_file()
             && File::open(path).is_ok()
-            && !path.canonicalize().is_ok_and(is_granted)
+            && !path.real_path().is_ok_and(is_granted)
     };
     let is_system = |name: &str| {
         SYSTEM_FOLDERS
@@ -93,8 +94,8 @@ pub fn by_sandbox(
 }
 
 fn is_test_data(path: &Path, cases: &[Case]) -> bool {
-    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let is_same = |file: &Path| file.canonicalize().is_ok_and(|file| file == real);
+    let real = path.real_path().unwrap_or_else(|_| path.to_owned());
+    let is_same = |file: &Path| file.real_path().is_ok_and(|file| file == real);
     let is_in_tests = real
         .iter()
         .any(|part| TEST_FOLDERS.iter().any(|name| part == *name));

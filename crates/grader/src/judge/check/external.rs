@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::protocol;
 use super::protocol::reply::{Argument, Reply, Sender};
 use super::result::CheckResult;
-use crate::exec::{Ending, Outcome, PrefixBuffer, Run, Runner, Scratch, Stdout};
+use crate::exec::{Ending, Outcome, PrefixBuffer, RealPath, Run, Runner, Scratch, Stdout};
 use crate::judge::case_context::CaseContext;
 use crate::judge::test_data;
 use crate::model::{CheckerProtocol, CheckerScore, Limits, Program, Size, Verdict};
@@ -82,8 +82,8 @@ impl<'a> CheckerFolder<'a> {
     /// The real path of a file in the folder. A link out of the folder is refused, since it would
     /// be followed with our rights.
     fn plain_file(&self, name: &str) -> Option<PathBuf> {
-        let top = self.folder.path().canonicalize().ok()?;
-        let real = top.join(name).canonicalize().ok()?;
+        let top = self.folder.path().real_path().ok()?;
+        let real = top.join(name).real_path().ok()?;
         (real.starts_with(top) && real.is_file()).then_some(real)
     }
 

@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use zip::ZipArchive;
 
 use super::walk;
+use crate::exec::RealPath;
 use crate::model::{Diagnostic, Size};
 use crate::support::cache::Cache;
 
@@ -101,9 +102,9 @@ fn extract(archive: &mut Archive, entries: &[(PathBuf, bool)], top: &Path) -> io
     for (inner, target) in &links {
         link(target, &top.join(inner))?;
     }
-    let top = top.canonicalize()?;
+    let top = top.real_path()?;
     for (inner, _) in &links {
-        let real = top.join(inner).canonicalize();
+        let real = top.join(inner).real_path();
         if !real.is_ok_and(|real| real.starts_with(&top)) {
             let error = bad_entry(inner, "is a link to something outside the zip");
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, error));

@@ -9,6 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::{file_type, walk};
 use crate::build::{is_ignored, is_library};
+use crate::exec::RealPath;
 use crate::model::{Code, Diagnostic, Language, Languages, Packaging, Source, text};
 
 /// How many of a folder's entries are looked at to tell its language.
@@ -110,9 +111,9 @@ impl<'a> ProgramDetector<'a> {
     }
 
     fn identify_folder(&self, path: &Path) -> Result<Source, String> {
-        if let Some(Ok(workspace)) = self.workspace.map(Path::canonicalize)
+        if let Some(Ok(workspace)) = self.workspace.map(Path::real_path)
             && path
-                .canonicalize()
+                .real_path()
                 .is_ok_and(|real| real.starts_with(workspace))
             && path.join("Cargo.toml").is_file()
         {

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::detect::{Format, MARKER_FILES, Package};
 use super::package_dir::{file_name, file_stem, has_extension};
+use crate::exec::RealPath;
 use crate::load::discover::{archive, walk};
 use crate::model::{Diagnostic, text};
 use crate::support::cache::Cache;
@@ -41,13 +42,13 @@ impl Package {
             packages: Vec::new(),
             candidates: Vec::new(),
             notes: Vec::new(),
-            visited: folder.canonicalize().into_iter().collect(),
+            visited: folder.real_path().into_iter().collect(),
         };
         let mut packages = search.run();
         for package in &mut packages {
             // A zipped package is unpacked elsewhere, so it cannot link to the contest's files.
             if package.origin.is_dir() {
-                package.contest = folder.canonicalize().ok();
+                package.contest = folder.real_path().ok();
             }
         }
         Ok(packages)
@@ -103,7 +104,7 @@ impl Search<'_> {
 
     /// Returns the entries of the folder that are still to be searched.
     fn visit_folder(&mut self, path: &Path) -> Vec<PathBuf> {
-        if let Ok(real) = path.canonicalize()
+        if let Ok(real) = path.real_path()
             && !self.visited.insert(real)
         {
             return Vec::new();

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::package_dir::{file_name, file_stem, has_extension, is_present};
+use crate::exec::RealPath;
 use crate::load::discover::walk;
 use crate::model::{Diagnostic, text};
 
@@ -62,7 +63,7 @@ impl Package {
 
     /// The package whose top folder is `folder`, if there is one.
     pub fn at(folder: &Path) -> Option<Self> {
-        let folder = folder.canonicalize().ok()?;
+        let folder = folder.real_path().ok()?;
         let mut markers = MARKER_FILES
             .iter()
             .filter(|(marker, _)| is_present(&folder.join(marker)));

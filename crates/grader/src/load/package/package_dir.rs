@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::exec::RealPath;
 use crate::load::discover::detect_program::ProgramDetector;
 use crate::load::discover::file_type::{self, Content};
 use crate::load::discover::walk;
@@ -79,7 +80,7 @@ impl PackageDir<'_> {
 
     /// The real path of `path`, if it exists and the package may use it.
     fn reachable_target(&self, path: &Path) -> Option<PathBuf> {
-        path.canonicalize().ok().filter(|real| self.may_reach(real))
+        path.real_path().ok().filter(|real| self.may_reach(real))
     }
 
     /// Whether a link may lead to this real path.

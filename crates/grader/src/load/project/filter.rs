@@ -5,6 +5,7 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
 use super::names::ProblemNames;
+use crate::exec::RealPath;
 use crate::load::context::LoadContext;
 use crate::load::scoped_diagnostics::enclosing_ids;
 use crate::load::{CONFIG, PROBLEMS, ScopedDiagnostics, TESTDATA, is_within};
@@ -182,7 +183,7 @@ impl<'a> FilterIndex<'a> {
         filters: &[PathBuf],
         problems: &[Problem],
     ) -> Vec<(String, Source)> {
-        let real_path = |solution: &Solution| solution.source.path()?.canonicalize().ok();
+        let real_path = |solution: &Solution| solution.source.path()?.real_path().ok();
         let mut unselected = Vec::new();
         for Problem { id, solutions, .. } in problems
             .iter()
@@ -192,7 +193,7 @@ impl<'a> FilterIndex<'a> {
             for filter in filters {
                 let path = self
                     .program_path(filter)
-                    .and_then(|path| path.canonicalize().ok());
+                    .and_then(|path| path.real_path().ok());
                 let is_named = |solution: &Solution| {
                     path.as_ref()
                         .zip(real_path(solution))
@@ -225,7 +226,7 @@ impl<'a> FilterIndex<'a> {
         let holds_all = |folder: PathBuf| folder == root || folder == root.join(PROBLEMS);
         match self.names.resolve(filter)? {
             Some(id) if self.ids.has_id_within(&id) => Ok(vec![id]),
-            None if filter != "" && here.join(filter).canonicalize().is_ok_and(holds_all) => {
+            None if filter != "" && here.join(filter).real_path().is_ok_and(holds_all) => {
                 Ok(vec![String::new()])
             }
             id => Err(self.unmatched(filter, id, skipped)),
@@ -262,10 +263,7 @@ impl<'a> FilterIndex<'a> {
             if is_plain && path.exists() {
                 return Some(path);
             }
-            let (real, real_testdata) = (
-                path.canonicalize().ok()?,
-                self.testdata.canonicalize().ok()?,
-            );
+            let (real, real_testdata) = (path.real_path().ok()?, self.testdata.real_path().ok()?);
             Some(self.testdata.join(real.strip_prefix(real_testdata).ok()?))
         })
     }

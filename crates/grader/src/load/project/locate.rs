@@ -6,6 +6,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use crate::exec::RealPath;
 use crate::load::discover::pairing::naming;
 use crate::load::discover::{cases, walk};
 use crate::load::{CRATES, Config, PROBLEMS, ScopedDiagnostics, TESTDATA, find_root};
@@ -55,7 +56,7 @@ pub fn problem_ids(root: &Path) -> Vec<String> {
 
 /// The name of the folder in `problems/` or `crates/` that holds `solution`.
 pub fn folder_holding(root: &Path, solution: &Path) -> Option<String> {
-    let real = solution.canonicalize().ok()?;
+    let real = solution.real_path().ok()?;
     let inside = |parent| real.strip_prefix(root.join(parent)).ok()?.iter().next();
     inside(PROBLEMS).or_else(|| inside(CRATES)).map(text::name)
 }
@@ -63,7 +64,7 @@ pub fn folder_holding(root: &Path, solution: &Path) -> Option<String> {
 /// Whether the real path `folder` is test data of one of the project's problems.
 /// If so, that problem's limits and checker apply to it.
 pub fn is_problem_data(root: Option<&Path>, folder: &Path) -> bool {
-    let testdata = root.and_then(|root| root.join(TESTDATA).canonicalize().ok());
+    let testdata = root.and_then(|root| root.join(TESTDATA).real_path().ok());
     testdata.is_some_and(|testdata| folder.starts_with(&testdata) && folder != testdata)
 }
 

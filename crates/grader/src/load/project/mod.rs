@@ -20,6 +20,7 @@ use super::config::MAX_ERRORS;
 use super::context::LoadContext;
 use super::layout::{CRATES, PROBLEMS, ProblemFolders, TESTDATA};
 use super::{Overrides, Project, ScopedDiagnostics, is_case};
+use crate::exec::RealPath;
 use crate::model::{Case, Diagnostic, Problem, text};
 
 impl Project {
@@ -86,15 +87,15 @@ pub fn load(context: &LoadContext, filters: &[PathBuf], solution_set: SolutionSe
 /// Any path in a problem's folder selects the problem, but only its solution and its cases are used.
 /// A run on another path must not pass, or the user would take the verdict for that of the path.
 fn ungraded_error(context: &LoadContext, path: &Path, problems: &[Problem]) -> Option<Diagnostic> {
-    let (real, root) = (path.canonicalize().ok()?, context.root_or_here());
+    let (real, root) = (path.real_path().ok()?, context.root_or_here());
     let is_problem_folder = [PROBLEMS, CRATES]
         .iter()
-        .any(|name| root.join(name).canonicalize().ok().as_deref() == real.parent());
+        .any(|name| root.join(name).real_path().ok().as_deref() == real.parent());
     let mut languages = context.config.languages.0.iter();
     let is_header = languages.any(|language| language.is_header(path));
     let solutions = problems.iter().flat_map(|problem| &problem.solutions);
     let overlaps_solution = solutions
-        .filter_map(|solution| solution.source.path()?.canonicalize().ok())
+        .filter_map(|solution| solution.source.path()?.real_path().ok())
         .any(|solution| real.starts_with(&solution) || solution.starts_with(&real));
     if is_problem_folder || is_header || overlaps_solution {
         return None;

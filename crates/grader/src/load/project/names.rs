@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::locate::{folder_holding, problem_ids};
 use super::short_names::ShortNames;
 use super::solutions;
+use crate::exec::RealPath;
 use crate::load::context::LoadContext;
 use crate::load::layout::ProblemFolders;
 use crate::load::{Config, Overrides, ProblemResolver, ScopedDiagnostics, TESTDATA, find_root};
@@ -88,7 +89,7 @@ impl<'a> ProblemNames<'a> {
         may_guess: bool,
     ) -> Option<String> {
         let by_folder = solution.and_then(|solution| folder_holding(self.root, solution));
-        let real = solution.and_then(|solution| solution.canonicalize().ok());
+        let real = solution.and_then(|solution| solution.real_path().ok());
         let stem = real.as_deref().and_then(Path::file_stem).map(text::name);
         if let Some(id) = by_folder
             .iter()
@@ -130,8 +131,8 @@ impl<'a> ProblemNames<'a> {
 
     /// The id of the problem that has `path` among its programs, or of the folder of cases `path`.
     fn at(&self, path: &Path) -> Option<String> {
-        let real = path.canonicalize().ok()?;
-        if let Ok(testdata) = self.root.join(TESTDATA).canonicalize()
+        let real = path.real_path().ok()?;
+        if let Ok(testdata) = self.root.join(TESTDATA).real_path()
             && real.starts_with(&testdata)
         {
             return (real.is_dir() && real != testdata).then(|| text::relative(&real, &testdata));
@@ -143,7 +144,7 @@ impl<'a> ProblemNames<'a> {
     /// The problem whose `solutions` in `grader.toml` hold the real path `path`, if only one's do.
     fn listing(&self, path: &Path) -> Option<String> {
         let holds = |entry: &str| {
-            let solution = self.root.join(entry).canonicalize();
+            let solution = self.root.join(entry).real_path();
             solution.is_ok_and(|solution| path.starts_with(solution))
         };
         let mut tables = self.config.problems.iter().filter(|(id, table)| {
@@ -208,7 +209,7 @@ pub fn find_solution(here: &Path, word: &Path) -> Result<NamedSolution, Diagnost
     };
     let folders = ProblemFolders::new(&root, id.as_ref());
     let is_problem_folder = |real: PathBuf| real == folders.programs || real == folders.data;
-    if path.exists() && !path.canonicalize().is_ok_and(is_problem_folder) {
+    if path.exists() && !path.real_path().is_ok_and(is_problem_folder) {
         return Ok(as_typed);
     }
     let resolver = ProblemResolver::new(&context, &root, Some(&folders));

@@ -18,6 +18,7 @@ use super::project::names::find_problem;
 use super::project::{self, SolutionSet, filter};
 use super::submission::{Submission, Submissions};
 use super::{Overrides, ProblemResolver, Project};
+use crate::exec::RealPath;
 use crate::model::{Case, Diagnostic, Language, Languages, Problem, text};
 use crate::support::cache::Cache;
 
@@ -138,7 +139,7 @@ impl Standalone<'_> {
             return Err(Diagnostic::new(message).help("leave one out"));
         }
         let real = data
-            .canonicalize()
+            .real_path()
             .map_err(|cause| Diagnostic::unreadable(data, &cause))?;
         let (path, name) = if archive::is_zip(&real) {
             (archive::unpack(data, self.cache)?, real.file_stem())

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::request::FEEDBACK_FLAG;
-use crate::exec::interrupt;
+use crate::exec::{RealPath, interrupt};
 use crate::load;
 use crate::model::Diagnostic;
 use crate::report::Console;
@@ -104,13 +104,13 @@ fn resolve_outside_data(
     absolute: &Path,
 ) -> Result<PathBuf, Diagnostic> {
     let in_real_folder = || {
-        let folder = absolute.parent()?.canonicalize().ok()?;
+        let folder = absolute.parent()?.real_path().ok()?;
         Some(folder.join(absolute.file_name()?))
     };
-    let real = absolute.canonicalize().ok().or_else(in_real_folder);
+    let real = absolute.real_path().ok().or_else(in_real_folder);
     let real = real.unwrap_or_else(|| absolute.to_owned());
     let is_within = |data: PathBuf| {
-        absolute.starts_with(&data) || data.canonicalize().is_ok_and(|data| real.starts_with(data))
+        absolute.starts_with(&data) || data.real_path().is_ok_and(|data| real.starts_with(data))
     };
     let data_names = [load::CONFIG, load::TESTDATA, load::PROBLEMS];
     if let Some(root) = folders.root

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::exec::RealPath;
 use crate::model::Diagnostic;
 use crate::report::Console;
 use crate::report::export::{self, GradedRun, github};
@@ -50,5 +51,5 @@ pub fn append_summary(
 }
 
 fn real_path_in(variable: &str) -> Option<PathBuf> {
-    Path::new(&env::var_os(variable)?).canonicalize().ok()
+    Path::new(&env::var_os(variable)?).real_path().ok()
 }

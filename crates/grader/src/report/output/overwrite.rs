@@ -7,6 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{github_actions, old_gradebook};
+use crate::exec::RealPath;
 use crate::load;
 use crate::model::{Diagnostic, Problem, Source};
 use crate::report::export::{self, Format};
@@ -102,7 +103,7 @@ impl<'a> OverwriteGuard<'a> {
         let resolve = || {
             let paths = self.problems.iter().flat_map(input_paths);
             let paths = paths.chain(self.named.iter().cloned());
-            paths.filter_map(|path| path.canonicalize().ok()).collect()
+            paths.filter_map(|path| path.real_path().ok()).collect()
         };
         self.inputs.get_or_init(resolve).contains(real)
     }

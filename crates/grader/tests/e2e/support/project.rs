@@ -26,7 +26,7 @@ pub struct Project {
 impl Project {
     pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let outside = folder.path().canonicalize().unwrap();
+        let outside = dunce::canonicalize(folder.path()).unwrap();
         let project = Self {
             root: outside.join("project"),
             outside,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::file::{Directive, File};
 use crate::build::error::BuildResult;
+use crate::exec::RealPath;
 
 /// The folders of the headers that come with a compiler or with the system.
 const STANDARD_FOLDERS: [&str; 9] = [
@@ -41,7 +42,7 @@ pub struct Headers {
 
 impl Headers {
     pub fn read(source: &Path, search: &mut SearchPath) -> BuildResult<Self> {
-        let real = |path: &Path| path.canonicalize().unwrap_or(path.to_owned());
+        let real = |path: &Path| path.real_path().unwrap_or(path.to_owned());
         let (mut files, mut found, mut foreign) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
         let mut paths = vec![source.to_owned()];
         let mut indices = BTreeMap::from([(real(source), 0)]);

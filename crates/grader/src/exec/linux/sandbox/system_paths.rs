@@ -8,7 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use crate::exec::folders::entries;
-use crate::exec::{Purpose, SEARCH_PATH};
+use crate::exec::{Purpose, RealPath, SEARCH_PATH};
 use crate::model::{is_space, text};
 
 /// Programs, libraries and their data. `/usr` is not listed whole, because containers keep the
@@ -77,10 +77,10 @@ pub fn runtime_of(program: &Path, hidden: &[PathBuf]) -> Vec<PathBuf> {
     };
     // In a virtual environment the interpreter is a link, and both the link and its target are
     // needed.
-    let ends = [named.canonicalize().ok(), Some(named)];
+    let ends = [named.real_path().ok(), Some(named)];
     // A #! line must not be a way to run another solution of the project.
     let in_project = |path: &PathBuf| {
-        path.canonicalize()
+        path.real_path()
             .is_ok_and(|real| hidden.iter().any(|outer| real.starts_with(outer)))
     };
     let mut parts = Vec::new();
@@ -116,7 +116,7 @@ fn interpreter(script: &Path) -> Option<PathBuf> {
 /// The real paths of `paths`, without the `hidden` paths inside them. Landlock rules can only
 /// allow, so a folder that holds a hidden path is replaced by its other entries, level by level.
 fn without(paths: impl IntoIterator<Item = PathBuf>, hidden: &[PathBuf]) -> Vec<PathBuf> {
-    let real = |path: PathBuf| path.canonicalize().ok();
+    let real = |path: PathBuf| path.real_path().ok();
     let mut pending = Vec::from_iter(paths.into_iter().filter_map(real));
     pending.sort();
     pending.dedup();

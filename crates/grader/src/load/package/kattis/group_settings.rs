@@ -4,6 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::problem_yaml::Metadata;
+use crate::exec::RealPath;
 use crate::load::package::yaml::{Document, Field};
 use crate::model::Diagnostic;
 
@@ -48,7 +49,7 @@ impl Settings {
     /// The settings of `folder`, whose parent has the settings `self`.
     pub fn of_folder(&self, folder: &Path, metadata: &Metadata) -> Result<Self, Diagnostic> {
         let [new, old] = GROUP_FILES.map(|name| folder.join(name));
-        if new.exists() && old.exists() && new.canonicalize().ok() != old.canonicalize().ok() {
+        if new.exists() && old.exists() && new.real_path().ok() != old.real_path().ok() {
             let error = Diagnostic::new("this group also has a test_group.yaml");
             return Err(error.path(old).help("keep one of the two"));
         }

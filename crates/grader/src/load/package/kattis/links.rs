@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::build::is_ignored;
+use crate::exec::RealPath;
 use crate::load::discover::{archive, walk};
 use crate::load::is_case;
 use crate::load::package::contents::Suites;
@@ -110,7 +111,7 @@ fn real_files(
     let entries = WalkDir::new(top).follow_links(true).into_iter();
     let entries = entries.filter_entry(move |entry| filter(entry.path()));
     entries.flatten().filter_map(|entry| {
-        let real = entry.path().canonicalize().ok()?;
+        let real = entry.path().real_path().ok()?;
         (!real.is_dir() || !package.may_reach(&real)).then(|| (entry.into_path(), real))
     })
 }
@@ -148,6 +149,6 @@ fn linked_data(contest: &Path) -> Vec<PathBuf> {
         .filter_entry(|entry| entry.depth() == 0 || !walk::is_junk(entry.path()))
         .flatten()
         .filter(|entry| entry.path_is_symlink() && is_data(entry.path()))
-        .filter_map(|link| link.path().canonicalize().ok())
+        .filter_map(|link| link.path().real_path().ok())
         .collect()
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::links::Links;
 use super::problem_yaml::{Metadata, Validation};
 use super::{languages, submission_rules};
+use crate::exec::RealPath;
 use crate::load::discover::pairing::naming;
 use crate::load::expectations;
 use crate::load::package::package_dir::{
@@ -243,6 +244,6 @@ impl HelperFinder<'_> {
 
 /// A package that serves two versions of the format may link one folder to the other.
 fn is_same_program(single: &Path, several: &Path, listed: &[PathBuf]) -> bool {
-    let real = |path: &Path| path.canonicalize().ok();
+    let real = |path: &Path| path.real_path().ok();
     real(single) == real(several) || matches!(listed, [only] if real(only) == real(single))
 }
