@@ -13,7 +13,7 @@ use super::include_dirs::{include_dirs, pointed_to, read_in_place};
 use super::main_file;
 use super::options::{Options, Role};
 use super::stage::{INCLUDE, SOURCES, Stage};
-use crate::exec::{HiddenPaths, RealPath};
+use crate::exec::{HiddenPaths, RealPath, folders};
 use crate::model::{Code, Diagnostic, Language, Packaging, Size, Trust, text};
 use crate::support::text_file;
 
@@ -32,6 +32,23 @@ impl Origin {
     fn local(path: PathBuf) -> Self {
         let library = None;
         Self { path, library }
+    }
+
+    /// Where letter case does not matter, as on Windows and macOS, the word `main` finds `Main.java`.
+    /// Under two names, the file would be copied twice to one place.
+    fn spelt_as_on_disk(mut self) -> Self {
+        let name = self.path.file_name().unwrap_or_default();
+        let is_alike = |entry: &PathBuf| {
+            entry
+                .file_name()
+                .is_some_and(|own| own.eq_ignore_ascii_case(name))
+        };
+        let alike =
+            Vec::from_iter(folders::entries(&self.path.with_file_name("")).filter(is_alike));
+        if let [only] = &alike[..] {
+            self.path.clone_from(only);
+        }
+        self
     }
 }
 
@@ -273,7 +290,7 @@ impl Gatherer<'_> {
         let find_in = |folder: &Path, library: Option<&PathBuf>| {
             let (path, library) = (normalize(&folder.join(name)), library.cloned());
             let origin = Origin { path, library };
-            self.may_import(&origin).then_some(origin)
+            self.may_import(&origin).then(|| origin.spelt_as_on_disk())
         };
         let library = importer.library.as_ref();
         let found = [
