@@ -10,8 +10,8 @@ use std::{env, fs};
 
 use walkdir::WalkDir;
 
-use super::numbered_programs;
-use crate::exec::{Ending, HiddenPaths, trusted};
+use super::{numbered_programs, system_variables};
+use crate::exec::{Ending, HiddenPaths, RealPath, trusted};
 use crate::model::{Diagnostic, Language, Languages, Program, text};
 use crate::support::hash::metadata_stamp;
 
@@ -36,12 +36,6 @@ const INSTALLATION_PARTS: &[&str] = &[
 ];
 /// The sandbox can read these prefixes in any case.
 const SYSTEM_PREFIXES: &[&str] = &["/", "/usr", "/usr/local"];
-/// The variables by which a user of macOS chooses among Apple's tools and SDKs.
-const SDK_VARIABLES: &[&str] = if cfg!(target_os = "macos") {
-    &["DEVELOPER_DIR", "SDKROOT"]
-} else {
-    &[]
-};
 
 pub struct Toolchain {
     /// The path of each program, by the word that names it in the language's commands.
@@ -154,12 +148,6 @@ impl Toolchain {
     }
 }
 
-/// The variables of the user's environment that every compiler gets.
-pub(super) fn sdk_variables() -> Vec<(OsString, OsString)> {
-    let with_value = |name: &&str| Some((name.into(), env::var_os(name)?));
-    SDK_VARIABLES.iter().filter_map(with_value).collect()
-}
-
 fn install_hint(language: &Language) -> &str {
     language.install.as_deref().unwrap_or("install it")
 }
@@ -172,7 +160,8 @@ fn identity(
     let with_folder = |word: &String| word.replace("{toolchain}", &folder.to_string_lossy());
     let compile = Vec::from_iter(language.compile.iter().map(with_folder));
     let mut identity = stamps(compile.iter().chain(&language.reads));
-    identity.extend(sdk_variables().iter().map(|pair| format!("{pair:?}")));
+    let sdk = system_variables::of_sdk();
+    identity.extend(sdk.iter().map(|pair| format!("{pair:?}")));
     if let Some(compiler) = language.compile.first().and_then(|word| programs.get(word))
         && is_script(compiler)
     {
@@ -210,7 +199,7 @@ fn is_script(program: &Path) -> bool {
 
 /// The prefix of a program at `<prefix>/bin/<name>`. A link has a prefix at each of its two ends.
 pub(super) fn prefixes_of(program: &Path) -> Vec<PathBuf> {
-    let ends = [Some(program.to_owned()), program.canonicalize().ok()];
+    let ends = [Some(program.to_owned()), program.real_path().ok()];
     let folders = ends.iter().flatten().filter_map(|end| end.parent());
     let bins = folders.filter(|folder| folder.ends_with("bin"));
     bins.filter_map(Path::parent).map(Path::to_owned).collect()

@@ -13,7 +13,8 @@ use serde_json::Value;
 use super::freshness::{self, Freshness};
 use super::output;
 use crate::build::error::{BuildError, BuildResult};
-use crate::exec::{Ending, StopReason, interrupt, trusted};
+use crate::build::large_stack;
+use crate::exec::{Ending, RealPath, StopReason, interrupt, trusted};
 use crate::model::{Diagnostic, Program, Time, text};
 
 /// The default time limit for one call of Cargo, which may fetch and build many crates.
@@ -84,9 +85,13 @@ impl Workspace {
 
     /// The member of the workspace that lies in `folder`.
     pub fn package(&self, folder: &Path) -> Option<&Package> {
-        let real = folder.canonicalize().ok()?;
+        let real = folder.real_path().ok()?;
         self.metadata.packages.iter().find(|package| {
-            let own = package.manifest_path.with_file_name("").canonicalize();
+            let own = package
+                .manifest_path
+                .as_std_path()
+                .with_file_name("")
+                .real_path();
             own.is_ok_and(|own| own == real)
         })
     }
@@ -116,6 +121,10 @@ impl Workspace {
                         .ok_or_else(|| output::blame(binary.folder, alone, self.time_limit))?
                 }
             };
+            large_stack::give_to(&path).map_err(|cause| {
+                let reason = text::reason(&cause);
+                Diagnostic::new(format!("cannot set the size of its stack: {reason}")).path(&path)
+            })?;
             // If the record cannot be written, the crate is only built again next time.
             let _ = freshness::record(&binary.record, binary.package, &path);
             Ok(Program::executable(path))
