@@ -13,7 +13,7 @@ use super::include_dirs::{include_dirs, pointed_to, read_in_place};
 use super::main_file;
 use super::options::{Options, Role};
 use super::stage::{INCLUDE, SOURCES, Stage};
-use crate::exec::HiddenPaths;
+use crate::exec::{HiddenPaths, RealPath, folders};
 use crate::model::{Code, Diagnostic, Language, Packaging, Size, Trust, text};
 use crate::support::text_file;
 
@@ -32,6 +32,23 @@ impl Origin {
     fn local(path: PathBuf) -> Self {
         let library = None;
         Self { path, library }
+    }
+
+    /// Where letter case does not matter, as on Windows and macOS, the word `main` finds `Main.java`.
+    /// Under two names, the file would be copied twice to one place.
+    fn spelt_as_on_disk(mut self) -> Self {
+        let name = self.path.file_name().unwrap_or_default();
+        let is_alike = |entry: &PathBuf| {
+            entry
+                .file_name()
+                .is_some_and(|own| own.eq_ignore_ascii_case(name))
+        };
+        let alike =
+            Vec::from_iter(folders::entries(&self.path.with_file_name("")).filter(is_alike));
+        if let [only] = &alike[..] {
+            self.path.clone_from(only);
+        }
+        self
     }
 }
 
@@ -64,10 +81,7 @@ pub fn stage(
     options: &Options,
 ) -> Result<Stage, Diagnostic> {
     let gather = || -> Result<Stage, String> {
-        let real = |path: &Path| {
-            path.canonicalize()
-                .map_err(|cause| unreadable(path, &cause))
-        };
+        let real = |path: &Path| path.real_path().map_err(|cause| unreadable(path, &cause));
         let program = real(&code.path)?;
         // A link to a source keeps its own name, and the files beside the link.
         let home = match code.path.parent() {
@@ -173,7 +187,7 @@ impl Gatherer<'_> {
     /// The real path of `path`, if it is a regular file that the program may have. Test data and
     /// the files of other programs are not allowed.
     fn allowed_file(&self, path: &Path) -> Option<PathBuf> {
-        let real = path.canonicalize().ok()?;
+        let real = path.real_path().ok()?;
         let (packaging, hidden) = (self.packaging, self.hidden_paths);
         let is_inside = |folder: &PathBuf| real.starts_with(folder);
         let is_allowed = if packaging.linked.iter().any(is_inside) {
@@ -276,7 +290,7 @@ impl Gatherer<'_> {
         let find_in = |folder: &Path, library: Option<&PathBuf>| {
             let (path, library) = (normalize(&folder.join(name)), library.cloned());
             let origin = Origin { path, library };
-            self.may_import(&origin).then_some(origin)
+            self.may_import(&origin).then(|| origin.spelt_as_on_disk())
         };
         let library = importer.library.as_ref();
         let found = [

@@ -1,5 +1,6 @@
 //! Turns a source into a `Program` that is ready to run. This layer knows nothing about test cases.
 
+mod all_headers;
 mod blame;
 mod builder;
 mod bundle;
@@ -16,7 +17,9 @@ mod given_command;
 mod imports;
 mod include_dirs;
 mod java;
+mod large_stack;
 mod main_file;
+mod numbered_programs;
 mod options;
 mod placeholders;
 mod precompiled;
@@ -25,6 +28,7 @@ mod refusal;
 mod run_command;
 mod source_map;
 mod stage;
+mod system_variables;
 pub mod toolchain;
 mod unused_macros;
 mod unused_sources;

@@ -10,7 +10,8 @@ use std::{env, fs};
 
 use walkdir::WalkDir;
 
-use crate::exec::{Ending, HiddenPaths, trusted};
+use super::{numbered_programs, system_variables};
+use crate::exec::{Ending, HiddenPaths, RealPath, trusted};
 use crate::model::{Diagnostic, Language, Languages, Program, text};
 use crate::support::hash::metadata_stamp;
 
@@ -44,7 +45,8 @@ pub struct Toolchain {
     /// The files and folders that the programs need to read.
     pub reads: Vec<PathBuf>,
     /// What can change a build although `programs` are unchanged: the version of the compiler
-    /// behind a wrapper script, and the stamps of the files that `compile` and `reads` name.
+    /// behind a wrapper script, the choice of an SDK, and the stamps of the files that `compile`
+    /// and `reads` name.
     pub identity: Vec<String>,
     /// The installations that hold the packages which the user added for themselves, each with the
     /// environment variable that tells the runtime about it.
@@ -67,11 +69,14 @@ impl Toolchain {
         };
         // The program on the PATH may be a version manager's shim. `locate` prints the real one.
         let (mut located, mut user_installations) = (Vec::new(), Vec::new());
+        let mut working = None;
         if let [word, arguments @ ..] = &language.locate[..] {
-            let output = query(&require(word)?, arguments).map_err(|why| {
+            require(word)?;
+            let (locator, output) = first_that_works(word, arguments).map_err(|why| {
                 let missing = language.needs.iter().find_map(|need| require(need).err());
                 missing.unwrap_or_else(|| format!("it cannot be located: {why}"))
             })?;
+            working = Some((word, locator));
             for line in output.lines() {
                 match line.split_once('=') {
                     Some((name, path)) if Path::new(line).is_relative() => {
@@ -87,6 +92,7 @@ impl Toolchain {
             .compile
             .first()
             .into_iter()
+            .chain(&language.sanitize_compiler)
             .chain(language.run.first());
         for word in words
             .chain(&language.needs)
@@ -97,7 +103,9 @@ impl Toolchain {
                 Some(program) if language.locate.first() == Some(word) => Some(program.clone()),
                 _ => None,
             };
-            programs.insert(word.clone(), behind_shim.map_or_else(|| require(word), Ok)?);
+            let tried = working.as_ref().filter(|(tried, _)| *tried == word);
+            let program = behind_shim.or_else(|| Some(tried?.1.clone()));
+            programs.insert(word.clone(), program.map_or_else(|| require(word), Ok)?);
         }
 
         let mut prefixes = Vec::from_iter(located.into_iter().filter(|path| path.is_dir()));
@@ -152,6 +160,8 @@ fn identity(
     let with_folder = |word: &String| word.replace("{toolchain}", &folder.to_string_lossy());
     let compile = Vec::from_iter(language.compile.iter().map(with_folder));
     let mut identity = stamps(compile.iter().chain(&language.reads));
+    let sdk = system_variables::of_sdk();
+    identity.extend(sdk.iter().map(|pair| format!("{pair:?}")));
     if let Some(compiler) = language.compile.first().and_then(|word| programs.get(word))
         && is_script(compiler)
     {
@@ -189,7 +199,7 @@ fn is_script(program: &Path) -> bool {
 
 /// The prefix of a program at `<prefix>/bin/<name>`. A link has a prefix at each of its two ends.
 pub(super) fn prefixes_of(program: &Path) -> Vec<PathBuf> {
-    let ends = [Some(program.to_owned()), program.canonicalize().ok()];
+    let ends = [Some(program.to_owned()), program.real_path().ok()];
     let folders = ends.iter().flatten().filter_map(|end| end.parent());
     let bins = folders.filter(|folder| folder.ends_with("bin"));
     bins.filter_map(Path::parent).map(Path::to_owned).collect()
@@ -216,7 +226,23 @@ pub fn on_path(word: &str) -> Option<PathBuf> {
 /// Finds a program in `folder`, or on the `PATH` if `folder` is the empty path.
 fn find_in(folder: &Path, word: &str) -> Option<PathBuf> {
     let find = |name| which::which_global(folder.join(name)).ok();
-    std::path::absolute(word.split('|').find_map(find)?).ok()
+    std::path::absolute(numbered_programs::names(word).into_iter().find_map(find)?).ok()
+}
+
+/// Runs each program on the `PATH` that `word` names until one succeeds, and returns that one with
+/// what it printed. A stub that only says how to install the real program fails here. The error is
+/// that of the first.
+fn first_that_works(word: &str, arguments: &[String]) -> Result<(PathBuf, String), String> {
+    let names = numbered_programs::names(word).into_iter();
+    let all = names.flat_map(which::which_all_global).flatten();
+    let mut first_error = None;
+    for program in all.filter_map(|path| std::path::absolute(path).ok()) {
+        match query(&program, arguments) {
+            Ok(output) => return Ok((program, output)),
+            Err(why) => _ = first_error.get_or_insert(why),
+        }
+    }
+    Err(first_error.unwrap_or_default())
 }
 
 /// Runs `program`, and returns what it printed. The error is the first line of its error output.

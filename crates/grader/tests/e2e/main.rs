@@ -6,6 +6,7 @@
 
 mod support;
 
+mod all_headers;
 mod browsing;
 mod building;
 mod bundling;
@@ -38,6 +39,7 @@ mod libraries;
 mod lifecycle;
 mod likely_causes;
 mod listening;
+mod macos_settings;
 mod macros;
 mod many_tests;
 mod measuring;

@@ -12,9 +12,8 @@ use std::time::Instant;
 use rustix::process::getpid;
 
 use super::child::Child;
-use super::disk_usage::DiskUsage;
 use super::footprint::Footprint;
-use super::monitor::{Monitor, SAMPLE_INTERVAL};
+use super::monitor::Monitor;
 use super::protocol::{
     Connection, Reply, Request, RunRequest, SUPERVISOR_FLAG, SandboxSetup, Setup, Update,
 };
@@ -22,7 +21,8 @@ use super::sandbox::Sandbox;
 use super::stdio_wait::StdioFiles;
 use crate::exec::outcome::Measurement;
 use crate::exec::sys::{SingleThreaded, Spawner};
-use crate::exec::{Purpose, Scratch, memory_file};
+use crate::exec::unix::disk_usage::DiskUsage;
+use crate::exec::{Purpose, SAMPLE_INTERVAL, Scratch, memory_file};
 use crate::model::{MissingLayer, Size, text};
 
 pub fn supervise_if_asked() {
@@ -109,7 +109,7 @@ impl<'a> Supervisor<'a> {
         let input = stdin.metadata()?;
         let invocation = &request.invocation;
         let room = Size(request.limits.output.0 + request.provided_size.0);
-        let disk = DiskUsage::new(Path::new(&invocation.folder), &input, room);
+        let disk = DiskUsage::new(Path::new(&invocation.folder), room).except(&input);
         let stdio = if request.report_waits {
             Some(StdioFiles::new(&input, &stdout.metadata()?))
         } else {
@@ -126,23 +126,13 @@ impl<'a> Supervisor<'a> {
             purpose: self.purpose,
             confinement: confinement.transpose()?,
         };
-        let failed = |cause| invocation.start_error(&cause);
-        let [arguments, env] = invocation.c_strings().map_err(failed)?;
         let footprint = self.footprint.is_too_large().then_some(&self.footprint);
         let shrink = |()| footprint.map_or((), Footprint::shrink);
         let prepare = || child.prepare().map(shrink);
         let start = Instant::now();
         let wait_for_exec = footprint.is_some();
-        let mut spawn =
-            |arguments: &[_]| self.spawner.spawn(arguments, &env, &prepare, wait_for_exec);
-        let main = match spawn(&arguments) {
-            // As in a shell, a text file with no #! line is a shell script.
-            Err(cause) if cause.raw_os_error() == Some(libc::ENOEXEC) && invocation.is_text() => {
-                spawn(&[&[c"/bin/sh".to_owned()], &arguments[..]].concat())
-            }
-            started => started,
-        };
-        let main = main.map_err(failed)?;
+        let main = invocation
+            .start(|arguments, env| self.spawner.spawn(arguments, env, &prepare, wait_for_exec))?;
         drop(child);
         drop((stdin, stdout, stderr));
         let monitor = Monitor::new(main, start, request, disk, stdio, self.purpose);
