@@ -114,6 +114,7 @@ impl<'a> Builder<'a> {
         let mut program = run_command::program(code, &compiler, &stage, &entry)?;
         let choices = [
             describe_fallback(code, language),
+            compiler.toolchain.substitute.clone(),
             left_out.or(choice),
             dialects::describe_choice(&compiler, &entry),
         ];

@@ -48,6 +48,8 @@ pub struct Toolchain {
     /// behind a wrapper script, the choice of an SDK, and the stamps of the files that `compile`
     /// and `reads` name.
     pub identity: Vec<String>,
+    /// Says which program is used, if an earlier one on the `PATH` does not work.
+    pub substitute: Option<String>,
     /// The installations that hold the packages which the user added for themselves, each with the
     /// environment variable that tells the runtime about it.
     user_installations: Vec<(String, PathBuf)>,
@@ -69,13 +71,18 @@ impl Toolchain {
         };
         // The program on the PATH may be a version manager's shim. `locate` prints the real one.
         let (mut located, mut user_installations) = (Vec::new(), Vec::new());
-        let mut working = None;
+        let (mut working, mut substitute) = (None, None);
         if let [word, arguments @ ..] = &language.locate[..] {
-            require(word)?;
+            let first = require(word)?;
             let (locator, output) = first_that_works(word, arguments).map_err(|why| {
                 let missing = language.needs.iter().find_map(|need| require(need).err());
                 missing.unwrap_or_else(|| format!("it cannot be located: {why}"))
             })?;
+            // On Windows the Store's stubs nearly always come first.
+            if locator != first && !cfg!(windows) {
+                let (used, first) = (locator.display(), first.display());
+                substitute = Some(format!("uses {used}, since {first} does not work"));
+            }
             working = Some((word, locator));
             for line in output.lines() {
                 match line.split_once('=') {
@@ -116,6 +123,7 @@ impl Toolchain {
         reads.extend(prefixes.iter().flat_map(|prefix| parts_of(prefix)));
         Ok(Self {
             identity: identity(language, &programs, &base),
+            substitute,
             folder: base,
             programs,
             reads,

@@ -33,8 +33,15 @@ pub fn with_session<T>(
     catch_signals()?;
     context.mention_personal(project, context.console.detail == Detail::Verbose);
     let hidden_paths = hidden_paths(context, flags, project);
-    let (launcher, fallback) = launcher(&flags.runner, project.trust, &hidden_paths)?;
-    let warning = check_sandbox(&launcher, project.trust)?;
+    // A package's programs may be anyone's.
+    let has_package = project.problems.iter().any(|it| it.package.is_some());
+    let trust = if has_package {
+        Trust::Untrusted
+    } else {
+        project.trust
+    };
+    let (launcher, fallback) = launcher(&flags.runner, trust, &hidden_paths)?;
+    let warning = check_sandbox(&launcher, trust)?;
     project.diagnostics.warnings.extend(fallback.or(warning));
     let allow_read = flags.allow_read.iter();
     let allow_read = allow_read.map(|path| context.existing_path("--allow-read", path));

@@ -253,3 +253,33 @@ fn a_crate_from_outside_is_built_confined_and_from_a_copy() {
             && !folder.path("mine/Cargo.lock").exists()
     );
 }
+
+#[test]
+fn a_debug_file_beside_the_program_is_not_a_second_program() {
+    if !host::has("gcc") {
+        return;
+    }
+    let project = Project::new();
+    project
+        .config("[languages.c]\nflags = \"-g -gsplit-dwarf\"")
+        .pair("1", "x", "")
+        .write("a.c", "int main(void) { return 0; }");
+    project.run("test a.c").exits(0);
+}
+
+#[test]
+fn a_program_on_the_path_that_does_not_work_is_passed_over_and_named() {
+    if !host::has("python3") {
+        return;
+    }
+    let project = Project::none();
+    project
+        .pair("1", "x", "5")
+        .write("a.py", "print(5)")
+        .script("stubs/python3", "exit 49");
+    let (stubs, rest) = (project.path("stubs"), std::env::var("PATH").unwrap());
+    let mut command = project.command("test a.py --time-limit 20");
+    let ran = Ran::of(command.env("PATH", format!("{}:{rest}", stubs.display()))).exits(0);
+    let said = ran.stdout + &ran.stderr;
+    assert!(said.contains("stubs/python3"), "{said}");
+}

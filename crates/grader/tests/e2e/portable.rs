@@ -57,14 +57,22 @@ fn the_warning_spells_out_the_risk_of_untrusted_code() {
 fn it_stands_in_for_the_native_runner_only_where_no_sandbox_is_needed() {
     let project = Project::echoing();
     project.case("p/s/1", "", "");
+    project.write("pkg/problem.yaml", "name: Echo\n");
+    project.files(&[
+        ("pkg/data/secret/1.in", "1\n"),
+        ("pkg/data/secret/1.ans", "1\n"),
+    ]);
+    project.script("echo.sh", "cat");
     for (flags, falls_back) in [
         ("", true),
         ("--untrusted --sandbox off", true),
         ("--untrusted", false),
         ("--sandbox strict", false),
         ("--runner native", false),
+        ("test echo.sh -d pkg -t 20", false),
+        ("test echo.sh -d pkg -t 20 --sandbox off", true),
     ] {
-        // A supervisor talks to its worker through a pair of sockets, and passes files over it.
+        // A supervisor gets its orders with this call.
         let ran = host::denying(&[libc::SYS_recvmsg], || project.report(flags));
         if falls_back {
             let ran = ran.exits(0).complains(&["using the portable runner"]);

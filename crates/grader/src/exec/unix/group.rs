@@ -25,6 +25,10 @@ pub fn members(group: Pid) -> Vec<Member> {
         let fields = Vec::from_iter(stat.rsplit_once(") ")?.1.split(' '));
         let number = |field: usize| fields.get(field - 3)?.parse::<u64>().ok();
         number(5).filter(|&id| id == group.as_raw_nonzero().get() as u64)?;
+        // Where the first process reaps no orphans, as in many containers, they stay in the group.
+        if fields[0] == "Z" && number(4) == Some(1) && number(20) == Some(1) {
+            return None;
+        }
         let ticks = number(14)? + number(15)?;
         Some(Member {
             id,

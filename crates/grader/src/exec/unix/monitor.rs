@@ -12,15 +12,17 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::io::retry_on_intr;
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
+};
 use serde::{Deserialize, Serialize};
 
 use super::disk_usage::{DiskUsage, SAMPLES_PER_DISK_CHECK};
 use super::{group, rlimit};
 use crate::exec::outcome::Measurement;
 use crate::exec::portable::{Launch, Sample};
-use crate::exec::sys::{self, Reaped};
-use crate::exec::{Ending, SAMPLE_INTERVAL, StopReason};
+use crate::exec::{Ending, SAMPLE_INTERVAL, StopReason, sys};
 use crate::model::{Size, Time, Usage, text};
 
 pub const MONITOR_FLAG: &str = "--internal-monitor";
@@ -67,7 +69,10 @@ fn run(launch: &Launch, is_cancelled: impl Fn() -> bool) -> io::Result<Measureme
     let start = Instant::now();
     let main = spawn(launch)?;
     let waiter = thread::Builder::new().spawn(move || {
-        let _ = sender.send(sys::reap(main).map(|reaped| (reaped, start.elapsed())));
+        // Until the main process is reaped, no other can take its id or that of its group.
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+        let waited = retry_on_intr(|| waitid(WaitId::Pid(main), options));
+        let _ = sender.send(waited.map(|_| start.elapsed()).map_err(io::Error::from));
     });
     let mut monitor = Monitor {
         main,
@@ -81,7 +86,8 @@ fn run(launch: &Launch, is_cancelled: impl Fn() -> bool) -> io::Result<Measureme
         .and_then(|_| release_streams(&null))
         .and_then(|()| monitor.watch(&ended, is_cancelled));
     let _ = kill_process_group(main, Signal::KILL);
-    let (stopped, (reaped, wall)) = watched?;
+    let (stopped, wall) = watched?;
+    let reaped = sys::reap(main)?;
     let ending = match (stopped, Ending::from(reaped.status)) {
         (Some(reason), _) => Ending::Stopped(reason),
         (None, Ending::Signalled(libc::SIGXFSZ)) => Ending::Stopped(StopReason::Files),
@@ -115,9 +121,6 @@ fn release_streams(null: &File) -> io::Result<()> {
     Ok(rustix::stdio::dup2_stderr(null)?)
 }
 
-/// What the main process used, and when it ended.
-type Ended = (Reaped, Duration);
-
 struct Monitor<'a> {
     main: Pid,
     launch: &'a Launch,
@@ -130,12 +133,13 @@ struct Monitor<'a> {
 }
 
 impl Monitor<'_> {
-    /// Waits until the main process has ended, and says why it was stopped, if it was.
+    /// Waits until the main process has ended. Returns why it was stopped, if it was, and how long
+    /// it ran.
     fn watch(
         &mut self,
-        ended: &Receiver<io::Result<Ended>>,
+        ended: &Receiver<io::Result<Duration>>,
         is_cancelled: impl Fn() -> bool,
-    ) -> io::Result<(Option<StopReason>, Ended)> {
+    ) -> io::Result<(Option<StopReason>, Duration)> {
         let (mut stopped, mut pause, mut samples) = (None, SAMPLE_INTERVAL, 0u32);
         loop {
             match ended.recv_timeout(pause) {
