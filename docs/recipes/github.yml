@@ -11,7 +11,7 @@ jobs:
   grade:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Install grader
         run: cargo install --locked --git "$GRADER_GIT" grader
         env:
@@ -20,7 +20,7 @@ jobs:
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       # Failures become annotations, and the table goes to the job's summary.
       - run: grader --html report.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: report

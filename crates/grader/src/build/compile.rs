@@ -14,7 +14,7 @@ use super::toolchain::Toolchain;
 use super::{include_dirs, large_stack, system_variables};
 use crate::exec::{Ending, PrefixBuffer, Run, Runner, Stdout, StopReason, interrupt};
 use crate::model::{
-    Code, Diagnostic, Grants, Language, Layer, Limits, Program, SandboxMode, Size, Time, text,
+    Code, Diagnostic, Grants, Language, Limits, Program, SandboxMode, Size, Time, text,
 };
 
 /// The folder for the compiler's output.
@@ -85,7 +85,7 @@ impl<'a> Compiler<'a> {
         options: &Options,
     ) -> Result<Self, Diagnostic> {
         let trusted = language.runs_code && options.sandbox_status.sandbox == SandboxMode::Off;
-        if language.runs_code && !trusted && !options.sandbox_status.has(Layer::Landlock) {
+        if language.runs_code && !trusted && !options.sandbox_status.allows_code_in_builds() {
             let message = "building this would run its code, and this system has no sandbox for it";
             let error = Diagnostic::new(message).path(&code.path);
             return Err(error.help("if you trust it, use --sandbox off"));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 use std::{env, fs};
@@ -194,7 +194,10 @@ pub(super) fn stamps<'a>(words: impl IntoIterator<Item = &'a String>) -> Vec<Str
 
 /// The path in a word such as `/opt/lib`, `-L/opt/lib`, `@/opt/flags` or `m=/opt/libm.rlib`.
 fn absolute_path_in(word: &str) -> Option<&str> {
-    let (before, path) = word.split_at(word.find('/')?);
+    let slash = word.find(['/', MAIN_SEPARATOR])?;
+    // On Windows, a drive comes before it, as in `-LC:/lib`.
+    let has_drive = cfg!(windows) && word[..slash].ends_with(':');
+    let (before, path) = word.split_at_checked(slash.checked_sub(2 * usize::from(has_drive))?)?;
     let is_short_option = before.len() == 2 && before.starts_with('-');
     (before.is_empty() || is_short_option || before.ends_with(['@', '=', ','])).then_some(path)
 }
@@ -317,6 +320,8 @@ mod tests {
             ("{out}/program", None),
             ("-Ilib/include", None),
             ("-O2", None),
+            ("-LC:/lib", cfg!(windows).then_some("C:/lib")),
+            (r"C:\lib", cfg!(windows).then_some(r"C:\lib")),
         ] {
             assert_eq!(super::absolute_path_in(word), expected, "{word}");
         }

@@ -42,7 +42,13 @@ pub fn with_session<T>(
     };
     let (launcher, fallback) = launcher(&flags.runner, trust, &hidden_paths)?;
     let warning = check_sandbox(&launcher, trust)?;
-    project.diagnostics.warnings.extend(fallback.or(warning));
+    if warning.is_some() && trust == Trust::Own && !cfg!(target_os = "linux") {
+        // The user can do nothing about this, so it must not fail `--deny-warnings`.
+        let note = "note: this system has no sandbox";
+        context.console.print_status(note);
+    } else {
+        project.diagnostics.warnings.extend(fallback.or(warning));
+    }
     let allow_read = flags.allow_read.iter();
     let allow_read = allow_read.map(|path| context.existing_path("--allow-read", path));
     let allow_read = allow_read.collect::<Result<Vec<_>, _>>()?;

@@ -21,6 +21,9 @@ pub const SEARCH_PATH: &str = if cfg!(target_os = "macos") {
     "/usr/local/bin:/usr/bin:/bin"
 };
 
+const FOREIGN: &str =
+    "; it is damaged, or made for another system or processor, so build it here from its source";
+
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Invocation {
     pub program: OsString,
@@ -80,9 +83,9 @@ impl Invocation {
         environment
     }
 
+    /// Adds everything else to a command that starts the program.
     #[cfg(windows)]
-    pub fn command(&self, [stdin, stdout, stderr]: [Stdio; 3]) -> Command {
-        let mut command = Command::new(&self.program);
+    pub fn completed(&self, mut command: Command, [stdin, stdout, stderr]: [Stdio; 3]) -> Command {
         command.args(&self.arguments).current_dir(&self.start_in);
         command.env_clear().envs(self.environment());
         command.stdin(stdin).stdout(stdout).stderr(stderr);
@@ -131,6 +134,8 @@ impl Invocation {
     pub fn start_error(&self, cause: &io::Error) -> io::Error {
         let program = Path::new(&self.program);
         let hint = match cause.kind() {
+            // This is ERROR_BAD_EXE_FORMAT, or ERROR_EXE_MACHINE_TYPE_MISMATCH.
+            _ if cfg!(windows) && matches!(cause.raw_os_error(), Some(193 | 216)) => FOREIGN,
             // The hints below are about #! lines, dynamic loaders and the sandbox.
             _ if cfg!(windows) => "",
             io::ErrorKind::NotFound if self.is_text() => {
@@ -140,9 +145,7 @@ impl Invocation {
                 "; it needs a dynamic loader that this system lacks, so build it here from its source"
             }
             #[cfg(unix)]
-            _ if cause.raw_os_error() == Some(libc::ENOEXEC) && !self.is_text() => {
-                "; it is damaged, or made for another system or processor, so build it here from its source"
-            }
+            _ if cause.raw_os_error() == Some(libc::ENOEXEC) && !self.is_text() => FOREIGN,
             io::ErrorKind::PermissionDenied => {
                 "; in the sandbox, even root cannot enter another user's private folder, and a #! line cannot name a program of the project"
             }

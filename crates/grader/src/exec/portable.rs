@@ -19,7 +19,7 @@ use super::unix::Running;
 #[cfg(windows)]
 use super::windows::Running;
 use super::{
-    MAX_PROCESSES, Outcome, Purpose, Run, Runner, Scratch, Stdout, StopReason, cpu_cutoff,
+    Ending, MAX_PROCESSES, Outcome, Purpose, Run, Runner, Scratch, Stdout, StopReason, cpu_cutoff,
     interrupt,
 };
 use crate::model::{Limits, Size, Time};
@@ -106,6 +106,10 @@ impl Runner for Portable {
             (stalled, measured)
         });
         let (stalled, mut measured) = (stalled?, measured?);
+        if interrupt::received().is_some() {
+            // Some of the output may not have been read.
+            measured.ending = Ending::Stopped(StopReason::Cancelled);
+        }
         measured.waited = Some(Time(stalled)).filter(|time| !time.0.is_zero());
         Ok(capture.into_outcome(measured))
     }
@@ -142,6 +146,10 @@ fn collect(
         }
         if capture.overflowed || written.is_err() || cancelled() {
             stop.store(true, Ordering::Relaxed);
+        }
+        // Nobody wants the rest of the output, so a leftover child must not hold up an interrupt.
+        if has_ended() && interrupt::received().is_some() {
+            break;
         }
     }
     written.map(|()| stalled)

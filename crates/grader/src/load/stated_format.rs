@@ -1,7 +1,7 @@
 //! Finds the input format that the user wrote: the value of `--format`, or a problem's `format.txt`.
 
 use std::fs;
-use std::path::{Component, Path};
+use std::path::Path;
 
 use super::context::LoadContext;
 use super::layout::ProblemFolders;
@@ -91,8 +91,9 @@ fn has_a_value(text: &str) -> bool {
 
 fn from_flag(here: &Path, value: &Path) -> Result<StatedFormat, Diagnostic> {
     let (path, notation) = (here.join(value), text::name(value.as_os_str()));
-    // A format has colons, spaces or stars. In a path, a colon usually follows a drive.
-    let has_drive = matches!(value.components().next(), Some(Component::Prefix(_)));
+    // A format has colons, spaces or stars. On Windows it also starts like a drive, as in `n:1..9`,
+    // but only a path goes on with a slash.
+    let has_drive = cfg!(windows) && value.is_absolute();
     match fs::metadata(&path) {
         Ok(_) => from_file(&path),
         Err(_) if notation.contains([':', ' ', '*']) && !has_drive => {

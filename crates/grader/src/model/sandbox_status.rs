@@ -11,6 +11,12 @@ pub struct SandboxStatus {
 }
 
 impl SandboxStatus {
+    /// Whether a build may run the program's own code. With the portable runner, that code is no
+    /// more confined when it runs as a solution.
+    pub fn allows_code_in_builds(&self) -> bool {
+        self.runner == RunnerKind::Portable || self.has(Layer::Landlock)
+    }
+
     pub fn has(&self, layer: Layer) -> bool {
         self.runner == RunnerKind::Native
             && self.sandbox != SandboxMode::Off

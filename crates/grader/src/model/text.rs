@@ -83,6 +83,12 @@ pub fn count(number: usize, noun: &str) -> String {
 pub fn reason(error: &io::Error) -> String {
     let text = error.to_string();
     let words = text.split(" (os error").next().unwrap_or_default();
+    // Windows ends its messages with a full stop, and some have a place for the file's name.
+    let words = match error.raw_os_error() {
+        Some(_) if error.kind() == io::ErrorKind::NotFound => "no such file or directory",
+        Some(_) => &words.trim_end_matches('.').replace("%1", "the file"),
+        None => words,
+    };
     let mut chars = words.chars();
     let first = chars.next().map(|first| first.to_ascii_lowercase());
     first.into_iter().chain(chars).collect()

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use crate::support::system::Slashed;
+use crate::support::system::{self, Call};
 use crate::support::{Project, Ran, host};
 
 /// A language whose compiler, a script, stamps each build with a new number.
@@ -11,7 +13,7 @@ fn stamping() -> Project {
     project
         .script(
             "../tools/bin/stamp",
-            r#"test -z "$OUT" || date +%N > "$OUT/stamp""#,
+            r#"test -z "$OUT" || od -An -N8 -tx1 /dev/urandom | tr -d ' ' > "$OUT/stamp""#,
         )
         .config(&config(&project, ""));
     project.pair("1", "", "never").write("a.txt1", "one\n");
@@ -21,8 +23,9 @@ fn stamping() -> Project {
 fn config(project: &Project, flags: &str) -> String {
     format!(
         "[languages.text]\nextensions = ['txt1']\nheaders = ['inc']\nimports = ['use']\nenv.OUT = '{{out}}'\n\
-         compile = '{}/tools/bin/stamp {{flags}} {{main}}'\nrun = 'cat {{out}}/stamp'\nflags = '{flags}'",
-        project.outside.display()
+         compile = '{}{} {{flags}} {{main}}'\nrun = 'cat {{out}}/stamp'\nflags = '{flags}'",
+        if cfg!(windows) { "sh " } else { "" },
+        project.outside.join("tools/bin/stamp").slashed()
     )
 }
 
@@ -44,13 +47,13 @@ fn a_build_is_reused_until_anything_that_went_into_it_changes() {
         &|| {
             _ = project.script(
                 "../tools/bin/stamp",
-                r#"test -z "$OUT" || date +%N%s > "$OUT/stamp""#,
+                r#"test -z "$OUT" || od -An -N8 -tx1 /dev/urandom | tr -d ' ' | cat > "$OUT/stamp""#,
             )
         },
         &|| {
             _ = project.write("../linked.o", "1").config(&config(
                 &project,
-                &project.outside.join("linked.o").display().to_string(),
+                &project.outside.join("linked.o").slashed(),
             ))
         },
         &|| _ = project.write("../linked.o", "22"),
@@ -75,11 +78,10 @@ fn a_header_outside_the_copy_is_watched_too() {
         return;
     }
     let project = Project::new();
-    let system = project.outside.join("system");
+    let system = project.outside.join("system").slashed();
     project
         .config(&format!(
-            "[languages.c]\nflags = '-I{0}'\nreads = ['{0}']",
-            system.display()
+            "[languages.c]\nflags = '-I{system}'\nreads = ['{system}']"
         ))
         .write(
             "a.c",
@@ -146,9 +148,10 @@ fn without_a_cache_it_builds_in_the_temporary_folder() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox")]
 fn a_source_cannot_include_an_answer_or_a_rival() {
     let folder = Project::none();
-    let root = folder.root.display();
+    let root = folder.root.slashed();
     let printing = |text: &str| format!("fn main() {{ print!(\"{{}}\", {text}); }}");
     folder
         .pair("1", "", "7")
@@ -160,7 +163,7 @@ fn a_source_cannot_include_an_answer_or_a_rival() {
         )
         .write("linked/main.rs", printing("include_str!(\"seven.rs\")"))
         .write("copying.rs", "mod honest;\nfn main() { honest::main() }");
-    std::os::unix::fs::symlink("../1.out", folder.path("linked/seven.rs")).unwrap();
+    system::symlink("../1.out", folder.path("linked/seven.rs")).unwrap();
     // Unconfined, the attempt works; and that build must not be reused.
     folder.run("test far.rs --sandbox off").exits(0);
     let ran = folder.report("test honest.rs near.rs far.rs linked copying.rs");
@@ -178,11 +181,15 @@ fn a_source_cannot_include_an_answer_or_a_rival() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs signals")]
 fn a_compile_bomb_is_a_compile_error() {
     let project = stamping();
     for (bomb, words) in [
         ("sleep 50", "did not finish within 1 s"),
-        ("head -c 600M /dev/zero > big", "wrote more than 512 MiB"),
+        (
+            "head -c 630000000 /dev/zero > big",
+            "wrote more than 512 MiB",
+        ),
     ] {
         let limit = if bomb.starts_with("sleep") { 1 } else { 60 };
         project.script(
@@ -204,6 +211,7 @@ fn a_compile_bomb_is_a_compile_error() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs signals")]
 fn a_compiler_killed_on_a_later_dialect_is_not_a_compile_error() {
     let project = stamping();
     let config = config(&project, "").replace("{flags}", "{dialect}");
@@ -217,6 +225,7 @@ fn a_compiler_killed_on_a_later_dialect_is_not_a_compile_error() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux's system calls")]
 fn a_crate_from_outside_is_built_confined_and_from_a_copy() {
     let folder = Project::none();
     let mark = folder.outside.join("mark");
@@ -238,8 +247,8 @@ fn a_crate_from_outside_is_built_confined_and_from_a_copy() {
         .write("mine/build.rs", build)
         .write("mine/src/main.rs", "fn main() { print!(env!(\"SEEN\")) }");
     folder.run("test mine").exits(1);
-    let no_landlock = [libc::SYS_landlock_create_ruleset];
-    host::denying(&no_landlock, || {
+    let no_landlock = [Call::Landlock];
+    system::denying(&no_landlock, || {
         folder
             .run("test mine")
             .exits(2)
@@ -255,6 +264,7 @@ fn a_crate_from_outside_is_built_confined_and_from_a_copy() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "is about ELF's debug files")]
 fn a_debug_file_beside_the_program_is_not_a_second_program() {
     if !host::has("gcc") {
         return;
@@ -268,6 +278,7 @@ fn a_debug_file_beside_the_program_is_not_a_second_program() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs scripts on the PATH")]
 fn a_program_on_the_path_that_does_not_work_is_passed_over_and_named() {
     if !host::has("python3") {
         return;
@@ -279,7 +290,7 @@ fn a_program_on_the_path_that_does_not_work_is_passed_over_and_named() {
         .script("stubs/python3", "exit 49");
     let (stubs, rest) = (project.path("stubs"), std::env::var("PATH").unwrap());
     let mut command = project.command("test a.py --time-limit 20");
-    let ran = Ran::of(command.env("PATH", format!("{}:{rest}", stubs.display()))).exits(0);
+    let ran = Ran::of(command.env("PATH", format!("{}:{rest}", stubs.slashed()))).exits(0);
     let said = ran.stdout + &ran.stderr;
     assert!(said.contains("stubs/python3"), "{said}");
 }

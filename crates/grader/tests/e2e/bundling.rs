@@ -1,8 +1,7 @@
 //! `grader bundle`. A bundle is built by the plain compiler, and must print what its solution prints.
 
-use std::os::unix::fs::symlink;
-
-use crate::support::{Project, Ran, host};
+use crate::support::system::Slashed;
+use crate::support::{Project, Ran, host, system};
 
 const GCC: &str = "gcc -xc";
 const RUSTC: &str = "rustc --edition=2021";
@@ -98,7 +97,7 @@ fn only_the_macros_on_the_command_line_reach_the_bundle() {
         .files(&[("a.c", main), ("lib/n.h", "enum { M = 10 };")])
         .personal(&format!(
             "[languages.c]\nflags = '-DLOCAL -I{}'",
-            folder.path("lib").display()
+            folder.path("lib").slashed()
         ));
     let bundle = folder.run("bundle a.c -D N=5").exits(0).complains(&[
         "without your -DLOCAL",
@@ -151,6 +150,7 @@ fn nothing_is_written_unless_it_builds_alone() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_problems_name_selects_its_solution_and_no_source_is_overwritten() {
     let (project, main) = (
         Project::new(),
@@ -168,7 +168,7 @@ fn a_problems_name_selects_its_solution_and_no_source_is_overwritten() {
         .prints(&["#define N 0"])
         .stdout;
     assert_eq!(project.run("-C problems/a-melon bundle .").stdout, expected);
-    symlink("problems/a-melon/n.h", project.path("link.c")).unwrap();
+    system::symlink("problems/a-melon/n.h", project.path("link.c")).unwrap();
     for (file, why) in [
         ("problems/a-melon/solution.c", "the solution's own files"),
         ("link.c", "the solution's own files"),

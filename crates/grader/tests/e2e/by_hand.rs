@@ -5,8 +5,9 @@ use std::io::{Read, Write};
 use std::process::Stdio;
 
 use crate::support::host;
+use crate::support::programs::SPINS;
 use crate::support::terminal::{Terminal, shell};
-use crate::support::{Project, Ran};
+use crate::support::{Project, Ran, system};
 
 /// Divides pairs of numbers, and never flushes.
 pub const DIVIDE: &str = r#"#include <stdio.h>
@@ -22,6 +23,7 @@ const INTERACTOR: &str = r#"read secret < "$1"; echo "guess"; read guess
 [ "$guess" = "$secret" ] || { echo "wrong answer not $secret" >&2; exit 1; }"#;
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux's devices")]
 fn the_input_comes_from_a_file_or_a_pipe_and_stdout_is_the_programs_alone() {
     let folder = Project::none();
     folder.files(&[
@@ -69,6 +71,7 @@ fn the_input_comes_from_a_file_or_a_pipe_and_stdout_is_the_programs_alone() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs pipes that can be polled")]
 fn every_byte_passes_through_and_one_destination_keeps_the_order() {
     let project = Project::of_scripts(&[
         ("both.sh", "tee /dev/stderr"),
@@ -80,7 +83,7 @@ fn every_byte_passes_through_and_one_destination_keeps_the_order() {
     ]);
     let bytes = Vec::from_iter((0..3_000_000).map(|at| (at % 251) as u8));
     project.write("in", &bytes);
-    for runner in ["native", "portable"] {
+    for runner in system::RUNNERS {
         let exec = format!("grader exec -q --runner {runner}");
         shell(&project, &format!("cat in | {exec} both.sh > out 2> err")).exits(0);
         assert!(fs::read(project.path("out")).unwrap() == bytes);
@@ -100,12 +103,13 @@ fn every_byte_passes_through_and_one_destination_keeps_the_order() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs pipes that can be polled")]
 fn the_wall_clock_stands_still_only_while_a_pipe_is_waited_on() {
     let project = Project::of_scripts(&[
         ("echo.sh", "echo ready; cat"),
         ("flood.sh", "head -c 5000000 /dev/zero"),
         ("sleep.sh", "sleep 50"),
-        ("spin.sh", "timeout 50 sh -c 'while :; do :; done'"),
+        ("spin.sh", SPINS),
         (
             "hog.py",
             "import time\nhog = b'x' * (200 << 20)\ntime.sleep(50)",
@@ -195,9 +199,10 @@ fn a_problem_lends_its_solution_limits_and_named_files() {
         )
     };
     peek("other.sh").exits(0).prints(&["cat"]);
-    peek("testdata/p/small/1.in")
-        .exits(1)
-        .complains(&["Permission denied"]);
+    if cfg!(target_os = "linux") {
+        let refused = peek("testdata/p/small/1.in").exits(1);
+        refused.complains(&["Permission denied"]);
+    }
 }
 
 #[test]
@@ -247,6 +252,7 @@ fn a_dialogue_is_shown_with_the_interactors_verdict() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn at_a_terminal_lines_show_at_once_and_the_keys_work() {
     let project = Project::of_scripts(&[
         ("a.c", DIVIDE),
@@ -260,7 +266,7 @@ fn at_a_terminal_lines_show_at_once_and_the_keys_work() {
         format!("echo waiting; for i in $(seq 500); do [ -e {go:?} ] && break; sleep 0.1; done");
     project.write("wait.sh", wait);
     let mut terminal = Terminal::open(&project);
-    for runner in ["native", "portable"] {
+    for runner in system::RUNNERS {
         let exec = format!("$G exec --runner {runner}");
         terminal.press(&format!("{exec} a.c\n")).until("pairs? ");
         terminal
@@ -276,7 +282,7 @@ fn at_a_terminal_lines_show_at_once_and_the_keys_work() {
         for (key, prompt) in [("\x03", "[130] "), ("\x1a", "[148] ")] {
             terminal.press(&format!("{exec} a.c\n")).until("pairs? ");
             assert!(terminal.press(key).until(prompt).contains("Interrupted"));
-            assert_eq!(host::processes_from(&project.outside), 0);
+            assert_eq!(system::processes_from(&project.outside), 0);
             assert!(project.is_tidy());
         }
 
@@ -293,6 +299,7 @@ fn at_a_terminal_lines_show_at_once_and_the_keys_work() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox")]
 fn a_program_cannot_type_into_the_terminal_or_change_it() {
     let folder = Project::none();
     folder.write(
@@ -322,6 +329,7 @@ print('\x1b[1mbold')",
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn node_reads_lines_from_a_terminal() {
     if !host::has("node") {
         return;

@@ -298,6 +298,7 @@ fn packages_of_one_name_that_share_a_target_folder_can_be_built_at_once() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox")]
 fn the_build_reaches_neither_answers_nor_cargos_secrets_nor_the_users_folders() {
     let package = contest();
     package.write("../home/credentials.toml", "# 7");
@@ -327,6 +328,7 @@ fn the_build_reaches_neither_answers_nor_cargos_secrets_nor_the_users_folders() 
 
 #[test]
 #[cfg(target_arch = "x86_64")]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox")]
 fn a_build_script_runs_although_gnu_ld_cannot_mark_it_as_executable() {
     let package = contest();
     let flags = r#"--config=build.rustflags=[\"-Clinker-features=-lld\"]"#;

@@ -26,6 +26,9 @@ fn rulings(style: &str, scripts: &[&str]) -> Vec<String> {
 }
 
 fn rules(style: &str, table: &[(&str, &str)]) {
+    // Windows has no signals.
+    let can_run = |(script, _): &&(&str, &str)| cfg!(unix) || !script.contains("kill -");
+    let table = Vec::from_iter(table.iter().filter(can_run));
     let scripts: Vec<&str> = table.iter().map(|(script, _)| *script).collect();
     for ((script, wanted), got) in table.iter().zip(rulings(style, &scripts)) {
         assert!(got.starts_with(wanted), "{script}: {got}");

@@ -7,7 +7,7 @@ const FORMAT: &str = "k/input_validators/format.ctd";
 fn package() -> Project {
     let folder = Project::new();
     folder
-        .config("[languages.sh]\nextensions = ['sh']\nrun = '/bin/sh {main}'")
+        .config("[languages.sh]\nextensions = ['sh']\nrun = 'sh {main}'")
         .files(&[
             ("k/problem.yaml", ""),
             ("k/.timelimit", "5"),
@@ -43,8 +43,10 @@ fn a_script_needs_no_language_and_a_fault_in_it_is_no_rejection() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs /bin/sh")]
 fn the_message_says_how_to_install_it() {
     let folder = package();
+    folder.config("[languages.sh]\nextensions = ['sh']\nrun = '/bin/sh {main}'");
     let run = |words| Ran::of(folder.command(words).env("PATH", ""));
     let help = "pip install checktestdata";
     run("verify k").exits(2).complains(&["not checked", help]);

@@ -8,6 +8,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::support::class::{self, ALL};
+use crate::support::system::Slashed;
 use crate::support::{Live, Project, formats, host};
 
 fn rows(project: &Project, words: &str, code: i32) -> Vec<String> {
@@ -194,6 +195,7 @@ fn gradescope_gets_a_test_for_each_suite() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs signals")]
 fn an_interrupted_class_goes_on_where_it_stopped() {
     let project = class::project();
     let pause = project.outside.join("pause");
@@ -204,8 +206,8 @@ fn an_interrupted_class_goes_on_where_it_stopped() {
             "s/slow.sh",
             format!(
                 "[ -e {} ] && {} 30; cat",
-                pause.display(),
-                project.path("tools/sleep").display()
+                pause.slashed(),
+                project.path("tools/sleep").slashed()
             ),
         )
         .write("../pause", "");

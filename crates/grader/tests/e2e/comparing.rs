@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::Value;
 
-use crate::support::{Project, Ran};
+use crate::support::{Project, Ran, system};
 
 #[test]
 fn each_difference_gets_its_verdict_and_its_words() {
@@ -60,7 +60,7 @@ fn the_output_limit_is_exact() {
     project
         .case("p/s/fits", &fits, &fits)
         .case("p/s/over", &over, &over);
-    for runner in ["native", "portable"] {
+    for runner in system::RUNNERS {
         let ran = project.report(&format!("--output-limit 1KiB --runner {runner}"));
         assert_eq!(ran.verdicts(), ["p/s/fits AC", "p/s/over OLE"]);
     }

@@ -86,6 +86,7 @@ fn a_table_without_a_folder_is_an_error_with_the_nearest_name() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix's special files")]
 fn a_file_that_is_no_configuration_is_refused() {
     let project = two_suites();
     let nested = format!("a = {}", "[".repeat(100_000));

@@ -83,6 +83,7 @@ fn a_dropped_problem_is_built_and_one_that_breaks_is_never_graded_from_its_old_b
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a list of processes")]
 fn a_build_that_never_ends_is_a_compile_error() {
     let project = workspace();
     project.write(

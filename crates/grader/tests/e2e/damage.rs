@@ -7,6 +7,7 @@ use walkdir::WalkDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use crate::support::system::Slashed;
 use crate::support::{Live, Project, host};
 
 #[test]
@@ -62,6 +63,7 @@ fn a_damaged_cache_entry_is_made_again() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a list of processes")]
 fn a_case_that_changes_during_the_run_is_a_judge_error() {
     let project = Project::new();
     let (pause, sleep) = (project.outside.join("pause"), project.path("tools/sleep"));
@@ -71,8 +73,8 @@ fn a_case_that_changes_during_the_run_is_a_judge_error() {
             "silent",
             &format!(
                 "for i in $(seq 300); do [ -e {} ] && {} 0.1; done; true",
-                pause.display(),
-                sleep.display()
+                pause.slashed(),
+                sleep.slashed()
             ),
         )
         .write("../pause", "");

@@ -5,6 +5,7 @@ use crate::support::terminal::{Terminal, shell};
 use crate::support::{Project, Ran, host};
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn the_debugger_has_the_input_and_the_users_own_files() {
     if !host::has("gdb") {
         return;

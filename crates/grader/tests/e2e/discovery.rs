@@ -1,12 +1,9 @@
 //! Problems and cases are found from their files alone, and filters choose among them.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{Project, Ran};
+use crate::support::{Project, Ran, system};
 
 #[test]
 fn dropped_files_add_cases_and_suites_in_natural_order() {
@@ -65,13 +62,14 @@ fn other_judges_layouts_pair_without_configuration() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs names that are not UTF-8")]
 fn names_that_are_not_utf8_stay_distinct() {
     let project = Project::echoing();
     for (name, content) in [(b"\xe9", "1"), (b"\xf1", "2")] {
         for extension in ["in", "out"] {
             project.write(
                 Path::new("testdata/p/s")
-                    .join(OsStr::from_bytes(name))
+                    .join(system::file_name(name))
                     .with_extension(extension),
                 content,
             );
@@ -85,18 +83,19 @@ fn names_that_are_not_utf8_stay_distinct() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn symlinks_are_followed() {
     let project = Project::echoing();
     project
         .write("../shared/1.in", "1\n")
         .write("../shared/1.out", "1\n")
         .write("testdata/p/own/2.out", "1\n");
-    symlink(
+    system::symlink(
         project.outside.join("shared"),
         project.path("testdata/p/linked"),
     )
     .unwrap();
-    symlink("../linked/1.in", project.path("testdata/p/own/2.in")).unwrap();
+    system::symlink("../linked/1.in", project.path("testdata/p/own/2.in")).unwrap();
     assert_eq!(
         project.report("").exits(0).verdicts(),
         ["p/linked/1 AC", "p/own/2 AC"]
@@ -108,6 +107,7 @@ fn symlinks_are_followed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix's special files")]
 fn what_cannot_be_read_as_data_is_a_named_error() {
     let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n";
     let too_deep = format!("mkdir -p {}", "d/".repeat(40));
@@ -139,6 +139,7 @@ fn what_cannot_be_read_as_data_is_a_named_error() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn litter_is_ignored_and_other_strays_get_a_warning() {
     let project = Project::echoing();
     project
@@ -157,7 +158,7 @@ fn litter_is_ignored_and_other_strays_get_a_warning() {
     ] {
         project.write(format!("testdata/p/s/{litter}"), "");
     }
-    symlink("nowhere", project.path("testdata/p/s/.#1.in")).unwrap();
+    system::symlink("nowhere", project.path("testdata/p/s/.#1.in")).unwrap();
     assert_eq!(project.run("--sandbox off").exits(0).stderr, "");
 
     project

@@ -4,12 +4,13 @@ use std::fs;
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::support::system::Slashed;
 use crate::support::{Project, Ran};
 
 /// Holds `stdout` to a snapshot, without what changes from run to run.
 fn snapshot(name: &str, ran: &Ran) {
     let filters = vec![
-        (r"/\S+/cache/outputs/[0-9a-f]+/", "[cache]/"),
+        (r"\S+[/\\]cache[/\\]outputs[/\\][0-9a-f]+[/\\]", "[cache]/"),
         (r"Cases +Time +Memory", "Cases  Time  Memory"),
         (r"(\d/\d|AC|WA) +[\d.]+ m?s", "$1  [time]"),
         (r"(/ \d+ m?s|\[time\]) +[\d.]+ [KM]iB", "$1  [memory]"),
@@ -116,6 +117,7 @@ fn a_diff_shows_the_part_around_the_first_difference() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell to read the command")]
 fn the_output_is_kept_whole_and_the_rerun_command_works() {
     let project = Project::echoing();
     let output = "same\n".repeat(500_000) + "1\n2\n";
@@ -170,6 +172,7 @@ fn the_rerun_command_repeats_the_settings_but_not_the_reports() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs names that Windows forbids")]
 fn text_from_solutions_and_names_cannot_steer_the_terminal() {
     let project = Project::new();
     project.script(
@@ -202,7 +205,7 @@ fn colour_and_progress_appear_on_a_terminal_only() {
     Ran::of(project.command("--color always").env("NO_COLOR", "1")).prints(&[green]);
 
     let on_terminal = |prefix: &str, flags: &str| {
-        let command = format!("{prefix} '{}' {flags}", project.grader().display());
+        let command = format!("{prefix} '{}' {flags}", project.grader().slashed());
         let mut script = project.tool("script");
         script
             .args(["-qec", &command, "/dev/null"])

@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -11,7 +10,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::support::companion::{EXTENSION, post};
-use crate::support::{Live, Project, Ran, host};
+use crate::support::{Live, Project, Ran, host, system};
 
 /// The docs speak of `turron`, which here is to print the input, but for its one sample.
 const SOLUTION: &str = r#"#include <iostream>
@@ -135,7 +134,7 @@ fn project() -> Project {
         }
         zip.finish().unwrap();
     }
-    symlink(host::repository("examples"), project.path("examples")).unwrap();
+    system::symlink(host::repository("examples"), project.path("examples")).unwrap();
     project
 }
 
@@ -240,6 +239,7 @@ fn the_guides_can_be_followed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn the_commands_run() {
     if !host::has("g++") || !host::has("python3") {
         return;
@@ -295,6 +295,7 @@ fn the_commands_run() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn the_configurations_load() {
     let project = project();
     project

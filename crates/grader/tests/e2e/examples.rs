@@ -1,5 +1,6 @@
 //! The problems under `examples/`, as the docs use them.
 
+use crate::support::system::Slashed;
 use crate::support::{Project, Ran, host};
 
 fn in_examples(folder: &Project, words: &str) -> Ran {
@@ -17,7 +18,7 @@ fn their_solutions_pass_and_wrong_ones_hear_why() {
     folder
         .script("halves", "read n; echo 2 $((n / 2))")
         .script("counts", "for n in $(seq 20); do echo $n; read reply; done");
-    let root = folder.root.display();
+    let root = folder.root.slashed();
     in_examples(&folder, &format!("test {root}/halves --problem factors"))
         .exits(1)
         .prints(&["2 × 480 is 960, not 961", "26.66/100 points"]);

@@ -6,7 +6,7 @@ use std::io::Write;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::support::{Project, Ran, formats, host};
+use crate::support::{Project, Ran, formats, host, system};
 
 const WINDOWS: &[u8] = b"MZ\x90\0\x03\0\0\0\x04\0\0\0\xff\xff\0\0";
 const MACOS: &[u8] = b"\xcf\xfa\xed\xfe\x0c\0\0\x01\0\0\0\0\x02\0\0\0";
@@ -44,6 +44,7 @@ fn graded(project: &Project, words: &str, total: &str, verdict: &str, code: i32)
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux's dynamic loader")]
 fn a_program_for_another_system_gets_no_grade() {
     let project = echoing();
     let cat = fs::read(host::on_path("cat").unwrap()).unwrap();
@@ -61,7 +62,7 @@ fn a_program_for_another_system_gets_no_grade() {
         ),
     ] {
         install(&project, name, content);
-        for runner in ["native", "portable"] {
+        for runner in system::RUNNERS {
             graded(&project, &format!("{name} --runner {runner}"), "", "JE", 2).complains(&[why]);
         }
     }
@@ -70,6 +71,7 @@ fn a_program_for_another_system_gets_no_grade() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux's dynamic loader")]
 fn a_program_that_lacks_a_library_or_an_interpreter_gets_no_grade() {
     let project = echoing();
     for (name, content, why) in [
@@ -125,6 +127,7 @@ fn a_compiled_program_that_is_packed_or_not_marked_executable_gets_no_grade() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "is about how Unix starts programs")]
 fn a_command_that_is_a_script_with_no_first_line_runs_in_the_shell() {
     let project = echoing();
     install(&project, "bare", b"cat\n");

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::Project;
+use crate::support::{Project, system};
 
 fn passing() -> Project {
     let project = Project::echoing();
@@ -25,6 +25,8 @@ fn the_report_has_the_documented_shape() {
             assert!(case[measured].take().as_f64().unwrap() > 0.0);
         }
     }
+    let runner = std::mem::replace(&mut report["runner"], "native".into());
+    assert_eq!(runner, system::RUNNERS[0]);
     insta::assert_snapshot!(serde_json::to_string_pretty(&report).unwrap());
 }
 
@@ -131,7 +133,10 @@ fn a_problem_needs_a_solution_that_can_be_run() {
         (r#"["gone"]"#, "`gone` does not exist"),
         (r#"["grader.toml"]"#, "grader.toml is not a program"),
         (r#"["testdata"]"#, "holds no source"),
-        (r#"["/bin/cat", "/bin/cat"]"#, "listed twice"),
+        (
+            r#"["problems/p/solution", "problems/p/solution"]"#,
+            "listed twice",
+        ),
     ] {
         project.config(&format!("[problems.q]\nsolutions = {solutions}"));
         project
@@ -142,6 +147,7 @@ fn a_problem_needs_a_solution_that_can_be_run() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "is about how Unix starts programs")]
 fn a_program_that_cannot_start_is_a_judge_error() {
     let project = passing();
     project
@@ -276,10 +282,11 @@ fn points_need_the_whole_suite() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_report_never_replaces_data_even_through_a_symlink() {
     let project = passing();
     fs::rename(project.path("testdata"), project.path("data")).unwrap();
-    std::os::unix::fs::symlink("data", project.path("testdata")).unwrap();
+    system::symlink("data", project.path("testdata")).unwrap();
     for path in [
         "testdata/p/s/1.out",
         "data/p/s/1.out",

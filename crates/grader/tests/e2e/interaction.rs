@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{Project, Ran, host, programs};
+use crate::support::{Project, Ran, host, programs, system};
 
 /// The solution's part, the interactor's, and the verdict. See `programs/talk.rs`.
 type Ending = (&'static str, &'static str, &'static str);
@@ -71,6 +71,7 @@ const SILENT: &[Ending] = &[
 ];
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs to see that a program waits")]
 fn each_ending_has_one_verdict_in_200_runs() {
     ends(PROMPT, 200, &["testlib"], "-j 4");
     ends(SILENT, 200, &["kattis"], "-j 24");
@@ -78,7 +79,12 @@ fn each_ending_has_one_verdict_in_200_runs() {
 
 #[test]
 fn both_conventions_blame_alike() {
-    ends(&[PROMPT, SILENT].concat(), 2, BOTH, "-j 8");
+    let silent = if cfg!(target_os = "linux") {
+        SILENT
+    } else {
+        &[]
+    };
+    ends(&[PROMPT, silent].concat(), 2, BOTH, "-j 8");
 }
 
 #[test]
@@ -106,15 +112,14 @@ fn slowness_is_blamed_on_the_side_that_has_it() {
             "AC",
         ),
     ];
-    ends(
-        &endings,
-        1,
-        &["testlib"],
-        "-j 5 --time-limit 1 --checker-time-limit 1",
-    );
+    for runner in system::RUNNERS {
+        let flags = format!("-j 5 --time-limit 1 --checker-time-limit 1 --runner {runner}");
+        ends(&endings, 1, &["testlib"], &flags);
+    }
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs taskset")]
 fn a_grader_that_is_kept_from_its_core_sees_no_deadlock() {
     let project = project("testlib");
     for case in 0..48 {
@@ -145,6 +150,7 @@ fn a_grader_that_is_kept_from_its_core_sees_no_deadlock() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs to see that a program waits")]
 fn a_failure_shows_the_dialogue_and_a_deadlock_the_hint() {
     let project = project("testlib");
     project.write(
@@ -183,6 +189,7 @@ fn a_checker_rules_on_what_the_interactor_wrote() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs to see that a program waits")]
 fn a_forgotten_flush_is_seen_in_other_runtimes() {
     if !["gcc", "javac", "node"].into_iter().all(host::has) {
         return;

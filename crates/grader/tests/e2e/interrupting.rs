@@ -6,12 +6,10 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 
-use rustix::process::Signal;
-
 use crate::support::host::{self, Bystander};
-use crate::support::{Project, sums};
+use crate::support::{Project, sums, system};
 
-const SIGNALS: [(Signal, i32); 3] = [(Signal::INT, 130), (Signal::TERM, 143), (Signal::HUP, 129)];
+const SIGNALS: [(&str, i32); 3] = [("INT", 130), ("TERM", 143), ("HUP", 129)];
 
 fn start(project: &Project, words: &str) -> Bystander {
     Bystander(project.command(words).spawn().unwrap())
@@ -62,7 +60,7 @@ fn reading_a_huge_file_is_cut_short_and_what_finished_is_reported() {
         host::eventually("it reads the file", || {
             position(&grader.0, &huge) > Some(1 << 20)
         });
-        host::signal(&grader.0, signal);
+        system::signal(&grader.0, signal);
         assert_eq!(exit_code(&mut grader), Some(code), "{flags}");
         let report: serde_json::Value = serde_json::from_str(&project.read("r.json")).unwrap();
         let cases = &report["results"][0]["cases"];
@@ -81,7 +79,7 @@ fn a_wait_that_never_looks_for_a_signal_is_ended_too() {
         assert!(made.unwrap().success());
         let mut grader = start(&project, "--junit r.xml --json pipe");
         host::eventually("it writes reports", || project.path("r.xml").exists());
-        host::signal(&grader.0, signal);
+        system::signal(&grader.0, signal);
         assert_eq!(exit_code(&mut grader), Some(code));
         assert!(project.is_tidy());
     }
@@ -98,7 +96,7 @@ fn waiting_for_the_cache_s_lock_is_ended() {
     lock.lock().unwrap();
     let mut grader = start(&project, "run");
     host::eventually("it waits", || position(&grader.0, &path).is_some());
-    host::signal(&grader.0, Signal::TERM);
+    system::signal(&grader.0, "TERM");
     assert_eq!(exit_code(&mut grader), Some(143));
     assert!(project.is_tidy());
 }
@@ -119,7 +117,7 @@ fn an_interrupted_gen_leaves_the_project_as_it_was() {
         let mut grader = start(&project, "gen -j1 --sandbox off");
         host::eventually("the second case is begun", || mark.exists());
         assert_ne!(tree(&project.root), before, "the first case has no drafts");
-        host::signal(&grader.0, signal);
+        system::signal(&grader.0, signal);
         assert_eq!(exit_code(&mut grader), Some(code));
         assert_eq!(tree(&project.root), before);
         assert!(project.is_tidy());
@@ -144,7 +142,7 @@ fn under_nohup_a_hangup_changes_nothing() {
         .args(["--sandbox", "off", "--time-limit", "60"]);
     let mut grader = Bystander(nohup.spawn().unwrap());
     host::eventually("the solution runs", || begun.exists());
-    host::signal(&grader.0, Signal::HUP);
+    system::signal(&grader.0, "HUP");
     fs::write(go_on, "").unwrap();
     assert_eq!(exit_code(&mut grader), Some(0));
 }

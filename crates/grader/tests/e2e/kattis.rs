@@ -1,8 +1,6 @@
 //! Kattis packages.
 
-use std::os::unix::fs::symlink;
-
-use crate::support::{Project, host};
+use crate::support::{Project, host, system};
 
 const NEW: &str = "problem_format_version: 2025-09\n";
 
@@ -65,6 +63,7 @@ fn the_default_validator_has_all_its_flags() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn cases_come_in_lexicographic_order_and_may_be_links() {
     let project = package(
         "limits: {memory: 99, output: 3}",
@@ -72,7 +71,7 @@ fn cases_come_in_lexicographic_order_and_may_be_links() {
         &[("data/secret/-off.in", "")],
     );
     for ending in ["in", "ans"] {
-        symlink(
+        system::symlink(
             format!("../sample/9.{ending}"),
             project.path(format!("k/data/secret/1.{ending}")),
         )

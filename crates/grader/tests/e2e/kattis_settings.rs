@@ -4,9 +4,7 @@ mod judging;
 mod jury;
 mod unused;
 
-use std::os::unix::fs::symlink;
-
-use crate::support::Project;
+use crate::support::{Project, system};
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
@@ -42,7 +40,7 @@ fn add(project: &Project, files: Files) {
             Some(target) => {
                 let link = project.path(format!("c/k/{path}"));
                 std::fs::create_dir_all(link.parent().unwrap()).unwrap();
-                symlink(target, link).unwrap();
+                system::symlink(target, link).unwrap();
             }
             None => _ = project.write(format!("c/k/{path}"), content),
         }
@@ -54,6 +52,9 @@ fn add(project: &Project, files: Files) {
 fn changes(command: &str, base: Files, rows: &[(&str, &str, i32, &str)]) {
     package(base).run(command).exits(0);
     for &(path, content, code, words) in rows {
+        if cfg!(windows) && content.starts_with("-> ") {
+            continue;
+        }
         let project = package(base);
         add(&project, &[(path, content)]);
         let ran = project.run(command);

@@ -1,5 +1,6 @@
 //! Each built-in language, with its real toolchain, in the sandbox.
 
+use crate::support::system::Slashed;
 use crate::support::{Project, Ran, host};
 
 const KINDS: [(&str, &str); 7] = [
@@ -162,7 +163,15 @@ const kept = Array.from({ length: { hungry: 600, large: 160 }[kind] || 0 }, () =
 if (kind == "deep") n += down(300000);
 if (kind == "crashing") null.field;
 console.log(n + 1 + (kind == "wrong"));"#;
-    grades_every_kind("node", "js", source);
+    // Windows has no such file, and the stack of node.exe is fixed.
+    let for_windows = source
+        .replace("\"/dev/stdin\"", "0")
+        .replace("300000", "50000");
+    grades_every_kind(
+        "node",
+        "js",
+        if cfg!(windows) { &for_windows } else { source },
+    );
 }
 
 #[test]
@@ -364,6 +373,7 @@ fn a_language_is_added_and_given_more_room_by_configuration_alone() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs scripts on the PATH")]
 fn a_toolchain_behind_a_shim_in_a_folder_of_its_own_works() {
     let project = Project::new();
     let prefix = project.outside.join("versions/1");
@@ -371,13 +381,13 @@ fn a_toolchain_behind_a_shim_in_a_folder_of_its_own_works() {
         .write("../versions/1/lib/greeting", "hello\n")
         .script(
             "../versions/1/bin/lang",
-            &format!("cat {}/lib/greeting", prefix.display()),
+            &format!("cat {}/lib/greeting", prefix.slashed()),
         )
         .script(
             "../shims/lang",
             &format!(
                 "test \"$1\" = --where && echo {}/bin/lang",
-                prefix.display()
+                prefix.slashed()
             ),
         )
         .config(
@@ -385,11 +395,12 @@ fn a_toolchain_behind_a_shim_in_a_folder_of_its_own_works() {
         )
         .write("a.lang", "")
         .pair("1", "", "hello");
-    let path = format!("{}/shims:/usr/bin:/bin", project.outside.display());
+    let path = project.search_path("shims");
     Ran::of(project.command("test a.lang").env("PATH", path)).exits(0);
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs the sanitizers")]
 fn sanitizers_show_the_offending_line() {
     if !host::has("g++") {
         return;

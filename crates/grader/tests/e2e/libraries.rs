@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use crate::support::system::Slashed;
 use crate::support::{Project, Ran};
 
 const HEADER: &str = "../lib/mine/all";
@@ -20,7 +21,7 @@ fn project() -> Project {
 /// Runs the grader with the folder that holds the project as its home.
 fn at_home(project: &Project, words: &str) -> Command {
     let mut command = project.command(words);
-    command.env("HOME", &project.outside);
+    command.envs(["HOME", "USERPROFILE"].map(|name| (name, &project.outside)));
     command
         .env_remove("PYTHONUSERBASE")
         .env_remove("PYTHONNOUSERSITE");
@@ -64,7 +65,8 @@ fn a_relative_flag_still_names_a_folder_of_the_program() {
 #[test]
 fn a_variable_names_a_library() {
     let project = project();
-    let folders = format!("/usr/include:{}/lib", project.outside.display());
+    let folders =
+        std::env::join_paths(["/usr/include".into(), project.outside.join("lib")]).unwrap();
     for name in ["CPATH", "C_INCLUDE_PATH"] {
         Ran::of(project.command("test a.c").env(name, &folders)).exits(0);
     }
@@ -97,13 +99,14 @@ fn untrusted_code_that_needs_the_library_gets_no_grade() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox")]
 fn test_data_under_an_include_folder_stays_unreadable() {
     let project = Project::new();
-    set_flags(&project, &format!("-I{}", project.root.display()));
+    set_flags(&project, &format!("-I{}", project.root.slashed()));
     project
         .case("p/s/1", "\n", "5\n")
         .write("lib/five.h", "5\n");
-    let answer = project.path("testdata/p/s/1.out").display().to_string();
+    let answer = project.path("testdata/p/s/1.out").slashed();
     for (file, verdict) in [
         ("lib/five.h", "AC"),
         ("testdata/p/s/1.out", "CE"),
@@ -134,6 +137,7 @@ fn packages_folder(project: &Project, python: &str, expression: &str) -> String 
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix's layout of Python")]
 fn pythons_user_site_is_for_ones_own_code() {
     let project = project();
     let site = packages_folder(&project, "/usr/bin/python3", "site.getusersitepackages()");
@@ -152,11 +156,12 @@ fn pythons_user_site_is_for_ones_own_code() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix's layout of Python")]
 fn an_active_virtual_environment_is_used() {
     let project = project();
     let mut create = project.tool("python3");
     Ran::of(create.args(["-m", "venv", "--without-pip", "../venv"])).exits(0);
-    let bin = project.outside.join("venv/bin").display().to_string();
+    let bin = project.outside.join("venv/bin").slashed();
     let site = packages_folder(
         &project,
         &format!("{bin}/python3"),

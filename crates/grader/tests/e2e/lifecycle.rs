@@ -4,9 +4,7 @@
 use std::fs::{self, File};
 use std::process::{Child, Command};
 
-use rustix::process::Signal;
-
-use crate::support::{Project, Ran, host};
+use crate::support::{Project, Ran, host, system};
 
 /// A grader that has judged its first case, and is stuck in its second.
 fn stuck(flags: &str) -> (Project, Child) {
@@ -27,11 +25,12 @@ fn stuck(flags: &str) -> (Project, Child) {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the native runner")]
 fn an_interrupt_gives_what_finished_and_leaves_nothing() {
-    for (signal, code) in [(Signal::INT, 130), (Signal::TERM, 143)] {
+    for (signal, code) in [("INT", 130), ("TERM", 143)] {
         for sandbox in ["auto", "off"] {
             let (project, grader) = stuck(&format!("--sandbox {sandbox} --json report.json"));
-            host::signal(&grader, signal);
+            system::signal(&grader, signal);
             let mut ran = Ran::after(grader)
                 .exits(code)
                 .prints(&["INTERRUPTED  1/3 cases accepted"]);
@@ -44,6 +43,7 @@ fn an_interrupt_gives_what_finished_and_leaves_nothing() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the native runner")]
 fn nothing_outlives_a_grader_that_is_killed() {
     for sandbox in ["auto", "off"] {
         let (project, grader) = stuck(&format!("--sandbox {sandbox} --json report.json"));
@@ -51,13 +51,14 @@ fn nothing_outlives_a_grader_that_is_killed() {
             !project.path("report.json").exists(),
             "an earlier report still stands"
         );
-        host::signal(&grader, Signal::KILL);
+        system::signal(&grader, "KILL");
         assert_eq!(Ran::after(grader).code, None);
         host::eventually("all is gone", || project.is_tidy());
     }
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the native runner")]
 fn a_solution_that_kills_its_supervisor_is_a_judge_error_and_the_rest_goes_on() {
     let project = Project::new();
     project.script(
@@ -89,6 +90,7 @@ fn a_closed_stdout_is_quiet_and_keeps_the_exit_code() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux's devices")]
 fn results_that_cannot_be_written_are_an_error() {
     let project = Project::echoing();
     project.case("p/s/1", "1\n", "1\n");
@@ -106,7 +108,7 @@ fn results_that_cannot_be_written_are_an_error() {
 fn an_inherited_deafness_to_children_does_no_harm() {
     let project = Project::echoing();
     project.case("p/s/1", "1\n", "1\n");
-    for runner in ["native", "portable"] {
+    for runner in system::RUNNERS {
         let command = format!(r#"trap "" CHLD; exec "$0" --runner {runner}"#);
         Ran::of(
             project
@@ -146,6 +148,7 @@ fn several_graders_at_once_agree() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix's file modes")]
 fn a_read_only_project_and_cache_give_the_right_verdicts() {
     let project = Project::echoing();
     project
@@ -172,6 +175,7 @@ fn a_read_only_project_and_cache_give_the_right_verdicts() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox")]
 fn a_full_disk_is_a_judge_error_only_where_it_matters() {
     if !host::can_mount() {
         return host::skip("it needs mounts of its own");
@@ -199,14 +203,19 @@ fn a_full_disk_is_a_judge_error_only_where_it_matters() {
 fn a_missing_temporary_folder_is_named() {
     let project = Project::echoing();
     project.case("p/s/1", "1\n", "1\n");
-    Ran::of(project.command("").env("TMPDIR", "/nowhere"))
-        .exits(2)
-        .complains(&["/nowhere", "TMPDIR"]);
+    Ran::of(
+        project
+            .command("")
+            .envs([("TMPDIR", "/nowhere"), ("TMP", "/nowhere")]),
+    )
+    .exits(2)
+    .complains(&["cannot make a folder in", "nowhere"]);
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs signals")]
 fn a_grader_that_is_suspended_does_not_fail_the_solution_that_it_held_up() {
-    for runner in ["native", "portable"] {
+    for runner in system::RUNNERS {
         let project = Project::solved_by("obey");
         let line = "x".repeat(4000);
         let orders = "nap 300\n".to_owned() + &format!("say {line}\n").repeat(1000);
@@ -216,14 +225,15 @@ fn a_grader_that_is_suspended_does_not_fail_the_solution_that_it_held_up() {
             .spawn()
             .unwrap();
         host::eventually("the solution runs", || project.running_solutions() == 1);
-        host::signal(&grader, Signal::STOP);
+        system::signal(&grader, "STOP");
         std::thread::sleep(std::time::Duration::from_millis(3500));
-        host::signal(&grader, Signal::CONT);
+        system::signal(&grader, "CONT");
         Ran::after(grader).exits(0);
     }
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the native runner")]
 fn a_low_ceiling_on_the_stack_is_pointed_out() {
     let project = Project::echoing();
     project.case("p/s/1", "", "");

@@ -1,5 +1,6 @@
 //! The hints that say why a case probably failed. Each piece of advice is followed, to see that it works.
 
+use crate::support::system::Slashed;
 use crate::support::{Project, Ran, sums};
 
 fn one_sum() -> Project {
@@ -79,6 +80,7 @@ fn the_tolerance_that_is_named_accepts_the_output() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox")]
 fn a_refused_file_may_be_allowed_unless_it_is_test_data() {
     let project = one_sum();
     project.write("table", "5");
@@ -86,7 +88,7 @@ fn a_refused_file_may_be_allowed_unless_it_is_test_data() {
     project
         .write("a.py", reader("table"))
         .write("b.py", reader("tests/1.out"));
-    let flag = format!("--allow-read {}", project.path("table").display());
+    let flag = format!("--allow-read {}", project.path("table").slashed());
     assert!(message(project.report("test a.py")).contains(&flag));
     project.run(&format!("test a.py {flag}")).exits(0);
     let message = message(project.report("test b.py"));
@@ -105,7 +107,7 @@ fn a_missing_module_names_the_interpreter_and_the_way_to_ones_own() {
     ]);
     let message = message(project.report("test a.py"));
     assert!(
-        message.contains("it ran on /") && message.contains("-m pip install"),
+        message.contains("it ran on ") && message.contains("-m pip install"),
         "{message}"
     );
     project.run("test a.py --include-dir lib").exits(0);
@@ -161,7 +163,7 @@ fn a_generator_that_misuses_its_seed_is_pointed_out() {
         ("same.sh", "echo 1; echo 50"),
         (
             "sized.sh",
-            r#"echo "${2:?}"; seq -s ' ' "$1" $(($1 + $2 - 1))"#,
+            r#"echo "${2:?}"; echo $(seq "$1" $(($1 + $2 - 1)))"#,
         ),
     ]);
     let stress = |words: &str| project.run(&format!("stress {words} --problem p --runs 6"));
@@ -173,7 +175,10 @@ fn a_generator_that_misuses_its_seed_is_pointed_out() {
         .exits(1)
         .complains(&["ignores its seed"]);
     assert!(!ran.stdout.contains("replay"), "{ran}");
-    project.write("random.sh", "echo 3; shuf -i 20-999 -n 3 | xargs");
+    project.write(
+        "random.sh",
+        "echo 3; echo $(for byte in $(od -An -N3 -tu1 /dev/urandom); do echo $((byte + 20)); done)",
+    );
     let ran = stress("wrong.sh --generator random.sh")
         .exits(1)
         .complains(&["two different inputs"]);
@@ -190,6 +195,7 @@ fn a_generator_that_misuses_its_seed_is_pointed_out() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs the sanitizers")]
 fn a_crash_with_no_line_points_to_the_sanitizer() {
     let project = one_sum();
     project.files(&[
@@ -268,6 +274,7 @@ fn much_stderr_is_blamed_only_for_a_tle() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs to see that a program waits")]
 fn a_dialogue_that_breaks_off_says_why() {
     let project = one_sum();
     let reads_all = "mod proconio { macro_rules! input { () => { std::io::read_to_string(std::io::stdin()) } } pub(crate) use input; }

@@ -6,7 +6,7 @@ use std::net::TcpStream;
 use serde_json::{Value, json};
 
 use crate::support::companion::{EXTENSION, post, status};
-use crate::support::{Live, Project};
+use crate::support::{Live, Project, system};
 
 fn start(project: &Project, flags: &str) -> (Live, String) {
     let mut grader = Live::start(project, &format!("listen --port 0 --language rust {flags}"));
@@ -43,6 +43,7 @@ fn a_contest_arrives_with_its_samples_and_limits() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs signals")]
 fn a_name_leads_nowhere_and_overwrites_nothing() {
     let project = Project::new();
     project.write("problems/mine/solution.rs", "my work");
@@ -119,10 +120,11 @@ fn a_problem_is_known_again_after_its_statement_was_edited() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_problem_that_cannot_be_saved_whole_leaves_nothing() {
     let project = Project::new();
     // The solution and the statement can be written, but the samples cannot.
-    std::os::unix::fs::symlink("nowhere", project.path("testdata")).unwrap();
+    system::symlink("nowhere", project.path("testdata")).unwrap();
     let (_grader, address) = start(&project, "");
     assert_eq!(post(&address, EXTENSION, &problem("Sum")), 500);
     assert_eq!(fs::read_dir(&project.root).unwrap().count(), 2);

@@ -10,6 +10,7 @@ fn run_with_tools(project: &Project, words: &str, rest_of_path: &str) -> Ran {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs scripts on the PATH")]
 fn the_newest_gcc_is_preferred_except_for_the_sanitizers() {
     let project = Project::new();
     project.config(SETTINGS).pair("1", "x", "").write("a.c", "");
@@ -25,6 +26,7 @@ fn the_newest_gcc_is_preferred_except_for_the_sanitizers() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs scripts on the PATH")]
 fn a_javac_without_a_jdk_is_passed_over() {
     if !host::has("javac") || !host::has("which") {
         return;

@@ -1,8 +1,7 @@
 //! The grader as users meet it: the real binary, real processes, a real compiler.
 //!
-//! These tests need the native runner, so they run on Linux.
-
-#![cfg(target_os = "linux")]
+//! They run on every system, and on Windows they need Git Bash. A test that a system cannot run is
+//! ignored there, and says why.
 
 mod support;
 
@@ -30,6 +29,7 @@ mod gate;
 mod generating;
 mod help;
 mod interaction;
+#[cfg(target_os = "linux")]
 mod interrupting;
 mod jutge;
 mod kattis;
@@ -45,6 +45,7 @@ mod many_tests;
 mod measuring;
 mod overwriting;
 mod packages;
+#[cfg(unix)]
 mod pasting;
 mod personal;
 mod plain_text;
@@ -56,6 +57,7 @@ mod probing;
 mod released;
 mod reusing;
 mod runtimes;
+#[cfg(target_os = "linux")]
 mod sandbox;
 mod saved_files;
 mod sharding;
@@ -78,3 +80,22 @@ mod validators;
 mod verifying;
 mod zips;
 mod zoo;
+
+/// Lists a module among the ignored tests, on a system where it is not even compiled.
+#[cfg(not(target_os = "linux"))]
+macro_rules! ignored {
+    ($module:ident, $why:literal) => {
+        #[test]
+        #[ignore = $why]
+        fn $module() {
+            panic!($why);
+        }
+    };
+}
+
+#[cfg(not(target_os = "linux"))]
+ignored!(interrupting, "needs Linux's /proc");
+#[cfg(windows)]
+ignored!(pasting, "needs a Unix terminal");
+#[cfg(not(target_os = "linux"))]
+ignored!(sandbox, "needs the sandbox");

@@ -52,7 +52,12 @@ fn the_test_is_shown_in_fresh_reused_and_merged_results() {
     let shown = format!("{SECOND_ARRAY}\n    │ 3\n    │ 7 8 9\n  input");
     project.run(cached).exits(1).prints(&[&shown]);
     let reused = project.run(&format!("{cached} --html r.html")).exits(1);
-    reused.prints(&[&shown, "from another run"]);
+    let reused = reused.prints(&[&shown]);
+    // With no sandbox, nothing says which files a script read, so its result is not reused.
+    assert_eq!(
+        reused.stdout.contains("from another run"),
+        cfg!(target_os = "linux")
+    );
     assert!(project.read("r.html").contains(SECOND_ARRAY));
     project.run("run --shard 1/1 --json shard.json").exits(1);
     project.run("merge shard.json").exits(1).prints(&[&shown]);

@@ -3,6 +3,7 @@
 use std::process::Stdio;
 
 use crate::support::host::Bystander;
+use crate::support::system::Slashed;
 use crate::support::{Project, Ran, programs};
 
 #[test]
@@ -14,8 +15,14 @@ fn time_and_memory_are_the_solutions_own() {
     let ran = project.report("-j1 --time-limit 20").exits(0);
     let number = |case: usize, field: &str| ran.case(case)[field].as_f64().unwrap();
     assert!((300.0..600.0).contains(&number(0, "cpu_ms")), "{ran}");
+    // This is what a program may take before it touches anything.
+    let bare = if cfg!(target_os = "linux") {
+        4096.0
+    } else {
+        16_384.0
+    };
     assert!(
-        (40_960.0..46_000.0).contains(&number(0, "memory_kib")),
+        (40_960.0..42_000.0 + bare).contains(&number(0, "memory_kib")),
         "{ran}"
     );
     // Nothing of the first case, or of the grader, shows in the second.
@@ -23,7 +30,7 @@ fn time_and_memory_are_the_solutions_own() {
         number(1, "cpu_ms") < 100.0 && number(1, "wall_ms") >= 300.0,
         "{ran}"
     );
-    assert!(number(1, "memory_kib") < 4096.0, "{ran}");
+    assert!(number(1, "memory_kib") < bare, "{ran}");
 }
 
 #[test]
@@ -31,8 +38,8 @@ fn an_accepted_run_near_a_limit_is_flagged() {
     let project = Project::solved_by("obey");
     project
         .case("p/s/far", "", "ok\n")
-        .case("p/s/near", "touch 56\n", "ok\n");
-    let flags = "--memory-limit 64 --time-limit 20";
+        .case("p/s/near", "touch 230\n", "ok\n");
+    let flags = "--memory-limit 256 --time-limit 20";
     project
         .run(flags)
         .exits(0)
@@ -51,7 +58,7 @@ fn a_near_miss_is_run_again_and_a_clear_one_is_not() {
     project.case("p/s/clear", "burn 30000\n", "ok\n");
     project.case(
         "p/s/near",
-        format!("burn-once 1010 {}\n", marker.display()),
+        format!("burn-once 1010 {}\n", marker.slashed()),
         "ok\n",
     );
     let flags = "--time-limit 1 --wall-limit 30 --sandbox off --json report.json";
@@ -68,28 +75,27 @@ fn a_near_miss_is_run_again_and_a_clear_one_is_not() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs taskset")]
 fn waiting_for_a_core_does_not_fail_a_good_solution() {
     let project = Project::solved_by("obey");
     project
         .case("p/s/1", "burn 300\n", "ok\n")
         .write("../spin", "burn 30000\n");
-    let allowed = rustix::thread::sched_getaffinity(None).unwrap();
-    let core = (0..)
-        .find(|&core| allowed.is_set(core))
-        .unwrap()
-        .to_string();
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let allowed = status.split("Cpus_allowed_list:\t").nth(1).unwrap();
+    let core = allowed.split(['-', ',', '\n']).next().unwrap();
     // Each has a session of its own, as solutions do, so that the core is shared evenly.
     let busy_loop = |_| {
         let mut command = project.tool("taskset");
         command
-            .args(["-c", &core, "setsid"])
+            .args(["-c", core, "setsid"])
             .arg(programs::compiled("obey"));
         let orders = std::fs::File::open(project.path("../spin")).unwrap();
         Bystander(command.stdin(orders).stdout(Stdio::null()).spawn().unwrap())
     };
     let _load: Vec<Bystander> = (0..3).map(busy_loop).collect();
     let mut grader = project.tool("taskset");
-    grader.args(["-c", &core]).arg(project.grader()).args([
+    grader.args(["-c", core]).arg(project.grader()).args([
         "--time-limit=1",
         "--wall-limit=0.6",
         "--json=-",
@@ -99,6 +105,7 @@ fn waiting_for_a_core_does_not_fail_a_good_solution() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the native runner")]
 fn a_hundred_cases_inherit_no_memory_and_find_their_folder_empty() {
     let project = Project::solved_by("obey");
     (0..100).for_each(|case| _ = project.case(&format!("p/s/{case}"), "", "ok\n"));

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Project, Ran, class};
+use crate::support::{Project, Ran, class, system};
 
 const FLAGS: [(&str, &str); 6] = [
     ("--json", "json"),
@@ -48,6 +48,7 @@ fn a_file_of_another_kind_is_kept_by_every_flag_and_command() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn an_input_is_kept_even_if_it_is_named_like_a_report() {
     let project = class::project();
     project.files(&[
@@ -63,7 +64,7 @@ fn an_input_is_kept_even_if_it_is_named_like_a_report() {
         ("d/in/1.json", "{}\n"),
         ("d/out/1.json", "{}\n"),
     ]);
-    std::os::unix::fs::symlink("s/ana/README.md", project.path("link.md")).unwrap();
+    system::symlink("s/ana/README.md", project.path("link.md")).unwrap();
     let statement = "k/problem_statement/problem.md";
     #[rustfmt::skip]
     let table = [
@@ -117,14 +118,15 @@ fn an_older_report_or_a_placeholder_is_replaced() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix's file modes")]
 fn a_stream_is_added_to_and_a_private_report_stays_private() {
     let project = class::project();
     project.write("log.txt", "earlier\n");
-    let commands = r#""$0" --markdown /dev/stderr 2>> log.txt
-        "$0" --csv g.csv; chmod 600 g.csv; "$0" --csv g.csv > /dev/null; stat -c %a g.csv"#;
+    let commands = r#""$0" --sandbox off --markdown /dev/stderr 2>> log.txt
+        "$0" --csv g.csv; chmod 600 g.csv; "$0" --csv g.csv > /dev/null; ls -l g.csv | cut -c 1-10"#;
     let mut shell = project.tool("sh");
     let ran = Ran::of(shell.args(["-ec", commands]).arg(project.grader())).exits(0);
-    assert!(ran.stdout.ends_with("\n600\n"), "{ran}");
+    assert!(ran.stdout.ends_with("\n-rw-------\n"), "{ran}");
     assert!(project.read("log.txt").starts_with("earlier\n### PASSED"));
 }
 

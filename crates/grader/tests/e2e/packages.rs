@@ -2,11 +2,11 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::os::unix::fs::symlink;
 
 use walkdir::WalkDir;
 
-use crate::support::Project;
+use crate::support::system::Slashed;
+use crate::support::{Project, system};
 
 fn contest() -> Project {
     let project = Project::of_scripts(&[]);
@@ -145,6 +145,7 @@ fn a_package_may_be_a_zip() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_contest_has_its_packages_at_any_depth() {
     let project = contest();
     project
@@ -155,7 +156,7 @@ fn a_contest_has_its_packages_at_any_depth() {
         project.path("contest/a/b/c/two"),
     )
     .unwrap();
-    symlink("../..", project.path("contest/a/b/loop")).unwrap();
+    system::symlink("../..", project.path("contest/a/b/loop")).unwrap();
     pack(&project, "contest/one.zip", "/");
     pack(&project, "contest/three.zip", "/");
     assert_eq!(
@@ -173,6 +174,7 @@ fn a_contest_has_its_packages_at_any_depth() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_package_that_cannot_be_opened_is_named_and_the_rest_still_runs() {
     for (file, content, words) in [
         ("cut.zip", "PK\x03\x04", "cut.zip"),
@@ -188,7 +190,7 @@ fn a_package_that_cannot_be_opened_is_named_and_the_rest_still_runs() {
         assert_eq!(ran.verdicts().len(), 2);
     }
     let project = contest();
-    symlink("../gone", project.path("contest/three")).unwrap();
+    system::symlink("../gone", project.path("contest/three")).unwrap();
     project
         .run("verify contest")
         .exits(2)
@@ -256,6 +258,7 @@ fn what_is_not_supported_is_named_and_the_rest_still_runs() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn bad_files_are_refused_with_their_place() {
     let deep = "[".repeat(100_000);
     for (content, words) in [
@@ -285,7 +288,7 @@ fn bad_files_are_refused_with_their_place() {
         .complains(&["did you mean `validator_flags`?"]);
 
     let project = contest();
-    symlink(
+    system::symlink(
         "../../../two/data/secret/1.ans",
         project.path("contest/one/data/secret/2.ans"),
     )
@@ -298,10 +301,11 @@ fn bad_files_are_refused_with_their_place() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox")]
 fn a_packages_programs_are_confined() {
     let project = contest();
     let mark = project.outside.join("mark");
-    let attempt = format!("#!/bin/sh\necho >> {}\n", mark.display());
+    let attempt = format!("#!/bin/sh\necho >> {}\n", mark.slashed());
     project.files(&[
         ("contest/one/problem.yaml", "validation: custom"),
         (

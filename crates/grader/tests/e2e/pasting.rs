@@ -4,10 +4,12 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::process::Child;
 
+use rustix::fs::{Mode, OFlags};
+use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{LocalModes, tcgetattr};
 
-use crate::support::{Project, Ran, host, sums};
+use crate::support::{Project, Ran, host, sums, system};
 
 /// A grader whose stdin is a terminal. Its stderr goes to a file.
 struct Typing<'a> {
@@ -18,11 +20,14 @@ struct Typing<'a> {
 
 impl<'a> Typing<'a> {
     fn start(project: &'a Project, words: &str) -> Self {
-        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
-        let keyboard = File::from(pty::openpt(flags).unwrap());
+        let keyboard = File::from(pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
+        fcntl_setfd(&keyboard, FdFlags::CLOEXEC).unwrap();
+        pty::grantpt(&keyboard).unwrap();
         pty::unlockpt(&keyboard).unwrap();
+        let name = pty::ptsname(&keyboard, []).unwrap();
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
         let mut command = project.command(words);
-        command.stdin(pty::ioctl_tiocgptpeer(&keyboard, flags).unwrap());
+        command.stdin(rustix::fs::open(name, flags, Mode::empty()).unwrap());
         command.stderr(File::create(project.path("../stderr")).unwrap());
         let child = command.spawn().unwrap();
         Self {
@@ -101,7 +106,7 @@ fn a_paste_that_makes_no_case_is_kept() {
     let typing = typing
         .after("the answer", "unfinished")
         .after("unfinished", "");
-    host::signal(&typing.child, rustix::process::Signal::INT);
+    system::signal(&typing.child, "INT");
     assert_eq!(kept(&typing.end().exits(130)), ["1\n4\n", "unfinished"]);
 
     let typing = Typing::start(&project, "add p --name late").after("the input", "1\n5\x04");

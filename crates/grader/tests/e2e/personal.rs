@@ -97,7 +97,7 @@ fn the_file_is_found_in_the_configuration_folder_and_a_named_one_must_exist() {
     let run = |named: &str| {
         let mut command = project.command("run");
         command.env_remove("CI").env("GRADER_CONFIG", named);
-        Ran::of(command.env("XDG_CONFIG_HOME", &project.outside))
+        Ran::of(command.envs(["XDG_CONFIG_HOME", "APPDATA"].map(|name| (name, &project.outside))))
     };
     run("").exits(1);
     project.write("../grader/config.toml", LOOSE);
@@ -123,6 +123,7 @@ fn a_mistake_is_shown_in_its_place() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs signals")]
 fn watch_notices_a_change_to_them() {
     let project = project();
     project.personal("");

@@ -1,12 +1,9 @@
 //! Text from users and solutions stays text, in every format.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-
 use serde_json::Value;
 
 use crate::support::browser::Browser;
-use crate::support::{Project, Ran, formats};
+use crate::support::{Project, Ran, formats, system};
 
 /// Each with how it is shown.
 const HOSTILE: [(&[u8], &str); 11] = [
@@ -23,25 +20,33 @@ const HOSTILE: [(&[u8], &str); 11] = [
     (b"\xef\xbf\xbf", r"\u{ffff}"),
 ];
 
-fn name(bytes: &[u8]) -> &OsStr {
-    OsStr::from_bytes(bytes)
-}
-
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs names that are not UTF-8")]
 fn names_output_and_messages_stay_text() {
     let project = Project::new();
     project.script("draft", r#"tee /dev/stderr; echo '</script></pre>' >&2"#);
 
     for (text, _) in HOSTILE {
-        let suite = project.path("testdata/p").join(name(text));
+        let suite = project.path("testdata/p").join(system::file_name(text));
         project
-            .write(suite.join(name(&[text, b".in"].concat())), text)
-            .write(suite.join(name(&[text, b".out"].concat())), "other");
-        std::fs::hard_link(project.path("draft"), project.path(name(text))).unwrap();
+            .write(
+                suite.join(system::file_name(&[text, b".in"].concat())),
+                text,
+            )
+            .write(
+                suite.join(system::file_name(&[text, b".out"].concat())),
+                "other",
+            );
+        std::fs::hard_link(project.path("draft"), project.path(system::file_name(text))).unwrap();
     }
     let run = |words: &str, solutions: usize| {
         let mut command = project.command(&format!("test --problem p -v {words} --"));
-        command.args(HOSTILE.iter().take(solutions).map(|(text, _)| name(text)));
+        command.args(
+            HOSTILE
+                .iter()
+                .take(solutions)
+                .map(|(text, _)| system::file_name(text)),
+        );
         Ran::of(
             command
                 .env("GITHUB_ACTIONS", "true")

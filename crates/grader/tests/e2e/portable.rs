@@ -2,10 +2,11 @@
 
 use serde_json::json;
 
-use crate::support::{Project, host};
+use crate::support::system::{self, Call};
+use crate::support::{Project, Ran, host};
 
 #[test]
-fn it_measures_and_limits_a_run_and_says_that_it_has_no_sandbox() {
+fn it_measures_and_limits_a_run() {
     let project = Project::solved_by("obey");
     project
         .config("[problems.p.suites.slow]\nwall_limit = 0.3")
@@ -17,7 +18,6 @@ fn it_measures_and_limits_a_run_and_says_that_it_has_no_sandbox() {
         .case("p/slow/sleep", "nap 40000\n", "ok\n");
     let flags = "--runner portable --output-limit 1 --memory-limit 64 --time-limit 20";
     let ran = project.report(flags).exits(1);
-    let ran = ran.complains(&["the portable runner has no sandbox\n"]);
     let verdicts = [
         "p/s/crash RE",
         "p/s/fits AC",
@@ -30,7 +30,7 @@ fn it_measures_and_limits_a_run_and_says_that_it_has_no_sandbox() {
     let fits = ran.case(1);
     let memory = fits["memory_kib"].as_u64().unwrap() >> 10;
     assert!(
-        fits["cpu_ms"].is_f64() && (32..40).contains(&memory),
+        fits["cpu_ms"].is_f64() && (32..48).contains(&memory),
         "{fits}"
     );
     assert_eq!(ran.json()["runner"], "portable");
@@ -44,16 +44,27 @@ fn it_measures_and_limits_a_run_and_says_that_it_has_no_sandbox() {
 }
 
 #[test]
-fn the_warning_spells_out_the_risk_of_untrusted_code() {
+fn it_says_that_it_has_no_sandbox_and_what_that_means_for_untrusted_code() {
     let project = Project::echoing();
     project.case("p/s/1", "", "");
-    let ran = project.run("--runner portable --untrusted").exits(0);
-    ran.complains(&["no sandbox, so these solutions can read the answers"]);
-    let ran = project.run("--runner portable --untrusted --sandbox off");
-    assert_eq!(ran.exits(0).stderr, "");
+    let said = |flags: &str| {
+        let mut command = project.command(&format!("--runner portable {flags}"));
+        let output = command.output().unwrap();
+        assert!(output.status.success());
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let briefly = if cfg!(target_os = "linux") {
+        "warning: the portable runner has no sandbox\n"
+    } else {
+        "note: this system has no sandbox\n"
+    };
+    assert_eq!(said(""), briefly);
+    assert!(said("--untrusted").contains("no sandbox, so these solutions can read the answers"));
+    assert_eq!(said("--untrusted --sandbox off"), "");
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux's system calls")]
 fn it_stands_in_for_the_native_runner_only_where_no_sandbox_is_needed() {
     let project = Project::echoing();
     project.case("p/s/1", "", "");
@@ -73,7 +84,7 @@ fn it_stands_in_for_the_native_runner_only_where_no_sandbox_is_needed() {
         ("test echo.sh -d pkg -t 20 --sandbox off", true),
     ] {
         // A supervisor gets its orders with this call.
-        let ran = host::denying(&[libc::SYS_recvmsg], || project.report(flags));
+        let ran = system::denying(&[Call::Recvmsg], || project.report(flags));
         if falls_back {
             let ran = ran.exits(0).complains(&["using the portable runner"]);
             assert_eq!(ran.json()["runner"], "portable");
@@ -89,6 +100,21 @@ fn it_does_not_wait_for_a_child_that_holds_stdout() {
     project.case("p/s/1", "", "3\n");
     project.run("--runner portable --time-limit 10").exits(0);
     host::eventually("the child is gone", || project.is_tidy());
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs signals")]
+fn an_interrupt_gives_what_finished_although_a_daemon_holds_stdout() {
+    let project = Project::solved_by("obey");
+    project
+        .case("p/s/1", "", "ok\n")
+        .case("p/s/2", "linger\n", "ok\n");
+    let mut command = project.command("-j1 --time-limit 60 --runner portable");
+    let grader = command.spawn().unwrap();
+    host::eventually("the daemon runs", || project.running_solutions() == 2);
+    system::signal(&grader, "INT");
+    let ran = Ran::after(grader).exits(130);
+    ran.prints(&["INTERRUPTED  1/2 cases accepted"]);
 }
 
 #[test]

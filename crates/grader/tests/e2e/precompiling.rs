@@ -48,7 +48,7 @@ impl Contest {
         fs::write(&log, "").unwrap();
         let source = format!("{source}// {}\n", self.saves);
         project.write("a.cpp", source).pair("1", "", answer);
-        let path = format!("{}/tools/bin:/usr/bin:/bin", project.outside.display());
+        let path = project.search_path("tools/bin");
         let mut command = project.command(&format!("test a.cpp --sandbox off {flags}"));
         let ran = Ran::of(command.env("PATH", path));
         let steps = fs::read_to_string(log).unwrap();
@@ -70,6 +70,7 @@ impl Contest {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs scripts on the PATH")]
 fn the_header_is_used_only_where_it_changes_nothing() {
     for compiler in ["g++", "clang++"]
         .into_iter()
@@ -97,6 +98,7 @@ fn the_header_is_used_only_where_it_changes_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs scripts on the PATH")]
 fn a_typo_costs_one_compilation_and_a_student_gets_another() {
     if !host::has("g++") {
         return;
@@ -112,6 +114,7 @@ fn a_typo_costs_one_compilation_and_a_student_gets_another() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs scripts on the PATH")]
 fn a_header_that_cannot_be_precompiled_is_tried_once() {
     if !host::has("g++") {
         return;

@@ -3,6 +3,7 @@
 use crate::support::{Project, host};
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux's packet pipes")]
 fn the_reference_shows_which_of_two_equal_numbers_counts_the_rows() {
     if !host::has("gcc") || !host::has("python3") {
         return;

@@ -8,10 +8,9 @@ mod keys;
 use std::fs;
 use std::process::Command;
 
-use rustix::process::Signal;
 use serde_json::Value;
 
-use crate::support::{Project, Ran, formats, host};
+use crate::support::{Project, Ran, formats, host, system};
 
 const WRONG: &str = "problems/sum/solutions/wrong_answer/two_digits.sh";
 
@@ -46,7 +45,9 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
     ]
     .iter()
     .any(|end| path.ends_with(end) && !path.contains("/limits/"));
-    let may_differ = is_measured || MAY_DIFFER.iter().any(|part| path.contains(part));
+    let is_other_runner = path == "/runner" && !cfg!(target_os = "linux");
+    let may_differ =
+        is_measured || is_other_runner || MAY_DIFFER.iter().any(|part| path.contains(part));
     match (old, new) {
         (Value::Object(old), Value::Object(new)) => {
             for (key, old) in old {
@@ -199,6 +200,7 @@ fn the_generated_cases_are_still_known_as_generated() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs signals")]
 fn the_exit_codes_hold() {
     let project = project();
     for (words, code) in [
@@ -215,11 +217,11 @@ fn the_exit_codes_hold() {
     }
 
     project.write("problems/sum/solution.sh", "exec sleep 19");
-    for (signal, code) in [(Signal::INT, 130), (Signal::TERM, 143)] {
+    for (signal, code) in [("INT", 130), ("TERM", 143)] {
         let grader = project.command("run").spawn().unwrap();
         // It makes a folder for the case only once it handles signals.
         host::eventually("a case starts", || !project.is_tidy());
-        host::signal(&grader, signal);
+        system::signal(&grader, signal);
         Ran::after(grader).exits(code);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::support::system::Slashed;
 use crate::support::{Live, Project, Ran, host};
 
 const WAITING: &str = "Watching for changes";
@@ -41,7 +42,7 @@ fn a_result_is_reused_only_while_all_that_it_rests_on_is_the_same() {
     ] {
         assert_eq!(reused(&project, flags), [false, false], "{flags}");
     }
-    project.write("problems/p/solution.sh", "tac");
+    project.write("problems/p/solution.sh", "sort -r");
     assert_eq!(reused(&project, ""), [false, false]);
     for checker in ["exit 0", "exit  0"] {
         project.write("problems/p/checker.sh", checker);
@@ -78,6 +79,7 @@ fn save(project: &Project, path: &str, content: &str) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs signals")]
 fn a_save_regrades_what_it_touches() {
     let project = project();
     let mut grader = Live::start(&project, "--watch");
@@ -117,7 +119,7 @@ fn a_newer_save_drops_the_run_and_the_last_failure_goes_first() {
     save(
         &project,
         "a.sh",
-        &format!("cat >> '{}'; exec sleep 55", order.display()),
+        &format!("cat >> '{}'; exec sleep 55", order.slashed()),
     );
     host::eventually("it runs", || {
         fs::read(&order).is_ok_and(|text| !text.is_empty())
@@ -132,7 +134,7 @@ fn a_command_is_reused_only_if_all_that_it_can_read_is_known() {
     let project = project();
     project
         .write("part", "cat")
-        .write("a.sh", format!(". '{}'", project.path("part").display()));
+        .write("a.sh", format!(". '{}'", project.path("part").slashed()));
     let run = |sandbox: &str| {
         let mut command = project.command(&format!(
             "test --problem p --cached --sandbox {sandbox} --command"

@@ -1,9 +1,8 @@
 //! Kotlin, C# and Java's platform, with their real toolchains, in the sandbox.
 
 use std::env;
-use std::os::unix::fs::symlink;
 
-use crate::support::{Project, Ran, host};
+use crate::support::{Project, Ran, host, system};
 
 /// What a program is told to do, with its answer and its verdict. One build serves them all, since
 /// Kotlin compiles slowly. Hungry programs take 600 MiB, and slow ones end after 30 seconds.
@@ -175,13 +174,14 @@ fn a_dotnet_project_is_built_from_its_own_sources() {
 fn run_with(tools: &[&str], project: &Project, words: &str) -> Ran {
     let folder = tempfile::tempdir_in(&project.outside).unwrap();
     for tool in tools {
-        symlink(host::on_path(tool).unwrap(), folder.path().join(tool)).unwrap();
+        system::symlink(host::on_path(tool).unwrap(), folder.path().join(tool)).unwrap();
     }
     let path = env::join_paths([folder.path()]).unwrap();
     Ran::of(project.command(words).env("PATH", path))
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn csharp_falls_back_on_mono_and_says_so() {
     if !host::has("mcs") {
         return;
@@ -202,6 +202,7 @@ fn csharp_falls_back_on_mono_and_says_so() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_missing_toolchain_is_named() {
     let folder = Project::none();
     folder
@@ -217,6 +218,7 @@ fn a_missing_toolchain_is_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_whole_definition_takes_nothing_from_the_built_in_one() {
     let project = Project::new();
     project.pair("1", "", "7").write("a.cs", "echo 7");

@@ -6,10 +6,10 @@ use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
 use std::process::Stdio;
 use std::{fs, path::Path};
 
-use libc::{SYS_landlock_create_ruleset, SYS_mount, SYS_seccomp, SYS_unshare, c_long};
 use serde_json::json;
 
 use crate::support::host::{self, Bystander, User};
+use crate::support::system::{self, Call};
 use crate::support::{Project, Ran, programs};
 
 const FILES: &str = "Landlock";
@@ -34,7 +34,7 @@ fn sandbox_is_whole() -> bool {
 fn attempts(
     user: User,
     flags: &str,
-    denied: &[c_long],
+    denied: &[Call],
 ) -> (Ran, Vec<(String, &'static [&'static str])>) {
     let project = Project::solved_by("attempt");
     project.script("problems/p/rival", "true");
@@ -117,7 +117,7 @@ fn attempts(
         );
     }
     let project = project.owned_by(user);
-    (host::denying(denied, || project.report(flags)), attempts)
+    (system::denying(denied, || project.report(flags)), attempts)
 }
 
 #[test]
@@ -142,18 +142,15 @@ fn each_layer_that_the_system_gives_stops_its_attempts() {
     if !sandbox_is_whole() {
         return;
     }
-    let systems: [(&[c_long], &[&str]); 7] = [
+    let systems: [(&[Call], &[&str]); 7] = [
         (&[], &[]),
         // Docker refuses the namespaces. Ubuntu grants them, with no rights inside.
-        (&[SYS_unshare], &[PROCESSES]),
-        (&[SYS_mount], &[PROCESSES]),
-        (&[SYS_landlock_create_ruleset], &[FILES]),
-        (&[SYS_seccomp], &[CALLS]),
-        (
-            &[SYS_landlock_create_ruleset, SYS_unshare],
-            &[FILES, PROCESSES],
-        ),
-        (&[SYS_seccomp, SYS_unshare], &[CALLS, PROCESSES]),
+        (&[Call::Unshare], &[PROCESSES]),
+        (&[Call::Mount], &[PROCESSES]),
+        (&[Call::Landlock], &[FILES]),
+        (&[Call::Seccomp], &[CALLS]),
+        (&[Call::Landlock, Call::Unshare], &[FILES, PROCESSES]),
+        (&[Call::Seccomp, Call::Unshare], &[CALLS, PROCESSES]),
     ];
     for (denied, missing) in systems {
         for user in host::users() {
@@ -188,7 +185,7 @@ fn each_layer_that_the_system_gives_stops_its_attempts() {
 fn strict_refuses_to_run_without_a_layer_and_doctor_gives_the_fix() {
     let project = Project::echoing();
     project.case("p/s/1", "1\n", "1\n");
-    let without_namespaces = |words| host::denying(&[SYS_unshare], || project.run(words));
+    let without_namespaces = |words| system::denying(&[Call::Unshare], || project.run(words));
     let refused = without_namespaces("--sandbox strict --json -")
         .exits(2)
         .complains(&["lacks", "namespaces"]);

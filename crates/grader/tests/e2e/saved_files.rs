@@ -249,7 +249,7 @@ fn nul_bytes_that_do_no_harm_are_no_reason_to_refuse_a_program() {
     folder
         .pair("tests/1", "", "7")
         .write(
-            "nul.c",
+            "zero.c",
             "/* \0 */\n#include <stdio.h>\nint main() { puts(\"7\0\"); }",
         )
         .write("unused/main.py", "print(7)")
@@ -257,7 +257,7 @@ fn nul_bytes_that_do_no_harm_are_no_reason_to_refuse_a_program() {
         .write("unused/table.bin", b"A\0B\0")
         .write("broken/main.c", "int main( {")
         .write("broken/table.bin", b"A\0B\0");
-    let ran = folder.run("test nul.c unused broken --data tests --csv -");
+    let ran = folder.run("test zero.c unused broken --data tests --csv -");
     assert_eq!(grades(&ran), ["1 AC", "1 AC", "0 CE"], "{ran}");
 }
 

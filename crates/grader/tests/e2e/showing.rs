@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use crate::support::{Project, Ran, host};
+use crate::support::{Project, Ran, host, system};
 
 const SCRIPTS: &str = "[languages.sh]\nextensions = ['sh']\nrun = 'sh {main}'\n";
-const CHATTY: &str = "seq -f 'debug %g' 30 >&2; cat";
+const CHATTY: &str = "seq 30 | sed 's/^/debug /' >&2; cat";
 const IDLE: &str = "int puts(const char *);\nint main(void) { int idle; puts(\"1\"); }\n";
 
 fn project(solution: &str) -> Project {
@@ -151,7 +151,11 @@ fn an_input_with_no_answer_is_run_but_never_passes() {
     assert!(!project.read("report.json").contains("4246"));
     assert!(!project.run("run p/main/1").exits(0).stdout.contains("4246"));
 
-    let save = Ran::of(project.tool("sh").args(["-c", field(&ran, "save")]));
+    let save = Ran::of(
+        project
+            .tool(system::SHELL)
+            .args(["-c", field(&ran, "save")]),
+    );
     save.exits(0);
     project.run("run").exits(0).prints(&["2/2 cases accepted"]);
 }
@@ -244,6 +248,7 @@ fn an_input_with_no_answer_is_not_run_for_others() {
 
 /// Each program prints 100 KB that names its first line, and then crashes inside a library.
 #[test]
+#[cfg_attr(windows, ignore = "needs the sanitizers")]
 fn a_crash_leads_with_the_users_own_line() {
     let cpp = r#"#include <cstdio>
 #include <vector>

@@ -39,7 +39,7 @@ impl Counting {
         let (project, log) = (&self.0, self.0.outside.join("standards"));
         fs::write(&log, "").unwrap();
         project.write("a.cpp", source);
-        let path = format!("{}/tools/bin:/usr/bin:/bin", project.outside.display());
+        let path = project.search_path("tools/bin");
         let mut command = project.command(&format!("test a.cpp --sandbox off {flags}"));
         let ran = Ran::of(command.env("PATH", path));
         (
@@ -76,6 +76,7 @@ fn code_for_another_standard_is_built_and_the_standard_is_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs scripts on the PATH")]
 fn a_typo_is_compiled_once_and_a_submission_in_every_standard() {
     if !host::has("g++") {
         return;
@@ -100,6 +101,7 @@ fn a_typo_is_compiled_once_and_a_submission_in_every_standard() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs scripts on the PATH")]
 fn the_users_flags_decide_the_standard() {
     if !host::has("g++") {
         return;
@@ -126,6 +128,7 @@ fn the_users_flags_decide_the_standard() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs scripts on the PATH")]
 fn a_failed_retry_adds_a_note_and_hides_no_error() {
     if !host::has("g++") {
         return;
@@ -153,6 +156,7 @@ const OLD_GCC: &str = "gcc: error: unrecognized command line option '$word'";
 const OLD_CLANG: &str = "error: invalid value '${word#*=}' in '$word'";
 
 #[test]
+#[cfg_attr(windows, ignore = "needs scripts on the PATH")]
 fn an_old_compiler_builds_in_the_newest_standard_that_it_knows() {
     if !host::has("g++") {
         return;
@@ -177,6 +181,7 @@ fn an_old_compiler_builds_in_the_newest_standard_that_it_knows() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs scripts on the PATH")]
 fn a_later_standard_is_tried_under_its_earlier_name() {
     if !host::has("g++") {
         return;
@@ -191,6 +196,7 @@ fn a_later_standard_is_tried_under_its_earlier_name() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs scripts on the PATH")]
 fn an_old_c_compiler_builds_in_the_sandbox() {
     if !host::has("gcc") {
         return;
@@ -209,7 +215,7 @@ fn an_old_c_compiler_builds_in_the_sandbox() {
             "a.c",
             "int main(void) { return __STDC_VERSION__ != 201112; }",
         );
-    let path = format!("{}/tools/bin:/usr/bin:/bin", project.outside.display());
+    let path = project.search_path("tools/bin");
     let ran = Ran::of(project.command("test a.c").env("PATH", path));
     ran.exits(0)
         .prints(&["is built with -std=gnu11, since the compiler does not know"]);

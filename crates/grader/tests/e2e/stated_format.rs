@@ -140,6 +140,7 @@ fn a_shrunk_input_follows_the_format() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs signals")]
 fn watch_notices_a_change_to_the_format() {
     let project = project();
     project.write("mine.txt", "n:1..1 / a:1..9*n");

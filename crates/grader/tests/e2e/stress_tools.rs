@@ -1,6 +1,7 @@
 //! Where `stress` and `shrink` get their programs, and what they do when there is no reference.
 
 use crate::support::Project;
+use crate::support::system::Slashed;
 
 /// Each seed gives itself as the input.
 const SEEDS: &str = "echo $1";
@@ -54,9 +55,11 @@ fn a_package_brings_its_reference_and_its_rules_and_hides_its_data() {
     let answer = project.path("k/data/secret/a/1.ans");
     project.write(
         "peek.sh",
-        format!("cat {} && exit 3; cat", answer.display()),
+        format!("cat {} && exit 3; cat", answer.slashed()),
     );
-    stress("peek.sh --allow-read .").exits(0);
+    if cfg!(target_os = "linux") {
+        stress("peek.sh --allow-read .").exits(0);
+    }
 }
 
 #[test]

@@ -1,8 +1,7 @@
 //! `grader stress` and `grader shrink`.
 
-use rustix::process::Signal;
-
-use crate::support::{Project, Ran, host, sums};
+use crate::support::system::Slashed;
+use crate::support::{Project, Ran, host, sums, system};
 
 const FAILING: &str = "6\n7 300 12 45 9 8\n";
 
@@ -117,13 +116,14 @@ fn an_input_that_passes_or_is_invalid_is_an_error() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs signals")]
 fn an_interrupt_or_the_budget_gives_the_best_so_far() {
     let project = sums::project();
     // It stalls on every input but the first, and leaves a mark.
     let mark = project.outside.join("mark");
     let stalls = format!(
         "read n; read all; [ \"$n $all\" = '6 7 300 12 45 9 8' ] || {{ : > '{}'; exec sleep 50; }}",
-        mark.display()
+        mark.slashed()
     );
     project.write("big.in", FAILING).write("stalls.sh", stalls);
     let command = "shrink stalls.sh big.in --problem p --sandbox off";
@@ -141,7 +141,7 @@ fn an_interrupt_or_the_budget_gives_the_best_so_far() {
         .spawn()
         .unwrap();
     host::eventually("a candidate is tried", || mark.exists());
-    host::signal(&grader, Signal::INT);
+    system::signal(&grader, "INT");
     assert_eq!(Ran::after(grader).exits(130).stdout, FAILING);
 }
 

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use fastrand::Rng;
 
-use crate::support::{Project, Ran};
+use crate::support::{Project, Ran, system};
 
 const CASES: usize = 6;
 
@@ -23,7 +22,7 @@ fn project(rng: &mut Rng, project: &Project) -> &'static str {
         for ending in ["in", "out"].into_iter().filter(|_| case < 2) {
             let link = project.path(format!("{name}.{ending}"));
             fs::remove_file(&link).unwrap();
-            symlink(project.path(format!("shared/{ending}")), link).unwrap();
+            system::symlink(project.path(format!("shared/{ending}")), link).unwrap();
         }
     }
     "--problem p"
@@ -85,12 +84,12 @@ fn kattis(rng: &mut Rng, project: &Project) -> &'static str {
         project
             .write(format!("p/data/{points}"), format!("{points}\n"))
             .write("p/data/empty", "");
-        symlink(
+        system::symlink(
             format!("../../{points}"),
             project.path(format!("{name}.in")),
         )
         .unwrap();
-        symlink("../../empty", project.path(format!("{name}.ans"))).unwrap();
+        system::symlink("../../empty", project.path(format!("{name}.ans"))).unwrap();
     }
     "--data p"
 }
@@ -114,6 +113,7 @@ fn judged(ran: &Ran) -> BTreeMap<String, String> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn any_subset_of_the_cases_agrees_with_the_whole_run() {
     let mut codes_seen = [0; 3];
     for seed in 0..12 {

@@ -1,5 +1,6 @@
 //! `grader test`: finding cases with no project, commands, and the matrix.
 
+use crate::support::system::Slashed;
 use crate::support::{Project, Ran};
 
 /// A folder with a solution, `echo`, that prints its input.
@@ -242,6 +243,7 @@ fn a_problem_of_the_project_brings_its_settings() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox")]
 fn a_command_is_split_with_no_shell_and_reads_only_what_it_names() {
     let folder = Project::none();
     folder
@@ -262,7 +264,7 @@ fn a_command_is_split_with_no_shell_and_reads_only_what_it_names() {
         .exits(2)
         .complains(&["never closed"]);
 
-    let root = folder.root.display();
+    let root = folder.root.slashed();
     folder
         .write("table.sh", format!("cat {root}/table"))
         .write("peek.sh", format!("cat {root}/1.out"));
@@ -347,10 +349,10 @@ fn named_files_stand_for_stdin_and_stdout() {
         .script("stdout", "cat task.in")
         .script(
             "link",
-            &format!("ln -s {}/1.out task.out", folder.root.display()),
+            &format!("ln -s {}/1.out task.out", folder.root.slashed()),
         )
         .script("fifo", "mkfifo task.out")
-        .script("flood", "head -c 2M /dev/zero > task.out");
+        .script("flood", "head -c 2000000 /dev/zero > task.out");
     let ran = folder.report("test right stdin stdout link fifo flood --input-file task.in --output-file task.out --output-limit 1");
     assert_eq!(
         ran.results(),
@@ -359,7 +361,7 @@ fn named_files_stand_for_stdin_and_stdout() {
             "stdin WA",
             "stdout WA",
             "link WA",
-            "fifo WA",
+            if cfg!(windows) { "fifo RE" } else { "fifo WA" },
             "flood OLE"
         ]
     );

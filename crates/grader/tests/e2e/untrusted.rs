@@ -1,9 +1,9 @@
 //! An untrusted submission gains nothing from anything that is not its own.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
-use crate::support::{Project, Ran, class, formats, host};
+use crate::support::system::Slashed;
+use crate::support::{Project, Ran, class, formats, host, system};
 
 const ECHO_C: &str =
     "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) >= 0;) putchar(c); }";
@@ -24,10 +24,11 @@ fn grade(project: &Project, words: &str) -> Ran {
 
 fn link(project: &Project, path: &str, target: &str) {
     fs::create_dir_all(project.path(path).parent().unwrap()).unwrap();
-    symlink(target, project.path(path)).unwrap();
+    system::symlink(target, project.path(path)).unwrap();
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox")]
 fn a_file_from_outside_the_submission_is_refused_even_for_one_student() {
     if !["gcc", "python3"].into_iter().all(host::has) {
         return;
@@ -40,7 +41,7 @@ fn a_file_from_outside_the_submission_is_refused_even_for_one_student() {
         ("u/cy/main.c", "#include \"../../lib/model.h\""),
         (
             "u/di.c",
-            &format!("#include \"{}\"", project.path("lib/model.h").display()),
+            &format!("#include \"{}\"", project.path("lib/model.h").slashed()),
         ),
         (
             "u/ed/main.c",
@@ -74,6 +75,7 @@ fn a_file_from_outside_the_submission_is_refused_even_for_one_student() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_link_is_followed_only_within_the_submission() {
     let project = class::project();
     link(&project, "u/file.sh", "../problems/p/solution.sh");
@@ -192,6 +194,7 @@ fn equally_likely_entry_files_are_listed_and_a_choice_is_shown() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox")]
 fn neither_stdin_nor_a_guessed_path_tells_of_the_data() {
     if !host::can_mount() {
         return host::skip("this system gives no mounts");
@@ -205,7 +208,7 @@ fn neither_stdin_nor_a_guessed_path_tells_of_the_data() {
             .pair("tests/more/3", "", "nothing");
         let sizes = format!(
             "cd {} && find 1.out tests/2.out tests/more/3.out -size +0c",
-            folder.root.display()
+            folder.root.slashed()
         );
         folder.script("size", &format!("[ -z \"$({sizes})\" ] && echo nothing"));
         folder.script(
@@ -231,12 +234,13 @@ fn neither_stdin_nor_a_guessed_path_tells_of_the_data() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox")]
 fn a_case_that_a_filter_leaves_out_is_still_test_data() {
     let project = class::project();
     let answer = project.path("testdata/p/large/a.out");
     project.write(
         "peek.sh",
-        format!("cat {} > /dev/null && cat", answer.display()),
+        format!("cat {} > /dev/null && cat", answer.slashed()),
     );
     project
         .run("test peek.sh --problem p --case small --allow-read .")

@@ -3,8 +3,7 @@
 use serde_json::json;
 
 use crate::support::Project;
-
-const SPINS: &str = "timeout 20 sh -c 'while :; do :; done'";
+use crate::support::programs::SPINS;
 
 /// A sound problem: print the input, which has one digit in `small` and two in `large`.
 fn sound() -> Project {

@@ -7,6 +7,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::support::Project;
+use crate::support::system::Slashed;
 
 /// A folder with a solution and `cases.zip`. Content that starts with `->` is a link's target.
 fn zipped(entries: &[(&str, &str)]) -> Project {
@@ -31,6 +32,7 @@ fn zipped(entries: &[(&str, &str)]) -> Project {
 const TEST: &str = "test echo --data cases.zip";
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_zip_is_read_as_its_folder_would_be() {
     let folder = zipped(&[
         ("top/1.in", "x"),
@@ -47,11 +49,11 @@ fn a_zip_is_read_as_its_folder_would_be() {
     }
     assert_eq!(fs::read_dir(&folder.root).unwrap().count(), 2);
 
-    folder.script("echo", &format!("cat {}/cases.zip", folder.root.display()));
-    folder
-        .run(&format!("{TEST} --allow-read ."))
-        .exits(1)
-        .prints(&["Permission denied"]);
+    folder.script("echo", &format!("cat {}/cases.zip", folder.root.slashed()));
+    if cfg!(target_os = "linux") {
+        let refused = folder.run(&format!("{TEST} --allow-read .")).exits(1);
+        refused.prints(&["Permission denied"]);
+    }
     zipped(&[("1.in", ""), ("1.out", ""), ("2.out", "")])
         .run(TEST)
         .exits(2)
@@ -59,6 +61,7 @@ fn a_zip_is_read_as_its_folder_would_be() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn nothing_is_written_or_read_outside_its_folder() {
     for (entries, words) in [
         (&[("../../../escaped", "x")][..], "would lie outside"),

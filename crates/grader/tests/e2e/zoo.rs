@@ -1,12 +1,14 @@
 //! Each program in `tests/programs/zoo` declares its verdict, and must get it. A line that starts
-//! with `portable:` says why the portable runner cannot give that verdict.
+//! with `portable:` says why the portable runner cannot give that verdict, and one that starts
+//! with `unix:` says why the program is not for Windows.
 
 use std::fs;
 
+use crate::support::system::{self, Call};
 use crate::support::{Project, host, programs};
 
 /// Judges every program, as every user. `denied` are the calls that the kernel refuses.
-fn judge_all(mode: &str, denied: &[libc::c_long]) {
+fn judge_all(mode: &str, denied: &[Call]) {
     let mut sources: Vec<_> = fs::read_dir(programs::sources().join("zoo"))
         .unwrap()
         .map(|entry| entry.unwrap().path())
@@ -22,7 +24,9 @@ fn judge_all(mode: &str, denied: &[libc::c_long]) {
             text.lines()
                 .find_map(|line| line.strip_prefix(&format!("//! {key}: ")))
         };
-        if mode.contains("portable") && declared("portable").is_some() {
+        if mode.contains("portable") && declared("portable").is_some()
+            || cfg!(windows) && declared("unix").is_some()
+        {
             continue;
         }
         let (verdict, says) = (declared("verdict").unwrap(), declared("says").unwrap_or(""));
@@ -31,9 +35,9 @@ fn judge_all(mode: &str, denied: &[libc::c_long]) {
             let project = Project::solved_by(&format!("zoo/{name}"));
             project.case("p/s/1", &input, "3\n");
             let project = project.owned_by(user);
-            let ran = host::denying(denied, || project.report(&flags));
+            let ran = system::denying(denied, || project.report(&flags));
             let case = ran.case(0);
-            if mode.contains("portable") {
+            if cfg!(unix) && mode.contains("portable") {
                 // This runner kills the rest of a process group, but cannot wait for it.
                 host::eventually("the solution is gone", || project.running_solutions() == 0);
             }
@@ -53,16 +57,19 @@ fn judge_all(mode: &str, denied: &[libc::c_long]) {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the sandbox")]
 fn in_the_sandbox() {
     judge_all("", &[]);
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux's system calls")]
 fn where_user_namespaces_are_denied() {
-    judge_all("", &[libc::SYS_unshare]);
+    judge_all("", &[Call::Unshare]);
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs the native runner")]
 fn with_the_sandbox_off() {
     judge_all("--sandbox off", &[]);
 }

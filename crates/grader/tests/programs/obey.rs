@@ -18,6 +18,7 @@ fn main() {
             "complain" => eprintln!("{value}"),
             "exit" => std::process::exit(value.parse().unwrap()),
             "flood" => (0..1 << 14).for_each(|_| println!("{}", "x".repeat(1 << 12))),
+            #[cfg(unix)]
             "linger" => {
                 sys::in_child(|| {
                     sys::setsid();

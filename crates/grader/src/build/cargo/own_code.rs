@@ -19,7 +19,7 @@ use crate::build::options::{Options, Role};
 use crate::build::toolchain::Toolchain;
 use crate::build::{cache_key, run_command};
 use crate::exec::interrupt;
-use crate::model::{Code, Layer, SandboxMode, Trust, text};
+use crate::model::{Code, SandboxMode, Trust, text};
 
 const CARGO: &str = "cargo";
 /// What rustc says about a crate that it was not given.
@@ -75,11 +75,11 @@ pub fn build_own<'b>(
     Ok(program)
 }
 
-/// On a system with no sandbox, Cargo is refused. A source that needs nothing from its package can
+/// On Linux without Landlock, Cargo is refused. A source that needs nothing from its package can
 /// still be built there, by rustc.
 fn needs_cargo(Binary { package, .. }: &Binary, code: &Code, options: &Options) -> bool {
     let status = &options.sandbox_status;
-    status.has(Layer::Landlock)
+    status.allows_code_in_builds()
         || status.sandbox == SandboxMode::Off
         || code.language == CARGO
         || !package.dependencies().is_empty()

@@ -1,7 +1,7 @@
 //! `grader test`: grades the solutions that the command line names, with or without a project.
 
 use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use clap::Args;
 
@@ -115,7 +115,9 @@ fn submission_at(context: &Context, path: &Path, trust: Trust) -> Result<Submiss
         };
         return Err(Diagnostic::unreadable(absolute, &cause).help(help));
     }
-    let name = Some(text::name(relative.as_os_str())).filter(|name| !name.is_empty());
+    // The reports find a student's name between the slashes, on every system.
+    let name = text::name(relative.as_os_str()).replace(MAIN_SEPARATOR, "/");
+    let name = Some(name).filter(|name| !name.is_empty());
     let absolute = absolute.components().collect();
     Ok(Submission {
         name: name.unwrap_or(".".to_owned()),

@@ -3,6 +3,7 @@
 //! Each run has a Job Object, which holds the program and all that it starts. The job adds up their
 //! CPU time, and ends them all when the run is over or the grader dies.
 
+mod script;
 #[allow(unsafe_code)]
 mod sys;
 
@@ -39,7 +40,8 @@ impl Running {
         let job = Job::new().and_then(|job| job.restrict().map(|()| job));
         let job = job.map_err(|cause| text::io_error("cannot make a job object", &cause))?;
         let invocation = &launch.invocation;
-        let child = spawn_in(&job, &mut invocation.command(streams));
+        let child = script::command(invocation.program.as_ref())
+            .and_then(|command| spawn_in(&job, &mut invocation.completed(command, streams)));
         Ok(Self {
             child: child.map_err(|cause| invocation.start_error(&cause))?,
             job,

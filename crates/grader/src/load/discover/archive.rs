@@ -100,7 +100,7 @@ fn extract(archive: &mut Archive, entries: &[(PathBuf, bool)], top: &Path) -> io
     }
     // Links are made last, so that nothing is written through one.
     for (inner, target) in &links {
-        link(target, &top.join(inner))?;
+        link(target, top, inner)?;
     }
     let top = top.real_path()?;
     for (inner, _) in &links {
@@ -149,12 +149,12 @@ fn bad_entry(entry: &Path, why: &str) -> io::Error {
 }
 
 #[cfg(unix)]
-fn link(target: &str, path: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(target, path)
+fn link(target: &str, top: &Path, inner: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, top.join(inner))
 }
 
 #[cfg(not(unix))]
-fn link(target: &str, path: &Path) -> io::Result<()> {
+fn link(target: &str, _top: &Path, inner: &Path) -> io::Result<()> {
     let why = format!("is a link to {target}, and this system has no links");
-    Err(bad_entry(path, &why))
+    Err(bad_entry(inner, &why))
 }

@@ -84,7 +84,11 @@ pub fn is_executable(path: &Path, metadata: &Metadata) -> bool {
 
 #[cfg(not(unix))]
 pub fn is_executable(path: &Path, metadata: &Metadata) -> bool {
-    metadata.is_file() && has_extension_in_any_case(path, &["exe", "bat", "cmd", "com"])
+    let is_runnable =
+        |start: Vec<u8>| start.starts_with(b"#!") || start.starts_with(b"MZ") && is_compiled(path);
+    metadata.is_file()
+        && (has_extension_in_any_case(path, &["exe", "bat", "cmd", "com"])
+            || read_start(path).is_ok_and(is_runnable))
 }
 
 /// Whether `path` is a Python module that DMOJ would import, and that does nothing when it is run.

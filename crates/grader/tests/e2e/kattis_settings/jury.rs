@@ -253,6 +253,7 @@ fn python_starts_at_its_main_module_and_may_be_a_variant() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
 fn a_link_stays_in_the_named_contest_and_gives_no_solution_test_data() {
     let contest: Files = &[
         ("../lib/cat.sh", "cat"),

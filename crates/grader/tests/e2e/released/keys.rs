@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::support::system::Slashed;
 use crate::support::{Project, Ran};
 
 const CONFIG: &str = r#"
@@ -149,7 +150,7 @@ install = "ask for words"
 #[test]
 fn the_keys_of_a_language_take_effect() {
     let project = Project::new();
-    let config = LANGUAGE.replace("TOP", project.outside.join("toolchain").to_str().unwrap());
+    let config = LANGUAGE.replace("TOP", &project.outside.join("toolchain").slashed());
     let source = "fine, use lent.part";
     project.config(&config).files(&[
         ("../toolchain/word", "read\n"),

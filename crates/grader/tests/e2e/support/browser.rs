@@ -7,7 +7,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::host;
+use super::{host, system};
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
     --disable-component-update --disable-sync --remote-debugging-pipe";
@@ -36,7 +36,7 @@ impl Browser {
         let mut child = Command::new("sh")
             .args([
                 "-c",
-                r#"exec timeout 300 "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#,
+                r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#,
             ])
             .arg(program)
             .args(FLAGS.split_whitespace())
@@ -45,11 +45,7 @@ impl Browser {
                 &format!("--user-data-dir={}", profile.path().display()),
             ])
             // Chromium does not start as root without this.
-            .args(
-                rustix::process::geteuid()
-                    .is_root()
-                    .then_some("--no-sandbox"),
-            )
+            .args(system::is_root().then_some("--no-sandbox"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()

@@ -1,22 +1,19 @@
-//! The machine that the tests run on: its users, its processes, and the calls that its kernel
-//! denies.
+//! The machine that the tests run on: its users, its programs and its processes.
 
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{env, thread};
 
-use rustix::process::{Pid, Signal, geteuid, kill_process};
-use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+use super::system;
 
 /// The user that a test runs the grader as. `None` is the user who runs the tests.
 pub type User = Option<u32>;
 
 /// The users to test as. Root can switch to an ordinary user, so as root the list has both.
 pub fn users() -> Vec<User> {
-    if geteuid().is_root() {
+    if system::is_root() {
         vec![None, Some(65534)]
     } else {
         vec![None]
@@ -45,9 +42,7 @@ fn report_skip(reason: &str) {
 }
 
 pub fn on_path(program: &str) -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH").unwrap())
-        .map(|folder| folder.join(program))
-        .find(|path| path.is_file())
+    which::which(program).ok()
 }
 
 /// The path of a file in the repository.
@@ -81,34 +76,6 @@ pub fn can_mount() -> bool {
     tried.is_ok_and(|output| output.status.success())
 }
 
-/// Runs `action` on a thread where the system calls `calls` fail, as they do in a container or on
-/// an older kernel. They also fail in every process that the thread starts.
-pub fn denying<T: Send>(calls: &[libc::c_long], action: impl FnOnce() -> T + Send) -> T {
-    let rules: BTreeMap<i64, _> = calls.iter().map(|&call| (call as _, Vec::new())).collect();
-    let deny = SeccompAction::Errno(libc::EPERM as u32);
-    let architecture = env::consts::ARCH.try_into().unwrap();
-    let filter = SeccompFilter::new(rules, SeccompAction::Allow, deny, architecture).unwrap();
-    let program = BpfProgram::try_from(filter).unwrap();
-    thread::scope(|scope| {
-        let denied = scope.spawn(|| {
-            seccompiler::apply_filter(&program).unwrap();
-            action()
-        });
-        denied.join().unwrap()
-    })
-}
-
-/// How many live processes were started from a program under `folder`.
-pub fn processes_from(folder: &Path) -> usize {
-    let commands = fs::read_dir("/proc")
-        .unwrap()
-        .flatten()
-        .filter_map(|entry| fs::read(entry.path().join("cmdline")).ok());
-    commands
-        .filter(|command| command.starts_with(folder.as_os_str().as_encoded_bytes()))
-        .count()
-}
-
 /// Waits for `condition`. The deadline is generous, but it comes before a test program would end by
 /// itself.
 pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
@@ -120,10 +87,6 @@ pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
         );
         thread::sleep(Duration::from_millis(10));
     }
-}
-
-pub fn signal(child: &Child, signal: Signal) {
-    kill_process(Pid::from_child(child), signal).unwrap();
 }
 
 /// A process that the test starts, and that is killed when the test ends.

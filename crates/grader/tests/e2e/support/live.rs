@@ -4,9 +4,7 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::Child;
 
-use rustix::process::Signal;
-
-use super::{Project, host};
+use super::{Project, host, system};
 
 pub struct Live {
     child: Child,
@@ -44,7 +42,7 @@ impl Live {
     }
 
     pub fn interrupt(&mut self) -> Option<i32> {
-        host::signal(&self.child, Signal::INT);
+        system::signal(&self.child, "INT");
         self.exit_code()
     }
 }

@@ -1,6 +1,11 @@
 //! Shared test code: temporary projects, the programs that run in them, and assertions on the
 //! grader's output.
 
+#![cfg_attr(
+    not(target_os = "linux"),
+    allow(dead_code, reason = "fewer tests use it")
+)]
+
 pub mod browser;
 pub mod class;
 pub mod companion;
@@ -11,6 +16,7 @@ pub mod programs;
 mod project;
 mod ran;
 pub mod sums;
+pub mod system;
 pub mod terminal;
 
 pub use live::Live;

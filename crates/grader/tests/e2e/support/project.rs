@@ -1,15 +1,18 @@
 //! A temporary project, and the commands that run the grader in it.
 
+use std::env;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Write;
+#[cfg(unix)]
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use super::host::{self, User};
-use super::{Ran, programs};
+use super::host::User;
+use super::{Ran, programs, system};
 
 const GRADER: &str = env!("CARGO_BIN_EXE_grader");
 
@@ -121,15 +124,10 @@ impl Project {
         self.install(&draft, relative)
     }
 
-    /// The copy is made by another process. If one of our threads had the file open for writing
-    /// while another thread forked, the file could not be executed.
     pub fn install(&self, program: &Path, relative: &str) -> &Self {
-        let status = Command::new("install")
-            .args(["-D", "-m755"])
-            .arg(program)
-            .arg(self.path(relative))
-            .status();
-        assert!(status.unwrap().success());
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        system::install(program, &path);
         self
     }
 
@@ -156,7 +154,7 @@ impl Project {
             .current_dir(&self.root)
             .env("GRADER_CACHE", self.outside.join("cache"))
             .env("GRADER_CONFIG", "/dev/null")
-            .env("TMPDIR", self.outside.join("tmp"))
+            .envs(["TMPDIR", "TMP"].map(|name| (name, self.outside.join("tmp"))))
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
@@ -179,10 +177,17 @@ impl Project {
         if personal.exists() {
             command.env("GRADER_CONFIG", personal).env_remove("CI");
         }
+        #[cfg(unix)]
         if let Some(id) = self.user {
             command.uid(id).gid(id);
         }
         command
+    }
+
+    /// A `PATH` that has the folder `tools` beside the project, and then the system's programs.
+    pub fn search_path(&self, tools: &str) -> OsString {
+        let folders = [self.outside.join(tools)].into_iter();
+        env::join_paths(folders.chain(system::program_folders())).unwrap()
     }
 
     pub fn grader(&self) -> PathBuf {
@@ -193,7 +198,9 @@ impl Project {
     /// A command that runs the grader. `words` are its arguments, split at spaces.
     pub fn command(&self, words: &str) -> Command {
         let mut command = self.tool(self.grader());
-        command.arg0("grader").args(words.split_whitespace());
+        #[cfg(unix)]
+        command.arg0("grader");
+        command.args(words.split_whitespace());
         command
     }
 
@@ -224,12 +231,13 @@ impl Project {
     }
 
     pub fn running_solutions(&self) -> usize {
-        host::processes_from(&self.root)
+        system::processes_from(&self.root)
     }
 
     /// Whether no solution is still running, and the temporary folder is empty.
     pub fn is_tidy(&self) -> bool {
-        self.running_solutions() == 0
+        // Windows cannot remove the folder of a program that still runs.
+        (cfg!(windows) || self.running_solutions() == 0)
             && fs::read_dir(self.outside.join("tmp")).unwrap().count() == 0
     }
 }

@@ -1,6 +1,7 @@
 //! The output of a finished run of the grader, and assertions on it.
 
 use std::fmt;
+use std::path::MAIN_SEPARATOR;
 use std::process::{Child, Command};
 
 use serde_json::Value;
@@ -22,8 +23,8 @@ impl Ran {
         let output = child.wait_with_output().unwrap();
         Self {
             code: output.status.code(),
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
+            stdout: as_on_linux(String::from_utf8(output.stdout).unwrap()),
+            stderr: as_on_linux(String::from_utf8(output.stderr).unwrap()),
         }
     }
 
@@ -36,7 +37,7 @@ impl Ran {
     #[track_caller]
     pub fn prints(self, phrases: &[&str]) -> Self {
         assert!(
-            phrases.iter().all(|phrase| self.stdout.contains(phrase)),
+            phrases.iter().all(|phrase| has(&self.stdout, phrase)),
             "wanted {phrases:?}\n{self}"
         );
         self
@@ -45,7 +46,7 @@ impl Ran {
     #[track_caller]
     pub fn complains(self, phrases: &[&str]) -> Self {
         assert!(
-            phrases.iter().all(|phrase| self.stderr.contains(phrase)),
+            phrases.iter().all(|phrase| has(&self.stderr, phrase)),
             "wanted {phrases:?}\n{self}"
         );
         self
@@ -121,6 +122,25 @@ impl Ran {
         }
         verdicts
     }
+}
+
+/// A slash in `phrase` also matches the separator of this system's paths.
+fn has(text: &str, phrase: &str) -> bool {
+    text.contains(phrase) || text.replace(MAIN_SEPARATOR, "/").contains(phrase)
+}
+
+/// Drops the line in which other systems say that they have no sandbox, and names the grader as
+/// Unix lets the tests name it. `portable.rs` checks that line.
+fn as_on_linux(text: String) -> String {
+    if cfg!(target_os = "linux") {
+        return text;
+    }
+    let is_kept = |line: &&str| {
+        !line.starts_with("note: this system has no sandbox")
+            && !line.starts_with("warning: the portable runner has no sandbox")
+    };
+    let text: String = text.split_inclusive('\n').filter(is_kept).collect();
+    text.replace(env!("CARGO_BIN_EXE_grader"), "grader")
 }
 
 impl fmt::Display for Ran {

@@ -3,7 +3,7 @@
 
 use super::Project;
 
-pub const GENERATOR: &str = r#"n=${2:-5}; echo "$n"; seq -s ' ' "$1" $(($1 + n - 1))"#;
+pub const GENERATOR: &str = r#"n=${2:-5}; echo "$n"; echo $(seq "$1" $(($1 + n - 1)))"#;
 pub const REFERENCE: &str = "read n; read all; s=0; for x in $all; do s=$((s + x)); done; echo $s";
 pub const VALIDATOR: &str = r#"read n; read all; set -- $all; [ "$n" -ge 1 ] && [ $# = "$n" ] || { echo "bad count" >&2; exit 1; }
 for x; do [ "$x" -ge 1 ] && [ "$x" -le 1000 ] || exit 1; done"#;

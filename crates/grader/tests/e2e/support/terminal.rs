@@ -28,8 +28,13 @@ pub struct Terminal<'a> {
 impl<'a> Terminal<'a> {
     pub fn open(project: &'a Project) -> Self {
         let mut script = project.tool("script");
+        let shell = "PS1='[$?] ' exec sh -i";
+        if cfg!(target_os = "macos") {
+            script.args(["-qF", "/dev/null", "sh", "-c", shell]);
+        } else {
+            script.args(["-qec", shell, "/dev/null"]);
+        }
         script
-            .args(["-qec", "PS1='[$?] ' exec sh -i", "/dev/null"])
             .envs([("SHELL", "/bin/sh"), ("NO_COLOR", "1"), ("TERM", "dumb")])
             .env("G", project.grader())
             .stdin(Stdio::piped())

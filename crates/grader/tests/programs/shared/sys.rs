@@ -8,9 +8,9 @@ pub const SIGINT: i32 = 2;
 pub const SIGFPE: i32 = 8;
 pub const SIGKILL: i32 = 9;
 pub const SIGTERM: i32 = 15;
-pub const SIGCHLD: i32 = 17;
-pub const SIGCONT: i32 = 18;
-pub const SIGSTOP: i32 = 19;
+pub const SIGCHLD: i32 = if cfg!(target_os = "linux") { 17 } else { 20 };
+pub const SIGCONT: i32 = if cfg!(target_os = "linux") { 18 } else { 19 };
+pub const SIGSTOP: i32 = if cfg!(target_os = "linux") { 19 } else { 17 };
 pub const SIGXCPU: i32 = 24;
 pub const SIGXFSZ: i32 = 25;
 
@@ -27,7 +27,7 @@ unsafe extern "C" {
     pub safe fn shmctl(id: i32, command: i32, buffer: usize) -> i32;
     pub safe fn shmget(key: i32, size: usize, flags: i32) -> i32;
     pub safe fn wait(status: &mut i32) -> i32;
-    safe fn clock() -> i64;
+    safe fn clock() -> std::ffi::c_long;
     safe fn signal(signal: i32, handler: usize) -> usize;
     safe fn strlen(text: usize) -> usize;
 }
@@ -36,7 +36,9 @@ unsafe extern "C" {
 pub const LIFETIME: Duration = Duration::from_secs(40);
 
 pub fn ignore(number: i32) {
-    signal(number, 1);
+    if cfg!(unix) {
+        signal(number, 1);
+    }
 }
 
 /// Crashes with SIGSEGV.
@@ -56,10 +58,26 @@ pub fn wait_for_children() {
     while wait(&mut 0) > 0 {}
 }
 
+#[cfg(unix)]
+fn cpu_millis() -> i64 {
+    clock() / 1000
+}
+
+#[cfg(windows)]
+fn cpu_millis() -> i64 {
+    type Ticks<'a> = &'a mut i64;
+    unsafe extern "system" {
+        safe fn GetProcessTimes(id: isize, a: Ticks, b: Ticks, kernel: Ticks, user: Ticks) -> i32;
+    }
+    let (this_process, mut kernel, mut user) = (-1, 0, 0);
+    GetProcessTimes(this_process, &mut 0, &mut 0, &mut kernel, &mut user);
+    (kernel + user) / 10_000
+}
+
 /// Spins until this process has used so much CPU time.
 pub fn burn(millis: i64) {
     let start = Instant::now();
-    while clock() < millis * 1000 && start.elapsed() < LIFETIME {}
+    while cpu_millis() < millis && start.elapsed() < LIFETIME {}
 }
 
 pub fn spin() {

@@ -2,6 +2,7 @@
 //!
 //! verdict: AC
 //! flags: --memory-limit 64
+//! unix: it forks
 
 #[path = "../shared/sys.rs"]
 mod sys;

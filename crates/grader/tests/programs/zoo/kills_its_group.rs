@@ -2,6 +2,7 @@
 //!
 //! verdict: RE
 //! says: (SIGKILL)
+//! unix: it sends a signal
 
 #[path = "../shared/sys.rs"]
 mod sys;

@@ -6,6 +6,15 @@
 mod sys;
 
 fn main() {
-    sys::in_child(sys::sleep);
+    if std::env::args().len() > 1 {
+        return sys::sleep();
+    }
+    let this = std::env::args_os().next().unwrap();
+    std::mem::forget(
+        std::process::Command::new(this)
+            .arg("child")
+            .spawn()
+            .unwrap(),
+    );
     println!("3");
 }

@@ -2,6 +2,7 @@
 //!
 //! verdict: RE
 //! says: more than 128 processes
+//! unix: it forks
 
 #[path = "../shared/sys.rs"]
 mod sys;

@@ -2,6 +2,7 @@
 //!
 //! verdict: OLE
 //! says: too many files
+//! unix: it sets a mode
 
 use std::os::unix::fs::DirBuilderExt;
 

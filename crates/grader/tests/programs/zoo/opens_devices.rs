@@ -1,6 +1,7 @@
 //! Uses its streams and the usual devices by name.
 //!
 //! verdict: AC
+//! unix: it opens /dev
 
 use std::io::Read;
 

@@ -3,6 +3,7 @@
 //! verdict: TLE
 //! says: CPU time
 //! flags: --time-limit 0.2 --wall-limit 30
+//! unix: it forks
 
 #[path = "../shared/sys.rs"]
 mod sys;

@@ -3,6 +3,7 @@
 //! verdict: TLE
 //! says: the wall clock ran out
 //! flags: --wall-limit 0.4
+//! unix: it forks
 
 #[path = "../shared/sys.rs"]
 mod sys;

@@ -1,5 +1,7 @@
 //! testlib's protocol: the exit code is the verdict, and a closing line on stderr repeats it.
 
+use std::path::Path;
+
 use super::reply::{Argument, Protocol, Reply, Sender, one_line};
 use crate::judge::check::result::CheckResult;
 use crate::model::{CheckerScore, Verdict};
@@ -104,8 +106,10 @@ fn refuse_crash(reply: &Reply, code: i32, stderr: &str) -> Result<(), String> {
             "if it calls another file of yours, put both in a folder and make that the checker";
         return Err(format!("{}; {fix}", one_line(line)));
     }
-    let is_shell_error =
-        |line: &str| line.starts_with('/') && line.to_lowercase().contains(": syntax error");
+    let is_shell_error = |line: &str| {
+        (line.starts_with('/') || Path::new(line).is_absolute())
+            && line.to_lowercase().contains(": syntax error")
+    };
     let is_uncaught = |line: &str| UNCAUGHT.iter().any(|sign| line.starts_with(sign));
     let is_crash = |line: &&str| is_shell_error(line) || is_uncaught(line);
     match stderr.lines().rfind(is_crash) {

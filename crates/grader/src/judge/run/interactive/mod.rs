@@ -7,7 +7,7 @@ mod relay;
 use std::sync::mpsc;
 use std::{io, thread};
 
-use self::monitor::Monitor;
+use self::monitor::{MAX_HOLD, Monitor};
 use self::relay::{Event, Relay};
 use super::recording::{DialogueRecording, Recording};
 use super::runners::Runners;
@@ -97,6 +97,7 @@ fn limits_of_both(spec: RunSpec, interactor: &Program) -> (Limits, Limits) {
         solution.wall.0 += interactor.cpu.0;
     }
     interactor.cpu.0 += solution.cpu.0;
-    interactor.wall.0 += solution.wall.0;
+    // It must also outlast the time for which the end of its input may be held back.
+    interactor.wall.0 = interactor.wall.0.max(2 * MAX_HOLD) + solution.wall.0;
     (solution, interactor)
 }

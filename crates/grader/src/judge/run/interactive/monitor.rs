@@ -19,6 +19,7 @@ const IDLE_TICKS: u32 = 10;
 const DEADLOCK_TICKS: u32 = 30;
 /// How long the end of input is held back when the runner cannot see the interactor waiting.
 const MAX_HOLD_TICKS: u32 = 300;
+pub const MAX_HOLD: Duration = TICK.saturating_mul(MAX_HOLD_TICKS);
 /// If a program was last seen waiting longer ago than this, it may have woken since.
 const MAX_SIGHTING_AGE: Duration = Duration::from_millis(100);
 
