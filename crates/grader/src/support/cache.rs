@@ -182,10 +182,12 @@ impl Drop for Cache {
         if let Some(Ok(Storage::Shared(folder, lock))) = self.storage.get_mut()
             && growth > 0
             && (growth >= SMALL_GROWTH.0 || !was_trimmed_lately(lock))
-            && lock.unlock().is_ok()
-            && lock.try_lock().is_ok()
         {
-            let _ = trim(folder, MAX_SIZE).and_then(|_| lock.write_all(b"\n"));
+            // Wine reports an error here although it unlocks.
+            let _ = lock.unlock();
+            if lock.try_lock().is_ok() {
+                let _ = trim(folder, MAX_SIZE).and_then(|_| lock.write_all(b"\n"));
+            }
         }
     }
 }

@@ -64,9 +64,14 @@ fn a_relative_flag_still_names_a_folder_of_the_program() {
 
 #[test]
 fn a_variable_names_a_library() {
+    let system_headers = if cfg!(windows) {
+        "C:/none"
+    } else {
+        "/usr/include"
+    };
     let project = project();
     let folders =
-        std::env::join_paths(["/usr/include".into(), project.outside.join("lib")]).unwrap();
+        std::env::join_paths([system_headers.into(), project.outside.join("lib")]).unwrap();
     for name in ["CPATH", "C_INCLUDE_PATH"] {
         Ran::of(project.command("test a.c").env(name, &folders)).exits(0);
     }

@@ -233,7 +233,8 @@ fn a_guarded_freopen_is_named_with_its_macro() {
             message.split("--input-file").next().unwrap().contains(flag),
             "{message}"
         );
-        for input in ["tests/1.in", "-"] {
+        // On Windows, the grader cannot tell a stream from a file.
+        for input in &["tests/1.in", "-"][..if cfg!(windows) { 1 } else { 2 }] {
             let ran = project.run(&format!("exec a.c {input}")).exits(0);
             ran.complains(&["opens input.txt in place of stdin", &flag[3..]]);
         }

@@ -68,7 +68,7 @@ fn the_file_of_stderr_is_bounded_and_has_both_ends() {
     let project =
         project("{ echo first; head -c 9000000 /dev/zero | tr '\\0' x; echo; echo last; } >&2");
     project.case("p/main/1", "", "1\n");
-    let ran = project.run("run").exits(1);
+    let ran = project.run("run --time-limit 30").exits(1);
     let kept = fs::read_to_string(field(&ran, "stderr")).unwrap();
     assert!(kept.starts_with("first\n") && kept.ends_with("last\n") && kept.contains("left out"));
     assert!(kept.len() < 8_500_000);

@@ -110,6 +110,10 @@ fn a_samples_answer_must_be_an_output_only_if_it_is_shown() {
 }
 
 #[test]
+#[cfg_attr(
+    windows,
+    ignore = "needs a shell that names folders as the system does"
+)]
 fn a_build_script_may_record_its_folder_and_a_template_is_no_validator() {
     let build =
         "#!/bin/sh\nprintf '#!/bin/sh\\nexec sh \"%s/check\"\\n' \"$PWD\" > run\nchmod +x run";

@@ -130,7 +130,7 @@ extensions = ["words"]
 headers = ["part"]
 imports = ["use"]
 dialects = ["old", "new"]
-compile = ["sh", "-ec", 'echo trying $1; test $1 = new; grep -q fine $2; echo $(cat $3/*.part) $OUTSIDE > $0/text',
+compile = ["sh", "-ec", 'echo trying $1; test $1 = new; grep -q fine $2; echo $(cat "$3"/*.part) $OUTSIDE > $0/text',
     "{out}", "{dialect}", "{main}", "{include}", "{sources}", "{deps}", "{cache}"]
 run = ["sh", "-c", 'echo $(cat $0 TOP/word) $GREETING "$@"', "{binary}", "{heap_mib}", "{stack_kib}", "{flags}"]
 flags = "flag"
