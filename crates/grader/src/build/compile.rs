@@ -6,6 +6,7 @@ use std::{env, fs, io, slice};
 
 use walkdir::WalkDir;
 
+use super::code_page;
 use super::imports::split_make_rule;
 use super::options::{Options, Role};
 use super::placeholders::Placeholders;
@@ -162,6 +163,7 @@ impl<'a> Compiler<'a> {
         let provided_size = stage.write_to(top)?;
         fs::create_dir(top.join(OUT))?;
         let home: PathBuf = top.join(&stage.home).components().collect();
+        code_page::copy_sources(self.language, stage, &home)?;
         let program = self.compile_command(dialect, stage, top);
         let limits = Limits {
             cpu: self.time_limit,
@@ -181,6 +183,7 @@ impl<'a> Compiler<'a> {
         let log = String::from_utf8_lossy(&[stdout.bytes(), &outcome.stderr_start].concat())
             .replace(&format!("{}{MAIN_SEPARATOR}", home.display()), "")
             .replace(&format!("{}{MAIN_SEPARATOR}", top.display()), "");
+        let log = code_page::with_real_names(self.language, stage, log);
         if outcome.ending == Ending::Exited(0) {
             copy_output(&top.join(OUT), &destination.join(OUT))?;
             return Ok(Compilation::Succeeded(Output {
@@ -201,7 +204,14 @@ impl<'a> Compiler<'a> {
         };
         let mut values = Placeholders::default();
         values.set("{main}", stage.main().map(argument));
-        values.set("{sources}", stage.sources.iter().map(argument));
+        let aliased = |source: &PathBuf| {
+            argument(
+                code_page::alias(self.language, source)
+                    .as_ref()
+                    .unwrap_or(source),
+            )
+        };
+        values.set("{sources}", stage.sources.iter().map(aliased));
         values.set("{out}", [top.join(OUT)]);
         values.set("{include}", [top.join(INCLUDE)]);
         values.set("{deps}", [top.join(DEPS)]);

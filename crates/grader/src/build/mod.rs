@@ -7,6 +7,7 @@ mod bundle;
 mod c_tokens;
 mod cache_key;
 mod cargo;
+mod code_page;
 mod compile;
 mod debugger;
 mod dialects;

@@ -4,8 +4,8 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::main_file;
 use super::stage::Stage;
+use super::{code_page, main_file};
 use crate::model::{Code, Diagnostic, Language, Languages, text};
 
 const MAX_LISTED: usize = 10;
@@ -53,7 +53,7 @@ pub fn check_after_compile_error(code: &Code, stage: &Stage, log: &str) -> Resul
             .filter(|file| is_in_log(file.file_name()));
         return Err(several_mains(code, &list(mains)));
     }
-    Ok(())
+    code_page::check_after_compile_error(code, stage, log)
 }
 
 /// A file that the interpreter may load, and that has a NUL in its first character, as UTF-16 text

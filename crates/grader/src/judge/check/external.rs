@@ -45,9 +45,16 @@ impl<'a> CheckerFolder<'a> {
         }
         let (folder, reading) = (runner.folder()?, context.suite.reading());
         let inside = |name: &str| folder.path().join(name);
-        let input = test_data::readable_path(&context.case.input, reading, inside("input"))?;
+        let readable = |file: &Path, name: &str| {
+            let path = test_data::readable_path(file, reading, inside(name))?;
+            if can_be_opened_from_c(&path) || path == inside(name) {
+                return Ok(path);
+            }
+            fs::copy(path, inside(name)).map(|_| inside(name))
+        };
+        let input = readable(&context.case.input, "input")?;
         let answer = match context.answer() {
-            Some(answer) => test_data::readable_path(answer, reading, inside("answer"))?,
+            Some(answer) => readable(answer, "answer")?,
             None => File::create(inside("answer")).map(|_| inside("answer"))?,
         };
         fs::create_dir(inside("feedback"))?;
@@ -126,11 +133,19 @@ impl<'a> CheckerFolder<'a> {
         cancelled: &'r dyn Fn() -> bool,
     ) -> Run<'r> {
         let CaseContext { judging, case, .. } = self.context;
+        // The program starts in the folder, so it can do without the folder's path.
+        let top = self.folder.path();
+        let base = if can_be_opened_from_c(top) {
+            top
+        } else {
+            Path::new(".")
+        };
+        let from_base = |path: &Path| base.join(path.strip_prefix(top).unwrap_or(path));
         let path = |argument| match argument {
-            Argument::Input => self.input.clone(),
-            Argument::Output => self.output(),
-            Argument::Answer => self.answer.clone(),
-            Argument::FeedbackFolder => self.folder.path().join("feedback/"),
+            Argument::Input => from_base(&self.input),
+            Argument::Output => from_base(&self.output()),
+            Argument::Answer => from_base(&self.answer),
+            Argument::FeedbackFolder => base.join("feedback/"),
         };
         let paths = protocol::of(judging.protocol).arguments.map(path);
         let extra = case.options.checker_arguments.iter().map(OsString::from);
@@ -232,6 +247,12 @@ impl<'a> CheckerFolder<'a> {
         }
         Ok(result)
     }
+}
+
+/// On Windows, a program in C gets its arguments in the system's code page, which may lack a letter.
+/// A checker that does not notice would compare two empty files, and accept anything.
+fn can_be_opened_from_c(path: &Path) -> bool {
+    !cfg!(windows) || path.as_os_str().is_ascii()
 }
 
 fn leading_number(stdout: &PrefixBuffer) -> Option<f64> {

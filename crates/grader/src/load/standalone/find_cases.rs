@@ -344,7 +344,7 @@ impl<'a> Search<'a> {
     /// A warning for each folder with cases that the search saw and no submission gets.
     pub fn unused_folder_warnings(&self) -> impl Iterator<Item = Diagnostic> {
         self.passed_over.difference(&self.used).map(|folder| {
-            let shown = text::relative(folder, self.context.here);
+            let shown = text::shell_word(&text::relative(folder, self.context.here));
             let warning = Diagnostic::new("the cases in this folder were not used").path(folder);
             warning.help(format!("--data {shown} takes them"))
         })
