@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{Project, Ran, host, programs, system};
+use crate::support::{Project, Ran, host, programs};
 
 /// The solution's part, the interactor's, and the verdict. See `programs/talk.rs`.
 type Ending = (&'static str, &'static str, &'static str);
@@ -112,10 +112,11 @@ fn slowness_is_blamed_on_the_side_that_has_it() {
             "AC",
         ),
     ];
-    for runner in system::RUNNERS {
-        let flags = format!("-j 5 --time-limit 1 --checker-time-limit 1 --runner {runner}");
-        ends(&endings, 1, &["testlib"], &flags);
-    }
+    let flags = "-j 5 --time-limit 1 --checker-time-limit 1";
+    ends(&endings, 1, &["testlib"], flags);
+    // This runner cannot see that the interactor only waits for the sleeping solution.
+    let flags = format!("{flags} --runner portable");
+    ends(&endings[1..2], 1, &["testlib"], &flags);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use crate::exec::{Launcher, Runner, interrupt};
-use crate::model::Layer;
+use crate::model::{Layer, RunnerKind};
 
 /// A runner starts no process until it is first used.
 pub struct Runners<'a> {
@@ -13,6 +13,8 @@ pub struct Runners<'a> {
     pub checker: Box<dyn Runner + 'a>,
     /// Whether the sandbox limits the files that a program may read.
     pub confines_reads: bool,
+    /// Whether the runners can tell that a program is waiting for input.
+    pub sees_waiting: bool,
     /// Helper programs and single runs are stopped at this moment. The cases of a plan are not.
     pub deadline: Option<Instant>,
 }
@@ -23,6 +25,7 @@ impl<'a> Runners<'a> {
             main: launcher.runner(),
             checker: launcher.runner_with_data(),
             confines_reads: launcher.sandbox_status().has(Layer::Landlock),
+            sees_waiting: launcher.sandbox_status().runner == RunnerKind::Native,
             deadline: None,
         }
     }

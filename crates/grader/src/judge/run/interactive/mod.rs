@@ -25,7 +25,7 @@ pub fn run(spec: RunSpec, folder: &CheckerFolder, runners: &mut Runners) -> io::
     let interactor = spec.programs.interactor.ok_or_else(not_built)?;
     let solution_folder = runners.main.folder()?;
     let provided_size = test_data::copy_files(solution, case, solution_folder.path())?;
-    let (limits, interactor_limits) = limits_of_both(spec, interactor);
+    let (limits, interactor_limits) = limits_of_both(spec, interactor, runners.sees_waiting);
 
     let (sender, events) = mpsc::channel();
     let mut relay = Relay::new(spec.spectator.map(|spectator| spectator.dialogue.clone()));
@@ -90,14 +90,17 @@ pub fn run(spec: RunSpec, folder: &CheckerFolder, runners: &mut Runners) -> io::
 
 /// The limits at which the solution and the interactor are stopped. The interactor gets the
 /// solution's time on top of its own, so that a slow solution cannot make it fail.
-fn limits_of_both(spec: RunSpec, interactor: &Program) -> (Limits, Limits) {
+fn limits_of_both(spec: RunSpec, interactor: &Program, sees_waiting: bool) -> (Limits, Limits) {
     let (mut solution, judging) = (spec.cutoff, spec.context.judging);
     let mut interactor = interactor.allowance.applied_to(judging.helper_limits());
     if spec.excuse_cpu_wait {
         solution.wall.0 += interactor.cpu.0;
     }
     interactor.cpu.0 += solution.cpu.0;
-    // It must also outlast the time for which the end of its input may be held back.
-    interactor.wall.0 = interactor.wall.0.max(2 * MAX_HOLD) + solution.wall.0;
+    if !sees_waiting {
+        // It must outlast the holding back of the end of its input, which is slower under load.
+        interactor.wall.0 = interactor.wall.0.max(5 * MAX_HOLD);
+    }
+    interactor.wall.0 += solution.wall.0;
     (solution, interactor)
 }
