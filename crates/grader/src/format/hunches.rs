@@ -50,6 +50,33 @@ impl Format {
         self
     }
 
+    /// Keeps a number equal to a count on its line, if it is so in `data`. In a square grid, nothing
+    /// shows which of the two is the width.
+    pub fn with_twins_of(mut self, data: &Data) -> Self {
+        let is_number = |&field: &FieldId| {
+            matches!(self[field].kind, Kind::Integer(_)) && self.is_header(self[field].list)
+        };
+        let numbers = self.fields().take(MAX_FIELDS).filter(is_number);
+        let (counts, others): (Vec<_>, Vec<_>) = numbers.partition(|&field| self.is_count(field));
+        for other in others {
+            let is_twin = |&&count: &&FieldId| {
+                self[count].list == self[other].list
+                    && self.share_a_line(count, other)
+                    && data[count] == data[other]
+            };
+            if let Some(&count) = counts.iter().find(is_twin) {
+                let [left, right] = [other, count].map(Expression::Field);
+                let kind = RuleKind::Compare(left, Relation::Equal, right);
+                let scope = self[other].list;
+                let rule = Rule { scope, kind };
+                if !self.rules.contains(&rule) {
+                    self.rules.push(rule);
+                }
+            }
+        }
+        self
+    }
+
     /// For each number in a row that holds that of `field`, or earlier in the same header: `field` is
     /// less than it, or else is at most it.
     fn upper_bounds(&self, field: FieldId) -> impl Iterator<Item = [Rule; 2]> {
@@ -117,6 +144,16 @@ mod tests {
             let format = format.with_corners_of(data);
             assert_eq!(format.rules.len(), rules, "{format}");
             assert_eq!(format.validate("1\n#\n").is_ok(), rules == 0);
+        }
+    }
+
+    #[test]
+    fn a_number_that_equals_a_count_stays_equal_to_it() {
+        let format = Format::parse("n:1..9 w:1..9 / (s:[#.]{n})*n").unwrap();
+        for (seen, may_differ) in [("2 2\n.#\n#.\n", false), ("2 1\n.#\n#.\n", true)] {
+            let format = format.clone().with_twins_of(&format.read(seen).unwrap());
+            assert!(format.validate("1 1\n#\n").is_ok());
+            assert_eq!(format.validate("1 2\n#\n").is_ok(), may_differ, "{format}");
         }
     }
 

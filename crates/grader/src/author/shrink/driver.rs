@@ -240,7 +240,10 @@ fn guide(toolset: &Toolset, input: &[u8], origin: Origin, deadline: Instant) -> 
             .ok()
             .and_then(|input| format.read(input).ok())
     {
-        *format = format.with_safe_sizes(&data).with_corners_of(data);
+        *format = format
+            .with_safe_sizes(&data)
+            .with_twins_of(&data)
+            .with_corners_of(data);
     }
     Guide {
         formats,
