@@ -203,13 +203,13 @@ fn a_full_disk_is_a_judge_error_only_where_it_matters() {
 fn a_missing_temporary_folder_is_named() {
     let project = Project::echoing();
     project.case("p/s/1", "1\n", "1\n");
-    Ran::of(
-        project
-            .command("")
-            .envs([("TMPDIR", "/nowhere"), ("TMP", "/nowhere")]),
-    )
-    .exits(2)
-    .complains(&["cannot make a folder in", "nowhere"]);
+    let mut command = project.command("");
+    command.envs([("TMPDIR", "/nowhere"), ("TMP", "/nowhere")]);
+    let ran = Ran::of(&mut command).exits(2).complains(&["/nowhere"]);
+    // Only the native runner needs the folder to start, and its error has the advice.
+    if cfg!(target_os = "linux") {
+        ran.complains(&["TMPDIR"]);
+    }
 }
 
 #[test]

@@ -107,7 +107,11 @@ fn a_missing_module_names_the_interpreter_and_the_way_to_ones_own() {
     ]);
     let message = message(project.report("test a.py"));
     assert!(
-        message.contains("it ran on ") && message.contains("-m pip install"),
+        message.contains(if cfg!(windows) {
+            "it ran on "
+        } else {
+            "it ran on /"
+        }) && message.contains("-m pip install"),
         "{message}"
     );
     project.run("test a.py --include-dir lib").exits(0);

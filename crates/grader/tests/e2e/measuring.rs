@@ -15,14 +15,14 @@ fn time_and_memory_are_the_solutions_own() {
     let ran = project.report("-j1 --time-limit 20").exits(0);
     let number = |case: usize, field: &str| ran.case(case)[field].as_f64().unwrap();
     assert!((300.0..600.0).contains(&number(0, "cpu_ms")), "{ran}");
-    // This is what a program may take before it touches anything.
-    let bare = if cfg!(target_os = "linux") {
-        4096.0
+    // On other systems, a program takes more before it touches anything.
+    let extra = if cfg!(target_os = "linux") {
+        0.0
     } else {
-        16_384.0
+        12_288.0
     };
     assert!(
-        (40_960.0..42_000.0 + bare).contains(&number(0, "memory_kib")),
+        (40_960.0..46_000.0 + extra).contains(&number(0, "memory_kib")),
         "{ran}"
     );
     // Nothing of the first case, or of the grader, shows in the second.
@@ -30,7 +30,7 @@ fn time_and_memory_are_the_solutions_own() {
         number(1, "cpu_ms") < 100.0 && number(1, "wall_ms") >= 300.0,
         "{ran}"
     );
-    assert!(number(1, "memory_kib") < bare, "{ran}");
+    assert!(number(1, "memory_kib") < 4096.0 + extra, "{ran}");
 }
 
 #[test]

@@ -28,9 +28,10 @@ fn it_measures_and_limits_a_run() {
     ];
     assert_eq!(ran.verdicts(), verdicts);
     let fits = ran.case(1);
+    let most = if cfg!(windows) { 48 } else { 40 };
     let memory = fits["memory_kib"].as_u64().unwrap() >> 10;
     assert!(
-        fits["cpu_ms"].is_f64() && (32..48).contains(&memory),
+        fits["cpu_ms"].is_f64() && (32..most).contains(&memory),
         "{fits}"
     );
     assert_eq!(ran.json()["runner"], "portable");

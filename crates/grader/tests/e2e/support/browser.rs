@@ -33,10 +33,12 @@ impl Browser {
             return None;
         };
         let profile = tempfile::tempdir().unwrap();
+        // macOS has no `timeout`.
+        let bound = host::on_path("timeout").map_or("", |_| "timeout 300");
         let mut child = Command::new("sh")
             .args([
                 "-c",
-                r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#,
+                &format!(r#"exec {bound} "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#),
             ])
             .arg(program)
             .args(FLAGS.split_whitespace())
