@@ -8,6 +8,7 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::clutter::{is_ignored, is_library};
 use super::imports::{imported_names, possible_paths};
 use super::include_dirs::{include_dirs, pointed_to, read_in_place};
 use super::main_file;
@@ -166,7 +167,7 @@ impl Gatherer<'_> {
             let relative = path.strip_prefix(folder).unwrap_or(path).to_owned();
             let Some(real) = self.allowed_file(path) else {
                 let is_link = path.is_symlink() && !path.is_dir();
-                if is_link && self.trust == Trust::Untrusted && !main_file::is_library(&relative) {
+                if is_link && self.trust == Trust::Untrusted && !is_library(&relative) {
                     self.stage.foreign_links.insert(relative);
                 }
                 continue;
@@ -359,22 +360,6 @@ impl Gatherer<'_> {
         }
         stage
     }
-}
-
-/// Whether `path` is never part of a program: a hidden file, a folder that a build system makes,
-/// or a Python virtual environment.
-pub fn is_ignored(path: &Path) -> bool {
-    let name = text::file_name(path);
-    name.starts_with('.')
-        || ["target", "__pycache__", "__MACOSX", "CMakeFiles"].contains(&name.as_str())
-        || path.join("pyvenv.cfg").exists()
-        || is_dotnet_output(path)
-}
-
-/// `dotnet build` writes sources of its own into `obj`, and its results into `bin` beside that.
-fn is_dotnet_output(path: &Path) -> bool {
-    (path.ends_with("obj") || path.ends_with("bin"))
-        && path.with_file_name("obj/project.assets.json").exists()
 }
 
 fn unreadable(path: &Path, cause: &io::Error) -> String {

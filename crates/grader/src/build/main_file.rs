@@ -8,22 +8,12 @@ use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
+use super::clutter::{is_library, is_named_as_auxiliary as is_auxiliary};
 use super::stage::Stage;
 use crate::model::{Code, Language, Languages, text};
 
 /// The names that mark a starting file, best first.
 const MAIN_NAMES: &[&str] = &["main", "__main__", "solution", "index"];
-/// Folders of third-party code and of generated pages, which have starting files of their own.
-const LIBRARY_FOLDERS: &[&str] = &[
-    "node_modules",
-    "site-packages",
-    "venv",
-    ".venv",
-    "docs",
-    "doc",
-];
-/// How the names of unit tests, packaging scripts and editors' temporary files begin.
-const AUXILIARY_PREFIXES: &[&str] = &["test", "conftest", "setup.", "tempcoderunnerfile."];
 /// How linkers and compilers say that two sources each define `main`.
 const DUPLICATE_MAIN_SIGNS: &[&str] = &[
     "multiple definition of `main'",
@@ -160,22 +150,11 @@ pub fn is_plain_folder(code: &Code) -> bool {
     is_users_folder(code) && code.packaging.overlay.is_none() && code.packaging.entry.is_none()
 }
 
-/// Whether `source` is a unit test, a packaging script or an editor's temporary file.
-pub fn is_auxiliary(source: &Path) -> bool {
-    let mut parts = source.iter().map(|part| text::name(part).to_lowercase());
-    parts.any(|part| AUXILIARY_PREFIXES.iter().any(|word| part.starts_with(word)))
-}
-
 /// Whether `content` is the `main.py` that PyCharm puts in every new project, with no solution added.
 pub fn is_ide_template(content: &[u8]) -> bool {
     let signs_of_work = ["input(", "stdin", "import "];
     contains(content, "print_hi('PyCharm')")
         && !signs_of_work.iter().any(|sign| contains(content, sign))
-}
-
-pub fn is_library(path: &Path) -> bool {
-    path.iter()
-        .any(|part| LIBRARY_FOLDERS.iter().any(|name| part == *name))
 }
 
 fn contains(content: &[u8], text: &str) -> bool {

@@ -7,6 +7,7 @@ mod bundle;
 mod c_tokens;
 mod cache_key;
 mod cargo;
+mod clutter;
 mod code_page;
 mod compile;
 mod debugger;
@@ -38,10 +39,12 @@ mod warnings;
 pub use self::builder::Builder;
 pub use self::bundle::{Bundle, SIZE_LIMIT, bundle, is_unchanged_bundle};
 pub use self::cargo::{Binary as CargoBinary, inputs as cargo_inputs, manifest_with_binary};
+#[allow(unused_imports)]
+pub use self::clutter::{
+    NODE_MODULES, is_attachment, is_auxiliary, is_ignored, is_ignored_name, is_library,
+};
 pub use self::debugger::{Debugger, DebuggerKind};
 pub use self::error::BuildError;
-pub use self::gather::is_ignored;
-pub use self::main_file::is_library;
 pub use self::options::{Options, Role};
 pub use self::programs::{Programs, build_all};
 pub use self::unused_macros::unused_macros;

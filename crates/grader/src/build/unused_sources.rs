@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::main_file::{could_also_start, is_auxiliary, is_plain_folder};
+use super::clutter::is_named_as_auxiliary as is_auxiliary;
+use super::main_file::{could_also_start, is_plain_folder};
 use super::stage::Stage;
 use crate::model::{Code, Language};
 

@@ -84,6 +84,9 @@ impl<'a> Context<'a> {
         for folder in &overrides.judging.include_dirs {
             self.existing_path("--include-dir", folder)?;
         }
+        if let Some(driver) = &overrides.driver {
+            self.existing_path("--driver", driver)?;
+        }
         Ok(overrides)
     }
 

@@ -271,6 +271,12 @@ pub struct SettingFlags {
     /// A program that the solution talks to
     #[arg(long, value_name = "PATH")]
     interactor: Option<PathBuf>,
+    /// Sources with `main`, built together with each solution.
+    ///
+    /// Solutions then write only functions. PATH is a file, or a folder that may hold sources in
+    /// C, C++, Java, Python and Rust.
+    #[arg(long, value_name = "PATH")]
+    driver: Option<PathBuf>,
     /// Protocol of the checker and the interactor.
     ///
     /// One of testlib (the default), kattis or cms.
@@ -325,9 +331,11 @@ impl SettingFlags {
                 input_file: self.input_file.clone(),
                 output_file: self.output_file.clone(),
                 include_dirs: self.include_dir.iter().map(absolute).collect(),
+                ..JudgingSettings::default()
             },
             checker: self.checker.as_ref().map(absolute),
             interactor: self.interactor.as_ref().map(absolute),
+            driver: self.driver.as_ref().map(absolute),
             ..Overrides::default()
         }
     }

@@ -9,8 +9,8 @@ use toml::Spanned;
 use super::config::{ProblemTable, SuiteTable};
 use super::context::LoadContext;
 use super::discover::cases::CasesBySuite;
-use super::discover::detect_program::{ProgramDetector, require_program};
-use super::discover::file_type;
+use super::discover::detect_program::{ProgramDetector, SolutionRules, require_program};
+use super::discover::{driver, file_type};
 use super::layout::{CRATES, ProblemFolders};
 use super::scoped_diagnostics::{ScopedDiagnostics, enclosing_ids};
 use super::{JudgingSettings, Settings};
@@ -47,6 +47,7 @@ pub struct ProblemResolver<'a> {
     folders: Option<&'a ProblemFolders>,
     crates: Option<PathBuf>,
     judging: JudgingSettings,
+    rules: SolutionRules,
 }
 
 impl<'a> ProblemResolver<'a> {
@@ -58,17 +59,36 @@ impl<'a> ProblemResolver<'a> {
         let LoadContext { config, flags, .. } = context;
         let table = folders.and_then(|folders| config.problems.get(&folders.id));
         let table = table.cloned().unwrap_or_default();
+        let judging = flags.judging.over(&table.judging).over(&config.judging);
+        let usual = folders.map(|folders| folders.programs.join("driver"));
+        let named = flags.driver.clone().or(table.driver.clone());
+        let driver = named.or(usual.filter(|folder| folder.is_dir()));
+        let rules = SolutionRules {
+            entry: judging.entry.clone().map(|name| name.0),
+            ignore: judging.ignore.clone(),
+            driver: driver.map(|path| driver::at(&path, &config.languages)),
+        };
         Self {
             context,
             base,
             folders,
             crates: context.root.map(|root| root.join(CRATES)),
-            judging: flags.judging.over(&table.judging).over(&config.judging),
+            judging,
+            rules,
             table,
         }
     }
 
+    /// The detector for solutions.
     pub fn detector(&self) -> ProgramDetector<'_> {
+        ProgramDetector {
+            rules: Some(&self.rules),
+            ..self.helper_detector()
+        }
+    }
+
+    /// The detector for the programs on the judge's side.
+    pub fn helper_detector(&self) -> ProgramDetector<'_> {
         ProgramDetector {
             include_dirs: &self.judging.include_dirs,
             workspace: self.crates.as_deref(),
@@ -171,7 +191,7 @@ impl<'a> ProblemResolver<'a> {
 
     /// The program for `role`, such as "reference". In the problem's folder, `role` is its file stem.
     pub fn helper(&self, role: &str, choice: HelperChoice) -> Result<Option<Helper>, Diagnostic> {
-        let detector = self.detector();
+        let detector = self.helper_detector();
         let mut sources = match (choice, self.folders) {
             (HelperChoice::Named(path), _) => vec![detector.identify(path)],
             (HelperChoice::FromProblem, Some(folders)) => detector.named(&folders.programs, role),
@@ -184,6 +204,16 @@ impl<'a> ProblemResolver<'a> {
                 && path.is_file()
             {
                 *source = detector.code(path, Language::CHECKTESTDATA);
+            }
+            // A reference in a language that the driver lacks is a whole program.
+            if let (Source::Code(code), Some(driver)) = (source, &self.rules.driver)
+                && role == "reference"
+                && detector
+                    .languages
+                    .named(&code.language)
+                    .is_some_and(|own| driver.has(own))
+            {
+                code.driver = Some(driver.clone());
             }
         }
         match &sources[..] {
@@ -225,7 +255,11 @@ impl<'a> ProblemResolver<'a> {
             return Err(error(message).help("paths are relative to grader.toml"));
         }
         // A crate that is listed is the project's own, wherever in the project it lies.
-        let mut detector = self.detector();
+        let mut detector = if role == "solution" {
+            self.detector()
+        } else {
+            self.helper_detector()
+        };
         detector.workspace = Some(self.base);
         require_program(detector.identify(&path)).map_err(|cause| error(cause.message))
     }

@@ -214,7 +214,7 @@ impl ToolsetRequest<'_> {
             ("reference", &jury.reference, REFERENCE_NAMES),
         ] {
             if helper.is_none() && chosen.is_some() {
-                let detector = resolver.detector();
+                let detector = resolver.helper_detector();
                 let mut found = names
                     .iter()
                     .flat_map(|name| detector.named(&folders.programs, name));

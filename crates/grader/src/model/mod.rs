@@ -10,12 +10,14 @@ mod encoding;
 mod exit_status;
 pub mod expectation;
 mod failure;
+mod glob;
 mod judging;
 mod jury;
 mod language;
 mod limits;
 mod macros;
 mod matcher;
+mod patterns;
 mod powershell;
 mod problem;
 mod program;
@@ -46,6 +48,7 @@ pub use self::failure::{
     DialogueLayout, DialogueLine, Diff, Excerpt, ExcerptLine, FailedTest, Failure, Input,
     SavedFile, SourceLine, Speaker, Streams, WrongPart,
 };
+pub use self::glob::Glob;
 pub use self::judging::{
     Checker, CheckerProtocol, CheckerScore, Helper, Judging, NamedFiles, TaskType,
 };
@@ -54,8 +57,11 @@ pub use self::language::{Language, Languages, Template, has_extension_in_any_cas
 pub use self::limits::{Limits, Size, Time, Usage};
 pub use self::macros::{Define, MacroName, Macros};
 pub use self::matcher::{Matcher, Shape};
+pub use self::patterns::Patterns;
 pub use self::problem::{Problem, Scoring, Suite};
-pub use self::program::{Allowance, Code, Command, Grants, Packaging, Program, Source, Trust};
+pub use self::program::{
+    Allowance, Code, Command, Driver, Grants, Packaging, Program, Scope, Source, Trust,
+};
 pub use self::progress::ProgressSink;
 pub use self::report::{Report, SlowestRun, TimingResult};
 pub use self::sandbox_status::{Layer, MissingLayer, RunnerKind, SandboxMode, SandboxStatus};

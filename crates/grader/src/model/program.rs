@@ -1,12 +1,13 @@
 //! Programs, both as the user gives them (`Source`) and ready to be started (`Program`).
 
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Limits, Size, Time};
+use super::{Language, Limits, Patterns, Size, Time};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Source {
@@ -43,6 +44,46 @@ pub struct Code {
     pub language: String,
     pub include_dirs: Vec<PathBuf>,
     pub packaging: Packaging,
+    pub scope: Scope,
+    pub driver: Option<Driver>,
+}
+
+/// Which files of a submission make up a solution.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Scope {
+    /// The folder that the program is a part of. The program may use any file in it.
+    pub whole: Option<PathBuf>,
+    /// The file that the key `entry` names, as a path within the program's folder.
+    pub entry: Option<PathBuf>,
+    pub ignore: Patterns,
+}
+
+/// The setter's sources, which have `main` and are built together with each solution.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Driver {
+    /// The file or folder that messages name.
+    pub path: PathBuf,
+    /// Where each file is, by its path within the driver. They may be in several languages.
+    pub files: BTreeMap<PathBuf, PathBuf>,
+    /// The name of the solution's module in Python and Rust, and of its class in Java.
+    pub module: String,
+}
+
+impl Driver {
+    /// The paths within the driver of its sources in `language`. Letter case counts, since a
+    /// `.c` file is no driver for C++. A source that is named after `module` is a template for
+    /// solutions, and must not take their place.
+    pub fn sources<'a>(&'a self, language: &'a Language) -> impl Iterator<Item = &'a PathBuf> {
+        self.files.keys().filter(|name| {
+            let (stem, extension) = (name.file_stem(), name.extension().unwrap_or_default());
+            language.extensions.iter().any(|own| extension == &**own)
+                && !stem.is_some_and(|stem| stem.eq_ignore_ascii_case(&self.module))
+        })
+    }
+
+    pub fn has(&self, language: &Language) -> bool {
+        self.sources(language).next().is_some()
+    }
 }
 
 /// What a package does to a program before it is built.
@@ -115,6 +156,9 @@ pub struct Program {
     pub lacks_sanitizer: bool,
     /// Says what was chosen, if the program is a folder that could be started in several ways.
     pub choice: Option<String>,
+    /// For a folder or a part of one: the solution's file that starts the program or that the
+    /// driver calls, or in C and C++ its compiled sources. The paths are within the submission.
+    pub started_at: Option<String>,
     /// What the compiler printed, if the flags ask for warnings.
     pub warnings: Option<String>,
     /// Modules that untrusted code imports but was not given, each with the message to show if a

@@ -11,7 +11,7 @@ use crate::build::cargo::{self, package::MANIFEST};
 use crate::build::error::BuildResult;
 use crate::build::options::{Options, Role};
 use crate::exec::Scratch;
-use crate::model::{Code, Diagnostic, Language, Languages, Macros, Packaging};
+use crate::model::{Code, Diagnostic, Language, Languages, Macros, Packaging, Scope};
 
 /// The options that point to the user's files. Each takes a value, in the same word or the next.
 const FOLDER_OPTIONS: [&str; 5] = ["-I", "-isystem", "-iquote", "-idirafter", "--extern"];
@@ -132,6 +132,8 @@ fn code(path: PathBuf, language: &str) -> Code {
         language: language.to_owned(),
         include_dirs: Vec::new(),
         packaging: Packaging::default(),
+        scope: Scope::default(),
+        driver: None,
     }
 }
 

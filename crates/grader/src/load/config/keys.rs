@@ -11,6 +11,8 @@ pub const PROBLEM: &[&str] = &[
     "solutions",
     "checker",
     "interactor",
+    "driver",
+    "match",
     "skip",
     "suites",
 ];
@@ -24,6 +26,8 @@ pub const JUDGING: &[&str] = &[
     "input_file",
     "output_file",
     "include_dirs",
+    "entry",
+    "ignore",
 ];
 /// Keys that `[defaults]`, a problem and a suite take.
 pub const SETTING: &[&str] = &[

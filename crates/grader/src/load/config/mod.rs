@@ -20,7 +20,7 @@ pub use self::reader::MAX_ERRORS;
 use self::reader::{Entry, Reader};
 use self::settings::{FileName, JudgingSettings, Points, Settings};
 use super::SmallTextFile;
-use crate::model::{Diagnostic, Languages, Scoring, text};
+use crate::model::{Diagnostic, Languages, Patterns, Scoring, text};
 
 #[derive(Debug, Default)]
 pub struct Config {
@@ -43,6 +43,9 @@ pub struct ProblemTable {
     pub solutions: Option<Vec<Spanned<String>>>,
     pub checker: Option<Spanned<String>>,
     pub interactor: Option<Spanned<String>>,
+    pub driver: Option<PathBuf>,
+    /// The key `match`: the names of the students' files and folders that answer this problem.
+    pub matcher: Option<Patterns>,
     pub skip: bool,
     pub settings: Settings,
     pub judging: JudgingSettings,
@@ -184,6 +187,8 @@ impl Reader<'_> {
                 }
                 "checker" => table.checker = self.typed(entry, "a path in quotes"),
                 "interactor" => table.interactor = self.typed(entry, "a path in quotes"),
+                "driver" => table.driver = self.read_driver(entry),
+                "match" => table.matcher = Some(self.read_patterns(entry)),
                 "suites" => {
                     for entry in self.table(entry) {
                         table
@@ -236,6 +241,8 @@ impl Reader<'_> {
             "passes" => judging.passes = self.parsed(entry),
             "input_file" => judging.input_file = self.parsed::<FileName>(entry),
             "output_file" => judging.output_file = self.parsed::<FileName>(entry),
+            "entry" => judging.entry = self.parsed::<FileName>(entry),
+            "ignore" => judging.ignore = self.read_patterns(entry),
             // The folders of the personal settings are there already, and are searched last.
             "include_dirs" => _ = judging.include_dirs.splice(..0, self.read_folders(entry)),
             _ => self.read_setting(entry, settings, &[own_keys, keys::JUDGING]),
@@ -257,6 +264,34 @@ impl Reader<'_> {
             "hidden" => settings.hidden = self.boolean(entry),
             _ => self.report_unknown(&entry, &[&own_keys.concat(), keys::SETTING].concat()),
         }
+    }
+
+    fn read_driver(&mut self, entry: Entry) -> Option<PathBuf> {
+        let name: Spanned<String> = self.typed(entry, "a path in quotes")?;
+        let path = self.path(name.get_ref());
+        if name.get_ref().is_empty() || !path.exists() {
+            let message = format!("the driver `{}` does not exist", name.get_ref());
+            self.report(
+                name.span(),
+                message,
+                Some("paths are relative to grader.toml"),
+            );
+        }
+        Some(path)
+    }
+
+    fn read_patterns(&mut self, entry: Entry) -> Patterns {
+        let texts: Option<Vec<Spanned<String>>> =
+            self.typed(entry, r#"a list of patterns, such as ["ex1*"]"#);
+        let mut patterns = Patterns::default();
+        for text in texts.unwrap_or_default() {
+            if let Err(why) = patterns.add(text.get_ref()) {
+                let message = format!("`{}` is not a pattern: {why}", text.get_ref());
+                let help = "a pattern is a name or a path, in which * stands for any text, and {a,b} for a or b";
+                self.report(text.span(), message, Some(help));
+            }
+        }
+        patterns
     }
 
     fn read_folders(&mut self, entry: Entry) -> Vec<PathBuf> {

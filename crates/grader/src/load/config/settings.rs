@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::personal_file::PersonalFile;
 use crate::model::{
     Case, CheckerProtocol, CheckerScore, Comparison, Diagnostic, Encoding, Judging, Limits, Mode,
-    NamedFiles, Scoring, Size, Suite, TaskType, Time, TimeLimit, Tolerance, Trust,
+    NamedFiles, Patterns, Scoring, Size, Suite, TaskType, Time, TimeLimit, Tolerance, Trust,
 };
 
 const MAX_POINTS: f64 = 1e9;
@@ -19,6 +19,7 @@ pub struct Overrides {
     pub judging: JudgingSettings,
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
+    pub driver: Option<PathBuf>,
     pub trust: Trust,
     /// Where the personal settings are, if the command reads them. They never apply to untrusted code.
     pub personal: Option<PersonalFile>,
@@ -34,6 +35,7 @@ impl Overrides {
             || settings.encoding.is_some()
             || self.checker.is_some()
             || self.interactor.is_some()
+            || self.driver.is_some()
             || judging.protocol.is_some()
             || judging.points.is_some()
             || judging.passes.is_some()
@@ -140,8 +142,11 @@ pub struct JudgingSettings {
     pub time_limit: Option<Time>,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
-    /// The folders of all layers are used, whereas any other setting replaces the one below.
+    pub entry: Option<FileName>,
+    /// The folders of all layers are used, whereas most settings replace the one below.
     pub include_dirs: Vec<PathBuf>,
+    /// The patterns of all layers are used too.
+    pub ignore: Patterns,
 }
 
 impl JudgingSettings {
@@ -154,6 +159,8 @@ impl JudgingSettings {
             input_file: self.input_file.clone().or(below.input_file.clone()),
             output_file: self.output_file.clone().or(below.output_file.clone()),
             include_dirs: [&self.include_dirs[..], &below.include_dirs].concat(),
+            entry: self.entry.clone().or(below.entry.clone()),
+            ignore: self.ignore.joined(&below.ignore),
         }
     }
 

@@ -1,19 +1,16 @@
 //! Tells what kind of program a file or a folder is.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
-
 use super::{file_type, walk};
-use crate::build::{is_ignored, is_library};
 use crate::exec::RealPath;
-use crate::model::{Code, Diagnostic, Language, Languages, Packaging, Source, text};
+use crate::model::{
+    Code, Diagnostic, Driver, Language, Languages, Packaging, Patterns, Scope, Source, text,
+};
 
-/// How many of a folder's entries are looked at to tell its language.
-const MAX_ENTRIES: usize = 5000;
+const NEEDS_SOURCE: &str =
+    "give a source file or a folder of sources, which has the functions that the driver calls";
 /// `solution.md` and the like describe a program, and are not programs themselves.
 const DOCUMENTS: &[&str] = &["md", "txt", "pdf", "tex", "html", "rst"];
 
@@ -46,6 +43,15 @@ const OTHER_LANGUAGES: &[(&str, &[&str])] = &[
     ("zig", &["zig"]),
 ];
 
+/// What a problem says about its solutions, and not about its other programs.
+#[derive(Default)]
+pub struct SolutionRules {
+    /// The name of the file that starts a program.
+    pub entry: Option<String>,
+    pub ignore: Patterns,
+    pub driver: Option<Driver>,
+}
+
 #[derive(Clone, Copy)]
 pub struct ProgramDetector<'a> {
     pub languages: &'a Languages,
@@ -54,6 +60,7 @@ pub struct ProgramDetector<'a> {
     pub workspace: Option<&'a Path>,
     /// The language of every source, whatever its extension.
     pub forced: Option<&'a Language>,
+    pub rules: Option<&'a SolutionRules>,
 }
 
 impl<'a> ProgramDetector<'a> {
@@ -63,6 +70,7 @@ impl<'a> ProgramDetector<'a> {
             include_dirs: &[],
             workspace: None,
             forced: None,
+            rules: None,
         }
     }
 
@@ -72,8 +80,55 @@ impl<'a> ProgramDetector<'a> {
 
     /// Like `identify`, for a program that the user knows by the path `shown`.
     pub fn identify_as(&self, path: &Path, shown: &Path) -> Source {
+        self.identify_within(path, path, shown)
+    }
+
+    /// The program that starts at `part`, which is a file or a folder in the folder `whole`. It
+    /// may use any file of `whole`. The user knows `part` by the path `shown`.
+    #[allow(dead_code)]
+    pub fn identify_part(&self, part: &Path, whole: &Path, shown: &Path) -> Source {
+        if let (Ok(real), Ok(top)) = (part.real_path(), whole.real_path())
+            && !real.starts_with(top)
+        {
+            let why = format!(
+                "{} is a link that leads out of the submission",
+                text::file_name(shown)
+            );
+            let (path, fix) = (shown.to_owned(), "put the student's own file in its place");
+            return Source::Refused { path, why, fix };
+        }
+        let mut source = self.identify_within(part, whole, shown);
+        if let Source::Code(code) = &mut source
+            && part != whole
+        {
+            code.scope.whole = Some(whole.to_owned());
+        }
+        source
+    }
+
+    /// Whether the key `ignore` covers this path within a submission.
+    pub fn ignores(&self, relative: &Path) -> bool {
+        self.rules
+            .is_some_and(|rules| rules.ignore.covers(relative))
+    }
+
+    pub(super) fn driver(&self) -> Option<&'a Driver> {
+        self.rules?.driver.as_ref()
+    }
+
+    /// `source`, unless it is a finished program and the problem has a driver.
+    pub fn unless_driven(&self, source: Source, path: &Path) -> Source {
+        if self.driver().is_none() {
+            return source;
+        }
+        let why = "this is a finished program, so it cannot be built with the driver".to_owned();
+        let (path, fix) = (path.to_owned(), NEEDS_SOURCE);
+        Source::Refused { path, why, fix }
+    }
+
+    fn identify_within(&self, path: &Path, whole: &Path, shown: &Path) -> Source {
         let source = match fs::metadata(path) {
-            Ok(metadata) if metadata.is_dir() => self.identify_folder(path),
+            Ok(metadata) if metadata.is_dir() => self.identify_folder(path, whole),
             Ok(metadata) if metadata.is_file() => self.identify_file(path, &metadata),
             Ok(_) => Err("is not a regular file".to_owned()),
             Err(cause) => Err(format!("cannot be read: {}", text::reason(&cause))),
@@ -110,16 +165,37 @@ impl<'a> ProgramDetector<'a> {
         found
     }
 
-    fn identify_folder(&self, path: &Path) -> Result<Source, String> {
+    fn identify_folder(&self, path: &Path, whole: &Path) -> Result<Source, String> {
         if let Some(Ok(workspace)) = self.workspace.map(Path::real_path)
             && path
                 .real_path()
                 .is_ok_and(|real| real.starts_with(workspace))
             && path.join("Cargo.toml").is_file()
+            && self.driver().is_none()
         {
             return Ok(Source::Crate(path.to_owned()));
         }
-        match &self.languages_of_folder(path)[..] {
+        match &self.entry_files(path, whole)[..] {
+            [] => {}
+            [(entry, language)] => {
+                let mut source = self.code(path, language);
+                if let Source::Code(code) = &mut source {
+                    code.scope.entry = Some(entry.clone());
+                }
+                return Ok(source);
+            }
+            several => {
+                let names = several.iter().map(|(file, _)| text::name(file.as_os_str()));
+                let why = format!(
+                    "the folder could start at any of these: {}",
+                    text::list(names, 10)
+                );
+                let fix = "keep only one of them, or leave the others out with `ignore`";
+                let path = path.to_owned();
+                return Ok(Source::Refused { path, why, fix });
+            }
+        }
+        match &self.languages_of_folder(path, whole)[..] {
             [] => Err("is not a program: it holds no source of a known language".to_owned()),
             [only] => Ok(self.code(path, only)),
             several => {
@@ -136,13 +212,15 @@ impl<'a> ProgramDetector<'a> {
         let forced = self.forced.map(|language| language.name.as_str());
         let is_executable = || file_type::is_executable(path, metadata);
         // A script in a language that is not defined may still be able to start itself.
-        if let Some(language) = forced.or_else(|| self.language_of_file(path))
-            && !file_type::is_compiled(path)
+        if let Some(language) = forced.or_else(|| {
+            self.language_of_file(path)
+                .or(self.language_of_header(path))
+        }) && !file_type::is_compiled(path)
             && (self.languages.named(language).is_some() || !is_executable())
         {
             Ok(self.code(path, language))
         } else if is_executable() {
-            Ok(Source::Executable(path.to_owned()))
+            Ok(self.unless_driven(Source::Executable(path.to_owned()), path))
         } else {
             let why = "is not a program: its extension belongs to no known language (see --language), and it is not an executable (a script needs a #! line and `chmod +x`)";
             Err(why.to_owned())
@@ -155,11 +233,19 @@ impl<'a> ProgramDetector<'a> {
             language: language.to_owned(),
             include_dirs: self.include_dirs.to_vec(),
             packaging: Packaging::default(),
+            scope: Scope {
+                ignore: self
+                    .rules
+                    .map(|rules| rules.ignore.clone())
+                    .unwrap_or_default(),
+                ..Scope::default()
+            },
+            driver: self.driver().cloned(),
         })
     }
 
     /// The extension decides. If several languages share it, a `#!` line may choose among them.
-    fn language_of_file(&self, file: &Path) -> Option<&str> {
+    pub(super) fn language_of_file(&self, file: &Path) -> Option<&str> {
         let Some(default) = self.languages.for_file(file) else {
             let extension = file.extension()?.to_str()?;
             let mut others = OTHER_LANGUAGES.iter();
@@ -175,38 +261,16 @@ impl<'a> ProgramDetector<'a> {
         }
     }
 
-    /// The language that a folder is most likely written in, or several if they are equally likely.
-    fn languages_of_folder(&self, folder: &Path) -> Vec<&str> {
-        let has_manifest = |language: &&Language| {
-            let manifest = language.manifest.as_ref();
-            manifest.is_some_and(|name| folder.join(name).is_file())
-        };
-        let by_manifest = || self.languages.0.iter().find(has_manifest);
-        if let Some(language) = self.forced.or_else(by_manifest) {
-            return vec![&language.name];
-        }
-        let is_part = |entry: &DirEntry| {
-            let (path, name) = (entry.path(), Path::new(entry.file_name()));
-            !walk::is_junk(path) && !is_ignored(path) && !is_library(name)
-        };
-        // For each language: the depth of its topmost file called main, and its number of files.
-        let mut counts: BTreeMap<&str, (Option<Reverse<usize>>, usize)> = BTreeMap::new();
-        let entries = WalkDir::new(folder).min_depth(1).into_iter();
-        for entry in entries.filter_entry(is_part).take(MAX_ENTRIES).flatten() {
-            if let Some(language) = self.language_of_file(entry.path()) {
-                let (main_depth, files) = counts.entry(language).or_default();
-                let stem = entry.path().file_stem().unwrap_or_default();
-                if stem.eq_ignore_ascii_case("main") {
-                    *main_depth = Some(Reverse(entry.depth())).max(*main_depth);
-                }
-                *files += 1;
-            }
-        }
-        // The number of files decides only if none is called main.
-        let rank = |&(main, files): &(Option<_>, usize)| (main, main.map_or(files, |_| 0));
-        let best = counts.values().map(rank).max();
-        counts.retain(|_, count| Some(rank(count)) == best);
-        counts.into_keys().collect()
+    /// With a driver, a header alone can be a solution. C++ accepts more headers than C does.
+    pub(super) fn language_of_header(&self, file: &Path) -> Option<&str> {
+        let driver = self.driver()?;
+        let fits = |language: &&Language| language.is_header(file) && driver.has(language);
+        let languages = self.languages.0.iter().filter(fits);
+        Some(
+            &languages
+                .max_by_key(|language| language.headers.len())?
+                .name,
+        )
     }
 }
 

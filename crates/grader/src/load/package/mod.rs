@@ -31,10 +31,8 @@ impl Package {
         submissions: Option<&Submissions>,
     ) -> Project {
         let detector = ProgramDetector {
-            languages,
             include_dirs: &flags.judging.include_dirs,
-            workspace: None,
-            forced: None,
+            ..ProgramDetector::new(languages)
         };
         let mut dir = PackageDir {
             root: &self.root,

@@ -128,7 +128,7 @@ fn check_unused_helpers(
     diagnostics: &mut ScopedDiagnostics,
 ) -> Result<(), Diagnostic> {
     let fix = "name it with `checker` or `interactor` in grader.toml; if it is neither, rename it";
-    for path in unused::helpers_in(&folders.programs, resolver.detector()) {
+    for path in unused::helpers_in(&folders.programs, resolver.helper_detector()) {
         let stem = text::name(path.file_stem().unwrap_or_default());
         let mut sources = solutions::sources(resolver, folders).into_iter().flatten();
         if stem == folders.id || sources.any(|source| source.path() == Some(&path)) {

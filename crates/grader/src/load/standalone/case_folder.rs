@@ -120,7 +120,7 @@ impl CaseFolder {
             return project;
         }
         if self.kind == FolderKind::Working && judging.helpers().next().is_none() {
-            for path in unused::helpers_in(&self.path, resolver.detector()) {
+            for path in unused::helpers_in(&self.path, resolver.helper_detector()) {
                 let fix = "name it with --checker or --interactor";
                 diagnostics
                     .warnings

@@ -4,7 +4,6 @@ mod arguments;
 mod data_folder;
 mod domjudge;
 mod generators_yaml;
-mod glob;
 mod group_settings;
 mod languages;
 mod legacy_scoring;

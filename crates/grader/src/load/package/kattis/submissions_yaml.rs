@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::mem;
 
-use super::glob::Glob;
 use crate::load::package::contents::Suites;
 use crate::load::package::yaml::Field;
 use crate::model::expectation::{CRASHED, FAILED, WRONG};
-use crate::model::{CaseSet, Diagnostic, Expectation, Group, Member, Requirement, Verdict};
+use crate::model::{CaseSet, Diagnostic, Expectation, Glob, Group, Member, Requirement, Verdict};
 
 /// The keys of an entry that may also appear under a pattern of cases.
 const RULE_KEYS: &[&str] = &[

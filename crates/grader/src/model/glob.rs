@@ -1,10 +1,12 @@
-//! Matches the patterns of `submissions.yaml`, which have `*` within one name, and `{a,b}`.
+//! Matches the patterns of `grader.toml` and of Kattis's `submissions.yaml`, which have `*`
+//! within one name, and `{a,b}`.
 //!
-//! Every other char is literal, `?` and `[` too, which is why no glob library is used.
+//! In Kattis's format every other char is literal, `?` and `[` too, so no glob library is used.
 
 const MAX_EXPANSIONS: usize = 10_000;
 
 /// The patterns that remain once all braces are expanded.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Glob(Vec<String>);
 
 impl Glob {
@@ -29,6 +31,14 @@ impl Glob {
             }
         }
         None
+    }
+
+    /// Whether the pattern matches the last name of `path`, or its last few names.
+    pub fn matches_end(&self, path: &str) -> bool {
+        self.0.iter().any(|pattern| {
+            let (mut parts, mut names) = (pattern.rsplit('/'), path.rsplit('/'));
+            parts.all(|part| names.next().is_some_and(|name| matches_name(part, name)))
+        })
     }
 
     /// Whether the pattern matches `path`, or a folder that holds `path`.
