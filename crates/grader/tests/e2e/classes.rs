@@ -86,8 +86,8 @@ fn a_student_s_page_has_nothing_of_anyone_else() {
     let project = class::project();
     project.run(&format!("{ALL} --feedback out/pages")).exits(1);
     let marks = [
-        ("ana", "s/ana"),
-        ("bo", "s/bo/"),
+        ("ana", "\"ana\""),
+        ("bo", "\"bo\""),
         ("bo", "got 778"),
         ("José", "José"),
         ("José", "cannot do"),
@@ -100,6 +100,9 @@ fn a_student_s_page_has_nothing_of_anyone_else() {
             assert_eq!(page.contains(mark), owner == reader, "{mark} for {reader}");
         }
         assert!(!page.contains(project.outside.to_str().unwrap()));
+        for path in ["s/ana", "s/bo", "s/José", "s/zoe"] {
+            assert!(!page.contains(path), "{path} for {reader}");
+        }
     }
 }
 

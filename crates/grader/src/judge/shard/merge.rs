@@ -8,7 +8,9 @@ use super::validate::{ShardFile, validate};
 use crate::judge::failure::evidence;
 use crate::judge::score;
 use crate::model::shard::{ShardReport, StoredProblem, StoredSolution};
-use crate::model::{Diagnostic, Input, Judging, Problem, Report, Solution, SolutionResult, Source};
+use crate::model::{
+    Diagnostic, Input, Judging, Problem, Report, Solution, SolutionResult, Source, Trust,
+};
 
 /// Reports from version 0.1.0 have no `has_unread_result` field, and mark such a case with this message.
 const STORED_UNREAD_RESULT: &str =
@@ -76,6 +78,9 @@ impl Shards {
         };
         for shard in &self.reports {
             report.diagnostics.extend(shard.diagnostics.clone());
+            if shard.trust == Trust::Untrusted {
+                report.trust = Trust::Untrusted;
+            }
             // A layer of the sandbox counts as in force only if it was in force on every machine.
             if let Some(status) = &shard.sandbox_status {
                 let merged = report.sandbox_status.get_or_insert_with(|| status.clone());

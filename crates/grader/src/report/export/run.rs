@@ -47,7 +47,12 @@ impl<'a> GradedRun<'a> {
 
     /// The total line, as the terminal shows it.
     pub(super) fn headline(self) -> String {
-        match total::render(self.report, usize::MAX).trim_end() {
+        self.headline_within(usize::MAX)
+    }
+
+    /// The total line, without the count of each verdict if that would make it wider than `width`.
+    pub(super) fn headline_within(self, width: usize) -> String {
+        match total::render(self.report, width).trim_end() {
             "" => format!("{}  nothing was graded", self.report.status().label()),
             line => line.to_owned(),
         }

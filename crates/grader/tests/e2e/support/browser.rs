@@ -85,6 +85,32 @@ impl Browser {
         });
     }
 
+    /// Goes to `other`, and comes back with the Back button.
+    pub fn leave_and_return(&mut self, other: &Path) {
+        self.load(other);
+        let history = self.call("Page.getNavigationHistory", json!({}));
+        let previous = history["currentIndex"].as_u64().unwrap() as usize - 1;
+        let entry = json!({"entryId": history["entries"][previous]["id"]});
+        let seen = self.events.len();
+        self.call("Page.navigateToHistoryEntry", entry);
+        // A script that is sent during the navigation may be dropped.
+        let is_back = |event: &Value| event["method"] == "Page.frameNavigated";
+        while !self.events[seen..].iter().any(is_back) {
+            let event = self.receive();
+            self.events.push(event);
+        }
+        // The browser restores the controls after the page has loaded.
+        let has_loaded = "performance.getEntriesByType('navigation')[0]?.loadEventEnd > 0";
+        host::eventually("the page loads", || self.eval(has_loaded) == true);
+    }
+
+    /// Prints the page, and counts the table rows in the PDF. A row that was cut off is not in it.
+    pub fn printed_rows(&mut self) -> u64 {
+        let pdf = self.call("Page.printToPDF", json!({"generateTaggedPDF": true}));
+        let rows = self.eval(&format!("atob({}).split('/S /TR').length - 1", pdf["data"]));
+        rows.as_u64().unwrap()
+    }
+
     pub fn call(&mut self, method: &str, params: Value) -> Value {
         self.calls += 1;
         let mut call = json!({"id": self.calls, "method": method, "params": params});
@@ -93,16 +119,20 @@ impl Browser {
             .for_each(|session| call["sessionId"] = session.clone());
         write!(self.child.stdin.as_ref().unwrap(), "{call}\0").unwrap();
         loop {
-            let mut bytes = Vec::new();
-            self.replies.read_until(0, &mut bytes).unwrap();
-            assert_eq!(bytes.pop(), Some(0), "the browser ended");
-            let message: Value = serde_json::from_slice(&bytes).unwrap();
+            let message = self.receive();
             if message["id"] == self.calls {
                 assert!(message["error"].is_null(), "{method}: {message}");
                 return message["result"].clone();
             }
             self.events.push(message);
         }
+    }
+
+    fn receive(&mut self) -> Value {
+        let mut bytes = Vec::new();
+        self.replies.read_until(0, &mut bytes).unwrap();
+        assert_eq!(bytes.pop(), Some(0), "the browser ended");
+        serde_json::from_slice(&bytes).unwrap()
     }
 
     pub fn eval(&mut self, expression: &str) -> Value {
@@ -133,6 +163,23 @@ impl Browser {
                 json!({"type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": 1});
             self.call("Input.dispatchMouseEvent", event);
         }
+    }
+
+    /// Replaces the text of a field, as typing would.
+    pub fn type_in(&mut self, selector: &str, text: &str) {
+        self.eval(&format!(
+            "{{ const field = document.querySelector({selector:?}); field.focus(); field.select() }}"
+        ));
+        self.call("Input.insertText", json!({"text": text}));
+    }
+
+    /// Picks the option of a menu that has this text.
+    pub fn choose(&mut self, selector: &str, text: &str) {
+        self.eval(&format!(
+            "{{ const menu = document.querySelector({selector:?});
+            [...menu.options].find(option => option.text == {text:?}).selected = true;
+            for (const kind of ['input', 'change']) menu.dispatchEvent(new Event(kind, {{bubbles: true}})) }}"
+        ));
     }
 
     pub fn press(&mut self, keys: &[&str]) {

@@ -1,4 +1,4 @@
-// The dialog that shows one solution's results on the cases of one suite.
+// The dialog that lists some runs, and shows the details of one of them.
 
 function diffTable(rows) {
   const side = (line, tone) => line === null
@@ -10,24 +10,22 @@ function diffTable(rows) {
     rows.map(([expected, got]) => html("tr", {}, side(expected, "good"), side(got, "bad"))));
 }
 
-const block = (heading, text) => [heading !== "" && html("h3", {}, heading), html("pre", { tabindex: 0 }, text)];
+const block = (heading, text, isEnd = false) =>
+  [heading !== "" && html("h3", {}, heading), html("pre", { tabindex: 0, class: isEnd ? "end" : "" }, text)];
 
-function casePane(suite, cell, [caseIndex, verdict, ms, kib, detailIndex]) {
-  const { name, size, input, whole } = suite.cases[caseIndex];
-  const detail = page.details[detailIndex] ?? { message: null, diff: [], blocks: [] };
-  const facts = [VERDICTS[verdict][0]];
-  if (ms !== null) facts.push(`${timeText(ms)} of ${timeText(cell.limit_ms)}`);
-  if (kib !== null) facts.push(sizeText(kib * 1024));
-  const lacksDetails = isFailure(verdict) && detailIndex === null;
+function casePane(run) {
+  const { suite, test, verdict, ms, kib } = run;
+  const detail = page.details[run.detail] ?? { message: null, diff: [], blocks: [] };
+  const lacksDetails = isFailure(verdict) && run.detail === null;
   return html("div", {},
-    html("h3", {}, `${verdict} ${name}`),
-    html("p", { class: "faint" }, facts.join(" · ")),
+    html("h3", {}, `${VERDICTS[verdict][0]} on ${test.id}`),
+    html("p", { class: "faint" }, joined(ms !== null && `${runTime(run)} of ${timeText(run.limit)}`, kib !== null && sizeText(kib * 1024))),
     suite.hidden && html("p", {}, "The suite is hidden, so only its verdicts are shown."),
     !suite.hidden && lacksDetails && html("p", {}, "The page has no details of this case."),
     detail.message !== null && html("p", { class: "message" }, detail.message),
     detail.diff.length > 0 && diffTable(detail.diff),
-    input !== null && block(`Input (${whole ? "" : "the start of "}${sizeText(size)})`, input),
-    detail.blocks.map(([heading, text]) => block(heading, text)));
+    test.input !== null && block(`Input (${test.whole ? "" : "the start of "}${sizeText(test.size)})`, test.input),
+    detail.blocks.map((parts) => block(...parts)));
 }
 
 function showDialog(title, content) {
@@ -38,44 +36,61 @@ function showDialog(title, content) {
   dialog.showModal();
 }
 
-/** Opens the dialog for a cell of the matrix, with its first failed case selected. */
-function openCell(row, suite, cell, onlyFailures) {
-  const title = `${row.name} · ${suite.name}`;
-  const failures = cell.runs.filter((run) => isFailure(run[1]));
-  if (isFailure(cell.verdict) && failures.length === 0) return openLog(row);
-  const runs = onlyFailures && failures.length > 0 ? failures : cell.runs;
-  const pane = html("div", { "aria-live": "polite" });
+/** Opens the dialog with `chosen` selected, or else the first failure. `label` gives the name of a run in the list. */
+function openRuns(title, all, label, chosen) {
+  const failures = all.filter((run) => isFailure(run.verdict));
+  const runs = onlyFailures.checked && failures.length > 0 && (!chosen || failures.includes(chosen)) ? failures : all;
+  const pane = html("div", { class: "pane", "aria-live": "polite" });
+  const select = (button, run) => {
+    if (button.hasAttribute("aria-current")) return;
+    for (const current of list.querySelectorAll("[aria-current]")) {
+      current.removeAttribute("aria-current");
+      current.tabIndex = -1;
+    }
+    fill(button, { "aria-current": true, tabindex: 0 }, []);
+    pane.replaceChildren(casePane(run));
+    pane.scrollTop = 0;
+    for (const text of pane.querySelectorAll("pre.end")) text.scrollTop = text.scrollHeight;
+  };
   const buttons = runs.map((run) => html("button", {
-    class: VERDICTS[run[1]][1],
+    class: VERDICTS[run.verdict][1],
     tabindex: -1,
-    onclick: ({ target }) => target.focus(),
-    onfocus: ({ target }) => {
-      for (const current of list.querySelectorAll("[aria-current]")) {
-        current.removeAttribute("aria-current");
-        current.tabIndex = -1;
-      }
-      fill(target, { "aria-current": true, tabindex: 0 }, []);
-      pane.replaceChildren(casePane(suite, cell, run));
-    },
-  }, `${run[1]} ${suite.cases[run[0]].name}`));
+    onclick: ({ currentTarget }) => currentTarget.focus({ preventScroll: true }),
+    onfocus: ({ currentTarget }) => select(currentTarget, run),
+  }, label(run), " ", html("small", {}, joined(VERDICTS[run.verdict][0], runTime(run)))));
   const list = html("nav", {
     class: "cases",
-    "aria-label": "Cases",
+    "aria-label": "Runs",
     onkeydown: (event) => {
       const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[event.key];
-      if (step) event.preventDefault();
+      if (!step || event.altKey || event.metaKey) return;
+      event.preventDefault();
       buttons[buttons.indexOf(event.target) + step]?.focus();
     },
   }, buttons);
   showDialog(title, html("div", { class: "panes" }, list, pane));
-  const first = buttons[Math.max(0, runs.indexOf(failures[0]))];
-  first?.focus();
-  // A window in the background fires no focus event by itself.
-  first?.dispatchEvent(new Event("focus"));
+  const first = Math.max(0, runs.indexOf(chosen ?? failures[0]));
+  if (runs.length === 0) return;
+  // A window in the background fires no focus event.
+  select(buttons[first], runs[first]);
+  buttons[first].focus();
+  buttons[first].scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+/** A build that failed has a verdict, but no failed run. */
+const failedBeforeRunning = ({ verdict, runs }) => !hasScore(verdict) && isFailure(verdict) && !runs.some((run) => isFailure(run.verdict));
+
+function openCell(row, suite, cell) {
+  if (failedBeforeRunning(cell)) openLog(row);
+  else openRuns(`${row.name} · ${suite.name}`, cell.runs, (run) => run.test.name);
+}
+
+function openRow(row, chosen) {
+  if (!chosen && (row.log !== null || failedBeforeRunning(row))) openLog(row);
+  else openRuns(row.name, row.runs, (run) => run.test.id, chosen);
 }
 
 function openLog(row) {
-  const blocks = page.details[row.log]?.blocks ?? [];
-  showDialog(`${row.name} · ${VERDICTS[row.verdict][0]}`, blocks.map(([heading, text]) => block(heading, text)));
+  const blocks = page.details[row.log]?.blocks.map((parts) => block(...parts)) ?? html("p", {}, "The page has no details of this.");
+  showDialog(`${row.name} · ${VERDICTS[row.verdict][0]}`, html("div", { class: "pane log" }, blocks));
 }
-

@@ -6,8 +6,9 @@ use std::ptr;
 
 use serde::Serialize;
 
+use super::students::without_folders;
 use crate::model::text::{clipped, printable};
-use crate::model::{CaseResult, DialogueLine, Failure, Suite};
+use crate::model::{CaseResult, DialogueLine, Failure, Solution, Suite};
 use crate::report::diff::{self, Aligned, NumberedLine};
 use crate::report::layout::printable_lines;
 
@@ -37,9 +38,11 @@ pub struct Detail {
     message: Option<String>,
     /// Each row has a line of the answer and a line of the output.
     diff: Vec<[Option<DiffLine>; 2]>,
-    /// The heading and the text of each block.
-    blocks: Vec<(String, String)>,
+    blocks: Vec<Block>,
 }
+
+/// A heading, its text, and whether the text is read from its end.
+type Block = (String, String, bool);
 
 /// A line's number, and its spans of text, each with whether it is marked as different.
 type DiffLine = (u64, Vec<(String, bool)>);
@@ -49,22 +52,36 @@ impl DetailStore {
         self.by_case.get(&ptr::from_ref(case).addr()).copied()
     }
 
-    pub fn add_case(&mut self, case: &CaseResult, suite: &Suite, is_for_owner: bool) {
+    /// `submission` is the solution, if it is a student's.
+    pub fn add_case(
+        &mut self,
+        case: &CaseResult,
+        suite: &Suite,
+        submission: Option<&Solution>,
+        is_for_owner: bool,
+    ) {
         let message = if is_for_owner {
             case.advised_message()
         } else {
             case.message.clone()
         };
         let message = case.near_limit.clone().or(message);
+        let shown = |text: String| match submission {
+            Some(solution) => without_folders(&text, solution),
+            None => text,
+        };
         let mut detail = Detail {
-            message: message.map(|message| clipped(&printable(message), 500)),
+            message: message.map(|message| clipped(&printable(shown(message)), 500)),
             ..Detail::default()
         };
         if let Some(failure) = &case.failure {
             if let Some(difference) = &failure.diff {
                 detail.diff = diff_rows(&diff::align(difference, suite.comparison_for(case.case)));
             }
-            detail.blocks = blocks(failure, is_for_owner);
+            let blocks = blocks(failure, is_for_owner).into_iter();
+            let blocks =
+                blocks.map(|(heading, text, is_end)| (shown(heading), shown(text), is_end));
+            detail.blocks = blocks.collect();
         }
         if let Some(index) = self.add(detail, Budget::Cases) {
             self.by_case.insert(ptr::from_ref(case).addr(), index);
@@ -77,7 +94,7 @@ impl DetailStore {
             return None;
         }
         let mut detail = Detail::default();
-        detail.blocks.push((String::new(), log));
+        detail.blocks.push((String::new(), log, false));
         self.add(detail, Budget::Logs)
     }
 
@@ -125,32 +142,40 @@ fn diff_rows(aligned: &Aligned) -> Vec<[Option<DiffLine>; 2]> {
     rows
 }
 
-fn blocks(failure: &Failure, with_helper_stderr: bool) -> Vec<(String, String)> {
+fn blocks(failure: &Failure, with_helper_stderr: bool) -> Vec<Block> {
     let mut blocks = Vec::new();
-    let mut push = |heading: &str, text: String| blocks.push((printable(heading), text));
+    let mut push = |heading: &str, text, is_end| blocks.push((printable(heading), text, is_end));
     if let Some(test) = &failure.test {
         let text = if test.input.is_whole {
             printable_text(&test.input.start)
         } else {
             format!("({})", test.input.size)
         };
-        push(&format!("In {}", test.place()), text);
+        push(&format!("In {}", test.place()), text, false);
     }
     if let Some(line) = &failure.source_line {
         let heading = format!("At {}:{}", line.file, line.number);
-        push(&heading, printable_text(&line.text));
+        push(&heading, printable_text(&line.text), false);
     }
     if let Some(lines) = &failure.dialogue {
         let row = |line: &DialogueLine| {
             let speaker = line.speaker.name();
             format!("{speaker:>10} │ {}\n", printable_text(&line.text))
         };
-        push("The end of the dialogue", lines.iter().map(row).collect());
+        push(
+            "The end of the dialogue",
+            lines.iter().map(row).collect(),
+            true,
+        );
     }
-    push("The end of stderr", printable_text(&failure.stderr));
+    push("The end of stderr", printable_text(&failure.stderr), true);
     if with_helper_stderr {
-        push("The judge's stderr", printable_text(&failure.helper_stderr));
+        push(
+            "The judge's stderr",
+            printable_text(&failure.helper_stderr),
+            true,
+        );
     }
-    blocks.retain(|(_, text)| !text.is_empty());
+    blocks.retain(|(_, text, _)| !text.is_empty());
     blocks
 }

@@ -2,12 +2,14 @@
 //! it holds the data as JSON, and a script that shows it.
 
 mod details;
+mod overview;
 mod page_data;
+mod students;
 
-use std::io;
+use std::{io, slice};
 
 use self::page_data::{Audience, Page};
-use super::grades::{Grade, file_names, short_names};
+use super::grades::{Grade, file_names};
 use super::{Format, GradedRun};
 use crate::model::Report;
 use crate::model::text::{clipped, printable};
@@ -27,35 +29,49 @@ pub const HTML: Format = Format {
 const MAX_DIAGNOSTICS: usize = 100;
 const SCRIPT: &str = concat!(
     include_str!("dom.js"),
+    include_str!("controls.js"),
     include_str!("case.js"),
     include_str!("plot.js"),
+    include_str!("table.js"),
     include_str!("matrix.js"),
+    include_str!("summary.js"),
+    include_str!("page.js"),
 );
 
 fn render(run: GradedRun) -> io::Result<String> {
-    let results = Vec::from_iter(&run.report.results);
-    let mut page = Page::new(&results, run.report, Audience::Owner);
-    (page.title, page.headline) = ("grader".to_owned(), run.headline());
+    let report = run.report;
+    let mut students = Vec::new();
+    if students::is_class(report) {
+        students = students::of(report);
+    }
+    let results = Vec::from_iter(&report.results);
+    let mut page = Page::new(&results, &students, report, Audience::Owner);
+    // The page spells out how many solutions got each verdict, so the headline gets no room for that.
+    (page.title, page.headline) = ("grader".to_owned(), run.headline_within(0));
+    if students.len() > 1 && report.by_problem().count() > 1 {
+        page.overview = overview::rows(report, &students);
+    }
     for (kind, diagnostic) in run.diagnostics().take(MAX_DIAGNOSTICS) {
-        let text = clipped(&run.one_line(diagnostic), 1000);
-        page.diagnostics.push((kind.name(), text));
+        let text = run.one_line(&students::named_diagnostic(diagnostic, &students));
+        page.diagnostics.push((kind.name(), clipped(&text, 1000)));
     }
     document(&page)
 }
 
 /// The file name and the page of each student. A page holds only that student's results.
 pub fn feedback<'r>(report: &'r Report) -> impl Iterator<Item = (String, io::Result<String>)> + 'r {
-    let students = report.by_solution();
-    let paths = Vec::from_iter(students.iter().map(|results| &*results[0].solution.name));
-    let files = file_names(&short_names(&paths));
-    students.into_iter().zip(files).map(|(results, file)| {
-        let mut page = Page::new(&results, report, Audience::Student);
-        page.title = printable(&results[0].solution.name);
-        page.headline = match Grade::total(report, &results) {
+    let students = students::of(report);
+    let files = file_names(&Vec::from_iter(students.iter().map(|student| student.name)));
+    students.into_iter().zip(files).map(|(student, file)| {
+        let only = slice::from_ref(&student);
+        let mut page = Page::new(&student.results, only, report, Audience::Student);
+        page.title = printable(student.name);
+        page.headline = match Grade::total(report, &student.results) {
             Some(Grade { score, max }) if max > 0.0 => format!("{score} of {max}"),
             Some(Grade { score, .. }) => score.to_string(),
             None => "The grader could not finish, so there is no grade".to_owned(),
         };
+        page.notes = student.notes.iter().map(printable).collect();
         (file + ".html", document(&page))
     })
 }

@@ -1,12 +1,16 @@
 //! The data that the page's script reads, and the rules for what a student's page leaves out.
 
+use std::collections::HashMap;
 use std::ptr;
 
 use serde::Serialize;
 
 use super::details::{Detail, DetailStore, printable_text};
+use super::overview::OverviewRow;
+use super::students::Student;
 use crate::model::text::{clipped, printable};
 use crate::model::{Case, CaseResult, Report, SolutionResult, Suite, SuiteResult, Verdict};
+use crate::report::export::grades::Grade;
 use crate::report::layout::{points, solution_points};
 
 /// Who will read a page.
@@ -22,8 +26,16 @@ pub enum Audience {
 pub struct Page {
     pub title: String,
     pub headline: String,
+    /// Lines of text under the headline.
+    pub notes: Vec<String>,
     /// The kind and the text of each diagnostic.
     pub diagnostics: Vec<(&'static str, String)>,
+    /// Empty unless there are several students and several problems.
+    pub overview: Vec<OverviewRow>,
+    /// Whether the rows are students, and not the user's own solutions.
+    is_class: bool,
+    /// Whether the solutions are measured against their labels, as under `verify`.
+    is_verified: bool,
     problems: Vec<ProblemView>,
     details: Vec<Detail>,
 }
@@ -32,6 +44,9 @@ pub struct Page {
 struct ProblemView {
     id: String,
     title: Option<String>,
+    /// Whether a grade is in points. If not, it is the number of cases passed.
+    is_scored: bool,
+    lowest_is_best: bool,
     suites: Vec<SuiteView>,
     rows: Vec<Row>,
 }
@@ -57,9 +72,13 @@ struct CaseView {
 #[derive(Serialize)]
 struct Row {
     name: String,
+    /// Lines of text under the name.
+    notes: Vec<String>,
     verdict: &'static str,
     good: bool,
     score: Option<String>,
+    /// The score and the maximum that count in the order of the rows and in the statistics.
+    grade: Option<(f64, f64)>,
     /// The index in `details` of the compiler's log and of the unmet expectations.
     log: Option<usize>,
     /// One for each suite. It is `None` if this shard ran no case of the suite.
@@ -81,16 +100,30 @@ struct Cell {
 struct Run(usize, &'static str, Option<f64>, Option<u64>, Option<usize>);
 
 impl Page {
-    /// The caller fills in the title, the headline and the diagnostics.
-    pub fn new(results: &[&SolutionResult], report: &Report, audience: Audience) -> Self {
+    /// A result is listed under its student's name, or else under its solution's. The caller fills
+    /// in the public fields.
+    pub fn new(
+        results: &[&SolutionResult],
+        students: &[Student],
+        report: &Report,
+        audience: Audience,
+    ) -> Self {
         let mut builder = Builder {
             report,
             audience,
+            students: HashMap::new(),
             details: DetailStore::default(),
         };
+        for student in students {
+            for result in &student.results {
+                builder.students.insert(&result.solution.name, student);
+            }
+        }
         builder.add_case_details(results);
         let by_problem = results.chunk_by(|a, b| ptr::eq(a.problem, b.problem));
         Self {
+            is_class: !students.is_empty(),
+            is_verified: results.iter().any(|result| result.is_verified()),
             problems: by_problem.map(|results| builder.problem(results)).collect(),
             details: builder.details.all,
             ..Self::default()
@@ -101,6 +134,8 @@ impl Page {
 struct Builder<'a> {
     report: &'a Report<'a>,
     audience: Audience,
+    /// By the names of their solutions.
+    students: HashMap<&'a str, &'a Student<'a>>,
     details: DetailStore,
 }
 
@@ -124,16 +159,21 @@ impl Builder<'_> {
                 && (is_owner || case.verdict != Verdict::Judge)
         };
         let built = results.iter().filter(|result| result.was_built());
-        let suites = built.flat_map(|result| &result.suites);
         let mut ranked = Vec::new();
-        for suite in suites.filter(|suite| !self.hides(suite.suite)) {
-            let mut cases = Vec::from_iter(suite.cases.iter().filter(has_details));
-            cases.sort_by_key(|case| !case.verdict.is_failure());
-            ranked.extend(cases.into_iter().map(|case| (case, suite)).enumerate());
+        for result in built {
+            let is_students = self.students.contains_key(&*result.solution.name);
+            let submission = is_students.then_some(result.solution);
+            for suite in result.suites.iter().filter(|one| !self.hides(one.suite)) {
+                let mut cases = Vec::from_iter(suite.cases.iter().filter(has_details));
+                cases.sort_by_key(|case| !case.verdict.is_failure());
+                let cases = cases.into_iter().map(|case| (case, suite, submission));
+                ranked.extend(cases.enumerate());
+            }
         }
         ranked.sort_by_key(|(rank, _)| *rank);
-        for (_, (case, suite)) in ranked {
-            self.details.add_case(case, suite.suite, is_owner);
+        for (_, (case, suite, submission)) in ranked {
+            self.details
+                .add_case(case, suite.suite, submission, is_owner);
         }
     }
 
@@ -143,6 +183,8 @@ impl Builder<'_> {
         ProblemView {
             id: printable(&problem.id),
             title: problem.title.as_ref().map(printable),
+            is_scored: problem.is_scored(),
+            lowest_is_best: problem.score_tree.iter().any(|tree| tree.minimize),
             suites: Vec::from_iter(problem.suites.iter().map(|suite| self.suite(suite))),
             rows: results.iter().map(|result| self.row(result)).collect(),
         }
@@ -181,18 +223,35 @@ impl Builder<'_> {
         if self.audience == Audience::Owner || result.verdict == Verdict::Compile {
             log.extend(result.build_failure.clone());
         }
+        let (mut name, mut log) = (&*result.solution.name, log.join("\n"));
+        let student = self.students.get(name);
+        if let Some(student) = student {
+            (name, log) = (student.name, student.named_in(&log, result.solution));
+        }
+        let grade = Grade::total(self.report, &[result]);
+        // As in the gradebook, a student who has no grade is given no points at all.
+        let shows_points = match student {
+            Some(_) => grade.is_some(),
+            None => result.verdict != Verdict::Judge,
+        };
+        let mut notes = Vec::new();
+        if student.is_some() && grade.is_none() {
+            notes.push("Not judged in full, so there is no grade".to_owned());
+        }
         let suites = result.all_suites();
         Row {
-            name: printable(&result.solution.name),
+            name: printable(name),
+            notes: notes.iter().map(printable).collect(),
             verdict: result.label(),
             good: result.meets_goal(),
-            score: solution_points(result),
-            log: self.details.add_log(&log.join("\n")),
-            cells: suites.map(|suite| Some(self.cell(suite?))).collect(),
+            score: solution_points(result).filter(|_| shows_points),
+            grade: grade.map(|Grade { score, max }| (score, max)),
+            log: self.details.add_log(&log),
+            cells: Vec::from_iter(suites.map(|suite| Some(self.cell(suite?, shows_points)))),
         }
     }
 
-    fn cell(&self, suite: &SuiteResult) -> Cell {
+    fn cell(&self, suite: &SuiteResult, shows_points: bool) -> Cell {
         // The results are in the order of the cases, but a shard has only some of them.
         let mut cases = suite.suite.cases.iter().enumerate();
         let run = |result: &CaseResult| {
@@ -212,7 +271,7 @@ impl Builder<'_> {
         };
         Cell {
             verdict: suite.verdict.code(),
-            score: (suite.suite.points > 0.0).then(|| points(suite.score)),
+            score: (shows_points && suite.suite.points > 0.0).then(|| points(suite.score)),
             limit_ms: suite.limits.cpu.millis(),
             runs: suite.cases.iter().filter_map(run).collect(),
         }
