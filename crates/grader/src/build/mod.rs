@@ -39,9 +39,9 @@ mod warnings;
 pub use self::builder::Builder;
 pub use self::bundle::{Bundle, SIZE_LIMIT, bundle, is_unchanged_bundle};
 pub use self::cargo::{Binary as CargoBinary, inputs as cargo_inputs, manifest_with_binary};
-#[allow(unused_imports)]
 pub use self::clutter::{
     NODE_MODULES, is_attachment, is_auxiliary, is_ignored, is_ignored_name, is_library,
+    is_named_as_auxiliary,
 };
 pub use self::debugger::{Debugger, DebuggerKind};
 pub use self::error::BuildError;

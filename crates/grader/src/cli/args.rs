@@ -8,8 +8,8 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::commands::{
-    add, bundle, clean, completions, doctor, exec, format, generate, list, listen, man, merge, run,
-    scaffold, shrink, stress, test, unknown, verify,
+    add, bundle, class, clean, completions, doctor, exec, format, generate, list, listen, man,
+    merge, run, scaffold, shrink, stress, test, unknown, verify,
 };
 use super::context::Context;
 use super::flags::{Filters, GlobalFlags, RunFlags, RunnerFlags};
@@ -36,6 +36,8 @@ pub enum Command {
     Run(run::Flags),
     /// Grade any solutions, with or without a project
     Test(test::Flags),
+    /// Grade a class, and write its gradebook and feedback
+    Class(class::Flags),
     /// Build a solution and run it once, with its output live
     Exec(exec::Flags),
     /// Write one source file to submit, with its headers or modules inlined
@@ -79,6 +81,7 @@ impl Command {
         match self {
             Self::Run(flags) => run::run(context, flags),
             Self::Test(flags) => test::test(context, flags),
+            Self::Class(flags) => class::class(context, flags),
             Self::Exec(flags) => exec::exec(context, flags),
             Self::Bundle(flags) => bundle::bundle(context, flags),
             Self::Verify(flags) => verify::verify(context, flags),

@@ -33,6 +33,7 @@ grader run turron/TestD -v
 grader run --junit junit.xml --html report.html
 grader test a.cpp
 grader test submissions/* --problem turron --csv grades.csv
+grader class submissions --problem turron --csv grades.csv
 grader exec a.cpp tie.in
 grader exec mine.py < tie.in
 grader bundle a.cpp -o submit.cpp
@@ -61,6 +62,9 @@ checker json junit html csv";
 /// The common flags that are about answers or many cases, which `exec -h` leaves out.
 const NOT_FOR_EXEC: [&str; 4] = ["jobs", "compare", "tolerance", "checker"];
 
+/// The common flags that are about trying one's own code, which `class -h` leaves out.
+const NOT_FOR_CLASS: [&str; 5] = ["fail-fast", "watch", "sanitize", "define", "junit"];
+
 /// `-h` leaves out the rarer shared flags of a command that has more flags than this.
 const MAX_SHORT_HELP_FLAGS: usize = 15;
 
@@ -76,6 +80,13 @@ pub fn apply(top: Command) -> Command {
     let top = top.mut_subcommands(|mut command| {
         if command.get_arguments().count() > MAX_SHORT_HELP_FLAGS {
             command = hide_from_short_help(command, |flag| rare_flags.contains(flag.get_id()));
+        }
+        if command.get_name() == "class" {
+            command = command.mut_args(|flag| match flag.get_long() {
+                Some("feedback") => flag.hide_short_help(false),
+                Some(name) if NOT_FOR_CLASS.contains(&name) => flag.hide_short_help(true),
+                _ => flag,
+            });
         }
         if command.get_name() == "exec" {
             command = hide_from_short_help(command, |flag| {

@@ -9,6 +9,7 @@ mod paste;
 mod pipeline;
 mod report_files;
 mod rerun;
+mod roster_flags;
 mod session;
 mod shard;
 mod watch;

@@ -1,4 +1,4 @@
-//! The steps that `run`, `test` and `verify` share: load, build, judge and report.
+//! The steps that `run`, `test`, `class` and `verify` share: load, build, judge and report.
 
 use std::mem::take;
 use std::path::PathBuf;
@@ -12,23 +12,32 @@ use crate::build::Role;
 use crate::exec::interrupt;
 use crate::judge::{self, CacheRequest, Session};
 use crate::load::{self, Project};
-use crate::model::{Diagnostic, Fingerprint, Macros, Problem, Report, Status, Trust};
-use crate::report::output::ReportWriter;
+use crate::model::{Class, Diagnostic, Fingerprint, Macros, Problem, Report, Status, Trust};
+use crate::report::output::{ReportRequest, ReportWriter};
 use crate::report::{Detail, Progress, Rerun, results};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
     /// `run` and `test` grade solutions.
     Grade,
+    /// `class` grades students.
+    Class,
     /// `verify` checks the problems themselves.
     Verify { deny_warnings: bool },
+}
+
+impl Mode {
+    fn is_verify(self) -> bool {
+        matches!(self, Self::Verify { .. })
+    }
 }
 
 pub struct Pipeline<'a> {
     pub context: &'a Context<'a>,
     pub flags: &'a RunFlags,
     pub mode: Mode,
-    pub rerun: Rerun,
+    pub request: ReportRequest,
+    pub rerun: Option<Rerun>,
     /// The solutions, cases and packages that the command line names.
     pub inputs: Vec<&'a PathBuf>,
 }
@@ -39,13 +48,13 @@ impl Pipeline<'_> {
         let Self { context, flags, .. } = *self;
         let watch_session = WatchSession::current();
         if flags.watch && watch_session.is_none() {
-            return watch::watch(context, &flags.reports.request());
+            return watch::watch(context, &self.request);
         }
-        check_flags(flags, self.mode)?;
+        check_flags(flags, &self.request, self.mode)?;
         let mut inputs = self.inputs.clone();
         let readable = flags.work.allow_read.iter();
         inputs.extend(readable.filter(|path| context.here.join(path).is_file()));
-        let writer = context.report_writer(flags.reports.request(), &inputs)?;
+        let writer = context.report_writer(self.request.clone(), &inputs)?;
         if flags.full && writer.takes_stdout() {
             let error =
                 Diagnostic::new("`--full` cannot be used with a report that goes to stdout");
@@ -66,7 +75,9 @@ impl Pipeline<'_> {
             let checked = if project.problems.is_empty() {
                 Ok(())
             } else {
-                writer.request.check(&project.problems)
+                writer
+                    .request
+                    .check(&project.problems, project.class.as_ref())
             };
             match checked.and_then(|()| with_session(context, &flags.work, &mut project, grade)) {
                 Ok(status) => return Ok(status),
@@ -93,7 +104,7 @@ impl Pipeline<'_> {
         writer: &ReportWriter,
     ) -> Status {
         let (flags, sandbox_status) = (self.flags, session.launcher.sandbox_status());
-        let is_verify = self.mode != Mode::Grade;
+        let is_verify = self.mode.is_verify();
         if is_verify {
             author::skip_missing_toolchains(project, session);
         }
@@ -121,7 +132,9 @@ impl Pipeline<'_> {
 
         let mut report = self.new_report(project);
         report.sandbox_status = Some(sandbox_status.clone());
-        report.fingerprint = flags.shard.map(|_| self.fingerprint(&problems, session));
+        report.fingerprint = flags
+            .shard
+            .map(|_| self.fingerprint(&problems, project.class.as_ref(), session));
         let fail_fast = flags.fail_fast;
         if is_verify {
             author::verify(
@@ -154,7 +167,12 @@ impl Pipeline<'_> {
     }
 
     /// What all the shards of one run must agree on.
-    fn fingerprint(&self, problems: &[Problem], session: &Session) -> Fingerprint {
+    fn fingerprint(
+        &self,
+        problems: &[Problem],
+        class: Option<&Class>,
+        session: &Session,
+    ) -> Fingerprint {
         let work = &self.flags.work;
         let settings = (
             work.runner.kind(),
@@ -171,6 +189,9 @@ impl Pipeline<'_> {
         if *macros != Macros::default() {
             settings += &format!("{macros:?}");
         }
+        if let Some(class) = class {
+            settings += &format!("{:?}", class.senders);
+        }
         let settings = settings.replace(base.trim_matches('"'), "");
         judge::fingerprint(problems, &session.builder, &settings)
     }
@@ -181,6 +202,7 @@ impl Pipeline<'_> {
             diagnostics: take(&mut project.diagnostics),
             shard: self.flags.shard,
             trust: project.trust,
+            class: project.class.clone(),
             allow_unchecked: self.flags.allow_unchecked,
             is_full: self.flags.full,
             deny_warnings: matches!(self.mode, Mode::Verify { deny_warnings } if deny_warnings),
@@ -190,16 +212,16 @@ impl Pipeline<'_> {
 
     fn publish(&self, mut report: Report, problems: &[Problem], writer: &ReportWriter) -> Status {
         report.interrupt = interrupt::received();
-        writer.publish(report, problems, Some(&self.rerun))
+        writer.publish(report, problems, self.rerun.as_ref())
     }
 }
 
 /// Refuses flags that do not work with each other, or with `verify`.
-fn check_flags(flags: &RunFlags, mode: Mode) -> Result<(), Diagnostic> {
+fn check_flags(flags: &RunFlags, request: &ReportRequest, mode: Mode) -> Result<(), Diagnostic> {
     let conflict = |flag: &str, other: &str, help: &str| {
         Err(Diagnostic::new(format!("`{flag}` cannot be used with `{other}`")).help(help))
     };
-    let is_verify = mode != Mode::Grade;
+    let is_verify = mode.is_verify();
     if is_verify && flags.shard.is_some() {
         let help = "give each machine its own problems to verify";
         return conflict("--shard", "verify", help);
@@ -210,7 +232,10 @@ fn check_flags(flags: &RunFlags, mode: Mode) -> Result<(), Diagnostic> {
     if is_verify && flags.untrusted {
         return conflict("--untrusted", "verify", "it is for `run` and `test`");
     }
-    match flags.reports.request().score_flag() {
+    if mode == Mode::Class && flags.fail_fast {
+        return conflict("--fail-fast", "class", "a grade needs every case");
+    }
+    match request.score_flag() {
         Some(flag) if is_verify => conflict(flag, "verify", "it is for `run`, `test` and `merge`"),
         Some(flag) if flags.shard.is_some() => {
             let help = "a shard has only a part of each score; give this flag to `grader merge`";
@@ -250,7 +275,8 @@ mod tests {
         ] {
             let parser = RunFlags::augment_args(Command::new("run").no_binary_name(true));
             let matches = parser.try_get_matches_from(line.split(' ')).unwrap();
-            let error = check_flags(&RunFlags::from_arg_matches(&matches).unwrap(), mode).err();
+            let flags = RunFlags::from_arg_matches(&matches).unwrap();
+            let error = check_flags(&flags, &flags.reports.request(), mode).err();
             let named = error
                 .as_ref()
                 .and_then(|error| error.message.split('`').nth(1));

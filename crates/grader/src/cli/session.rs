@@ -152,6 +152,7 @@ fn hidden_paths(context: &Context, flags: &WorkFlags, project: &mut Project) -> 
     let (data, archive) = (take(&mut project.data), project.archive.as_deref());
     let problems = project.problems.iter().chain(&project.unanswered);
     let mut hidden_paths = HiddenPaths::new(&own_folders, problems, &data, archive);
+    hidden_paths.add_private(&project.private);
     if project.trust == Trust::Untrusted {
         // A folder of cases is covered whole, unless it holds one of these paths.
         let mut needed: Vec<PathBuf> = own_folders.iter().map(PathBuf::from).collect();

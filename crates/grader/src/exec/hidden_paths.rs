@@ -51,6 +51,12 @@ impl HiddenPaths {
         hidden
     }
 
+    /// Hides files and folders as the solutions of the run are hidden from each other.
+    pub fn add_private(&mut self, paths: &[PathBuf]) {
+        self.programs
+            .extend(paths.iter().filter_map(|path| real(path)));
+    }
+
     /// Hides the files of cases, the folders that they are in, and the targets of those that are links.
     fn add_data(&mut self, files: HashSet<&Path>) {
         let mut parents: HashMap<&Path, Option<PathBuf>> = HashMap::new();

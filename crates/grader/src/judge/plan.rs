@@ -14,7 +14,7 @@ use super::shard::split::{Assignment, assignments};
 use crate::build::{BuildError, Programs, Role};
 use crate::model::{
     CaseOptions, CaseResult, Cause, Diagnostic, Diagnostics, Limits, Problem, Program, Report,
-    Shard, Size, Solution, Source, Suite, Verdict,
+    Shard, Size, Solution, Source, Suite, Verdict, text,
 };
 
 pub struct Plan<'a> {
@@ -132,13 +132,13 @@ impl<'a> Plan<'a> {
             .diagnostics
             .warnings
             .extend(self.hidden_encoding_warning(&results));
-        let mut results = results.into_iter();
+        let (mut results, is_class) = (results.into_iter(), report.class.is_some());
         let Diagnostics { errors, notes, .. } = &mut report.diagnostics;
         for (assignment, built) in self.entries {
             let (problem, solution) = (assignment.problem, assignment.solution);
             let (programs, failed_build) = match built {
                 Ok(programs) => (Some(programs), None),
-                Err(error) => (None, failed_build(error, solution, errors)),
+                Err(error) => (None, failed_build(error, solution, is_class, errors)),
             };
             let program = programs.as_ref().map(|programs| programs.solution);
             if let Some(choice) = program.and_then(|program| program.choice.as_ref()) {
@@ -155,6 +155,7 @@ impl<'a> Plan<'a> {
             }
             let mut result =
                 score::of_solution(problem, solution, failed_build, suites, self.max_explained);
+            result.started_at = program.and_then(|program| started_at(program, solution));
             // When several shards share a solution's cases, `merge` applies the score tree.
             if let Some(programs) = programs
                 && result.cases().count() == problem.cases().count()
@@ -169,10 +170,11 @@ impl<'a> Plan<'a> {
 }
 
 /// The verdict and the log of a solution that was not built. A failure that is not the solution's
-/// fault is also added to `errors`.
+/// fault is also added to `errors`, unless it is about one student of a class, who goes to review.
 fn failed_build(
     error: BuildError,
     solution: &Solution,
+    is_class: bool,
     errors: &mut Vec<Diagnostic>,
 ) -> Option<(Verdict, String)> {
     let (mut error, log) = match error {
@@ -180,6 +182,9 @@ fn failed_build(
         BuildError::Compile(log) => return Some((Verdict::Compile, log)),
         BuildError::JudgeFailure { error, log } => (error, log),
     };
+    if is_class && error.path.as_deref() == solution.source.path() {
+        return Some((Verdict::Judge, error.message));
+    }
     // The path of an unpacked zip would not tell the user which submission it is.
     if let Some(path) = solution.source.path()
         && error.path.as_deref() == Some(path)
@@ -191,6 +196,11 @@ fn failed_build(
         errors.push(error.clone());
     }
     Some((Verdict::Judge, log.unwrap_or(error.message)))
+}
+
+fn started_at(program: &Program, solution: &Solution) -> Option<String> {
+    let file = solution.source.path().filter(|path| path.is_file());
+    program.started_at.clone().or(file.map(text::file_name))
 }
 
 fn limits_for(solution: &Solution, program: Option<&Program>, suite: &Suite) -> Limits {

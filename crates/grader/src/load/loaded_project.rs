@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::config::Personal;
-use crate::model::{Diagnostic, Diagnostics, Languages, Problem, Trust};
+use crate::model::{Class, Diagnostic, Diagnostics, Languages, Problem, Trust};
 
 /// Everything that a command is to grade or check.
 #[derive(Debug, Default)]
@@ -19,6 +19,9 @@ pub struct Project {
     pub archive: Option<PathBuf>,
     /// The files of all the cases that were found, including those that are not selected.
     pub data: Vec<PathBuf>,
+    pub class: Option<Class>,
+    /// The download and the roster of a class, which no solution may read.
+    pub private: Vec<PathBuf>,
     pub diagnostics: Diagnostics,
 }
 

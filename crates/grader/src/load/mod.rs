@@ -1,5 +1,6 @@
 //! Turns folders, packages and `grader.toml` into `Problem`s. This layer starts no process.
 
+mod class;
 mod config;
 mod context;
 mod discover;
@@ -21,6 +22,7 @@ mod unanswered;
 mod user_files;
 mod verify_targets;
 
+pub use self::class::{ClassRequest, RosterRequest};
 pub use self::config::settings::{FileName, JudgingSettings, Overrides, Passes, Points, Settings};
 pub use self::config::{Config, PersonalFile};
 pub use self::discover::walk::{TEST_FOLDERS, is_case, is_junk};

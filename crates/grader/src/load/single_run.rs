@@ -96,7 +96,6 @@ impl SingleRun<'_> {
                 path.to_owned(),
                 context.flags.trust,
                 context.root_or_here(),
-                self.cache,
             ),
         };
         let language = self
@@ -105,8 +104,10 @@ impl SingleRun<'_> {
         let submissions = Submissions {
             all: vec![&submission],
             language: language.transpose()?,
+            trust: context.flags.trust,
+            cache: self.cache,
         };
-        let mut solution = submissions.solutions(resolver.detector()).remove(0);
+        let mut solution = submissions.solutions("", resolver.detector()).remove(0);
         solution.source = require_program(solution.source)?;
         Ok(solution)
     }

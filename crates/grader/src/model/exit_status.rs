@@ -51,12 +51,16 @@ impl Report<'_> {
     fn has_errors(&self) -> bool {
         let mut verdicts = self.results.iter().map(|result| result.verdict);
         !self.diagnostics.errors.is_empty()
+            || !self.reviews.is_empty()
             || self.is_unchecked()
             || verdicts.any(|verdict| verdict == Verdict::Judge)
             || self.cases().any(|case| case.verdict == Verdict::Judge)
     }
 
     fn has_failures(&self) -> bool {
+        if let (Some(book), None) = (&self.gradebook, self.min_score) {
+            return book.rows.iter().any(|row| !row.has_full_marks);
+        }
         let fails = |result: &SolutionResult| was_judged(result) && !self.lets_pass(result);
         !self.faults.is_empty()
             || self.deny_warnings && !self.diagnostics.warnings.is_empty()
@@ -86,7 +90,10 @@ impl Report<'_> {
         let results = self.results.iter();
         let scored = results.filter(|result| result.problem.is_scored());
         let scores = scored.map(SolutionResult::score);
-        if self.has_several_solutions() {
+        if let Some(book) = &self.gradebook {
+            let totals = book.rows.iter().filter_map(|row| row.total);
+            totals.filter(|&total| is_below(total)).count()
+        } else if self.has_several_solutions() {
             scores.filter(|&score| is_below(score)).count()
         } else {
             usize::from(is_below(scores.sum()))
@@ -170,6 +177,7 @@ mod tests {
             solution: &problem.solutions[0],
             verdict: Verdict::combine(*verdicts),
             build_failure: None,
+            started_at: None,
             suites: problem
                 .suites
                 .iter()

@@ -3,20 +3,24 @@
 mod case;
 mod case_result;
 mod cause;
+mod class;
 mod comparison;
 mod counterexample;
 mod diagnostic;
 mod encoding;
+mod enrolment;
 mod exit_status;
 pub mod expectation;
 mod failure;
 mod glob;
+mod gradebook;
 mod judging;
 mod jury;
 mod language;
 mod limits;
 mod macros;
 mod matcher;
+pub mod names;
 mod patterns;
 mod powershell;
 mod problem;
@@ -36,12 +40,14 @@ mod verdict;
 pub use self::case::{Case, CaseOptions, GeneratorCall};
 pub use self::case_result::{CaseResult, StoredResult};
 pub use self::cause::{Cause, Switch};
+pub use self::class::{Answer, Class, GradeColumns, Person, Roster, Sender, Site};
 pub use self::comparison::{Comparison, KattisTolerance, Mode, Tolerance, is_space};
 pub use self::counterexample::{Counterexample, RunResult, count_tokens};
 pub use self::diagnostic::{
     Diagnostic, Diagnostics, Place, did_you_mean, nearest, suggest_or_list,
 };
 pub use self::encoding::{Encoding, Reading};
+pub use self::enrolment::{Enrolment, Owner};
 pub use self::exit_status::Status;
 pub use self::expectation::{CaseSet, Expectation, Requirement};
 pub use self::failure::{
@@ -49,6 +55,7 @@ pub use self::failure::{
     SavedFile, SourceLine, Speaker, Streams, WrongPart,
 };
 pub use self::glob::Glob;
+pub use self::gradebook::{Gradebook, Standing, StudentRow};
 pub use self::judging::{
     Checker, CheckerProtocol, CheckerScore, Helper, Judging, NamedFiles, TaskType,
 };

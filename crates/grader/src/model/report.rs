@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::ptr;
 
 use super::{
-    CaseResult, Diagnostic, Diagnostics, Fingerprint, Input, Problem, SandboxStatus, Shard,
-    SolutionResult, Suite, Time, Trust, Verdict,
+    CaseResult, Class, Diagnostic, Diagnostics, Fingerprint, Gradebook, Input, Problem,
+    SandboxStatus, Shard, SolutionResult, Suite, Time, Trust, Verdict,
 };
 
 #[derive(Debug, Default)]
@@ -36,6 +36,13 @@ pub struct Report<'a> {
     pub inputs: HashMap<PathBuf, Input>,
     /// Everything except verdicts has been removed from the results of hidden suites.
     pub concealed: bool,
+
+    /// Set by `grader class`.
+    pub class: Option<Class>,
+    /// The grades of `class`. A shard has none.
+    pub gradebook: Option<Gradebook>,
+    /// For each student of the gradebook whose work a person must look at, the reason.
+    pub reviews: Vec<Diagnostic>,
 }
 
 /// The times of the jury's solutions that bound a problem's time limit.
@@ -69,9 +76,11 @@ impl<'a> Report<'a> {
     /// Whether the run compares solutions with each other or with their expectations. Its summary
     /// then counts solutions, and does not add up their points.
     pub fn has_several_solutions(&self) -> bool {
-        self.results
-            .iter()
-            .any(|result| result.is_verified() || result.problem.has_several_solutions())
+        self.class.is_some()
+            || self
+                .results
+                .iter()
+                .any(|result| result.is_verified() || result.problem.has_several_solutions())
     }
 
     /// The results of each problem in turn.

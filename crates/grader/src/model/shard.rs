@@ -10,8 +10,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CheckerScore, Diagnostics, GroupScores, Input, Limits, SandboxStatus, ScoreTree, StoredResult,
-    Suite, Trust, Verdict,
+    CheckerScore, Class, Diagnostics, GroupScores, Input, Limits, SandboxStatus, ScoreTree,
+    StoredResult, Suite, Trust, Verdict,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,6 +58,8 @@ pub struct ShardReport {
 pub struct RunOutline {
     pub problems: Vec<StoredProblem>,
     pub inputs: BTreeMap<PathBuf, Input>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<Class>,
 }
 
 /// A problem, without the parts that are needed only to run its solutions.
@@ -82,6 +84,8 @@ pub struct StoredSolution {
     pub problem: usize,
     pub solution: String,
     pub failed_build: Option<(Verdict, String)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub started_at: Option<String>,
     /// The verdict and the group scores are valid only if the shard ran all of the solution's
     /// cases.
     pub verdict: Verdict,

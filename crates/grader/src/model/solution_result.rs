@@ -11,6 +11,8 @@ pub struct SolutionResult<'a> {
     pub verdict: Verdict,
     /// The output of the build, if it failed.
     pub build_failure: Option<String>,
+    /// The file of the submission that was run, or the sources that were compiled.
+    pub started_at: Option<String>,
     pub suites: Vec<SuiteResult<'a>>,
     /// Set if the problem has a score tree.
     pub group_scores: Option<GroupScores>,

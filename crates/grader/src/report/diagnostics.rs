@@ -12,6 +12,8 @@ const MAX_SHOWN: usize = 10;
 /// The kinds of diagnostic that a report holds.
 #[derive(Clone, Copy)]
 pub enum Kind {
+    /// A student of a class has no grade.
+    Review,
     Error,
     Fault,
     Unchecked,
@@ -20,10 +22,17 @@ pub enum Kind {
 
 impl Kind {
     /// The most severe kind comes first.
-    pub const ALL: [Self; 4] = [Self::Error, Self::Fault, Self::Unchecked, Self::Warning];
+    pub const ALL: [Self; 5] = [
+        Self::Review,
+        Self::Error,
+        Self::Fault,
+        Self::Unchecked,
+        Self::Warning,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
+            Self::Review => "review",
             Self::Error => "error",
             Self::Fault => "fault",
             Self::Unchecked => "not checked",
@@ -33,6 +42,7 @@ impl Kind {
 
     pub fn list<'r>(self, report: &'r Report) -> &'r [Diagnostic] {
         match self {
+            Self::Review => &report.reviews,
             Self::Error => &report.diagnostics.errors,
             Self::Fault => &report.faults,
             Self::Unchecked => &report.diagnostics.unchecked,
@@ -43,7 +53,7 @@ impl Kind {
     /// Whether a diagnostic of this kind keeps the run from passing.
     pub fn fails(self, report: &Report) -> bool {
         match self {
-            Self::Error | Self::Fault => true,
+            Self::Review | Self::Error | Self::Fault => true,
             Self::Unchecked => !report.allow_unchecked,
             Self::Warning => report.deny_warnings,
         }
@@ -72,12 +82,19 @@ impl Console {
 
     fn print_kind(&self, kind: Kind, diagnostics: &[Diagnostic]) {
         let (level, noun) = match kind {
+            Kind::Review => (Level::ERROR, "more student"),
             Kind::Error => (Level::ERROR, "more error"),
             Kind::Fault => (Level::ERROR, "more fault"),
             Kind::Unchecked => (Level::WARNING, "more unchecked part"),
             Kind::Warning => (Level::WARNING, "more warning"),
         };
-        let (level, max) = (level.with_name(kind.name()), self.limit(MAX_SHOWN));
+        // The teacher has to deal with every one of these students.
+        let max = if matches!(kind, Kind::Review) {
+            usize::MAX
+        } else {
+            self.limit(MAX_SHOWN)
+        };
+        let level = level.with_name(kind.name());
         for diagnostic in diagnostics.iter().take(max) {
             print_to_stderr(&self.render(level.clone(), diagnostic));
         }

@@ -293,8 +293,13 @@ fn a_zip_may_be_alone_in_a_folder_and_hold_an_ide_s_files() {
     project
         .write("s/cy_file_/note.txt", "")
         .run("test s/cy_file_ --problem p")
+        .exits(0);
+    let [zip, rar] = ["zip", "rar"].map(|kind| project.path(format!("s/cy_file_/hw.{kind}")));
+    fs::rename(zip, rar).unwrap();
+    project
+        .run("test s/cy_file_ --problem p")
         .exits(2)
-        .complains(&["it may be in hw.zip"]);
+        .complains(&["it may be in hw.rar"]);
 }
 
 #[test]

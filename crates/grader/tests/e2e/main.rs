@@ -22,6 +22,7 @@ mod debugging;
 mod discovery;
 mod display;
 mod documented;
+mod downloads;
 mod examples;
 mod executables;
 mod exporting;
@@ -56,6 +57,7 @@ mod precompiling;
 mod probing;
 mod released;
 mod reusing;
+mod rosters;
 mod runtimes;
 #[cfg(target_os = "linux")]
 mod sandbox;

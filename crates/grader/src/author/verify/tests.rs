@@ -64,6 +64,7 @@ pub fn result(problem: &Problem, index: usize, runs: [(Verdict, u64); 2]) -> Sol
             unmet: None,
             cases,
         }],
+        started_at: None,
         group_scores: None,
         goal: Goal::Accepted,
     }

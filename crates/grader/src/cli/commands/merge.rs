@@ -7,10 +7,12 @@ use clap::Args;
 
 use crate::cli::context::Context;
 use crate::cli::flags::ReportFlags;
+use crate::cli::roster_flags::RosterFlags;
+use crate::exec::RealPath;
 use crate::judge::{ShardFile, Shards};
 use crate::model::{Diagnostic, Report, Status, Trust, text};
 use crate::report::export::json;
-use crate::report::output::ReportWriter;
+use crate::report::output::{ReportRequest, ReportWriter};
 use crate::support::text_file;
 
 #[derive(Args)]
@@ -19,11 +21,13 @@ pub struct Flags {
     #[arg(value_name = "REPORT", required = true)]
     shards: Vec<PathBuf>,
     #[command(flatten)]
+    roster: RosterFlags,
+    #[command(flatten)]
     reports: ReportFlags,
 }
 
 pub fn merge(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
-    let request = flags.reports.request();
+    let request = flags.roster.add_to(flags.reports.request());
     for (flag, path) in request.paths() {
         let path = context.here.join(path);
         if path.is_file() && read_shard(path.clone()).is_ok() {
@@ -32,9 +36,12 @@ pub fn merge(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
             return Err(error.path(path).help(help));
         }
     }
-    let writer = context.report_writer(request, &Vec::from_iter(&flags.shards))?;
+    let writer = context.report_writer(
+        request,
+        &Vec::from_iter(flags.shards.iter().chain(&flags.roster.roster)),
+    )?;
     writer.remove_old_reports(&[])?;
-    let published = publish_merged(context, &flags.shards, &writer);
+    let published = publish_merged(context, flags, &writer);
     Ok(published.unwrap_or_else(|errors| {
         let mut report = Report::default();
         report.diagnostics.errors = errors;
@@ -44,11 +51,11 @@ pub fn merge(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
 
 fn publish_merged(
     context: &Context,
-    paths: &[PathBuf],
+    flags: &Flags,
     writer: &ReportWriter,
 ) -> Result<Status, Vec<Diagnostic>> {
     let (mut files, mut errors) = (Vec::new(), Vec::new());
-    for path in paths {
+    for path in &flags.shards {
         match read_shard(context.here.join(path)) {
             Ok(file) => files.push(file),
             Err(error) => errors.push(error),
@@ -59,9 +66,9 @@ fn publish_merged(
     }
     let trusted = files.iter().filter(|file| file.report.trust == Trust::Own);
     let trusted: Vec<String> = trusted.map(|file| file.shard.to_string()).collect();
-    let (request, shards) = (&writer.request, Shards::new(files, context.base())?);
-    let report = request
-        .check(shards.problems())
+    let (request, mut shards) = (&writer.request, Shards::new(files, context.base())?);
+    let report = set_roster(context, &flags.roster, request, &mut shards)
+        .and_then(|()| request.check(shards.problems(), shards.class.as_ref()))
         .and_then(|()| shards.report());
     let mut report = report.map_err(|error| vec![error])?;
     let has_skipped = !report.is_complete() && report.diagnostics.errors.is_empty();
@@ -79,6 +86,40 @@ fn publish_merged(
         report.diagnostics.warnings.push(warning);
     }
     Ok(writer.publish(report, shards.problems(), None))
+}
+
+/// `--roster` replaces the roster that the shards were given. No report may be written over that one.
+fn set_roster(
+    context: &Context,
+    flags: &RosterFlags,
+    request: &ReportRequest,
+    shards: &mut Shards,
+) -> Result<(), Diagnostic> {
+    let ids = Vec::from_iter(shards.problems().iter().map(|problem| problem.id.clone()));
+    let path = flags.roster.as_ref().map(|path| context.here.join(path));
+    let Some(class) = &mut shards.class else {
+        let error = Diagnostic::new("`--roster` is for the shards of `grader class`");
+        return path.map_or(Ok(()), |_| {
+            Err(error.help("run the shards with `grader class`"))
+        });
+    };
+    let real = |path: PathBuf| path.real_path().ok();
+    let stored = class
+        .roster
+        .as_ref()
+        .and_then(|it| real(context.base().join(&it.path)));
+    for (flag, report) in request.paths() {
+        if stored.is_some() && stored == real(context.here.join(report)) {
+            let error = Diagnostic::new(format!("`{flag}` would write over the roster"));
+            return Err(error
+                .maybe_path(stored)
+                .help(format!("give `{flag}` a path of its own")));
+        }
+    }
+    if let Some(roster) = flags.request(path.as_deref()) {
+        class.roster = Some(roster.read(&ids)?);
+    }
+    Ok(())
 }
 
 fn read_shard(path: PathBuf) -> Result<ShardFile, Diagnostic> {

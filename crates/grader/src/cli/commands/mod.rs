@@ -2,6 +2,7 @@
 
 pub mod add;
 pub mod bundle;
+pub mod class;
 pub mod clean;
 pub mod completions;
 pub mod doctor;

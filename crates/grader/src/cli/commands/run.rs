@@ -25,8 +25,9 @@ pub fn run(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     let pipeline = Pipeline {
         context,
         flags: &flags.run,
+        request: flags.run.reports.request(),
         mode: Mode::Grade,
-        rerun: rerun::command(context, RerunTarget::CaseId).with_trust(overrides.trust),
+        rerun: Some(rerun::command(context, RerunTarget::CaseId).with_trust(overrides.trust)),
         inputs: Vec::new(),
     };
     pipeline.run(|| context.load_project(&overrides, &flags.filters.filters))

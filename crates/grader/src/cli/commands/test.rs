@@ -60,8 +60,9 @@ pub fn test(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     let pipeline = Pipeline {
         context,
         flags: &flags.run,
+        request: flags.run.reports.request(),
         mode: Mode::Grade,
-        rerun: rerun::command(context, RerunTarget::Solution).with_trust(overrides.trust),
+        rerun: Some(rerun::command(context, RerunTarget::Solution).with_trust(overrides.trust)),
         inputs: flags.solutions.iter().chain(&flags.data).collect(),
     };
     pipeline.run(|| match submissions(context, flags, overrides.trust) {
@@ -121,7 +122,7 @@ fn submission_at(context: &Context, path: &Path, trust: Trust) -> Result<Submiss
     let absolute = absolute.components().collect();
     Ok(Submission {
         name: name.unwrap_or(".".to_owned()),
-        kind: SubmissionKind::of_path(absolute, trust, context.base(), &context.cache),
+        kind: SubmissionKind::of_path(absolute, trust, context.base()),
     })
 }
 

@@ -49,7 +49,8 @@ pub fn verify(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
         context,
         flags: &flags.run,
         mode: Mode::Verify { deny_warnings },
-        rerun: rerun::command(context, RerunTarget::JurySolution),
+        request: flags.run.reports.request(),
+        rerun: Some(rerun::command(context, RerunTarget::JurySolution)),
         inputs: flags.subjects.iter().chain(format_file).collect(),
     };
     let (root, here) = (context.root.as_deref(), &context.here);

@@ -47,6 +47,7 @@ pub fn of_solution<'a>(
         solution,
         verdict: Verdict::combine(suites.iter().map(|suite| suite.verdict)),
         build_failure,
+        started_at: None,
         suites,
         group_scores: None,
         goal: Goal::Accepted,

@@ -9,7 +9,7 @@ use crate::judge::failure::evidence;
 use crate::judge::score;
 use crate::model::shard::{ShardReport, StoredProblem, StoredSolution};
 use crate::model::{
-    Diagnostic, Input, Judging, Problem, Report, Solution, SolutionResult, Source, Trust,
+    Class, Diagnostic, Input, Judging, Problem, Report, Solution, SolutionResult, Source, Trust,
 };
 
 /// Reports from version 0.1.0 have no `has_unread_result` field, and mark such a case with this message.
@@ -21,6 +21,7 @@ pub struct Shards {
     reports: Vec<ShardReport>,
     problems: Vec<Problem>,
     inputs: HashMap<PathBuf, Input>,
+    pub class: Option<Class>,
 }
 
 impl Shards {
@@ -38,6 +39,7 @@ impl Shards {
         let inputs = inputs.map(|(path, input)| (root.join(path), input));
         Ok(Self {
             reports,
+            class: outline.class,
             problems: problems.map(|own| restore_problem(own, root)).collect(),
             inputs: inputs.collect(),
         })
@@ -74,6 +76,7 @@ impl Shards {
             allow_unchecked: self.reports.iter().all(|shard| shard.allow_unchecked),
             concealed: self.reports.iter().any(|shard| shard.concealed),
             inputs: self.inputs.clone(),
+            class: self.class.clone(),
             ..Report::default()
         };
         for shard in &self.reports {
@@ -163,6 +166,7 @@ fn join_parts<'a>(
         errors.push(error.help("give every machine the same toolchains"));
     }
     let mut result = score::of_solution(problem, solution, failed_build, suites, max_explained);
+    result.started_at = parts.iter().find_map(|part| part.started_at.clone());
     match (&problem.score_tree, parts) {
         _ if !result.was_built() => {}
         // One shard ran all the cases, so it has applied the tree, perhaps with the package's custom scorer.

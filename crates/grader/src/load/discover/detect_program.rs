@@ -85,7 +85,6 @@ impl<'a> ProgramDetector<'a> {
 
     /// The program that starts at `part`, which is a file or a folder in the folder `whole`. It
     /// may use any file of `whole`. The user knows `part` by the path `shown`.
-    #[allow(dead_code)]
     pub fn identify_part(&self, part: &Path, whole: &Path, shown: &Path) -> Source {
         if let (Ok(real), Ok(top)) = (part.real_path(), whole.real_path())
             && !real.starts_with(top)
@@ -137,6 +136,13 @@ impl<'a> ProgramDetector<'a> {
             let name = text::name(shown.file_name().unwrap_or(shown.as_os_str()));
             Source::Invalid(path.to_owned(), format!("{name} {why}"))
         })
+    }
+
+    /// Whether a file's name is that of a source, in a language that may not be defined.
+    pub fn is_source(&self, file: &Path) -> bool {
+        self.forced.is_some_and(|language| language.is_source(file))
+            || self.languages.for_file(file).is_some()
+            || other_language(file).is_some()
     }
 
     pub fn is_program(&self, path: &Path) -> bool {
@@ -247,9 +253,7 @@ impl<'a> ProgramDetector<'a> {
     /// The extension decides. If several languages share it, a `#!` line may choose among them.
     pub(super) fn language_of_file(&self, file: &Path) -> Option<&str> {
         let Some(default) = self.languages.for_file(file) else {
-            let extension = file.extension()?.to_str()?;
-            let mut others = OTHER_LANGUAGES.iter();
-            return Some(others.find(|(_, own)| own.contains(&extension))?.0);
+            return other_language(file);
         };
         let line = file_type::first_line(file).filter(|line| line.starts_with("#!"));
         let line = line.unwrap_or_default();
@@ -272,6 +276,12 @@ impl<'a> ProgramDetector<'a> {
                 .name,
         )
     }
+}
+
+fn other_language(file: &Path) -> Option<&'static str> {
+    let extension = file.extension()?.to_str()?;
+    let mut others = OTHER_LANGUAGES.iter();
+    Some(others.find(|(_, own)| own.contains(&extension))?.0)
 }
 
 /// Turns a source that is invalid or refused into an error.

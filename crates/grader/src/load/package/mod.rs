@@ -42,7 +42,7 @@ impl Package {
             verify_only: Diagnostics::default(),
         };
         let request = Request {
-            solutions: submissions.map_or(Vec::new(), |given| given.solutions(detector)),
+            solutions: submissions.map_or(Vec::new(), |given| given.solutions(&self.id, detector)),
             has_language: submissions.is_some_and(|given| given.language.is_some()),
             has_time_limit: flags.settings.time_limit.is_some(),
         };

@@ -67,7 +67,7 @@ pub fn load(
     };
     let solutions = match solution_set {
         SolutionSet::Own => solutions::at_least_one(&resolver, folders, diagnostics),
-        SolutionSet::Submissions(submissions) => submissions.solutions(resolver.detector()),
+        SolutionSet::Submissions(submissions) => submissions.solutions(id, resolver.detector()),
         SolutionSet::Jury => {
             let solutions = jury::solutions(&resolver, folders, &suites, diagnostics)?;
             jury.validators = resolver.validators(&[])?;
@@ -101,7 +101,9 @@ pub fn load_unanswered(
         SolutionSet::Own => {
             solutions::at_least_one(&resolver, folders, &mut ScopedDiagnostics::default())
         }
-        SolutionSet::Submissions(submissions) => submissions.solutions(resolver.detector()),
+        SolutionSet::Submissions(submissions) => {
+            submissions.solutions(&folders.id, resolver.detector())
+        }
         SolutionSet::Jury => return None,
     };
     unanswered::problem(

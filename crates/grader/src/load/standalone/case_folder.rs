@@ -96,7 +96,7 @@ impl CaseFolder {
             self.kept(&contents.diagnostics.unanswered),
         );
         let is_kept = |scope: &str| !self.left_out.contains(scope);
-        let solutions = || submissions.solutions(resolver.detector());
+        let solutions = || submissions.solutions(&self.problem_id, resolver.detector());
         let unanswered =
             unanswered::problem(&self.problem_id, inputs, resolver, judging, solutions);
         let mut project = Project {

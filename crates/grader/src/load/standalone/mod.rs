@@ -9,7 +9,7 @@ use std::path::Path;
 use std::slice;
 
 use self::case_folder::{CaseFolder, left_out_warnings};
-use self::find_cases::{CaseSource, Search};
+pub(super) use self::find_cases::{CaseSource, Search};
 use super::context::LoadContext;
 use super::discover::archive;
 use super::package::Package;
@@ -37,7 +37,7 @@ pub struct Standalone<'a> {
 }
 
 /// What `--data` and `--problem` say about where the cases are.
-enum Target {
+pub(super) enum Target {
     /// Neither flag was given, so the cases are searched for.
     Unnamed,
     /// One source of cases for all the submissions.
@@ -92,7 +92,12 @@ impl Standalone<'_> {
             Target::Packages(packages) => packages.len() > 1 && self.problem.is_none(),
         };
         for (source, all) in groups {
-            let submissions = Submissions { all, language };
+            let submissions = Submissions {
+                all,
+                language,
+                trust: self.flags.trust,
+                cache: self.cache,
+            };
             let part = match &source {
                 CaseSource::Project(filter) => {
                     let solutions = SolutionSet::Submissions(&submissions);
@@ -129,31 +134,13 @@ impl Standalone<'_> {
             let id = find_problem(self.here, id)?;
             return Ok(Target::Named(CaseSource::Project(id.into())));
         };
-        let packages = Package::find(data, self.cache)?;
-        if !packages.is_empty() {
-            return Ok(Target::Packages(packages));
-        }
-        if self.problem.is_some() {
-            let message =
-                "--problem and --data go together only if the data is a folder of packages";
-            return Err(Diagnostic::new(message).help("leave one out"));
-        }
-        let real = data
-            .real_path()
-            .map_err(|cause| Diagnostic::unreadable(data, &cause))?;
-        let (path, name) = if archive::is_zip(&real) {
-            (archive::unpack(data, self.cache)?, real.file_stem())
-        } else if is_problem_data(self.root, &real) {
-            return Ok(Target::Named(CaseSource::Project(real)));
-        } else if real.is_dir() {
-            (real.clone(), real.file_name())
-        } else {
-            let error = Diagnostic::new("this is neither a folder nor a zip").path(data);
-            return Err(error.help("--data takes a folder of cases, or a zip of one"));
-        };
-        let id = name.map_or("data".to_owned(), text::name);
-        let folder = CaseFolder::named(path, id, data, self.here);
-        Ok(Target::Named(CaseSource::Folder(folder)))
+        target_at(
+            data,
+            self.problem.is_some(),
+            self.root,
+            self.here,
+            self.cache,
+        )
     }
 
     /// Groups the submissions that get the same cases. The errors are about those that get none.
@@ -195,17 +182,8 @@ impl Standalone<'_> {
             (None, [only]) => return Ok(CaseSource::Package(only.clone().into())),
             (None, _) => own_names.into_iter().flatten().map(text::name).collect(),
         };
-        for name in &names {
-            let is_named = |package: &&Package| package.id.eq_ignore_ascii_case(name);
-            if let Some(package) = packages.iter().find(is_named) {
-                return Ok(CaseSource::Package(package.clone().into()));
-            }
-        }
-        let name = names.first().map_or("", String::as_str);
-        let ids = text::list(packages.iter().map(|package| &package.id), usize::MAX);
-        let error = Diagnostic::new(format!("none of these packages is named `{name}`"));
-        let help = format!("choose one with --problem: {ids}");
-        Err(error.maybe_path(self.data).help(help))
+        let package = package_named(packages, &names, self.data.unwrap_or(self.here))?;
+        Ok(CaseSource::Package(package.clone().into()))
     }
 
     /// A note that says which cases were chosen for the solutions of `problem`.
@@ -231,6 +209,57 @@ impl Standalone<'_> {
         let cases = text::count(problem.cases().count(), "case");
         format!("found {cases} for {solutions} in {source}")
     }
+}
+
+/// What `--data` names. `has_problem` tells whether `--problem` was given too.
+pub(super) fn target_at(
+    data: &Path,
+    has_problem: bool,
+    root: Option<&Path>,
+    here: &Path,
+    cache: &Cache,
+) -> Result<Target, Diagnostic> {
+    let packages = Package::find(data, cache)?;
+    if !packages.is_empty() {
+        return Ok(Target::Packages(packages));
+    }
+    if has_problem {
+        let message = "--problem and --data go together only if the data is a folder of packages";
+        return Err(Diagnostic::new(message).help("leave one out"));
+    }
+    let real = data
+        .real_path()
+        .map_err(|cause| Diagnostic::unreadable(data, &cause))?;
+    let (path, name) = if archive::is_zip(&real) {
+        (archive::unpack(data, cache)?, real.file_stem())
+    } else if is_problem_data(root, &real) {
+        return Ok(Target::Named(CaseSource::Project(real)));
+    } else if real.is_dir() {
+        (real.clone(), real.file_name())
+    } else {
+        let error = Diagnostic::new("this is neither a folder nor a zip").path(data);
+        return Err(error.help("--data takes a folder of cases, or a zip of one"));
+    };
+    let id = name.map_or("data".to_owned(), text::name);
+    let folder = CaseFolder::named(path, id, data, here);
+    Ok(Target::Named(CaseSource::Folder(folder)))
+}
+
+/// The package with the first of `names` that any has. `data` is where the packages are.
+pub(super) fn package_named<'p>(
+    packages: &'p [Package],
+    names: &[String],
+    data: &Path,
+) -> Result<&'p Package, Diagnostic> {
+    let named = |name: &String| packages.iter().find(|it| it.id.eq_ignore_ascii_case(name));
+    names.iter().find_map(named).ok_or_else(|| {
+        let name = names.first().map_or("", String::as_str);
+        let ids = text::list(packages.iter().map(|package| &package.id), usize::MAX);
+        let error = Diagnostic::new(format!("none of these packages is named `{name}`"));
+        error
+            .path(data)
+            .help(format!("choose one with --problem: {ids}"))
+    })
 }
 
 pub(super) fn find_language<'a>(

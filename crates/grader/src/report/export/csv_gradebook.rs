@@ -5,7 +5,7 @@ use std::{io, ptr};
 use csv::{Terminator, WriterBuilder};
 
 use super::grades::{Grade, is_fully_judged, short_names};
-use super::{Format, GradedRun};
+use super::{Format, GradedRun, class_gradebook};
 use crate::model::text::printable;
 use crate::model::{Problem, Report, SolutionResult, Verdict};
 use crate::report::escape::escape_ci_commands;
@@ -20,19 +20,28 @@ pub const CSV: Format = Format {
 };
 
 /// Without this mark, Excel misreads accents.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 fn render(GradedRun { report, .. }: GradedRun) -> io::Result<String> {
+    if let Some(book) = &report.gradebook {
+        return write_table(BYTE_ORDER_MARK, class_gradebook::rows(book));
+    }
     let problems = Vec::from_iter(report.by_problem().map(|results| results[0].problem));
-    let mut sheet = WriterBuilder::new()
-        .terminator(Terminator::CRLF)
-        .from_writer(Vec::from(BYTE_ORDER_MARK));
-    sheet.write_record(headings(&problems))?;
-
+    let mut rows = vec![headings(&problems)];
     let students = report.by_solution();
     let paths = Vec::from_iter(students.iter().map(|results| &*results[0].solution.name));
     for (results, name) in students.iter().zip(short_names(&paths)) {
-        sheet.write_record(row(name, results, &problems, report))?;
+        rows.push(row(name, results, &problems, report));
+    }
+    write_table(BYTE_ORDER_MARK, rows)
+}
+
+pub(super) fn write_table(start: &str, rows: Vec<Vec<String>>) -> io::Result<String> {
+    let mut sheet = WriterBuilder::new()
+        .terminator(Terminator::CRLF)
+        .from_writer(Vec::from(start));
+    for row in rows {
+        sheet.write_record(row)?;
     }
     let bytes = sheet.into_inner().map_err(|cause| cause.into_error())?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
@@ -92,7 +101,7 @@ fn verdict(results: &[&SolutionResult], total: Option<Grade>) -> &'static str {
 }
 
 /// Escapes text so that no spreadsheet takes it for a formula, not even one that splits at semicolons.
-fn text_cell(text: &str) -> String {
+pub(super) fn text_cell(text: &str) -> String {
     let mut cell = String::new();
     for part in escape_ci_commands(&printable(text)).split_inclusive(';') {
         let start = part.trim_start_matches([' ', '"']);

@@ -24,6 +24,11 @@ pub struct Format {
 }
 
 impl Format {
+    /// Whether the report is a table of grades. An old one stays until the new one is complete.
+    pub fn is_table_of_grades(self) -> bool {
+        self.has_grades && self.extensions == ["csv"]
+    }
+
     pub fn render(self, run: GradedRun, console: &Console) -> io::Result<String> {
         console.without_colour(|| (self.render)(run))
     }

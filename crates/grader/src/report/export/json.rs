@@ -9,8 +9,8 @@ use super::shard::shard_report;
 use super::{Format, GradedRun};
 use crate::model::shard::ShardReport;
 use crate::model::{
-    CaseResult, Diagnostic, Layer, RunnerKind, SandboxMode, SandboxStatus, Shard, SlowestRun,
-    SolutionResult, Status, SuiteResult, Time, TimingResult, Verdict, text,
+    CaseResult, Diagnostic, Gradebook, Layer, RunnerKind, SandboxMode, SandboxStatus, Shard,
+    SlowestRun, SolutionResult, Status, StudentRow, SuiteResult, Time, TimingResult, Verdict, text,
 };
 use crate::report::escape::escape_json;
 use crate::report::failure::verified_expectation;
@@ -39,6 +39,8 @@ struct Document<'a> {
     runner: Option<RunnerKind>,
     sandbox: Option<Sandbox>,
     results: Vec<Solution<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    students: Option<Vec<Student<'a>>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     timings: Vec<Timing<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,6 +62,17 @@ struct ShardSection {
 struct StoredDocument {
     version: u32,
     shard: Option<ShardSection>,
+}
+
+#[derive(Serialize)]
+struct Student<'a> {
+    name: &'a str,
+    id: &'a str,
+    status: &'static str,
+    total: Option<Number>,
+    max: Number,
+    note: String,
+    results: &'a [usize],
 }
 
 #[derive(Serialize)]
@@ -194,6 +207,7 @@ fn render(run: GradedRun) -> io::Result<String> {
         runner: sandbox_status.map(|status| status.runner),
         sandbox: sandbox_status.map(sandbox),
         results: report.results.iter().map(solution).collect(),
+        students: report.gradebook.as_ref().map(students),
         timings: report.timings.iter().map(timing).collect(),
         min_score: report.min_score.map(Number),
         shard: report.shard.map(|Shard { index, count }| ShardSection {
@@ -214,6 +228,19 @@ fn messages<'a>(diagnostics: &'a [Diagnostic], root: &Path) -> Vec<Message<'a>> 
         help: diagnostic.help.as_deref(),
     };
     diagnostics.iter().map(message).collect()
+}
+
+fn students<'a>(book: &'a Gradebook) -> Vec<Student<'a>> {
+    let student = |row: &'a StudentRow| Student {
+        name: &row.name,
+        id: &row.id,
+        status: row.standing.name(),
+        total: row.total.map(Number),
+        max: Number(book.max),
+        note: row.note(),
+        results: &row.results,
+    };
+    book.rows.iter().map(student).collect()
 }
 
 fn timing<'a>(result: &'a TimingResult) -> Timing<'a> {

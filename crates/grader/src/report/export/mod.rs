@@ -2,6 +2,7 @@
 //!
 //! To add a format, write a file that defines a `Format`, and list it in `FORMATS`.
 
+mod class_gradebook;
 mod csv_gradebook;
 mod format;
 pub mod github;
@@ -13,16 +14,18 @@ mod junit;
 mod markdown;
 mod run;
 mod shard;
+mod upload;
 
 pub use self::csv_gradebook::CSV;
 pub use self::format::Format;
-pub use self::grades::grades_anyone;
+pub use self::grades::{gradebook, grades_anyone};
 pub use self::gradescope::GRADESCOPE;
 pub use self::html::{HTML, feedback};
 pub use self::json::JSON;
 
 pub use self::markdown::MARKDOWN;
 pub use self::run::GradedRun;
+pub use self::upload::UPLOAD;
 
 /// Every format, in the order of the help. The command line has a flag for each.
 pub const FORMATS: &[Format] = &[JSON, junit::JUNIT, MARKDOWN, HTML, CSV, GRADESCOPE];

@@ -38,7 +38,12 @@ fn outline(run: GradedRun) -> RunOutline {
     let store = |problem| stored_problem(problem, run.root);
     let inputs = run.report.inputs.iter();
     let inputs = inputs.map(|(path, input)| (relative(path, run.root).into(), input.clone()));
+    let mut class = run.report.class.clone();
+    if let Some(roster) = class.as_mut().and_then(|class| class.roster.as_mut()) {
+        roster.path = relative(&roster.path, run.root).into();
+    }
     RunOutline {
+        class,
         problems: run.problems.iter().map(store).collect(),
         inputs: inputs.collect(),
     }
@@ -76,6 +81,7 @@ fn stored_solution(result: &SolutionResult, problems: &[Problem]) -> StoredSolut
         problem: problems.iter().take_while(is_another).count(),
         solution: result.solution.name.clone(),
         failed_build: build_log.map(|log| (result.verdict, log)),
+        started_at: result.started_at.clone(),
         verdict: result.verdict,
         group_scores: result.group_scores.clone(),
         suites,

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use csv::{ByteRecord, ReaderBuilder};
+
 /// Whether `file` is a table of several rows that is not one of the grader's gradebooks.
 pub fn is_other_table(file: &Path) -> bool {
     let column = read_first_column(file);
@@ -18,10 +20,35 @@ pub fn back_up_if_fuller(file: &Path, new: &str) -> io::Result<Option<PathBuf>> 
     if !is_gradebook(&old) || old.iter().all(|student| new.contains(student)) {
         return Ok(None);
     }
+    back_up(file).map(Some)
+}
+
+/// If the upload file at `file` has a cell that `new` leaves empty, such as a grade that the
+/// teacher typed in, or is another table, copies it to a free name beside it.
+pub fn back_up_if_filled(file: &Path, new: &str) -> io::Result<Option<PathBuf>> {
+    let cells = |table: &[u8]| {
+        let mut reader = ReaderBuilder::new();
+        let reader = reader.has_headers(false).flexible(true).from_reader(table);
+        Vec::from_iter(reader.into_byte_records().flatten())
+    };
+    let (old, new) = (cells(&fs::read(file)?), cells(new.as_bytes()));
+    let loses_a_cell = |(old, new): (&ByteRecord, &ByteRecord)| {
+        old.iter()
+            .zip(new)
+            .any(|(old, new)| !old.is_empty() && new.is_empty())
+    };
+    let is_other = old.len() != new.len() || old.first() != new.first();
+    if old.is_empty() || !is_other && !old.iter().zip(&new).any(loses_a_cell) {
+        return Ok(None);
+    }
+    back_up(file).map(Some)
+}
+
+fn back_up(file: &Path) -> io::Result<PathBuf> {
     let mut names = (1..).map(|number| file.with_extension(format!("old-{number}.csv")));
     let copy = names.find(|name| name.symlink_metadata().is_err());
     let copy = copy.unwrap_or_default();
-    fs::copy(file, &copy).map(|_| Some(copy))
+    fs::copy(file, &copy).map(|_| copy)
 }
 
 fn is_gradebook(column: &[String]) -> bool {

@@ -75,7 +75,9 @@ impl<'a> OverwriteGuard<'a> {
         let is_within_input = || file.ancestors().any(|folder| self.is_input(folder));
         let lost = match Content::of(file) {
             Content::Absent => return Ok(()),
-            Content::Report(old) if old == export::CSV && format != export::CSV => "a gradebook",
+            Content::Report(old) if old == export::CSV && !format.is_table_of_grades() => {
+                "a gradebook"
+            }
             Content::Report(_) if !self.is_input(file) => return Ok(()),
             _ if load::is_source_or_case(file, self.root) => "a source or a case",
             _ if self.is_input(file) => "an input of this run",

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::model::{Diagnostic, Problem};
+use crate::model::{Class, Diagnostic, Problem};
 use crate::report::export::{self, Format};
 
 pub const FEEDBACK_FLAG: &str = "--feedback";
 
 /// Its paths are as the user typed them.
+#[derive(Clone)]
 pub struct ReportRequest {
     /// The reports that are single files, in the order in which they are written.
     pub files: Vec<(Format, PathBuf)>,
@@ -48,10 +49,15 @@ impl ReportRequest {
     }
 
     /// Refuses a request that does not make sense for `problems`.
-    pub fn check(&self, problems: &[Problem]) -> Result<(), Diagnostic> {
+    pub fn check(&self, problems: &[Problem], class: Option<&Class>) -> Result<(), Diagnostic> {
+        if self.path(export::UPLOAD).is_some() {
+            check_upload(problems, class)?;
+        }
         let any = |holds: fn(&Problem) -> bool| problems.iter().any(holds);
         let minimizes = |problem: &Problem| problem.score_tree.iter().any(|tree| tree.minimize);
-        if self.path(export::GRADESCOPE).is_some() && any(Problem::has_several_solutions) {
+        if self.path(export::GRADESCOPE).is_some()
+            && (any(Problem::has_several_solutions) || class.is_some())
+        {
             let error =
                 Diagnostic::new("`--gradescope` takes one submission, but there are several");
             return Err(error.help("for a class, use --csv and --feedback"));
@@ -70,5 +76,29 @@ impl ReportRequest {
             return Err(error.help("leave out the filter, or do not ask for grades"));
         }
         Ok(())
+    }
+}
+
+fn check_upload(problems: &[Problem], class: Option<&Class>) -> Result<(), Diagnostic> {
+    let Some(roster) = class.and_then(|class| class.roster.as_ref()) else {
+        let error = Diagnostic::new("`--upload` needs the roster of a class");
+        return Err(
+            error.help("name the worksheet or the gradebook of your course's site with --roster")
+        );
+    };
+    let has_no_max = |problem: &&Problem| {
+        let minimizes = problem.score_tree.iter().any(|tree| tree.minimize);
+        minimizes || problem.is_scored() && problem.max_score() == 0.0
+    };
+    match (
+        roster.columns.clone()?.max,
+        problems.iter().find(has_no_max),
+    ) {
+        (Some(_), Some(Problem { id, .. })) => {
+            let error =
+                Diagnostic::new(format!("the points of `{id}` cannot be scaled to a grade"));
+            Err(error.help("it has no highest score to aim for; use --csv in place of --upload"))
+        }
+        _ => Ok(()),
     }
 }

@@ -9,7 +9,7 @@ use super::request::{FEEDBACK_FLAG, ReportRequest};
 use super::{github_actions, old_gradebook};
 use crate::exec::interrupt::uninterrupted;
 use crate::load;
-use crate::model::{Diagnostic, Problem, Report, Status};
+use crate::model::{Diagnostic, Problem, Report, Standing, Status, StudentRow};
 use crate::report::export::{self, Format, GradedRun};
 use crate::report::{Console, Rerun, results};
 
@@ -80,7 +80,9 @@ impl<'a> ReportWriter<'a> {
         for (format, file) in files.clone() {
             guard.check(format.flag, format, file)?;
         }
-        for (_, file) in files.filter(|(format, file)| *format != export::CSV && may_remove(file)) {
+        for (_, file) in
+            files.filter(|(format, file)| !format.is_table_of_grades() && may_remove(file))
+        {
             let _ = fs::remove_file(file);
         }
         Ok(())
@@ -106,6 +108,7 @@ impl<'a> ReportWriter<'a> {
         if !self.request.show_hidden && report.results.iter().all(|result| !result.is_verified()) {
             report.conceal();
         }
+        add_gradebook(&mut report, problems);
         let takes_stdout = self.takes_stdout();
         if takes_stdout {
             for note in &report.diagnostics.notes {
@@ -122,12 +125,12 @@ impl<'a> ReportWriter<'a> {
             uninterrupted(|| self.write_feedback(folder, &mut report, problems, has_grades));
         }
         for (format, destination) in &self.files {
-            if *format == export::CSV && !has_grades {
+            if format.is_table_of_grades() && !has_grades {
                 if let Some(old) = destination.file().filter(|file| has_content(file)) {
                     report.diagnostics.warnings.push(kept("gradebook", old));
                     continue;
                 }
-                if report.results.is_empty() {
+                if report.results.is_empty() && report.gradebook.is_none() {
                     continue;
                 }
             }
@@ -155,14 +158,25 @@ impl<'a> ReportWriter<'a> {
         let failed = |cause| Diagnostic::io("cannot make the report", &cause);
         let run = self.graded_run(report, problems);
         let text = uninterrupted(|| format.render(run, self.console)).map_err(failed)?;
-        if format == export::CSV
+        if format.is_table_of_grades()
             && let Some(file) = destination.file().filter(|file| file.is_file())
-            && let Some(copy) = old_gradebook::back_up_if_fuller(file, &text).map_err(failed)?
         {
-            let message =
-                "the old gradebook has students that this run lacks, so a copy of it was kept";
-            let warning = Diagnostic::new(message).path(copy);
-            report.diagnostics.warnings.push(warning);
+            let (copy, what) = if format == export::CSV {
+                (
+                    old_gradebook::back_up_if_fuller(file, &text),
+                    "gradebook has students",
+                )
+            } else {
+                (
+                    old_gradebook::back_up_if_filled(file, &text),
+                    "file has cells",
+                )
+            };
+            let message = format!("the old {what} that this run lacks, so a copy of it was kept");
+            let warning = copy
+                .map_err(failed)?
+                .map(|copy| Diagnostic::new(message).path(copy));
+            report.diagnostics.warnings.extend(warning);
         }
         destination.write(&text, self.console)
     }
@@ -200,6 +214,20 @@ impl<'a> ReportWriter<'a> {
             root: self.folders.root.unwrap_or(self.folders.here),
         }
     }
+}
+
+/// Works out the grades of a class, unless the report is one shard's or nothing could be loaded.
+fn add_gradebook(report: &mut Report, problems: &[Problem]) {
+    let is_whole = report.shard.is_none() && !problems.is_empty();
+    let Some(class) = report.class.as_ref().filter(|_| is_whole) else {
+        return;
+    };
+    let (book, notes) = export::gradebook(report, problems, class);
+    let review =
+        |row: &StudentRow| Diagnostic::new(format!("{}: {}", row.label, row.reasons.join("; ")));
+    report.reviews = book.with(Standing::Review).map(review).collect();
+    report.diagnostics.notes.splice(..0, notes);
+    report.gradebook = Some(book);
 }
 
 fn has_content(file: &Path) -> bool {

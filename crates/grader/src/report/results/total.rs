@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use colored::{Color, Colorize};
 
+use super::class_table;
 use crate::model::text::count;
 use crate::model::{Report, SolutionResult, Status, Verdict};
 use crate::report::layout;
@@ -12,7 +13,7 @@ use crate::report::layout;
 /// The count of each failing verdict is left out if it would make the line wider than `width`.
 pub fn render(report: &Report, width: usize) -> String {
     let status = report.status();
-    if report.results.is_empty() && status == Status::Error {
+    if report.results.is_empty() && report.gradebook.is_none() && status == Status::Error {
         return String::new();
     }
     let word = status.label().color(match status {
@@ -28,6 +29,11 @@ pub fn render(report: &Report, width: usize) -> String {
         "accepted"
     };
 
+    let rest = score(report) + &other_counts(report, is_verified);
+    if let Some(book) = &report.gradebook {
+        return format!("{}  {}{rest}\n", word.bold(), class_table::totals(book));
+    }
+
     let mut tally = tally_verdicts(report);
     let (total, accepted) = (tally.values().sum(), tally.remove(&Verdict::Accepted));
     let passed = if report.has_several_solutions() {
@@ -36,7 +42,6 @@ pub fn render(report: &Report, width: usize) -> String {
     } else {
         format!("{}/{} {goal}", accepted.unwrap_or(0), count(total, "case"))
     };
-    let rest = score(report) + &other_counts(report, is_verified);
 
     let failed = tally.iter().map(|(verdict, n)| format!("{n} {verdict}"));
     let mut failed = format!(" ({})", failed.collect::<Vec<_>>().join(", "));

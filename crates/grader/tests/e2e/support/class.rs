@@ -1,7 +1,7 @@
 //! A small class of students. The task is to print the input. The suite `small` is worth 40 points,
 //! and `large` is worth 60, shared among its cases.
 
-use super::Project;
+use super::{Project, formats};
 
 pub const CONFIG: &str = "[languages.sh]\nextensions = ['sh']\nrun = 'sh {main}'
 [problems.p.suites.small]\npoints = 40\n[problems.p.suites.large]\npoints = 60\nscoring = 'sum'\n";
@@ -31,4 +31,28 @@ pub fn project() -> Project {
         project.case(&format!("p/{id}"), format!("{text}\n"), format!("{text}\n"));
     }
     project
+}
+
+pub const RIGHT: &str = "cat";
+pub const WRONG: &str = "echo no";
+
+/// A project with these problems. Each is to print the input, and is worth 10 points.
+pub fn assignment(problems: &[&str]) -> Project {
+    let project = Project::new();
+    let mut config = CONFIG.split("[problems").next().unwrap().to_owned();
+    for id in problems {
+        config += &format!("[problems.'{id}'.suites.t]\npoints = 10\n");
+        project.case(&format!("{id}/t/1"), "1\n", "1\n");
+    }
+    project.config(&config);
+    project
+}
+
+/// The rows of the gradebook, with `|` between their cells.
+pub fn rows(project: &Project, words: &str, code: i32) -> Vec<String> {
+    let csv = project.run(&format!("{words} --csv -")).exits(code).stdout;
+    formats::sheet(&csv)
+        .iter()
+        .map(|row| row.join("|"))
+        .collect()
 }

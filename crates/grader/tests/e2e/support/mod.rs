@@ -18,6 +18,7 @@ mod ran;
 pub mod sums;
 pub mod system;
 pub mod terminal;
+pub mod zips;
 
 pub use live::Live;
 pub use project::Project;

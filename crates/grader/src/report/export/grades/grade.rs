@@ -1,6 +1,6 @@
 //! A student's grade: the points earned, or the cases passed if the problem has no points.
 
-use crate::model::{Report, SolutionResult, Status, SuiteResult, Verdict};
+use crate::model::{Problem, Report, SolutionResult, Standing, Status, SuiteResult, Verdict};
 
 #[derive(Clone, Copy, Default)]
 pub struct Grade {
@@ -31,6 +31,22 @@ impl Grade {
         })
     }
 
+    /// The highest total on `problems`. It is 0 if one of them has no highest score.
+    pub fn max_of(problems: &[Problem]) -> f64 {
+        let max = |problem: &Problem| {
+            if problem.is_scored() {
+                problem.max_score()
+            } else {
+                problem.cases().count() as f64
+            }
+        };
+        let sum: Option<f64> = problems
+            .iter()
+            .map(|it| Some(max(it)).filter(|max| *max > 0.0))
+            .sum();
+        Self::rounded(0.0, sum.unwrap_or(0.0)).max
+    }
+
     /// Rounds to six decimals, so that three thirds make a whole. Adding 0.0 turns -0 into 0.
     fn rounded(score: f64, max: f64) -> Self {
         let [score, max] = [score, max].map(|points| (points * 1e6).round() / 1e6 + 0.0);
@@ -42,6 +58,10 @@ impl Grade {
 /// never built does not count: such zeros are all that is left when no compiler is installed.
 pub fn grades_anyone(report: &Report) -> bool {
     let ended_normally = matches!(report.status(), Status::Passed | Status::Failed);
+    if let Some(book) = &report.gradebook {
+        let mut results = book.with(Standing::Graded).flat_map(|row| &row.results);
+        return ended_normally || results.any(|&index| report.results[index].was_built());
+    }
     report.by_solution().iter().any(|results| {
         let was_built = results.iter().any(|result| result.was_built());
         Grade::total(report, results).is_some() && (ended_normally || was_built)

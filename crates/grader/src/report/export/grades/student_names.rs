@@ -44,7 +44,7 @@ fn shared_folder<'a>(paths: &[&'a str]) -> Option<&'a str> {
 fn student_name(path: &str) -> &str {
     match (path.split_once('/'), path.rsplit_once('.')) {
         (Some((folder, _)), _) => folder,
-        (None, Some((stem, extension))) if EXTENSIONS.contains(&extension) => stem,
+        (None, Some((stem, extension))) if EXTENSIONS.contains(&&*extension.to_lowercase()) => stem,
         _ => path,
     }
 }
@@ -91,6 +91,7 @@ mod tests {
                 &["a/1/x.c", "a/2/x.c", "b"],
             ),
             (&["s/ana.cpp"], &["ana"]),
+            (&["s/ANA.PY"], &["ANA"]),
             (&["s/ana/Main.java"], &["ana"]),
         ] {
             assert_eq!(short_names(names), short);

@@ -11,8 +11,8 @@ use std::{io, slice};
 use self::page_data::{Audience, Page};
 use super::grades::{Grade, file_names};
 use super::{Format, GradedRun};
-use crate::model::Report;
 use crate::model::text::{clipped, printable};
+use crate::model::{Report, Standing};
 use crate::report::escape::escape_json;
 
 pub const HTML: Format = Format {
@@ -48,7 +48,7 @@ fn render(run: GradedRun) -> io::Result<String> {
     let mut page = Page::new(&results, &students, report, Audience::Owner);
     // The page spells out how many solutions got each verdict, so the headline gets no room for that.
     (page.title, page.headline) = ("grader".to_owned(), run.headline_within(0));
-    if students.len() > 1 && report.by_problem().count() > 1 {
+    if report.gradebook.is_some() || students.len() > 1 && report.by_problem().count() > 1 {
         page.overview = overview::rows(report, &students);
     }
     for (kind, diagnostic) in run.diagnostics().take(MAX_DIAGNOSTICS) {
@@ -60,18 +60,29 @@ fn render(run: GradedRun) -> io::Result<String> {
 
 /// The file name and the page of each student. A page holds only that student's results.
 pub fn feedback<'r>(report: &'r Report) -> impl Iterator<Item = (String, io::Result<String>)> + 'r {
-    let students = students::of(report);
+    let mut students = students::of(report);
+    students.retain(|student| !student.is(Standing::Missing));
     let files = file_names(&Vec::from_iter(students.iter().map(|student| student.name)));
     students.into_iter().zip(files).map(|(student, file)| {
         let only = slice::from_ref(&student);
         let mut page = Page::new(&student.results, only, report, Audience::Student);
         page.title = printable(student.name);
-        page.headline = match Grade::total(report, &student.results) {
+        page.headline = match student.grade {
             Some(Grade { score, max }) if max > 0.0 => format!("{score} of {max}"),
             Some(Grade { score, .. }) => score.to_string(),
+            None if student.is(Standing::Review) => {
+                "There is no grade yet, because your teacher needs to look at this submission"
+                    .to_owned()
+            }
             None => "The grader could not finish, so there is no grade".to_owned(),
         };
-        page.notes = student.notes.iter().map(printable).collect();
+        let left_out = student.row.iter().flat_map(|row| &row.left_out);
+        let note = |id| {
+            printable(format!(
+                "No file or folder was found for {id}, so it earns 0"
+            ))
+        };
+        page.notes = left_out.map(note).collect();
         (file + ".html", document(&page))
     })
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::students::Student;
 use crate::model::text::printable;
-use crate::model::{Problem, Report};
+use crate::model::{Problem, Report, Standing, StudentRow};
 use crate::report::export::grades::Grade;
 
 #[derive(Serialize)]
@@ -26,18 +26,33 @@ pub fn rows(report: &Report, students: &[Student]) -> Vec<OverviewRow> {
     let problems = Vec::from_iter(report.by_problem().map(|results| results[0].problem));
     let row = |student: &Student| {
         let cell = |&problem: &&Problem| {
+            if let (Some(row), Some(book)) = (student.row, &report.gradebook) {
+                return book
+                    .points(row, &problem.id)
+                    .filter(|_| !student.is(Standing::Missing));
+            }
             let mut results = student.results.iter();
             let result = results.find(|result| ptr::eq(result.problem, problem))?;
             Some(Grade::total(report, &[result])?.score)
         };
-        let total = Grade::total(report, &student.results);
+        let total = student.grade;
         OverviewRow {
             name: printable(student.name),
             cells: problems.iter().map(cell).collect(),
             total: total.map(|grade| grade.score),
             max: total.map_or(0.0, |grade| grade.max),
-            note: (!student.notes.is_empty()).then(|| printable(student.notes.join("; "))),
+            note: student.row.and_then(note),
         }
     };
     students.iter().map(row).collect()
+}
+
+fn note(row: &StudentRow) -> Option<String> {
+    let standing = (row.standing != Standing::Graded).then(|| row.standing.name().to_owned());
+    let parts = standing
+        .into_iter()
+        .chain(Some(row.note()).filter(|note| !note.is_empty()));
+    parts
+        .reduce(|standing, note| format!("{standing}: {note}"))
+        .map(printable)
 }

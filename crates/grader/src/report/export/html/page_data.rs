@@ -9,7 +9,9 @@ use super::details::{Detail, DetailStore, printable_text};
 use super::overview::OverviewRow;
 use super::students::Student;
 use crate::model::text::{clipped, printable};
-use crate::model::{Case, CaseResult, Report, SolutionResult, Suite, SuiteResult, Verdict};
+use crate::model::{
+    Case, CaseResult, Report, SolutionResult, Standing, Suite, SuiteResult, Verdict,
+};
 use crate::report::export::grades::Grade;
 use crate::report::layout::{points, solution_points};
 
@@ -228,15 +230,24 @@ impl Builder<'_> {
         if let Some(student) = student {
             (name, log) = (student.name, student.named_in(&log, result.solution));
         }
-        let grade = Grade::total(self.report, &[result]);
+        let is_in_review = student.is_some_and(|student| student.is(Standing::Review));
+        let grade = Grade::total(self.report, &[result]).filter(|_| !is_in_review);
         // As in the gradebook, a student who has no grade is given no points at all.
         let shows_points = match student {
             Some(_) => grade.is_some(),
             None => result.verdict != Verdict::Judge,
         };
         let mut notes = Vec::new();
-        if student.is_some() && grade.is_none() {
-            notes.push("Not judged in full, so there is no grade".to_owned());
+        if student.is_some() {
+            notes.extend(
+                result
+                    .started_at
+                    .iter()
+                    .map(|files| format!("Graded: {files}")),
+            );
+            if grade.is_none() && !is_in_review {
+                notes.push("Not judged in full, so there is no grade".to_owned());
+            }
         }
         let suites = result.all_suites();
         Row {

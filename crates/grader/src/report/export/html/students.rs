@@ -1,31 +1,55 @@
 //! Who the students of a run are, and what the pages call them.
 
-use crate::model::{Diagnostic, Report, Solution, SolutionResult, Trust, text};
-use crate::report::export::grades::short_names;
+use crate::model::{
+    Diagnostic, Report, Solution, SolutionResult, Standing, StudentRow, Trust, text,
+};
+use crate::report::export::grades::{Grade, short_names};
 
 pub struct Student<'r> {
     /// The name that the gradebook gives the student.
     pub name: &'r str,
     /// At most one for each problem, in the order of the problems.
     pub results: Vec<&'r SolutionResult<'r>>,
-    /// Remarks about the submission as a whole, which the student may read.
-    pub notes: Vec<String>,
+    pub grade: Option<Grade>,
+    /// Set by `grader class`.
+    pub row: Option<&'r StudentRow>,
 }
 
 /// Whether the solutions are students' work. They are not if they are the user's own, or if they
 /// are one project's solutions to different problems.
 pub fn is_class(report: &Report) -> bool {
-    report.trust == Trust::Untrusted
-        && (report.has_several_solutions() || report.by_solution().len() == 1)
+    report.class.is_some()
+        || report.trust == Trust::Untrusted
+            && (report.has_several_solutions() || report.by_solution().len() == 1)
 }
 
 pub fn of<'r>(report: &'r Report) -> Vec<Student<'r>> {
+    if let Some(book) = &report.gradebook {
+        let student = |row: &'r StudentRow| Student {
+            name: &row.label,
+            results: row
+                .results
+                .iter()
+                .map(|&index| &report.results[index])
+                .collect(),
+            grade: row
+                .total
+                .filter(|_| row.standing == Standing::Graded)
+                .map(|score| Grade {
+                    score,
+                    max: book.max,
+                }),
+            row: Some(row),
+        };
+        return book.rows.iter().map(student).collect();
+    }
     let groups = report.by_solution();
     let paths = Vec::from_iter(groups.iter().map(|results| &*results[0].solution.name));
-    let student = |(results, name)| Student {
+    let student = |(results, name): (Vec<_>, _)| Student {
         name,
+        grade: Grade::total(report, &results),
         results,
-        notes: Vec::new(),
+        row: None,
     };
     Vec::from_iter(groups.into_iter().zip(short_names(&paths)).map(student))
 }
@@ -52,6 +76,10 @@ pub fn named_diagnostic(diagnostic: &Diagnostic, students: &[Student]) -> Diagno
 }
 
 impl Student<'_> {
+    pub fn is(&self, standing: Standing) -> bool {
+        self.row.is_some_and(|row| row.standing == standing)
+    }
+
     /// One of the grader's messages, with the student's name in place of the submission's path.
     pub fn named_in(&self, message: &str, solution: &Solution) -> String {
         if solution.name.contains('/') {
