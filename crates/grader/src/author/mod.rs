@@ -5,6 +5,7 @@ mod bundle_file;
 mod case_place;
 pub mod companion;
 pub mod generate;
+mod generator;
 mod input_format;
 mod known_inputs;
 pub mod new_case;

@@ -1,19 +1,21 @@
 //! Uses a problem's programs on one input at a time: generates the input, validates it, makes its
 //! answer, and tries a solution on it.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 use std::{fs, mem, slice};
 
+use super::generator;
 use super::validator::{self, CaseFile};
 use super::validity::Groups;
 use super::without_answer::WithoutAnswer;
 use crate::build::{BuildError, Programs, Role};
 use crate::exec::Scratch;
 use crate::format::Format;
-use crate::judge::{self, CaseContext, HelperRun, Runners, Session, built_helper};
+use crate::judge::{self, CaseContext, Runners, Session, built_helper};
 use crate::model::{
     Case, CaseOptions, Counterexample, Diagnostic, Helper, Limits, Problem, Reading, RunResult,
     Solution, Source, Suite, Verdict, text,
@@ -26,9 +28,12 @@ pub fn sources(problem: &Problem) -> impl Iterator<Item = (Role, &Source)> {
     let validators = jury.validators.iter().map(|validator| &validator.helper);
     let helpers = jury.generator.iter().chain(validators);
     let reference = jury.reference.iter();
+    let listed = jury.listed_calls.values();
+    let listed = BTreeSet::from_iter(listed.map(|call| (Role::Helper, &call.generator.source)));
     judge::sources(slice::from_ref(problem), None)
         .chain(reference.map(|helper| (Role::Solution, &helper.source)))
         .chain(helpers.map(|helper| (Role::Helper, &helper.source)))
+        .chain(listed)
 }
 
 /// A problem with its programs built, for `gen`, `add`, `stress` and `shrink`.
@@ -74,8 +79,7 @@ impl<'a> Toolset<'a> {
     /// The reference solution. Only a problem whose interactor decides alone may have none.
     pub fn reference(&self) -> Result<Option<&'a Helper>, Diagnostic> {
         let Problem { jury, judging, .. } = self.problem;
-        let needs_answers = judging.interactor().is_none() || !judging.checkers().is_empty();
-        if needs_answers && jury.reference.is_none() {
+        if judging.needs_answers() && jury.reference.is_none() {
             return Err(self.missing("reference"));
         }
         Ok(jury.reference.as_ref())
@@ -204,31 +208,25 @@ impl Workspace<'_, '_> {
 
     /// Runs the generator, makes its output the current input, and returns that output.
     pub fn generate(&mut self, name: &str, arguments: &[String]) -> Result<Vec<u8>, Diagnostic> {
-        let generator = self.toolset.generator()?;
-        let failed = |reason: &str| {
-            Diagnostic::new(format!("the generator failed on `{name}`: {reason}"))
-                .maybe_path(generator.source.path())
-        };
-        let program = built_helper(self.toolset.programs, generator, "generator")?;
-        let run = HelperRun {
-            arguments: arguments.iter().map(Into::into).collect(),
-            ..HelperRun::default()
-        };
-        let mut input = Vec::new();
-        let ended = in_time(self.runners, |runners| {
-            let ended = run.run(program, &mut input, runners);
-            ended.map_err(|cause| failed(&text::reason(&cause)))
+        self.generate_with(self.toolset.generator()?, name, arguments)
+    }
+
+    /// Like `generate`, for the case of `cases.txt` whose input is at `path`.
+    pub fn generate_listed(&mut self, name: &str, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+        let call = self.toolset.problem.jury.listed_calls.get(path);
+        let call = call.ok_or_else(|| self.toolset.missing("generator"))?;
+        self.generate_with(&call.generator, name, &call.arguments)
+    }
+
+    fn generate_with(
+        &mut self,
+        generator: &Helper,
+        name: &str,
+        arguments: &[String],
+    ) -> Result<Vec<u8>, Diagnostic> {
+        let input = in_time(self.runners, |runners| {
+            generator::run(generator, name, arguments, self.toolset.programs, runners)
         })?;
-        if let Some((_, reason)) = ended.failure {
-            let stderr = String::from_utf8_lossy(&ended.outcome.stderr);
-            return Err(match text::first_error(stderr.trim()) {
-                "" => failed(&reason),
-                line => failed(&reason).help(line),
-            });
-        }
-        if input.is_empty() {
-            return Err(failed("it printed nothing").help("the input goes to stdout"));
-        }
         self.set_input(name, &input).map(|()| input)
     }
 
@@ -237,13 +235,7 @@ impl Workspace<'_, '_> {
     pub fn validate(&mut self, group: Option<&str>) -> Result<(), Diagnostic> {
         let rejection = match group {
             None => self.validity()?,
-            Some(group) => {
-                let for_all = (String::new(), vec!["--group".to_owned(), group.to_owned()]);
-                self.rejection_in(&mut Groups::new(&[Arc::new(CaseOptions {
-                    validator_arguments: [for_all].into(),
-                    ..CaseOptions::default()
-                })]))?
-            }
+            Some(group) => self.rejection_in(&mut Groups::new(&[CaseOptions::in_suite(group)]))?,
         };
         rejection.map_or(Ok(()), |reason| Err(self.invalid_input(&reason)))
     }

@@ -39,8 +39,13 @@ impl Format {
 
     /// Why `input` is invalid, if it is.
     pub fn rejection(&self, input: &[u8]) -> Option<String> {
-        let violation = self.validate(&String::from_utf8_lossy(input)).err()?;
-        Some(format!("it breaks the format at {violation}"))
+        self.accept(input).err()
+    }
+
+    /// The values of `input`, or else why it is invalid.
+    pub fn accept(&self, input: &[u8]) -> Result<Data, String> {
+        let data = self.validate(&String::from_utf8_lossy(input));
+        data.map_err(|violation| format!("it breaks the format at {violation}"))
     }
 
     /// Whether `data` has the right counts, and follows every range and rule.

@@ -14,6 +14,7 @@ mod loosen;
 mod notation;
 #[cfg(test)]
 mod random;
+mod reach;
 mod read;
 mod rule;
 mod sets;
@@ -31,6 +32,7 @@ pub use self::infer::{Growth, Probe, infer};
 pub use self::loosen::Loosening;
 #[cfg(any(test, fuzzing))]
 pub use self::notation::oracle::assert_reads_back;
+pub use self::reach::Reach;
 pub use self::rule::{GraphShape, Order, Position, Relation, Remainder, Rule, RuleKind};
 pub use self::structure::{Count, FieldId, Format, Item, Kind, Layout, ListId};
 pub use self::widen::Widening;

@@ -13,7 +13,7 @@ use crate::support::text_file;
 
 const RESULTS: &str = "@EXPECTED_RESULTS@:";
 const SUITES: &str = "@EXPECTED_SUITES@:";
-/// DOMjudge's tag. It lists a number, or else verdicts as `RESULTS` does.
+/// DOMjudge's tag. It lists a score or a range of scores, or else verdicts as `RESULTS` does.
 const SCORE: &str = "@EXPECTED_SCORE@:";
 /// The tag of the olympiads' `testdata_helpers`. It lists a verdict for each group in `secret`.
 const GRADES: &str = "@EXPECTED_GRADES@";
@@ -150,7 +150,7 @@ impl<'a> Tags<'a> {
         by_folder: Option<Expectation>,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Option<Expectation>, Diagnostic> {
-        let not_scores = self.items(SCORE).filter(|item| parse_score(item).is_none());
+        let not_scores = self.items(SCORE).filter(|item| !is_score(item));
         let mut listed = Vec::new();
         for name in self.items(RESULTS).chain(not_scores) {
             listed.extend(self.verdicts(name)?);
@@ -176,8 +176,14 @@ impl<'a> Tags<'a> {
         score_tree: Option<&ScoreTree>,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Option<Expectation>, Diagnostic> {
-        let scores = self.items(SCORE).filter_map(parse_score);
-        let mut added = Vec::from_iter(scores.map(|score| Requirement::Score(None, score, score)));
+        let mut added = Vec::new();
+        for item in self.items(SCORE).filter(|item| is_score(item)) {
+            let (low, high) = parse_score(item).ok_or_else(|| {
+                self.diagnostic(format!("`{item}` is not a score"))
+                    .help("write a number such as 40, or a range such as 30..50")
+            })?;
+            added.push(Requirement::Score(None, low, high));
+        }
         for item in self.items(SUITES) {
             added.extend(self.suite_requirements(item, suites)?);
         }
@@ -230,8 +236,23 @@ impl<'a> Tags<'a> {
     }
 }
 
-fn parse_score(item: &str) -> Option<f64> {
-    item.parse().ok().filter(|points: &f64| points.is_finite())
+/// Whether an item is meant as a score, and not as a verdict.
+fn is_score(item: &str) -> bool {
+    !item.starts_with(char::is_alphabetic)
+}
+
+/// The lowest and the highest score that `40` or `30..50` allows.
+fn parse_score(item: &str) -> Option<(f64, f64)> {
+    let number = |text: &str| {
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|points: &f64| points.is_finite())
+    };
+    let (low, high) = item.split_once("..").unwrap_or((item, item));
+    number(low)
+        .zip(number(high))
+        .filter(|(low, high)| low <= high)
 }
 
 /// The names of the groups directly inside `secret`, in the order of the numbers in them.
@@ -335,6 +356,12 @@ mod tests {
         for (source, expected) in [
             ("no tag", Ok(0)),
             ("@EXPECTED_SCORE@: 30", Ok(1)),
+            ("@EXPECTED_SCORE@: 33.3 .. 33.4", Ok(1)),
+            ("@EXPECTED_SCORE@: 50..30", Err("`50..30` is not a score")),
+            (
+                "@EXPECTED_SCORE@: 40 points",
+                Err("`40 points` is not a score"),
+            ),
             ("@EXPECTED_SUITES@: small=AC", Ok(1)),
             ("@EXPECTED_SUITES@: small = TLE", Ok(2)),
             (

@@ -9,14 +9,17 @@ use super::discover::detect_program::require_program;
 use super::discover::pairing;
 use super::layout::{ProblemFolders, TESTDATA};
 use super::package::Package;
+use super::project::case_list::{CaseSpec, LIST};
 use super::project::names::{ProblemNames, find_problem};
+use super::project::{generators, solutions};
 use super::{
     HelperChoice, Overrides, ProblemResolver, Project, Standalone, Submission, SubmissionKind,
     is_within, known_inputs, stated_format,
 };
 use crate::exec::RealPath;
 use crate::model::{
-    Checker, Diagnostic, Jury, KnownInput, Problem, Reading, Solution, Validator, text,
+    Checker, Diagnostic, Helper, Judging, Jury, KnownInput, Problem, Reading, Solution, Validator,
+    text,
 };
 use crate::support::cache::Cache;
 
@@ -35,7 +38,11 @@ pub struct ToolsetRequest<'a> {
     pub solution: Option<&'a Path>,
     pub input: Option<&'a Path>,
     pub generator: HelperChoice<'a>,
+    /// The cases of `cases.txt` whose generators are needed.
+    pub listed: &'a [CaseSpec],
     pub reference: HelperChoice<'a>,
+    /// Whether the problem's solution may make the answers, if it has no reference.
+    pub solution_may_stand_in: bool,
     /// The validators that flags name. If there are none, the problem's own is used.
     pub validators: &'a [PathBuf],
     /// The value of `--format`. Without one, the problem's own format is used.
@@ -56,24 +63,31 @@ impl ToolsetRequest<'_> {
     /// A package keeps its suites and cases, from which its tools are then chosen.
     pub fn load(&self) -> Project {
         LoadContext::load(self.root, self.here, self.flags, |context| {
-            let project = match self.data {
+            let mut notes = Vec::new();
+            let mut project = match self.data {
                 Some(data) if Package::find(data, self.cache)?.is_empty() => {
-                    self.load_with_cases(context, data)
+                    self.load_with_cases(context, data, &mut notes)
                 }
                 Some(_) => self.load_package(context),
                 None => Ok(Project {
-                    problems: vec![self.load_problem(context)?],
+                    problems: vec![self.load_problem(context, &mut notes)?],
                     ..Project::default()
                 }),
-            };
-            stated_format::add_to(project?, context, self.format)
+            }?;
+            project.diagnostics.notes.extend(notes);
+            stated_format::add_to(project, context, self.format)
         })
     }
 
     /// The problem, with the inputs of the cases at `data`.
-    fn load_with_cases(&self, context: &LoadContext, data: &Path) -> Result<Project, Diagnostic> {
+    fn load_with_cases(
+        &self,
+        context: &LoadContext,
+        data: &Path,
+        notes: &mut Vec<String>,
+    ) -> Result<Project, Diagnostic> {
         let (mut problem, found) = (
-            self.load_problem(context)?,
+            self.load_problem(context, notes)?,
             self.load_cases(self.flags, None),
         );
         problem.jury.inputs = known_inputs::of_loaded(&found);
@@ -196,31 +210,27 @@ impl ToolsetRequest<'_> {
         standalone.load()
     }
 
-    fn load_problem(&self, context: &LoadContext) -> Result<Problem, Diagnostic> {
+    fn load_problem(
+        &self,
+        context: &LoadContext,
+        notes: &mut Vec<String>,
+    ) -> Result<Problem, Diagnostic> {
         let chosen = self.chosen_id(context)?;
         let id = chosen.as_deref().unwrap_or_default();
         let (problem, suite) = id.split_once('/').unwrap_or((id, ""));
         let base = context.root_or_here();
         let folders = ProblemFolders::new(base, problem.as_ref());
         let resolver = ProblemResolver::new(context, base, chosen.is_some().then_some(&folders));
+        let (mut judging, mut solutions) = (resolver.judging()?, Vec::new());
         let mut jury = Jury {
             generator: resolver.helper("generator", self.generator)?,
+            listed_calls: generators::calls(&resolver, self.listed)?,
             reference: resolver.helper("reference", self.reference)?,
             validators: resolver.validators(self.validators)?,
             ..Jury::default()
         };
-        for (role, helper, names) in [
-            ("generator", &jury.generator, GENERATOR_NAMES),
-            ("reference", &jury.reference, REFERENCE_NAMES),
-        ] {
-            if helper.is_none() && chosen.is_some() {
-                let detector = resolver.helper_detector();
-                let mut found = names
-                    .iter()
-                    .flat_map(|name| detector.named(&folders.programs, name));
-                let path = found.find_map(|source| Some(text::relative(source.path()?, self.here)));
-                jury.misnamed.extend(path.map(|path| (role, path)));
-            }
+        if chosen.is_some() {
+            self.add_stand_ins(&resolver, &folders, &judging, &mut jury, notes)?;
         }
         let mut suites = Vec::new();
         for &name in [pairing::suite_of(suite)].iter().chain(self.other_suites) {
@@ -235,7 +245,6 @@ impl ToolsetRequest<'_> {
                 jury.inputs = self.nearby_inputs(context, suites[0].reading());
             }
         }
-        let (mut judging, mut solutions) = (resolver.judging()?, Vec::new());
         if let Some(path) = self.solution {
             solutions.push(Solution {
                 name: text::relative(path, self.here),
@@ -255,5 +264,48 @@ impl ToolsetRequest<'_> {
             jury,
             ..Problem::default()
         })
+    }
+
+    /// Looks in the problem's folder for what can replace a missing generator or reference.
+    fn add_stand_ins(
+        &self,
+        resolver: &ProblemResolver,
+        folders: &ProblemFolders,
+        judging: &Judging,
+        jury: &mut Jury,
+        notes: &mut Vec<String>,
+    ) -> Result<(), Diagnostic> {
+        let id = &folders.id;
+        if jury.generator.is_none() && matches!(self.generator, HelperChoice::FromProblem) {
+            jury.generator = generators::first_named(resolver, id)?;
+            notes.extend(jury.generator.iter().map(|Helper { name, .. }| {
+                format!("the generator is {name}, the first that {LIST} names; --generator chooses another")
+            }));
+        }
+        for (role, helper, names) in [
+            ("generator", &jury.generator, GENERATOR_NAMES),
+            ("reference", &jury.reference, REFERENCE_NAMES),
+        ] {
+            if helper.is_none() {
+                let detector = resolver.helper_detector();
+                let mut found = names
+                    .iter()
+                    .flat_map(|name| detector.named(&folders.programs, name));
+                let path = found.find_map(|source| Some(text::relative(source.path()?, self.here)));
+                jury.misnamed.extend(path.map(|path| (role, path)));
+            }
+        }
+        // A file such as `brute.py` was meant to be the reference, and the user is told so instead.
+        let has_misnamed = jury.misnamed.iter().any(|(role, _)| *role == "reference");
+        let is_wanted = self.solution_may_stand_in
+            && matches!(self.reference, HelperChoice::FromProblem)
+            && judging.needs_answers();
+        if jury.reference.is_none() && is_wanted && !has_misnamed {
+            jury.reference = solutions::stand_in(resolver, folders, self.solution);
+            notes.extend(jury.reference.iter().map(|Helper { name, .. }| {
+                format!("`{id}` has no reference, so the answers come from {name}, unchecked")
+            }));
+        }
+        Ok(())
     }
 }

@@ -53,6 +53,17 @@ pub struct GeneratorCall {
     pub file: Option<String>,
 }
 
+impl CaseOptions {
+    /// The options of a project's case, whose validators get `--group SUITE`.
+    pub fn in_suite(suite: &str) -> Arc<Self> {
+        let arguments = vec!["--group".to_owned(), suite.to_owned()];
+        Arc::new(Self {
+            validator_arguments: [(String::new(), arguments)].into(),
+            ..Self::default()
+        })
+    }
+}
+
 impl Case {
     pub fn new(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
         Self {

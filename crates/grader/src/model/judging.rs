@@ -97,6 +97,11 @@ impl Judging {
         }
     }
 
+    /// Only a problem whose interactor decides alone can do without answers.
+    pub fn needs_answers(&self) -> bool {
+        self.interactor().is_none() || !self.checkers().is_empty()
+    }
+
     pub fn named_files(&self) -> NamedFiles {
         match &self.task {
             TaskType::Batch(files) => files.clone(),

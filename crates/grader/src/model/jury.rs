@@ -1,7 +1,7 @@
 //! The programs and cases that a problem's authors supply to verify it and to make its missing
 //! tests.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,6 +21,8 @@ pub struct Jury {
     /// The package's format has no place for validators.
     pub needs_no_validator: bool,
     pub generator: Option<Helper>,
+    /// How a project's listed cases are made, by the path of each input.
+    pub listed_calls: BTreeMap<PathBuf, ListedCall>,
     pub reference: Option<Helper>,
     /// Files that are named like a missing generator or reference, each after that role.
     pub misnamed: Vec<(&'static str, String)>,
@@ -37,6 +39,13 @@ pub struct Jury {
     pub case_options: Arc<CaseOptions>,
     /// The options of a package's groups, one for each different set of validator arguments.
     pub groups: Vec<Arc<CaseOptions>>,
+}
+
+/// What a line of `cases.txt` runs.
+#[derive(Clone, Debug)]
+pub struct ListedCall {
+    pub generator: Helper,
+    pub arguments: Vec<String>,
 }
 
 /// The input of one of a problem's cases.

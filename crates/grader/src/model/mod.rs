@@ -59,7 +59,9 @@ pub use self::gradebook::{Gradebook, Standing, StudentRow};
 pub use self::judging::{
     Checker, CheckerProtocol, CheckerScore, Helper, Judging, NamedFiles, TaskType,
 };
-pub use self::jury::{Jury, KnownInput, StatedFormat, ValidationCase, ValidationKind, Validator};
+pub use self::jury::{
+    Jury, KnownInput, ListedCall, StatedFormat, ValidationCase, ValidationKind, Validator,
+};
 pub use self::language::{Language, Languages, Template, has_extension_in_any_case};
 pub use self::limits::{Limits, Size, Time, Usage};
 pub use self::macros::{Define, MacroName, Macros};

@@ -62,6 +62,7 @@ mod runtimes;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod saved_files;
+mod setting;
 mod sharding;
 mod short_names;
 mod showing;

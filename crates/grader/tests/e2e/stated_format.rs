@@ -24,6 +24,16 @@ fn with_format(project: &Project, words: &str, format: &str) -> Ran {
 #[test]
 fn verify_checks_every_input_and_needs_no_other_validator() {
     let project = project();
+    project.run("verify --deny-warnings").exits(1).complains(&[
+        "no case reaches the upper bound of n, which is 3; the nearest is 2",
+        "no case reaches the lower bound of a, which is 1; the nearest is 4",
+    ]);
+    project.case("p/ends/least", "1\n1\n", "1\n1\n").case(
+        "p/ends/most",
+        "3\n7 8 9\n",
+        "3\n7 8 9\n",
+    );
+    project.run("verify --deny-warnings p/main").exits(0);
     project.run("verify --deny-warnings --cached").exits(0);
     project
         .case("p/main/long", "4\n1 2 3 4\n", "4\n1 2 3 4\n")

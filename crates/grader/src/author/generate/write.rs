@@ -91,8 +91,8 @@ fn generate_case(
     let name = format!("{}/{}", case.suite, case.name);
     workspace.use_suite(&case.suite);
     let mut input = None;
-    if let Some(arguments) = &case.arguments {
-        input = Some(workspace.generate(&name, arguments)?);
+    if case.arguments.is_some() {
+        input = Some(workspace.generate_listed(&name, &case.input)?);
         workspace.validate(Some(&case.suite))?;
     } else {
         let path = &case.input;

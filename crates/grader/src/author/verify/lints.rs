@@ -15,14 +15,30 @@ pub fn no_validator(problem: &Problem) -> Option<Diagnostic> {
 
 /// An error if none of the problem's solutions is expected to be accepted.
 pub fn no_accepted_solution(problem: &Problem) -> Option<Diagnostic> {
-    let solutions = problem.solutions.iter();
-    let mut expectations = solutions.flat_map(|solution| &solution.expectation);
-    if expectations.any(|expectation| expectation.expected() == [Verdict::Accepted]) {
+    if count_accepted(problem) > 0 {
         return None;
     }
     let message = format!("`{}` has no accepted solution that runs here", problem.id);
     let error = Diagnostic::new(message).maybe_path(problem.package.as_ref());
     Some(error.help("add one, to show that a solution can pass every case"))
+}
+
+/// A warning if the only accepted solution is also the one that writes the generated answers.
+pub fn unconfirmed_answers(problem: &Problem) -> Option<Diagnostic> {
+    let Problem { id, jury, .. } = problem;
+    let stands_in = jury.reference.is_none() && problem.judging.needs_answers();
+    (stands_in && !jury.listed_calls.is_empty() && count_accepted(problem) == 1).then(|| {
+        let message = format!("`{id}` has no reference, so its solution is checked against answers that it wrote itself");
+        Diagnostic::new(message).help("add a reference, or a second solution in solutions/accepted/")
+    })
+}
+
+fn count_accepted(problem: &Problem) -> usize {
+    let solutions = problem.solutions.iter();
+    let expectations = solutions.flat_map(|solution| &solution.expectation);
+    expectations
+        .filter(|expectation| expectation.expected() == [Verdict::Accepted])
+        .count()
 }
 
 /// A warning for each input that has the same bytes as an earlier one. Links to one file are taken

@@ -2,6 +2,7 @@
 
 mod checker;
 mod expectations;
+mod generators;
 mod inputs;
 mod lints;
 #[cfg(test)]
@@ -14,7 +15,7 @@ use crate::build::Programs;
 use crate::exec::interrupt;
 use crate::judge::{ResultCache, Session};
 use crate::load::Project;
-use crate::model::{Problem, Report, Source};
+use crate::model::{Problem, Report, Source, ValidationKind};
 
 /// Removes the programs that this machine has no toolchain for, and lists them as not checked. A
 /// problem is removed whole if it cannot be judged without such a program.
@@ -35,8 +36,14 @@ pub fn skip_missing_toolchains(project: &mut Project, session: &Session) {
         diagnostics.warnings.extend(lints::no_validator(problem));
         let (solutions, jury) = (&mut problem.solutions, &mut problem.jury);
         solutions.retain(|solution| can_build(&solution.source));
+        let count = jury.validators.len();
         for validators in [&mut jury.validators, &mut jury.answer_validators] {
             validators.retain(|validator| can_build(&validator.helper.source));
+        }
+        if jury.validators.len() < count {
+            // The missing validator may be the one that rejects these.
+            let cases = &mut jury.validation_cases;
+            cases.retain(|given| !matches!(given.kind, ValidationKind::InvalidInput));
         }
     }
 }
@@ -56,7 +63,9 @@ pub fn verify<'p>(
         inputs::check(problem, programs, session, report);
         checker::check(problem, programs, session, report);
         let found = &mut report.diagnostics;
+        generators::check(problem, session, found);
         found.warnings.extend(lints::duplicate_inputs(problem));
+        found.warnings.extend(lints::unconfirmed_answers(problem));
         found.errors.extend(lints::no_accepted_solution(problem));
     }
     if !fail_fast || report.faults.is_empty() {

@@ -79,6 +79,8 @@ pub fn add(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     let name = CaseName::choose(flags.name.clone(), input_file, &place.prefix);
 
     let mut given = GivenCase::read(context, input_file, flags.answer.as_deref())?;
+    // Someone who leaves a pasted answer empty does not know it, and may doubt their solution.
+    request.solution_may_stand_in = given.terminal.is_none();
     let mut is_saved = false;
     let outcome = with_toolset(context, &flags.work, request, |toolset, progress| {
         new_case::check_can_save(toolset, &place.folder, &name)?;

@@ -8,7 +8,7 @@ use crate::author::generate::{Change, Selection, write_cases};
 use crate::cli::context::Context;
 use crate::cli::flags::{Filters, WorkFlags};
 use crate::cli::session::with_toolset;
-use crate::load::{self, HelperChoice};
+use crate::load;
 use crate::model::{Diagnostic, Report, Status, text};
 use crate::report::{Console, Detail};
 
@@ -50,9 +50,7 @@ pub fn generate(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> 
         let suites = Vec::from_iter(suites);
         let mut request = context.request(&overrides, Some(&id));
         request.other_suites = &suites;
-        if !flags.answers {
-            request.generator = HelperChoice::FromProblem;
-        }
+        request.listed = &selected.cases;
         let status = with_toolset(context, &flags.work, request, |toolset, _| {
             changes.extend(write_cases(toolset, &selected, flags.check));
             Ok(Status::Passed)

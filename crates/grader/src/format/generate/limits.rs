@@ -8,13 +8,13 @@ use crate::format::rule::{GraphShape, Relation, Remainder, Rule, RuleKind};
 use crate::format::structure::{Count, FieldId, Format, Kind, ListId};
 
 /// A comparison without totals. If it is an ordering, its relation is `Less` or `LessOrEqual`.
-pub(super) struct Limit {
+pub(in crate::format) struct Limit {
     left: Expression,
     relation: Relation,
     right: Expression,
 }
 
-pub(super) struct Limits {
+pub(in crate::format) struct Limits {
     /// Each is filed under the last of its fields to be drawn.
     by_field: BTreeMap<FieldId, Vec<Limit>>,
     /// The fields that make the input longer as they grow, each with a list that it lengthens.
@@ -75,6 +75,14 @@ impl Limits {
 
     pub fn of(&self, field: FieldId) -> &[Limit] {
         self.by_field.get(&field).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether every limit holds, of those whose sides `value_of` knows.
+    pub fn may_hold(&self, value_of: impl Fn(&Expression) -> Option<i64>) -> bool {
+        self.by_field.values().flatten().all(|limit| {
+            let sides = value_of(&limit.left).zip(value_of(&limit.right));
+            sides.is_none_or(|(left, right)| limit.relation.holds(left, right))
+        })
     }
 
     /// Adds the rule if it is a comparison, or else what it implies for the number of rows.

@@ -19,6 +19,7 @@ mod tests;
 mod unused;
 
 use self::fill::Filler;
+pub(super) use self::limits::Limits;
 use super::data::Data;
 use super::structure::Format;
 

@@ -10,6 +10,8 @@ use crate::load::{PROBLEMS, ScopedDiagnostics, SmallTextFile, TESTDATA};
 use crate::model::{Diagnostic, text};
 
 pub const LIST: &str = "cases.txt";
+/// Starts a line that names the generator of the cases below it. No case has a colon in its name.
+pub const GENERATOR: &str = "generator:";
 
 const SEPARATORS: [char; 4] = ['/', '.', '_', '-'];
 
@@ -20,9 +22,12 @@ pub struct CaseSpec {
     pub answer: PathBuf,
     /// The generator's arguments. `None` if the input exists and only the answer is to be written.
     pub arguments: Option<Vec<String>>,
+    /// The generator that the list names, in place of the problem's `generator.*`.
+    pub generator: Option<PathBuf>,
 }
 
-/// Reads the problem's `cases.txt`, if it has one. Each line is `SUITE/NAME ARGUMENT…`.
+/// Reads the problem's `cases.txt`, if it has one. A line is `SUITE/NAME ARGUMENT…`, or
+/// `generator: PATH`.
 pub fn read(root: &Path, id: &str) -> Result<Option<Vec<CaseSpec>>, Diagnostic> {
     let path = root.join(PROBLEMS).join(id).join(LIST);
     if path.symlink_metadata().is_err() {
@@ -31,6 +36,7 @@ pub fn read(root: &Path, id: &str) -> Result<Option<Vec<CaseSpec>>, Diagnostic> 
     let (file, data) = (SmallTextFile::read(&path)?, root.join(TESTDATA).join(id));
     let help = "a line is SUITE/NAME and the generator's arguments, such as: large/random 1 100000";
     let (mut specs, mut seen, mut start) = (Vec::new(), BTreeSet::new(), 0);
+    let mut generator = None;
     for line in file.source.split_inclusive('\n') {
         let span = start..start + line.trim_end().len();
         start += line.len();
@@ -39,6 +45,20 @@ pub fn read(root: &Path, id: &str) -> Result<Option<Vec<CaseSpec>>, Diagnostic> 
         let Some((case, arguments)) = words.split_first() else {
             continue;
         };
+        if let Some(joined) = case.strip_prefix(GENERATOR) {
+            let named = match (joined, arguments) {
+                ("", [named]) => named,
+                (named, []) if !named.is_empty() => named,
+                _ => {
+                    let help = format!(
+                        "write one path, as in `{GENERATOR} trees.py`; the arguments go with each case"
+                    );
+                    return Err(error("this line must name one generator").help(help));
+                }
+            };
+            generator = Some(path.with_file_name("").join(named).components().collect());
+            continue;
+        }
         let is_invalid =
             |part: &str| part.is_empty() || part.starts_with('.') || walk::is_junk(Path::new(part));
         if case.contains(['\\', ':']) || case.split('/').any(is_invalid) {
@@ -57,6 +77,7 @@ pub fn read(root: &Path, id: &str) -> Result<Option<Vec<CaseSpec>>, Diagnostic> 
             input,
             answer: if ans.exists() { ans } else { out },
             arguments: Some(arguments.into()),
+            generator: generator.clone(),
         });
     }
     Ok(Some(specs))
@@ -110,6 +131,7 @@ pub fn inputs_without_answers(root: &Path, id: &str) -> Result<Vec<CaseSpec>, Di
                 input: case.input,
                 answer: folder.join(answer),
                 arguments: None,
+                generator: None,
             });
         }
     }

@@ -1,16 +1,18 @@
 //! Finds the solutions that `grader verify` runs on a project's problem, and what each should get.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::solutions;
+use super::{case_list, generators, solutions};
 use crate::load::discover::cases::CasesBySuite;
 use crate::load::discover::pairing::naming;
 use crate::load::discover::walk;
 use crate::load::layout::ProblemFolders;
 use crate::load::{HelperChoice, ProblemResolver, ScopedDiagnostics, expectations};
 use crate::model::{
-    CaseOptions, Diagnostic, Expectation, Solution, Source, Suite, suggest_or_list, text,
+    CaseOptions, Diagnostic, Expectation, ListedCall, Solution, Source, Suite, suggest_or_list,
+    text,
 };
 
 /// The problem's own solutions, which must be accepted, its reference, and those in `solutions/`.
@@ -76,6 +78,21 @@ pub fn solutions(
     Ok(all)
 }
 
+/// How the problem's listed cases are made. `verify` can do without the generators, so one that
+/// cannot be loaded is only a warning.
+pub fn listed_calls(
+    resolver: &ProblemResolver,
+    id: &str,
+    diagnostics: &mut ScopedDiagnostics,
+) -> BTreeMap<PathBuf, ListedCall> {
+    // A mistake in the list has been reported with the cases.
+    let cases = case_list::read(resolver.context.root_or_here(), id).unwrap_or_default();
+    generators::calls(resolver, &cases.unwrap_or_default()).unwrap_or_else(|error| {
+        diagnostics.warning(id, error);
+        BTreeMap::new()
+    })
+}
+
 /// The files directly in `top`, and the files and folders in each of its folders.
 fn programs_in(top: &Path) -> Vec<PathBuf> {
     let is_kept = |path: &PathBuf| !naming::is_readme(&text::file_name(path));
@@ -93,11 +110,7 @@ fn programs_in(top: &Path) -> Vec<PathBuf> {
 /// Makes each case tell the validator its suite, with `--group SUITE`.
 pub fn set_validator_arguments(found: &mut CasesBySuite) {
     for (suite, cases) in found {
-        let arguments = vec!["--group".to_owned(), suite.clone()];
-        let options = Arc::new(CaseOptions {
-            validator_arguments: [(String::new(), arguments)].into(),
-            ..CaseOptions::default()
-        });
+        let options = CaseOptions::in_suite(suite);
         for case in cases {
             case.options = Arc::clone(&options);
         }

@@ -2,12 +2,14 @@
 
 pub mod case_list;
 pub mod filter;
+pub(super) mod generators;
+mod invalid_inputs;
 mod jury;
 pub mod locate;
 pub mod names;
 mod problem;
 pub mod short_names;
-mod solutions;
+pub(super) mod solutions;
 mod suite_tables;
 
 use std::path::{Path, PathBuf};

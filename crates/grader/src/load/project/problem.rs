@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::mem::take;
 
-use super::{case_list, jury, solutions, suite_tables};
+use super::{case_list, invalid_inputs, jury, solutions, suite_tables};
 use crate::load::config::MAX_ERRORS;
 use crate::load::context::LoadContext;
 use crate::load::discover::cases::{self, CasesBySuite, FolderKind, Rules};
@@ -71,6 +71,8 @@ pub fn load(
         SolutionSet::Jury => {
             let solutions = jury::solutions(&resolver, folders, &suites, diagnostics)?;
             jury.validators = resolver.validators(&[])?;
+            jury.validation_cases = invalid_inputs::find(folders, &suites, diagnostics);
+            jury.listed_calls = jury::listed_calls(&resolver, id, diagnostics);
             solutions
         }
     };

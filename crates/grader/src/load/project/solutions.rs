@@ -1,9 +1,13 @@
 //! Finds a problem's own solutions.
 
+use std::path::Path;
+
+use crate::exec::RealPath;
 use crate::load::discover::detect_program::require_program;
 use crate::load::layout::ProblemFolders;
 use crate::load::{ProblemResolver, ScopedDiagnostics};
-use crate::model::{Diagnostic, Solution, Source};
+use crate::model::{Diagnostic, Helper, Solution, Source};
+use crate::support::hash::content_hash;
 
 /// The solutions that `grader.toml` lists, or else `crates/<id>`, or else `problems/<id>/solution.*`.
 pub fn sources(
@@ -29,6 +33,24 @@ pub fn sources(
         sources.push(source);
     }
     sources
+}
+
+/// The solution that stands in for a missing reference. It is never the program at `tested`, nor a
+/// copy of it, since comparing a program with itself checks nothing.
+pub fn stand_in(
+    resolver: &ProblemResolver,
+    folders: &ProblemFolders,
+    tested: Option<&Path>,
+) -> Option<Helper> {
+    let is_tested = |own: &Path| {
+        let (own, tested) = (own.real_path().ok()?, tested?.real_path().ok()?);
+        let is_copy = || content_hash(&own).is_some_and(|hash| content_hash(&tested) == Some(hash));
+        Some(own.starts_with(&tested) || tested.starts_with(&own) || is_copy())
+    };
+    let mut all = sources(resolver, folders).into_iter().flatten();
+    let source = all.find(|source| source.path().and_then(is_tested) != Some(true))?;
+    let name = resolver.name(&source);
+    Some(Helper { name, source })
 }
 
 /// The solutions that can be loaded. Each of the others adds an error to `diagnostics`.
