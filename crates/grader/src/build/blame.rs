@@ -23,6 +23,32 @@ const MISSING_HEADER_SIGNS: &[&str] = &[
 ];
 const MISSING_HEADER_NOTE: &str = "note: if the missing header is part of a library, add the library's folder to `include_dirs` (--include-dir)\n";
 
+/// The usual slips of beginners in C and C++: how GCC and Clang report each, and what to do.
+const SLIPS: &[(&[&str], &str)] = &[
+    (
+        &["conio.h: No such file", "'conio.h' file not found"],
+        "conio.h exists only on Windows; remove that #include, and the calls to getch() and clrscr()",
+    ),
+    (
+        &["indows.h: No such file", "indows.h' file not found"],
+        "windows.h exists only on Windows; remove that #include, and use only the standard library",
+    ),
+    (
+        &[
+            "reference to 'getch'",
+            "reference to '_getch'",
+            "getch' was not declared",
+            "undeclared identifier 'getch'",
+            "undeclared function 'getch'",
+        ],
+        "getch() is not standard, and nobody is there to press a key; remove it",
+    ),
+    (
+        &["main' must return 'int'"],
+        "write `int main()`, since `void main` is not standard",
+    ),
+];
+
 /// The source is blamed only if the compiler can build the language's probe, which is its simplest
 /// valid program. The probe is built into `scratch`.
 pub fn assign(
@@ -60,9 +86,16 @@ fn broken_toolchain(name: &str, failure: Failure) -> BuildError {
     BuildError::judge_failure(Diagnostic::new(message).help(help), failure.log)
 }
 
-/// Starts the log with a note if the compiler missed something that the grader kept from it.
+/// Starts the log with a note about a usual slip, or about something that was kept from the compiler.
 fn add_notes(mut log: String, compiler: &Compiler, stage: &Stage) -> String {
-    if let Some(name) = stage.withheld.iter().find(|name| log.contains(*name)) {
+    let plain = log.replace(['‘', '’', '`'], "'");
+    let slips = SLIPS
+        .iter()
+        .filter(|(signs, _)| signs.iter().any(|sign| plain.contains(sign)));
+    let slips = String::from_iter(slips.map(|(_, note)| format!("note: {note}\n")));
+    if !slips.is_empty() && !compiler.language.headers.is_empty() {
+        log.insert_str(0, &slips);
+    } else if let Some(name) = stage.withheld.iter().find(|name| log.contains(*name)) {
         log = format!(
             "note: {name} is kept from the compiler, which sees only the program's own code; to use a library, add its folder to `include_dirs` (--include-dir)\n{log}"
         );

@@ -2,9 +2,9 @@
 //! the result already.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::{io, mem};
 
 use super::cache_key::Lookup;
 use super::compile::{Compilation, Compiler, OUT, relocate};
@@ -15,11 +15,11 @@ use super::precompiled::Headers;
 use super::stage::Stage;
 use super::toolchain::Toolchain;
 use super::{
-    all_headers, blame, cache_key, gather, java, main_file, refusal, run_command, source_map,
-    unused_sources, warnings,
+    all_headers, blame, cache_key, driver, gather, main_file, refusal, run_command, source_map,
+    source_sets, warnings,
 };
 use crate::exec::{Launcher, Purpose, Runner};
-use crate::model::{Code, Diagnostic, Language, Source, Trust, text};
+use crate::model::{Code, Diagnostic, Language, Program, Source, Trust, text};
 
 /// A thread's runner for compilers. It is started at the thread's first cache miss.
 pub type LazyRunner<'a> = Option<Box<dyn Runner + 'a>>;
@@ -55,10 +55,21 @@ impl<'a> Builder<'a> {
     /// The files that the compiler would see, or none if they cannot be gathered. This works
     /// without a toolchain.
     pub fn files_of(&self, code: &Code, role: Role) -> BTreeMap<PathBuf, Vec<u8>> {
-        self.language(code)
-            .and_then(|language| gather::stage(code, language, role, &self.options))
-            .map(|stage| stage.files)
-            .unwrap_or_default()
+        let stage = self
+            .language(code)
+            .and_then(|language| gather::stage(code, language, role, &self.options));
+        let mut stage = stage.unwrap_or_default();
+        let of_driver = stage.driver_files.into_iter();
+        stage
+            .files
+            .extend(of_driver.map(|(name, content)| (Path::new("driver").join(name), content)));
+        // The same files make another program if they start elsewhere.
+        if stage.has_named_start || code.scope.whole.is_some() {
+            stage
+                .files
+                .insert("start".into(), refusal::list(&stage.sources).into());
+        }
+        stage.files
     }
 
     /// The language of `code`, or its fallback if only that has a toolchain here.
@@ -96,77 +107,106 @@ impl<'a> Builder<'a> {
     ) -> BuildResult {
         let options = &self.options;
         let language = self.language(code)?;
+        driver::check_language(code, language, options.languages)?;
         let compiler = Compiler::new(code, language, self.toolchain(language)?, role, options)?;
-        let mut stage = gather::stage(code, language, role, options)?;
+        let stage = gather::stage(code, language, role, options)?;
         refusal::check_before_build(code, language, options.languages, &stage)?;
-        if stage.main().is_none() && language.uses("{main}") {
-            let extension = language.extensions.first().map_or("", String::as_str);
-            let message = format!("no file starts the program; name one main.{extension}");
-            return Err(BuildError::compile(&message));
+        let mut program = match &code.driver {
+            Some(driver) => driver::build(self, code, driver, &compiler, &stage, runner)?,
+            None => self.build_alone(code, role, &compiler, &stage, runner)?,
+        };
+        if !stage.surplus.is_empty() {
+            let files = text::count(stage.surplus.len(), "file");
+            let note = format!("is built without {files} for which a program has no room");
+            program.choice = joined([program.choice, Some(note)]);
         }
-        if language.uses("{class}") {
-            java::prepare(&mut stage);
-        }
-        let choice = main_file::describe_choice(code, language, options.languages, &stage);
-        let retry = Retry::of(code, role, options);
-        let (entry, left_out) =
-            self.compile_with_retries(code, &compiler, retry, &mut stage, runner)?;
-        let mut program = run_command::program(code, &compiler, &stage, &entry)?;
-        let choices = [
-            describe_fallback(code, language),
-            compiler.toolchain.substitute.clone(),
-            left_out.or(choice),
-            dialects::describe_choice(&compiler, &entry),
-        ];
-        program.choice = choices
-            .into_iter()
-            .flatten()
-            .reduce(|a, b| a + ", and " + &b);
         if options.trust_of(role) == Trust::Own {
             compiler
                 .toolchain
                 .lend_user_packages(&mut program, options.hidden_paths);
         }
-        program.warnings = warnings::load(&entry, &stage.origins);
-        if options.debugs(role) {
-            program.source_map = source_map::load(&entry, &stage);
-        }
         Ok(program)
     }
 
-    /// Compiles all the sources. If a folder has a compile error, the error may be in a file that
-    /// the program does not use, so up to two smaller sets of its sources are tried as well.
-    ///
-    /// Returns the cache entry, and a note that names the sources left out, if there are any.
-    fn compile_with_retries<'b>(
+    /// Builds a program that has no driver. If a folder has a compile error, the error may be in a
+    /// file that the program does not use, so other sets of its sources are tried as well.
+    fn build_alone<'b>(
         &'b self,
         code: &Code,
+        role: Role,
         compiler: &Compiler,
-        retry: Retry,
-        stage: &mut Stage,
+        stage: &Stage,
         runner: &mut LazyRunner<'b>,
-    ) -> BuildResult<(PathBuf, Option<String>)> {
-        let cannot_build = |cause| cannot_build(code, &cause);
-        let mut compile = |stage: &Stage| self.compile_cached(compiler, retry, stage, runner);
-        let log = match compile(stage).map_err(cannot_build)? {
-            Err(BuildError::Compile(log)) => log,
-            result => return Ok((result?, None)),
-        };
-        for fewer in unused_sources::smaller_sets(code, compiler.language, stage) {
-            let all = mem::replace(&mut stage.sources, fewer);
-            match compile(stage).map_err(cannot_build)? {
-                Err(BuildError::Compile(_)) => stage.sources = all,
-                result => {
-                    let left_out = all.iter().filter(|source| !stage.sources.contains(source));
-                    let note = format!("compiles only without {}", refusal::list(left_out));
-                    return Ok((result?, Some(note)));
-                }
-            }
+    ) -> BuildResult {
+        let language = compiler.language;
+        if stage.main().is_none() && language.uses("{main}") {
+            let extension = language.extensions.first().map_or("", String::as_str);
+            let message = format!("no file starts the program; name one main.{extension}");
+            return Err(BuildError::compile(&message));
         }
-        refusal::check_after_compile_error(code, stage, &log)?;
-        let note = describe_fallback(code, compiler.language)
-            .map(|choice| format!("note: this {choice}\n"));
+        let sets = source_sets::all(code, language, stage);
+        let mut logs = Vec::new();
+        for sources in &sets {
+            let attempt = source_sets::attempt(code, language, stage, sources);
+            let mut program = match self.build_stage(code, role, compiler, &attempt, runner)? {
+                Ok(program) => program,
+                Err(log) => {
+                    logs.push((log, attempt.sources));
+                    continue;
+                }
+            };
+            let left_out = Vec::from_iter(sets[0].iter().filter(|own| !sources.contains(own)));
+            let choice = if left_out.is_empty() {
+                main_file::describe_choice(code, language, self.options.languages, stage)
+            } else {
+                Some(format!("compiles only without {}", refusal::list(left_out)))
+            };
+            program.choice = joined([choice, program.choice]);
+            program.started_at = main_file::is_users_folder(code)
+                .then(|| main_file::started_at(language, stage, sources));
+            return Ok(program);
+        }
+        // The errors of unit tests, whose library is missing, would hide the program's own.
+        let has_tests = |sources: &[PathBuf]| sources.iter().any(|own| stage.is_auxiliary(own));
+        let shown = logs.iter().position(|(_, sources)| !has_tests(sources));
+        let (log, sources) = logs.swap_remove(shown.unwrap_or(0));
+        let failed = Stage {
+            sources,
+            ..stage.clone()
+        };
+        refusal::check_after_compile_error(code, language, &failed, &log)?;
+        let note = describe_fallback(code, language).map(|choice| format!("note: this {choice}\n"));
         Err(BuildError::Compile(note.unwrap_or_default() + &log))
+    }
+
+    /// Compiles exactly `stage`. The inner error is the log of a compile error.
+    pub(super) fn build_stage<'b>(
+        &'b self,
+        code: &Code,
+        role: Role,
+        compiler: &Compiler,
+        stage: &Stage,
+        runner: &mut LazyRunner<'b>,
+    ) -> BuildResult<Result<Program, String>> {
+        let retry = Retry::of(code, role, &self.options);
+        let compiled = self.compile_cached(compiler, retry, stage, runner);
+        let entry = match compiled.map_err(|cause| cannot_build(code, &cause))? {
+            Err(BuildError::Compile(log)) => return Ok(Err(log)),
+            result => result?,
+        };
+        let mut program = run_command::program(code, compiler, stage, &entry)?;
+        let (of_source, of_compiler) = dialects::describe_choice(compiler, &entry);
+        program.choice = of_source;
+        program.toolchain_choice = joined([
+            describe_fallback(code, compiler.language),
+            compiler.toolchain.substitute.clone(),
+            of_compiler,
+        ]);
+        program.warnings = warnings::load(&entry, &stage.origins);
+        if self.options.debugs(role) {
+            program.source_map = source_map::load(&entry, stage);
+        }
+        Ok(Ok(program))
     }
 
     /// Returns the cache entry that holds this build, and compiles only if there is none yet.
@@ -211,11 +251,12 @@ impl<'a> Builder<'a> {
                 let installed = cache.entry(&key)?.join(OUT);
                 relocate(&draft.path().join(OUT), &output.ran_in, &installed)?;
             }
-            warnings::save(draft.path(), compiler.language, &output.log)?;
+            let log = driver::without_source(stage, &output.log);
+            warnings::save(draft.path(), compiler.language, &log)?;
             source_map::save(draft.path(), &output.ran_in)?;
             system_files = output.system_files;
         }
-        stage.write_to(draft.path())?;
+        stage.write_public_to(draft.path())?;
         cache_key::record_system_files(draft.path(), system_files)?;
         cache.commit(draft, &key).map(Ok)
     }
@@ -236,6 +277,10 @@ impl<'a> Builder<'a> {
             Err(reason) => Err(io::Error::other(reason.clone())),
         }
     }
+}
+
+pub(super) fn joined(notes: impl IntoIterator<Item = Option<String>>) -> Option<String> {
+    notes.into_iter().flatten().reduce(|a, b| a + ", and " + &b)
 }
 
 /// Tells the user that `language` stands in for that of `code`, if it does.

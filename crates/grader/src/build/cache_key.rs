@@ -51,6 +51,7 @@ pub fn key(compiler: &Compiler, stage: &Stage, is_confined: bool) -> blake3::Has
     );
     let mut hasher = blake3::Hasher::new();
     hasher.update(format!("{recipe:?} {:?}", (&stage.home, &stage.sources)).as_bytes());
+    hasher.update(format!("{:?}", (&stage.compile_in, &stage.package, &stage.flags)).as_bytes());
     for (path, content) in &stage.files {
         hasher.update(format!("{path:?} {}:", content.len()).as_bytes());
         hasher.update(content);

@@ -166,13 +166,11 @@ pub fn is_attachment(file: &Path) -> bool {
 /// Whether a source is a unit test, a packaging script or an editor's temporary file. Beginners
 /// call their real program `test.py` too, so what is named like a test must also look like one.
 pub fn is_auxiliary<C: AsRef<[u8]>>(source: &Path, content: impl FnOnce() -> C) -> bool {
-    if is_tool_script(source) {
-        return true;
-    }
-    is_named_as_auxiliary(source) && {
-        let content = content();
-        contains_any(content.as_ref(), TEST_LIBRARIES) || !reads_input(content.as_ref())
-    }
+    is_tool_script(source)
+        || is_named_as_auxiliary(source) && {
+            let content = content();
+            contains_any(content.as_ref(), TEST_LIBRARIES) || !reads_input(content.as_ref())
+        }
 }
 
 /// Whether the name of `source`, or of a folder that holds it, suggests an auxiliary file.

@@ -165,6 +165,7 @@ impl<'a> Compiler<'a> {
         let home: PathBuf = top.join(&stage.home).components().collect();
         code_page::copy_sources(self.language, stage, &home)?;
         let program = self.compile_command(dialect, stage, top);
+        let start_in: PathBuf = home.join(&stage.compile_in).components().collect();
         let limits = Limits {
             cpu: self.time_limit,
             wall: self.time_limit,
@@ -175,7 +176,7 @@ impl<'a> Compiler<'a> {
         let sink = Stdout::Sink(&mut stdout);
         let cancelled = || interrupt::received().is_some();
         let outcome = runner.run(Run {
-            start_in: &home,
+            start_in: &start_in,
             provided_size,
             excuse_cpu_wait: true,
             ..Run::new(&program, &folder, limits, sink, &cancelled)
@@ -198,9 +199,12 @@ impl<'a> Compiler<'a> {
     /// The command that compiles the copy of `stage` in the folder `top`.
     pub fn compile_command(&self, dialect: Option<&String>, stage: &Stage, top: &Path) -> Program {
         // A file's name must not be mistaken for an option, or for a file of options.
-        let argument = |source: &PathBuf| match source.as_os_str().as_encoded_bytes().first() {
-            Some(b'-' | b'@') => Path::new(".").join(source),
-            _ => source.clone(),
+        let argument = |source: &PathBuf| {
+            let source = source.strip_prefix(&stage.compile_in).unwrap_or(source);
+            match source.as_os_str().as_encoded_bytes().first() {
+                Some(b'-' | b'@') => Path::new(".").join(source),
+                _ => source.to_owned(),
+            }
         };
         let mut values = Placeholders::default();
         values.set("{main}", stage.main().map(argument));
@@ -211,7 +215,10 @@ impl<'a> Compiler<'a> {
                     .unwrap_or(source),
             )
         };
-        values.set("{sources}", stage.sources.iter().map(aliased));
+        match &stage.package {
+            Some(package) => values.set("{sources}", [package]),
+            None => values.set("{sources}", stage.sources.iter().map(aliased)),
+        }
         values.set("{out}", [top.join(OUT)]);
         values.set("{include}", [top.join(INCLUDE)]);
         values.set("{deps}", [top.join(DEPS)]);
@@ -219,7 +226,9 @@ impl<'a> Compiler<'a> {
         values.set("{toolchain}", [&self.toolchain.folder]);
         values.set("{defines}", &self.defines);
         values.set("{dialect}", dialect);
-        values.set("{flags}", self.filled_flags(&values));
+        let mut flags = self.filled_flags(&values);
+        flags.extend(stage.flags.iter().map(OsString::from));
+        values.set("{flags}", flags);
 
         let mut words = self.language.compile.clone();
         if self.sanitize

@@ -180,14 +180,21 @@ pub fn used(compiler: &Compiler, entry: &Path) -> Option<String> {
     recorded.or_else(|| first(compiler).cloned())
 }
 
-/// Tells the user the dialect of the build in `entry`, if it is not the first.
-pub fn describe_choice(compiler: &Compiler, entry: &Path) -> Option<String> {
-    let (first, used) = (first(compiler)?, used(compiler, entry)?);
-    (used != *first).then(|| {
-        let reason = fs::read_to_string(entry.join(REASON_FILE));
-        let reason = reason.unwrap_or_else(|_| format!("{first} fails"));
-        format!("is built with {used}, since {reason}")
-    })
+/// Tells the user the dialect of the build in `entry`, if it is not the first. The note is the first
+/// of the two if the source is the reason, and the second if the compiler is.
+pub fn describe_choice(compiler: &Compiler, entry: &Path) -> (Option<String>, Option<String>) {
+    match (first(compiler), used(compiler, entry)) {
+        (Some(first), Some(used)) if used != *first => {
+            match fs::read_to_string(entry.join(REASON_FILE)) {
+                Ok(reason) => (None, Some(format!("is built with {used}, since {reason}"))),
+                Err(_) => (
+                    Some(format!("is built with {used}, since {first} fails")),
+                    None,
+                ),
+            }
+        }
+        _ => (None, None),
+    }
 }
 
 /// The language's dialects. There are none if its commands have no place for one, and a flag such

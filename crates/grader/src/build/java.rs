@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use cafebabe::{ClassAccessFlags, ClassFile, MethodAccessFlags, MethodInfo};
 use walkdir::WalkDir;
 
+use super::outline;
 use super::stage::Stage;
 use crate::model::text;
 
@@ -104,8 +105,11 @@ enum MainMethod {
 }
 
 /// The full names of the classes under `folder` that are equally likely to start the program. The
-/// best kind of `main` method wins, then a class named after `main_file`, then one named `Main`.
-pub fn main_classes(folder: &Path, main_file: Option<&PathBuf>) -> Vec<String> {
+/// best kind of `main` method wins, then a class named after the main file, then one that is
+/// declared there, then one named `Main`.
+pub fn main_classes(folder: &Path, stage: &Stage) -> Vec<String> {
+    let main_file = stage.main();
+    let declared = main_file.map(|file| outline::classes(&outline::tokens(stage.content(file))));
     let mut ranked = BTreeSet::new();
     for entry in WalkDir::new(folder).into_iter().flatten() {
         let (path, name) = (entry.path(), entry.path().file_stem());
@@ -113,7 +117,16 @@ pub fn main_classes(folder: &Path, main_file: Option<&PathBuf>) -> Vec<String> {
             && let Some(method) = fs::read(path).ok().and_then(|class| main_method(&class))
         {
             let is_named_after_file = main_file.is_some_and(|file| is_named_after(path, file));
-            let rank = (method, !is_named_after_file, name != Some("Main".as_ref()));
+            let is_declared = declared
+                .iter()
+                .flatten()
+                .any(|class| name == Some(class.name.as_ref()));
+            let rank = (
+                method,
+                !is_named_after_file,
+                !is_declared,
+                name != Some("Main".as_ref()),
+            );
             ranked.insert((rank, path.with_extension("")));
         }
     }

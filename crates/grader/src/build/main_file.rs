@@ -1,16 +1,18 @@
 //! The rules for which file starts a program that is a folder.
 //!
-//! `candidates` chooses by the names of the sources. `other_mains` then looks for other files that could
-//! just as well be the start, in which case the folder is refused. In Java and Kotlin, `java::main_classes`
-//! makes the final choice among the compiled classes.
+//! `candidates` chooses by the names of the sources, and `choose` by their content if the names do not
+//! tell. `other_mains` then looks for other files that could just as well be the start, in which case
+//! the folder is refused. In Java and Kotlin, `java::main_classes` makes the final choice among the
+//! compiled classes.
 
 use std::path::{Path, PathBuf};
 
-use memchr::memmem;
-
-use super::clutter::{is_library, is_named_as_auxiliary as is_auxiliary};
+use super::clutter::{contains_any, is_library, reads_input};
+use super::outline::Outline;
 use super::stage::Stage;
+use super::{go, needed, refusal};
 use crate::model::{Code, Language, Languages, text};
+use crate::support::least::keep_least;
 
 /// The names that mark a starting file, best first.
 const MAIN_NAMES: &[&str] = &["main", "__main__", "solution", "index"];
@@ -26,9 +28,25 @@ const DUPLICATE_MAIN_SIGNS: &[&str] = &[
 /// How a source in Java or Kotlin declares the method that starts a program.
 const MAIN_METHOD_SIGNS: &[&str] = &["void main(", "fun main("];
 
+/// What the program prints that an IDE puts in a new project.
+const GREETINGS: &[&str] = &[
+    "Hello, World",
+    "Hello World",
+    "Hello world",
+    "Hello, world",
+    "Hello and welcome",
+];
+/// The folders in which a project keeps its programs. Its scripts and tools lie beside them.
+const SOURCE_FOLDERS: &[&str] = &["src", "cmd"];
+
 /// The sources that are equally likely to start the program. There is one if the choice is clear.
-pub fn candidates(sources: &[PathBuf]) -> Vec<PathBuf> {
-    let own = sources.iter().filter(|source| !is_library(source));
+/// They lie in the folder `part`.
+pub fn candidates(sources: &[PathBuf], part: &Path) -> Vec<PathBuf> {
+    let mut own = Vec::from_iter(sources);
+    keep_least(&mut own, |source| {
+        is_library(source.strip_prefix(part).unwrap_or(source))
+    });
+    let own = own.into_iter();
     let named = own.clone().filter(|source| name_rank(source).is_some());
     // The best source is the one nearest to the top, and then the one with the best name.
     let order = |source: &&PathBuf| (source.iter().count(), name_rank(source));
@@ -41,6 +59,63 @@ pub fn candidates(sources: &[PathBuf]) -> Vec<PathBuf> {
         name_rank(source) <= name_rank(best) && !is_below
     };
     named.filter(is_as_likely).cloned().collect()
+}
+
+/// Settles what the names of the sources leave open, in a folder whose files are all gathered.
+pub fn choose(code: &Code, language: &Language, stage: &mut Stage) {
+    if !is_plain_folder(code) || code.driver.is_some() {
+        return;
+    } else if language.manifest.is_some() {
+        stage.compile_in = stage.part.clone();
+        return;
+    } else if language.takes("go") {
+        return go::choose(language, stage);
+    }
+    if stage.has_named_start {
+        return;
+    }
+    // A test may well be called `main`.
+    let mut own = stage.sources.clone();
+    keep_least(&mut own, |source| {
+        stage.is_auxiliary(source) && !is_imported_by_program(stage, source)
+    });
+    let mut files = candidates(&own, &stage.part);
+    if language.uses("{main}") && files.iter().all(|file| name_rank(file).is_none()) {
+        keep_least(&mut files, |file| {
+            stage.content(file).trim_ascii().is_empty()
+        });
+        if language.takes("rs") {
+            keep_least(&mut files, |file| {
+                !Outline::of(stage.content(file), language).has_main
+            });
+        }
+        // The only file that reads the input starts the program, if the others are its modules.
+        let readers = Vec::from_iter(
+            files
+                .iter()
+                .filter(|file| reads_input(stage.content(file)))
+                .cloned(),
+        );
+        let used = needed::imported(stage, &readers);
+        if readers.len() == 1 && files.iter().all(|file| used.contains(file)) {
+            files = readers;
+        }
+    }
+    stage.main_candidates = files;
+}
+
+fn is_imported_by_program(stage: &Stage, file: &Path) -> bool {
+    let mut importers = stage
+        .imports
+        .iter()
+        .filter(|(_, imports)| imports.contains(file));
+    importers.any(|(importer, _)| !stage.is_auxiliary(importer))
+}
+
+/// Those of `sources` that define `main`.
+pub fn with_main(language: &Language, stage: &Stage, sources: &[PathBuf]) -> Vec<PathBuf> {
+    let has_main = |source: &&PathBuf| Outline::of(stage.content(source), language).has_main;
+    sources.iter().filter(has_main).cloned().collect()
 }
 
 /// The position of the source's name in `MAIN_NAMES`.
@@ -62,6 +137,9 @@ pub fn other_mains<'a>(
     stage: &'a Stage,
 ) -> Vec<&'a Path> {
     let (starts_at_file, starts_at_class) = (language.uses("{main}"), language.uses("{class}"));
+    if stage.has_named_start || code.driver.is_some() {
+        return Vec::new();
+    }
     let Some(main) = stage.main() else {
         // In Java, if no source has one of the `MAIN_NAMES`, the compiled classes decide.
         let is_named = |source: &PathBuf| name_rank(source).is_some() && !is_library(source);
@@ -75,26 +153,34 @@ pub fn other_mains<'a>(
     }
     // A `solution.py` that another file imports may be only a library. A `main.py` is not.
     let may_be_library = stage.imported.contains(main) && name_rank(main) != Some(0);
+    let is_greeting = is_greeting(stage, main);
     let is_rival = |file: &Path, content: &[u8]| {
-        if file == main || stage.imported.contains(file) || is_auxiliary(file) || is_library(file) {
+        let (inner, inner_main) = (stage.within_part(file), stage.within_part(main));
+        if file == main
+            || stage.imported.contains(file)
+            || is_library(inner)
+            || stage.is_auxiliary(file)
+        {
             false
         } else if !language.is_source(file) {
             // A file in another language at the top of the folder is a script that the student uses.
-            file.iter().count() > 1
+            inner.iter().count() > 1
                 && languages.marks_a_program(file)
-                && could_also_start(file, main)
+                && could_also_start(inner, inner_main)
+        } else if is_greeting && reads_input(content) {
+            starts_at_file || Outline::of(content, language).has_main
         } else if starts_at_class {
-            file.parent() == main.parent()
-                && MAIN_METHOD_SIGNS.iter().any(|sign| contains(content, sign))
+            file.parent() == main.parent() && contains_any(content, MAIN_METHOD_SIGNS)
         } else {
             starts_at_file
                 && !is_ide_template(content)
-                && (may_be_library || could_also_start(file, main))
+                && (may_be_library || could_also_start(inner, inner_main))
         }
     };
     let mut other_mains = Vec::new();
     for (path, content) in &stage.files {
         if let Ok(file) = path.strip_prefix(&stage.home)
+            && file.starts_with(&stage.part)
             && is_rival(file, content)
         {
             other_mains.push(file);
@@ -106,11 +192,20 @@ pub fn other_mains<'a>(
     other_mains
 }
 
+/// Whether `main` may still be the greeting of a new project, with the real program beside it.
+fn is_greeting(stage: &Stage, main: &PathBuf) -> bool {
+    let content = stage.content(main);
+    contains_any(content, GREETINGS) && !reads_input(content) && !stage.imports.contains_key(main)
+}
+
 /// Whether `other`, which nothing imports, could be the program just as well as `main`. That is so
 /// if it lies beside `main` and has one of the `MAIN_NAMES`, or if it lies where `main` could not
 /// use it, as in another student's folder.
 pub fn could_also_start(other: &Path, main: &Path) -> bool {
-    let is_apart = !main.starts_with("src") && !is_under_folder_of(other, main);
+    let is_source_folder =
+        |folder: &&Path| SOURCE_FOLDERS.iter().any(|name| folder.ends_with(name));
+    let top = main.ancestors().filter(is_source_folder).last();
+    let is_apart = !is_under_folder_of(other, top.unwrap_or(main));
     is_apart || name_rank(other).is_some() && other.parent() == main.parent()
 }
 
@@ -126,11 +221,15 @@ pub fn describe_choice(
     languages: &Languages,
     stage: &Stage,
 ) -> Option<String> {
-    if !is_users_folder(code) || language.manifest.is_some() {
+    if !is_users_folder(code) || language.manifest.is_some() || stage.has_named_start {
         return None;
     }
-    let is_other = |file: &PathBuf| !language.is_source(file) && languages.marks_a_program(file);
-    let has_other_language = stage.files.keys().any(is_other);
+    let is_other = |file: &Path| {
+        file.starts_with(&stage.part)
+            && !language.is_source(file)
+            && languages.marks_a_program(file)
+    };
+    let has_other_language = stage.local_files().any(is_other);
     if let Some(main) = stage.main()
         && (language.uses("{main}") || language.uses("{class}"))
         && (stage.sources.len() > 1 || has_other_language)
@@ -140,9 +239,23 @@ pub fn describe_choice(
     has_other_language.then(|| format!("is built as {}", language.name))
 }
 
-/// Whether `code` is a folder that is not part of a package.
-fn is_users_folder(code: &Code) -> bool {
-    code.path.is_dir() && code.packaging.root.is_none()
+/// The file that starts a folder's program or, in C and C++, all the `compiled` sources.
+pub fn started_at(language: &Language, stage: &Stage, compiled: &[PathBuf]) -> String {
+    let mut files = compiled.to_vec();
+    if language.uses("{main}") || language.manifest.is_some() {
+        files.clone_from(&stage.main_candidates);
+    } else if language.headers.is_empty() {
+        let mains = with_main(language, stage, compiled);
+        keep_least(&mut files, |file| {
+            (!mains.contains(file), stage.main() != Some(file))
+        });
+    }
+    refusal::list(files)
+}
+
+/// Whether `code` is a folder or a part of one, and is not part of a package.
+pub fn is_users_folder(code: &Code) -> bool {
+    (code.path.is_dir() || code.scope.whole.is_some()) && code.packaging.root.is_none()
 }
 
 /// Whether `code` is a user's folder for which no package supplies files or names the start.
@@ -153,12 +266,7 @@ pub fn is_plain_folder(code: &Code) -> bool {
 /// Whether `content` is the `main.py` that PyCharm puts in every new project, with no solution added.
 pub fn is_ide_template(content: &[u8]) -> bool {
     let signs_of_work = ["input(", "stdin", "import "];
-    contains(content, "print_hi('PyCharm')")
-        && !signs_of_work.iter().any(|sign| contains(content, sign))
-}
-
-fn contains(content: &[u8], text: &str) -> bool {
-    memmem::find(content, text.as_bytes()).is_some()
+    contains_any(content, &["print_hi('PyCharm')"]) && !contains_any(content, &signs_of_work)
 }
 
 #[cfg(test)]
@@ -186,7 +294,7 @@ mod tests {
             ("Main.py main.py", "Main.py main.py"),
             ("sum.py env/site-packages/pip/__main__.py", "sum.py"),
         ] {
-            assert_eq!(candidates(&paths(sources)), paths(expected));
+            assert_eq!(candidates(&paths(sources), Path::new("")), paths(expected));
         }
     }
 
@@ -199,6 +307,8 @@ mod tests {
             ("bo/sum.py", "ana/main.py", true),
             ("ana/lib/util.py", "ana/main.py", false),
             ("scripts/plot.py", "src/main.py", false),
+            ("hw/scripts/plot.py", "hw/src/main.py", false),
+            ("bo/sum.py", "ana/src/main.py", true),
         ] {
             let result = could_also_start(Path::new(other), Path::new(main));
             assert_eq!(result, expected, "{other} beside {main}");

@@ -2,10 +2,11 @@
 //! rest on a guess, on a file that was kept from it, or on the encoding that it was saved in.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use super::clutter::contains_any;
 use super::stage::Stage;
-use super::{code_page, main_file};
+use super::{code_page, go, main_file};
 use crate::model::{Code, Diagnostic, Language, Languages, text};
 
 const MAX_LISTED: usize = 10;
@@ -35,9 +36,21 @@ pub fn check_before_build(
 }
 
 /// Fails if a compile error with this `log` must not count against the program.
-pub fn check_after_compile_error(code: &Code, stage: &Stage, log: &str) -> Result<(), Diagnostic> {
+pub fn check_after_compile_error(
+    code: &Code,
+    language: &Language,
+    stage: &Stage,
+    log: &str,
+) -> Result<(), Diagnostic> {
     // Some compilers accept a NUL in a comment or a string, so it matters only after an error.
-    if let Some(file) = stage.code_with_nul.first() {
+    let is_used = |file: &&PathBuf| {
+        let is_other = |file: &Path| {
+            stage.spare_sources.iter().any(|own| own == file)
+                && !stage.sources.iter().any(|own| own == file)
+        };
+        !file.strip_prefix(&stage.home).is_ok_and(is_other)
+    };
+    if let Some(file) = stage.code_with_nul.iter().find(is_used) {
         return Err(nul_bytes(code, stage, file));
     }
     let is_in_log = |name: Option<&OsStr>| name.is_some_and(|name| log.contains(&text::name(name)));
@@ -46,7 +59,18 @@ pub fn check_after_compile_error(code: &Code, stage: &Stage, log: &str) -> Resul
         let error = Diagnostic::new(foreign_import_message(code, import));
         return Err(error.path(&code.path).help(FOREIGN_IMPORT_HELP));
     }
-    if stage.sources.len() > 1 && main_file::has_duplicate_main(log) {
+    if let Some(why) = missing_tool(language, stage, log) {
+        let help = "build it yourself, and grade the executable, or use --command";
+        return Err(Diagnostic::new(why).path(&code.path).help(help));
+    }
+    if code.driver.is_none() && main_file::is_plain_folder(code) && stage.main().is_none() {
+        // One program's error says nothing about another that lies beside it.
+        let mains = main_file::with_main(language, stage, &stage.main_candidates);
+        if mains.len() > 1 {
+            return Err(several_mains(code, &list(mains)));
+        }
+    }
+    if code.driver.is_none() && stage.sources.len() > 1 && main_file::has_duplicate_main(log) {
         let mains = stage
             .sources
             .iter()
@@ -54,6 +78,48 @@ pub fn check_after_compile_error(code: &Code, stage: &Stage, log: &str) -> Resul
         return Err(several_mains(code, &list(mains)));
     }
     code_page::check_after_compile_error(code, stage, log)
+}
+
+/// Says what the build lacked, if the student's own tools would have supplied it.
+fn missing_tool(language: &Language, stage: &Stage, log: &str) -> Option<&'static str> {
+    let has = |names: &[&str]| {
+        stage
+            .local_files()
+            .any(|file| names.iter().any(|name| file.ends_with(name)))
+    };
+    let says = |signs| contains_any(log.as_bytes(), signs);
+    if language.takes("go") && says(go::UNAVAILABLE_SIGNS) {
+        Some("this needs a module from the network, or a newer version of Go")
+    } else if language.name == "rust"
+        && has(&["Cargo.toml"])
+        && says(&["unlinked crate", "undeclared crate"])
+    {
+        Some("this needs a crate of its Cargo package, and is built without Cargo")
+    } else if language.takes("java")
+        && stage
+            .local_files()
+            .any(|file| declares_library(stage, file, log))
+    {
+        Some("this needs a library that Maven or Gradle would download")
+    } else {
+        None
+    }
+}
+
+/// Whether `file` is a build file with a library whose package `javac` did not find.
+fn declares_library(stage: &Stage, file: &Path, log: &str) -> bool {
+    let missing = log.lines().filter_map(|line| {
+        line.split_once("error: package ")?
+            .1
+            .strip_suffix(" does not exist")
+    });
+    // A library's group usually shares the first two words of its packages.
+    let mut groups = missing.map(|package| Vec::from_iter(package.split('.').take(2)).join("."));
+    ["pom.xml", "build.gradle", "build.gradle.kts"]
+        .iter()
+        .any(|name| file.ends_with(name))
+        && groups
+            .any(|group| !group.contains("junit") && contains_any(stage.content(file), &[&group]))
 }
 
 /// A file that the interpreter may load, and that has a NUL in its first character, as UTF-16 text
@@ -65,7 +131,8 @@ fn utf16_script<'a>(language: &Language, stage: &'a Stage) -> Option<&'a PathBuf
     }
     let is_unused = |source: &Path| {
         let is_main = stage.main_candidates.iter().any(|main| main == source);
-        !language.imports.is_empty() && !is_main && !stage.imported.contains(source)
+        let is_spare = stage.spare_sources.iter().any(|spare| spare == source);
+        (is_spare || !language.imports.is_empty()) && !is_main && !stage.imported.contains(source)
     };
     stage.code_with_nul.iter().find(|file| {
         stage.files[*file].iter().take(2).any(|byte| *byte == 0)
@@ -86,7 +153,14 @@ pub fn withheld_modules(code: &Code, stage: &Stage) -> Vec<(String, String)> {
     let own_package = stage.main().and_then(|main| main.iter().next());
     let own_package = own_package.map(text::name).zip(started_as_script(stage));
     let foreign = stage.foreign_imports.iter().filter_map(withheld);
-    foreign.chain(own_package).collect()
+    let packages = stage.missing_packages.iter().map(|package| {
+        let first_word = package.split(['/', '.']).next().unwrap_or_default();
+        let message = format!(
+            "the package {package} is not in its node_modules; run `npm install` in its folder"
+        );
+        (first_word.to_owned(), message)
+    });
+    foreign.chain(own_package).chain(packages).collect()
 }
 
 /// The message for a failed import in a program whose main file is in an inner folder. Such a
@@ -101,7 +175,7 @@ pub fn started_as_script(stage: &Stage) -> Option<String> {
 
 pub fn several_mains(code: &Code, list: &str) -> Diagnostic {
     let message = format!("{} could start at any of these: {list}", name(code));
-    let help = "name the file that starts the program, or keep only that one; if these are several submissions, name each of them";
+    let help = "name the file that starts the program, as with the key `entry`, or keep only that one; if these are several submissions, name each of them";
     Diagnostic::new(message).path(&code.path).help(help)
 }
 
@@ -129,6 +203,8 @@ fn name(code: &Code) -> String {
 
 /// The first few of `files`, for a message.
 pub fn list(files: impl IntoIterator<Item: AsRef<OsStr>>) -> String {
-    let names = files.into_iter().map(|file| text::name(file.as_ref()));
+    let names = files
+        .into_iter()
+        .map(|file| text::name(file.as_ref()).replace(MAIN_SEPARATOR, "/"));
     text::list(names, MAX_LISTED)
 }

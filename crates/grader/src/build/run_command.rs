@@ -1,5 +1,6 @@
 //! Makes the command that starts a finished build.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -8,7 +9,7 @@ use super::compile::{Compiler, OUT};
 use super::error::{BuildError, BuildResult};
 use super::placeholders::Placeholders;
 use super::stage::{INCLUDE, SOURCES, Stage};
-use super::{dialects, java, refusal};
+use super::{dialects, java, needed, refusal};
 use crate::model::{Allowance, Code, Language, Program, Size};
 
 /// The extensions of debug information, and of other files that describe a build.
@@ -42,8 +43,10 @@ pub fn program(code: &Code, compiler: &Compiler, stage: &Stage, entry: &Path) ->
     values.set("{defines}", &compiler.defines);
     values.set("{out}", [&out]);
     values.set("{toolchain}", [&compiler.toolchain.folder]);
-    if language.uses("{class}") {
-        match &java::main_classes(&out, stage.main())[..] {
+    if let Some(class) = &stage.start_class {
+        values.set("{class}", [class]);
+    } else if language.uses("{class}") {
+        match &java::main_classes(&out, stage)[..] {
             [] => return Err(BuildError::compile("no class has a `main` method")),
             [class] => values.set("{class}", [class]),
             several => return Err(refusal::several_mains(code, &several.join(", ")).into()),
@@ -54,13 +57,27 @@ pub fn program(code: &Code, compiler: &Compiler, stage: &Stage, entry: &Path) ->
     }
     let mut command = compiler.command(&language.run, &values);
     command.grants.read.push(entry.to_owned());
+    if code.scope.whole.is_some() {
+        // A part may import the modules at the top of the student's folder, as it can in an IDE.
+        for (_, value) in command
+            .env
+            .iter_mut()
+            .filter(|(name, _)| name == "PYTHONPATH")
+        {
+            let folders = env::split_paths(value).chain([home.clone()]);
+            *value = env::join_paths(folders).unwrap_or(value.clone());
+        }
+    }
     if compiler.sanitize {
         // A panic inside one of Rust's libraries names the user's line only in its backtrace.
         command.env.push(("RUST_BACKTRACE".into(), "1".into()));
     }
     Ok(Program {
         allowance: allowance(compiler),
-        sources: stage.files.keys().map(|file| entry.join(file)).collect(),
+        sources: own_files(code, stage)
+            .map(|file| entry.join(file))
+            .collect(),
+        has_driver: code.driver.is_some(),
         source_folder: Some(home),
         flushes_lines: language.flushes_lines,
         lacks_sanitizer: checks_addresses(&language.sanitize_flags)
@@ -73,6 +90,21 @@ pub fn program(code: &Code, compiler: &Compiler, stage: &Stage, entry: &Path) ->
     })
 }
 
+/// The program's files, without those that belong to other problems or to the driver.
+fn own_files<'a>(code: &'a Code, stage: &'a Stage) -> impl Iterator<Item = &'a PathBuf> {
+    let used = needed::imported(stage, &stage.sources);
+    stage
+        .public_files()
+        .map(|(path, _)| path)
+        .filter(move |path| {
+            let is_unused = |file: &Path| {
+                stage.spare_sources.iter().any(|own| own == file)
+                    && !used.iter().any(|own| own == file)
+            };
+            code.scope.whole.is_none() || !path.strip_prefix(&stage.home).is_ok_and(is_unused)
+        })
+}
+
 /// The only program in `out`. If there are several, the one that the program's manifest names.
 fn find_binary(out: &Path, language: &Language, stage: &Stage) -> BuildResult<PathBuf> {
     let entries = WalkDir::new(out).into_iter().flatten();
@@ -83,7 +115,9 @@ fn find_binary(out: &Path, language: &Language, stage: &Stage) -> BuildResult<Pa
     }
     if files.len() > 1
         && let Some(name) = &language.manifest
-        && let Some(manifest) = stage.files.get(&stage.home.join(name))
+        && let Some(manifest) = stage
+            .files
+            .get(&stage.home.join(&stage.compile_in).join(name))
     {
         let manifest = String::from_utf8_lossy(manifest).replace('\'', "\"");
         let quoted = |file: &Path| format!("{:?}", file.file_stem().unwrap_or_default());

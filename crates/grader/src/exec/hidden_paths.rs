@@ -91,12 +91,20 @@ impl HiddenPaths {
         let helpers = problem.judging.helpers().chain(validators);
         let helpers = helpers.chain(&jury.generator).chain(&jury.reference);
         let sources = solutions.map(|solution| &solution.source);
+        let mut driver_files = BTreeSet::new();
         for source in sources.chain(helpers.map(|helper| &helper.source)) {
             // A refused link must not hide its target from the program that the target belongs to.
             if !matches!(source, Source::Refused { .. }) {
                 self.programs.extend(source.path().and_then(real));
             }
+            if let Source::Code(code) = source {
+                self.programs
+                    .extend(code.scope.whole.as_deref().and_then(real));
+                driver_files.extend(code.driver.iter().flat_map(|driver| driver.files.values()));
+            }
         }
+        self.programs
+            .extend(driver_files.into_iter().filter_map(|file| real(file)));
     }
 
     /// Hides even the sizes of the test data. A folder of cases is covered as a whole, unless it

@@ -1,6 +1,6 @@
 //! Lists the jobs of a run, solution by solution, and puts their results back together.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 use std::ptr;
 
@@ -121,6 +121,31 @@ impl<'a> Plan<'a> {
         })
     }
 
+    /// One note for each choice that a toolchain made necessary, however many solutions it concerns.
+    fn toolchain_notes(&self) -> Vec<String> {
+        let mut names: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (assignment, built) in &self.entries {
+            if let Some(choice) = built
+                .iter()
+                .find_map(|own| own.solution.toolchain_choice.as_ref())
+            {
+                names
+                    .entry(choice)
+                    .or_default()
+                    .push(&assignment.solution.name);
+            }
+        }
+        let note = |(choice, names): (&str, Vec<&str>)| match names.len() - 1 {
+            0 => format!("{} {choice}", names[0]),
+            others => format!(
+                "{} {choice}; the same goes for {}",
+                names[0],
+                text::count(others, "other solution")
+            ),
+        };
+        names.into_iter().map(note).collect()
+    }
+
     /// Scores every solution, and adds it to `report`. `results` has one entry for each job, in order.
     pub fn finish(
         self,
@@ -132,6 +157,7 @@ impl<'a> Plan<'a> {
             .diagnostics
             .warnings
             .extend(self.hidden_encoding_warning(&results));
+        report.diagnostics.notes.extend(self.toolchain_notes());
         let (mut results, is_class) = (results.into_iter(), report.class.is_some());
         let Diagnostics { errors, notes, .. } = &mut report.diagnostics;
         for (assignment, built) in self.entries {

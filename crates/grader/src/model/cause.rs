@@ -14,6 +14,16 @@ pub enum Cause {
     /// The answer has a word in this encoding, and the output has the same word in UTF-8.
     AnswerEncoding(&'static str),
     OutputEncoding(&'static str),
+    /// The output has this text, such as a prompt, where the answer has none.
+    Prompt(String),
+    /// The solution crashed on reading after the end of its input.
+    ReadPastEnd,
+    /// The solution waits for a key, with this call.
+    Pause(&'static str),
+    /// The solution's `main` returns nothing, so its exit code is chance.
+    VoidMain,
+    /// The solution opens /dev/stdin, on a system that has none.
+    NoDevStdin,
     /// The input or the answer holds NUL bytes, as UTF-16 does.
     NulBytes,
     /// The solution uses these files in place of stdin and stdout.
@@ -89,6 +99,21 @@ impl Cause {
             Self::OutputEncoding(name) => {
                 format!("the output has this word in {name}, and the answer in UTF-8")
             }
+            Self::Prompt(text) => format!(
+                "it prints \"{text}\", but the output must hold only the answer, with no prompt or label"
+            ),
+            Self::ReadPastEnd => {
+                "it reads after the input has ended, as a last input() does that waits for Enter"
+                    .to_owned()
+            }
+            Self::Pause(call) => format!("it calls {call}, but nobody is there to press a key"),
+            Self::VoidMain => {
+                "`void main` ends with any exit code; write `int main` and `return 0;`".to_owned()
+            }
+            Self::NoDevStdin => {
+                "Windows has no /dev/stdin; readFileSync(0) reads the input on every system"
+                    .to_owned()
+            }
             Self::NulBytes => "the case holds NUL bytes".to_owned(),
             Self::NamedFiles(NamedFiles { input, output }) => {
                 let input = input
@@ -130,6 +155,11 @@ impl Cause {
             ),
             Self::AnswerEncoding(name) => format!("convert the test data, as with `iconv -f {name} -t UTF-8`"),
             Self::OutputEncoding(_) => "save the source as UTF-8, or have it print UTF-8".to_owned(),
+            Self::Prompt(_) => "remove that text, or print it to stderr".to_owned(),
+            Self::ReadPastEnd => "remove that read, or check how much input the problem gives".to_owned(),
+            Self::Pause(_) => "remove that call".to_owned(),
+            Self::VoidMain => "any exit code but 0 counts as a crash".to_owned(),
+            Self::NoDevStdin => "make that change, or grade it on Linux or macOS, where it works as it is".to_owned(),
             Self::NulBytes => r#"if it is UTF-16 with no byte-order mark, set encoding = "utf-16le" or "utf-16be" (--encoding)"#.to_owned(),
             Self::NamedFiles(NamedFiles { input, output }) => {
                 let input = input.iter().map(|name| format!("--input-file {name}"));

@@ -84,6 +84,11 @@ impl Language {
         has_extension_in_any_case(file, &self.headers)
     }
 
+    /// Whether the language takes sources with this extension, as `pypy` takes `py`.
+    pub fn takes(&self, extension: &str) -> bool {
+        self.extensions.iter().any(|own| own == extension)
+    }
+
     pub fn uses(&self, placeholder: &str) -> bool {
         let mut words = self.command_words().chain(self.env.values());
         words.any(|word| word.contains(placeholder))

@@ -156,6 +156,9 @@ pub struct Program {
     pub lacks_sanitizer: bool,
     /// Says what was chosen, if the program is a folder that could be started in several ways.
     pub choice: Option<String>,
+    /// Says what this machine's toolchain made necessary, which holds for other programs too.
+    pub toolchain_choice: Option<String>,
+    pub has_driver: bool,
     /// For a folder or a part of one: the solution's file that starts the program or that the
     /// driver calls, or in C and C++ its compiled sources. The paths are within the submission.
     pub started_at: Option<String>,
@@ -227,6 +230,11 @@ impl Program {
             path,
             ..Self::default()
         }
+    }
+
+    /// All that was chosen, each in words that follow the program's name.
+    pub fn choices(&self) -> impl Iterator<Item = &String> {
+        self.toolchain_choice.iter().chain(&self.choice)
     }
 
     /// Rewrites `text` so that it names the sources as the user does, and not by the paths of their copies.

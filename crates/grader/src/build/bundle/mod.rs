@@ -81,6 +81,11 @@ fn make(source: &Source, builder: &Builder) -> BuildResult<Bundle> {
                 .into());
         }
     };
+    if code.driver.is_some() {
+        let message = "this problem has a driver, so a solution is not a whole program";
+        let help = "submit the solution's file as it is, to a judge that has the driver";
+        return Err(Diagnostic::new(message).path(&code.path).help(help).into());
+    }
     let language = builder.language(code)?;
     let is_rust = language.is_source(Path::new("main.rs"));
     if is_rust && (language.manifest.is_some() || Binary::find(&code.path)?.is_some()) {

@@ -39,6 +39,8 @@ pub fn is_own_rust(code: &Code, role: Role, options: &Options) -> bool {
         && code.language == language
         && packaging.root.is_none()
         && packaging.overlay.is_none()
+        && code.driver.is_none()
+        && code.scope.whole.is_none()
 }
 
 pub fn build_own<'b>(

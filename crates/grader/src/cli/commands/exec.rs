@@ -167,7 +167,7 @@ impl Exec<'_> {
             Ok(run) => run,
             Err(error) => return console.print_build_error(name, error),
         };
-        if let Some(choice) = &run.program().choice {
+        for choice in run.program().choices() {
             console.print_status(&format!("{name} {choice}"));
         }
         if self.must_save_input() {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::build;
 use crate::cli::context::Context;
 use crate::load::{CONFIG, CRATES, PROBLEMS, Project, TEST_FOLDERS, TESTDATA};
-use crate::model::Trust;
+use crate::model::{Source, Trust};
 
 /// The environment variable that gives a child the folder of its watch session.
 pub const SESSION_VARIABLE: &str = "GRADER_WATCH_SESSION";
@@ -76,6 +76,16 @@ impl WatchSession {
             let helpers = problem.judging.helpers();
             let helpers = helpers.filter_map(|helper| helper.source.path());
             trees.extend(solutions.chain(helpers).map(Path::to_owned));
+            for solution in &problem.solutions {
+                if let Source::Code(code) = &solution.source {
+                    let driver = code.driver.iter();
+                    trees.extend(
+                        driver
+                            .flat_map(|own| own.files.values().chain([&own.path]))
+                            .cloned(),
+                    );
+                }
+            }
             trees.extend(problem.package.clone());
             trees.extend((problem.jury.format.iter()).filter_map(|format| format.path.clone()));
             let case_files = problem.cases().flat_map(|case| case.files());

@@ -5,6 +5,7 @@ mod file_use;
 mod mentions;
 mod named_files;
 mod refused;
+mod slips;
 
 pub use self::file_use::FileUse;
 use self::mentions::{Mentions, source_texts};
@@ -33,6 +34,7 @@ pub fn find(
     let mentions = Mentions::read(program, &stderr);
     named_files::unopened_input(&mentions, file_use)
         .or_else(|| in_place_of_streams(program, &mentions, file_use))
+        .or_else(|| slips::find(program, outcome, &stderr, file_use))
         .or_else(|| refused::missing_file(&mentions, program, file_use))
         .or_else(|| {
             refused::by_sandbox(&mentions, program, cases, has_crashed)

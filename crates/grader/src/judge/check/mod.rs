@@ -8,6 +8,7 @@ mod explain;
 pub mod external;
 mod jutge_matcher;
 mod near_miss;
+mod prompt;
 pub mod protocol;
 pub mod result;
 mod unordered;

@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use encoding_rs::{EUC_KR, Encoding, GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
 
 use super::compare::{Difference, Kind, compare};
+use super::prompt;
 use crate::model::{Cause, Comparison, Tolerance, is_space};
 
 /// The tolerances that are suggested. Numbers that are further apart are more likely to be wrong.
@@ -21,6 +22,18 @@ const OLD_ENCODINGS: [&Encoding; 6] = [
 const MAX_TOKEN: u64 = 512;
 
 pub fn find(
+    answer: &mut (impl Read + Seek),
+    output: &mut (impl Read + Seek),
+    difference: Difference,
+    rules: &Comparison,
+) -> io::Result<Option<Cause>> {
+    match in_tokens(answer, output, difference, rules)? {
+        None => Ok(prompt::find(answer, output, difference)?.map(Cause::Prompt)),
+        found => Ok(found),
+    }
+}
+
+fn in_tokens(
     answer: &mut (impl Read + Seek),
     output: &mut (impl Read + Seek),
     difference: Difference,

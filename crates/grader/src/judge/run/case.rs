@@ -183,7 +183,8 @@ fn fault_of_the_judge<'p>(solution: &'p Program, pass: &PassResult) -> Option<&'
         return Some(reason);
     }
     if pass.check.verdict == Verdict::RunTime {
-        crash::withheld_module(solution, &pass.outcome.stderr_text())
+        let stderr = pass.outcome.stderr_text();
+        crash::withheld_module(solution, &stderr).or_else(|| crash::driver_fault(solution, &stderr))
     } else {
         None
     }

@@ -22,7 +22,12 @@ const OUT_OF_MEMORY: &[&str] = &[
 ];
 
 /// What interpreters print when an import fails.
-const MISSING_MODULE: &[&str] = &["No module named", "Cannot find module", "ImportError"];
+const MISSING_MODULE: &[&str] = &[
+    "No module named",
+    "Cannot find module",
+    "Cannot find package",
+    "ImportError",
+];
 /// What Python prints when a module of a package was started as a script.
 const RELATIVE_IMPORT: &str = "ImportError: attempted relative import with no known parent package";
 /// What runtimes print when the stack runs out.
@@ -164,6 +169,16 @@ pub fn withheld_module<'p>(program: &'p Program, stderr: &str) -> Option<&'p str
         None if stderr.contains(RELATIVE_IMPORT) => program.relative_import_message.as_deref(),
         None => None,
     }
+}
+
+/// The message for a driver in Python that uses a name or a module which does not exist.
+pub fn driver_fault(program: &Program, stderr: &str) -> Option<&'static str> {
+    let report = CrashReport::find(stderr).filter(|_| program.has_driver)?;
+    let is_in_driver = report.places().first()?.starts_with("  File \"<driver ");
+    let cause = report.cause()?;
+    let is_missing = cause.starts_with("NameError") || cause.starts_with("ModuleNotFoundError");
+    (is_in_driver && is_missing)
+        .then_some("the driver uses a name or a module that does not exist; its stderr says which")
 }
 
 #[cfg(test)]

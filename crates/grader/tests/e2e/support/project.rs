@@ -213,6 +213,19 @@ impl Project {
         self.run(&format!("{words} --json -"))
     }
 
+    /// Grades each `name VERDICT` of `expected` on the problem `p`, as untrusted code in the folder
+    /// `s`, and asserts its verdict.
+    #[track_caller]
+    pub fn assert_verdicts(&self, expected: &[&str], flags: &str) -> Ran {
+        let names = expected.iter().filter_map(|line| line.split(' ').next());
+        let names = Vec::from_iter(names).join(" ");
+        let ran = self.report(&format!(
+            "-C s test {names} --problem p --untrusted {flags}"
+        ));
+        assert_eq!(ran.results(), expected, "{ran}");
+        ran
+    }
+
     /// Runs `commands` in a shell that has mounts of its own; `"$0"` is the grader.
     pub fn with_mounts(&self, commands: &str) -> Ran {
         Ran::of(

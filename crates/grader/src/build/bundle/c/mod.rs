@@ -63,7 +63,7 @@ pub fn bundle(
     Ok(Bundle {
         opened: freopen::sure_files(freopen::find(&text), &program),
         terms: Vec::from_iter(alone.describe_left_out(&text)),
-        notes: Vec::from_iter(program.choice.map(|choice| format!("It {choice}."))),
+        notes: Vec::from_iter(program.choices().map(|choice| format!("It {choice}."))),
         sources: headers.files.into_iter().map(|file| file.path).collect(),
         omissions,
         warnings,

@@ -1,21 +1,21 @@
 //! Gathers a program's files: those in its folder, and those that they import. This file decides
 //! which of the user's files a program may have.
 
+mod folder;
+mod node_packages;
+
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use walkdir::WalkDir;
-
-use super::clutter::{is_ignored, is_library};
 use super::imports::{imported_names, possible_paths};
 use super::include_dirs::{include_dirs, pointed_to, read_in_place};
 use super::main_file;
 use super::options::{Options, Role};
 use super::stage::{INCLUDE, SOURCES, Stage};
 use crate::exec::{HiddenPaths, RealPath, folders};
-use crate::model::{Code, Diagnostic, Language, Packaging, Size, Trust, text};
+use crate::model::{Code, Diagnostic, Driver, Language, Packaging, Scope, Size, Trust, text};
 use crate::support::text_file;
 
 const MAX_FILES: usize = 2000;
@@ -57,8 +57,11 @@ struct Gatherer<'a> {
     language: &'a Language,
     hidden_paths: &'a HiddenPaths,
     packaging: &'a Packaging,
+    scope: &'a Scope,
     trust: Trust,
-    /// The real path of the program, which is a file or a folder.
+    /// The program is a solution as someone sent it, so its folder may hold much else.
+    is_untidy: bool,
+    /// The real path of the program, which is a file or a folder. For a part, it is the whole folder.
     program: PathBuf,
     /// The real path of the program's folder.
     home: PathBuf,
@@ -69,6 +72,8 @@ struct Gatherer<'a> {
     files: BTreeMap<Origin, Vec<u8>>,
     /// The sources and headers among `files`, in the order in which they were found.
     code_files: Vec<Origin>,
+    /// The other files of an untidy folder, which wait until the code is in. Each has its real path.
+    extras: Vec<(PathBuf, PathBuf)>,
     total_bytes: u64,
     /// The result so far. Its paths in the copy are filled in last.
     stage: Stage,
@@ -83,7 +88,7 @@ pub fn stage(
 ) -> Result<Stage, Diagnostic> {
     let gather = || -> Result<Stage, String> {
         let real = |path: &Path| path.real_path().map_err(|cause| unreadable(path, &cause));
-        let program = real(&code.path)?;
+        let program = real(code.scope.whole.as_ref().unwrap_or(&code.path))?;
         // A link to a source keeps its own name, and the files beside the link.
         let home = match code.path.parent() {
             Some(parent) if !program.is_dir() => real(parent)?,
@@ -99,7 +104,10 @@ pub fn stage(
             language,
             hidden_paths: options.hidden_paths,
             packaging: &code.packaging,
+            scope: &code.scope,
             trust,
+            is_untidy: role == Role::Solution && code.packaging.root.is_none(),
+            extras: Vec::new(),
             program,
             home,
             include_dirs: all_real(&folders),
@@ -110,79 +118,51 @@ pub fn stage(
             stage: Stage::default(),
         };
         gatherer.add_sources(&code.path)?;
+        if let Some(driver) = &code.driver {
+            gatherer.add_driver(driver, options)?;
+        }
         gatherer.follow_imports()?;
-        Ok(gatherer.into_stage())
+        gatherer.add_node_packages()?;
+        gatherer.add_extras()?;
+        let mut stage = gatherer.into_stage();
+        main_file::choose(code, language, &mut stage);
+        Ok(stage)
     };
     let help = "make its files readable, and remove those that are not part of the program";
     gather().map_err(|why| Diagnostic::new(why).path(&code.path).help(help))
 }
 
 impl Gatherer<'_> {
-    /// Adds the program's own files, and then those that its package lays over them.
-    fn add_sources(&mut self, given_path: &Path) -> Result<(), String> {
-        let mut sources = Vec::new();
-        if self.program.is_dir() {
-            sources = self.add_folder(&self.home.clone())?;
-            let is_template = |source: &PathBuf| {
-                main_file::is_ide_template(&self.files[&Origin::local(self.home.join(source))])
-            };
-            if !sources.iter().all(is_template) {
-                sources.retain(|source| !is_template(source));
-            }
-        } else {
-            sources.extend(given_path.file_name().map(PathBuf::from));
-            let origin = Origin::local(self.home.join(&sources[0]));
-            self.add_file(origin, &self.program.clone(), true)?;
-        }
-        self.stage.main_candidates = match &self.packaging.entry {
-            Some(entry) => vec![entry.clone()],
-            None => main_file::candidates(&sources),
-        };
-        if let Some(overlay) = &self.packaging.overlay {
-            let added = self.add_folder(overlay)?;
-            sources.retain(|source| !added.contains(source));
-            sources.extend(added);
-        }
-        self.stage.sources = sources;
-        Ok(())
-    }
-
-    /// Adds the files under `folder` as if they lay in the program's folder. Returns the sources
-    /// among them, relative to `folder`.
-    fn add_folder(&mut self, folder: &Path) -> Result<Vec<PathBuf>, String> {
-        // The loader has checked the links in a folder that belongs to a package.
-        let is_packaged =
-            self.packaging.root.is_some() || self.packaging.overlay.as_deref() == Some(folder);
-        let walk = WalkDir::new(folder)
-            .follow_links(is_packaged && !self.packaging.linked.is_empty())
-            .min_depth(1)
-            .sort_by_file_name();
-        let mut sources = Vec::new();
-        for entry in walk
-            .into_iter()
-            .filter_entry(|entry| !is_ignored(entry.path()))
-        {
-            let entry = entry.map_err(|cause| unreadable(folder, &cause.into()))?;
-            let path = entry.path();
-            let relative = path.strip_prefix(folder).unwrap_or(path).to_owned();
-            let Some(real) = self.allowed_file(path) else {
-                let is_link = path.is_symlink() && !path.is_dir();
-                if is_link && self.trust == Trust::Untrusted && !is_library(&relative) {
-                    self.stage.foreign_links.insert(relative);
-                }
+    /// Reads those of the driver's files that are not for other languages, and adds the libraries
+    /// that they import.
+    fn add_driver(&mut self, driver: &Driver, options: &Options) -> Result<(), String> {
+        let sources = Vec::from_iter(driver.sources(self.language));
+        for (name, path) in &driver.files {
+            let is_code = sources.contains(&name) || self.language.is_header(name);
+            let is_header = options.languages.0.iter().any(|own| own.is_header(name));
+            if !is_code && (is_header || options.languages.for_file(name).is_some()) {
                 continue;
-            };
-            let is_source = self.language.is_source(path);
-            let is_code = is_source || self.language.is_header(path);
-            // A link to anything but code may lead to something huge, such as an interpreter.
-            if real.starts_with(folder) || is_code || is_packaged {
-                self.add_file(Origin::local(self.home.join(&relative)), &real, is_code)?;
-                if is_source {
-                    sources.push(relative);
+            }
+            let mut content = fs::read(path).map_err(|cause| unreadable(path, &cause))?;
+            if is_code {
+                content = text_file::clean(&content);
+                let names = imported_names(&content, &self.language.imports);
+                for path in names
+                    .iter()
+                    .flat_map(|name| possible_paths(name, self.language))
+                {
+                    let mut found = self.resolve(&path, &Origin::local(self.home.join(name)));
+                    found.retain(|origin| {
+                        origin.library.is_some() && !self.files.contains_key(origin)
+                    });
+                    for origin in found {
+                        self.add_file(origin.clone(), &origin.path, true)?;
+                    }
                 }
             }
+            self.stage.driver_files.insert(name.clone(), content);
         }
-        Ok(sources)
+        Ok(())
     }
 
     /// The real path of `path`, if it is a regular file that the program may have. Test data and
@@ -196,6 +176,9 @@ impl Gatherer<'_> {
         } else if let Some(root) = &packaging.root {
             // The jury's programs may share files.
             is_inside(root) && !hidden.forbids(&real, &real)
+        } else if self.scope.whole.is_some() && is_inside(&self.program) {
+            // The other parts of the folder are programs too, but the same student's.
+            !hidden.forbids(&real, &real)
         } else {
             let is_in_reach = match self.trust {
                 Trust::Own => !hidden.is_beside_other_solution(&real, &self.program),
@@ -218,9 +201,7 @@ impl Gatherer<'_> {
             .map_err(|cause| unreadable(&origin.path, &cause))?;
         self.total_bytes += content.len() as u64;
         if self.total_bytes > MAX_TOTAL_SIZE.0 || self.files.len() >= MAX_FILES {
-            return Err(format!(
-                "a program may have at most {MAX_FILES} files, with {MAX_TOTAL_SIZE} in all"
-            ));
+            return Err(too_large());
         }
         if is_code {
             content = text_file::clean(&content);
@@ -241,14 +222,21 @@ impl Gatherer<'_> {
         while let Some(importer) = pending.pop() {
             for name in imported_names(&self.files[&importer], &self.language.imports) {
                 let paths = possible_paths(&name, self.language);
+                // The driver brings these itself.
+                if paths
+                    .iter()
+                    .any(|path| self.stage.driver_files.contains_key(path))
+                    && !self.program.is_dir()
+                {
+                    continue;
+                }
                 let found =
                     Vec::from_iter(paths.iter().flat_map(|path| self.resolve(path, &importer)));
                 if found.is_empty() {
                     self.note_unresolved(name, paths, &importer);
                 }
                 for origin in found.into_iter().filter(|origin| *origin != importer) {
-                    let relative = origin.path.strip_prefix(&self.home);
-                    self.stage.imported.extend(relative.map(Path::to_owned));
+                    self.note_import(&importer, &origin);
                     if !self.files.contains_key(&origin) {
                         self.add_file(origin.clone(), &origin.path, true)?;
                         pending.push(origin);
@@ -257,6 +245,18 @@ impl Gatherer<'_> {
             }
         }
         Ok(())
+    }
+
+    fn note_import(&mut self, importer: &Origin, imported: &Origin) {
+        let [from, to] = [importer, imported].map(|own| own.path.strip_prefix(&self.home));
+        self.stage.imported.extend(to.clone().map(Path::to_owned));
+        if let (Ok(from), Ok(to)) = (from, to) {
+            self.stage
+                .imports
+                .entry(from.to_owned())
+                .or_default()
+                .insert(to.to_owned());
+        }
     }
 
     /// Records an import whose file exists but is kept from the program, so that a failure can be
@@ -360,6 +360,10 @@ impl Gatherer<'_> {
         }
         stage
     }
+}
+
+fn too_large() -> String {
+    format!("a program may have at most {MAX_FILES} files, with {MAX_TOTAL_SIZE} in all")
 }
 
 fn unreadable(path: &Path, cause: &io::Error) -> String {
