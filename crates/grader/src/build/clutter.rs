@@ -173,6 +173,13 @@ pub fn is_auxiliary<C: AsRef<[u8]>>(source: &Path, content: impl FnOnce() -> C) 
         }
 }
 
+/// Whether an auxiliary source shows by more than its name that it is one.
+pub fn is_clearly_auxiliary(source: &Path, content: &[u8]) -> bool {
+    is_tool_script(source)
+        || contains_any(content, TEST_LIBRARIES)
+        || contains_any(content, &["assert"])
+}
+
 /// Whether the name of `source`, or of a folder that holds it, suggests an auxiliary file.
 pub fn is_named_as_auxiliary(source: &Path) -> bool {
     let is_test = |name: String| {

@@ -7,7 +7,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::clutter::{contains_any, is_library, reads_input};
+use super::clutter::{contains_any, is_clearly_auxiliary, is_library, reads_input};
 use super::outline::Outline;
 use super::stage::Stage;
 use super::{go, needed, refusal};
@@ -74,10 +74,16 @@ pub fn choose(code: &Code, language: &Language, stage: &mut Stage) {
     if stage.has_named_start {
         return;
     }
-    // A test may well be called `main`.
+    // If nothing reads the input, a `test.py` that reads none may be the program too.
+    let has_reader = stage
+        .sources
+        .iter()
+        .any(|source| reads_input(stage.content(source)));
     let mut own = stage.sources.clone();
     keep_least(&mut own, |source| {
-        stage.is_auxiliary(source) && !is_imported_by_program(stage, source)
+        stage.is_auxiliary(source)
+            && (has_reader || is_clearly_auxiliary(source, stage.content(source)))
+            && !is_imported_by_program(stage, source)
     });
     let mut files = candidates(&own, &stage.part);
     if language.uses("{main}") && files.iter().all(|file| name_rank(file).is_none()) {

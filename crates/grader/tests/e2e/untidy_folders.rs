@@ -43,7 +43,7 @@ fn what_tools_leave_in_a_python_project_does_no_harm() {
         ("s/named/util.py", ""),
         ("s/video/sum.py", PY),
         ("s/unsure/test.py", PY),
-        ("s/unsure/notes.py", ""),
+        ("s/unsure/notes.py", "x = 1"),
         ("s/greeting/main.py", "print('Hello, World!')"),
         ("s/greeting/sum.py", PY),
         ("s/needs/sum.py", &format!("open('table.bin')\n{PY}")),
