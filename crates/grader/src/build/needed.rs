@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::c_tokens;
+use super::c_tokens::Token;
 use super::gather::normalize;
-use super::outline::Outline;
+use super::outline::{self, Outline};
 use super::stage::{INCLUDE, Stage};
 use crate::model::{Language, text};
 use crate::support::least::keep_least;
@@ -174,8 +174,7 @@ impl Headers {
 
 /// The name in each `#include` of `code`, and whether it is in quotes.
 fn included_names(code: &[u8]) -> Vec<(PathBuf, bool)> {
-    let lines = c_tokens::split(code).unwrap_or_default();
-    let name = |line: &Vec<c_tokens::Token>| match &line[..] {
+    let name = |line: &Vec<Token>| match &line[..] {
         [hash, word, name] if hash.text == "#" && word.text == "include" => {
             let path = PathBuf::from(name.text.trim_matches(['"', '<', '>']));
             (path.is_relative() && path.file_name().is_some())
@@ -183,5 +182,5 @@ fn included_names(code: &[u8]) -> Vec<(PathBuf, bool)> {
         }
         _ => None,
     };
-    lines.iter().filter_map(name).collect()
+    outline::lines(code).iter().filter_map(name).collect()
 }

@@ -10,6 +10,9 @@ const TYPE_WORDS: &[&str] = &["class", "interface", "enum", "record"];
 /// What stands before `main` where it is defined.
 const BEFORE_MAIN: &[&str] = &["void", "int", "fun", "func", "fn", "Task"];
 
+/// Tokens take many times the memory of their text, so a longer source is read only this far.
+const MAX_READ: usize = 1 << 20;
+
 #[derive(Default)]
 pub struct Outline {
     /// What other sources may use: functions in C and C++, and classes elsewhere. A method that is
@@ -29,7 +32,7 @@ pub struct Class {
 
 impl Outline {
     pub fn of(code: &[u8], language: &Language) -> Self {
-        let lines = c_tokens::split(code).unwrap_or_default();
+        let lines = lines(code);
         let words = lines.iter().flatten().filter(|token| is_name(&token.text));
         let mentions = words.map(|token| token.text.clone()).collect();
         let code_lines = lines.into_iter().filter(|line| line[0].text != "#");
@@ -55,13 +58,13 @@ impl Outline {
     }
 }
 
-/// The tokens of `code`, or none if a comment in it has no end.
+/// The tokens of each line of `code`, or none if a comment in it has no end.
+pub fn lines(code: &[u8]) -> Vec<Vec<Token>> {
+    c_tokens::split(&code[..code.len().min(MAX_READ)]).unwrap_or_default()
+}
+
 pub fn tokens(code: &[u8]) -> Vec<Token> {
-    c_tokens::split(code)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .collect()
+    lines(code).into_iter().flatten().collect()
 }
 
 /// `code` with each range replaced. The ranges must be in order, and must not overlap.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::folders::entries;
 use crate::exec::RealPath;
-use crate::model::{Case, Grants, Problem, Source};
+use crate::model::{Case, Grants, Problem, Source, has_extension_in_any_case};
 
 /// All of the paths are real paths, with links resolved.
 #[derive(Default)]
@@ -103,6 +103,8 @@ impl HiddenPaths {
                 driver_files.extend(code.driver.iter().flat_map(|driver| driver.files.values()));
             }
         }
+        // A checker may share the driver's headers.
+        driver_files.retain(|file| !has_extension_in_any_case(file, &["h", "hh", "hpp", "hxx"]));
         self.programs
             .extend(driver_files.into_iter().filter_map(|file| real(file)));
     }

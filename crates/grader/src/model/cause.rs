@@ -22,6 +22,8 @@ pub enum Cause {
     Pause(&'static str),
     /// The solution's `main` returns nothing, so its exit code is chance.
     VoidMain,
+    /// The solution reads the keyboard, as the Node packages `readline-sync` and `prompt-sync` do.
+    ReadsTerminal,
     /// The solution opens /dev/stdin, on a system that has none.
     NoDevStdin,
     /// The input or the answer holds NUL bytes, as UTF-16 does.
@@ -110,6 +112,7 @@ impl Cause {
             Self::VoidMain => {
                 "`void main` ends with any exit code; write `int main` and `return 0;`".to_owned()
             }
+            Self::ReadsTerminal => "it reads from a terminal, but the input is on stdin".to_owned(),
             Self::NoDevStdin => {
                 "Windows has no /dev/stdin; readFileSync(0) reads the input on every system"
                     .to_owned()
@@ -159,6 +162,7 @@ impl Cause {
             Self::ReadPastEnd => "remove that read, or check how much input the problem gives".to_owned(),
             Self::Pause(_) => "remove that call".to_owned(),
             Self::VoidMain => "any exit code but 0 counts as a crash".to_owned(),
+            Self::ReadsTerminal => "in Node, use readFileSync(0) or the module readline".to_owned(),
             Self::NoDevStdin => "make that change, or grade it on Linux or macOS, where it works as it is".to_owned(),
             Self::NulBytes => r#"if it is UTF-16 with no byte-order mark, set encoding = "utf-16le" or "utf-16be" (--encoding)"#.to_owned(),
             Self::NamedFiles(NamedFiles { input, output }) => {

@@ -62,6 +62,7 @@ fn c_functions_are_linked_with_the_driver() {
         ("s/two/a.c", ADD_C),
         ("s/two/b.c", ADD_C),
         ("s/other.py", ADD_PY),
+        ("s/inline/sum.h", ADD_C),
     ]);
     grade(
         &project,
@@ -74,6 +75,7 @@ fn c_functions_are_linked_with_the_driver() {
             "peek.c CE",
             "two JE",
             "other.py JE",
+            "inline JE",
         ],
     )
     .prints(&[

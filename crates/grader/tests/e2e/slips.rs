@@ -3,6 +3,21 @@
 use crate::support::{Project, host};
 
 #[test]
+fn the_errors_of_node_without_its_input_are_explained() {
+    let project = Project::of_scripts(&[
+        (
+            "s/windows.sh",
+            r"printf '%s' 'ENOENT: open C:\dev\stdin' >&2; exit 1",
+        ),
+        ("s/tty.sh", "echo \"ENXIO: open '/dev/tty'\" >&2; exit 1"),
+    ]);
+    project.case("p/t/1", "5\n", "5\n");
+    project
+        .assert_verdicts(&["windows.sh RE", "tty.sh RE"], "")
+        .prints(&["Windows has no /dev/stdin", "reads from a terminal"]);
+}
+
+#[test]
 #[cfg_attr(windows, ignore = "has conio.h and pause")]
 fn each_slip_is_named_on_the_student_s_page_unless_the_suite_is_hidden() {
     if !["gcc", "g++", "python3"].into_iter().all(host::has) {

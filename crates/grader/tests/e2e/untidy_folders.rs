@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use crate::support::{Project, host};
+use crate::support::{Project, formats, host};
 
 const PY: &str = "print(sum(map(int, input().split())))\n";
 const JS: &str = "const [a, b] = require('fs').readFileSync(0, 'utf8').split(' ').map(Number);\n";
@@ -212,4 +212,46 @@ fn the_keys_name_the_entry_file_and_what_to_ignore() {
         .run("run")
         .exits(2)
         .complains(&["`ex[12]` is not a pattern", "`nowhere` does not exist"]);
+}
+
+#[test]
+fn a_part_uses_the_student_s_other_files_and_no_other_problem_harms_it() {
+    if !["gcc", "javac", "python3"].into_iter().all(host::has) {
+        return;
+    }
+    let project = Project::new();
+    for problem in ["p1", "p2", "p3"] {
+        project.case(&format!("{problem}/t/1"), "2 3\n", "5\n");
+    }
+    let java = |class: &str, value: &str| {
+        format!(
+            "public class {class} {{ public static void main(String[] a) {{ System.out.println({value}); }} }}"
+        )
+    };
+    project.files(&[
+        ("s/ana/p1.py", "import util\nprint(util.FIVE)"),
+        ("s/ana/util.py", "FIVE = 5"),
+        ("s/ana/P2/main.py", "import p1"),
+        ("s/ana/p3.py", "("),
+        ("s/bo/p1.c", C),
+        ("s/bo/add.h", "int add(int, int);"),
+        ("s/bo/add.c", ADD_C),
+        ("s/bo/draft.c", "int later( {"),
+        ("s/bo/P2/src/app.c", &C.replace("add(", "own(")),
+        ("s/bo/P2/include/add.h", "#define own(a, b) 5"),
+        ("s/bo/p3.c", "int main( {"),
+        ("s/cy/src/P1.java", &java("P1", "lib.Util.FIVE /* P3 */")),
+        (
+            "s/cy/src/lib/Util.java",
+            "package lib; public class Util { public static int FIVE = 5; }",
+        ),
+        ("s/cy/src/p2.java", &java("Main", "5")),
+        ("s/cy/src/P3.java", &java("Main", "broken")),
+    ]);
+    let ran = project.run("class s --csv - --feedback pages").exits(1);
+    for row in &formats::sheet(&ran.stdout)[1..] {
+        assert_eq!(row[2..5], ["1", "1", "0"], "{ran}");
+    }
+    assert_eq!(ran.stdout.lines().count(), 4, "{ran}");
+    assert!(project.read("pages/bo.html").contains("p1.c, add.c"));
 }

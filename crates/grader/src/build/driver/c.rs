@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::{Attempt, Joined, Rules};
 use crate::build::needed::{self, Headers};
+use crate::build::outline::{self, Outline};
+use crate::build::refusal;
 use crate::build::source_sets::without_main;
 use crate::build::stage::Stage;
-use crate::build::{outline, refusal};
 use crate::model::{Diagnostic, text};
 
 pub const RULES: Rules = Rules {
@@ -170,6 +171,24 @@ fn own_error<'l>(joined: &Joined, log: &'l str) -> Option<&'l str> {
                 && !says(line, LINKER_SIGNS)
                 && !(needs_header && line.contains("fatal error: "))
     })
+}
+
+/// After a failed build: refuses a solution whose functions were in its copy of a driver's header.
+/// `sent` has the files as the student sent them.
+pub fn check_replaced_headers(joined: &Joined, sent: &Stage) -> Result<(), Diagnostic> {
+    let defines = |code| Outline::of(code, joined.language).defines;
+    for (header, original) in &sent.driver_files {
+        let is_copy = |file: &&Path| joined.language.is_header(header) && file.ends_with(header);
+        let mut copies = sent.local_files().filter(is_copy);
+        if copies.any(|copy| !defines(sent.content(copy)).is_subset(&defines(original))) {
+            let why = format!(
+                "this has functions in {}, which the driver's header replaces",
+                text::file_name(header)
+            );
+            return Err(joined.refusal(why, "move them to a source of their own"));
+        }
+    }
+    Ok(())
 }
 
 fn doubt(joined: &Joined, log: &str, _: &str) -> Option<Diagnostic> {

@@ -4,20 +4,23 @@ The arguments are the output folder, the solution's name for the driver, the sol
 within the build, and the solution's sources. With no source, only the driver is checked.
 """
 
+from __future__ import annotations
+
 import ast
 import py_compile
 import shutil
 import sys
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Iterator, Set
 
 # With any of these, a module may have names that its source does not show.
 DYNAMIC = {"*", "__getattr__", "exec", "globals", "locals", "vars", "setattr"}
+SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 def parse(path: Path, name: str) -> ast.AST:
-    compile(path.read_bytes(), name, "exec")
+    compile(path.read_bytes(), name, "exec", dont_inherit=True)
     return ast.parse(path.read_bytes(), name)
 
 
@@ -33,14 +36,14 @@ def certain_nodes(node: ast.AST) -> Iterator[ast.AST]:
         yield from certain_nodes(child)
 
 
-def aliases(driver: ast.AST, module: str) -> Set[str]:
+def aliases(driver: ast.AST, module: str) -> set[str]:
     """The names under which the driver imports the module itself."""
     imports = [node for node in ast.walk(driver) if isinstance(node, ast.Import)]
     names = [name for node in imports for name in node.names if name.name == module]
     return {name.asname or module for name in names}
 
 
-def wanted_names(driver: ast.AST, module: str) -> Set[str]:
+def wanted_names(driver: ast.AST, module: str) -> set[str]:
     known, wanted, optional = aliases(driver, module), set(), {"*"}
     for node in certain_nodes(driver):
         if isinstance(node, ast.ImportFrom) and node.module == module:
@@ -53,27 +56,26 @@ def wanted_names(driver: ast.AST, module: str) -> Set[str]:
     return wanted - optional
 
 
-def possible_names(node: ast.AST, is_top: bool = True) -> Set[str]:
+def possible_names(node: ast.AST, is_top: bool = True) -> set[str]:
     """Every name that the module may come to have."""
-    names: Set[str] = set()
-    is_scope = isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef))
-    if is_scope and is_top:
-        names.add(getattr(node, "name"))
+    names: set[str] = set()
+    if isinstance(node, SCOPES) and is_top:
+        names.add(node.name)
     elif isinstance(node, ast.alias) and is_top:
         names.add((node.asname or node.name).split(".")[0])
     elif isinstance(node, ast.Global):
         names.update(node.names)
     elif isinstance(node, ast.Name):
-        if node.id in DYNAMIC or is_top and isinstance(node.ctx, ast.Store):
-            names.add(node.id)
+        is_assigned = is_top and isinstance(node.ctx, ast.Store)
+        names |= {node.id} if is_assigned else {node.id} & DYNAMIC
     for child in ast.iter_child_nodes(node):
-        names |= possible_names(child, is_top and not is_scope)
+        names |= possible_names(child, is_top and not isinstance(node, SCOPES))
     return names
 
 
-def compile_driver(folder: Path, out: Path, module: str) -> Set[str]:
+def compile_driver(folder: Path, out: Path, module: str) -> set[str]:
     """Returns the names that the driver needs of the solution."""
-    wanted: Set[str] = set()
+    wanted: set[str] = set()
     is_imported = False
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder)

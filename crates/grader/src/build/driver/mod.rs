@@ -151,6 +151,7 @@ pub fn build<'b>(
     } else if let Some(doubt) = (rules.doubt)(&whole, &log, &alone_log) {
         return Err(doubt.into());
     }
+    c::check_replaced_headers(&whole, stage)?;
     refusal::check_after_compile_error(code, language, &failed, &log)?;
     Err(BuildError::Compile(
         NOTE.to_owned() + &without_source(&failed, &log),

@@ -27,7 +27,7 @@ def load(home: str, source: str, wanted: "list[str]") -> None:
     os.dup2(nothing, 1)
     os.close(nothing)
     try:
-        exec(code, vars(module))
+        exec(code, vars(module))  # noqa: S102
     except (Exception, SystemExit) as error:
         if not wanted or not all(hasattr(module, name) for name in wanted):
             raise
@@ -39,6 +39,8 @@ def load(home: str, source: str, wanted: "list[str]") -> None:
             os.dup2(copy, number)
             os.close(copy)
         # `exit()` closes stdin.
-        sys.stdin = open(0, closefd=False) if streams[0].closed else streams[0]
-        sys.stdout = open(1, "w", closefd=False) if streams[1].closed else streams[1]
+        sys.stdin = os.fdopen(0, closefd=False) if streams[0].closed else streams[0]
+        sys.stdout = (
+            os.fdopen(1, "w", closefd=False) if streams[1].closed else streams[1]
+        )
         sys.path[:] = [folder for folder in sys.path if folder not in folders] + folders

@@ -5,7 +5,7 @@ mod folder;
 mod node_packages;
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
@@ -143,7 +143,11 @@ impl Gatherer<'_> {
             if !is_code && (is_header || options.languages.for_file(name).is_some()) {
                 continue;
             }
-            let mut content = fs::read(path).map_err(|cause| unreadable(path, &cause))?;
+            let real = path.real_path().map_err(|cause| unreadable(path, &cause))?;
+            if self.hidden_paths.forbids(&real, &real) {
+                continue;
+            }
+            let mut content = self.read(path, &real)?;
             if is_code {
                 content = text_file::clean(&content);
                 let names = imported_names(&content, &self.language.imports);
@@ -192,17 +196,23 @@ impl Gatherer<'_> {
         (is_allowed && real.is_file()).then_some(real)
     }
 
-    /// Reads the file `real`, and adds it as `origin`.
-    fn add_file(&mut self, origin: Origin, real: &Path, is_code: bool) -> Result<(), String> {
+    /// Reads the file `real`, which messages call `path`, if the program has room for it.
+    fn read(&mut self, path: &Path, real: &Path) -> Result<Vec<u8>, String> {
         let mut content = Vec::new();
         let room = MAX_TOTAL_SIZE.0 - self.total_bytes;
         File::open(real)
             .and_then(|file| file.take(room + 1).read_to_end(&mut content))
-            .map_err(|cause| unreadable(&origin.path, &cause))?;
+            .map_err(|cause| unreadable(path, &cause))?;
         self.total_bytes += content.len() as u64;
         if self.total_bytes > MAX_TOTAL_SIZE.0 || self.files.len() >= MAX_FILES {
             return Err(too_large());
         }
+        Ok(content)
+    }
+
+    /// Reads the file `real`, and adds it as `origin`.
+    fn add_file(&mut self, origin: Origin, real: &Path, is_code: bool) -> Result<(), String> {
+        let mut content = self.read(&origin.path, real)?;
         if is_code {
             content = text_file::clean(&content);
             self.code_files.push(origin.clone());

@@ -25,6 +25,8 @@ pub fn find(
         return Some(Cause::ReadPastEnd);
     } else if has_failed && stderr.contains("ENOENT") && stderr.contains("dev\\stdin") {
         return Some(Cause::NoDevStdin);
+    } else if has_failed && (stderr.contains("reading from TTY") || stderr.contains("'/dev/tty'")) {
+        return Some(Cause::ReadsTerminal);
     }
     let is_native = program.arguments.is_empty() && !program.has_driver;
     if has_failed && is_native && has("voidmain(") {
