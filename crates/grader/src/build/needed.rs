@@ -46,7 +46,16 @@ pub fn sources(
         let mut found = Vec::new();
         for name in wanted.difference(&defined) {
             let definers = pool.iter().filter(|(_, own)| own.defines.contains(name));
-            found.extend(nearest(stage, &source, definers.map(|(file, _)| *file)));
+            let mut definers = nearest(stage, &source, definers.map(|(file, _)| *file));
+            // Beside a driver, a header's namesake may be only the template that was handed out.
+            if !stage.is_private(&source) {
+                keep_least(&mut definers, |file| {
+                    !headers
+                        .iter()
+                        .any(|own| own.file_stem() == file.file_stem())
+                });
+            }
+            found.extend(definers);
         }
         // What a header declares may be no function, so its namesake is taken too.
         for header in &headers {

@@ -66,7 +66,7 @@ fn what_tools_leave_in_a_python_project_does_no_harm() {
     ];
     project
         .assert_verdicts(&expected, "")
-        .prints(&["without 1 file", "64 MiB in all"]);
+        .complains(&["video is built without 1 file", "64 MiB in all"]);
 }
 
 #[test]
