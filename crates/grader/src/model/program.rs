@@ -14,7 +14,7 @@ pub enum Source {
     /// One of the project's own crates. It is trusted, and is built in place.
     Crate(PathBuf),
     Executable(PathBuf),
-    Code(Code),
+    Code(Box<Code>),
     Command(Command),
     /// A path that is not a program, and the reason.
     Invalid(PathBuf, String),

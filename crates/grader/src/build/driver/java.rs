@@ -2,7 +2,7 @@
 //! package, and renamed where that is needed.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Attempt, Joined, Rules};
 use crate::build::c_tokens::Token;
@@ -107,7 +107,7 @@ fn attempt(joined: &Joined, mut stage: Stage, roots: &[PathBuf]) -> Result<Attem
     })
 }
 
-fn classes(stage: &Stage, file: &PathBuf) -> Vec<Class> {
+fn classes(stage: &Stage, file: &Path) -> Vec<Class> {
     outline::classes(&outline::tokens(stage.content(file)))
 }
 

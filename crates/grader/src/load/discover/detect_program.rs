@@ -234,7 +234,7 @@ impl<'a> ProgramDetector<'a> {
     }
 
     pub fn code(&self, path: &Path, language: &str) -> Source {
-        Source::Code(Code {
+        Source::Code(Box::new(Code {
             path: path.to_owned(),
             language: language.to_owned(),
             include_dirs: self.include_dirs.to_vec(),
@@ -247,7 +247,7 @@ impl<'a> ProgramDetector<'a> {
                 ..Scope::default()
             },
             driver: self.driver().cloned(),
-        })
+        }))
     }
 
     /// The extension decides. If several languages share it, a `#!` line may choose among them.
