@@ -219,4 +219,9 @@ fn an_old_c_compiler_builds_in_the_sandbox() {
     let ran = Ran::of(project.command("test a.c").env("PATH", path));
     ran.exits(0)
         .prints(&["is built with -std=gnu11, since the compiler does not know"]);
+
+    project.write("b.c", "int main(void) { return 0; }");
+    let path = project.search_path("tools/bin");
+    let both = Ran::of(project.command("test a.c b.c").env("PATH", path)).exits(0);
+    assert_eq!(both.stdout.matches("is built with").count(), 1, "{both}");
 }
