@@ -11,7 +11,7 @@ use crate::support::atomic_write;
 use crate::support::cache::Cache;
 
 /// What the programs in a problem's folder are called, without their extensions.
-const ROLES: [&str; 7] = [
+const ROLES: [&str; 8] = [
     "solution",
     "solutions",
     "reference",
@@ -19,6 +19,7 @@ const ROLES: [&str; 7] = [
     "validator",
     "checker",
     "interactor",
+    "manager",
 ];
 
 /// `solution` is the file or the folder that `bundle` is made from, and `root` the project's folder.

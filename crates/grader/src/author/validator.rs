@@ -38,6 +38,9 @@ pub fn rejection(
     runners: &mut Runners,
 ) -> io::Result<Option<String>> {
     let (stdin, reads) = match (file, &case.answer) {
+        (CaseFile::Input, _) if validator.takes_path => {
+            (open_input(case, reading)?, vec![case.input.clone()])
+        }
         (CaseFile::Input, _) => (open_input(case, reading)?, Vec::new()),
         (CaseFile::Answer, Some(answer)) => (File::open(answer)?, vec![case.input.clone()]),
         (CaseFile::Answer, None) => return Ok(None),

@@ -1,6 +1,7 @@
 //! Starts, limits, confines and measures processes. This layer knows nothing about verdicts.
 
 mod capture;
+pub mod fifo;
 pub mod folders;
 mod hidden_paths;
 pub mod interrupt;

@@ -4,7 +4,7 @@ use std::process::ExitStatus;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Program, Time, Usage};
+use crate::model::{Limits, Program, Time, Usage};
 
 /// The part of an `Outcome` that comes from watching the process, and not from reading its streams.
 #[derive(Serialize, Deserialize)]
@@ -33,6 +33,15 @@ impl Outcome {
     pub fn shorten_paths(&mut self, program: &Program) {
         program.shorten_paths(&mut self.stderr_start);
         program.shorten_paths(&mut self.stderr);
+    }
+
+    /// Whether this program was busy for long enough to matter to one that waited for it under `limits`.
+    pub fn may_have_held_up(&self, limits: &Limits) -> bool {
+        let busy = self
+            .usage
+            .cpu
+            .map(|cpu| cpu.0 + self.waited.unwrap_or_default().0);
+        busy.is_none_or(|busy| busy > limits.wall.0 / 10)
     }
 
     /// The start and the end of stderr, as one text.

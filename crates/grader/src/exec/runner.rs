@@ -32,7 +32,8 @@ pub struct Run<'a> {
     pub excuse_cpu_wait: bool,
     /// Called from time to time. If it returns true, the run is stopped.
     pub cancelled: &'a dyn Fn() -> bool,
-    /// Called with each moment at which the program was seen to be blocked on its stdin or stdout.
+    /// Called with each moment at which the program was seen to be blocked on its stdin, its
+    /// stdout or a FIFO.
     /// Only the Linux runner can tell.
     pub on_wait: Option<&'a dyn Fn(SystemTime)>,
 }

@@ -77,7 +77,10 @@ impl<'a> Plan<'a> {
         is_full: bool,
     ) {
         let (problem, solution) = (assignment.problem, assignment.solution);
-        let (first, duplicates) = (self.jobs.len(), first_duplicates(assignment));
+        let (first, duplicates) = (
+            self.jobs.len(),
+            first_duplicates(assignment, programs.solution),
+        );
         let case_scores = problem.case_scores();
         let expectation = solution.expectation.as_ref();
         let is_timed =
@@ -105,6 +108,12 @@ impl<'a> Plan<'a> {
     pub fn largest_memory_limit(&self) -> Size {
         let limits = self.jobs.iter().map(|job| job.limits.memory);
         limits.max().unwrap_or_default()
+    }
+
+    /// The most copies of a solution that one job runs.
+    pub fn most_copies(&self) -> usize {
+        let copies = self.jobs.iter().map(|job| job.context.judging.copies());
+        copies.max().unwrap_or(1)
     }
 
     /// The messages of a hidden suite are not shown, so its hint about the encoding becomes a warning.
@@ -239,10 +248,10 @@ fn limits_for(solution: &Solution, program: Option<&Program>, suite: &Suite) -> 
 
 /// For each case in order, the position of the first case with the same files and rules.
 /// Packages put one case in several groups by links.
-fn first_duplicates(assignment: &Assignment) -> Vec<usize> {
+fn first_duplicates(assignment: &Assignment, solution: &Program) -> Vec<usize> {
     let suites = assignment.suites.iter();
     let cases = suites.flat_map(|(suite, cases)| cases.iter().map(move |case| (suite, case)));
-    let mut firsts: HashMap<&Path, _> = HashMap::new();
+    let mut firsts: HashMap<(&Path, _), _> = HashMap::new();
     let positions = cases.enumerate().map(|(position, (suite, case))| {
         // Every field is named, so that a new one cannot be forgotten here.
         let CaseOptions {
@@ -258,7 +267,8 @@ fn first_duplicates(assignment: &Assignment) -> Vec<usize> {
         let of_suite = (suite.limits, suite.comparison, suite.reading());
         let of_case = (arguments, files, checker_arguments, comparison, points);
         let rules = (of_suite, of_case, &case.answer);
-        let first = firsts.entry(&case.input).or_insert((position, rules));
+        let files = (&*case.input, solution.given_output(suite, case));
+        let first = firsts.entry(files).or_insert((position, rules));
         if first.1 == rules { first.0 } else { position }
     });
     positions.collect()

@@ -92,7 +92,7 @@ impl Session<'_> {
             report.diagnostics.warnings.push(warning);
         }
         let options = schedule::Options {
-            workers: self.workers(memory),
+            workers: self.workers(Size(memory.0 * plan.most_copies() as u64)),
             fail_fast,
             saved_outputs: &self.saved_outputs,
             result_cache,

@@ -13,10 +13,9 @@ use super::discover::detect_program::{ProgramDetector, SolutionRules, require_pr
 use super::discover::{driver, file_type};
 use super::layout::{CRATES, ProblemFolders};
 use super::scoped_diagnostics::{ScopedDiagnostics, enclosing_ids};
-use super::{JudgingSettings, Settings};
+use super::{JudgingSettings, Settings, task_type};
 use crate::model::{
-    Checker, CheckerProtocol, Diagnostic, Helper, Judging, Language, NamedFiles, Source, Suite,
-    TaskType, Validator, text,
+    Checker, CheckerProtocol, Diagnostic, Helper, Judging, Language, Source, Suite, Validator, text,
 };
 use crate::support::home;
 
@@ -66,6 +65,7 @@ impl<'a> ProblemResolver<'a> {
         let rules = SolutionRules {
             entry: judging.entry.clone().map(|name| name.0),
             ignore: judging.ignore.clone(),
+            takes_outputs: table.output_only,
             driver: driver.map(|path| driver::at(&path, &config.languages)),
         };
         Self {
@@ -149,7 +149,7 @@ impl<'a> ProblemResolver<'a> {
         Ok(suites)
     }
 
-    /// The problem's checker, its interactor and the rules for calling them.
+    /// The problem's task type, its helper programs and the rules for calling them.
     pub fn judging(&self) -> Result<Judging, Diagnostic> {
         let (flags, table) = (self.context.flags, &self.table);
         let helper = |role, flag: &Option<PathBuf>, entry: &Option<_>| match (flag, entry) {
@@ -166,11 +166,9 @@ impl<'a> ProblemResolver<'a> {
             let help = r#"set checker_style = "kattis", and have it write nextpass.in in its feedback folder"#;
             return Err(Diagnostic::new(message).help(help));
         }
-        if let Some(interactor) = interactor {
-            check_interactive(&judging)
-                .map_err(|error| error.maybe_path(interactor.source.path()))?;
-            judging.task = TaskType::Interactive(Box::new(interactor));
-        }
+        let manager = helper("manager", &None, &table.manager)?;
+        let has_driver = self.rules.driver.is_some();
+        task_type::choose(&mut judging, table, interactor, manager, has_driver)?;
         Ok(judging)
     }
 
@@ -268,25 +266,6 @@ impl<'a> ProblemResolver<'a> {
     pub fn name(&self, source: &Source) -> String {
         let name = source.path().map(|path| text::relative(path, self.base));
         name.unwrap_or_default()
-    }
-}
-
-/// Fails if `judging` has a setting that cannot go with an interactor.
-fn check_interactive(judging: &Judging) -> Result<(), Diagnostic> {
-    let conflict = |setting: &str, fix: &str| {
-        Err(Diagnostic::new(format!("an interactive problem cannot have {setting}")).help(fix))
-    };
-    if judging.named_files() != NamedFiles::default() {
-        let fix = "the dialogue goes through stdin and stdout; remove that setting";
-        conflict("an `input_file` or an `output_file`", fix)
-    } else if judging.protocol == CheckerProtocol::Cms {
-        let fix = r#"that style is for checkers only; use "testlib" or "kattis""#;
-        conflict(r#"checker_style = "cms""#, fix)
-    } else if judging.protocol == CheckerProtocol::Kattis && !judging.checkers().is_empty() {
-        let fix = "the interactor decides alone; remove the checker";
-        conflict("a checker, by Kattis's convention", fix)
-    } else {
-        Ok(())
     }
 }
 

@@ -16,7 +16,7 @@ pub fn problem(
     let suites = resolver.suites(id, inputs, |_| false, &mut ScopedDiagnostics::default());
     let mut suites = suites.ok()?;
     suites.retain(|suite| !suite.hidden);
-    if suites.is_empty() {
+    if suites.is_empty() || judging.is_output_only() {
         return None;
     }
     Some(Problem {

@@ -36,6 +36,7 @@ pub struct CaseOptions {
     #[serde(skip)]
     pub validate_with_lf: bool,
     /// The case's full points under `CheckerScore::OutOfCase`, or 0 if the package states none.
+    /// Under `CheckerScore::UpToCase`, the highest cost that is accepted.
     #[serde(skip)]
     pub points: f64,
     /// Replaces the suite's comparison.

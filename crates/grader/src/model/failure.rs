@@ -92,6 +92,7 @@ pub struct DialogueLine {
 pub enum Speaker {
     Solution,
     Interactor,
+    Manager,
 }
 
 impl Speaker {
@@ -99,6 +100,7 @@ impl Speaker {
         match self {
             Self::Solution => "solution",
             Self::Interactor => "interactor",
+            Self::Manager => "manager",
         }
     }
 }

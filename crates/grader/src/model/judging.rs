@@ -34,6 +34,22 @@ pub enum TaskType {
     Batch(NamedFiles),
     /// The solution talks to this interactor.
     Interactive(Box<Helper>),
+    /// The solution is a set of outputs. The setter's own programs still run, as in a batch task.
+    OutputOnly,
+    Communication(Box<Communication>),
+}
+
+/// A manager talks to copies of the solution, and replies by CMS's protocol.
+#[derive(Clone, Debug)]
+pub struct Communication {
+    pub manager: Helper,
+    pub copies: usize,
+    /// Each copy gets the paths of two FIFOs as arguments, and does not talk on stdin and stdout.
+    pub uses_fifos: bool,
+}
+
+impl Communication {
+    pub const MAX_COPIES: usize = 64;
 }
 
 /// The files that a solution uses in place of stdin and stdout.
@@ -90,10 +106,12 @@ impl Judging {
         }
     }
 
+    /// The program that talks to the solution. In a communication task, that is the manager.
     pub fn interactor(&self) -> Option<&Helper> {
         match &self.task {
             TaskType::Interactive(interactor) => Some(interactor),
-            TaskType::Batch(_) => None,
+            TaskType::Communication(task) => Some(&task.manager),
+            TaskType::Batch(_) | TaskType::OutputOnly => None,
         }
     }
 
@@ -102,10 +120,30 @@ impl Judging {
         self.interactor().is_none() || !self.checkers().is_empty()
     }
 
+    /// What messages call the program that `interactor` returns.
+    pub fn interactor_role(&self) -> &'static str {
+        match self.task {
+            TaskType::Communication(_) => "manager",
+            _ => "interactor",
+        }
+    }
+
+    /// How many copies of a solution run at once on a case.
+    pub fn copies(&self) -> usize {
+        match &self.task {
+            TaskType::Communication(task) => task.copies,
+            _ => 1,
+        }
+    }
+
+    pub fn is_output_only(&self) -> bool {
+        matches!(self.task, TaskType::OutputOnly)
+    }
+
     pub fn named_files(&self) -> NamedFiles {
         match &self.task {
             TaskType::Batch(files) => files.clone(),
-            TaskType::Interactive(_) => NamedFiles::default(),
+            _ => NamedFiles::default(),
         }
     }
 
@@ -130,6 +168,8 @@ pub enum CheckerScore {
     Score { required: bool },
     /// Points out of the case's own points, or else out of the points that the jury's answer gets.
     OutOfCase,
+    /// A cost. The output is accepted if it is above 0, and at most the case's own points.
+    UpToCase,
     /// The checker must not report points.
     #[serde(rename = "Nothing")]
     Forbidden,

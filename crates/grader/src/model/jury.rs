@@ -87,6 +87,8 @@ pub struct Validator {
     pub valid: &'static [i32],
     /// The user added it to a package's validators, so the package's arguments are not meant for it.
     pub is_from_flag: bool,
+    /// It gets the input's path as its first argument, as well as the input on stdin.
+    pub takes_path: bool,
 }
 
 impl Validator {
@@ -95,6 +97,7 @@ impl Validator {
             helper,
             valid,
             is_from_flag: false,
+            takes_path: false,
         }
     }
 

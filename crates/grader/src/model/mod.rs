@@ -21,6 +21,7 @@ mod limits;
 mod macros;
 mod matcher;
 pub mod names;
+mod outputs;
 mod patterns;
 mod powershell;
 mod problem;
@@ -57,7 +58,7 @@ pub use self::failure::{
 pub use self::glob::Glob;
 pub use self::gradebook::{Gradebook, Standing, StudentRow};
 pub use self::judging::{
-    Checker, CheckerProtocol, CheckerScore, Helper, Judging, NamedFiles, TaskType,
+    Checker, CheckerProtocol, CheckerScore, Communication, Helper, Judging, NamedFiles, TaskType,
 };
 pub use self::jury::{
     Jury, KnownInput, ListedCall, StatedFormat, ValidationCase, ValidationKind, Validator,
@@ -66,6 +67,7 @@ pub use self::language::{Language, Languages, Template, has_extension_in_any_cas
 pub use self::limits::{Limits, Size, Time, Usage};
 pub use self::macros::{Define, MacroName, Macros};
 pub use self::matcher::{Matcher, Shape};
+pub use self::outputs::Outputs;
 pub use self::patterns::Patterns;
 pub use self::problem::{Problem, Scoring, Suite};
 pub use self::program::{

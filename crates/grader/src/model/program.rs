@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Language, Limits, Patterns, Size, Time};
+use super::{Case, Language, Limits, Outputs, Patterns, Size, Suite, Time};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Source {
@@ -16,6 +16,7 @@ pub enum Source {
     Executable(PathBuf),
     Code(Box<Code>),
     Command(Command),
+    Outputs(Outputs),
     /// A path that is not a program, and the reason.
     Invalid(PathBuf, String),
     /// A program that the grader refuses to grade although it may be right, with the reason and the
@@ -122,6 +123,7 @@ impl Source {
             Self::Crate(path) | Self::Executable(path) | Self::Invalid(path, _) => Some(path),
             Self::Refused { path, .. } => Some(path),
             Self::Code(code) => Some(&code.path),
+            Self::Outputs(outputs) => Some(&outputs.path),
             Self::Command(_) => None,
         }
     }
@@ -136,6 +138,8 @@ pub struct Program {
     /// The arguments in which no placeholder is filled in.
     pub literal_words: Vec<String>,
     pub env: Vec<(OsString, OsString)>,
+    /// Set for the solution of an output-only problem, which is never started.
+    pub outputs: Option<Outputs>,
     pub grants: Grants,
     pub allowance: Allowance,
     /// The folder that holds the copy of the program's sources.
@@ -235,6 +239,20 @@ impl Program {
     /// All that was chosen, each in words that follow the program's name.
     pub fn choices(&self) -> impl Iterator<Item = &String> {
         self.toolchain_choice.iter().chain(&self.choice)
+    }
+
+    pub fn of_outputs(outputs: &Outputs) -> Self {
+        Self {
+            origins: vec![outputs.path.clone()],
+            choice: outputs.note.clone(),
+            outputs: Some(outputs.clone()),
+            ..Self::executable(outputs.path.clone())
+        }
+    }
+
+    /// The file that stands for this solution's output on `case`, in an output-only problem.
+    pub fn given_output(&self, suite: &Suite, case: &Case) -> Option<PathBuf> {
+        self.outputs.as_ref()?.file_for(suite, case)
     }
 
     /// Rewrites `text` so that it names the sources as the user does, and not by the paths of their copies.

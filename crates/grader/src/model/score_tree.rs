@@ -76,6 +76,10 @@ pub enum ScoreRule {
     Max,
     /// This many points if every member is accepted, and otherwise none.
     AllOrNothing(#[serde(with = "stored::unbounded")] f64),
+    /// This many points, times the scores of all the members.
+    Product(f64),
+    /// The sum, rounded to this many decimals. A tie goes to the even digit.
+    RoundedSum(u8),
 }
 
 /// One solution's total score, and its verdict and score in each group.
@@ -97,6 +101,12 @@ impl ScoreRule {
             Self::Max => scores.fold(f64::NEG_INFINITY, f64::max),
             Self::AllOrNothing(points) if all_accepted => points,
             Self::AllOrNothing(_) => 0.0,
+            Self::Product(points) => scores.product::<f64>() * points,
+            Self::RoundedSum(decimals) => {
+                let sum: f64 = scores.sum();
+                let rounded = format!("{sum:.*}", usize::from(decimals));
+                rounded.parse().unwrap_or(sum)
+            }
         }
     }
 }

@@ -71,7 +71,7 @@ impl LiveDialogue {
         let name = format!("{:>10}", speaker.name());
         let name = match speaker {
             Speaker::Solution => name.cyan(),
-            Speaker::Interactor => name.dimmed(),
+            Speaker::Interactor | Speaker::Manager => name.dimmed(),
         };
         let (label, mut text) = (format!("{name} {} ", "│".dimmed()), String::new());
         for line in bytes.split_inclusive(|&byte| byte == b'\n') {

@@ -101,9 +101,14 @@ fn suite_cells(suite: &Suite, judging: &Judging) -> [String; HEADINGS.len()] {
 fn judging_settings(judging: &Judging) -> Vec<String> {
     let (protocol, files) = (judging.protocol.name(), judging.named_files());
     let (checker, interactor) = (judging.checkers().first(), judging.interactor());
+    let (role, copies) = (judging.interactor_role(), judging.copies());
     let settings = [
         checker.map(|checker| format!("checker: {} ({protocol})", checker.name)),
-        interactor.map(|interactor| format!("interactor: {} ({protocol})", interactor.name)),
+        interactor.map(|interactor| format!("{role}: {} ({protocol})", interactor.name)),
+        (copies > 1).then(|| format!("copies = {copies}")),
+        judging
+            .is_output_only()
+            .then(|| "output_only = true".to_owned()),
         files.input.map(|name| format!("input_file: {name}")),
         files.output.map(|name| format!("output_file: {name}")),
     ];

@@ -1,5 +1,6 @@
 //! Makes the inputs and answers that a package lacks, and keeps them in the cache.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,8 +17,21 @@ pub fn generate_missing(problem: &mut Problem, session: &Session) -> Result<(), 
     let is_incomplete = |case: &Case| {
         case.options.generator_call.is_some() || adds_answers && case.answer.is_none()
     };
-    let cases = problem.suite_cases();
-    let cases = Vec::from_iter(cases.filter(|(_, case)| is_incomplete(case)).enumerate());
+    // A test that is in several suites is made once.
+    let (mut cases, mut numbers, mut known) = (Vec::new(), Vec::new(), HashMap::new());
+    for (suite, case) in problem
+        .suite_cases()
+        .filter(|(_, case)| is_incomplete(case))
+    {
+        let call = case.options.generator_call.as_ref();
+        let call = call.map(|call| (&call.generator, &call.arguments, &call.file));
+        let test = (&case.name, &case.input, &case.answer, call);
+        let number = *known.entry(test).or_insert(cases.len());
+        if number == cases.len() {
+            cases.push((number, (suite, case)));
+        }
+        numbers.push(number);
+    }
     if cases.is_empty() {
         return Ok(());
     }
@@ -28,7 +42,7 @@ pub fn generate_missing(problem: &mut Problem, session: &Session) -> Result<(), 
     };
     let folder = missing.find_or_write(session)?;
     let cases = problem.suites.iter_mut().flat_map(|suite| &mut suite.cases);
-    for (number, case) in cases.filter(|case| is_incomplete(case)).enumerate() {
+    for (case, number) in cases.filter(|case| is_incomplete(case)).zip(numbers) {
         assign_paths(case, number, &folder, adds_answers);
     }
     Ok(())
@@ -115,6 +129,7 @@ impl MissingTests<'_> {
                 &program.path,
                 &program.arguments,
                 metadata_stamp(&program.path),
+                Vec::from_iter(program.extra_reads.iter().map(|file| metadata_stamp(file))),
             ))
         }));
         let inputs = Vec::from_iter(self.cases.iter().map(|(_, (_, case))| {

@@ -7,7 +7,7 @@ mod time_limit;
 pub use self::package_tools::choose_tools;
 use crate::exec::interrupt;
 use crate::judge::{ResultCache, Session};
-use crate::load::Project;
+use crate::load::{Project, outputs};
 
 /// Completes every problem of `project`. A problem that cannot be completed is removed, with an
 /// error. With `remeasure`, no time limit is taken from an earlier run.
@@ -17,6 +17,7 @@ use crate::load::Project;
 pub fn complete(project: &mut Project, session: &Session, remeasure: bool) -> ResultCache {
     let mut result_cache = ResultCache::default();
     project.problems.retain_mut(|problem| {
+        outputs::unpack(&mut problem.solutions, session.builder.options.cache);
         let completed = missing_tests::generate_missing(problem, session)
             .and_then(|()| time_limit::derive(problem, session, remeasure, &mut result_cache));
         let is_complete = completed.is_ok();

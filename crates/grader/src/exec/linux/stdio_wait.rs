@@ -1,7 +1,7 @@
-//! Tells whether a program is blocked on its stdin or stdout, and can do nothing else.
+//! Tells whether a program is blocked on its stdin, its stdout or a FIFO, and can do nothing else.
 
 use std::fs::{self, Metadata};
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::Path;
 
 use libc::c_long;
@@ -29,7 +29,7 @@ impl StdioFiles {
         Self([stdin, stdout].map(|file| (file.dev(), file.ino())))
     }
 
-    /// Whether some thread waits for stdin or stdout, and no thread is running or in a timed sleep.
+    /// Whether some thread waits for one of those or a FIFO, and no thread is running or in a timed sleep.
     /// It is false on a system that does not show which system call a thread is in.
     pub fn are_blocking(&self, processes: &[Process]) -> bool {
         if processes.iter().any(|process| process.runnable) {
@@ -53,8 +53,12 @@ impl StdioFiles {
     }
 
     fn includes(&self, task: &Path, descriptor: u64) -> bool {
-        fs::metadata(task.join(format!("fd/{}", descriptor as i32)))
-            .is_ok_and(|file| self.0.contains(&(file.dev(), file.ino())))
+        let link = task.join(format!("fd/{}", descriptor as i32));
+        // The link of a pipe that has no name reads as `pipe:[7]`.
+        let is_named = || fs::read_link(&link).is_ok_and(|path| path.is_absolute());
+        fs::metadata(&link).is_ok_and(|file| {
+            self.0.contains(&(file.dev(), file.ino())) || file.file_type().is_fifo() && is_named()
+        })
     }
 }
 

@@ -9,6 +9,23 @@ impl CheckResult {
         self.points.is_some_and(|points| points > case_points)
     }
 
+    /// Takes the points for a cost, which must be above 0 and at most `threshold`.
+    pub fn up_to(mut self, threshold: f64) -> Self {
+        match self.points.take() {
+            Some(cost) if cost <= 0.0 => Self::new(Verdict::WrongAnswer, self.message),
+            Some(cost) if cost > threshold => {
+                let note = self
+                    .message
+                    .map(|note| format!("; {note}"))
+                    .unwrap_or_default();
+                let message =
+                    format!("its outcome of {cost} is above the threshold of {threshold}{note}");
+                Self::new(Verdict::WrongAnswer, message)
+            }
+            _ => self,
+        }
+    }
+
     /// Full marks are `case_points`. If the checker gave more, full marks are what it gave the
     /// jury's answer, in `of_answer`.
     pub fn out_of_case(mut self, case_points: f64, of_answer: Option<&Self>) -> Self {

@@ -1,4 +1,4 @@
-//! Runs checkers, in a folder that holds the files of one case. An interactor runs there too.
+//! Runs checkers, in a folder that holds the files of one case. An interactor or a manager runs there too.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::protocol;
 use super::protocol::reply::{Argument, Reply, Sender};
 use super::result::CheckResult;
-use crate::exec::{Ending, Outcome, PrefixBuffer, RealPath, Run, Runner, Scratch, Stdout};
+use crate::exec::{Ending, Outcome, PrefixBuffer, RealPath, Run, Runner, Scratch, Stderr, Stdout};
 use crate::judge::case_context::CaseContext;
 use crate::judge::test_data;
 use crate::model::{CheckerProtocol, CheckerScore, Limits, Program, Size, Verdict};
@@ -65,6 +65,10 @@ impl<'a> CheckerFolder<'a> {
             input,
             answer,
         }))
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
     }
 
     pub fn input(&self) -> &Path {
@@ -176,6 +180,28 @@ impl<'a> CheckerFolder<'a> {
         Ok((outcome, result))
     }
 
+    /// Runs a manager to its end, with the input both on its stdin and in `input.txt`.
+    pub fn run_manager(
+        &self,
+        run: Run,
+        runner: &mut dyn Runner,
+    ) -> io::Result<(Outcome, CheckResult)> {
+        let (manager, limits) = (run.program, run.limits);
+        let input = self.folder.path().join("input.txt");
+        let size = io::copy(&mut File::open(&self.input)?, &mut File::create(&input)?)?;
+        let mut stdout = PrefixBuffer::new(MAX_FEEDBACK);
+        let mut outcome = runner.run(Run {
+            stdin: Some(File::open(input)?),
+            stdout: Stdout::Sink(&mut stdout),
+            stderr: Stderr::Kept,
+            provided_size: Size(run.provided_size.0 + size),
+            ..run
+        })?;
+        outcome.shorten_paths(manager);
+        let result = self.read_reply(Sender::Manager, &outcome, &limits, stdout.bytes());
+        Ok((outcome, result))
+    }
+
     fn read_reply(
         &self,
         sender: Sender,
@@ -194,7 +220,11 @@ impl<'a> CheckerFolder<'a> {
                 Some(String::from_utf8_lossy(&bytes).into_owned())
             },
         };
-        protocol::read(self.context.judging.protocol, &reply)
+        let result = protocol::read(self.context.judging.protocol, &reply);
+        match reply.checker_score {
+            CheckerScore::UpToCase => result.up_to(self.context.case.options.points),
+            _ => result,
+        }
     }
 
     /// Runs the checkers on the output that is in the folder.

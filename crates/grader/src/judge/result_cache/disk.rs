@@ -153,7 +153,9 @@ impl DiskCache {
         let solution = self.hash_program(programs.solution)?;
         let helpers = programs.checkers.iter().chain(&programs.interactor);
         let helpers = helpers.map(|helper| self.hash_program(helper));
-        let data = case.files().map(|file| self.hash_file(file));
+        let output = programs.solution.given_output(suite, case);
+        let files = case.files().chain(output.as_deref());
+        let data = files.map(|file| self.hash_file(file));
         let hashes: Vec<String> = helpers.chain(data).collect::<Option<_>>()?;
         let extra_files = self.hash_folders(case.options.files.as_slice())?;
         let rules = (context.judging, suite.comparison, suite.reading());
@@ -177,6 +179,10 @@ impl DiskCache {
             trust,
             ..
         } = program;
+        // Each of its files counts for its own case alone.
+        if program.outputs.is_some() {
+            return Some(hash_text(&format!("outputs {path:?}")));
+        }
         let start = || io::read_to_string(File::open(path)?.take(2));
         let is_interpreted = || !arguments.is_empty() || start().is_ok_and(|start| start == "#!");
         if !self.confines_reads && program.source_folder.is_none() && is_interpreted() {

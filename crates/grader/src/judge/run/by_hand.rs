@@ -19,7 +19,8 @@ use crate::judge::cause::{self, FileUse};
 use crate::judge::failure::{evidence, source_line};
 use crate::judge::{test_data, verdict};
 use crate::model::{
-    Case, Cause, Layer, Limits, Problem, Program, Size, SourceLine, Speaker, Suite, Usage, Verdict,
+    Case, Cause, Layer, Limits, Problem, Program, Size, Source, SourceLine, Speaker, Suite, Usage,
+    Verdict,
 };
 
 /// The most that is saved of an input that arrives through a pipe.
@@ -52,6 +53,9 @@ impl<'a> RunByHand<'a> {
     /// `problem` has one solution and one suite, which has at most one case.
     pub fn new(problem: &'a Problem, programs: &'a Programs) -> Result<Self, BuildError> {
         let (solution, suite) = (&problem.solutions[0], &problem.suites[0]);
+        if let Source::Outputs(outputs) = &solution.source {
+            return Err(outputs.cannot_run().into());
+        }
         Ok(Self {
             problem,
             suite,

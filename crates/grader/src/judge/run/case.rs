@@ -5,7 +5,7 @@ use std::sync::{PoisonError, RwLock};
 
 use super::runners::Runners;
 use super::spec::{PassResult, RunSpec};
-use super::{batch, interactive};
+use super::{batch, communication, interactive, output_only};
 use crate::exec::{Ending, StopReason};
 use crate::judge::check::check_output;
 use crate::judge::check::external::{CheckerFolder, Checkers};
@@ -89,6 +89,11 @@ pub fn run_solution<'a>(
             let folder = CheckerFolder::get_or_create(folder, spec.context, &mut *runners.checker)?;
             interactive::run(spec, folder, runners)?
         }
+        TaskType::Communication(task) => {
+            let folder = CheckerFolder::get_or_create(folder, spec.context, &mut *runners.checker)?;
+            communication::run(spec, task, folder, runners)?
+        }
+        TaskType::OutputOnly => output_only::run(spec, runners)?,
     };
     pass.outcome.shorten_paths(spec.programs.solution);
     Ok(pass)

@@ -4,10 +4,14 @@
 mod batch;
 pub mod by_hand;
 pub mod case;
+mod communication;
+mod control;
 pub mod helper;
 mod interactive;
+mod output_only;
 pub mod programs;
 pub mod recording;
 pub mod runners;
 pub mod single;
 pub mod spec;
+mod transcript;

@@ -20,7 +20,7 @@ impl<'a> BuiltPrograms<'a> {
         programs: &'a Programs,
     ) -> Result<Self, BuildError> {
         let checker = |helper| find_helper(programs, helper, "checker");
-        let interactor = |helper| find_helper(programs, helper, "interactor");
+        let interactor = |helper| find_helper(programs, helper, judging.interactor_role());
         let scorer = |helper| find_helper(programs, helper, "grader");
         let checkers = judging.checkers().iter().map(checker);
         let solution = programs.get(Role::Solution, solution);

@@ -11,6 +11,9 @@ pub struct Runners<'a> {
     pub main: Box<dyn Runner + 'a>,
     /// Runs checkers and interactors. They open a case's files by name, so the test data is not hidden from them.
     pub checker: Box<dyn Runner + 'a>,
+    /// Run the copies of a solution after the first, each in a sandbox of its own.
+    pub further: Vec<Box<dyn Runner + 'a>>,
+    launcher: &'a Launcher,
     /// Whether the sandbox limits the files that a program may read.
     pub confines_reads: bool,
     /// Whether the runners can tell that a program is waiting for input.
@@ -24,9 +27,18 @@ impl<'a> Runners<'a> {
         Self {
             main: launcher.runner(),
             checker: launcher.runner_with_data(),
+            further: Vec::new(),
+            launcher,
             confines_reads: launcher.sandbox_status().has(Layer::Landlock),
             sees_waiting: launcher.sandbox_status().runner == RunnerKind::Native,
             deadline: None,
+        }
+    }
+
+    /// Makes sure that `main` and `further` are enough for this many copies of a solution.
+    pub fn prepare_for(&mut self, copies: usize) {
+        while self.further.len() + 1 < copies {
+            self.further.push(self.launcher.runner());
         }
     }
 

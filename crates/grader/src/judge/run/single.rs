@@ -162,6 +162,9 @@ fn find_programs<'p>(
     context: CaseContext,
     programs: &'p Programs,
 ) -> Result<BuiltPrograms<'p>, Diagnostic> {
+    if let Source::Outputs(outputs) = solution {
+        return Err(outputs.cannot_run());
+    }
     BuiltPrograms::new(solution, context.judging, programs).map_err(|error| match error {
         BuildError::JudgeFailure { error, .. } => error,
         BuildError::Compile(log) => Diagnostic::new("this does not compile")

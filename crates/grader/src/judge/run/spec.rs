@@ -70,7 +70,8 @@ impl PassResult {
     /// Looks for the likely cause if the solution failed, unless its output has already shown one.
     pub fn find_cause(&mut self, solution: &Program, context: CaseContext) {
         let check = &mut self.check;
-        if check.verdict.is_failure() && check.verdict != Verdict::Judge && check.cause.is_none() {
+        let has_failed = check.verdict.is_failure() && check.verdict != Verdict::Judge;
+        if has_failed && check.cause.is_none() && solution.outputs.is_none() {
             check.cause = cause::find(
                 solution,
                 &self.outcome,

@@ -8,7 +8,7 @@ use blake3::Hasher;
 use walkdir::WalkDir;
 
 use crate::build::{Builder, Role, is_ignored};
-use crate::model::{Checker, Fingerprint, Judging, Problem, Source, text};
+use crate::model::{Checker, Fingerprint, Judging, Problem, Source, TaskType, text};
 use crate::support::hash;
 
 /// `common` describes the settings that apply to all problems. It must not hold any path of this machine.
@@ -58,6 +58,9 @@ fn add_settings(hasher: &mut Hasher, problem: &Problem) {
     if let Checker::External(checkers) = &mut judging.checker {
         checkers.clear();
     }
+    if let TaskType::Communication(task) = &judging.task {
+        add(hasher, (task.copies, task.uses_fifos));
+    }
     if judging.interactor().is_some() {
         judging.task = Judging::default().task;
     }
@@ -77,6 +80,14 @@ fn add_source(hasher: &mut Hasher, source: &Source, role: Role, builder: &Builde
                 if !is_installed && command.base.join(word).is_file() {
                     add_files(hasher, &command.base.join(word));
                 }
+            }
+        }
+        Source::Outputs(outputs) => {
+            for (case, file) in &outputs.files {
+                add(
+                    hasher,
+                    (case, hash::content_hash(&outputs.folder.join(file))),
+                );
             }
         }
         Source::Code(code) => {

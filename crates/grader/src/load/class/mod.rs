@@ -83,6 +83,8 @@ impl ClassRequest<'_> {
                 patterns: resolver.table.matcher.clone().unwrap_or_default(),
                 detector,
                 is_graded: *is_graded,
+                is_output_only: detector.takes_outputs()
+                    || assignment.is_output_only_package(id, self, context),
             });
         }
         let mut submissions = Vec::new();

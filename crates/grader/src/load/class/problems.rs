@@ -77,6 +77,28 @@ impl Assignment {
         graded.map(|(id, _)| id.clone()).collect()
     }
 
+    pub fn is_output_only_package(
+        &self,
+        id: &str,
+        request: &ClassRequest,
+        context: &LoadContext,
+    ) -> bool {
+        let Some(Target::Packages(packages)) = &self.data else {
+            return false;
+        };
+        let none = Submissions {
+            all: Vec::new(),
+            language: None,
+            trust: request.flags.trust,
+            cache: request.cache,
+        };
+        let (languages, flags) = (&context.config.languages, context.package_overrides());
+        let named = packages.iter().filter(|package| package.id == id);
+        let mut problems =
+            named.flat_map(|package| package.load(languages, &flags, Some(&none)).problems);
+        problems.any(|problem| problem.judging.is_output_only())
+    }
+
     /// For each problem, its folders if it is the project's.
     pub fn folders(&self, context: &LoadContext) -> Vec<Option<ProblemFolders>> {
         let root = context.root.filter(|_| self.data.is_none());

@@ -18,7 +18,7 @@ pub use self::personal::Personal;
 pub use self::personal_file::PersonalFile;
 pub use self::reader::MAX_ERRORS;
 use self::reader::{Entry, Reader};
-use self::settings::{FileName, JudgingSettings, Points, Settings};
+use self::settings::{Copies, FileName, JudgingSettings, Points, Settings};
 use super::SmallTextFile;
 use crate::model::{Diagnostic, Languages, Patterns, Scoring, text};
 
@@ -43,6 +43,10 @@ pub struct ProblemTable {
     pub solutions: Option<Vec<Spanned<String>>>,
     pub checker: Option<Spanned<String>>,
     pub interactor: Option<Spanned<String>>,
+    pub manager: Option<Spanned<String>>,
+    pub copies: Option<Copies>,
+    pub fifos: Option<bool>,
+    pub output_only: bool,
     pub driver: Option<PathBuf>,
     /// The key `match`: the names of the students' files and folders that answer this problem.
     pub matcher: Option<Patterns>,
@@ -187,6 +191,10 @@ impl Reader<'_> {
                 }
                 "checker" => table.checker = self.typed(entry, "a path in quotes"),
                 "interactor" => table.interactor = self.typed(entry, "a path in quotes"),
+                "manager" => table.manager = self.typed(entry, "a path in quotes"),
+                "copies" => table.copies = self.parsed(entry),
+                "fifos" => table.fifos = self.boolean(entry),
+                "output_only" => table.output_only = self.boolean(entry).unwrap_or_default(),
                 "driver" => table.driver = self.read_driver(entry),
                 "match" => table.matcher = Some(self.read_patterns(entry)),
                 "suites" => {

@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use super::personal_file::PersonalFile;
 use crate::model::{
-    Case, CheckerProtocol, CheckerScore, Comparison, Diagnostic, Encoding, Judging, Limits, Mode,
-    NamedFiles, Patterns, Scoring, Size, Suite, TaskType, Time, TimeLimit, Tolerance, Trust,
+    Case, CheckerProtocol, CheckerScore, Communication, Comparison, Diagnostic, Encoding, Judging,
+    Limits, Mode, NamedFiles, Patterns, Scoring, Size, Suite, TaskType, Time, TimeLimit, Tolerance,
+    Trust,
 };
 
 const MAX_POINTS: f64 = 1e9;
@@ -208,6 +209,24 @@ impl FromStr for Passes {
         match text.parse() {
             Ok(passes @ 1..=MAX_PASSES) => Ok(Self(passes)),
             _ => Err(format!("must be a whole number from 1 to {MAX_PASSES}")),
+        }
+    }
+}
+
+/// How many copies of a solution a manager talks to.
+#[derive(Clone, Copy, Debug)]
+pub struct Copies(pub usize);
+
+impl FromStr for Copies {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.parse() {
+            Ok(copies @ 1..=Communication::MAX_COPIES) => Ok(Self(copies)),
+            _ => Err(format!(
+                "must be a whole number from 1 to {}",
+                Communication::MAX_COPIES
+            )),
         }
     }
 }

@@ -51,7 +51,7 @@ fn with_slashes(name: &str) -> String {
 
 /// Returns the folder with the zip's content. If the zip holds just one folder, returns that folder.
 pub fn unpack(zip: &Path, cache: &Cache) -> Result<PathBuf, Diagnostic> {
-    let top = unpack_once(zip, cache).map_err(|cause| {
+    let top = unpack_whole(zip, cache).map_err(|cause| {
         Diagnostic::io("cannot unpack this zip", &cause)
             .path(zip)
             .help("if you trust it, unpack it yourself and name the folder")
@@ -66,8 +66,8 @@ pub fn open(zip: &Path) -> io::Result<Archive> {
     Ok(ZipArchive::new(BufReader::new(File::open(zip)?))?)
 }
 
-/// Unpacks the zip, unless the cache has it already.
-fn unpack_once(zip: &Path, cache: &Cache) -> io::Result<PathBuf> {
+/// Unpacks the zip, unless the cache has it already. Returns the folder that stands for its top.
+pub fn unpack_whole(zip: &Path, cache: &Cache) -> io::Result<PathBuf> {
     let mut archive = open(zip)?;
     if archive.len() > MAX_ENTRIES {
         let why = format!("it has more than {MAX_ENTRIES} entries");

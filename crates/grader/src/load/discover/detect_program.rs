@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{file_type, walk};
+use super::{archive, file_type, walk};
 use crate::exec::RealPath;
 use crate::model::{
-    Code, Diagnostic, Driver, Language, Languages, Packaging, Patterns, Scope, Source, text,
+    Code, Diagnostic, Driver, Language, Languages, Outputs, Packaging, Patterns, Scope, Source,
+    text,
 };
 
 const NEEDS_SOURCE: &str =
@@ -50,6 +51,8 @@ pub struct SolutionRules {
     pub entry: Option<String>,
     pub ignore: Patterns,
     pub driver: Option<Driver>,
+    /// A folder or a zip is a set of outputs, and not a program.
+    pub takes_outputs: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -111,6 +114,10 @@ impl<'a> ProgramDetector<'a> {
             .is_some_and(|rules| rules.ignore.covers(relative))
     }
 
+    pub fn takes_outputs(&self) -> bool {
+        self.rules.is_some_and(|rules| rules.takes_outputs)
+    }
+
     pub(super) fn driver(&self) -> Option<&'a Driver> {
         self.rules?.driver.as_ref()
     }
@@ -126,6 +133,9 @@ impl<'a> ProgramDetector<'a> {
     }
 
     fn identify_within(&self, path: &Path, whole: &Path, shown: &Path) -> Source {
+        if self.takes_outputs() && (path.is_dir() || archive::is_zip(path)) {
+            return Source::Outputs(Outputs::at(path));
+        }
         let source = match fs::metadata(path) {
             Ok(metadata) if metadata.is_dir() => self.identify_folder(path, whole),
             Ok(metadata) if metadata.is_file() => self.identify_file(path, &metadata),

@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::cms;
 use super::detect::{Format, MARKER_FILES, Package};
 use super::package_dir::{file_name, file_stem, has_extension};
 use crate::exec::RealPath;
@@ -92,6 +93,11 @@ impl Search<'_> {
             } else {
                 self.visit_file(&path);
             }
+        }
+        if !self.packages.is_empty() {
+            let errors = cms::check_contest(self.top, &mut self.notes).into_iter();
+            self.candidates
+                .extend(errors.map(|(path, error)| placeholder(&path, Format::Broken(error))));
         }
         let mut packages = self.packages;
         if !packages.is_empty() {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::cms;
 use super::package_dir::{file_name, file_stem, has_extension, is_present};
 use crate::exec::RealPath;
 use crate::load::discover::walk;
@@ -13,7 +14,8 @@ pub const MARKER_FILES: &[(&str, Format)] = &[
     ("domjudge-problem.ini", Format::Kattis),
     ("problem.xml", Format::Polygon),
     ("handler.yml", Format::Jutge),
-    ("task.yaml", Format::Unsupported("a CMS task")),
+    ("task.yaml", Format::Cms),
+    ("task.yaml.orig", Format::Cms),
     ("init.yml", Format::Unsupported("a DMOJ problem")),
     (
         "info.toml",
@@ -26,6 +28,7 @@ pub enum Format {
     Kattis,
     Polygon,
     Jutge,
+    Cms,
     /// A Jutge problem with a folder for each human language. Their cases and answers may differ.
     Translations(Vec<PathBuf>),
     /// A format that is recognised but not read, with the words that name it in a message.
@@ -79,6 +82,7 @@ impl Package {
             None if folder.join("data/secret").is_dir() && folder.join("submissions").is_dir() => {
                 (folder.clone(), Format::Kattis)
             }
+            None if cms::settings_beside(&folder).is_some() => (folder.clone(), Format::Cms),
             None => return None,
         };
         let id = if is_pbm {

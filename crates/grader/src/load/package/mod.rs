@@ -4,6 +4,7 @@
 //! `Problem`. To add a format, write its folder, give it a variant and a marker file in `detect.rs`,
 //! and add an arm to the `match` in `Package::load`.
 
+mod cms;
 mod contents;
 mod contest;
 mod detect;
@@ -19,7 +20,7 @@ pub use self::detect::Package;
 use self::package_dir::{LoadError, PackageDir};
 use super::discover::detect_program::ProgramDetector;
 use super::submission::Submissions;
-use super::{Overrides, Project};
+use super::{Overrides, Project, outputs};
 use crate::model::{Diagnostics, Languages};
 
 impl Package {
@@ -52,6 +53,7 @@ impl Package {
                 dir.contest = self.contest.as_deref();
                 kattis::read(&mut dir, request)
             }
+            Format::Cms => cms::read(&mut dir, request),
             Format::Polygon => polygon::read(&mut dir, request),
             Format::Jutge => jutge::read(&mut dir, request),
             Format::Translations(folders) => {
@@ -83,6 +85,10 @@ impl Package {
                     problem.solutions = problem.jury.solutions.clone();
                     diagnostics.extend(dir.verify_only);
                 }
+                if let Some(given) = submissions.filter(|_| problem.judging.is_output_only()) {
+                    problem.solutions = outputs::submitted(given, &self.id);
+                }
+                outputs::assign(&mut problem.solutions, &problem.suites, flags.trust);
                 project.problems.push(problem);
             }
         }

@@ -82,7 +82,7 @@ pub fn check_no_settings_lost(folder: &Path) -> Result<(), Diagnostic> {
     let mut programs = problems.iter().flat_map(|problem| walk::children(problem));
     let has_helpers = programs.any(|program| {
         let stem = program.file_stem().unwrap_or_default();
-        stem == "checker" || stem == "interactor"
+        stem == "checker" || stem == "interactor" || stem == "manager"
     });
     if !has_helpers && Config::read(Some(&root)).is_ok_and(|config| config.problems.is_empty()) {
         return Ok(());

@@ -10,7 +10,7 @@ use crate::load::discover::cases::{self, CasesBySuite, FolderKind, Rules};
 use crate::load::discover::{pairing, unused};
 use crate::load::layout::ProblemFolders;
 use crate::load::submission::Submissions;
-use crate::load::{HelperChoice, ProblemResolver, ScopedDiagnostics, unanswered};
+use crate::load::{HelperChoice, ProblemResolver, ScopedDiagnostics, outputs, unanswered};
 use crate::model::{Diagnostic, Jury, Problem, text};
 
 /// Which solutions a problem is loaded with.
@@ -65,8 +65,11 @@ pub fn load(
         reference: reference.unwrap_or_default(),
         ..Jury::default()
     };
-    let solutions = match solution_set {
+    let mut solutions = match solution_set {
         SolutionSet::Own => solutions::at_least_one(&resolver, folders, diagnostics),
+        SolutionSet::Submissions(given) if judging.is_output_only() => {
+            outputs::submitted(given, id)
+        }
         SolutionSet::Submissions(submissions) => submissions.solutions(id, resolver.detector()),
         SolutionSet::Jury => {
             let solutions = jury::solutions(&resolver, folders, &suites, diagnostics)?;
@@ -76,6 +79,7 @@ pub fn load(
             solutions
         }
     };
+    outputs::assign(&mut solutions, &suites, context.flags.trust);
     Ok(Some(Problem {
         id: id.clone(),
         title: resolver.table.title,

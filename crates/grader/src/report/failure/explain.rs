@@ -189,7 +189,7 @@ pub fn dialogue(lines: &[DialogueLine], width: usize) -> String {
     }
     let row = |line: &DialogueLine| {
         let mut speaker = format!("{:>12}", line.speaker.name()).normal();
-        if line.speaker == Speaker::Interactor {
+        if line.speaker != Speaker::Solution {
             speaker = speaker.dimmed();
         }
         let text = layout::shorten(&printable_lines(&line.text).concat(), width - 15);

@@ -16,20 +16,28 @@ fn read(reply: &Reply, code: i32) -> Result<CheckResult, String> {
         return Err(reply.describe_failure());
     }
     let score = reply.stdout.lines().next().unwrap_or_default().trim();
-    if !matches!(score.parse::<f64>(), Ok(0.0..=1.0)) {
+    let is_cost = reply.checker_score == CheckerScore::UpToCase;
+    if !is_cost && !matches!(score.parse::<f64>(), Ok(0.0..=1.0)) {
         let line = one_line(score);
         return Err(format!(
             "its first line on stdout must be a score from 0 to 1, and is `{line}`"
         ));
     }
     let stderr = reply.stderr_start();
-    let message = match stderr.trim() {
+    // What follows this mark is for the jury alone.
+    let for_all = stderr.split("\nADMIN_MESSAGE:").next().unwrap_or_default();
+    let message = match for_all.trim() {
         "translate:success" => "the output is correct",
         "translate:wrong" => "the output is wrong",
         "translate:partial" => "the output is partly correct",
         other => other,
     };
-    reply.result_with_points(score, CheckerScore::OutOf(1.0), message)
+    let meaning = if is_cost {
+        CheckerScore::UpToCase
+    } else {
+        CheckerScore::OutOf(1.0)
+    };
+    reply.result_with_points(score, meaning, message)
 }
 
 #[cfg(test)]

@@ -33,6 +33,7 @@ pub enum Argument {
 pub enum Sender {
     Checker,
     Interactor,
+    Manager,
 }
 
 impl fmt::Display for Sender {
@@ -40,6 +41,7 @@ impl fmt::Display for Sender {
         f.write_str(match self {
             Self::Checker => "checker",
             Self::Interactor => "interactor",
+            Self::Manager => "manager",
         })
     }
 }
@@ -94,7 +96,7 @@ impl Reply<'_> {
                 return Err("it gave a score, which this problem does not allow".to_owned());
             }
             (CheckerScore::OutOfCase, Some(0.0)) => 1.0,
-            (CheckerScore::Score { .. } | CheckerScore::OutOfCase, _) => {
+            (CheckerScore::Score { .. } | CheckerScore::OutOfCase | CheckerScore::UpToCase, _) => {
                 accepted.points = Some(points.ok_or(format!("its score is not a number: {text}"))?);
                 return Ok(accepted);
             }

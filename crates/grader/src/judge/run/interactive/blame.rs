@@ -13,7 +13,7 @@ use crate::judge::check::result::CheckResult;
 use crate::judge::verdict;
 use crate::model::{Limits, Speaker, Verdict};
 
-const FLUSH_HINT: &str = "both must flush stdout after each line (std::endl, fflush(stdout), print(…, flush=True)), and read each line as it comes; a program that reads all of stdin at once waits for ever";
+pub const FLUSH_HINT: &str = "both must flush stdout after each line (std::endl, fflush(stdout), print(…, flush=True)), and read each line as it comes; a program that reads all of stdin at once waits for ever";
 const ENDED_FIRST: &str = "the solution had already ended, so the interactor's input was at its end; an interactor must reject a solution that ends too early";
 
 /// What has been seen of the two programs.

@@ -7,6 +7,7 @@ mod relay;
 use std::sync::mpsc;
 use std::{io, thread};
 
+pub use self::blame::FLUSH_HINT;
 use self::monitor::{MAX_HOLD, Monitor};
 use self::relay::{Event, Relay};
 use super::recording::{DialogueRecording, Recording};

@@ -1,16 +1,14 @@
 //! Watches a solution and its interactor, and ends any wait that would otherwise last for ever.
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, SystemTime};
 use std::{io, mem};
 
 use super::blame::{InteractorInput, Observations};
 use super::relay::{Event, Relay};
+use crate::judge::run::control::Control;
 use crate::judge::verdict;
 use crate::model::{Limits, Speaker};
-use crate::support::parallel::lock;
 
 /// Silence is counted in ticks and not by the clock, so that a suspended grader counts none.
 const TICK: Duration = Duration::from_millis(10);
@@ -20,30 +18,6 @@ const DEADLOCK_TICKS: u32 = 30;
 /// How long the end of input is held back when the runner cannot see the interactor waiting.
 const MAX_HOLD_TICKS: u32 = 300;
 pub const MAX_HOLD: Duration = TICK.saturating_mul(MAX_HOLD_TICKS);
-/// If a program was last seen waiting longer ago than this, it may have woken since.
-const MAX_SIGHTING_AGE: Duration = Duration::from_millis(100);
-
-/// What the monitor shares with the thread that runs one of the two programs.
-#[derive(Default)]
-pub struct Control {
-    stop: AtomicBool,
-    seen_waiting: Mutex<Option<SystemTime>>,
-}
-
-impl Control {
-    pub fn must_stop(&self) -> bool {
-        self.stop.load(SeqCst)
-    }
-
-    pub fn note_waiting(&self, moment: SystemTime) {
-        *lock(&self.seen_waiting) = Some(moment);
-    }
-
-    fn is_waiting_since(&self, traffic: SystemTime) -> bool {
-        let is_recent = |seen: SystemTime| seen.elapsed().is_ok_and(|age| age < MAX_SIGHTING_AGE);
-        lock(&self.seen_waiting).is_some_and(|seen| seen > traffic && is_recent(seen))
-    }
-}
 
 pub struct Monitor {
     pub relay: Relay,
@@ -63,8 +37,8 @@ impl Monitor {
     }
 
     pub fn stop_both(&self) {
-        self.solution.stop.store(true, SeqCst);
-        self.interactor.stop.store(true, SeqCst);
+        self.solution.stop();
+        self.interactor.stop();
     }
 
     /// Returns when both programs have ended.
@@ -107,13 +81,9 @@ impl Monitor {
             }
             Event::InteractorEnded(ended) => {
                 let (outcome, result) = (*ended)?;
-                let busy = outcome
-                    .usage
-                    .cpu
-                    .map(|cpu| cpu.0 + outcome.waited.unwrap_or_default().0);
-                seen.held_up |= busy.is_none_or(|busy| busy > self.solution_limits.wall.0 / 10);
+                seen.held_up |= outcome.may_have_held_up(&self.solution_limits);
                 if !result.earns_points() {
-                    self.solution.stop.store(true, SeqCst);
+                    self.solution.stop();
                 }
                 seen.interactor = Some(result);
             }
@@ -121,8 +91,8 @@ impl Monitor {
             Event::OverOutputLimit(speaker) => {
                 seen.over_output_limit.push(speaker);
                 match speaker {
-                    Speaker::Solution => self.solution.stop.store(true, SeqCst),
-                    Speaker::Interactor => self.stop_both(),
+                    Speaker::Solution => self.solution.stop(),
+                    Speaker::Interactor | Speaker::Manager => self.stop_both(),
                 }
             }
         }

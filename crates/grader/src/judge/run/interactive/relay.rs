@@ -1,6 +1,5 @@
-//! Passes the dialogue between a solution and its interactor, and keeps its last lines.
+//! Passes the dialogue between a solution and its interactor.
 
-use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 #[cfg(unix)]
@@ -15,12 +14,9 @@ use std::time::SystemTime;
 
 use crate::exec::{Outcome, pipe_poll};
 use crate::judge::check::result::CheckResult;
-use crate::judge::run::recording::DialogueRecording;
-use crate::model::{DialogueLine, Size, Speaker};
+use crate::judge::run::transcript::Transcript;
+use crate::model::{Size, Speaker};
 use crate::support::parallel::lock;
-
-const MAX_LINES: usize = 10;
-const MAX_LINE_BYTES: usize = 200;
 
 /// What the relay, and the threads that run the two programs, tell the monitor.
 pub enum Event {
@@ -40,15 +36,7 @@ impl Relay {
     /// All that is said is also sent to `spectator`.
     pub fn new(spectator: Option<Sender<(Speaker, Vec<u8>)>>) -> Self {
         Self {
-            transcript: Arc::new(Mutex::new(Transcript {
-                lines: VecDeque::new(),
-                is_mid_line: false,
-                interactor_has_ended: false,
-                last_traffic: SystemTime::now(),
-                printed: 0,
-                whole: None,
-                spectator,
-            })),
+            transcript: Arc::new(Mutex::new(Transcript::new(spectator))),
             directions: Vec::new(),
         }
     }
@@ -146,53 +134,5 @@ impl Direction {
         }
         lock(&self.transcript).interactor_has_ended |= self.speaker == Speaker::Interactor;
         true
-    }
-}
-
-pub struct Transcript {
-    pub lines: VecDeque<DialogueLine>,
-    /// The last line has had no newline yet.
-    is_mid_line: bool,
-    /// What the solution prints after this point does not explain the verdict, and is not kept.
-    interactor_has_ended: bool,
-    /// When bytes last moved, in either direction.
-    pub last_traffic: SystemTime,
-    /// How many bytes the solution has printed.
-    pub printed: u64,
-    /// If this is set, all that is said is recorded in it.
-    pub whole: Option<DialogueRecording>,
-    spectator: Option<Sender<(Speaker, Vec<u8>)>>,
-}
-
-impl Transcript {
-    fn add(&mut self, speaker: Speaker, bytes: &[u8]) {
-        self.last_traffic = SystemTime::now();
-        if speaker == Speaker::Solution {
-            self.printed += bytes.len() as u64;
-        }
-        if let Some(spectator) = &self.spectator {
-            let _ = spectator.send((speaker, bytes.to_vec()));
-        }
-        if let Some(whole) = &mut self.whole {
-            whole.add(speaker, bytes);
-        }
-        if self.interactor_has_ended {
-            return;
-        }
-        let first_kept = memchr::memrchr_iter(b'\n', bytes).nth(MAX_LINES);
-        for line in bytes[first_kept.unwrap_or(0)..].split_inclusive(|&byte| byte == b'\n') {
-            let mut text = Vec::new();
-            if self.is_mid_line
-                && matches!(self.lines.back(), Some(last) if last.speaker == speaker)
-            {
-                text = self.lines.pop_back().map_or(text, |last| last.text);
-            }
-            text.extend(line.iter().take(MAX_LINE_BYTES - text.len()));
-            self.is_mid_line = !line.ends_with(b"\n");
-            self.lines.push_back(DialogueLine { speaker, text });
-            if self.lines.len() > MAX_LINES {
-                self.lines.pop_front();
-            }
-        }
     }
 }

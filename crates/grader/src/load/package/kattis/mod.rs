@@ -87,7 +87,8 @@ pub fn read(package: &mut PackageDir, request: Request) -> Result<Contents, Load
         judging,
         jury,
         suites,
-        raw: true,
+        // Outputs that a person saved may have a byte-order mark.
+        raw: !metadata.submit_answer,
         score_tree,
         solutions,
     })

@@ -33,6 +33,7 @@ pub struct Metadata {
     /// The output validator must give a score for every accepted case.
     pub needs_score: bool,
     pub interactive: bool,
+    pub submit_answer: bool,
     pub passes: u32,
     pub validation: Validation,
     /// Whether every answer is also a valid output, if the file says.
@@ -91,14 +92,19 @@ impl Metadata {
         } else {
             Validation::ImpliedDefault
         };
+        let mut own_limits = read_limits(package, limits, has("interactive"), has_time_limit)?;
+        if has("submit-answer") && own_limits.time == TimeLimit::FromSolutions {
+            own_limits.time = TimeLimit::Fixed(Limits::GENEROUS.cpu);
+        }
         Ok(Self {
             legacy,
-            limits: read_limits(package, limits, has("interactive"), has_time_limit)?,
+            limits: own_limits,
             title: title.text()?.map(str::to_owned),
             scoring: has("scoring"),
             minimize,
             needs_score: has("score"),
             interactive: has("interactive"),
+            submit_answer: has("submit-answer"),
             passes: if has("multi-pass") { passes } else { 1 },
             validation,
             answers_are_outputs: top.get("ans_is_output")?.boolean()?,
@@ -129,8 +135,9 @@ fn read_types(package: &PackageDir, top: Field) -> Result<Vec<String>, LoadError
         }
     }
     let has = |word: &str| types.iter().any(|item| item == word);
-    if has("submit-answer") {
-        return Err(package.unsupported("a submit-answer problem"));
+    if has("submit-answer") && (has("interactive") || has("multi-pass")) {
+        let why = "cannot be submit-answer, and also interactive or multi-pass";
+        return Err(top.get("type")?.error(why).into());
     }
     if has("pass-fail") && has("scoring") {
         let why = "cannot be both pass-fail and scoring";

@@ -40,7 +40,7 @@ pub fn apply(
     let include = package.root.join("include");
     let code = match source {
         Source::Code(code) => code,
-        Source::Invalid(..) | Source::Refused { .. } => return,
+        Source::Invalid(..) | Source::Refused { .. } | Source::Outputs(_) => return,
         _ if !include.is_dir() && metadata.languages.is_empty() => return,
         _ => {
             let why =

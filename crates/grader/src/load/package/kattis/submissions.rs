@@ -7,14 +7,15 @@ use super::problem_yaml::Metadata;
 use super::submissions_yaml::Expectations;
 use super::validators_and_grader::programs_in;
 use super::{languages, submission_rules};
-use crate::load::discover::file_type;
+use crate::load::discover::{archive, file_type};
 use crate::load::expectations::{self, Tags};
 use crate::load::package::contents::Suites;
 use crate::load::package::package_dir::{PackageDir, file_name, has_extension};
 use crate::load::package::yaml::Document;
 use crate::model::expectation::{CRASHED, FAILED, WRONG};
 use crate::model::{
-    Diagnostic, Expectation, Judging, Requirement, ScoreTree, Solution, Source, Verdict, text,
+    Diagnostic, Expectation, Judging, Outputs, Requirement, ScoreTree, Solution, Source, Verdict,
+    text,
 };
 
 /// As in DOMjudge, `@EXPECTED_RESULTS@` does not override these folders.
@@ -54,8 +55,11 @@ impl SubmissionReader<'_> {
             let Some(expectation) = self.read_expectation(package, &stated, path, title)? else {
                 continue;
             };
-            let Some(mut source) = identify(package, path, stated.setting(title, "language")?)
-            else {
+            let is_outputs =
+                self.metadata.submit_answer && (path.is_dir() || archive::is_zip(path));
+            let outputs = is_outputs.then(|| Source::Outputs(Outputs::at(path)));
+            let language = stated.setting(title, "language")?;
+            let Some(mut source) = outputs.or_else(|| identify(package, path, language)) else {
                 let why = "this submission is not in any one language that is known here";
                 let help = "define its language in grader.toml, or name it in submissions.yaml";
                 let note = Diagnostic::new(why).path(path).help(help);

@@ -94,6 +94,7 @@ impl HelperFinder<'_> {
         Ok(Judging {
             task: match checkers.pop_if(|_| metadata.interactive) {
                 Some(interactor) => TaskType::Interactive(Box::new(interactor)),
+                None if metadata.submit_answer => TaskType::OutputOnly,
                 None => TaskType::Batch(NamedFiles::default()),
             },
             checker: Checker::from_helpers(checkers),
