@@ -14,6 +14,8 @@ mod cargo_packages;
 mod checkers;
 mod checktestdata;
 mod classes;
+mod cms;
+mod communication;
 mod comparing;
 mod configuration;
 mod crates;
@@ -45,6 +47,7 @@ mod macos_settings;
 mod macros;
 mod many_tests;
 mod measuring;
+mod output_only;
 mod overwriting;
 mod packages;
 #[cfg(unix)]

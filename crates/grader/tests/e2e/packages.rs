@@ -229,7 +229,6 @@ fn the_slowest_accepted_solution_is_never_a_wrong_one() {
 #[test]
 fn what_is_not_supported_is_named_and_the_rest_still_runs() {
     for (file, words) in [
-        ("three/task.yaml", "a CMS task is not supported"),
         ("three/init.yml", "a DMOJ problem is not supported"),
         ("one/input_validators/format.viva", "VIVA"),
         ("one/submissions/accepted/b.hs", "[languages.haskell]"),
@@ -248,6 +247,7 @@ fn what_is_not_supported_is_named_and_the_rest_still_runs() {
     }
     let project = Project::of_scripts(&[
         ("cms/task.yaml", ""),
+        ("cms/check/controller.sh", ""),
         ("cms/input/input0.txt", ""),
         ("cms/output/output0.txt", ""),
         ("mine.sh", ""),

@@ -60,7 +60,12 @@ fn a_setting_that_is_not_read_where_it_stands_never_passes() {
                 2,
                 "cannot be both",
             ),
-            ("problem.yaml", "type: submit-answer", 2, "not supported"),
+            (
+                "problem.yaml",
+                "type: [submit-answer, interactive]",
+                2,
+                "cannot be submit-answer",
+            ),
             ("problem.yml", "validation: custom", 2, "not checked"),
             (
                 "domjudge-problem.ini",

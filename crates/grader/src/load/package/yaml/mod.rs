@@ -75,6 +75,12 @@ impl<'a> Field<'a> {
         matches!(self.value(), Value::Map(_))
     }
 
+    /// Whether this is a whole number with no quotes around it.
+    pub fn is_plain_integer(self) -> bool {
+        let is_plain = self.node.is_some_and(|node| !node.is_quoted);
+        is_plain && matches!(self.value(), Value::Text(text) if text.parse::<i64>().is_ok())
+    }
+
     /// An error at this value. `why` completes a sentence that starts with the key.
     pub fn error(self, why: &str) -> Diagnostic {
         let offset = self.node.map_or(0, |node| node.offset);

@@ -14,6 +14,7 @@ pub struct Node {
     pub value: Value,
     /// Counted in chars from the start of the file.
     pub offset: usize,
+    pub is_quoted: bool,
 }
 
 #[derive(Clone, Default)]
@@ -48,8 +49,13 @@ pub fn parse(source: &str) -> Result<Node, (usize, String)> {
             (cause.marker().index(), message)
         })?;
         let (offset, nodes_before, aliases_before) = (span.start.index(), nodes, aliases);
+        let is_quoted = matches!(event, Event::Scalar(_, style, ..) if style != ScalarStyle::Plain);
         let start = |value, anchor| Started {
-            node: Node { value, offset },
+            node: Node {
+                value,
+                offset,
+                is_quoted,
+            },
             anchor,
             nodes_before,
             aliases_before,
