@@ -46,7 +46,7 @@ fn read_multiplier(reply: &Reply, share: &str, message: &str) -> Result<CheckRes
     let read = |meaning| reply.result_with_points(share, meaning, message);
     match reply.checker_score {
         CheckerScore::Forbidden => read(CheckerScore::Forbidden),
-        CheckerScore::OutOf(_) => read(CheckerScore::OutOf(1.0)),
+        CheckerScore::OutOf(_) | CheckerScore::UpToCase => read(CheckerScore::OutOf(1.0)),
         CheckerScore::Score { .. } | CheckerScore::OutOfCase => Ok(CheckResult {
             share: read(CheckerScore::OutOf(1.0))?.share,
             ..reply.result(Verdict::Accepted, message)

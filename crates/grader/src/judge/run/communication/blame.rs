@@ -60,6 +60,13 @@ impl Observations {
         self.manager.is_some() && self.copies.iter().all(|copy| copy.outcome.is_some())
     }
 
+    /// This is allowed only while every program waits, since a copy that crashes closes its output too.
+    pub fn let_copies_end_their_output(&mut self, is_allowed: bool) {
+        for copy in &mut self.copies {
+            copy.may_end_its_output = is_allowed;
+        }
+    }
+
     /// The copy whose failure counts. A copy that ran out of wall-clock time comes last, since it
     /// may only have waited for another.
     pub fn shown_copy(&self) -> usize {

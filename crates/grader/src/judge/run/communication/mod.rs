@@ -69,7 +69,8 @@ pub fn run(
         let on_wait = |moment| of_manager.note_waiting(moment);
         let mut run =
             folder.describe_run(manager, manager_limits, Stdout::Sink(&mut unused), &stop);
-        (run.arguments, run.on_wait) = (arguments, Some(&on_wait));
+        run.arguments = arguments;
+        run.on_wait = Some(&on_wait);
         let ended = folder.run_manager(run, &mut *runners.checker);
         let _ = sender.send(Event::ManagerEnded(Box::new(ended)));
     };

@@ -73,11 +73,11 @@ impl Monitor<'_> {
             if !self.seen.have_all_ended() {
                 self.relay_for_a_tick()?;
             }
-            silence = if self.transcript.last_traffic == traffic {
-                silence + 1
-            } else {
-                0
-            };
+            silence += 1;
+            if self.transcript.last_traffic != traffic {
+                silence = 0;
+                self.seen.let_copies_end_their_output(false);
+            }
         }
         Ok(())
     }
@@ -183,7 +183,7 @@ impl Monitor<'_> {
 
     /// Stops all the programs once nothing more can happen.
     fn end_endless_wait(&mut self, silence: u32, do_all_wait: bool) {
-        let copies = &mut self.seen.copies;
+        let copies = &self.seen.copies;
         if copies.iter().any(|copy| copy.failure.is_some()) {
             if do_all_wait && silence >= IDLE_TICKS || silence >= MAX_HOLD_TICKS {
                 self.stop_all();
@@ -193,9 +193,7 @@ impl Monitor<'_> {
             self.stop_all();
         } else if do_all_wait && silence >= IDLE_TICKS {
             // A copy that has closed its output may be waiting for the manager to notice.
-            copies
-                .iter_mut()
-                .for_each(|copy| copy.may_end_its_output = true);
+            self.seen.let_copies_end_their_output(true);
         }
     }
 }
