@@ -65,6 +65,7 @@ pub fn build_all<'a>(
         let mut result = match source {
             Source::Crate(folder) => crates[&variant(role)][&**folder].clone(),
             Source::Executable(path) => Ok(Program::executable(path.clone())),
+            Source::Outputs(outputs) => Ok(Program::of_outputs(outputs)),
             Source::Invalid(_, why) => Err(BuildError::compile(why)),
             Source::Refused { path, why, fix } => {
                 Err(Diagnostic::new(why).path(path).help(*fix).into())

@@ -87,7 +87,8 @@ fn missing_tests_are_generated_and_the_solutions_are_verified() {
     project
         .run("verify c")
         .exits(1)
-        .prints(&["expected AC on subtask3, got WA", "invalid input"]);
+        .prints(&["expected AC on subtask3, got WA"])
+        .complains(&["invalid input"]);
     project.write("c/contest.yaml", "tasks: [t, lost]");
     project
         .run("verify c")

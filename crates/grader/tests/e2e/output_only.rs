@@ -108,7 +108,15 @@ fn a_class_sends_outputs() {
     project.write("s/bo/p.zip", zips::zipped(&RIGHT[..2]));
     put(&project, "s/cy", &[("notes.txt", "sorry")]);
     let rows = class::rows(&project, "class s", 2);
-    assert_eq!(rows, ["x"]);
+    let unclear = "cy|||||100|review|no file is named after a case: there is only notes.txt";
+    assert_eq!(
+        rows[1..],
+        [
+            "ana||10|90|100|100|graded|",
+            "bo||10|0|10|100|graded|",
+            unclear
+        ]
+    );
 }
 
 #[test]

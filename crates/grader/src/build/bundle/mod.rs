@@ -73,6 +73,7 @@ fn make(source: &Source, builder: &Builder) -> BuildResult<Bundle> {
         Source::Refused { path, why, fix } => {
             return Err(Diagnostic::new(why).path(path).help(*fix).into());
         }
+        Source::Outputs(outputs) => return Err(outputs.cannot_run().into()),
         Source::Executable(_) | Source::Command(_) => {
             let error = Diagnostic::new("this is an executable, and a bundle is made of sources");
             return Err(error
