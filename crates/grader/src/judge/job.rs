@@ -73,7 +73,8 @@ impl<'a> Job<'a> {
         let mut result = CaseResult {
             share: check.share,
             points: check.points,
-            usage: Some(usage),
+            // Outputs that were handed in have used nothing.
+            usage: self.programs.solution.outputs.is_none().then_some(usage),
             found_messages: run.found_messages,
             has_unread_result: run.has_unread_result,
             rerun: run.is_second_run,

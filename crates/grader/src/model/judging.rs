@@ -49,7 +49,8 @@ pub struct Communication {
 }
 
 impl Communication {
-    pub const MAX_COPIES: usize = 64;
+    /// Each copy is measured by a process of its own, and many more of those would fill a small machine.
+    pub const MAX_COPIES: usize = 16;
 }
 
 /// The files that a solution uses in place of stdin and stdout.

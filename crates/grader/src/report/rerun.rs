@@ -49,7 +49,9 @@ impl Rerun {
         let is_shrinkable = matches!(case.verdict, Verdict::WrongAnswer | Verdict::RunTime);
         // `grader shrink` would run the solution as the user's own code.
         let is_untrusted = self.after.iter().any(|flag| flag == UNTRUSTED);
-        if !is_shrinkable || is_untrusted || result.problem.jury.reference.is_none() {
+        let is_program = !matches!(result.solution.source, Source::Outputs(_));
+        if !is_shrinkable || !is_program || is_untrusted || result.problem.jury.reference.is_none()
+        {
             return None;
         }
         let mut words = self.before.clone();

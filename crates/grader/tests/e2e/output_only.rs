@@ -43,6 +43,7 @@ fn each_case_is_graded_by_its_own_file() {
         ran.scores(),
         ["right.zip AC 100", "windows AC 100", "part WA 5"]
     );
+    assert!(ran.case(0)["wall_ms"].is_null() && ran.case(0)["name"] == "1");
     let phrases = [
         "there is no output for this case; name it 2.out",
         "fit no case: tow.out",

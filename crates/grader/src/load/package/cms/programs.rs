@@ -44,6 +44,10 @@ pub fn judging(package: &mut PackageDir, settings: &Settings) -> Result<Judging,
         Some(_) if !fifo::IS_AVAILABLE => {
             return Err(package.unsupported("outside Linux, a task with a manager"));
         }
+        Some(_) if settings.copies > Communication::MAX_COPIES => {
+            let what = format!("a `num_processes` above {}", Communication::MAX_COPIES);
+            return Err(package.unsupported(&what));
+        }
         Some(manager) => TaskType::Communication(Box::new(Communication {
             manager,
             copies: settings.copies,

@@ -107,6 +107,14 @@ impl Scheme {
             judging.checker_score = CheckerScore::UpToCase;
         }
         scheme.add_unscored();
+        let mut names = BTreeSet::new();
+        if let Some(twice) = scheme.subtasks.iter().find(|own| !names.insert(&own.name)) {
+            let error = Diagnostic::new(format!("two subtasks are called `{}`", twice.name));
+            return Err(error
+                .path(package.root.join("gen/GEN"))
+                .help("give one another `#STNAME:`")
+                .into());
+        }
         Ok(scheme)
     }
 
@@ -122,7 +130,10 @@ impl Scheme {
     fn add_unscored(&mut self) {
         let scored = BTreeSet::from_iter(self.subtasks.iter().flat_map(|own| &own.tests));
         let others = (0..self.test_count).filter(|number| !scored.contains(number));
-        let unscored = Subtask::new("unscored".to_owned(), 0.0, others);
+        let mut unscored = Subtask::new("unscored".to_owned(), 0.0, others);
+        if self.score_type == ScoreType::GroupThreshold {
+            unscored.threshold = f64::MAX;
+        }
         self.subtasks.push(unscored);
         self.subtasks.retain(|subtask| !subtask.tests.is_empty());
     }
@@ -306,7 +317,7 @@ impl Subtask {
             name,
             points,
             tests: tests.into_iter().collect(),
-            threshold: f64::MAX,
+            threshold: 0.0,
             is_one_group: true,
         }
     }

@@ -7,7 +7,7 @@ use crate::load::FileName;
 use crate::load::package::contents::PackageLimits;
 use crate::load::package::package_dir::{LoadError, PackageDir, file_name, is_present};
 use crate::load::package::yaml::{Document, Field};
-use crate::model::{Communication, Diagnostic, Limits, NamedFiles, Size, Time, TimeLimit};
+use crate::model::{Diagnostic, Limits, NamedFiles, Size, Time, TimeLimit};
 
 const USED: &str = "name nome_breve title nome time_limit timeout memory_limit memlimit infile outfile \
     n_input total_value score_type score_type_parameters score_precision score_mode output_only \
@@ -120,7 +120,7 @@ impl<'a> Settings<'a> {
                 output: named_file(top, "outfile", default_file("output.txt"))?,
             },
             is_output_only,
-            copies: count(top.get("num_processes")?, 1, Communication::MAX_COPIES)?.unwrap_or(1),
+            copies: count(top.get("num_processes")?, 1, 10_000)?.unwrap_or(1),
             uses_fifos: uses_fifos.or(is_for_task_maker.then_some(false)),
         })
     }
