@@ -86,12 +86,22 @@ pub fn run(
         monitor.stop_all();
         watched
     })?;
-    let (seen, transcript) = (monitor.seen, monitor.transcript);
+    let stderr = copies.swap_remove(monitor.seen.shown_copy()).stderr;
+    pass_result(monitor, stderr, runners.confines_reads)
+}
+
+/// `whole_stderr` is that of the copy that is shown.
+fn pass_result(
+    monitor: Monitor,
+    whole_stderr: Recording,
+    confines_reads: bool,
+) -> io::Result<PassResult> {
+    let (seen, transcript, limits) = (monitor.seen, monitor.transcript, monitor.limits);
     let printed = seen.copies.iter().map(|copy| copy.printed).max();
-    let (whole_stderr, held_up) = (copies.swap_remove(seen.shown_copy()).stderr, seen.held_up);
-    let (outcome, check) = seen.blame(&spec.limits)?;
+    let held_up = seen.held_up;
+    let (outcome, check) = seen.blame(&limits)?;
     Ok(PassResult {
-        file_use: FileUse::new(&NamedFiles::default(), None, runners.confines_reads),
+        file_use: FileUse::new(&NamedFiles::default(), None, confines_reads),
         outcome,
         check,
         output: None,
