@@ -303,6 +303,12 @@ fn the_configurations_load() {
         .case("factors/small/1", "1", "1")
         .case("factors/large/1", "1", "1")
         .echo_solution("factors");
+    for problem in ["maze", "relay"] {
+        project
+            .case(&format!("{problem}/small/1"), "1", "1")
+            .echo_solution(problem);
+    }
+    project.script("problems/relay/manager", "echo 1");
     let shown = blocks("toml");
     assert!(shown.len() >= 4);
     for config in shown {

@@ -103,7 +103,8 @@ impl Monitor<'_> {
 
     /// Moves the bytes of a wire. If there are none, it passes on the end of input that is due.
     fn tend(&mut self, index: usize) -> io::Result<()> {
-        if self.pump(index)? {
+        // A program that is being stopped must not get to react to the stopping of another.
+        if self.pump(index)? || self.manager.must_stop() {
             return Ok(());
         }
         let (wire, copy) = (&mut self.wires[index], &self.seen.copies[index / 2]);
