@@ -263,6 +263,7 @@ fn first_duplicates(assignment: &Assignment, solution: &Program) -> Vec<usize> {
             validator_arguments: _,
             validate_with_lf: _,
             generator_call: _,
+            known_hashes: _,
         } = &*case.options;
         let of_suite = (suite.limits, suite.comparison, suite.reading());
         let of_case = (arguments, files, checker_arguments, comparison, points);

@@ -44,6 +44,17 @@ pub struct CaseOptions {
     /// How to make the input. It is set only while the input does not exist.
     #[serde(skip)]
     pub generator_call: Option<GeneratorCall>,
+    #[serde(skip)]
+    pub known_hashes: Option<KnownHashes>,
+}
+
+/// The SHA-256 that a package gives for each file of a case, in hexadecimal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KnownHashes {
+    /// The file that lists them.
+    pub list: PathBuf,
+    pub input: Option<String>,
+    pub answer: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -38,7 +38,7 @@ pub mod text;
 mod time_limit;
 mod verdict;
 
-pub use self::case::{Case, CaseOptions, GeneratorCall};
+pub use self::case::{Case, CaseOptions, GeneratorCall, KnownHashes};
 pub use self::case_result::{CaseResult, StoredResult};
 pub use self::cause::{Cause, Switch};
 pub use self::class::{Answer, Class, GradeColumns, Person, Roster, Sender, Site};

@@ -105,6 +105,9 @@ pub struct Packaging {
     pub entry: Option<PathBuf>,
     /// Texts to replace in the program's files, each with its replacement.
     pub constants: Vec<(String, String)>,
+    /// Headers that the package only describes, each with the real path that it would have, and its
+    /// text. A program that includes one gets that text, whatever lies at the path.
+    pub made_headers: Vec<(PathBuf, String)>,
     /// Compiler flags, which follow the language's own.
     pub flags: Vec<String>,
 }

@@ -40,6 +40,7 @@ mod kattis;
 mod kattis_settings;
 mod languages;
 mod libraries;
+mod library_checker;
 mod lifecycle;
 mod likely_causes;
 mod listening;

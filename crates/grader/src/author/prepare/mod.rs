@@ -1,5 +1,6 @@
 //! Makes what a package lacks before it is graded: inputs, answers and the time limit.
 
+mod known_hashes;
 mod missing_tests;
 mod package_tools;
 mod time_limit;
@@ -19,6 +20,7 @@ pub fn complete(project: &mut Project, session: &Session, remeasure: bool) -> Re
     project.problems.retain_mut(|problem| {
         outputs::unpack(&mut problem.solutions, session.builder.options.cache);
         let completed = missing_tests::generate_missing(problem, session)
+            .and_then(|()| known_hashes::check(problem, session))
             .and_then(|()| time_limit::derive(problem, session, remeasure, &mut result_cache));
         let is_complete = completed.is_ok();
         match completed {

@@ -231,6 +231,9 @@ impl Gatherer<'_> {
         let mut pending = self.code_files.clone();
         while let Some(importer) = pending.pop() {
             for name in imported_names(&self.files[&importer], &self.language.imports) {
+                if self.add_made_header(&name, &importer) {
+                    continue;
+                }
                 let paths = possible_paths(&name, self.language);
                 // The driver brings these itself.
                 if paths
@@ -267,6 +270,17 @@ impl Gatherer<'_> {
                 .or_default()
                 .insert(to.to_owned());
         }
+    }
+
+    /// Adds the header that `name` stands for, if it is one that the package makes.
+    fn add_made_header(&mut self, name: &str, importer: &Origin) -> bool {
+        let path = normalize(&importer.path.with_file_name(name));
+        let mut made = self.packaging.made_headers.iter();
+        let Some((_, text)) = made.find(|(own, _)| *own == path) else {
+            return false;
+        };
+        self.files.insert(Origin::local(path), text.clone().into());
+        true
     }
 
     /// Records an import whose file exists but is kept from the program, so that a failure can be

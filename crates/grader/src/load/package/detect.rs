@@ -17,10 +17,7 @@ pub const MARKER_FILES: &[(&str, Format)] = &[
     ("task.yaml", Format::Cms),
     ("task.yaml.orig", Format::Cms),
     ("init.yml", Format::Unsupported("a DMOJ problem")),
-    (
-        "info.toml",
-        Format::Unsupported("a Library Checker problem"),
-    ),
+    ("info.toml", Format::LibraryChecker),
 ];
 
 #[derive(Clone, PartialEq)]
@@ -29,6 +26,7 @@ pub enum Format {
     Polygon,
     Jutge,
     Cms,
+    LibraryChecker,
     /// A Jutge problem with a folder for each human language. Their cases and answers may differ.
     Translations(Vec<PathBuf>),
     /// A format that is recognised but not read, with the words that name it in a message.
@@ -73,6 +71,11 @@ impl Package {
         let first = markers.next();
         let is_pbm = has_extension(&folder, &["pbm"]);
         let (root, format) = match first {
+            // Other tools use that name too, and their file must not hide the cases beside it.
+            Some((_, Format::LibraryChecker)) if !folder.join("gen").is_dir() => (
+                folder.clone(),
+                Format::Unsupported("an info.toml with no folder gen/"),
+            ),
             Some((_, format)) => (folder.clone(), format.clone()),
             None if is_pbm => match &translation_folders(&folder)[..] {
                 [] => return None,

@@ -10,6 +10,7 @@ mod contest;
 mod detect;
 mod jutge;
 mod kattis;
+mod library_checker;
 mod package_dir;
 mod polygon;
 mod yaml;
@@ -56,6 +57,7 @@ impl Package {
             Format::Cms => cms::read(&mut dir, request),
             Format::Polygon => polygon::read(&mut dir, request),
             Format::Jutge => jutge::read(&mut dir, request),
+            Format::LibraryChecker => library_checker::read(&mut dir, request),
             Format::Translations(folders) => {
                 let mut project = Project::default();
                 let is_verifying = submissions.is_none();
@@ -74,7 +76,7 @@ impl Package {
         };
         let mut project = Project::default();
         let diagnostics = &mut project.diagnostics;
-        diagnostics.notes = self.notes.clone();
+        diagnostics.notes = [self.notes.clone(), dir.diagnostics.notes].concat();
         diagnostics.warnings = dir.diagnostics.warnings;
         match contents.and_then(|contents| Ok(contents.into_problem(self, flags)?)) {
             Err(LoadError::Broken(error)) => diagnostics.errors.push(error),
