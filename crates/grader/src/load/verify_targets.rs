@@ -95,6 +95,6 @@ fn not_a_package(path: &Path) -> Diagnostic {
         "no such package"
     };
     let help =
-        "name the folder or the zip that holds a problem.yaml, a problem.xml or a handler.yml";
+        "name the folder or the zip that holds the package's settings, such as problem.yaml or problem.xml";
     Diagnostic::new(message).path(path).help(help)
 }

@@ -104,7 +104,7 @@ fn a_problem_is_generated_verified_and_held_to_its_hashes() {
 
     for (from, to, code, phrase) in [
         ("allow_re", "allow_tle", 1, "got RE on example/example_00"),
-        (r#""WA""#, r#""TLE""#, 1, "expected TLE, got WA"),
+        (r#""WA""#, r#""TLE""#, 1, "expected TLE or MLE, got WA"),
         ("forum", "memory", 2, "`memory` is not supported"),
         ("number = 2", "number = 1", 2, "does not make: count_01.in"),
         ("number = 2", "number = 3", 2, "no hash for count_02.in"),

@@ -17,7 +17,7 @@ use crate::report::RerunTarget;
 pub struct Flags {
     /// A filter of the project, or the path of a package.
     ///
-    /// A path may be a folder or a zip, with a Kattis, Polygon, CMS or Jutge package or a contest.
+    /// A path may be a folder or a zip, with another judge's package or a contest.
     #[arg(value_name = "FILTER|PATH")]
     subjects: Vec<PathBuf>,
     /// Check every input against this format

@@ -11,7 +11,8 @@ use crate::model::{Diagnostic, Driver, Expectation, Helper, Jury, Solution, Sour
 
 /// The solution that writes the answers. It need not be listed.
 const CORRECT: &str = "correct.cpp";
-const TOO_SLOW: &[Verdict] = &[Verdict::Time];
+/// The format's own tool limits no memory, so a slow solution may reach our limit before its time is up.
+const TOO_SLOW: &[Verdict] = &[Verdict::Time, Verdict::Memory];
 
 pub fn read(
     package: &mut PackageDir,
