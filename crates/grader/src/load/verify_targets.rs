@@ -94,7 +94,6 @@ fn not_a_package(path: &Path) -> Diagnostic {
     } else {
         "no such package"
     };
-    let help =
-        "name the folder or the zip that holds the package's settings, such as problem.yaml or problem.xml";
+    let help = "name the folder or the zip that holds the package's settings, such as problem.yaml or problem.xml";
     Diagnostic::new(message).path(path).help(help)
 }
