@@ -102,6 +102,11 @@ fn a_problem_is_generated_verified_and_held_to_its_hashes() {
     let ran = test().exits(0).prints(&["3/3"]);
     assert!(ran.to_string().contains("has no `main`"), "{ran}");
 
+    project.write("wrong.cpp", "int main() { return 0; }");
+    let stress = "stress wrong.cpp -d lc --format n:5..5 --runs 1";
+    let ran = project.run(stress).exits(1);
+    ran.complains(&["the reference is sol/correct.cpp"]);
+
     for (from, to, code, phrase) in [
         ("allow_re", "allow_tle", 1, "got RE on example/example_00"),
         (r#""WA""#, r#""TLE""#, 1, "expected TLE or MLE, got WA"),

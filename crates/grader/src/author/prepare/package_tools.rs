@@ -207,8 +207,13 @@ fn try_reference(
         let missing = session.builder.missing_toolchain(source);
         return Err(missing.unwrap_or_else(|| Diagnostic::new("it does not compile")));
     }
-    let smallest = trial_cases(problem).first().copied();
-    let given = case_with_input(problem, input).filter(|(_, case)| case.files().all(Path::is_file));
+    // A case whose answer is still to be generated cannot test a solution.
+    let is_complete = |(_, case): &(&Suite, &Case)| {
+        let has_answer = case.answer.is_some() || !problem.judging.needs_answers();
+        has_answer && case.files().all(Path::is_file)
+    };
+    let smallest = trial_cases(problem).into_iter().find(is_complete);
+    let given = case_with_input(problem, input).filter(is_complete);
     let runners = &mut Runners::new(session.launcher);
     for (suite, case) in smallest.into_iter().chain(given) {
         let context = CaseContext::new(problem, suite, case);

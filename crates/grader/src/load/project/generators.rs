@@ -19,10 +19,10 @@ pub fn calls(
             continue;
         };
         let named = case.generator.as_deref();
-        if !generators.contains_key(&named) {
-            generators.insert(named, find(resolver, named)?);
-        }
-        if let Some(generator) = generators[&named].clone() {
+        let generator = generators
+            .entry(named)
+            .or_insert_with(|| find(resolver, named));
+        if let Some(generator) = generator.clone()? {
             let call = ListedCall {
                 generator,
                 arguments,
