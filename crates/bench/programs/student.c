@@ -1,4 +1,4 @@
-// Reads n numbers, and after each prints the largest so far. A macro can give the
+// Reads n numbers, and after each prints the largest so far plus PROBLEM. A macro can give the
 // program a flaw. It ends by itself, whatever the flaw.
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,8 +13,6 @@ int main(void) {
     if (scanf("%d", &n) != 1) return 1;
 #if defined SPINS
     while (n > 5000 && clock() < 5 * CLOCKS_PER_SEC) {}
-#elif defined SLEEPS
-    if (n == 2) sleep(5);
 #elif defined HOGS
     for (int mib = 0; n > 5000 && mib < 200; mib++) {
         char *volatile block = malloc(1 << 20);
@@ -29,18 +27,18 @@ int main(void) {
 #elif defined NOISY
     for (int line = 0; line < 300; line++) fprintf(stderr, "student %d, n = %d: <step %d> & so on\n", STUDENT, n, line);
     best = 1000000000 + STUDENT;
+#elif defined PROMPTS
+    printf("Enter the numbers: ");
 #elif defined DOES_NOT_COMPILE
     return
 #endif
     for (int i = 0; i < n; i++) {
         if (scanf("%d", &numbers[i]) != 1) return 1;
-#if defined QUADRATIC
-        for (volatile int j = 0; j < i; j++) best = numbers[j] > best ? numbers[j] : best;
-#elif defined OFF_BY_ONE
-        if (i == 50 + STUDENT) continue;
+#if defined OFF_BY_ONE
+        if (i == 50) continue;
 #endif
         best = numbers[i] > best ? numbers[i] : best;
-        printf("%d ", best);
+        printf("%d ", best + PROBLEM);
     }
     puts("");
 }

@@ -21,7 +21,7 @@ const USAGE: &str = "usage: cargo run --release -p bench -- BENCHMARK
 
   speed       the grader beside the floor and other graders, and its other targets
   saving      the wait from a save to the verdict, beside the plain compilers
-  class       a class of 30 and of 300, some broken in every way
+  class       downloads of 30 and of 300 students, untidy and broken in every way
   solutions   the three solution crates beside the usual C++ solutions
   stress      grader stress beside merely starting its three programs";
 

@@ -306,4 +306,16 @@ fn the_recipe_for_gnu_parallel_equals_one_run() {
         formats::timeless(merged),
         formats::timeless(project.report(ALL).json())
     );
+
+    project.write("list.txt", "ana\nbo\n");
+    let mut recipe = project.tool(host::repository("docs/recipes/parallel.sh"));
+    recipe
+        .env("GRADER", project.grader())
+        .env("HOME", &project.outside)
+        .env("MERGE_FLAGS", "--upload up.csv");
+    Ran::of(recipe.args(["class", "s", "--roster", "list.txt"])).exits(2);
+    assert_eq!(
+        formats::sheet(&project.read("up.csv"))[1..],
+        [["ana", "100"], ["bo", "80"]]
+    );
 }
