@@ -172,7 +172,7 @@ fn files_are_matched_to_problems_and_a_doubt_is_no_zero() {
             "a||10|10|20|20|graded|",
             "b||10|0|10|20|graded|",
             "c||10|0|10|20|graded|nothing for p2",
-            "d||10|||20|review|p2: no file has its name, but it may be second.sh",
+            "d||10|||20|review|p2: no file is named after the problem, but the answer may be second.sh",
             "e||10|10|20|20|graded|",
             "f|||||20|review|p1: p1.sh was graded, but there is also new/p1.sh; p2: there is no source, only p2.pdf",
             "g|||||20|review|p1: it could be v1/p1.sh or v2/p1.sh; p2: p2.sh is empty",

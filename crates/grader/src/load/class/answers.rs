@@ -235,7 +235,7 @@ impl<'a> Answers<'a> {
         let is_free = |(path, _): &&(PathBuf, _)| !self.named.iter().any(|it| it.path == path);
         if !strays.is_empty() {
             Found::Unclear(format!(
-                "no file has its name, but it may be {}",
+                "no file is named after the problem, but the answer may be {}",
                 list(&strays)
             ))
         } else if let Some((archive, _)) = self.work.unopened.iter().find(is_free) {
