@@ -21,6 +21,8 @@ pub enum Owner {
     Group(Vec<usize>),
     /// The submission fits all of these equally well.
     OneOf(Vec<usize>),
+    /// The id is from the roster's own site, and these people have the name but another id.
+    Namesake(Vec<usize>),
     /// The id is from the roster's own site, and nobody has it: the student has left the course.
     Stranger,
     /// The name fits nobody, and yet it may be anyone's.
@@ -28,11 +30,19 @@ pub enum Owner {
 }
 
 impl Owner {
+    /// Whether the submission's grade goes to its `positions`.
+    pub fn is_certain(&self) -> bool {
+        matches!(
+            self,
+            Self::Person(_) | Self::Likely(_) | Self::Delegate(_) | Self::Group(_)
+        )
+    }
+
     /// The people whom the submission belongs to, or may belong to.
     pub fn positions(&self) -> &[usize] {
         match self {
             Self::Person(one) | Self::Likely(one) | Self::Delegate(one) => slice::from_ref(one),
-            Self::Group(all) | Self::OneOf(all) => all,
+            Self::Group(all) | Self::OneOf(all) | Self::Namesake(all) => all,
             Self::Stranger | Self::Unknown => &[],
         }
     }
@@ -104,7 +114,10 @@ impl<'a> Enrolment<'a> {
         }
         match (is_same_site, group.is_empty(), with_id.is_empty()) {
             (true, false, _) => Owner::Group(group),
-            (true, true, true) => Owner::Stranger,
+            (true, true, true) => match self.by_spelling.find([key(&sender.name)]) {
+                namesakes if namesakes.is_empty() => Owner::Stranger,
+                namesakes => Owner::Namesake(namesakes),
+            },
             (true, true, false) => Owner::Unknown,
             (false, ..) => self.by_name(&sender.name),
         }
@@ -187,7 +200,7 @@ fn spellings(name: &str) -> impl Iterator<Item = String> + use<> {
 #[cfg(test)]
 mod tests {
     use super::super::Diagnostic;
-    use super::Owner::{Delegate, Group, Likely, OneOf, Stranger, Unknown};
+    use super::Owner::{Delegate, Group, Likely, Namesake, OneOf, Stranger, Unknown};
     use super::Site::{Canvas, Moodle};
     use super::*;
 
@@ -231,7 +244,13 @@ mod tests {
                 Some((Moodle, "103")),
                 Group(vec![0, 1]),
             ),
-            (Some(Moodle), "Ana Pérez", Some((Moodle, "9")), Stranger),
+            (Some(Moodle), "Ana Soto", Some((Moodle, "9")), Stranger),
+            (
+                Some(Moodle),
+                "Ana Pérez",
+                Some((Moodle, "9")),
+                Namesake(vec![0]),
+            ),
             (Some(Moodle), "Cy Doe", Some((Moodle, "101")), Unknown),
             (Some(Canvas), "prezana", Some((Canvas, "101")), Delegate(0)),
             (Some(Canvas), "anaprez", Some((Canvas, "101")), one(0)),

@@ -76,6 +76,13 @@ Participante105,Ed Oh,Sin entrega,5,\"7,5\",-,\r
             .complains(&["would write over"]);
     }
     assert_eq!(project.read("sheet.csv"), WORKSHEET);
+
+    // Another assignment has other ids.
+    project.write("sheet.csv", WORKSHEET.replace("nte10", "nte20"));
+    let rows = rows(&project, words, 2);
+    assert_eq!(rows[2], "Bo Li|202||||20|review|Bo Li may be theirs");
+    assert!(rows[4].starts_with("Di Ng|204||||20|missing|no grade"));
+    assert!(rows[6].contains("has the name of Ana Pérez (201) but another id"));
 }
 
 #[test]

@@ -15,8 +15,7 @@ pub fn read(table: &mut Table, column: Option<&str>, problems: &[String]) -> Opt
     let personal = Vec::from_iter(about_person.filter(|&column| table.varies(0, column)));
     let person = |row: usize| {
         let cell = |&column: &usize| table.cell(row, column);
-        // Canvas writes a name that starts with `=` as a formula that gives the name.
-        let names = (0..id).map(|column| cell(&column).trim_start_matches("=\""));
+        let names = (0..id).map(|column| cell(&column));
         Person {
             row,
             name: Vec::from_iter(names).join(", "),
@@ -40,7 +39,9 @@ fn id_column(table: &Table, heading: usize) -> Option<usize> {
     if !headings.any(|cell| title(cell).is_some() || cell == "SIS Login ID") {
         return None;
     }
-    (1..=2).find(|&column| {
+    // The column after it may hold the numbers that the school gives its students.
+    let mut columns = (1..=2).filter(|&column| !table.cell(heading, column).starts_with("SIS "));
+    columns.find(|&column| {
         let mut cells = table.below(heading, column);
         let is_id = |cell: &str| cell.bytes().all(|c| c.is_ascii_digit());
         let has_points_row = cells.clone().take(3).any(str::is_empty);

@@ -39,10 +39,13 @@ impl RosterRequest<'_> {
         }
         let file = SmallTextFile::read_within(self.path, MAX_SIZE, SAVE_AS_CSV)?;
         let mut table = Table::parse(&file.source);
-        let layout = moodle::read(&mut table)
+        let mut layout = moodle::read(&mut table)
             .or_else(|| canvas::read(&mut table, self.column, problems))
             .unwrap_or_else(|| plain::read(&mut table, self.column));
         check(&layout, &table).map_err(|error| error.path(self.path))?;
+        for Person { name, .. } in &mut layout.people {
+            *name = Vec::from_iter(name.split_whitespace()).join(" ");
+        }
         Ok(Roster {
             path: self.path.to_owned(),
             site: layout.site,

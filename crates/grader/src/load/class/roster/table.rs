@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use csv::ReaderBuilder;
 
 /// How many rows may stand above the headings, as a title does.
-pub const MAX_ROWS_ABOVE: usize = 10;
+const MAX_ROWS_ABOVE: usize = 10;
 /// If two of them fit equally well, the later one is the separator: names often hold commas.
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
 
@@ -79,6 +79,13 @@ impl Table {
     /// The rows that may be the headings.
     pub fn first_rows(&self) -> impl Iterator<Item = usize> + use<> {
         0..self.rows.len().min(MAX_ROWS_ABOVE + 1)
+    }
+
+    pub fn only(&self, rows: impl Iterator<Item = usize>) -> Self {
+        let (rows, lines) = rows
+            .map(|row| (self.rows[row].clone(), self.lines[row]))
+            .unzip();
+        Self { rows, lines }
     }
 
     /// Drops the rows above `heading`, since importers want the headings first.

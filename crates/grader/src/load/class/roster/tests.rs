@@ -33,7 +33,7 @@ fn moodle_s_columns_are_found_in_any_language() {
         (
             "sep=;\nHoja;;\n\nIdentificador;Nombre completo;Estado;Calificación;Calificación máxima;Última modificación (calificación);;\r\n\
              Participante7;Pérez, Ana;Enviado;7,5;10;lunes, 5 de mayo de 2025, 10:00;;\r\n\
-             Participante8;Li, Bo;Enviado;;10;-;;\r\n;;;;;;;\r\n",
+             Participante8;Li,\u{a0}Bo;Enviado;;10;-;;\r\nMedia;;;7,5;;;;\r\n;;;;;;;\r\n",
             "Some(Moodle) | Pérez, Ana/7; Li, Bo/8 | 3 None Some(10.0)",
         ),
         (
@@ -43,7 +43,7 @@ fn moodle_s_columns_are_found_in_any_language() {
         ),
         (
             "Identifier,Full name,Status,Grade,Scale,Last modified (grade)\nParticipant 7,Bo,Submitted,,\"No\nYes\",-\n",
-            "Some(Moodle) | Bo/7 | this worksheet has no maximum grade, so the grades cannot be scaled",
+            "Some(Moodle) | Bo/7 | this worksheet does not give every student the same maximum grade",
         ),
     ] {
         assert_eq!(read(text, None), expected);

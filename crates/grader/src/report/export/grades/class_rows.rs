@@ -78,6 +78,7 @@ impl Book<'_> {
                 Owner::OneOf(_) => {
                     strays.push(self.stray(sender, &format!("fits several students: {people}")))
                 }
+                Owner::Namesake(_) => strays.push(self.stray(sender, &format!("has the name of {people} but another id; is the roster that of this assignment?"))),
                 Owner::Stranger | Owner::Unknown => {
                     strays.push(self.stray(sender, "matches no one in the roster"))
                 }
@@ -89,6 +90,10 @@ impl Book<'_> {
             for &person in owner.positions() {
                 claims[person].push((sender, owner.clone()));
             }
+        }
+        // With nothing in common, the roster may be another class's.
+        if strays.len() == class.senders.len() {
+            unplaced = class.senders.iter().map(|sender| &sender.label).collect();
         }
         let unplaced = text::list(unplaced, MAX_LISTED);
         let claimed = roster.people.iter().zip(claims);
@@ -105,9 +110,8 @@ impl Book<'_> {
     /// The row of a person, given the submissions that may be theirs. `unplaced` names those that
     /// may be anyone's.
     fn row_for_claims(&self, claims: Vec<(&Sender, Owner)>, unplaced: &str) -> StudentRow {
-        let (doubtful, certain): (Vec<_>, Vec<_>) = claims
-            .iter()
-            .partition(|(_, owner)| matches!(owner, Owner::OneOf(_)));
+        let (doubtful, certain): (Vec<_>, Vec<_>) =
+            claims.iter().partition(|(_, owner)| !owner.is_certain());
         let labels = |claims: &[&(&Sender, Owner)]| {
             text::list(claims.iter().map(|(sender, _)| &sender.label), MAX_LISTED)
         };
