@@ -18,6 +18,8 @@ pub enum Cause {
     Prompt(String),
     /// The solution crashed on reading after the end of its input.
     ReadPastEnd,
+    /// As `ReadPastEnd`, in a solution that is only meant to have functions.
+    ReadBesideDriver,
     /// The solution waits for a key, with this call.
     Pause(&'static str),
     /// The solution's `main` returns nothing, so its exit code is chance.
@@ -108,6 +110,9 @@ impl Cause {
                 "it reads after the input has ended, as a last input() does that waits for Enter"
                     .to_owned()
             }
+            Self::ReadBesideDriver => {
+                "it reads input, but the driver does all the reading".to_owned()
+            }
             Self::Pause(call) => format!("it calls {call}, but nobody is there to press a key"),
             Self::VoidMain => {
                 "`void main` ends with any exit code; write `int main` and `return 0;`".to_owned()
@@ -159,6 +164,7 @@ impl Cause {
             Self::AnswerEncoding(name) => format!("convert the test data, as with `iconv -f {name} -t UTF-8`"),
             Self::OutputEncoding(_) => "save the source as UTF-8, or have it print UTF-8".to_owned(),
             Self::Prompt(_) => "remove that text, or print it to stderr".to_owned(),
+            Self::ReadBesideDriver => "remove the lines that read, and use the arguments of the function".to_owned(),
             Self::ReadPastEnd => "remove that read, or check how much input the problem gives".to_owned(),
             Self::Pause(_) => "remove that call".to_owned(),
             Self::VoidMain => "any exit code but 0 counts as a crash".to_owned(),

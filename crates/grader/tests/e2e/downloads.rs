@@ -173,7 +173,7 @@ fn files_are_matched_to_problems_and_a_doubt_is_no_zero() {
             "b||10|0|10|20|graded|",
             "c||10|0|10|20|graded|nothing for p2",
             "d||10|||20|review|p2: no file is named after the problem, but the answer may be second.sh",
-            "e||10|10|20|20|graded|",
+            "e||10|10|20|20|graded|p1.sh was graded, but there is also old/p1.sh",
             "f|||||20|review|p1: p1.sh was graded, but there is also new/p1.sh; p2: there is no source, only p2.pdf",
             "g|||||20|review|p1: it could be v1/p1.sh or v2/p1.sh; p2: p2.sh is empty",
             "h||10|||20|review|p2: cannot open rest.rar: only zips are unpacked",
@@ -198,6 +198,35 @@ fn files_are_matched_to_problems_and_a_doubt_is_no_zero() {
         .prints(&["WA p2/t/1", "expected 1"]);
     project.run("class s --student c --min-score 10").exits(0);
     project.run("class s --student c --min-score 11").exits(1);
+}
+
+#[test]
+fn work_in_an_unexpected_form_goes_to_review() {
+    let project = class::assignment(&["suma", "primo"]);
+    project.files(&[
+        ("s/a/suma.sh", "echo to do"),
+        ("s/a/primo.sh", "# Write your program here\n"),
+        ("s/a/mine.sh", RIGHT),
+        ("s/b/suma.sh", RIGHT),
+        ("s/b/Untitled.ipynb", r#"{"source": ["print(input())"]}"#),
+        ("s/c/suma.sh", RIGHT),
+        ("s/c/primo.sh", r"{\rtf1 cat}"),
+        ("s/d/suma/main.sh", WRONG),
+        ("s/d/suma/mine.sh", RIGHT),
+        ("s/Eva Primo/Eva Primo/suma.sh", RIGHT),
+        ("s/Eva Primo/notes.txt", "I had no time for the other."),
+    ]);
+    project.write("s/d/primo.sh", b"echo a\xf1o");
+    assert_eq!(
+        rows(&project, "class s", 2)[1..],
+        [
+            "a|||||20|review|primo: primo.sh is empty; suma: mine.sh was not graded, and may be the answer",
+            "b|||10||20|review|primo: no file is named after the problem, but the answer may be Untitled.ipynb",
+            "c|||10||20|review|primo: primo.sh is a word processor's document, and not plain text",
+            "d|||||20|review|primo: primo.sh is not in UTF-8, which can cost points; suma: only one of suma/main.sh, suma/mine.sh was run",
+            "Eva Primo||0|10|10|20|graded|nothing for primo",
+        ]
+    );
 }
 
 #[test]
@@ -296,6 +325,15 @@ fn a_fault_on_the_teacher_s_side_gives_no_one_a_zero() {
     let whole = project.read("g.csv");
     project.write("problems/p2/checker.sh", "exit 3");
     assert!(rows(&project, "class s", 2)[1].starts_with("ana||10|||20|review|p2: "));
+    project
+        .write("s/cy/p1/main.sh", b"c\0a\0t\0")
+        .write("problems/p2/checker.sh", "exit 0");
+    fs::remove_dir_all(project.path("s/bo")).unwrap();
+    project.run("class s --shard 1/1 --json 1.json").exits(2);
+    assert_eq!(
+        rows(&project, "merge 1.json", 2),
+        rows(&project, "class s", 2)
+    );
     fs::remove_file(project.path("testdata/p2/t/1.out")).unwrap();
     project
         .run("class s --csv g.csv")

@@ -238,6 +238,24 @@ fn a_submission_that_fits_no_one_or_two_is_named() {
         [["Bo Li", ""], ["Cy Doe", "10"]]
     );
 
+    // A partner's name and the number of a row are not the student's.
+    project.write(
+        "pairs.csv",
+        "No,name,partner\n1,Ana Ruiz Gil,Bo\n2,Bo Li Chen,Ana Ruiz\n",
+    );
+    project.files(&[
+        ("t/Ana Ruiz.sh", WRONG),
+        ("t/Bo.sh", RIGHT),
+        ("t/2.sh", RIGHT),
+    ]);
+    assert_eq!(
+        rows(&project, "class t --roster pairs.csv", 2)[1..3],
+        [
+            "Ana Ruiz Gil||0|0|10|graded|sent as Ana Ruiz",
+            "Bo Li Chen||10|10|10|graded|sent as Bo"
+        ]
+    );
+
     project
         .write("list.txt", b"Ana P\xe9rez\n")
         .run(words)

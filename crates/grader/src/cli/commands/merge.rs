@@ -10,7 +10,7 @@ use crate::cli::flags::ReportFlags;
 use crate::cli::roster_flags::RosterFlags;
 use crate::exec::RealPath;
 use crate::judge::{ShardFile, Shards};
-use crate::model::{Diagnostic, Report, Status, Trust, text};
+use crate::model::{Diagnostic, Report, SolutionResult, Status, Trust, text};
 use crate::report::export::json;
 use crate::report::output::{ReportRequest, ReportWriter};
 use crate::support::text_file;
@@ -71,7 +71,10 @@ fn publish_merged(
         .and_then(|()| request.check(shards.problems(), shards.class.as_ref()))
         .and_then(|()| shards.report());
     let mut report = report.map_err(|error| vec![error])?;
-    let has_skipped = !report.is_complete() && report.diagnostics.errors.is_empty();
+    // A solution that could not be built has no score, but that leaves the others theirs.
+    let is_cut_short = |result: &SolutionResult| result.was_built() && !result.is_finished();
+    let has_skipped =
+        report.results.iter().any(is_cut_short) && report.diagnostics.errors.is_empty();
     if request.score_flag().is_some() && has_skipped {
         let error = Diagnostic::new("the shards skipped cases, so there are no scores");
         return Err(vec![error.help("run the shards without --fail-fast")]);

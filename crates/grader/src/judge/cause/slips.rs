@@ -22,7 +22,11 @@ pub fn find(
     let has_failed = matches!(outcome.ending, Ending::Exited(code) if code != 0);
     // In a dialogue, the input also ends when the interactor gives up.
     if has_failed && !file_use.has_stream && reports_end_of_input(stderr) {
-        return Some(Cause::ReadPastEnd);
+        return Some(if program.has_driver {
+            Cause::ReadBesideDriver
+        } else {
+            Cause::ReadPastEnd
+        });
     } else if has_failed && stderr.contains("ENOENT") && stderr.contains("dev\\stdin") {
         return Some(Cause::NoDevStdin);
     } else if has_failed && (stderr.contains("reading from TTY") || stderr.contains("'/dev/tty'")) {

@@ -197,12 +197,17 @@ fn group(pieces: Vec<Piece>, folder: &str, problems: &[String]) -> Vec<Parcel> {
         .filter(|it| entry_names::canvas(&it.name).is_some());
     let is_canvas = 2 * like_canvas.filter(|it| !it.is_folder).count() > pieces.len();
     let prefix = assignment_prefix(&pieces, folder);
+    let stems = pieces.iter().map(|piece| stem(piece, &prefix));
+    let students = students_before_problems(stems.collect(), problems);
     let mut parcels: BTreeMap<(Option<Site>, String, String), Parcel> = BTreeMap::new();
     for piece in pieces {
         let name = piece.name.clone();
         let canvas = || entry_names::canvas(&name).filter(|_| is_canvas);
         let Some(entry) = entry_names::moodle(&name).or_else(canvas) else {
-            let (student, to) = plain_name(&piece, &prefix, problems);
+            let stem = stem(&piece, &prefix);
+            let student = students.get(stem).cloned().unwrap_or(stem.to_owned());
+            let is_their_folder = piece.is_folder && student == stem;
+            let to = PathBuf::from(if is_their_folder { "" } else { &name });
             let parcel = parcels
                 .entry((None, String::new(), student.clone()))
                 .or_default();
@@ -258,29 +263,41 @@ fn assignment_prefix(pieces: &[Piece], folder: &str) -> String {
     }
 }
 
-/// The student that a piece is named after, and the piece's path within their submission.
-fn plain_name(piece: &Piece, prefix: &str, problems: &[String]) -> (String, PathBuf) {
+/// A piece's name without the assignment's prefix, and without the extension of a file.
+fn stem<'p>(piece: &'p Piece, prefix: &str) -> &'p str {
     let name = piece.name.strip_prefix(prefix).unwrap_or(&piece.name);
-    let mut stem = name;
-    if !piece.is_folder {
-        let without_extension = |name: &'_ str| name.rfind('.').unwrap_or(name.len());
-        stem = &name[..without_extension(name)];
-        // As in `ana.cpp.txt` and `ana.tar.gz`, but not `ana.garcia.py`.
-        let has_two = has_extension_in_any_case(name.as_ref(), &["txt", "gz", "xz", "bz2"]);
-        if has_two && stem.len() - without_extension(stem) <= ".java".len() {
-            stem = &stem[..without_extension(stem)];
-        }
+    if piece.is_folder {
+        return name;
     }
-    // In `ana_p1.py` and `ana_p2.py`, one student answers two problems.
-    let mut splits = stem
-        .match_indices(['_', '-', ' ', '.'])
-        .map(|(at, _)| stem.split_at(at));
+    let without_extension = |name: &'p str| name.rsplit_once('.').unwrap_or((name, ""));
+    let (stem, _) = without_extension(name);
+    // As in `ana.cpp.txt` and `ana.tar.gz`, but not `ana.garcia.py`.
+    let has_two = has_extension_in_any_case(name.as_ref(), &["txt", "gz", "xz", "bz2"]);
+    match without_extension(stem) {
+        (shorter, inner) if has_two && inner.len() <= "java".len() => shorter,
+        _ => stem,
+    }
+}
+
+/// The student in each stem that ends with a problem, as `ana_p1` does. A surname may be a
+/// problem's name too, so the student must have two such pieces, or most pieces must be so named.
+fn students_before_problems(stems: Vec<&str>, problems: &[String]) -> BTreeMap<String, String> {
     let is_problem = |end: &str| problems.iter().any(|id| names::key(id) == names::key(end));
-    match splits.find(|(student, end)| !student.is_empty() && is_problem(end)) {
-        Some((student, _)) if problems.len() > 1 => (student.to_owned(), name.into()),
-        _ if piece.is_folder => (stem.to_owned(), PathBuf::new()),
-        _ => (stem.to_owned(), name.into()),
+    let split = |stem: &&str| {
+        let mut splits = stem
+            .match_indices(['_', '-', ' ', '.'])
+            .map(|(at, _)| stem.split_at(at));
+        let (student, _) = splits.find(|(student, end)| !student.is_empty() && is_problem(end))?;
+        Some((stem.to_string(), student.to_owned())).filter(|_| problems.len() > 1)
+    };
+    let mut students = BTreeMap::from_iter(stems.iter().filter_map(split));
+    let mut uses: BTreeMap<String, usize> = BTreeMap::new();
+    for student in students.values() {
+        *uses.entry(student.clone()).or_default() += 1;
     }
+    let is_usual = 2 * students.len() > stems.len();
+    students.retain(|_, student| is_usual || uses[student] > 1);
+    students
 }
 
 /// Two students may have one name, so their labels have their ids too.

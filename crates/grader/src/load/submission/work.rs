@@ -105,7 +105,7 @@ impl Work {
         text_file::clean(&start.unwrap_or_default())
     }
 
-    pub(super) fn text(&self, file: &Path) -> String {
+    pub fn text(&self, file: &Path) -> String {
         String::from_utf8_lossy(&self.content(file)).into_owned()
     }
 

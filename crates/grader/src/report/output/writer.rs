@@ -127,7 +127,14 @@ impl<'a> ReportWriter<'a> {
         for (format, destination) in &self.files {
             if format.is_table_of_grades() && !has_grades {
                 if let Some(old) = destination.file().filter(|file| has_content(file)) {
-                    report.diagnostics.warnings.push(kept("gradebook", old));
+                    report.diagnostics.warnings.push(kept(
+                        if *format == export::CSV {
+                            "gradebook"
+                        } else {
+                            "upload file"
+                        },
+                        old,
+                    ));
                     continue;
                 }
                 if report.results.is_empty() && report.gradebook.is_none() {

@@ -99,11 +99,13 @@ fn find_column(table: &Table, candidates: &[usize], wanted: &str) -> Result<usiz
     Err(error.help(format!("give `--column` one of these: {listed}")))
 }
 
-/// An email address and the login in it, or else just `cell`.
+/// An email address and the login in it, or else just `cell`. Several words are no login.
 fn aliases(cell: &str) -> impl Iterator<Item = String> {
     let login = cell.split_once('@').map(|(login, _)| login);
     let aliases = [cell].into_iter().chain(login);
-    aliases.filter(|alias| !alias.is_empty()).map(str::to_owned)
+    aliases
+        .filter(|alias| !alias.is_empty() && !alias.contains(' '))
+        .map(str::to_owned)
 }
 
 #[cfg(test)]

@@ -31,7 +31,7 @@ pub fn read(whole: &mut Table) -> Option<Layout> {
         let cells = |columns: &[usize]| {
             Vec::from_iter(columns.iter().map(|&column| table.cell(row, column)))
         };
-        let own = cells(&personal).into_iter().chain([table.cell(row, 0)]);
+        let own = cells(&personal).into_iter().flat_map(aliases);
         let groups = cells(&personal).into_iter().chain(cells(&shared));
         Person {
             row,
@@ -39,7 +39,7 @@ pub fn read(whole: &mut Table) -> Option<Layout> {
             id: participant(table.cell(row, 0))
                 .map_or("", |(_, id)| id)
                 .to_owned(),
-            aliases: own.flat_map(aliases).collect(),
+            aliases: own.chain([table.cell(row, 0).to_owned()]).collect(),
             groups: groups.map(str::to_owned).collect(),
         }
     };

@@ -11,11 +11,13 @@ const NAME: &str = "name fullname student studentname firstname givenname lastna
     prenom etudiant eleve nome nomecompleto sobrenome cognome aluno vorname nachname vollstandigername naam";
 const ID: &str = "id studentid idnumber studentnumber number identifier identificador identifiant \
     matricula matricule matrikelnummer dni nia";
-const LOGIN: &str =
-    "email mail emailaddress correo courriel login user username usuario githubusername";
+const LOGIN: &str = "email mail emailaddress correo courriel login user username usuario github githubusername netid";
 const GRADE: &str = "grade mark score points nota calificacion qualificacio bewertung voto";
 const MAX: &str = "max maximum maxgrade maximumgrade maxpoints outof notamaxima calificacionmaxima";
 const COMMENT: &str = "comment comments feedback comentario comentarios commentaire kommentar";
+
+/// A column of shorter numbers is not taken for ids, unless its heading says so.
+const MIN_CODE: usize = 4;
 
 pub fn read(table: &mut Table, column: Option<&str>) -> Layout {
     let is_known = |row| {
@@ -51,12 +53,21 @@ pub fn read(table: &mut Table, column: Option<&str>) -> Layout {
     let id = titled(table, 0, ID)
         .chain(untitled.filter(is_marked))
         .next();
+    // Any other column may name someone else, such as a partner or a tutor, or number the rows.
+    let is_alias = |&column: &usize| {
+        let is_code = |cell: &str| has_digit_or_at(cell) && cell.len() >= MIN_CODE;
+        [ID, LOGIN]
+            .iter()
+            .any(|kind| titled(table, 0, kind).any(|it| it == column))
+            || table.cell(0, column).is_empty() && !name.contains(&column)
+            || table.below(0, column).all(is_code)
+    };
+    let others = Vec::from_iter(personal.iter().copied().filter(is_alias));
     let person = |row: usize| {
         let cells = |columns: &[usize]| {
             let cells = columns.iter().map(|&column| table.cell(row, column));
             Vec::from_iter(cells.filter(|cell| !cell.is_empty()))
         };
-        let others = Vec::from_iter(personal.iter().copied().filter(|it| !name.contains(it)));
         let (name, others) = (cells(&name), cells(&others));
         Some(Person {
             row,

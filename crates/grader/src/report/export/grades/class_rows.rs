@@ -1,6 +1,6 @@
 //! Works out the gradebook of a class from its results and its roster.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ptr;
 
 use super::{Grade, is_fully_judged};
@@ -169,15 +169,20 @@ impl Book<'_> {
         let results = Vec::from_iter(row.results.iter().map(|&index| &self.report.results[index]));
         // The problems that each reason holds for.
         let mut reasons: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+        let mut harmless = BTreeSet::new();
         for problem in self.problems {
             let result = results
                 .iter()
                 .find(|result| ptr::eq(result.problem, problem));
             let width = self.width / self.problems.len();
-            match self.certain_result(sender.answers.get(&problem.id), result.copied()) {
+            let answer = sender.answers.get(&problem.id);
+            match self.certain_result(answer, result.copied()) {
                 Ok(Some(result)) => {
                     row.has_full_marks &= result.meets_goal();
                     row.cells.extend(self.cells(result));
+                    if let Some(Answer::Program { doubt: Some(doubt) }) = answer {
+                        harmless.insert(doubt.clone());
+                    }
                 }
                 Ok(None) => {
                     row.has_full_marks = false;
@@ -191,6 +196,9 @@ impl Book<'_> {
             }
         }
         row.total = Grade::total(self.report, &results).map(|grade| grade.score);
+        if reasons.is_empty() {
+            row.remarks.extend(harmless);
+        }
         for (reason, ids) in reasons {
             let is_for_all = ids.len() == self.problems.len();
             row.review(if is_for_all {

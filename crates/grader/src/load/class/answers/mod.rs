@@ -3,13 +3,18 @@
 //! A choice between equals is refused. A likely choice is made, with a doubt that sends the student
 //! to review if that program loses points.
 
-use std::collections::{BTreeSet, HashMap};
+mod doubts;
+mod named;
+mod outputs;
+
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use self::named::{Fit, Named, named_after};
 use crate::build::{is_auxiliary, is_library, is_named_as_auxiliary};
 use crate::load::discover::detect_program::ProgramDetector;
 use crate::load::submission::{Rules, Work, is_zip};
-use crate::model::{Outputs, Patterns, Source, names, text};
+use crate::model::{Patterns, Source, text};
 use crate::support::least::keep_least;
 
 const MAX_LISTED: usize = 5;
@@ -31,21 +36,6 @@ pub enum Found {
     },
     Unclear(String),
     Nothing,
-}
-
-/// How well a name fits a problem. The better fit is first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    Whole,
-    /// The id is among the name's words, as in `ana_p1.py`.
-    Part,
-}
-
-/// A file or a folder that is named after a problem.
-struct Named<'w> {
-    path: &'w Path,
-    problem: usize,
-    fit: Fit,
 }
 
 pub struct Answers<'a> {
@@ -84,6 +74,7 @@ impl<'a> Answers<'a> {
             sources,
             named,
         };
+        answers.drop_wrappers();
         answers.drop_borrowed();
         answers
     }
@@ -122,7 +113,7 @@ impl<'a> Answers<'a> {
             )
         };
         match (&rivals(&best)[..], &rivals(&candidates)[..]) {
-            ([], []) => self.program(chosen, index, self.doubt_about_users(chosen)),
+            ([], []) => self.program(chosen, index, None),
             ([], others) => {
                 let doubt = format!(
                     "{} was graded, but there is also {}",
@@ -137,49 +128,6 @@ impl<'a> Answers<'a> {
         }
     }
 
-    /// The answer to an output-only problem: the folder or the zip with its name, or else all the files.
-    fn outputs(&self, index: usize) -> Found {
-        let work = self.work;
-        let folders = self
-            .named
-            .iter()
-            .filter(|it| work.folder.join(it.path).is_dir());
-        let (mut own, others): (Vec<&Named>, Vec<_>) = folders.partition(|it| it.problem == index);
-        keep_least(&mut own, |it| (it.fit, it.path.iter().count()));
-        let data = work.files.iter().filter(|file| !self.rules.is_code(file));
-        let is_taken = |file: &&PathBuf| others.iter().any(|it| file.starts_with(it.path));
-        let (taken, free): (Vec<_>, Vec<_>) = data.partition(is_taken);
-        let graded = || self.problems.iter().filter(|it| it.is_graded);
-        let unopened = work
-            .unopened
-            .first()
-            .map(|(archive, _)| self.why_no_program(archive));
-        let part = match own[..] {
-            [only] => only.path,
-            [first, second, ..] => {
-                return Found::Unclear(format!(
-                    "it could be {} or {}",
-                    shown(first.path),
-                    shown(second.path)
-                ));
-            }
-            [] if free.is_empty() && (graded().count() > 1 || unopened.is_some()) => {
-                return unopened.map_or(Found::Nothing, Found::Unclear);
-            }
-            [] if taken.is_empty() && graded().filter(|it| it.is_output_only).count() == 1 => {
-                Path::new("")
-            }
-            [] => return Found::Unclear("no folder or zip has its name".to_owned()),
-        };
-        let source = Source::Outputs(Outputs::at(&PathBuf::from_iter(
-            work.folder.join(part).iter(),
-        )));
-        Found::Program {
-            source,
-            doubt: unopened,
-        }
-    }
-
     fn sources_in(&self, part: &Path) -> impl Iterator<Item = &'a Path> {
         self.sources
             .iter()
@@ -187,28 +135,13 @@ impl<'a> Answers<'a> {
             .filter(move |file| file.starts_with(part))
     }
 
-    fn has_source(&self, part: &Path) -> bool {
-        self.sources_in(part).next().is_some()
+    fn is_script(&self, file: &Path) -> bool {
+        let language = self.rules.detector.languages.for_file(file);
+        language.is_some_and(|it| it.run.iter().any(|word| word.contains("{main}")))
     }
 
-    /// Forgets a copy of one problem's file in the folder of another, if the problem has its own too.
-    fn drop_borrowed(&mut self) {
-        let whole = self.named.iter().filter(|it| it.fit == Fit::Whole);
-        let owners = HashMap::<&Path, usize>::from_iter(whole.map(|it| (it.path, it.problem)));
-        let is_borrowed = |named: &Named| {
-            let mut around = named
-                .path
-                .ancestors()
-                .filter_map(|folder| owners.get(folder));
-            around.any(|owner| *owner != named.problem)
-        };
-        let own = self
-            .named
-            .iter()
-            .filter(|it| !is_borrowed(it) && self.has_source(it.path));
-        let answered = BTreeSet::from_iter(own.map(|it| it.problem));
-        self.named
-            .retain(|it| !is_borrowed(it) || !answered.contains(&it.problem));
+    fn has_source(&self, part: &Path) -> bool {
+        self.sources_in(part).next().is_some()
     }
 
     /// Whether `other` has a source that `chosen` lacks.
@@ -221,41 +154,6 @@ impl<'a> Answers<'a> {
         !chosen.starts_with(other) && self.sources_in(other).any(is_new)
     }
 
-    /// The sources that are named after no problem, and that no other file uses.
-    fn strays(&self) -> impl Iterator<Item = &'a Path> {
-        self.sources.iter().copied().filter(|file| {
-            !self.named.iter().any(|it| file.starts_with(it.path))
-                && self.work.users_of(file, self.rules).next().is_none()
-        })
-    }
-
-    /// What a problem with no file of its name comes to.
-    fn left_out(&self) -> Found {
-        let strays = Vec::from_iter(self.strays().take(MAX_LISTED));
-        let is_free = |(path, _): &&(PathBuf, _)| !self.named.iter().any(|it| it.path == path);
-        if !strays.is_empty() {
-            Found::Unclear(format!(
-                "no file is named after the problem, but the answer may be {}",
-                list(&strays)
-            ))
-        } else if let Some((archive, _)) = self.work.unopened.iter().find(is_free) {
-            Found::Unclear(self.why_no_program(archive))
-        } else {
-            Found::Nothing
-        }
-    }
-
-    /// A file with a problem's name may only hold the functions for a program of another name.
-    fn doubt_about_users(&self, chosen: &Path) -> Option<String> {
-        let mut users = self.work.users_of(chosen, self.rules);
-        let user = users.find(|user| self.strays().any(|stray| stray == *user))?;
-        Some(format!(
-            "{} was graded, but the program may start at {}",
-            shown(chosen),
-            shown(user)
-        ))
-    }
-
     fn program(&self, part: &Path, index: usize, doubt: Option<String>) -> Found {
         let detector = self.problems[index].detector;
         let rules = Rules {
@@ -264,16 +162,8 @@ impl<'a> Answers<'a> {
         };
         let part = self.work.innermost(part, &rules);
         let part = self.named_start(&part, index).unwrap_or(&part);
-        let mut code = self
-            .work
-            .code(&rules)
-            .filter(|file| file.starts_with(part))
-            .peekable();
-        let is_blank = |file: &PathBuf| self.work.content(file).trim_ascii().is_empty();
-        if let Some(first) = code.peek().copied()
-            && code.all(is_blank)
-        {
-            return Found::Unclear(format!("{} is empty", shown(first)));
+        if let Some(why) = self.why_no_text(part) {
+            return Found::Unclear(why);
         }
         let name = part
             .file_name()
@@ -281,7 +171,7 @@ impl<'a> Answers<'a> {
         match self.work.source(part, &rules, name) {
             Source::Refused { why, .. } => Found::Unclear(why),
             source @ Source::Code(_) => {
-                let doubt = doubt.or_else(|| self.doubt_about_files(part));
+                let doubt = doubt.or_else(|| self.doubt(part));
                 Found::Program { source, doubt }
             }
             _ => Found::Unclear(self.why_no_program(part)),
@@ -298,12 +188,6 @@ impl<'a> Answers<'a> {
             return None;
         };
         let detector = self.problems[index].detector;
-        let is_script = detector
-            .languages
-            .for_file(path)?
-            .run
-            .iter()
-            .any(|word| word.contains("{main}"));
         let entry = detector.rules.and_then(|rules| rules.entry.as_ref());
         let has_main = self.sources_in(part).any(|file| {
             let [name, stem] = [file.file_name(), file.file_stem()].map(Option::unwrap_or_default);
@@ -315,25 +199,7 @@ impl<'a> Answers<'a> {
                 .users_of(path, self.rules)
                 .any(|user| self.sources_in(part).any(|it| it == user))
         };
-        (is_script && !has_main && !is_used()).then_some(path)
-    }
-
-    /// Why the files in `part` may not be the version that the student meant.
-    fn doubt_about_files(&self, part: &Path) -> Option<String> {
-        let zip_of = |file: &'a Path| file.ancestors().find(|folder| is_zip(folder));
-        let places = BTreeSet::from_iter(self.sources_in(part).map(zip_of));
-        if let (2.., Some(Some(zip))) = (places.len(), places.last()) {
-            return Some(format!(
-                "there is code both in {} and beside it",
-                shown(zip)
-            ));
-        }
-        let is_free = |(path, _): &&(PathBuf, _)| {
-            path.starts_with(part) || !self.named.iter().any(|it| it.path == path)
-        };
-        let unopened = self.work.unopened.iter().find(is_free);
-        let unopened = unopened.map(|(archive, _)| self.why_no_program(archive));
-        self.work.doubts.first().cloned().or(unopened)
+        (self.is_script(path) && !has_main && !is_used()).then_some(path)
     }
 
     fn why_no_program(&self, part: &Path) -> String {
@@ -347,36 +213,6 @@ impl<'a> Answers<'a> {
             files => format!("there is no source, only {}", list(files)),
         }
     }
-}
-
-/// The one problem that `path` is named after.
-fn named_after<'w>(path: &'w Path, work: &Work, problems: &[Wanted]) -> Option<Named<'w>> {
-    let is_plain_folder = work.folder.join(path).is_dir() && !is_zip(path);
-    let stem = if is_plain_folder {
-        path.file_name()
-    } else {
-        path.file_stem()
-    };
-    let stem = text::name(stem?);
-    let fit = |problem: &Wanted| {
-        let id = names::key(&problem.id);
-        // A letter or a number alone is part of too many names.
-        let is_distinct = id.len() > 1 && id.contains(|c: char| c.is_ascii_alphabetic());
-        if problem.detector.ignores(path) {
-            None
-        } else if names::key(&stem) == id || problem.patterns.matches(path) {
-            Some(Fit::Whole)
-        } else {
-            (is_distinct && names::holds(&stem, &id)).then_some(Fit::Part)
-        }
-    };
-    let fits = problems.iter().enumerate();
-    let mut fits = Vec::from_iter(fits.filter_map(|(index, it)| Some((index, fit(it)?))));
-    keep_least(&mut fits, |(_, fit)| *fit);
-    let [(problem, fit)] = fits[..] else {
-        return None;
-    };
-    Some(Named { path, problem, fit })
 }
 
 fn shown(path: &Path) -> String {
