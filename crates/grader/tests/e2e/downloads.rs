@@ -110,7 +110,7 @@ fn a_folder_s_entries_are_named_after_the_students() {
     );
     project.write(
         "one.zip",
-        zipped(&[("ana/main.sh", RIGHT), ("ana/a.sh", WRONG)]),
+        zipped(&[("ana/main.sh", RIGHT), ("ana/notes.txt", "")]),
     );
     assert_eq!(rows(&project, "class folder.zip", 0).len(), 3);
     assert_eq!(rows(&project, "class one.zip", 0)[1..], expected[..1]);

@@ -96,7 +96,7 @@ impl<'a> Answers<'a> {
         let is_named = |file: &Path| self.named.iter().any(|it| file.starts_with(it.path));
         let outside = self
             .starts()
-            .filter(|file| !file.starts_with(part) && !is_named(file));
+            .filter(|file| !is_named(file) && self.differs(file, part) && !file.starts_with(part));
         let strays = Vec::from_iter(outside.chain(self.code_as_text()).take(MAX_LISTED));
         if !strays.is_empty() {
             return Some(format!(

@@ -1,6 +1,6 @@
 //! Works out the gradebook of a class from its results and its roster.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::ptr;
 
 use super::{Grade, is_fully_judged};
@@ -168,7 +168,7 @@ impl Book<'_> {
         };
         let results = Vec::from_iter(row.results.iter().map(|&index| &self.report.results[index]));
         // The problems that each reason holds for.
-        let mut reasons: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+        let mut reasons: Vec<(String, Vec<&str>)> = Vec::new();
         let mut harmless = BTreeSet::new();
         for problem in self.problems {
             let result = results
@@ -190,7 +190,10 @@ impl Book<'_> {
                     row.cells.extend(vec![Some(0.0); width]);
                 }
                 Err(reason) => {
-                    reasons.entry(reason).or_default().push(&problem.id);
+                    match reasons.iter_mut().find(|(known, _)| *known == reason) {
+                        Some((_, ids)) => ids.push(&problem.id),
+                        None => reasons.push((reason, vec![&problem.id])),
+                    }
                     row.cells.extend(vec![None; width]);
                 }
             }
