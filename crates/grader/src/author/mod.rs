@@ -4,6 +4,7 @@
 mod bundle_file;
 mod case_place;
 pub mod companion;
+pub mod export;
 pub mod generate;
 mod generator;
 mod input_format;

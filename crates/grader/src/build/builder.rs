@@ -1,7 +1,9 @@
 //! Builds one source file or folder: gathers its files, and compiles them unless the cache has
 //! the result already.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -99,6 +101,23 @@ impl<'a> Builder<'a> {
         found.as_ref().map_err(Clone::clone)
     }
 
+    /// A `build` script finds the system's compilers, but rustup keeps Rust's in the home folder.
+    fn toolchain_for(
+        &self,
+        code: &Code,
+        language: &Language,
+    ) -> Result<Cow<'_, Toolchain>, Diagnostic> {
+        let own = self.toolchain(language)?;
+        let calls_rustc = |script: String| script.split_whitespace().any(|word| word == "rustc");
+        if language.name == Language::SCRIPTS
+            && fs::read_to_string(code.path.join("build")).is_ok_and(calls_rustc)
+            && let Ok(rust) = self.toolchain(self.language_named("rust")?)
+        {
+            return Ok(Cow::Owned(own.with(rust)));
+        }
+        Ok(Cow::Borrowed(own))
+    }
+
     pub(super) fn build<'b>(
         &'b self,
         code: &Code,
@@ -108,7 +127,8 @@ impl<'a> Builder<'a> {
         let options = &self.options;
         let language = self.language(code)?;
         driver::check_language(code, language, options.languages)?;
-        let compiler = Compiler::new(code, language, self.toolchain(language)?, role, options)?;
+        let toolchain = self.toolchain_for(code, language)?;
+        let compiler = Compiler::new(code, language, &toolchain, role, options)?;
         let stage = gather::stage(code, language, role, options)?;
         refusal::check_before_build(code, language, options.languages, &stage)?;
         let mut program = match &code.driver {

@@ -37,6 +37,7 @@ const INSTALLATION_PARTS: &[&str] = &[
 /// The sandbox can read these prefixes in any case.
 const SYSTEM_PREFIXES: &[&str] = &["/", "/usr", "/usr/local"];
 
+#[derive(Clone)]
 pub struct Toolchain {
     /// The path of each program, by the word that names it in the language's commands.
     pub programs: BTreeMap<String, PathBuf>,
@@ -129,6 +130,15 @@ impl Toolchain {
             reads,
             user_installations,
         })
+    }
+
+    /// This toolchain, with the programs of `other` at hand too.
+    pub fn with(&self, other: &Self) -> Self {
+        let mut both = self.clone();
+        both.programs.extend(other.programs.clone());
+        both.reads.extend_from_slice(&other.reads);
+        both.identity.extend_from_slice(&other.identity);
+        both
     }
 
     /// Lets `program` use the packages that the user installed, as with `pip install --user`.

@@ -8,8 +8,8 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::commands::{
-    add, bundle, class, clean, completions, doctor, exec, format, generate, list, listen, man,
-    merge, run, scaffold, shrink, stress, test, unknown, verify,
+    add, bundle, class, clean, completions, doctor, exec, export, format, generate, list, listen,
+    man, merge, run, scaffold, shrink, stress, test, unknown, verify,
 };
 use super::context::Context;
 use super::flags::{Filters, GlobalFlags, RunFlags, RunnerFlags};
@@ -44,6 +44,8 @@ pub enum Command {
     Bundle(bundle::Flags),
     /// Check the inputs, answers and expected verdicts of problems or packages
     Verify(verify::Flags),
+    /// Write problems as Kattis packages, for DOMjudge or Kattis
+    Export(export::Flags),
     /// Combine the JSON reports of shards into one report
     Merge(merge::Flags),
     /// Find an input on which a solution fails, and make it small
@@ -85,6 +87,7 @@ impl Command {
             Self::Exec(flags) => exec::exec(context, flags),
             Self::Bundle(flags) => bundle::bundle(context, flags),
             Self::Verify(flags) => verify::verify(context, flags),
+            Self::Export(flags) => export::export(context, flags),
             Self::Merge(flags) => merge::merge(context, flags),
             Self::Stress(flags) => stress::stress(context, flags),
             Self::Shrink(flags) => shrink::shrink(context, flags),

@@ -264,6 +264,7 @@ fn first_duplicates(assignment: &Assignment, solution: &Program) -> Vec<usize> {
             validate_with_lf: _,
             generator_call: _,
             known_hashes: _,
+            is_sample: _,
         } = &*case.options;
         let of_suite = (suite.limits, suite.comparison, suite.reading());
         let of_case = (arguments, files, checker_arguments, comparison, points);

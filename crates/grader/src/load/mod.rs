@@ -31,6 +31,7 @@ pub use self::discover::walk::{TEST_FOLDERS, is_case, is_junk};
 pub use self::known_inputs::inputs_under;
 pub use self::layout::{CONFIG, CRATES, PROBLEMS, TESTDATA, find_root};
 pub use self::loaded_project::Project;
+pub use self::package::About;
 pub use self::project::case_list;
 pub use self::project::locate::problem_ids;
 pub use self::project::names::{find_problem, find_solution, shortest_name};

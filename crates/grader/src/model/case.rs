@@ -39,6 +39,9 @@ pub struct CaseOptions {
     /// Under `CheckerScore::UpToCase`, the highest cost that is accepted.
     #[serde(skip)]
     pub points: f64,
+    /// The package marks the case as one that the statement shows.
+    #[serde(skip)]
+    pub is_sample: bool,
     /// Replaces the suite's comparison.
     pub comparison: Option<Comparison>,
     /// How to make the input. It is set only while the input does not exist.

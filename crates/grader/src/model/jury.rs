@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Case, CaseOptions, Diagnostic, Helper, Reading, Solution, Source};
+use super::{Case, CaseOptions, Diagnostic, Driver, Helper, Reading, Solution, Source};
 
 #[derive(Clone, Debug, Default)]
 pub struct Jury {
@@ -20,6 +20,8 @@ pub struct Jury {
     pub answer_validators: Vec<Validator>,
     /// The package's format has no place for validators.
     pub needs_no_validator: bool,
+    /// What every solution is built with.
+    pub driver: Option<Driver>,
     pub generator: Option<Helper>,
     /// How a project's listed cases are made, by the path of each input.
     pub listed_calls: BTreeMap<PathBuf, ListedCall>,

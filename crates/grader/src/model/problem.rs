@@ -31,6 +31,8 @@ pub struct Problem {
     pub unfiltered: Option<Box<Problem>>,
     /// The package that the problem came from, as the user named it.
     pub package: Option<PathBuf>,
+    /// The folder that holds the statement: `problems/<id>`, or the top of the unpacked package.
+    pub folder: Option<PathBuf>,
 }
 
 impl Problem {

@@ -7,6 +7,7 @@ pub mod clean;
 pub mod completions;
 pub mod doctor;
 pub mod exec;
+pub mod export;
 pub mod format;
 pub mod generate;
 pub mod list;

@@ -118,7 +118,7 @@ impl<'a> ProgramDetector<'a> {
         self.rules.is_some_and(|rules| rules.takes_outputs)
     }
 
-    pub(super) fn driver(&self) -> Option<&'a Driver> {
+    pub fn driver(&self) -> Option<&'a Driver> {
         self.rules?.driver.as_ref()
     }
 

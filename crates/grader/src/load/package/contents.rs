@@ -109,6 +109,7 @@ impl Contents {
             is_filtered: false,
             unfiltered: None,
             package: Some(package.origin.clone()),
+            folder: Some(package.root.clone()),
         })
     }
 }

@@ -4,6 +4,7 @@
 //! `Problem`. To add a format, write its folder, give it a variant and a marker file in `detect.rs`,
 //! and add an arm to the `match` in `Package::load`.
 
+mod about;
 mod cms;
 mod contents;
 mod contest;
@@ -15,6 +16,7 @@ mod package_dir;
 mod polygon;
 mod yaml;
 
+pub use self::about::About;
 use self::contents::Request;
 use self::detect::Format;
 pub use self::detect::Package;

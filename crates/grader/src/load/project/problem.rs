@@ -63,6 +63,7 @@ pub fn load(
     let reference = resolver.helper("reference", HelperChoice::FromProblem);
     let mut jury = Jury {
         reference: reference.unwrap_or_default(),
+        driver: resolver.detector().driver().cloned(),
         ..Jury::default()
     };
     let mut solutions = match solution_set {
@@ -87,6 +88,7 @@ pub fn load(
         suites,
         judging,
         jury,
+        folder: Some(folders.programs.clone()),
         ..Problem::default()
     }))
 }

@@ -97,6 +97,7 @@ fn read_tests(
         let mut options = CaseOptions {
             validator_arguments: BTreeMap::from([(String::new(), arguments)]),
             validate_with_lf: true,
+            is_sample: test.attribute("sample") == Some("true"),
             points: reader.points(test)?.unwrap_or(0.0),
             ..CaseOptions::default()
         };
