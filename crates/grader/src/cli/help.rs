@@ -40,7 +40,6 @@ grader bundle a.cpp -o submit.cpp
 grader bundle turron
 grader verify turron
 grader export turron -o turron.zip --legacy
-grader export turron envelopes -o out
 grader merge shard-*.json --html report.html
 grader stress wrong.cpp --generator gen.py --reference brute.py
 grader shrink wrong.cpp big.in --reference brute.py

@@ -13,7 +13,7 @@ mod infer;
 mod loosen;
 mod notation;
 #[cfg(test)]
-mod random;
+pub mod random;
 mod reach;
 mod read;
 mod rule;

@@ -51,6 +51,7 @@ mod measuring;
 mod output_only;
 mod overwriting;
 mod packages;
+mod packaging;
 #[cfg(unix)]
 mod pasting;
 mod personal;

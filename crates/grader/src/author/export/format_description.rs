@@ -178,3 +178,91 @@ fn shape_name(shape: GraphShape) -> &'static str {
         GraphShape::Mutual => "mutual",
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::process::Command;
+
+    use super::*;
+    use crate::format::random;
+
+    /// Prints `1` or `0` for each input in a file that has a format and its inputs on each line.
+    const DRIVER: &str = "
+for line in open(sys.argv[1], encoding='utf-8'):
+    description, inputs = json.loads(line)
+    for text in inputs:
+        try:
+            validate(description, text)
+            print(1)
+        except Invalid:
+            print(0)
+";
+
+    /// A valid input, and copies of it in which one token is changed.
+    fn inputs(format: &Format, seed: u64) -> Vec<String> {
+        let Some(data) = format.generate(seed, 2 + seed as usize % 4) else {
+            return Vec::new();
+        };
+        let (valid, mut rng) = (format.write(&data), fastrand::Rng::with_seed(seed));
+        let tokens = Vec::from_iter(valid.split_inclusive([' ', '\n']));
+        let mut inputs = vec![valid.clone(), valid.replace('\n', " \r\n")];
+        for _ in 0..tokens.len().min(8) {
+            let (mut changed, at) = (tokens.clone(), rng.usize(..tokens.len()));
+            let (old, other) = (tokens[at].trim_end(), tokens[rng.usize(..tokens.len())]);
+            let (next, padded) = (
+                old.parse::<i128>().map_or(0, |it| it + 1),
+                format!("0{old}"),
+            );
+            let reversed = String::from_iter(old.chars().rev());
+            let choices =
+                [other.trim_end(), &next.to_string(), &reversed, &padded, ""].map(str::to_owned);
+            let new = rng.choice(choices).unwrap() + &tokens[at][old.len()..];
+            changed[at] = &new;
+            inputs.push(changed.concat());
+        }
+        inputs
+    }
+
+    #[test]
+    #[cfg_attr(windows, ignore = "needs python3")]
+    fn the_exported_validator_agrees_with_the_format() {
+        let usual = random::USUAL.iter().map(|it| Format::parse(it).unwrap());
+        let formats = Vec::from_iter(usual.chain((0..400).map(random::format)));
+        let (mut batch, mut cases) = (String::new(), Vec::new());
+        for format in &formats {
+            let inputs = Vec::from_iter((0..4).flat_map(|seed| inputs(format, seed)));
+            batch += &format!("{}\n", json!([of(format), inputs]));
+            cases.extend(inputs.into_iter().map(|input| (format, input)));
+        }
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, batch).unwrap();
+        let program = include_str!("programs/input_format.py");
+        let script = format!("__name__ = 'test'\nexec({})\n{DRIVER}", json!(program));
+        let mut python = Command::new("python3");
+        let ran = python
+            .args(["-c", &script])
+            .arg(file.path())
+            .output()
+            .unwrap();
+        assert!(
+            ran.status.success(),
+            "{}",
+            String::from_utf8_lossy(&ran.stderr)
+        );
+
+        let verdicts = Vec::from_iter(str::from_utf8(&ran.stdout).unwrap().lines());
+        assert_eq!(verdicts.len(), cases.len());
+        for ((format, input), verdict) in cases.iter().zip(&verdicts) {
+            let fault = format.rejection(input.as_bytes());
+            assert_eq!(
+                *verdict == "1",
+                fault.is_none(),
+                "{format:#}\n{input}\n{fault:?}"
+            );
+        }
+        for verdict in ["0", "1"] {
+            assert!(verdicts.iter().filter(|it| **it == verdict).count() > 2000);
+        }
+    }
+}

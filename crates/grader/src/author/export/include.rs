@@ -16,7 +16,7 @@ const LINKED: [&str; 2] = ["c", "cpp"];
 
 fn codes(problem: &Problem) -> impl Iterator<Item = &Code> {
     problem.solutions.iter().filter_map(|it| match &it.source {
-        Source::Code(code) => Some(code),
+        Source::Code(code) => Some(&**code),
         _ => None,
     })
 }

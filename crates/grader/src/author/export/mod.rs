@@ -141,6 +141,7 @@ fn assemble(problem: &Problem, options: Options, session: &Session) -> Result<Pa
         // These serve to make and check test data, and the package gets the finished data.
         needs_no_validator: _,
         generator: _,
+        listed_calls: _,
         misnamed: _,
         answer_writer: _,
         answers_may_be_notes: _,
