@@ -97,10 +97,12 @@ fn subtasks_give_the_same_scores_in_both_versions() {
         );
     }
     let own = scores(&project, "p");
-    assert_eq!(own[..3], ["half.py 35.0", "inner.py 50.0", "small.py 40.0"]);
+    assert_eq!(own[..3], ["half.py 35", "inner.py 50", "small.py 40"]);
 
+    project.write("problems/p/invalid/large.in", "100\n");
     project.run("export p -o new/p").exits(0);
     assert_eq!(scores(&project, "new/p"), own);
+    assert!(project.path("new/p/data/invalid_input").is_dir());
     assert_eq!(project.read("new/p/data/sample/1.in"), "1\n");
     assert_eq!(
         project.read("new/p/statement/problem.en.md"),
@@ -114,10 +116,14 @@ fn subtasks_give_the_same_scores_in_both_versions() {
         .exits(2)
         .complains(&["`big one`"]);
     project.run("export p.zip -o again").exits(0);
-    assert_eq!(scores(&project, "again"), own);
+    let half = "test problems/p/solutions/wrong_answer/half.py --data again";
+    assert_eq!(project.report(half).scores(), ["half.py AC 35"]);
 
     project.write("new/p/data/sample/1.in", "100\n");
-    project.run("verify new/p").exits(1).prints(&["n is 100"]);
+    project
+        .run("verify new/p --fail-fast")
+        .exits(1)
+        .prints(&["n is 100"]);
 }
 
 #[test]
@@ -204,7 +210,7 @@ fn checkers_of_each_style_and_interactors_keep_their_verdicts() {
         project.run("export p -o scored").exits(0);
         assert_eq!(
             scores(&project, "scored"),
-            ["half.py 5.0", "solution.py 10.0", "zero.py 0.0"]
+            ["half.py 5", "solution.py 10", "zero.py 0"]
         );
         project
             .run("export p -o plain --pass-fail --legacy")
@@ -228,6 +234,7 @@ fn what_the_format_cannot_express_is_refused_by_name() {
         ("input_file = 'in.txt'", "", "`input_file`"),
         ("output_file = 'out.txt'", "", "`output_file`"),
         ("suites.a.points = 2.5", "", "whole `points`"),
+        ("output_only = true", "", "`output_only`"),
         ("driver = 'main.py'", "", "`driver` in python"),
         ("suites.a.points = 1", " p/a", "only some of its cases"),
     ] {

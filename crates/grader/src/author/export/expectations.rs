@@ -154,7 +154,12 @@ impl Label {
         both.is_some_and(|(failure, permitted)| permitted.is_subset(&["AC", failure].into()))
     }
 
-    pub fn must_fail(&self) -> bool {
+    /// Whether only the machine's speed decides if the solution is accepted.
+    pub fn may_be_just_in_time(&self) -> bool {
+        !self.must_fail() && self.whole.permitted == Some(["AC", "TLE"].into())
+    }
+
+    fn must_fail(&self) -> bool {
         (self.whole.required.as_ref()).is_some_and(|required| !required.contains("AC"))
     }
 

@@ -1,5 +1,6 @@
 //! The files that the judge adds to every solution, and the languages that it allows.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use walkdir::WalkDir;
@@ -80,6 +81,15 @@ pub fn with_constants(problem: &Problem, content: Vec<u8>) -> Vec<u8> {
     text.into()
 }
 
+/// `content` with those of the package's macros for solutions that it uses, such as CMS's `EVAL`.
+pub fn with_macros(problem: &Problem, content: &[u8]) -> Vec<u8> {
+    let flags = codes(problem).flat_map(|code| &code.packaging.flags);
+    let mut names = BTreeSet::from_iter(flags.filter_map(|flag| flag.strip_prefix("-D")));
+    names.retain(|name| memchr::memmem::find(content, name.as_bytes()).is_some());
+    let lines = String::from_iter(names.iter().map(|name| format!("#define {name} 1\n")));
+    [lines.as_bytes(), content].concat()
+}
+
 fn add_driver(export: &mut Export, driver: &Driver) -> Result<Vec<String>, Diagnostic> {
     let Driver {
         path: _,
@@ -126,6 +136,7 @@ fn add_driver(export: &mut Export, driver: &Driver) -> Result<Vec<String>, Diagn
             if !language.is_header(file) {
                 inner = format!("driver_{inner}");
             }
+            let content = with_macros(export.problem, &content);
             export
                 .files
                 .write(format!("include/{name}/{inner}"), content);

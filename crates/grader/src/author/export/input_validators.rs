@@ -14,6 +14,7 @@ const FOLDER: &str = "input_validators";
 const FORMAT_VALIDATOR: &str = include_str!("programs/input_format.py");
 /// The legacy format splits arguments at whitespace, so they are written with `printf`'s escapes.
 const UNESCAPE: &str = "for word; do shift; set -- \"$@\" \"$(printf %b \"$word\")\"; done\n";
+const SAVE_INPUT: &str = "input=$(mktemp)\ntrap 'rm -f \"$input\"' EXIT\ncat > \"$input\"\n";
 
 /// The validators that take arguments.
 pub struct InputValidators<'a>(Vec<Exported<'a>>);
@@ -73,7 +74,8 @@ pub fn add<'a>(
         let Validator {
             helper,
             valid,
-            // `given_arguments` goes by this.
+            // `given_arguments` and `add_adapted` go by these.
+            takes_path: _,
             is_from_flag: _,
         } = validator;
         let path = format!("{FOLDER}/{name}");
@@ -113,8 +115,13 @@ fn add_adapted(export: &mut Export, validator: &Validator, path: &str) -> Result
     let command = shell_words(&folder.add(export, &validator.helper, "program")?);
     let valid = Vec::from_iter(validator.valid.iter().map(i32::to_string)).join(" | ");
     let start = if export.is_legacy() { UNESCAPE } else { "" };
+    let call = if validator.takes_path {
+        format!("{SAVE_INPUT}{command} \"$input\" \"$@\" < \"$input\"")
+    } else {
+        format!("{command} \"$@\"")
+    };
     let run = format!(
-        "{start}{command} \"$@\"\ncode=$?\ncase $code in\n{valid}) exit 42 ;;\n126 | 127) exit $code ;;\nesac\nexit 43\n"
+        "{start}{call}\ncode=$?\ncase $code in\n{valid}) exit 42 ;;\n126 | 127) exit $code ;;\nesac\nexit 43\n"
     );
     folder.finish(export, path, &run, "input validator");
     Ok(())

@@ -61,6 +61,7 @@ impl OutputValidator {
                     (full_marks > 0.0).then(|| format!("--case-points={full_marks}")),
                     (self.gives_score && credit.is_partial).then(|| "--partial".to_owned()),
                     worth.map(|worth| format!("--worth={worth}")),
+                    (!given.is_empty()).then(|| "--".to_owned()),
                 ];
                 options
                     .into_iter()
@@ -148,6 +149,14 @@ pub fn add(
 fn interactor(task: &TaskType) -> Result<Option<&Helper>, Diagnostic> {
     let help = "remove it, and have the solutions use stdin and stdout";
     match task {
+        TaskType::OutputOnly => Err(inexpressible(
+            "`output_only`",
+            "its type submit-answer does not say which file answers which case",
+        )),
+        TaskType::Communication(_) => Err(inexpressible(
+            "a communication task, which has a `manager`",
+            "make it an interactive problem, with `passes` if the solution must run again",
+        )),
         TaskType::Interactive(interactor) => Ok(Some(interactor)),
         TaskType::Batch(NamedFiles { input, output }) => match (input, output) {
             (None, None) => Ok(None),
@@ -180,6 +189,10 @@ fn adapt(
         CheckerScore::OutOf(full) => ("out of", Some(full)),
         CheckerScore::OutOfCase => ("out of case", None),
         CheckerScore::Score { required: _ } => ("score", None),
+        CheckerScore::UpToCase => {
+            let help = "have the checker give 0 or 1, and use GroupMin";
+            return Err(inexpressible("the score type `GroupThreshold`", help));
+        }
         CheckerScore::Forbidden => ("forbidden", None),
     };
     let settings = json!({

@@ -55,8 +55,14 @@ impl Folder {
     ) -> Result<Vec<String>, Diagnostic> {
         let source = &helper.source;
         let at_helper = |error: Diagnostic| error.maybe_path(source.path());
-        if let Source::Executable(path) = source
-            && let script = files::read(path)?
+        let file = match source {
+            Source::Executable(path) => Some(path.clone()),
+            // A package's script that is not marked as executable is run by a command.
+            Source::Command(command) => Some(command.base.join(&helper.name)),
+            _ => None,
+        };
+        if let Some(path) = file
+            && let script = files::read(&path)?
             && script.starts_with(b"#!")
         {
             self.put(name, script).map_err(at_helper)?;

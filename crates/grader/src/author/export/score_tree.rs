@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::{Rule, Subtask, Test};
+use super::output_validator::gives_points;
 use crate::model::{
     CaseScore, CheckerScore, Diagnostic, Group, Judging, Member, ScoreRule, ScoreTree, VerdictRule,
 };
@@ -56,29 +57,32 @@ pub fn subtasks(
         index_of: names.zip(0..).collect(),
         checker_scores: matches!(judging.checker_score, CheckerScore::Score { .. })
             && judging.helpers().next().is_some(),
+        gives_points: gives_points(judging),
         needed: BTreeMap::new(),
         subtasks: Vec::new(),
+        full_marks: Vec::new(),
     };
     walk.group(root, BTreeSet::new())?;
-    for subtask in walk.subtasks.iter().filter(|_| walk.checker_scores) {
-        for &index in &subtask.tests {
-            tests[index].full_marks = match subtask.rule {
-                Rule::PassFail => 0.0,
-                Rule::Min => subtask.points,
-                Rule::Sum => subtask.points / subtask.tests.len() as f64,
-            };
+    let (subtasks, full_marks) = (walk.subtasks, walk.full_marks);
+    if walk.checker_scores {
+        for (index, points) in full_marks {
+            tests[index].full_marks = points;
         }
     }
-    Ok(walk.subtasks)
+    Ok(subtasks)
 }
 
 struct Walk<'a> {
     index_of: BTreeMap<(&'a str, &'a str), usize>,
     /// The checker gives each case its score.
     checker_scores: bool,
+    /// The checker may give a case a part of its score.
+    gives_points: bool,
     /// For each group so far, the tests that a solution must pass for the group to be accepted.
     needed: BTreeMap<String, BTreeSet<usize>>,
     subtasks: Vec<Subtask>,
+    /// The tests that have a score of their own, each with the highest.
+    full_marks: Vec<(usize, f64)>,
 }
 
 impl Walk<'_> {
@@ -134,11 +138,20 @@ impl Walk<'_> {
             (_, Some(0.0)) if is_leaf => (Rule::PassFail, 0.0),
             (ScoreRule::Min, Some(points)) if is_plain && takes_min(group) => (Rule::Min, points),
             (ScoreRule::Mean, Some(points)) if is_leaf && !stops_at_failure => (Rule::Sum, points),
-            (ScoreRule::Sum, _) => return self.sum(group, required),
+            (ScoreRule::Product(points), Some(1.0)) if is_leaf && !self.gives_points => {
+                (Rule::PassFail, points)
+            }
+            // Each judge rounds scores in its own way.
+            (ScoreRule::Sum | ScoreRule::RoundedSum(_), _) => return self.sum(group, required),
+            (ScoreRule::Product(_), _) => return Err(refusal("the score type `GroupMul`", group)),
             (ScoreRule::Min | ScoreRule::Mean | ScoreRule::Max | ScoreRule::AllOrNothing(_), _) => {
                 return Err(refusal("this way to combine scores", group));
             }
         };
+        if rule != Rule::PassFail {
+            self.full_marks
+                .extend(tests.iter().map(|&test| (test, points)));
+        }
         self.subtasks.push(Subtask {
             name: name.clone(),
             points,
@@ -181,12 +194,15 @@ impl Walk<'_> {
         while let Some(&CaseScore { accepted, .. }) = own.first().copied() {
             let alike = Vec::from_iter(own.extract_if(.., |case| case.accepted == accepted));
             let points = accepted * alike.len() as f64;
+            let tests = self.tests(&alike);
+            self.full_marks
+                .extend(tests.iter().map(|&test| (test, accepted)));
             let is_whole = (points - points.round()).abs() < 1e-9;
             self.subtasks.push(Subtask {
                 name: group.name.clone(),
                 points: if is_whole { points.round() } else { points },
                 rule: Rule::Sum,
-                tests: self.tests(&alike),
+                tests,
                 requires: required.clone(),
             });
         }

@@ -104,6 +104,9 @@ impl Submissions<'_, '_> {
             if let Ok(text) = str::from_utf8(content) {
                 *content = text.replace(TAG, QUIET_TAG).into();
             }
+            if !sources.language.headers.is_empty() {
+                *content = include::with_macros(self.export.problem, content);
+            }
         }
         let folder = match &trial {
             None => label.folder(),
@@ -126,7 +129,7 @@ impl Submissions<'_, '_> {
             false
         } else if !export.is_legacy() {
             self.data.judge.gives_score || label.is_partial && !layout.is_scored
-        } else if label.must_fail() || label.is_partial || label.whole.score.is_some() {
+        } else if !label.may_be_just_in_time() {
             layout.is_scored || !label.is_strict()
         } else {
             return Err(Omission::Reason(

@@ -63,14 +63,8 @@ pub fn export(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     overrides.settings.memory_limit = flags.memory_limit;
     overrides.settings.output_limit = flags.output_limit;
     let (root, here, console) = (context.root.as_deref(), &context.here, context.console);
-    let mut project = Project::to_verify(
-        root,
-        here,
-        &overrides,
-        &flags.problems,
-        None,
-        &context.cache,
-    );
+    let subjects = Vec::from_iter(flags.problems.iter().map(|word| subject(root.ok(), word)));
+    let mut project = Project::to_verify(root, here, &overrides, &subjects, None, &context.cache);
     let found = &mut project.diagnostics;
     if flags.allow_unchecked {
         found.warnings.append(&mut found.unchecked);
@@ -111,6 +105,14 @@ pub fn export(context: &Context, flags: &Flags) -> Result<Status, Diagnostic> {
     }
     console.print_diagnostics(&found.warnings, &[]);
     Ok(Status::Passed)
+}
+
+/// A problem's id means that problem, even if an earlier export of that name lies here.
+fn subject(root: Option<&Path>, word: &Path) -> PathBuf {
+    let is_id = word.file_name() == Some(word.as_os_str());
+    let data = root.map(|root| root.join(load::TESTDATA).join(word));
+    data.filter(|data| is_id && data.is_dir())
+        .unwrap_or(word.to_owned())
 }
 
 /// Where each problem goes. Fails if one of them may not be written there.

@@ -1,7 +1,7 @@
 """Runs a checker or an interactor that was written for another judge as an output validator.
 
-Usage: INPUT ANSWER FEEDBACK_DIR [OPTION...] [ARGUMENT...]. The programs and their style are in
-grader_adapter.json, and they get the ARGUMENTs. The options describe the case:
+Usage: INPUT ANSWER FEEDBACK_DIR [OPTION...] [-- ARGUMENT...]. The programs and their style are
+in grader_adapter.json, and they get the ARGUMENTs. The options describe the case:
 
 --case-points=N  the points for which the checker gives full marks
 --partial        an output may earn a part of the case's score
@@ -70,14 +70,9 @@ class Case:
             self.settings = json.load(file)
         self.input, self.answer, self.feedback = words[:3]
         self.output = os.path.join(scratch, "output")
-        self.arguments = words[3:]
-        self.options: dict[str, str] = {}
-        while self.arguments:
-            name, _, value = self.arguments[0].partition("=")
-            if name not in ("--case-points", "--partial", "--worth"):
-                break
-            self.options[name] = value
-            del self.arguments[0]
+        end = words.index("--") if "--" in words else len(words)
+        self.options = dict(word.partition("=")[::2] for word in words[3:end])
+        self.arguments = words[end + 1 :]
         self.case_points = float(self.options.get("--case-points", 0))
 
     def write(self, name: str, text: str) -> None:

@@ -48,6 +48,7 @@ pub fn read(package: &mut PackageDir, request: Request) -> Result<Contents, Load
         validators: Vec::from_iter(programs::validator(package)),
         solutions: solutions::read(package, &rules, &scheme, &suites, &judging),
         answer_writer,
+        driver: rules.driver().cloned(),
         ..Jury::default()
     };
     let mut solutions = request.solutions;

@@ -184,6 +184,10 @@ impl SolutionRules {
         })
     }
 
+    pub fn driver(&self) -> Option<&Driver> {
+        self.0.driver.as_ref()
+    }
+
     /// `name` is the one by which the user knows the solution.
     pub fn apply(&self, package: &PackageDir, source: &mut Source, name: &str) {
         match source {
