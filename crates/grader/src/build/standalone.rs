@@ -1,7 +1,9 @@
 //! A program's sources in a form that another machine can build, with nothing but these files.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use super::builder::Builder;
 use super::bundle::bundle;
@@ -11,6 +13,7 @@ use super::gather;
 use super::options::Role;
 use super::stage::INCLUDE;
 use crate::model::{Diagnostic, Language, Source, text};
+use crate::support::text_file;
 
 pub struct Standalone<'a> {
     pub language: &'a Language,
@@ -23,6 +26,18 @@ pub struct Standalone<'a> {
     pub warnings: Vec<Diagnostic>,
 }
 
+impl<'a> Standalone<'a> {
+    fn of_file(language: &'a Language, name: String, content: Vec<u8>) -> Self {
+        Self {
+            language,
+            files: [(name.clone(), content)].into(),
+            compiled: vec![name.clone()],
+            main: Some(name),
+            warnings: Vec::new(),
+        }
+    }
+}
+
 /// The program's own files, without those of a driver or of a package's `include/`. It is bundled
 /// if it is a crate, or if a plain compiler call in one folder would not find its parts.
 pub fn standalone<'a>(
@@ -33,7 +48,10 @@ pub fn standalone<'a>(
     let Source::Code(given) = source else {
         return bundled(source, builder.language_named("rust")?, builder);
     };
-    let language = builder.language_named(&given.language)?;
+    let language = match builder.language_named(&given.language) {
+        Err(_) if role == Role::Solution && given.path.is_file() => return as_it_is(&given.path),
+        language => language?,
+    };
     let is_rust = language.is_source(Path::new("main.rs"));
     if is_rust && (language.manifest.is_some() || Binary::find(&given.path)?.is_some()) {
         return bundled(source, builder.language_named("rust")?, builder);
@@ -76,6 +94,18 @@ pub fn standalone<'a>(
     })
 }
 
+/// A file in a language that is not defined here, and that the other machine may know.
+fn as_it_is(path: &Path) -> BuildResult<Standalone<'static>> {
+    static UNKNOWN: LazyLock<Language> = LazyLock::new(Language::default);
+    let content = fs::read(path).map_err(|cause| Diagnostic::unreadable(path, &cause))?;
+    let name = text::file_name(path);
+    Ok(Standalone::of_file(
+        &UNKNOWN,
+        name,
+        text_file::clean(&content),
+    ))
+}
+
 fn bundled<'a>(
     source: &Source,
     language: &'a Language,
@@ -86,10 +116,7 @@ fn bundled<'a>(
     let extension = language.extensions.first().map_or("", String::as_str);
     let name = format!("{}.{extension}", text::name(stem));
     Ok(Standalone {
-        language,
-        files: [(name.clone(), bundle.text)].into(),
-        compiled: vec![name.clone()],
-        main: Some(name),
         warnings: bundle.warnings,
+        ..Standalone::of_file(language, name, bundle.text)
     })
 }

@@ -23,6 +23,8 @@ mod statement;
 mod submissions;
 mod trial;
 
+use std::mem::take;
+
 pub use self::destination::{Destination, Draft, commit_all};
 use self::files::Files;
 pub use self::files::short_name;
@@ -73,6 +75,19 @@ struct Export<'a> {
 impl Export<'_> {
     fn is_legacy(&self) -> bool {
         self.version == Version::Legacy
+    }
+
+    fn finish(&mut self, layout: &Layout, solution_count: usize) -> Package {
+        let cases = text::count(layout.tests.len(), "case");
+        let samples = text::count(layout.samples.len(), "sample");
+        let points = layout.points().map(|points| format!(", {points} points"));
+        let points = points.unwrap_or_default();
+        let solutions = text::count(solution_count, "solution");
+        Package {
+            files: take(&mut self.files),
+            summary: format!("{cases} ({samples}){points} and {solutions}"),
+            diagnostics: take(&mut self.diagnostics),
+        }
     }
 
     fn note(&mut self, note: impl AsRef<str>) {
@@ -175,16 +190,5 @@ fn assemble(problem: &Problem, options: Options, session: &Session) -> Result<Pa
     let names = statement::add(export)?;
     problem_yaml::add(export, &data, limits, &names, &languages);
 
-    let cases = text::count(layout.tests.len(), "case");
-    let samples = text::count(layout.samples.len(), "sample");
-    let points = layout.points().map(|points| format!(", {points} points"));
-    let (points, solutions) = (
-        points.unwrap_or_default(),
-        text::count(solution_count, "solution"),
-    );
-    Ok(Package {
-        files: std::mem::take(&mut export.files),
-        summary: format!("{cases} ({samples}){points} and {solutions}"),
-        diagnostics: std::mem::take(&mut export.diagnostics),
-    })
+    Ok(export.finish(&layout, solution_count))
 }

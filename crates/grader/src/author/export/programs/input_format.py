@@ -99,7 +99,8 @@ class Data:
             return expression
         kind, first = expression[:2]
         if kind == "field":
-            return self.columns[first][self.holder(row, self.fields[first]["list"])]
+            column: list[int] = self.columns[first]
+            return column[self.holder(row, self.fields[first]["list"])]
         if kind == "index":
             number, parents = self.holder(row, first), self.parents[first]
             return number - bisect_left(parents, parents[number]) + 1
