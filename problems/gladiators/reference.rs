@@ -39,9 +39,8 @@ fn main() {
         }
         if row.len() <= 3 {
             let mut t = 1;
-            while t < rounds
-                && let Some(after) = leap(&row, t)
-            {
+            while t < rounds {
+                let Some(after) = leap(&row, t) else { break };
                 row = after;
                 rounds -= t;
                 t *= 2;

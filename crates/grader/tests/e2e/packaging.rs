@@ -117,7 +117,7 @@ fn subtasks_give_the_same_scores_in_both_versions() {
         .complains(&["`big one`"]);
     project.run("export p.zip -o again").exits(0);
     let half = "test problems/p/solutions/wrong_answer/half.py --data again";
-    assert_eq!(project.report(half).scores(), ["half.py AC 35"]);
+    assert_eq!(project.report(half).scores(), ["half.py WA 35"]);
 
     project.write("new/p/data/sample/1.in", "100\n");
     project
