@@ -123,7 +123,7 @@ fn subtasks_give_the_same_scores_in_both_versions() {
     project
         .run("verify new/p --fail-fast")
         .exits(1)
-        .prints(&["n is 100"]);
+        .complains(&["n is 100"]);
 }
 
 #[test]
