@@ -188,5 +188,10 @@ fn pattern(ids: &BTreeSet<String>, data: &Data) -> Option<String> {
     }
     let place = |index: &usize| Some(&*data.places.iter().find(|it| it.0 == *index)?.1);
     let paths = Vec::from_iter(wanted.iter().take(MAX_LISTED + 1).filter_map(place));
-    (paths.len() <= MAX_LISTED).then(|| format!("{{{}}}", paths.join(",")))
+    // BAPCtools wants the top folder outside the braces.
+    let parts = paths.iter().filter_map(|path| path.split_once('/'));
+    let (mut tops, names): (Vec<_>, Vec<_>) = parts.unzip();
+    tops.dedup();
+    let top = if let [only] = tops[..] { only } else { "*" };
+    (paths.len() <= MAX_LISTED).then(|| format!("{top}/{{{}}}", names.join(",")))
 }
