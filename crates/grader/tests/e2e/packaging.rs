@@ -356,3 +356,48 @@ fn a_signal_leaves_nothing_half_written() {
     assert_eq!(grader.0.wait().unwrap().code(), Some(143));
     assert_eq!(entries(), 0);
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "a package's scripts need a POSIX shell")]
+fn a_checker_for_cms_in_the_wrong_style_accepts_nothing_wrong_there_either() {
+    let project = echoing("", &["all/1"]);
+    let checker = "import sys\nprint(int(open(sys.argv[3]).read() == open(sys.argv[1]).read()))";
+    project.files(&[("problems/p/checker.py", checker), ("two.py", "print(2)")]);
+    project.run("export p -o out").exits(0);
+    let ran = project.run("test two.py --data out").exits(2);
+    ran.complains(&["written for CMS"]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "a package's scripts need a POSIX shell")]
+fn a_cms_task_loses_its_rounding_and_its_macro_with_a_note() {
+    if !host::has("gcc") {
+        return;
+    }
+    let project = Project::none();
+    let solution =
+        "#include <stdio.h>\nint main(void) {\n#ifdef EVAL\nputchar(getchar());\n#endif\n}";
+    project.files(&[
+        (
+            "t/task.yaml",
+            "name: t\ntime_limit: 5\nmemory_limit: 256\nn_input: 3\ninfile: ''\noutfile: ''",
+        ),
+        ("t/sol/solution.c", solution),
+        (
+            "t/sol/one.c",
+            "#include <stdio.h>\nint main(void) { puts(\"1\"); }",
+        ),
+        ("t/att/template.c", ""),
+    ]);
+    for test in 0..3 {
+        project.write(format!("t/input/input{test}.txt"), format!("{test}\n"));
+        project.write(format!("t/output/output{test}.txt"), format!("{test}\n"));
+    }
+    let printed = project.run("export t --legacy -o out").exits(0).to_string();
+    assert!(
+        printed.contains("`EVAL`") && printed.contains("`score_precision`"),
+        "{printed}"
+    );
+    assert!(project.path("out/attachments/template.c").exists());
+    project.run("verify out").exits(0);
+}

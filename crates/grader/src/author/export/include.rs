@@ -1,6 +1,6 @@
 //! The files that the judge adds to every solution, and the languages that it allows.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use walkdir::WalkDir;
@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use super::files;
 use super::{Export, inexpressible, not_in_legacy};
 use crate::build::Standalone;
-use crate::model::{Code, Diagnostic, Driver, Problem, Source, text};
+use crate::model::{Code, Diagnostic, Driver, Language, Problem, Source, text};
 use crate::support::text_file;
 
 /// The languages in which a solution is only linked with a driver, whatever its files are called.
@@ -81,12 +81,23 @@ pub fn with_constants(problem: &Problem, content: Vec<u8>) -> Vec<u8> {
     text.into()
 }
 
-/// `content` with those of the package's macros for solutions that it uses, such as CMS's `EVAL`.
-pub fn with_macros(problem: &Problem, content: &[u8]) -> Vec<u8> {
-    let flags = codes(problem).flat_map(|code| &code.packaging.flags);
-    let mut names = BTreeSet::from_iter(flags.filter_map(|flag| flag.strip_prefix("-D")));
-    names.retain(|name| memchr::memmem::find(content, name.as_bytes()).is_some());
-    let lines = String::from_iter(names.iter().map(|name| format!("#define {name} 1\n")));
+/// `content` with definitions of the macros that it uses, and that a build here gives it in its
+/// flags, such as CMS's `EVAL`.
+pub fn with_macros(export: &mut Export, language: &Language, content: &[u8]) -> Vec<u8> {
+    let flags = codes(export.problem).flat_map(|code| &code.packaging.flags);
+    let macros = flags
+        .chain(&language.flags)
+        .filter_map(|flag| flag.strip_prefix("-D"));
+    let macros = BTreeMap::from_iter(macros.map(|it| it.split_once('=').unwrap_or((it, "1"))));
+    let text = String::from_utf8_lossy(content);
+    let words = BTreeSet::from_iter(text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let mut lines = String::new();
+    for (name, value) in macros {
+        if words.contains(name) || name == "NDEBUG" && words.contains("assert") {
+            lines += &format!("#ifndef {name}\n#define {name} {value}\n#endif\n");
+            export.note(format!("the package cannot define `{name}` for contestants, so its own sources now define it"));
+        }
+    }
     [lines.as_bytes(), content].concat()
 }
 
@@ -136,7 +147,7 @@ fn add_driver(export: &mut Export, driver: &Driver) -> Result<Vec<String>, Diagn
             if !language.is_header(file) {
                 inner = format!("driver_{inner}");
             }
-            let content = with_macros(export.problem, &content);
+            let content = with_macros(export, language, &content);
             export
                 .files
                 .write(format!("include/{name}/{inner}"), content);

@@ -18,7 +18,7 @@ const SYMBOLS: &[(char, &str)] = &[
     ('|', "|"),
     ('\\', "\\backslash"),
     ('~', "\\sim"),
-    ('^', "\\wedge"),
+    ('^', "\\hat{\\ }"),
 ];
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const SUBSCRIPTS: &str = "₀₁₂₃₄₅₆₇₈₉";
@@ -44,7 +44,7 @@ pub fn escape(text: &str) -> String {
 /// Code, emphasis, formulas and pictures within a line.
 fn inline(mut text: &str) -> String {
     let mut latex = String::new();
-    while let Some(start) = text.find(['`', '*', '$', '!']) {
+    while let Some(start) = text.find(['`', '*', '$', '!', '[']) {
         latex += &escape(&text[..start]);
         text = &text[start..];
         let mut marks = ["$$", "$", "`", "**", "*"].into_iter();
@@ -53,6 +53,16 @@ fn inline(mut text: &str) -> String {
         let picture = text
             .strip_prefix("![")
             .and_then(|it| it.split_once("](")?.1.split_once(')'));
+        let link = text.strip_prefix('[').and_then(|it| it.split_once(']'));
+        let link =
+            link.and_then(|(words, rest)| Some((words, rest.strip_prefix('(')?.split_once(')')?)));
+        if let Some((words, (address, rest))) =
+            link.filter(|(_, (address, _))| address.contains("://"))
+        {
+            latex += &format!("{} (\\texttt{{{}}})", inline(words), escape(address));
+            text = rest;
+            continue;
+        }
         let (converted, rest) = match (picture, marked) {
             (Some((file, rest)), _) => (
                 format!("\\includegraphics[width=0.6\\textwidth]{{{file}}}"),
@@ -117,6 +127,14 @@ fn convert(line: &str) -> (Option<String>, String) {
     }
 }
 
+/// A comment may hold the setter's notes on the solution.
+pub fn without_comments(markdown: &str) -> String {
+    let mut parts = markdown.split("<!--");
+    let start = parts.next().unwrap_or_default();
+    let rest = parts.map(|part| part.split_once("-->").map_or("", |(_, after)| after));
+    [start].into_iter().chain(rest).collect()
+}
+
 pub fn from_markdown(markdown: &str) -> String {
     let (mut latex, mut open): (String, Option<String>) = (String::new(), None);
     let mut lines = markdown.lines().chain([""]);
@@ -134,6 +152,10 @@ pub fn from_markdown(markdown: &str) -> String {
             };
         } else if environment.is_none() && line.starts_with(' ') {
             environment.clone_from(&open);
+        } else if line.starts_with("  ") && open.is_some() && text.starts_with("\\item ") {
+            // An item of an inner list must not end the outer list, or take one of its numbers.
+            environment.clone_from(&open);
+            text = text.replacen("\\item ", "\\item[] -- ", 1);
         }
         if environment != open {
             let name = open
@@ -150,11 +172,17 @@ pub fn from_markdown(markdown: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::from_markdown;
+    use super::{from_markdown, without_comments};
 
     #[test]
     fn common_markdown_becomes_latex() {
         for (markdown, latex) in [
+            ("a<!-- b\nc --> d", "a d"),
+            ("[a](https://b) c[i](2)", "a (\\texttt{https://b}) c[i](2)"),
+            (
+                "1. a\n   - b\n2. c",
+                "\\begin{enumerate}\n\\item a\n\\item[] -- b\n\\item c\n\\end{enumerate}",
+            ),
             ("## Input", "\\section*{Input}"),
             (
                 "`a_i` ≤ 10⁹, 5%!",
@@ -177,7 +205,7 @@ mod tests {
                 "\\begin{verbatim}\n# 1\n\\end{verbatim}",
             ),
         ] {
-            assert_eq!(from_markdown(markdown).trim_end(), latex);
+            assert_eq!(from_markdown(&without_comments(markdown)).trim_end(), latex);
         }
     }
 }

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use super::output_validator::gives_points;
 use super::{Export, Options, output_validator, score_tree};
-use crate::model::{Case, Diagnostic, Problem, Scoring, Suite};
+use crate::model::{Case, Diagnostic, Problem, ScoreRule, Scoring, Suite};
 
 /// One case of the problem. It is known by its position in `Layout::tests`.
 pub struct Test<'a> {
@@ -106,6 +107,25 @@ impl<'a> Layout<'a> {
             subtasks,
             is_scored,
         })
+    }
+
+    /// How much the problem's own rounding may change a score. `None` if it never does.
+    pub fn rounding(&self, problem: &Problem) -> Option<f64> {
+        let ScoreRule::RoundedSum(decimals) = problem.score_tree.as_ref()?.root.score else {
+            return None;
+        };
+        let scale = 10f64.powi(decimals.into());
+        let has_fractions = self.subtasks.iter().any(|subtask| {
+            let shares = if subtask.rule == Rule::Sum {
+                subtask.tests.len()
+            } else {
+                1
+            };
+            let step = subtask.points / shares as f64 * scale;
+            (step - step.round()).abs() > 1e-9
+        });
+        let may_change = self.is_scored && (has_fractions || gives_points(&problem.judging));
+        may_change.then_some(0.5 / scale * self.subtasks.len() as f64)
     }
 
     pub fn points(&self) -> Option<f64> {

@@ -92,7 +92,9 @@ impl Export<'_> {
 
     fn note(&mut self, note: impl AsRef<str>) {
         let note = format!("{}: {}", self.problem.id, note.as_ref());
-        self.diagnostics.notes.push(note);
+        if !self.diagnostics.notes.contains(&note) {
+            self.diagnostics.notes.push(note);
+        }
     }
 
     fn warn(&mut self, mut warning: Diagnostic) {
@@ -178,6 +180,9 @@ fn assemble(problem: &Problem, options: Options, session: &Session) -> Result<Pa
     };
     let limits = limits::common(suites)?;
     let layout = Layout::new(export, options, unshown_answers)?;
+    if layout.rounding(problem).is_some() {
+        export.note("the package cannot round scores as `score_precision` does");
+    }
     let judge = output_validator::add(export, judging, &layout)?;
     let languages = include::add(export, driver.as_ref())?;
     let validators = input_validators::add(export, validators, format.as_ref())?;

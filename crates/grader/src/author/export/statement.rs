@@ -111,9 +111,15 @@ pub fn add(export: &mut Export) -> Result<BTreeMap<String, String>, Diagnostic> 
             .write(format!("{top}/problem.{language}.{kind}"), content);
         names.insert(language, name.to_owned());
     }
-    for path in folders::entries(&root.join("attachments")).filter(|path| is_usable(path)) {
+    // CMS has the files for contestants in `att`.
+    let attachments = root.join(if export.about.is_kattis {
+        "attachments"
+    } else {
+        "att"
+    });
+    for path in folders::entries(&attachments).filter(|path| is_usable(path)) {
         let name = text::file_name(&path);
-        if export.about.is_kattis && files::is_allowed(&name) {
+        if problem.package.is_some() && files::is_allowed(&name) {
             export
                 .files
                 .copy(format!("attachments/{name}"), &path, Reading::Raw);
@@ -129,11 +135,14 @@ fn convert(
     name: &str,
     body: &str,
 ) -> Option<(&'static str, Vec<u8>)> {
+    if kind == "md" && body.contains("@{") {
+        export.note("its statement still has Library Checker's `@{…}` marks; replace them");
+    }
     let body = match kind {
-        "md" if !export.is_legacy() => return Some(("md", body.into())),
+        "md" if !export.is_legacy() => return Some(("md", latex::without_comments(body).into())),
         "md" => {
             export.note("its statement was turned from Markdown into LaTeX; proofread it");
-            latex::from_markdown(body)
+            latex::from_markdown(&latex::without_comments(body))
         }
         "tex" => body.to_owned(),
         _ => return None,
@@ -185,6 +194,7 @@ fn by_name(
             let language = match &Vec::from_iter(name.split('.'))[..] {
                 ["statement" | "problem" | "task" | "testo", rest @ .., last] if *last == kind => {
                     match rest {
+                        [] if name.starts_with("testo.") => "it",
                         [] => "en",
                         [code]
                             if code

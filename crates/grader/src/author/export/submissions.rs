@@ -105,14 +105,20 @@ impl Submissions<'_, '_> {
                 *content = text.replace(TAG, QUIET_TAG).into();
             }
             if !sources.language.headers.is_empty() {
-                *content = include::with_macros(self.export.problem, content);
+                *content = include::with_macros(self.export, sources.language, content);
             }
         }
+        let rounding = self.data.layout.rounding(self.export.problem);
         let folder = match &trial {
             None => label.folder(),
             Some(trial) if self.export.is_legacy() => self.legacy_folder(trial, &mut sources)?,
-            Some(trial) => relabelled(&mut label, trial, self.data)?,
+            Some(trial) => relabelled(&mut label, trial, self.data, rounding)?,
         };
+        if sources.language.name == "python" && !expectation.slow_on.is_empty() {
+            let (name, why) = (&solution.name, "judges of this format run Python on PyPy");
+            self.export
+                .note(format!("{name} may no longer be too slow, since {why}"));
+        }
         self.write(solution, sources, folder, label)
     }
 
@@ -176,7 +182,7 @@ impl Submissions<'_, '_> {
                 .iter()
                 .filter(|subtask| subtask.points == 0.0);
             if trial.score > 0.0 || free.any(|subtask| subtask.tests.iter().all(passes)) {
-                if is_steady(trial) {
+                if is_steady(trial) && layout.rounding(self.export.problem).is_none() {
                     add_score_tag(sources, trial.score);
                 }
                 return Ok(PARTIAL);
@@ -265,7 +271,12 @@ impl Submissions<'_, '_> {
 const PASSES: &str = "it passes every case, although it is not labelled accepted";
 
 /// The folder in version 2025-09 of a solution whose label may not hold there.
-fn relabelled(label: &mut Label, trial: &Trial, data: &Data) -> Result<&'static str, Omission> {
+fn relabelled(
+    label: &mut Label,
+    trial: &Trial,
+    data: &Data,
+    rounding: Option<f64>,
+) -> Result<&'static str, Omission> {
     if !data.layout.is_scored {
         if !trial.runs.iter().any(|run| run.verdict.is_failure()) {
             return Err(Omission::Reason(PASSES));
@@ -275,7 +286,9 @@ fn relabelled(label: &mut Label, trial: &Trial, data: &Data) -> Result<&'static 
         label.whole.required.get_or_insert(failures.collect());
     } else if trial.runs.iter().any(|run| run.is_partial()) {
         *label = Label::default();
-        label.whole.score = is_steady(trial).then_some([trial.score; 2]);
+        let error = rounding.unwrap_or(0.0);
+        label.whole.score =
+            is_steady(trial).then_some([(trial.score - error).max(0.0), trial.score + error]);
         return Ok(if trial.score > 0.0 { PARTIAL } else { "mixed" });
     }
     Ok(label.folder())

@@ -28,7 +28,8 @@ CRASH = re.compile(
     re.MULTILINE,
 )
 PRINTED_REJECTION = re.compile(
-    r"\W*(wa|pe|wrong|incorrect|invalid|mismatch|reject(ed)?)\b|(no|0|0?\.\d+)$",
+    r"\W*(wa|pe|wrong|incorrect|invalid|mismatch|fail(ed|ure)?|reject(ed)?)\b"
+    r"|(no|false|bad|not ok|translate:(wrong|partial))$|(0|0?\.\d+)(\s|$)",
     re.IGNORECASE,
 )
 
@@ -56,6 +57,13 @@ def number(text: str) -> float:
     if not 0 <= value < math.inf:
         raise JudgeError(f"its points are negative or not a number: {text!r}")
     return value
+
+
+def leading_number(text: str) -> float | None:
+    try:
+        return float(text.split()[0])
+    except (IndexError, ValueError):
+        return None
 
 
 def out_of(points: float, full: float) -> Result:
@@ -114,7 +122,10 @@ class Case:
         self.write("judgemessage.txt", (stderr.strip() or stdout)[-4000:] + "\n")
         code = ended.returncode
         if style == "testlib":
-            return self.read_testlib(code, stdout, stderr)
+            result = self.read_testlib(code, stdout, stderr)
+            if result.accepted and stdin is not None:
+                self.refuse_cms_checker(words, output, stdout)
+            return result
         if style == "kattis":
             return self.read_kattis(code)
         if style == "cms" and code == 0:
@@ -123,9 +134,24 @@ class Case:
             return ACCEPTED if stdout == "AC" else REJECTED
         raise JudgeError(f"it ended with {code}, and gave no verdict")
 
+    def refuse_cms_checker(self, words: list[str], output: str, stdout: str) -> None:
+        """Called in testlib's order, a checker for CMS gives full marks to anything."""
+        score = leading_number(stdout)
+        if score is None:
+            return
+        again = subprocess.run(
+            words + [self.input, self.answer, output] + self.arguments,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,
+        )
+        other = leading_number(again.stdout.decode(errors="replace"))
+        if again.returncode == 0 and other is not None and other < score:
+            raise JudgeError("it seems to be written for CMS, and not for testlib")
+
     def read_testlib(self, code: int, stdout: str, stderr: str) -> Result:
         if code < 0 or CRASH.search(stderr):
-            raise JudgeError("it crashed")
+            raise JudgeError(f"it crashed: {''.join(stderr.splitlines()[-1:])}")
         message = stderr.strip() or stdout
         # A checker that rejects may be quoting the output, so exit code 1 never earns everything.
         if not (code == 1 and self.settings["full_marks"] == 1):

@@ -1,6 +1,6 @@
 //! Kattis's protocol: exit code 42 or 43, with messages and scores in feedback files.
 
-use super::reply::{Argument, Protocol, Reply};
+use super::reply::{Argument, Protocol, Reply, one_line};
 use crate::judge::check::result::CheckResult;
 use crate::model::{CheckerScore, Verdict};
 
@@ -37,7 +37,12 @@ fn read(reply: &Reply, code: i32) -> Result<CheckResult, String> {
         }
         (43, _) => Ok(reply.result(Verdict::WrongAnswer, message)),
         (0, _) => Err("exit code 0; by Kattis's convention it must be 42 or 43".to_owned()),
-        _ => Err(reply.describe_failure()),
+        _ => {
+            let written = (reply.feedback)("judgemessage.txt").unwrap_or_default();
+            let last_words = written.trim().lines().next_back().map(one_line);
+            let reasons = [reply.describe_failure()].into_iter().chain(last_words);
+            Err(Vec::from_iter(reasons).join("; "))
+        }
     }
 }
 

@@ -86,6 +86,7 @@ fn read(reply: &Reply, code: i32) -> Result<CheckResult, String> {
         // A solution that breaks off the dialogue is wrong, and not just badly formatted.
         2 | 8 if reply.sender == Sender::Interactor && input_ended => Verdict::WrongAnswer,
         2 | 4 | 8 => Verdict::Presentation,
+        3 if message.is_empty() => return Err("it gave up, with exit code 3".to_owned()),
         3 => return Err(format!("it gave up: {}", one_line(message))),
         7 => return reply.result_with_points(quitp_points(message)?, meaning, message),
         42 | 43 => {
