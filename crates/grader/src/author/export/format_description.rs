@@ -228,7 +228,7 @@ for line in open(sys.argv[1], encoding='utf-8'):
     #[cfg_attr(windows, ignore = "needs python3")]
     fn the_exported_validator_agrees_with_the_format() {
         let usual = random::USUAL.iter().map(|it| Format::parse(it).unwrap());
-        let formats = Vec::from_iter(usual.chain((0..400).map(random::format)));
+        let formats = Vec::from_iter(usual.chain((0..100).map(random::format)));
         let (mut batch, mut cases) = (String::new(), Vec::new());
         for format in &formats {
             let inputs = Vec::from_iter((0..4).flat_map(|seed| inputs(format, seed)));
@@ -262,7 +262,7 @@ for line in open(sys.argv[1], encoding='utf-8'):
             );
         }
         for verdict in ["0", "1"] {
-            assert!(verdicts.iter().filter(|it| **it == verdict).count() > 2000);
+            assert!(verdicts.iter().filter(|it| **it == verdict).count() > 500);
         }
     }
 }

@@ -238,13 +238,15 @@ impl Builder<'_> {
             None => result.verdict != Verdict::Judge,
         };
         let mut notes = Vec::new();
-        if student.is_some() {
-            notes.extend(
-                result
-                    .started_at
-                    .iter()
-                    .map(|files| format!("Graded: {files}")),
-            );
+        if let Some(student) = student {
+            // The owner's row of a loose file is already named after that file.
+            let is_news = |files: &&String| {
+                self.audience == Audience::Student
+                    || student.row.is_some()
+                    || !result.solution.name.ends_with(files.as_str())
+            };
+            let started_at = result.started_at.iter().filter(is_news);
+            notes.extend(started_at.map(|files| format!("Graded: {files}")));
             if grade.is_none() && !is_in_review {
                 notes.push("Not judged in full, so there is no grade".to_owned());
             }
