@@ -248,10 +248,16 @@ fn a_part_uses_the_student_s_other_files_and_no_other_problem_harms_it() {
         ("s/cy/src/p2.java", &java("Main", "5")),
         ("s/cy/src/P3.java", &java("Main", "broken")),
     ]);
-    let ran = project.run("class s --csv - --feedback pages").exits(1);
-    for row in &formats::sheet(&ran.stdout)[1..] {
-        assert_eq!(row[2..5], ["1", "1", "0"], "{ran}");
+    // The unused draft harms no build, but it is a doubt about the problem that failed.
+    let ran = project.run("class s --csv - --feedback pages").exits(2);
+    let rows = formats::sheet(&ran.stdout);
+    for (row, p3) in rows[1..].iter().zip(["0", "", "0"]) {
+        assert_eq!(row[2..5], ["1", "1", p3], "{ran}");
     }
+    assert!(
+        rows[2][8].starts_with("p3: draft.c was not graded"),
+        "{ran}"
+    );
     assert_eq!(ran.stdout.lines().count(), 4, "{ran}");
     assert!(project.read("pages/bo.html").contains("p1.c, add.c"));
 }
