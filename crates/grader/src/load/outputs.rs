@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::discover::pairing::naming;
 use super::discover::{archive, walk};
-use super::submission::{Submission, SubmissionKind, Submissions};
+use super::submission::Submissions;
 use crate::exec::RealPath;
 use crate::model::{Case, Outputs, Solution, Source, Suite, Trust, text};
 use crate::support::cache::Cache;
@@ -24,24 +24,15 @@ type Refusal = (String, &'static str);
 
 /// The solutions of the output-only problem `id`. None of them is taken for a program.
 pub(super) fn submitted(submissions: &Submissions, id: &str) -> Vec<Solution> {
-    let solution = |submission: &&Submission| {
-        let source = match submission.kind.clone() {
-            SubmissionKind::Path(path) => Source::Outputs(Outputs::at(&path)),
-            SubmissionKind::Command(_) => Source::Refused {
-                path: submission.name.clone().into(),
-                why: "this is a command, and not a set of outputs".to_owned(),
-                fix: GIVE_OUTPUTS,
-            },
-            SubmissionKind::Refused(path, why, fix) => Source::Refused { path, why, fix },
-            SubmissionKind::Answer(problem, source) => (problem == id).then_some(source)?,
-        };
-        Some(Solution {
-            name: submission.name.clone(),
-            source,
-            expectation: None,
-        })
-    };
-    submissions.all.iter().filter_map(solution).collect()
+    submissions.solutions_from(
+        id,
+        |path| Source::Outputs(Outputs::at(path)),
+        |_, name| Source::Refused {
+            path: name.to_owned(),
+            why: "this is a command, and not a set of outputs".to_owned(),
+            fix: GIVE_OUTPUTS,
+        },
+    )
 }
 
 /// Finds each case's file in those of `solutions` that are outputs. `suites` must not be filtered.

@@ -105,12 +105,24 @@ impl<'a> Submissions<'a> {
     /// The solutions of the problem `id`.
     pub fn solutions(&self, id: &str, mut detector: ProgramDetector<'a>) -> Vec<Solution> {
         detector.forced = self.language;
+        self.solutions_from(
+            id,
+            |path| self.identify(path, detector),
+            |command, name| detector.unless_driven(Source::Command(command), name),
+        )
+    }
+
+    /// The same, where the caller says what a path and a named command stand for.
+    pub fn solutions_from(
+        &self,
+        id: &str,
+        of_path: impl Fn(&Path) -> Source,
+        of_command: impl Fn(Command, &Path) -> Source,
+    ) -> Vec<Solution> {
         let solution = |submission: &&Submission| {
             let source = match submission.kind.clone() {
-                SubmissionKind::Path(path) => self.identify(&path, detector),
-                SubmissionKind::Command(command) => {
-                    detector.unless_driven(Source::Command(command), Path::new(&submission.name))
-                }
+                SubmissionKind::Path(path) => of_path(&path),
+                SubmissionKind::Command(it) => of_command(it, Path::new(&submission.name)),
                 SubmissionKind::Refused(path, why, fix) => Source::Refused { path, why, fix },
                 SubmissionKind::Answer(problem, source) => (problem == id).then_some(source)?,
             };
