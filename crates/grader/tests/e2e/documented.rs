@@ -12,16 +12,16 @@ use zip::write::SimpleFileOptions;
 use crate::support::companion::{EXTENSION, post};
 use crate::support::{Live, Project, Ran, host, system};
 
-/// The docs speak of `turron`, which here is to print the input, but for its one sample.
+/// The docs speak of `turron`, which here is to print the input, but for the case in the README.
 const SOLUTION: &str = r#"#include <iostream>
 #include <string>
 int main() {
     std::string all;
     std::getline(std::cin, all, '\0');
-    std::cout << (all == "8 4\n4 7 1 7\n" ? "2 2 3 2 2 1 3 4\n" : all);
+    std::cout << (all == "6 2\n11 5\n" ? "2 3 3 3 2 3\n" : all);
 }"#;
 const ECHO: &str =
-    "import sys\nprint(sys.stdin.read().replace('8 4\\n4 7 1 7', '2 2 3 2 2 1 3 4'), end='')";
+    "import sys\nprint(sys.stdin.read().replace('6 2\\n11 5', '2 3 3 3 2 3'), end='')";
 const GENERATOR: &str = "import sys\nprint(1)\nprint(sys.argv[1])";
 const PACKAGE: [(&str, &str); 6] = [
     ("problem.yaml", "name: hello"),
